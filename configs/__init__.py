@@ -1,0 +1,1 @@
+"""Ready tournaments and opening books."""

@@ -1,0 +1,19 @@
+from setuptools import find_packages, setup
+
+PACKAGE_FOLDERS = {
+    "spline_rules": "protocol/spline_rules",
+    "spline_protocol": "protocol/spline_protocol",
+    "spline_engine": "engine/spline_engine",
+    "spline_arena": "arena/spline_arena",
+    "spline_configs": "configs",
+}
+
+setup(
+    package_dir=PACKAGE_FOLDERS,
+    packages=[*find_packages("protocol"), *find_packages("engine"), *find_packages("arena"), "spline_configs"],
+    package_data={
+        "": ["py.typed"],
+        "spline_arena": ["report/assets/*", "starters/templates/*", "starters/templates/*/*"],
+        "spline_configs": ["*.yaml", "*.json", "books/*.txt"],
+    },
+)
