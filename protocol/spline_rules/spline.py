@@ -1,0 +1,40 @@
+"""Spline: place a ball; a full line of one colour on any level wins."""
+
+from .game import BLACK, WHITE, Game, Outcome, Position
+
+
+class Spline(Game):
+    name = "spline"
+    sizes = (3, 4, 5, 6)
+    has_draws = False
+
+    def __init__(self, size: int) -> None:
+        super().__init__(size)
+        geometry = self.geometry
+        self._placements = {
+            name: (1 << cell, geometry.below[cell], tuple(line for line in geometry.lines if line >> cell & 1))
+            for cell, name in enumerate(geometry.names)
+        }
+
+    def legal_moves(self, position: Position) -> list[str]:
+        if position.outcome:
+            return []
+        empty = ~(position.white | position.black)
+        return [name for name, (ball, platform, _) in self._placements.items() if ball & empty and not platform & empty]
+
+    def play(self, position: Position, move: str) -> Position:
+        _, white, black, turn, ply, outcome, _ = position
+        placement = self._placements.get(move) or self._placements[self.geometry.names[self.read_cell(move)]]
+        ball, platform, lines = placement
+        filled = white | black
+        if outcome or ball & filled or platform & filled != platform:
+            self._require_unfinished(position)
+            self._require_playable(self.read_cell(move), filled)
+        if turn is WHITE:
+            own = white = white | ball
+        else:
+            own = black = black | ball
+        for line in lines:
+            if own & line == line:
+                outcome = Outcome(turn, "line", self.geometry.cell_names(line))
+        return Position(self, white, black, BLACK if turn is WHITE else WHITE, ply + 1, outcome, ())

@@ -1,0 +1,97 @@
+"""Spline+: place a ball, or move one of your own and let the balls above it drop."""
+
+from typing import NamedTuple
+
+from .errors import IllegalMove, MalformedMove
+from .game import WHITE, Game, Outcome, Position
+from .geometry import indices
+
+# The published rules do not end a cycle, so both draws are this project's own.
+REPETITIONS_TO_DRAW = 3
+LAST_PLY = 200
+
+
+class _Lift(NamedTuple):
+    """The board once a ball is in the hand and the balls above it have settled."""
+
+    white: int
+    black: int
+    dropped: int
+
+
+class SplinePlus(Game):
+    name = "spline-plus"
+    sizes = (4,)
+    has_draws = True
+
+    def legal_moves(self, position: Position) -> list[str]:
+        if position.outcome:
+            return []
+        geometry = self.geometry
+        filled = position.white | position.black
+        moves = list(geometry.cell_names(geometry.playable(filled)))
+        for origin in indices(position.white if position.turn is WHITE else position.black):
+            if (geometry.above[origin] & filled).bit_count() > 1:
+                continue
+            lift = self._lift(position, origin)
+            moves += [
+                f"{geometry.names[origin]}-{geometry.names[target]}"
+                for target in indices(geometry.playable(lift.white | lift.black))
+                if target != origin and not geometry.below[target] & lift.dropped
+            ]
+        return moves
+
+    def play(self, position: Position, move: str) -> Position:
+        if move.count("-") > 1:
+            raise MalformedMove(f"{move!r} is not a move; moves look like 1b2 or 1a1-2b2")
+        *origin, target = map(self.read_cell, move.split("-"))
+        self._require_unfinished(position)
+        if origin:
+            white, black = self._board_with_ball_in_hand(position, origin[0], target)
+            history = (*position.history, (position.white, position.black))
+        else:
+            # A new ball never leaves the board, so no earlier position can come back.
+            white, black, history = position.white, position.black, ()
+        self._require_playable(target, white | black)
+        if position.turn is WHITE:
+            white |= 1 << target
+        else:
+            black |= 1 << target
+        ply = position.ply + 1
+        outcome = self._longest_line(white, black, position.turn) or _draw((white, black), history, ply)
+        return Position(self, white, black, position.turn.other, ply, outcome, history)
+
+    def _board_with_ball_in_hand(self, position: Position, origin: int, target: int) -> tuple[int, int]:
+        geometry = self.geometry
+        name = geometry.names[origin]
+        if position.ball_at(name) is not position.turn:
+            raise IllegalMove(f"{name} holds no {position.turn} ball")
+        if (geometry.above[origin] & (position.white | position.black)).bit_count() > 1:
+            raise IllegalMove(f"{name} is pinned: more than one ball rests on it")
+        if target == origin:
+            raise IllegalMove(f"the ball must leave {name}")
+        lift = self._lift(position, origin)
+        if geometry.below[target] & lift.dropped:
+            raise IllegalMove(f"{geometry.names[target]} rests on a ball that has just dropped")
+        return lift.white, lift.black
+
+    def _lift(self, position: Position, origin: int) -> _Lift:
+        gap = 1 << origin
+        white, black, dropped = position.white & ~gap, position.black & ~gap, 0
+        while resting := self.geometry.above[gap.bit_length() - 1] & (white | black):
+            if white & resting:
+                white ^= resting | gap
+            else:
+                black ^= resting | gap
+            dropped |= gap
+            gap = resting
+        return _Lift(white, black, dropped)
+
+
+def _draw(board: tuple[int, int], history: tuple[tuple[int, int], ...], ply: int) -> Outcome | None:
+    same_side_to_move = history[-2::-2]
+    if same_side_to_move.count(board) + 1 >= REPETITIONS_TO_DRAW:
+        return Outcome(None, "repetition")
+    if ply >= LAST_PLY:
+        return Outcome(None, "move-limit")
+    return None
