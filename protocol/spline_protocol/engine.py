@@ -1,0 +1,55 @@
+"""What an engine author fills in."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from spline_rules import Position, perft
+from spline_rules.catalogue import GAMES
+
+from .messages import Option, Solved
+from .search import Search
+
+Choice = str | Iterator[str]
+Chooser = Callable[[Position, Search], Choice]
+
+
+class Engine(ABC):
+    """A player. `Game`, `Size` and `Seed` are declared for it, so `options` holds only its own."""
+
+    name: str = "unnamed"
+    author: str = "unknown"
+    games: Mapping[str, Sequence[int]] = {name: game.sizes for name, game in GAMES.items()}
+    options: Sequence[Option] = ()
+    notice: str | None = None
+    """A warning for whoever runs the engine, sent with the handshake."""
+
+    @abstractmethod
+    def choose(self, position: Position, search: Search) -> Choice:
+        """Return a move in an unfinished position, or yield better and better moves until told to stop."""
+
+    def new_game(self) -> None:  # noqa: B027
+        """Forget everything that could change a move."""
+
+    def solve(self, position: Position, search: Search, distance: bool) -> Solved:
+        """Answer `go solve`. With `distance`, first report the exact mate score and the best line."""
+        return Solved("unknown")
+
+    def perft(self, position: Position, depth: int, search: Search) -> int | None:
+        """Answer `go perft`, or return None if stopped."""
+        if depth <= 2:
+            return perft(position, depth)
+        total = 0
+        for move in position.legal_moves():
+            leaves = None if search.should_stop() else self.perft(position.play(move), depth - 1, search)
+            if leaves is None:
+                return None
+            total += leaves
+        return total
+
+
+class FunctionEngine(Engine):
+    def __init__(self, chooser: Chooser) -> None:
+        self._chooser = chooser
+
+    def choose(self, position: Position, search: Search) -> Choice:
+        return self._chooser(position, search)

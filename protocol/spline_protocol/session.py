@@ -1,0 +1,211 @@
+"""An engine's side of the dialogue: one command in, its replies out. It reads and writes nothing itself."""
+
+from collections.abc import Callable, Iterator
+from random import Random
+from threading import Event
+
+from spline_rules import Position, RulesError, Side, draw, get_game
+
+from .commands import BadCommand, BadPosition
+from .engine import Engine
+from .messages import (
+    DISPLAY,
+    IS_READY,
+    NEW_GAME,
+    READY_OK,
+    UCI,
+    UCI_OK,
+    UGI,
+    UGI_OK,
+    BestMove,
+    Command,
+    Go,
+    GoPerft,
+    GoSolve,
+    Id,
+    Info,
+    Limits,
+    NodeCount,
+    Option,
+    Query,
+    Reply,
+    Response,
+    SearchCommand,
+    SetOption,
+    SetPosition,
+    Solved,
+)
+from .search import Search
+
+LARGEST_SEED = 2**31 - 1
+BARE_GO = Limits(movetime=1000)
+
+
+class Session:
+    def __init__(self, engine: Engine, send: Callable[[Reply | str], None]) -> None:
+        self._engine = engine
+        self._send = send
+        self._declared = {option.name.lower(): option for option in (*_standard_options(engine), *engine.options)}
+        self._values = {option.name: option.default for option in self._declared.values()}
+        self._seed: int | None = None
+        self._random = Random()
+        self._setup: SetPosition | None = SetPosition()
+        self._position: Position | None = None
+
+    def handle(self, command: Command) -> None:
+        match command:
+            case SetPosition():
+                self._set_position(command)
+            case SetOption(name, value):
+                self._set_option(name, value)
+            case Query(topic):
+                self._send(Response(_answer(topic, self._current())))
+            case _ if command == IS_READY:
+                self._send(READY_OK)
+            case _ if command == NEW_GAME:
+                self._new_game()
+            case _ if command in (UGI, UCI):
+                self._introduce(UGI_OK if command == UGI else UCI_OK)
+            case _ if command == DISPLAY and (position := self._current()):
+                self._send(f"{draw(position)}\nfen {position.fen()}")
+
+    def search(self, command: SearchCommand, stop: Event) -> Reply:
+        """Run a search and return its last line."""
+        match command:
+            case Go(limits):
+                return BestMove(self._best_move(limits, stop))
+            case GoSolve(movetime, distance):
+                return self._solve(movetime, distance, stop)
+            case GoPerft(depth):
+                return self._perft(depth, stop)
+
+    def reject(self, error: BadCommand) -> None:
+        self._complain(error)
+        if isinstance(error, BadPosition):
+            self._setup = self._position = None
+
+    def _complain(self, problem: object) -> None:
+        self._send(Info(string=f"error: {problem}"))
+
+    def _introduce(self, last_word: Reply) -> None:
+        self._send(Id("name", self._engine.name))
+        self._send(Id("author", self._engine.author))
+        for option in self._declared.values():
+            self._send(option)
+        if self._engine.notice:
+            self._send(Info(string=f"warning: {self._engine.notice}"))
+        self._send(last_word)
+
+    def _set_option(self, name: str, text: str) -> None:
+        option = self._declared.get(name.lower())
+        if option is None:
+            self._complain(f"there is no option {name!r}")
+            return
+        try:
+            value = self._values[option.name] = option.read(text)
+        except ValueError as error:
+            self._complain(error)
+            return
+        if option.name == "Seed":
+            self._seed = int(value)
+            self._random.seed(self._seed)
+        elif option.name in ("Game", "Size"):
+            # The board is built when it is first needed, as the other of the two options may be about to change.
+            self._setup, self._position = SetPosition(), None
+
+    def _new_game(self) -> None:
+        self._setup, self._position = SetPosition(), None
+        if self._seed is not None:
+            self._random.seed(self._seed)
+        self._engine.new_game()
+
+    def _set_position(self, setup: SetPosition) -> None:
+        known, position = self._setup, self._position
+        try:
+            if known and position and known.fen == setup.fen and known.moves == setup.moves[: len(known.moves)]:
+                position = position.after(setup.moves[len(known.moves) :])
+            else:
+                position = self._starting_position(setup.fen).after(setup.moves)
+        except RulesError as error:
+            self.reject(BadPosition(error))
+        else:
+            self._setup, self._position = setup, position
+
+    def _starting_position(self, fen: str | None) -> Position:
+        game = get_game(str(self._values["Game"]), int(self._values["Size"]))
+        if game.size not in self._engine.games[game.name]:
+            raise RulesError(f"{self._engine.name} does not play {game.name} on size {game.size}")
+        return game.start() if fen is None else game.from_fen(fen)
+
+    def _current(self) -> Position | None:
+        if self._setup is None:
+            self._complain("there is no position; the last one was rejected")
+        elif self._position is None:
+            self._set_position(self._setup)
+        return self._position
+
+    def _search(self, limits: Limits, position: Position, stop: Event) -> Search:
+        return Search(limits, position, self._values, self._random, stop.is_set, self._send)
+
+    def _best_move(self, limits: Limits, stop: Event) -> str:
+        position = self._current()
+        if position is None or position.outcome:
+            return "none"
+        search = self._search(limits if _has_limit(limits, position) else BARE_GO, position, stop)
+        choice = self._engine.choose(position, search)
+        if choice is None:
+            raise TypeError("the engine's function returned None instead of a move")
+        move = choice if isinstance(choice, str) else _last_in_time(choice, search)
+        if limits.infinite:
+            stop.wait()
+        return move
+
+    def _solve(self, movetime: int | None, distance: bool, stop: Event) -> Solved:
+        position = self._current()
+        if position is None:
+            return Solved("unknown")
+        if position.outcome:
+            return Solved("loss" if position.outcome.winner is position.turn.other else "unknown")
+        return self._engine.solve(position, self._search(Limits(movetime=movetime), position, stop), distance)
+
+    def _perft(self, depth: int, stop: Event) -> Reply:
+        position = self._current()
+        if position is None:
+            return BestMove("none")
+        leaves = self._engine.perft(position, depth, self._search(Limits(), position, stop))
+        return Info(string="perft stopped") if leaves is None else NodeCount(leaves)
+
+
+def _has_limit(limits: Limits, position: Position) -> bool:
+    clock = limits.p1time if position.turn is Side.WHITE else limits.p2time
+    return limits.infinite or any(limit is not None for limit in (limits.movetime, limits.depth, limits.nodes, clock))
+
+
+def _last_in_time(moves: Iterator[str], search: Search) -> str:
+    """Each move that is yielded counts as one more level of depth."""
+    move = None
+    for depth, move in enumerate(moves, start=1):  # noqa: B007
+        if search.should_stop(nodes=depth, depth=depth):
+            break
+    if move is None:
+        raise TypeError("the engine's function yielded no move")
+    return move
+
+
+def _standard_options(engine: Engine) -> list[Option]:
+    games = tuple(engine.games)
+    sizes = [size for game in games for size in engine.games[game]]
+    usual_sizes = engine.games[games[0]]
+    return [
+        Option("Game", "combo", games[0], choices=games),
+        Option("Size", "spin", 4 if 4 in usual_sizes else usual_sizes[0], min(sizes), max(sizes)),
+        Option("Seed", "spin", 0, 0, LARGEST_SEED),
+    ]
+
+
+def _answer(topic: str, position: Position | None) -> str:
+    outcome = position.outcome if position else None
+    if topic == "result":
+        return {Side.WHITE: "p1win", Side.BLACK: "p2win", None: "draw"}[outcome.winner] if outcome else "none"
+    truth = outcome is not None if topic == "gameover" else position is not None and position.turn is Side.WHITE
+    return "true" if truth else "false"
