@@ -1,0 +1,78 @@
+"""The `arena` command. Each subcommand is the `command` of its own module, which imports heavy code only to run."""
+
+import io
+import os
+import signal
+import sys
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+from spline_rules import RulesError
+
+from ..errors import ArenaError, BadInput
+from ..text import printable
+
+COMMANDS = ("run", "resume", "ratings", "games", "show", "grade", "report", "new", "check", "analyse", "play", "book")
+INTERRUPTED = 130
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = {"analyze": "analyse"}.get(cmd_name, cmd_name)
+        return import_module(f"{__name__}.{name}").command if name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except KeyboardInterrupt:
+            raise SystemExit(INTERRUPTED) from None
+        except BrokenPipeError:
+            _discard_stdout()
+            raise SystemExit(0) from None
+        except RulesError as error:
+            _fail(str(error), BadInput.exit_code)
+        except ArenaError as error:
+            _fail(str(error), error.exit_code)
+        except OSError as error:
+            _discard_stdout()
+            _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error), 1)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="spline-arena", prog_name="spline-arena")
+def arena() -> None:
+    """Write, test and rank engines for the board game Shibumi Spline.
+
+    \b
+    Examples:
+      arena run round-robin.yaml
+      arena new c bot && arena run bot/arena.yaml
+    """
+
+
+def main() -> None:
+    if sys.platform == "win32":
+        _fail("spline-arena needs Linux or macOS; on Windows, install and run it inside WSL (wsl --install)", 1)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    arena(prog_name="arena")
+
+
+def _fail(message: str, exit_code: int) -> NoReturn:
+    click.echo("error: " + printable(message, keep="\n"), err=True)
+    raise SystemExit(exit_code)
+
+
+def _discard_stdout() -> None:
+    """Keep Python from failing again on what is still buffered when it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

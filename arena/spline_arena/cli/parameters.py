@@ -1,0 +1,42 @@
+"""The arguments and options that several commands share, so that they are spelled and explained alike."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+Decorated = TypeVar("Decorated", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path)
+
+
+class Time(click.ParamType):
+    """A time with a unit, read as milliseconds."""
+
+    name = "time"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        from ..quantities import read_milliseconds
+
+        try:
+            milliseconds = read_milliseconds(str(value))
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+        if milliseconds <= 0:
+            self.fail("it must be more than zero", param, ctx)
+        return milliseconds
+
+
+run_argument = click.argument("folder", metavar="RUN", type=PATH)
+size_option = click.option("--size", type=click.IntRange(3, 6), default=4, show_default=True, help="Side of the base.")
+game_option = click.option(
+    "--game", "game_name", metavar="NAME", default="spline", show_default=True, help="spline or spline-plus."
+)
+
+
+def format_option(*formats: str) -> Callable[[Decorated], Decorated]:
+    choice = click.Choice(formats, case_sensitive=False)
+    return click.option(
+        "--format", "output_format", type=choice, default=formats[0], show_default=True, help="Form of the output."
+    )

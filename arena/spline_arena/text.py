@@ -1,0 +1,34 @@
+"""Small helpers for messages."""
+
+import re
+from collections.abc import Iterable
+
+# Controls, line separators, direction overrides and lone surrogates: each could move the cursor or break the output.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str, keep: str = "") -> str:
+    """Spell out every character that a terminal would act on, but for those in `keep`."""
+    return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text)
+
+
+def shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 3]}..."
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def duration(milliseconds: float) -> str:
+    return f"{milliseconds / 1000:g} s" if milliseconds >= 1000 else f"{milliseconds:g} ms"
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """The end of an error message: the nearest valid spelling, or else all of them."""
+    from difflib import get_close_matches
+
+    spellings = {choice.lower(): choice for choice in choices}
+    if nearest := get_close_matches(word.lower()[:100], spellings, n=1):
+        return f"did you mean {spellings[nearest[0]]!r}?"
+    return f"choose from {', '.join(spellings.values())}" if spellings else "there are none"

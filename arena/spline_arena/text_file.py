@@ -1,0 +1,31 @@
+"""Reads a text file in the encodings that editors save."""
+
+import codecs
+from pathlib import Path
+
+from .errors import BadInput
+
+_MARKS = ((codecs.BOM_UTF8, "utf-8-sig"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
+
+
+def read_text(path: Path, most_mebibytes: int) -> str:
+    """The text, with every line ending as a newline."""
+    try:
+        with path.open("rb") as file:
+            data = file.read((most_mebibytes << 20) + 1)
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}") from None
+    if len(data) > most_mebibytes << 20:
+        raise BadInput(f"{path}: the file is larger than the limit of {most_mebibytes} MiB")
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].count(b"\n") + 1
+        raise BadInput(
+            f"{path}:{line}: byte 0x{data[error.start]:02x} is not UTF-8, and may be Windows-1252; "
+            "save the file as UTF-8"
+        ) from None
+    if "\0" in text:
+        raise BadInput(f"{path}:1: the file holds NUL bytes, so it is binary or unmarked UTF-16; save it as UTF-8")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
