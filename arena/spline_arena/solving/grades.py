@@ -4,8 +4,9 @@ import json
 import math
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
+from itertools import chain
 from statistics import NormalDist
 from typing import Any
 
@@ -13,7 +14,7 @@ from ..errors import ArenaError
 from ..store import Run
 
 FORMAT_VERSION = 1
-GRADES_FILE = "grades.json"
+GRADES_FILE = "grades.jsonl"
 
 _Z_95 = NormalDist().inv_cdf(0.975)
 
@@ -91,33 +92,38 @@ def grades_by_engine(names: Iterable[str], games: Iterable[GameGrade]) -> list[E
     return sorted(engines.values(), key=lambda engine: (engine.rate is None, engine.rate, -engine.decisions))
 
 
-def read_grades(run: Run) -> dict[int, GameGrade]:
-    """The graded games by id; none if this run was never graded."""
+def stream_grades(run: Run) -> Iterator[GameGrade]:
+    """The graded games in order, one at a time; none if this run was never graded."""
     path = run.folder / GRADES_FILE
     try:
-        stored = json.loads(path.read_bytes())
-        if stored["format_version"] > FORMAT_VERSION:
-            raise ArenaError(f"{path} has format version {stored['format_version']}; upgrade spline-arena to open it")
-        if stored["run_started"] != run.started:
-            return {}
-        return {game["id"]: _read_game(game) for game in stored["games"]}
+        with path.open("rb") as file:
+            heading = json.loads(file.readline())
+            if (version := heading["format_version"]) > FORMAT_VERSION:
+                raise ArenaError(f"{path} has format version {version}; upgrade spline-arena to open it")
+            if heading["run_started"] == run.started:
+                yield from (_read_game(json.loads(line)) for line in file)
     except FileNotFoundError:
-        return {}
+        return
     except (ValueError, KeyError, TypeError):
         raise ArenaError(f"{path} is damaged; delete it, and arena grade will make it again") from None
 
 
+def read_grades(run: Run) -> dict[int, GameGrade]:
+    return {game.id: game for game in stream_grades(run)}
+
+
 def write_grades(run: Run, games: Iterable[GameGrade]) -> None:
-    """The file appears whole or not at all."""
-    stored = {"format_version": FORMAT_VERSION, "run_started": run.started, "games": [asdict(game) for game in games]}
+    """A heading, then a game a line. The file appears whole or not at all."""
+    heading = {"format_version": FORMAT_VERSION, "run_started": run.started}
     draft = run.folder / f"{GRADES_FILE}.{os.getpid()}.draft"
     try:
-        draft.write_text(json.dumps(stored, separators=(",", ":")) + "\n", encoding="utf-8")
+        with draft.open("w", encoding="utf-8") as file:
+            for line in chain([heading], map(asdict, games)):
+                file.write(json.dumps(line, separators=(",", ":")) + "\n")
         draft.replace(run.folder / GRADES_FILE)
-    except BaseException:
+    finally:
         if draft.exists():
             draft.unlink()
-        raise
 
 
 def _read_game(fields: dict[str, Any]) -> GameGrade:
