@@ -1,0 +1,101 @@
+"""Says in plain words what the games cannot tell."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from ..text import plural
+from .results import Score, Standing
+
+SURE = 0.975
+MOST_LISTED = 6
+GAMES_TO_BLAME_COLOUR = 20
+ONE_SIDED = 0.95
+
+Crosstable = Mapping[tuple[str, str], Score]
+
+
+def write_notes(standings: Sequence[Standing], crosstable: Crosstable, duplicates: int) -> list[str]:
+    if not crosstable:
+        return ["No games have finished, so the ratings are only the starting guess."]
+    played = [standing.name for standing in standings if standing.total.games]
+    groups = _groups(played, crosstable)
+    notes = [
+        _idle([standing.name for standing in standings if not standing.total.games]),
+        _never_met(groups),
+        _too_close(standings, groups),
+        *(_clean_sweeps(group, crosstable) for group in groups[:MOST_LISTED]),
+        _colour_decides(sum((standing.as_white for standing in standings), Score())),
+        _duplicates(duplicates),
+    ]
+    return [note for note in notes if note]
+
+
+def _idle(names: list[str]) -> str | None:
+    return f"No games yet, so only the starting guess, for {_listing(names)}." if names else None
+
+
+def _groups(names: list[str], crosstable: Crosstable) -> list[list[str]]:
+    """The sets of engines that are linked by games, each in the order of `names`."""
+    groups, unplaced = [], names
+    while unplaced:
+        found = unplaced[:1]
+        for member in found:
+            found += [name for name in unplaced if (member, name) in crosstable and name not in found]
+        groups.append([name for name in unplaced if name in found])
+        unplaced = [name for name in unplaced if name not in found]
+    return groups
+
+
+def _never_met(groups: list[list[str]]) -> str | None:
+    if len(groups) == 1:
+        return None
+    listed = _listing([f"({_listing(group)})" for group in groups])
+    return f"These groups never met, so ratings compare only within each: {listed}."
+
+
+def _too_close(standings: Sequence[Standing], groups: list[list[str]]) -> str | None:
+    group_of = {name: group for group in groups for name in group}
+    pairs = [
+        f"{upper.name} from {lower.name}"
+        for upper, lower in pairwise(standings)
+        if lower.name in group_of.get(upper.name, ()) and 1 - SURE < (upper.better_than_next or 0) < SURE
+    ]
+    return f"The games cannot separate {_listing(pairs, 'or')}." if pairs else None
+
+
+def _clean_sweeps(group: list[str], crosstable: Crosstable) -> str | None:
+    """Find the places in the ranking where nobody below took a point from anybody above."""
+    cuts, lowest_to_score = [], 0
+    for place, name in enumerate(group[:-1]):
+        for other_place, other in enumerate(group):
+            score = crosstable.get((name, other))
+            if score and score.wins < score.games:
+                lowest_to_score = max(lowest_to_score, other_place)
+        if lowest_to_score <= place:
+            cuts.append(f"between {name} and {group[place + 1]}")
+    if not cuts:
+        return None
+    gaps = "the gap" if len(cuts) == 1 else "the gaps"
+    return f"Every game across {gaps} {_listing(cuts)} went the same way, so the games cannot tell how wide it is."
+
+
+def _colour_decides(white: Score) -> str | None:
+    side, wins = ("White", white.wins) if white.wins > white.losses else ("Black", white.losses)
+    if white.games < GAMES_TO_BLAME_COLOUR or wins < ONE_SIDED * white.games:
+        return None
+    return f"{side} won {wins:,} of {white.games:,} games: these openings say more about the colours than the engines."
+
+
+def _duplicates(count: int) -> str | None:
+    if not count:
+        return None
+    return (
+        f"{plural(count, 'duplicate game')} repeated another move for move; each set of identical games is rated as "
+        "one. More openings would give new games."
+    )
+
+
+def _listing(items: Sequence[str], conjunction: str = "and") -> str:
+    if len(items) > MOST_LISTED:
+        items = [*items[: MOST_LISTED - 1], f"{len(items) - MOST_LISTED + 1} more"]
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else items[0]

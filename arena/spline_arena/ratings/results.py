@@ -1,0 +1,73 @@
+"""What a rating table holds. Names are as the user typed them, so whoever shows one must escape it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Rating(NamedTuple):
+    mu: float
+    sigma: float
+
+
+@dataclass(frozen=True)
+class Score:
+    wins: int = 0
+    losses: int = 0
+    draws: int = 0
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.losses + self.draws
+
+    @property
+    def share(self) -> float | None:
+        """The share of the points, with half a point for a draw."""
+        return (self.wins + self.draws / 2) / self.games if self.games else None
+
+    @property
+    def opposite(self) -> "Score":
+        return Score(self.losses, self.wins, self.draws)
+
+    def __add__(self, other: "Score") -> "Score":
+        return Score(self.wins + other.wins, self.losses + other.losses, self.draws + other.draws)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """The counts are raw: they include duplicates. `better_than_next` is a probability, and None in the last row."""
+
+    rank: int
+    name: str
+    mu: float
+    sigma: float
+    better_than_next: float | None
+    as_white: Score
+    as_black: Score
+    forfeits: int
+
+    @property
+    def total(self) -> Score:
+        return self.as_white + self.as_black
+
+
+@dataclass(frozen=True)
+class Ratings:
+    standings: list[Standing]
+    crosstable: dict[tuple[str, str], Score]
+    """By (engine, opponent), from the engine's side, for those that met."""
+    endings: dict[str, int]
+    """The number of games by reason, the commonest first."""
+    duplicates: int
+    """The games left out of the ratings, as they only repeat another."""
+    advantage: Rating | None
+    """What having the move after the opening is worth. The sequential method has no such term."""
+    anchor: str | None
+    notes: list[str]
+
+    @property
+    def games(self) -> int:
+        return sum(self.endings.values())
+
+    @property
+    def white(self) -> Score:
+        return sum((standing.as_white for standing in self.standings), Score())

@@ -1,0 +1,116 @@
+"""Puts a rating table together."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from ..errors import BadInput
+from ..records import FORFEIT_REASONS
+from ..store import Run
+from ..text import suggestion
+from .belief import Belief
+from .converged import fit
+from .notes import write_notes
+from .results import Rating, Ratings, Score, Standing
+from .sequential import fit_sequentially
+from .tally import LAST_ID, Tally, tally, tally_stages
+
+_WHITE_RESULT = {"white": 0, "black": 1, None: 2}
+
+
+def rate(
+    runs: Sequence[Run],
+    up_to: int = LAST_ID,
+    *,
+    sequential: bool = False,
+    anchor: str | None = None,
+    conservative: bool = False,
+) -> Ratings:
+    """Rate the games with ids up to `up_to`, pooling engines by name. `conservative` ranks by μ - 3σ."""
+    names = sorted({name for run in runs for name in run.tournament.names})
+    if anchor is not None and anchor not in names:
+        raise BadInput(f"there is no engine {anchor!r} to anchor on; {suggestion(anchor, names)}")
+    counts = tally(runs, up_to)
+    if sequential:
+        draws = sum(count for (_, _, winner, _), count in counts.games.items() if winner is None)
+        belief = fit_sequentially(names, runs, up_to, draws / (counts.games.total() + 1))
+    else:
+        belief = _centred_fit(names, counts)
+    if anchor is not None:
+        belief = belief.centred_on([anchor])
+    by_colours = _white_scores(counts)
+    standings = _standings(belief, counts, by_colours, sigmas_off=3 if conservative else 0)
+    crosstable = _crosstable(by_colours)
+    duplicates = 0 if sequential else counts.duplicates
+    notes = write_notes(standings, crosstable, duplicates)
+    return Ratings(standings, crosstable, _endings(counts), duplicates, belief.advantage, anchor, notes)
+
+
+def history(run: Run, points: int = 30) -> list[tuple[int, dict[str, Rating]]]:
+    """After each of about `points` stretches of the schedule: the games so far, and the ratings of all who played."""
+    [(last_id,)] = run.query("SELECT coalesce(max(id), 1) FROM games")
+    pairs_per_stage = -(-last_id // (2 * points))
+    so_far, path = Tally(), []
+    for _, stage in sorted(tally_stages([run], 2 * pairs_per_stage).items()):
+        so_far.update(stage)
+        path.append((so_far.games.total(), _centred_fit(_players(so_far), so_far).ratings()))
+    return path
+
+
+def _centred_fit(names: list[str], counts: Tally) -> Belief:
+    # An engine that has not played stays out of the centre, where it would widen every other engine's interval.
+    return fit(names, counts.evidence).centred_on(set(_players(counts) or names))
+
+
+def _players(counts: Tally) -> list[str]:
+    return list({name for white, black, _, _ in counts.games for name in (white, black)})
+
+
+def _white_scores(counts: Tally) -> dict[tuple[str, str], Score]:
+    results: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
+    for (white, black, winner, _), count in counts.games.items():
+        results[white, black][_WHITE_RESULT[winner]] += count
+    return {colours: Score(*result) for colours, result in results.items()}
+
+
+def _crosstable(by_colours: dict[tuple[str, str], Score]) -> dict[tuple[str, str], Score]:
+    crosstable = dict(by_colours)
+    for (white, black), score in by_colours.items():
+        crosstable[black, white] = by_colours.get((black, white), Score()) + score.opposite
+    return crosstable
+
+
+def _endings(counts: Tally) -> dict[str, int]:
+    endings: Counter[str] = Counter()
+    for (_, _, _, reason), count in counts.games.items():
+        endings[reason] += count
+    return dict(sorted(endings.items(), key=lambda ending: (-ending[1], ending[0])))
+
+
+def _standings(
+    belief: Belief, counts: Tally, by_colours: dict[tuple[str, str], Score], sigmas_off: int
+) -> list[Standing]:
+    as_white: dict[str, Score] = defaultdict(Score)
+    against_black: dict[str, Score] = defaultdict(Score)
+    for (white, black), score in by_colours.items():
+        as_white[white] += score
+        against_black[black] += score
+    forfeits: Counter[str] = Counter()
+    for (white, black, winner, reason), count in counts.games.items():
+        if reason in FORFEIT_REASONS:
+            forfeits[black if winner == "white" else white] += count
+    ratings = belief.ratings()
+    # Rounded, so that engines with the same record are listed by name and not by floating-point noise.
+    order = sorted(ratings, key=lambda name: (-round(ratings[name].mu - sigmas_off * ratings[name].sigma, 6), name))
+    return [
+        Standing(
+            rank,
+            name,
+            *ratings[name],
+            better_than_next=None if following is None else belief.chance_better(name, following),
+            as_white=as_white[name],
+            as_black=against_black[name].opposite,
+            forfeits=forfeits[name],
+        )
+        for rank, (name, following) in enumerate(zip_longest(order, order[1:]), start=1)
+    ]

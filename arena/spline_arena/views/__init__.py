@@ -1,0 +1,1 @@
+"""Stored runs, shown in the terminal or written for other programs."""
