@@ -2,6 +2,6 @@
 
 from .pooling import pool
 from .results import Rating, Ratings, Score, Standing
-from .table import history, rate
+from .table import rate, rate_with_history
 
-__all__ = ["Rating", "Ratings", "Score", "Standing", "history", "pool", "rate"]
+__all__ = ["Rating", "Ratings", "Score", "Standing", "pool", "rate", "rate_with_history"]

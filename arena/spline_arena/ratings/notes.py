@@ -75,8 +75,7 @@ def _clean_sweeps(group: list[str], crosstable: Crosstable) -> str | None:
             cuts.append(f"between {name} and {group[place + 1]}")
     if not cuts:
         return None
-    gaps = "the gap" if len(cuts) == 1 else "the gaps"
-    return f"Every game across {gaps} {_listing(cuts)} went the same way, so the games cannot tell how wide it is."
+    return f"The games cannot tell how wide the gap is {_listing(cuts, 'or')}: those above it won every game."
 
 
 def _colour_decides(white: Score) -> str | None:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import zip_longest
+from math import ceil
 
 from ..errors import BadInput
 from ..records import FORFEIT_REASONS
@@ -38,23 +39,29 @@ def rate(
         belief = _centred_fit(names, counts)
     if anchor is not None:
         belief = belief.centred_on([anchor])
+    return _table(belief, counts, anchor, 0 if sequential else counts.duplicates, sigmas_off=3 if conservative else 0)
+
+
+def rate_with_history(run: Run, points: int = 30) -> tuple[Ratings, list[tuple[int, dict[str, Rating]]]]:
+    """The table, and at up to `points` stages the number of games and the ratings of all who had played.
+
+    Where every match is known from the start, a stage is the first so many games of each. Otherwise it follows the ids.
+    """
+    [(period,)] = run.query("SELECT coalesce(max(id), 1) FROM games")
+    if run.tournament.format in ("round-robin", "gauntlet"):
+        period = min(period, run.tournament.games)
+    counts, history = Tally(), []
+    for stage in tally_stages(run, period, ids_per_stage=2 * ceil(period / (2 * points))):
+        counts.update(stage)
+        history.append((counts.games.total(), _centred_fit(_players(counts), counts).ratings()))
+    return _table(_centred_fit(run.tournament.names, counts), counts, None, counts.duplicates, sigmas_off=0), history
+
+
+def _table(belief: Belief, counts: Tally, anchor: str | None, duplicates: int, sigmas_off: int) -> Ratings:
     by_colours = _white_scores(counts)
-    standings = _standings(belief, counts, by_colours, sigmas_off=3 if conservative else 0)
-    crosstable = _crosstable(by_colours)
-    duplicates = 0 if sequential else counts.duplicates
+    standings, crosstable = _standings(belief, counts, by_colours, sigmas_off), _crosstable(by_colours)
     notes = write_notes(standings, crosstable, duplicates)
     return Ratings(standings, crosstable, _endings(counts), duplicates, belief.advantage, anchor, notes)
-
-
-def history(run: Run, points: int = 30) -> list[tuple[int, dict[str, Rating]]]:
-    """After each of about `points` stretches of the schedule: the games so far, and the ratings of all who played."""
-    [(last_id,)] = run.query("SELECT coalesce(max(id), 1) FROM games")
-    pairs_per_stage = -(-last_id // (2 * points))
-    so_far, path = Tally(), []
-    for _, stage in sorted(tally_stages([run], 2 * pairs_per_stage).items()):
-        so_far.update(stage)
-        path.append((so_far.games.total(), _centred_fit(_players(so_far), so_far).ratings()))
-    return path
 
 
 def _centred_fit(names: list[str], counts: Tally) -> Belief:

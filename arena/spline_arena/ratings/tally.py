@@ -13,15 +13,15 @@ from ..store import Run
 
 LAST_ID = 2**63 - 1
 
+Row = tuple[Any, ...]
 Evidence = Counter[tuple[str, str, int]]
 """Games by (the engine to move after the opening, its opponent, 1, 0 or -1 as the former won, drew or lost)."""
 
 _GROUPS = """
-SELECT white, black, opening, (id - 1) / ? AS stage, winner, reason, min(moves), max(moves), count(*)
+SELECT white, black, opening, (id - 1) % ? / ? AS stage, winner, reason, min(moves), max(moves), count(*)
 FROM games WHERE id <= ? GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY 1, 2, 3, 4, 5, 6
 """
 _START = itemgetter(0, 1, 2)
-_START_AND_STAGE = itemgetter(0, 1, 2, 3)
 
 
 @dataclass
@@ -40,21 +40,23 @@ class Tally:
 
 
 def tally(runs: Sequence[Run], up_to: int = LAST_ID) -> Tally:
-    return tally_stages(runs, LAST_ID, up_to).get(0, Tally())
+    return _count([run.query(_GROUPS, (1, 1, up_to)) for run in runs]).get(0, Tally())
 
 
-def tally_stages(runs: Sequence[Run], ids_per_stage: int, up_to: int = LAST_ID) -> dict[int, Tally]:
-    """What each stretch of ids adds to the tally of those before it."""
+def tally_stages(run: Run, period: int, ids_per_stage: int) -> list[Tally]:
+    """What each stretch of ids adds to the tally of those before it. Ids that are `period` apart share a stretch."""
+    stages = _count([run.query(_GROUPS, (period, ids_per_stage, LAST_ID))])
+    return [stages[number] for number in sorted(stages)]
+
+
+def _count(sorted_rows: Iterable[Iterable[Row]]) -> dict[int, Tally]:
     stages: dict[int, Tally] = defaultdict(Tally)
-    rows = heapq.merge(*(run.query(_GROUPS, (ids_per_stage, up_to)) for run in runs), key=_START_AND_STAGE)
-    for start, group in groupby(rows, _START):
-        _count_start(stages, *start, group)
+    for (white, black, opening), group in groupby(heapq.merge(*sorted_rows, key=_START), _START):
+        _count_start(stages, white, black, opening, group)
     return stages
 
 
-def _count_start(
-    stages: dict[int, Tally], white: str, black: str, opening: str, rows: Iterable[tuple[Any, ...]]
-) -> None:
+def _count_start(stages: dict[int, Tally], white: str, black: str, opening: str, rows: Iterable[Row]) -> None:
     """Count one pairing's games from one opening and colours. Forfeits aside, they are one while all are alike."""
     mover, other, side = (black, white, "black") if len(opening.split()) % 2 else (white, black, "white")
     first = first_outcome = None

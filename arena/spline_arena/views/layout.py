@@ -55,10 +55,3 @@ def paragraph(text: str, style: str = "", bullet: str = "") -> Block:
 def print_blocks(blocks: Iterable[Block]) -> None:
     """Print the blocks that are not empty, with a blank line between them."""
     results().print(Text("\n\n").join(Text("\n").join(block) for block in blocks if block), soft_wrap=True)
-
-
-def percent(share: float | None) -> str:
-    """0% and 100% are kept for the exact values."""
-    if share is None:
-        return "-"
-    return f"{share:.0%}" if share in (0, 1) else f"{min(max(share, 0.01), 0.99):.0%}"

@@ -1,10 +1,9 @@
 """The rating table as people read it."""
 
-from math import floor, log10
-
-from ..ratings import Ratings, Standing
+from ..ratings import Ratings, Score, Standing
 from ..terminal import results
-from .layout import Block, columns, paragraph, percent
+from .figures import chance, decimals_for, percent
+from .layout import Block, columns, paragraph
 
 CROSSTABLE_CELL = len(" 100%")
 CROSSTABLE_NAME = 16
@@ -12,8 +11,7 @@ CROSSTABLE_NAME = 16
 
 def table_cells(ratings: Ratings) -> tuple[list[str], list[list[str]]]:
     """The heading and the rows. Draws have a column only where there were any."""
-    narrowest = min(2 * standing.sigma for standing in ratings.standings if standing.name != ratings.anchor)
-    decimals = max(1, -floor(log10(narrowest)))
+    decimals = decimals_for(ratings)
     errors = [f"± {2 * standing.sigma:.{decimals}f}" for standing in ratings.standings]
     width = max(map(len, errors))
     rows = []
@@ -42,7 +40,7 @@ def _row(standing: Standing, rating: str, with_draws: bool) -> dict[str, str]:
         "#": str(standing.rank),
         "Engine": standing.name,
         "μ ± 2σ": rating,
-        ">Next": _chance(standing.better_than_next),
+        ">Next": chance(standing.better_than_next),
         "Games": str(total.games),
         "Won": str(total.wins),
         "Lost": str(total.losses),
@@ -53,18 +51,12 @@ def _row(standing: Standing, rating: str, with_draws: bool) -> dict[str, str]:
     }
 
 
-def _chance(probability: float | None) -> str:
-    if probability is None:
-        return "-"
-    return ">99%" if probability > 0.99 else "<1%" if probability < 0.01 else percent(probability)
-
-
 def _crosstable(ratings: Ratings) -> Block:
     standings = ratings.standings
     if len(standings) * CROSSTABLE_CELL + CROSSTABLE_NAME > results().width:
         return paragraph("The crosstable is too wide to print; arena report and arena ratings --format json have it.")
     rows = []
     for standing in standings:
-        scores = (ratings.crosstable.get((standing.name, other.name)) for other in standings)
-        rows.append([str(standing.rank), standing.name, *(percent(score and score.share) for score in scores)])
+        scores = (ratings.crosstable.get((standing.name, other.name), Score()) for other in standings)
+        rows.append([str(standing.rank), standing.name, *(percent(score.share) for score in scores)])
     return columns(["#", "Score v", *(f"#{standing.rank}".rjust(4) for standing in standings)], rows)

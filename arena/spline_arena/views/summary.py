@@ -6,6 +6,7 @@ from ..ratings import Ratings, rate
 from ..store import Run
 from ..text import plural
 from .layout import paragraph, print_blocks
+from .outcome import outcome_blocks
 from .rating_table import table_blocks
 
 
@@ -14,7 +15,8 @@ def print_summary(run: Run) -> None:
 
 
 def print_ratings(runs: Sequence[Run], ratings: Ratings) -> None:
-    print_blocks([paragraph(_title(runs, ratings), "bold"), *table_blocks(ratings)])
+    outcome = outcome_blocks(runs[0]) if len(runs) == 1 else []
+    print_blocks([paragraph(_title(runs, ratings), "bold"), *table_blocks(ratings), *outcome])
 
 
 def _title(runs: Sequence[Run], ratings: Ratings) -> str:

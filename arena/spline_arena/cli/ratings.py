@@ -1,0 +1,53 @@
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from .parameters import PATH, format_option
+
+
+@click.command("ratings")
+@click.argument("folders", metavar="RUN...", type=PATH, nargs=-1, required=True)
+@format_option("table", "json", "csv", "markdown")
+@click.option("--anchor", metavar="NAME", help="Fix this engine at 25 and measure the others from it.")
+@click.option(
+    "--sort",
+    type=click.Choice(["mu", "conservative"], case_sensitive=False),
+    default="mu",
+    show_default=True,
+    help="Rank by μ, or by μ - 3σ.",
+)
+@click.option(
+    "--method",
+    type=click.Choice(["converged", "sequential"], case_sensitive=False),
+    default="converged",
+    show_default=True,
+    help="Fit all the games at once, or update game by game, which depends on their order.",
+)
+def command(folders: tuple[Path, ...], output_format: str, anchor: str | None, sort: str, method: str) -> None:
+    """Print the rating table of one run, or of several pooled.
+
+    Runs are pooled by engine name. A run that is still being played can be read.
+
+    \b
+    Examples:
+      arena ratings results/my-run
+      arena ratings results/* --anchor random --format csv
+    """
+    from ..ratings import pool, rate
+    from ..store import Run
+    from ..terminal import warn
+    from ..views import exports
+    from ..views.summary import print_ratings
+
+    with ExitStack() as stack:
+        runs, warnings = pool([stack.enter_context(Run.open(folder)) for folder in folders])
+        for warning in warnings:
+            warn(warning)
+        ratings = rate(runs, sequential=method == "sequential", anchor=anchor, conservative=sort == "conservative")
+        if output_format == "table":
+            print_ratings(runs, ratings)
+        elif output_format == "json":
+            click.echo(exports.as_json(runs, ratings), nl=False)
+        else:
+            click.echo((exports.as_csv if output_format == "csv" else exports.as_markdown)(ratings), nl=False)
