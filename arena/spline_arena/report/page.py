@@ -1,21 +1,31 @@
 """Fills the templates and writes the file."""
 
 import os
+from base64 import b64encode
+from collections.abc import Iterable
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from ..errors import ArenaError
+from ..fault_report import describe_fault
 from ..store import Run
+from ..text import plural, printable, shorten
+from ..views.figures import chance, percent
+from . import wording
+from .content import gather
 
 ASSETS = Path(__file__).with_name("assets")
+STYLES = ("page.css", "charts.css", "replay.css")
+SCRIPTS = ("dom.js", "scene.js", "pyramid.js", "levels.js", "replay.js", "game_list.js", "navigation.js", "main.js")
 
 
 def write_report(run: Run, path: Path) -> None:
     """The page appears whole or not at all."""
-    templates = Environment(loader=FileSystemLoader(ASSETS), autoescape=True, undefined=StrictUndefined)
-    page = templates.get_template("page.html").render(tournament=run.tournament, games=run.count())
+    page = _render(run)
     draft = path.parent / f".report-{os.getpid()}.draft"
     try:
         draft.write_text(page, encoding="utf-8")
@@ -25,3 +35,47 @@ def write_report(run: Run, path: Path) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _render(run: Run) -> str:
+    script = _joined(SCRIPTS)
+    return (
+        _templates()
+        .get_template("page.html")
+        .render(
+            gather(run),
+            style=_joined(STYLES),
+            definitions=_joined(["balls.svg"]),
+            script=script,
+            script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        )
+    )
+
+
+def _templates() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(ASSETS),
+        autoescape=True,
+        finalize=lambda value: printable(value, keep="\n") if type(value) is str else value,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    helpers = (
+        chance,
+        describe_fault,
+        percent,
+        plural,
+        shorten,
+        wording.number,
+        wording.short_number,
+        wording.microseconds,
+        wording.record,
+    )
+    templates.globals |= {"wording": wording, **{helper.__name__: helper for helper in helpers}}
+    return templates
+
+
+def _joined(assets: Iterable[str]) -> Markup:
+    return Markup("\n".join((ASSETS / asset).read_text(encoding="utf-8") for asset in assets))

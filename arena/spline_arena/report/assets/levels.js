@@ -1,0 +1,33 @@
+// The levels side by side, seen from above, so that no ball is hidden.
+
+const SPACING = BALL + 4;
+const LABEL_ROOM = 26;
+
+function placeOnLevel(cell) {
+  const { level, rank, file } = run.cells[cell];
+  return [LABEL_ROOM + (file + 0.5) * SPACING + 4, (run.size - level - rank - 0.5) * SPACING + 4];
+}
+
+function drawLevel(scene, level) {
+  const tray = (run.size - level) * SPACING + 8;
+  const onLevel = (cell) => run.cells[cell].level === level;
+  const placed = (cell, node) => filled(node, { transform: `translate(${placeOnLevel(cell)})` }, []);
+  const picture = svg("svg", { viewBox: `0 0 ${tray + LABEL_ROOM} ${tray + LABEL_ROOM}`, "aria-hidden": true });
+  picture.append(svg("rect", { class: "tray", x: LABEL_ROOM, width: tray, height: tray, rx: 14 }));
+  if (scene.line.some(onLevel)) {
+    picture.append(svg("polyline", { class: "line", points: scene.line.map(placeOnLevel).join(" ") }));
+  }
+  for (const cell of [...run.cells.keys()].filter(onLevel)) {
+    const { name, rank, file } = run.cells[cell];
+    const [x, y] = placeOnLevel(cell);
+    picture.append(placed(cell, scene.balls[cell] ? drawBall(scene, cell) : svg("circle", { class: "empty", r: 4 })));
+    if (rank === 0) picture.append(svg("text", { x, y: tray + LABEL_ROOM / 2 }, name[1]));
+    if (file === 0) picture.append(svg("text", { x: LABEL_ROOM / 2, y }, name[2]));
+  }
+  picture.append(...ringsOf(scene).filter(({ cell }) => onLevel(cell)).map(({ cell, node }) => placed(cell, node)));
+  return html("figure", { style: `--width: ${tray + LABEL_ROOM}` }, picture, html("figcaption", {}, `L${level + 1}`));
+}
+
+function drawLevels(scene) {
+  return Array.from({ length: run.size }, (_, level) => drawLevel(scene, level));
+}

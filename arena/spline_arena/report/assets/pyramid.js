@@ -1,0 +1,125 @@
+// The pyramid in parallel projection. Equal spheres that do not overlap can simply be painted from far to near.
+
+const PITCH = 0.55;
+const FIRST_YAW = 0.42;
+const LEVEL_HEIGHT = BALL * Math.SQRT1_2;
+const BOARD_TOP = -0.36 * BALL;
+const BOARD_THICKNESS = 14;
+const BOARD_HALF = (run.size / 2 + 0.48) * BALL;
+const MOVE_MS = 300;
+
+function centreOf(cell) {
+  const { level, rank, file } = run.cells[cell];
+  const offset = (level - run.size + 1) / 2;
+  return [(file + offset) * BALL, (rank + offset) * BALL, level * LEVEL_HEIGHT];
+}
+
+// Where a ball is when `progress` of the last move has been made.
+function centreInFlight({ path }, cell, progress) {
+  const end = centreOf(cell);
+  const step = path.indexOf(cell);
+  if (step < 0) return end;
+  if (path.length === 1) return [end[0], end[1], end[2] + 1.4 * BALL * (1 - progress ** 2)];
+  const [x, y, z] = centreOf(path[step + 1]).map((start, axis) => start + (end[axis] - start) * progress);
+  return [x, y, z + (step === 0 ? 1.6 * BALL * Math.sin(Math.PI * progress) : 0)];
+}
+
+class Pyramid {
+  yaw = FIRST_YAW;
+
+  constructor(node) {
+    this.node = node;
+    const reach = BOARD_HALF * Math.SQRT2 - 4;
+    const apex = (run.size - 1) * LEVEL_HEIGHT * Math.cos(PITCH) + BALL * 0.7;
+    const top = Math.max(apex, reach * Math.sin(PITCH));
+    const bottom = reach * Math.sin(PITCH) + BOARD_THICKNESS - BOARD_TOP;
+    node.setAttribute("viewBox", [-reach, -top, 2 * reach, top + bottom].join(" "));
+    node.addEventListener("pointerdown", (event) => this.followDrag(event));
+  }
+
+  show(scene, animated = false) {
+    this.scene = scene;
+    this.node.setAttribute("aria-label", describeScene(scene));
+    const still = !animated || matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const started = performance.now();
+    const frame = () => {
+      const progress = still ? 1 : Math.min(1, (performance.now() - started) / MOVE_MS);
+      this.draw(progress);
+      if (progress < 1) this.nextFrame = requestAnimationFrame(frame);
+    };
+    cancelAnimationFrame(this.nextFrame);
+    frame();
+  }
+
+  turn(angle) {
+    this.yaw += angle;
+    this.draw(1);
+  }
+
+  followDrag(press) {
+    if (press.button) return;
+    let lastX = press.clientX;
+    this.node.setPointerCapture(press.pointerId);
+    this.node.onpointermove = ({ clientX }) => {
+      this.turn((clientX - lastX) / 120);
+      lastX = clientX;
+    };
+    this.node.onlostpointercapture = () => (this.node.onpointermove = null);
+  }
+
+  project([x, y, z]) {
+    const away = x * Math.sin(this.yaw) + y * Math.cos(this.yaw);
+    return {
+      x: x * Math.cos(this.yaw) - y * Math.sin(this.yaw),
+      y: -away * Math.sin(PITCH) - z * Math.cos(PITCH),
+      nearness: z * Math.sin(PITCH) - away * Math.cos(PITCH),
+    };
+  }
+
+  // A level plane at this height, in which y points to the viewer, as it does in text.
+  plane(height, ...children) {
+    const [right, down, origin] = [[1, 0, 0], [0, -1, 0], [0, 0, height]].map((point) => this.project(point));
+    return svg("g", { transform: `matrix(${[right.x, right.y, down.x, down.y, origin.x, origin.y]})` }, ...children);
+  }
+
+  draw(progress) {
+    const { scene } = this;
+    const balls = scene.balls.flatMap((side, cell) => (side ? [{ cell, node: drawBall(scene, cell) }] : []));
+    for (const ball of balls) {
+      ball.place = this.project(centreInFlight(scene, ball.cell, progress));
+      if (run.cells[ball.cell].level) ball.node.prepend(svg("circle", { class: "shade", cx: 1, cy: 9, r: BALL * 0.56 }));
+    }
+    const rings = ringsOf(scene).map((ring) => ({ ...ring, place: this.project(centreOf(ring.cell)) }));
+    const pieces = [...balls, ...rings].sort((one, other) => one.place.nearness - other.place.nearness);
+    for (const { node, place } of pieces) node.setAttribute("transform", `translate(${place.x} ${place.y})`);
+    this.node.replaceChildren(...this.board(), ...pieces.map(({ node }) => node));
+  }
+
+  board() {
+    const slab = (kind) =>
+      svg("rect", { class: kind, x: -BOARD_HALF, y: -BOARD_HALF, width: 2 * BOARD_HALF, height: 2 * BOARD_HALF, rx: 16 });
+    const edge = Array.from({ length: BOARD_THICKNESS }, (_, layer) =>
+      this.plane(BOARD_TOP - BOARD_THICKNESS + layer, slab(layer ? "edge" : "edge foot")),
+    );
+    return [...edge, this.plane(BOARD_TOP, slab("top"), ...this.holes(), ...coordinateLabels())];
+  }
+
+  holes() {
+    return run.cells.slice(0, run.size ** 2).map((_, cell) => {
+      const [x, y] = centreOf(cell);
+      const [kind, radius] = this.scene.balls[cell] ? ["shade", 0.68] : ["hole", 0.3];
+      return svg("circle", { class: kind, cx: x, cy: -y, r: radius * BALL });
+    });
+  }
+}
+
+function coordinateLabels() {
+  const margin = BOARD_HALF - 10;
+  return Array.from({ length: run.size }, (_, step) => {
+    const [along] = centreOf(step);
+    return [
+      svg("text", { x: along, y: margin }, run.cells[step].name[1]),
+      svg("text", { x: -margin, y: -along }, step + 1),
+    ];
+  }).flat();
+}

@@ -1,0 +1,57 @@
+"""Lays out the charts of ratings and of an SPRT."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..formats.sequential_test import SequentialTest
+from ..ratings import Rating
+from .axes import Axis, linear_axis
+
+Path = Sequence[tuple[float, float]]
+
+
+class Series(NamedTuple):
+    """The SVG points of a line, and of the band of uncertainty around it."""
+
+    line: str
+    band: str = ""
+
+
+@dataclass(frozen=True)
+class LineChart:
+    x: Axis
+    y: Axis
+    series: list[Series]
+
+
+def rating_axis(ratings: Iterable[tuple[float, float]]) -> Axis:
+    return linear_axis(mu + sigmas * sigma for mu, sigma in ratings for sigmas in (-2, 2))
+
+
+def history_chart(history: Sequence[tuple[int, Mapping[str, Rating]]], ranking: Sequence[str]) -> LineChart | None:
+    """A series for each engine of `ranking`. The first bands may leave the chart, or they would flatten the rest."""
+    if len(history) < 2:
+        return None
+    x = linear_axis([0, history[-1][0]], tight=True, least_step=1)
+    final = rating_axis(history[-1][1].values())
+    y = linear_axis([final.low, final.high, *(mu for _, ratings in history for mu, _ in ratings.values())])
+
+    def path(name: str, sigmas: int) -> Path:
+        return [(games, stage[name].mu + sigmas * stage[name].sigma) for games, stage in history if name in stage]
+
+    series = [
+        Series(points(path(name, 0), x, y), points([*path(name, 2), *path(name, -2)[::-1]], x, y)) for name in ranking
+    ]
+    return LineChart(x, y, series)
+
+
+def llr_chart(test: SequentialTest) -> LineChart:
+    path = test.path
+    x = linear_axis([0, max(path[-1][0], 2)], tight=True, least_step=1)
+    y = linear_axis([1.25 * test.lower, 1.25 * test.upper, *(llr for _, llr in path)])
+    return LineChart(x, y, [Series(points(path, x, y))])
+
+
+def points(path: Path, x: Axis, y: Axis) -> str:
+    return " ".join(f"{x(along):g},{y.down(up):g}" for along, up in path)

@@ -1,0 +1,43 @@
+"""Gathers what the page shows of a run."""
+
+from datetime import datetime
+from typing import Any
+
+from ..ratings import rate_with_history
+from ..store import Run
+from ..views.figures import decimals_for
+from .charts import history_chart, rating_axis
+from .forfeits import find_forfeits
+from .mistakes import summarise_grades
+from .outcome import outcome_of
+from .replay import replay_data
+from .selection import select_games
+from .time_use import time_use
+
+COLOURED_ENGINES = 8
+
+
+def gather(run: Run) -> dict[str, Any]:
+    tournament = run.tournament
+    ratings, history = rate_with_history(run, points=30 if len(tournament.engines) <= 20 else 8)
+    ranking = [standing.name for standing in ratings.standings]
+    forfeits = find_forfeits(run)
+    selection = select_games(run, required=forfeits.reported)
+    grades = summarise_grades(run, {game.id for game in selection.games})
+    return {
+        "tournament": tournament,
+        "started": datetime.fromisoformat(run.started),
+        "finished": run.finished,
+        "limits": {engine.name: str(engine.limit) for engine in tournament.engines},
+        "series": {name: f"series-{n if n < COLOURED_ENGINES else 'other'}" for n, name in enumerate(ranking)},
+        "outcome": outcome_of(run, ratings.standings[0]),
+        "ratings": ratings,
+        "decimals": decimals_for(ratings),
+        "rating_axis": rating_axis((standing.mu, standing.sigma) for standing in ratings.standings),
+        "history": history_chart(history, ranking),
+        "time_use": time_use(selection.games),
+        "forfeits": forfeits,
+        "grades": grades,
+        "selection": selection,
+        "replay": replay_data(tournament.rules, ranking, selection.games, grades.embedded if grades else {}),
+    }

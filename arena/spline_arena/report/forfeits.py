@@ -1,0 +1,38 @@
+"""Who forfeited, and the reports that the page has room for."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from ..records import FORFEIT_REASONS, GameRecord
+from ..store import Run
+
+REPORTS_OF_A_KIND = 3
+MOST_REPORTS = 60
+
+_FORFEITS = """
+SELECT id, CASE winner WHEN 'white' THEN black ELSE white END, reason
+FROM games WHERE reason IN (?, ?, ?) ORDER BY id
+"""
+
+
+@dataclass(frozen=True)
+class Forfeits:
+    counts: dict[str, Counter[str]]
+    """By engine, then by reason."""
+    reported: list[GameRecord]
+
+    @property
+    def total(self) -> int:
+        return sum(reasons.total() for reasons in self.counts.values())
+
+
+def find_forfeits(run: Run) -> Forfeits:
+    """A kind is an engine and a reason. Every kind gets its first report before any gets its second."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    candidates = []
+    for game_id, engine, reason in run.query(_FORFEITS, FORFEIT_REASONS):
+        counts[engine][reason] += 1
+        if counts[engine][reason] <= REPORTS_OF_A_KIND:
+            candidates.append((counts[engine][reason], game_id))
+    ids = [game_id for _, game_id in sorted(candidates)[:MOST_REPORTS]]
+    return Forfeits(dict(counts), [game for game in map(run.game, sorted(ids)) if game and game.fault])

@@ -1,0 +1,44 @@
+"""The grades of a run, summed up for the page."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from ..solving.grades import EngineGrade, GameGrade, grades_by_engine, stream_grades
+from ..store import Run
+from .axes import Axis, linear_axis
+
+
+@dataclass(frozen=True)
+class Grades:
+    engines: list[EngineGrade]
+    games: int
+    embedded: dict[int, GameGrade]
+    plies: range
+    axis: Axis
+
+    @property
+    def moves(self) -> int:
+        return sum(engine.moves for engine in self.engines)
+
+    @property
+    def graded_moves(self) -> int:
+        return sum(engine.graded for engine in self.engines)
+
+
+def summarise_grades(run: Run, embedded_ids: Collection[int]) -> Grades | None:
+    embedded, games = {}, 0
+
+    def noting_embedded() -> Iterator[GameGrade]:
+        nonlocal games
+        for grade in stream_grades(run):
+            games += 1
+            if grade.id in embedded_ids:
+                embedded[grade.id] = grade
+            yield grade
+
+    engines = grades_by_engine(run.tournament.names, noting_embedded())
+    if not games:
+        return None
+    plies = [ply for engine in engines for ply in engine.decisions_by_ply] or [1]
+    axis = linear_axis([0, *(engine.interval[1] for engine in engines if engine.decisions)], least_step=0.01)
+    return Grades(engines, games, embedded, range(min(plies), max(plies) + 1), axis)

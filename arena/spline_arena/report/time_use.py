@@ -1,0 +1,42 @@
+"""How long the engines thought."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..records import GameRecord
+from .axes import Axis, logarithmic_axis
+
+
+class MoveTimes(NamedTuple):
+    """In microseconds."""
+
+    fastest: int
+    lower_quartile: int
+    median: int
+    upper_quartile: int
+    slowest: int
+
+
+@dataclass(frozen=True)
+class TimeUse:
+    engines: dict[str, MoveTimes]
+    axis: Axis
+
+
+def time_use(games: Iterable[GameRecord]) -> TimeUse | None:
+    times: dict[str, list[int]] = defaultdict(list)
+    for game in games:
+        first, second = (game.black, game.white) if game.opening_plies % 2 else (game.white, game.black)
+        times[first] += game.times_us[::2]
+        times[second] += game.times_us[1::2]
+    engines = {name: _summarise(sorted(moves)) for name, moves in times.items() if moves}
+    if not engines:
+        return None
+    extremes = [max(time, 1) for summary in engines.values() for time in summary]
+    return TimeUse(engines, logarithmic_axis(min(extremes), max(extremes)))
+
+
+def _summarise(ordered: list[int]) -> MoveTimes:
+    return MoveTimes(*(ordered[round((len(ordered) - 1) * quarter / 4)] for quarter in range(5)))
