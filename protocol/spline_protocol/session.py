@@ -59,7 +59,7 @@ class Session:
             case SetOption(name, value):
                 self._set_option(name, value)
             case Query(topic):
-                self._send(Response(_answer(topic, self._current())))
+                self._send(Response(answer_query(topic, self._current())))
             case _ if command == IS_READY:
                 self._send(READY_OK)
             case _ if command == NEW_GAME:
@@ -203,7 +203,7 @@ def _standard_options(engine: Engine) -> list[Option]:
     ]
 
 
-def _answer(topic: str, position: Position | None) -> str:
+def answer_query(topic: str, position: Position | None) -> str:
     outcome = position.outcome if position else None
     if topic == "result":
         return {Side.WHITE: "p1win", Side.BLACK: "p2win", None: "draw"}[outcome.winner] if outcome else "none"

@@ -1,0 +1,1 @@
+"""Tests an engine against the protocol and the rules."""

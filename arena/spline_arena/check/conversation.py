@@ -1,0 +1,170 @@
+"""What a check says to the engine, and how it fails."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from time import monotonic
+
+from spline_protocol.commands import format_command
+from spline_protocol.messages import (
+    IS_READY,
+    NEW_GAME,
+    READY_OK,
+    BestMove,
+    Command,
+    Go,
+    Limits,
+    Reply,
+    SetPosition,
+)
+from spline_protocol.replies import parse_reply
+from spline_rules import Game, Position, RulesError
+
+from ..driver.client import EngineClient
+from ..driver.process import EXIT_GRACE_SECONDS, EngineGone, EngineProcess, EngineSilent
+from ..text import duration, shorten
+from ..tournament import EngineSpec, Timeouts
+from .samples import Sample
+
+QUICK = Limits(movetime=10)
+# The wait for an answer that needs no thought, from an engine that is already running.
+PROMPT_SECONDS = 2.0
+# A slow engine is shown fewer positions, rather than keeping its author waiting.
+SECONDS_FOR_A_CHECK = 10.0
+
+
+@dataclass
+class Failed(Exception):
+    """A check's finding. `conversation` adds what the engine said."""
+
+    problem: str
+    hint: str = ""
+    position: Position | None = None
+    exchange: tuple[str, ...] = ()
+    stderr: str = ""
+
+
+class Crashed(Failed):
+    pass
+
+
+class Unanswered(Failed):
+    pass
+
+
+class Absent(Exception):
+    """The engine does not have an optional feature."""
+
+
+@dataclass
+class Subject:
+    """The engine under test, and what the checks have learned of it so far."""
+
+    spec: EngineSpec
+    game: Game
+    timeout_ms: int
+    passed: set[str] = field(default_factory=set)
+    unflushed: Failed | None = None
+
+    @contextmanager
+    def started(self) -> Iterator["Conversation"]:
+        """A fresh process, after its handshake, at the start of a game."""
+        client = EngineClient(self.spec, self.game, Timeouts(startup_ms=self.timeout_ms))
+        with conversation(client.process, self.timeout_ms / 1000) as engine:
+            engine.new_game()
+            yield engine
+
+
+class Conversation:
+    def __init__(self, process: EngineProcess, patience: float) -> None:
+        self.process = process
+        self.patience = patience
+        self.position: Position | None = None
+
+    def send(self, *commands: Command | str) -> None:
+        lines = (command if isinstance(command, str) else format_command(command) for command in commands)
+        self.process.write("".join(f"{line}\n" for line in lines).encode(), monotonic() + self.patience)
+
+    def show(self, sample: Sample) -> None:
+        self.position = sample.position
+        self.send(SetPosition(sample.moves))
+
+    def listen(self, wanted: Callable[[Reply], bool], seconds: float | None = None) -> Reply | None:
+        """The first reply that is wanted, or None if none comes in time."""
+        deadline = monotonic() + (self.patience if seconds is None else min(seconds, self.patience))
+        try:
+            while True:
+                reply = parse_reply(self.process.read_line(deadline))
+                if reply is not None and wanted(reply):
+                    return reply
+        except EngineSilent:
+            return None
+
+    def new_game(self) -> None:
+        self.send(NEW_GAME)
+        self.settle("sent a bestmove that no go asked for")
+
+    def settle(self, complaint: str) -> None:
+        """Wait for `readyok`, and fail with this complaint if a move comes first."""
+        self.send(IS_READY)
+        reply = self.listen(lambda reply: reply == READY_OK or is_move(reply))
+        if reply is None:
+            hint = "Answer every isready with readyok, and flush stdout."
+            raise Unanswered(f"did not answer isready within {duration(self.patience * 1000)}", hint)
+        if reply != READY_OK:
+            raise Failed(complaint, "Print exactly one bestmove for each go, and none at any other time.")
+
+    def legal_move(self, limits: Limits = QUICK) -> str:
+        """Ask for a move in the position last shown, and require exactly one, and a legal one."""
+        self.send(Go(limits))
+        reply = self.listen(is_move)
+        if not isinstance(reply, BestMove):
+            hint = "Answer every go with one line, such as 'bestmove 1b2', then flush stdout."
+            raise Unanswered(f"gave no bestmove within {duration(self.patience * 1000)}", hint, self.position)
+        self.require_legal(reply.move)
+        self.settle("sent two bestmove lines for one go")
+        return reply.move
+
+    def require_legal(self, move: str) -> None:
+        assert self.position is not None
+        try:
+            self.position.play(move)
+        except RulesError as error:
+            legal = shorten(" ".join(self.position.legal_moves()), 200)
+            problem = (
+                f"played {shorten(move, 40)}: {shorten(str(error), 120)}" if move else "sent bestmove with no move"
+            )
+            hint = f"The legal moves are {legal}. Build each position afresh from its own line."
+            raise Failed(problem, hint, self.position) from None
+
+
+@contextmanager
+def conversation(process: EngineProcess, patience: float) -> Iterator[Conversation]:
+    """Ends the process afterwards. Whatever goes wrong becomes Failed, with the end of the exchange and of stderr."""
+    engine = Conversation(process, patience)
+    try:
+        try:
+            yield engine
+        except EngineGone as gone:
+            ending = process.end(EXIT_GRACE_SECONDS)
+            problem = str(gone) if ending == "killed by the arena" else f"ended without being asked to ({ending})"
+            hint = "Keep reading commands until quit or the end of input. To see the crash, type the > lines into it."
+            raise Crashed(problem, hint, engine.position) from None
+        except EngineSilent as silence:
+            raise Unanswered(str(silence), "Read standard input line by line for as long as the engine runs.") from None
+    except Failed as failure:
+        process.end()
+        failure.exchange = failure.exchange or _last_exchange(process.transcript.dialogue())
+        failure.stderr = failure.stderr or process.transcript.stderr()
+        raise
+    finally:
+        process.end()
+
+
+def is_move(reply: Reply) -> bool:
+    return isinstance(reply, BestMove)
+
+
+def _last_exchange(dialogue: tuple[str, ...]) -> tuple[str, ...]:
+    starts = [at for at, line in enumerate(dialogue) if line.startswith("> position")]
+    return dialogue[starts[-1] if starts else 0 :]

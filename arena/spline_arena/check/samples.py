@@ -1,0 +1,125 @@
+"""Seeded games that between them reach every level, every line and every kind of ending."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from random import Random
+from typing import NamedTuple
+
+from spline_rules import Game, Position, Side
+from spline_rules.geometry import indices
+
+RANDOM_GAMES = 20
+MOST_TRIES = 200
+
+
+class Sample(NamedTuple):
+    """A position, and the moves that lead to it from the empty board."""
+
+    moves: tuple[str, ...]
+    position: Position
+
+    def play(self, move: str) -> "Sample":
+        return Sample((*self.moves, move), self.position.play(move))
+
+
+def start(game: Game) -> Sample:
+    return Sample((), game.start())
+
+
+@cache
+def stacked_games(game: Game) -> list[list[Sample]]:
+    """Three games that fill the base and build on it for as long as they can, without their finished positions."""
+    random = Random(1)
+    games = (_game(game, random, _builds_up) for _ in range(MOST_TRIES))
+    stacked = (samples[:-1] for samples in games if base_is_full(samples[-2].position))
+    return [next(stacked) for _ in range(3)]
+
+
+@cache
+def rule_samples(game: Game) -> list[Sample]:
+    """Positions on which to compare an engine's rules with the referee's, shortest first."""
+    random = Random(2)
+    games = [_game(game, random, lambda before, after: 0) for _ in range(RANDOM_GAMES)]
+    games += stacked_games(game)
+    if game.has_draws:
+        games += [_game(game, random, _repeats), _game(game, random, _stalls)[-2:]]
+    for line in game.geometry.lines:
+        games += [_game(game, random, _completes(game, line, side))[-2:] for side in Side]
+    games.append([start(game).play(move) for move in game.start().legal_moves()])
+    distinct = {sample.moves: sample for samples in games for sample in samples}
+    return sorted(distinct.values(), key=lambda sample: len(sample.moves))
+
+
+def spread(samples: Sequence[Sample], count: int) -> Sequence[Sample]:
+    """At most `count` samples, evenly spaced, with the last among them."""
+    step = -(-len(samples) // count)
+    return samples[::-step][::-1]
+
+
+def base_is_full(position: Position) -> bool:
+    base = (1 << position.game.size**2) - 1
+    return (position.white | position.black) & base == base
+
+
+Reluctance = Callable[[Position, Position], int]
+
+
+def _game(game: Game, random: Random, reluctance: Reluctance) -> list[Sample]:
+    """Play to the end, each time a random move among those with the least reluctance; 0 is the least there is."""
+    samples = [start(game)]
+    while not (position := samples[-1].position).outcome:
+        moves = position.legal_moves()
+        random.shuffle(moves)
+        samples.append(samples[-1].play(min(_rated(position, moves, reluctance), key=lambda rated: rated[0])[1]))
+    return samples
+
+
+def _rated(position: Position, moves: Sequence[str], reluctance: Reluctance) -> Iterator[tuple[int, str]]:
+    for move in moves:
+        value = reluctance(position, position.play(move))
+        yield value, move
+        if value == 0:
+            return
+
+
+def _added_ball(before: Position, after: Position) -> int:
+    """The cell of the ball that a move brought to the board, or 0 if it only moved one."""
+    old, new = before.white | before.black, after.white | after.black
+    return new & ~old if new.bit_count() > old.bit_count() else 0
+
+
+def _builds_up(before: Position, after: Position) -> int:
+    return 2 if after.outcome else 0 if _added_ball(before, after) or before.ply % 5 == 4 else 1
+
+
+def _stalls(before: Position, after: Position) -> int:
+    return 2 if after.outcome else 1 if _added_ball(before, after) else 0
+
+
+def _repeats(before: Position, after: Position) -> int:
+    def own(white: int, black: int) -> int:
+        return white if before.turn is Side.WHITE else black
+
+    goes_back = any(own(*board) == own(after.white, after.black) for board in after.history)
+    return 0 if goes_back else 1 + _stalls(before, after)
+
+
+def _completes(game: Game, line: int, owner: Side) -> Reluctance:
+    """Both sides help `owner` to this line."""
+    supports = 0
+    for cell in reversed(range(len(game.geometry.names))):
+        if (line | supports) >> cell & 1:
+            supports |= game.geometry.below[cell]
+    cells = tuple(game.geometry.names[cell] for cell in indices(line))
+
+    def reluctance(before: Position, after: Position) -> int:
+        ball = _added_ball(before, after)
+        if after.outcome:
+            return 0 if after.outcome.line == cells else 4
+        if ball & line:
+            return 0 if before.turn is owner else 5
+        if ball & supports:
+            return 0
+        return 2 if ball else 3
+
+    return reluctance

@@ -1,0 +1,74 @@
+"""The checks in the order in which they run."""
+
+from collections.abc import Callable, Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from ..driver.launch import EngineRefused
+from . import optional, required
+from .conversation import Absent, Failed, Subject
+
+
+class Check(NamedTuple):
+    """`needs` is the check without which this one would only repeat a failure."""
+
+    name: str
+    run: Callable[[Subject], str]
+    needs: str | None
+    required: bool = True
+
+
+class Status(StrEnum):
+    OK = "ok"
+    FAILED = "FAIL"
+    ABSENT = "absent"
+    SKIPPED = "skipped"
+
+
+class Result(NamedTuple):
+    check: Check
+    status: Status
+    summary: str
+    failure: Failed | None = None
+
+
+CHECKS = (
+    Check("handshake", required.handshake, None),
+    Check("flushing", required.flushing, "handshake"),
+    Check("legal moves", required.legal_moves, "flushing"),
+    Check("time", required.time_keeping, "flushing"),
+    Check("second game", required.second_game, "legal moves"),
+    Check("unknown lines", required.unknown_lines, "legal moves"),
+    Check("quit", required.quitting, "flushing"),
+    Check("perft", optional.counts, "flushing", required=False),
+    Check("query", optional.query, "flushing", required=False),
+    Check("fen", optional.fen, "legal moves", required=False),
+    Check("stop", optional.stop, "legal moves", required=False),
+)
+
+
+def run_checks(subject: Subject) -> Iterator[Result]:
+    blamed: dict[str, str] = {}
+    for check in CHECKS:
+        if check.needs in blamed:
+            blamed[check.name] = blamed[check.needs]
+            yield Result(check, Status.SKIPPED, f"mend {blamed[check.name]} first")
+            continue
+        result = _run(check, subject)
+        if result.status is Status.OK:
+            subject.passed.add(check.name)
+        else:
+            blamed[check.name] = check.name
+        yield result
+
+
+def _run(check: Check, subject: Subject) -> Result:
+    try:
+        return Result(check, Status.OK, check.run(subject))
+    except Absent as absence:
+        return Result(check, Status.ABSENT, str(absence))
+    except Failed as failure:
+        return Result(check, Status.FAILED, failure.problem, failure)
+    except EngineRefused as refusal:
+        hint = "It started for an earlier check. The arena starts an engine many times, and several copies at once."
+        return Result(check, Status.FAILED, str(refusal), Failed(str(refusal), hint))

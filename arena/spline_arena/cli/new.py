@@ -1,0 +1,35 @@
+import shlex
+from pathlib import Path
+
+import click
+
+from ..starters.languages import LANGUAGES
+from .parameters import PATH
+
+
+@click.command("new")
+@click.argument("language_name", metavar="LANGUAGE", type=click.Choice(list(LANGUAGES), case_sensitive=False))
+@click.argument("folder", metavar="DIR", type=PATH)
+def command(language_name: str, folder: Path) -> None:
+    """Write a starter engine, with a config that rates it.
+
+    LANGUAGE is python, c, javascript, rust or java. No file is ever overwritten.
+
+    \b
+    Example:
+      arena new c bot && arena run bot/arena.yaml
+    """
+    from ..starters.project import CONFIG, write_starter
+    from ..terminal import warn
+    from ..text import printable
+
+    language = LANGUAGES[language_name]
+    written = write_starter(language_name, folder)
+    lines = [
+        f"Wrote a {language.title} engine in {folder}: {', '.join(written)}",
+        f"  Rate it:     arena run {shlex.quote(str(folder / CONFIG))}",
+        f"  Improve it:  {language.function} in {folder / language.source}",
+    ]
+    click.echo("\n".join(map(printable, lines)))
+    if missing := language.missing_tools():
+        warn(f"{' and '.join(missing)} not found on PATH; to run this engine, install {language.toolchain}")
