@@ -1,4 +1,8 @@
+from runpy import run_path
+
 from setuptools import find_packages, setup
+
+kernel_build = run_path("engine/kernel_build.py")
 
 PACKAGE_FOLDERS = {
     "spline_rules": "protocol/spline_rules",
@@ -11,6 +15,8 @@ PACKAGE_FOLDERS = {
 setup(
     package_dir=PACKAGE_FOLDERS,
     packages=[*find_packages("protocol"), *find_packages("engine"), *find_packages("arena"), "spline_configs"],
+    ext_modules=kernel_build["kernel_extensions"](),
+    cmdclass={"build_ext": kernel_build["BuildKernel"]},
     package_data={
         "": ["py.typed"],
         "spline_arena": ["report/assets/*", "starters/templates/*", "starters/templates/*/*"],

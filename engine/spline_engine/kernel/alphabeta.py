@@ -1,0 +1,159 @@
+"""Depth-limited principal variation search, for any game."""
+
+from .budget import Budget
+from .memory import allocate
+from .native import Flag, Int, IntArray, Void, cclass, cfunc, final, inline, ints_in
+from .node import DRAWN, LOST, MOVE_CODES, NO_MOVE, ONGOING, Node
+from .transpositions import AT_LEAST, AT_MOST, EXACTLY, Transpositions
+
+# A win n plies away scores MATE - n. No evaluation comes near DECIDED.
+MATE = 30000
+DECIDED = 29000
+
+DEEPEST_THREAT_CHAIN = -6
+FIRST_RANK = 10000000
+HISTORY_LIMIT = 1024
+
+
+@cfunc
+@inline
+def one_ply_earlier(score: Int) -> Int:
+    """A child's score as its parent sees it: negated, with any win or loss one ply further off."""
+    return -score + (score > DECIDED) - (score < -DECIDED)
+
+
+@cfunc
+@inline
+def one_ply_later(score: Int) -> Int:
+    return -score - (score > DECIDED) + (score < -DECIDED)
+
+
+@final
+@cclass
+class AlphaBeta:
+    _table: Transpositions
+    _budget: Budget
+    _selective: Flag
+    _memory: object
+    _history: IntArray
+    """For each side and move, how often it has lately refuted a position."""
+
+    def __init__(self, size: int) -> None:
+        self._table = Transpositions(size)
+        self._memory = memory = allocate(4 * 2 * MOVE_CODES)
+        self._history = ints_in(memory)
+
+    def clear(self) -> None:
+        self._table.clear()
+
+    def begin(self, budget: Budget, selective: Flag) -> None:
+        """Prepare to search from a new root. A selective search looks less far down moves that seem poor."""
+        self._selective = selective
+        self._budget = budget
+        for index in range(2 * MOVE_CODES):
+            self._history[index] = 0
+
+    def score_move(self, root: Node, move: Int, depth: Int, to_beat: Int) -> int:
+        """The score of a move at the root: exact if it is above `to_beat`, otherwise an upper bound."""
+        root.play(move)
+        return self._score_child(root.child, depth - 1, to_beat, MATE, 1, to_beat <= -MATE, 0)
+
+    def best_line(self, root: Node, move: Int, length: Int) -> list[int]:
+        """The move, then the best replies for as long as the table has them."""
+        line = [move]
+        node: Node = root.after(move)
+        while node.state == ONGOING and len(line) < length:
+            move = node.winning_move()
+            if move == NO_MOVE and self._table.find(node.key()):
+                move = self._table.move
+            if move not in node.legal_moves():
+                break
+            line.append(move)
+            node = node.after(move)
+        return line
+
+    @cfunc
+    def _search(self, node: Node, depth: Int, alpha: Int, beta: Int, side: Int) -> Int:
+        if not self._budget.spend():
+            return 0
+        if node.state != ONGOING:
+            return 0 if node.state == DRAWN else -MATE if node.state == LOST else MATE
+        if node.winning_move() != NO_MOVE:
+            return MATE - 1
+        if depth <= 0 and (depth <= DEEPEST_THREAT_CHAIN or not node.threatened_cells()):
+            return node.evaluate()
+        first_move: Int = NO_MOVE
+        if self._table.find(node.key()):
+            if self._settles(depth, alpha, beta):
+                return self._table.score
+            first_move = self._table.move
+        return self._search_moves(node, depth, alpha, beta, side, first_move)
+
+    @cfunc
+    @inline
+    def _settles(self, depth: Int, alpha: Int, beta: Int) -> Flag:
+        """Whether the entry just found makes a search needless."""
+        score = self._table.score
+        if self._table.depth < depth:
+            return False
+        if self._table.bound == AT_LEAST:
+            return score >= beta
+        return self._table.bound == EXACTLY or score <= alpha
+
+    @cfunc
+    def _search_moves(self, node: Node, depth: Int, alpha: Int, beta: Int, side: Int, first_move: Int) -> Int:
+        count = node.list_candidates()
+        best: Int = 2 - MATE
+        if count == 0:
+            return best
+        self._rank_moves(node, count, side, first_move)
+        child_depth = depth if count == 1 else depth - 1
+        best_move = node.pick_best(0, count)
+        for index in range(count):
+            move = node.pick_best(index, count) if index else best_move
+            node.play(move)
+            reduction = self._reduction(node.child, depth, index)
+            score = self._score_child(node.child, child_depth, max(alpha, best), beta, 1 - side, index == 0, reduction)
+            if self._budget.exhausted:
+                return 0
+            if score > best:
+                best, best_move = score, move
+            if best >= beta:
+                self._reward(node, index, side, depth)
+                break
+        bound = AT_LEAST if best >= beta else AT_MOST if best <= alpha else EXACTLY
+        self._table.store(node.key(), max(depth, 0), bound, best_move, best)
+        return best
+
+    @cfunc
+    @inline
+    def _score_child(self, child: Node, depth: Int, alpha: Int, beta: Int, side: Int, first: Flag, cut: Int) -> Int:
+        """A later move is expected to fail, so it first gets a null window, and a depth less by `cut`."""
+        upper = one_ply_later(alpha)
+        if not first:
+            score = one_ply_earlier(self._search(child, depth - cut, upper - 1, upper, side))
+            if score <= alpha or (score >= beta and not cut):
+                return score
+        return one_ply_earlier(self._search(child, depth, one_ply_later(beta), upper, side))
+
+    @cfunc
+    @inline
+    def _reduction(self, child: Node, depth: Int, index: Int) -> Int:
+        return 0
+
+    @cfunc
+    @inline
+    def _rank_moves(self, node: Node, count: Int, side: Int, first_move: Int) -> Void:
+        for index in range(count):
+            move = node.moves[index]
+            node.ranks[index] = FIRST_RANK if move == first_move else node.rank(move) + self._history[2 * move + side]
+
+    @cfunc
+    @inline
+    def _reward(self, node: Node, winner: Int, side: Int, depth: Int) -> Void:
+        """Raise the move that refuted a position, and lower those that were tried before it."""
+        step = min(max(depth, 1), 8) * 16
+        for index in range(winner + 1):
+            at = 2 * node.moves[index] + side
+            goal = HISTORY_LIMIT if index == winner else 0
+            self._history[at] = (self._history[at] * (256 - step) + goal * step) >> 8

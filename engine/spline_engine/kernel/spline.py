@@ -1,0 +1,257 @@
+"""Spline, reduced to what still matters: the filled cells, and the lines that each side can still complete."""
+
+from __future__ import annotations
+
+from spline_rules import Position, Side
+
+from .board import Board
+from .budget import Budget
+from .hashing import Dice, hash_cells, scramble
+from .native import Cells, Flag, Int, Lines, Void, Word, bit, ccall, cclass, cfunc, final, inline, lowest, popcount
+from .node import LOST, NO_MOVE, ONGOING, WON, Node
+from .spline_weights import SplineWeights
+
+WIN_ON_AN_EMPTY_BOARD = 100
+FORK_RANK = 100000
+
+
+@final
+@cclass
+class SplineNode(Node):
+    """`mine` and `my_threats` belong to the side to move. A threat is an empty cell that would complete a line."""
+
+    board: Board
+    next: SplineNode
+    """`child`, with its full type."""
+    weights: SplineWeights
+    """Those of the side to move."""
+    balls: Int
+    last_move: Int
+    filled: Cells
+    playable: Cells
+    mine: Lines
+    theirs: Lines
+    my_threats: Cells
+    their_threats: Cells
+    # The number of empty cells in every line at once, as three binary digits.
+    _gaps_1: Lines
+    _gaps_2: Lines
+    _gaps_4: Lines
+
+    def __init__(self, board: Board, weights: SplineWeights, balls: Int) -> None:
+        Node.__init__(self)
+        self.board = board
+        self.weights = weights
+        self.balls = balls
+
+    def link(self, child: SplineNode) -> None:
+        self.child = self.next = child
+
+    def load(self, position: Position) -> None:
+        white_to_move = position.turn is Side.WHITE
+        own: Cells = position.white if white_to_move else position.black
+        other: Cells = position.black if white_to_move else position.white
+        self.state = ONGOING
+        self.last_move = self.board.cell_count - 1
+        self.filled = own | other
+        self.playable = self.board.playable(self.filled)
+        self.mine = self.theirs = self._gaps_1 = self._gaps_2 = self._gaps_4 = 0
+        for line in range(self.board.line_count):
+            cells = self.board.line_cells[line]
+            gaps = popcount(cells & ~self.filled)
+            member: Lines = bit(line)
+            self.mine |= 0 if cells & other else member
+            self.theirs |= 0 if cells & own else member
+            self._gaps_1 |= member if gaps & 1 else 0
+            self._gaps_2 |= member if gaps & 2 else 0
+            self._gaps_4 |= member if gaps & 4 else 0
+        self.my_threats = self._gaps_in(self.mine & self.one_short(), self.filled)
+        self.their_threats = self._gaps_in(self.theirs & self.one_short(), self.filled)
+
+    @ccall
+    @inline
+    def score_of_win_in(self, plies: Int) -> Int:
+        """The solver's scores: the fewer balls at the end, the better for the winner. The loser gets the negative."""
+        return WIN_ON_AN_EMPTY_BOARD - self.balls - plies
+
+    @cfunc
+    @inline
+    def one_short(self) -> Lines:
+        return self._gaps_1 & ~(self._gaps_2 | self._gaps_4)
+
+    @cfunc
+    @inline
+    def two_short(self) -> Lines:
+        return self._gaps_2 & ~(self._gaps_1 | self._gaps_4)
+
+    @cfunc
+    @inline
+    def three_short(self) -> Lines:
+        return self._gaps_1 & self._gaps_2
+
+    @cfunc
+    @inline
+    def _gaps_in(self, lines: Lines, filled: Cells) -> Cells:
+        cells: Cells = 0
+        while lines:
+            cells |= self.board.line_cells[lowest(lines)]
+            lines &= lines - 1
+        return cells & ~filled
+
+    @cfunc
+    @inline
+    def opened_by(self, cell: Int) -> Cells:
+        return self.board.opened_by(cell, self.filled | bit(cell))
+
+    @cfunc
+    def play(self, move: Int) -> Void:
+        ball = bit(move)
+        filled = self.filled | ball
+        through = self.board.lines_through[move]
+        self.next.state = LOST if ball & self.my_threats else ONGOING
+        self.next.last_move = move
+        self.next.filled = filled
+        self.next.playable = self.playable ^ ball | self.board.opened_by(move, filled)
+        self.next.mine = self.theirs & ~through
+        self.next.theirs = self.mine
+        self.next.my_threats = self.their_threats & ~ball
+        self.next.their_threats = self.my_threats | self._gaps_in(through & self.mine & self.two_short(), filled)
+        borrow = through & ~self._gaps_1
+        self.next._gaps_1 = self._gaps_1 ^ through
+        self.next._gaps_2 = self._gaps_2 ^ borrow
+        self.next._gaps_4 = self._gaps_4 ^ (borrow & ~self._gaps_2)
+
+    @cfunc
+    def list_moves(self) -> Int:
+        count: Int = 0
+        cells = self.playable
+        while cells:
+            self.moves[count] = lowest(cells)
+            count += 1
+            cells &= cells - 1
+        return count
+
+    @cfunc
+    def list_candidates(self) -> Int:
+        """Exactly the moves after which the opponent cannot win at once."""
+        forced = self.their_threats & self.playable
+        if forced & (forced - 1):
+            return 0
+        count: Int = 0
+        cells = forced if forced else self.playable
+        while cells:
+            cell = lowest(cells)
+            self.moves[count] = cell
+            count += not self.opened_by(cell) & self.their_threats
+            cells &= cells - 1
+        return count
+
+    @ccall
+    def winning_move(self) -> Int:
+        wins = self.my_threats & self.playable
+        return lowest(wins) if wins else NO_MOVE
+
+    @ccall
+    def threatened_cells(self) -> Cells:
+        return self.their_threats & self.playable
+
+    @cfunc
+    def key(self) -> Word:
+        return scramble(scramble(hash_cells(self.filled) ^ self.mine) ^ self.theirs)
+
+    @ccall
+    def rank(self, move: Int) -> Int:
+        through = self.board.lines_through[move]
+        extended = through & self.mine
+        blocked = through & self.theirs
+        opened = self.opened_by(move)
+        playable = self.playable ^ bit(move) | opened
+        new_threats = self._gaps_in(extended & self.two_short(), self.filled | bit(move))
+        must_block = (self.my_threats | new_threats) & playable
+        if must_block & (must_block - 1):
+            return FORK_RANK
+        lines_opened = self.board.lines_through_any(opened)
+        return (
+            self.weights.cell[move]
+            + self.weights.extends * popcount(extended)
+            + self.weights.extends_two_short * popcount(extended & self.two_short())
+            + self.weights.extends_three_short * popcount(extended & self.three_short())
+            + self.weights.blocks * popcount(blocked)
+            + self.weights.blocks_two_short * popcount(blocked & self.two_short())
+            + self.weights.blocks_three_short * popcount(blocked & self.three_short())
+            + self.weights.blocks_last_move * (blocked & self.board.lines_through[self.last_move] != 0)
+            + self.weights.forces * (must_block != 0)
+            + self.weights.threatens_above * (new_threats & ~playable & ~self.my_threats != 0)
+            + self.weights.opens * popcount(opened)
+            + self.weights.opens_mine * popcount(lines_opened & self.mine)
+            + self.weights.opens_theirs * popcount(lines_opened & self.theirs)
+        )
+
+    @ccall
+    def evaluate(self) -> Int:
+        return self._worth(self.mine, self.weights) - self._worth(self.theirs, self.next.weights)
+
+    @cfunc
+    @inline
+    def _worth(self, lines: Lines, weights: SplineWeights) -> Int:
+        total: Int = 0
+        while lines:
+            line = lowest(lines)
+            total += weights.line[
+                8 * self.board.line_length[line] + popcount(self.board.line_cells[line] & self.filled)
+            ]
+            lines &= lines - 1
+        return total
+
+    @cfunc
+    def count_leaves(self, depth: Int, budget: Budget) -> Word:
+        if self.state != ONGOING:
+            return 0
+        if depth == 1:
+            return popcount(self.playable)
+        leaves: Word = 0
+        cells = self.playable & ~self.my_threats
+        if depth == 2:
+            while cells:
+                leaves += popcount(self.playable ^ bit(lowest(cells)) | self.opened_by(lowest(cells)))
+                cells &= cells - 1
+        elif budget.spend():
+            while cells:
+                self.play(lowest(cells))
+                leaves += self.next.count_leaves(depth - 1, budget)
+                cells &= cells - 1
+        return leaves
+
+    @cfunc
+    def playout(self, dice: Dice) -> Int:
+        if self.state != ONGOING:
+            return self.state
+        count = self.list_moves()
+        filled, mine, theirs = self.filled, self.mine, self.theirs
+        gaps_1, gaps_2, gaps_4 = self._gaps_1, self._gaps_2, self._gaps_4
+        result: Int = WON
+        while True:
+            index = dice.roll(count)
+            cell = self.moves[index]
+            through = self.board.lines_through[cell]
+            if through & mine & ~(gaps_2 | gaps_4):
+                return result
+            borrow = through & ~gaps_1
+            gaps_1, gaps_2, gaps_4 = gaps_1 ^ through, gaps_2 ^ borrow, gaps_4 ^ (borrow & ~gaps_2)
+            mine, theirs = theirs & ~through, mine
+            filled |= bit(cell)
+            count -= 1
+            self.moves[index] = self.moves[count]
+            opened = self.board.opened_by(cell, filled)
+            while opened:
+                self.moves[count] = lowest(opened)
+                count += 1
+                opened &= opened - 1
+            result = WON - result
+
+
+@cfunc
+@inline
+def has_parity(board: Board, balls: Int) -> Flag:
+    """Whether the side to move would be first on the 2×2 level, and so win there, if the levels filled in order."""
+    return (board.cell_count - 5 + balls) % 2 == 0

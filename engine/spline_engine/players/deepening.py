@@ -1,0 +1,63 @@
+"""Iterative deepening at the root of the alpha-beta search."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from spline_protocol import Score
+
+from .effort import Effort, mate_score
+from .greedy import greedy_moves
+
+if TYPE_CHECKING:
+    from ..kernel.alphabeta import AlphaBeta
+    from ..kernel.node import Node
+
+DEEPEST = 48
+
+
+class Deepening:
+    """`moves` holds the root's moves, best first. The search can be taken up again after its budget has run out."""
+
+    def __init__(self, searcher: AlphaBeta, root: Node, effort: Effort, selective: bool = True) -> None:
+        self._searcher = searcher
+        self._root = root
+        self._effort = effort
+        self._mate = effort.kernel.mate
+        self.depth = 0
+        self.value = root.evaluate()
+        self.moves = greedy_moves(root)
+        effort.search.random.shuffle(self.moves)
+        self.moves.sort(key=root.rank, reverse=True)
+        searcher.begin(effort.budget, selective)
+
+    @property
+    def plies_to_end(self) -> int | None:
+        plies = self._mate - abs(self.value)
+        return plies if plies < 1000 else None
+
+    def deepen(self, last_depth: int = DEEPEST) -> None:
+        """Search until the budget ends, the depth is reached, or the game is decided."""
+        while self.depth < min(last_depth, DEEPEST) and self.plies_to_end is None and self.search_next_depth():
+            self.report()
+
+    def search_next_depth(self) -> bool:
+        best = -self._mate
+        for move in list(self.moves):
+            value = self._searcher.score_move(self._root, move, self.depth + 1, best)
+            if self._effort.budget.ran_out():
+                return False
+            if value > best:
+                best = value
+                self.moves.remove(move)
+                self.moves.insert(0, move)
+        self.depth, self.value = self.depth + 1, best
+        return True
+
+    def score(self) -> Score:
+        plies = self.plies_to_end
+        return Score("cp", self.value) if plies is None else mate_score(plies, self.value > 0)
+
+    def report(self) -> None:
+        line = self._searcher.best_line(self._root, self.moves[0], self.plies_to_end or self.depth)
+        self._effort.report(self.depth, self.score(), line)

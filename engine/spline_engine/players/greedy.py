@@ -1,0 +1,32 @@
+"""Wins if it can, and otherwise plays a random move that leaves the opponent no win."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from spline_protocol import Search
+from spline_rules import Position
+
+from .base import KernelEngine
+
+if TYPE_CHECKING:
+    from ..kernel.node import Node
+
+
+class Player(KernelEngine):
+    name = "greedy"
+
+    def choose(self, position: Position, search: Search) -> str:
+        kernel = self.kernel_for(position.game)
+        return kernel.move_name(search.random.choice(greedy_moves(kernel.root(position))))
+
+
+def greedy_moves(node: Node) -> list[int]:
+    """The moves that win; or else the safe ones; or else those that at least block a line, or do not lose outright."""
+    moves = node.legal_moves()
+    return (
+        [move for move in moves if node.after(move).is_lost()]
+        or [move for move in moves if not node.after(move).can_win_now()]
+        or [move for move in moves if node.threatened_cells() >> move & 1]
+        or [move for move in moves if not node.after(move).is_over()]
+    )

@@ -1,0 +1,55 @@
+"""Monte Carlo tree search. A node of a limit is one playout."""
+
+from __future__ import annotations
+
+from math import log10
+from typing import TYPE_CHECKING
+
+from spline_protocol import Score, Search
+from spline_rules import Position
+
+from .base import Kept, KernelEngine, hash_bytes, hash_option
+from .effort import Effort
+
+if TYPE_CHECKING:
+    from ..kernel.mcts import Tree
+
+PLAYOUTS_PER_DEPTH = 1000
+UNLIMITED_DEPTH = 1000
+CHECK_INTERVAL = 128
+
+
+class Player(KernelEngine):
+    name = "mcts"
+    options = (hash_option(256),)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._tree: Kept[Tree] = Kept(lambda kernel, size: kernel.tree(size))
+
+    def choose(self, position: Position, search: Search) -> str:
+        kernel = self.kernel_for(position.game)
+        root = kernel.root(position)
+        tree = self._tree.get(kernel, hash_bytes(search), search)
+        effort = Effort(kernel, search, CHECK_INTERVAL)
+        depth = UNLIMITED_DEPTH
+        if search.limits.depth is not None:
+            depth = min(max(search.limits.depth, 1), UNLIMITED_DEPTH)
+            playouts = depth * PLAYOUTS_PER_DEPTH
+            effort.node_limit = min(playouts, effort.node_limit or playouts)
+        effort.allow(progress=lambda: _report(tree, effort))
+        tree.grow(root, depth, kernel.dice(search.random.getrandbits(64)), effort.budget)
+        _report(tree, effort)
+        return kernel.move_name(tree.best_line()[0][0])
+
+
+def _report(tree: Tree, effort: Effort) -> None:
+    line = tree.best_line()
+    if line:
+        effort.report(len(line), _as_score(line[0][1]), [move for move, _ in line], tree.permille_full())
+
+
+def _as_score(mean: float) -> Score:
+    """The share of the points on the Elo scale."""
+    share = min(max(mean, 0.001), 0.999)
+    return Score("cp", round(400 * log10(share / (1 - share))))

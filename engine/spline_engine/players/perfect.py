@@ -1,0 +1,56 @@
+"""Plays by the solver alone: the fastest win, or else the slowest loss."""
+
+from __future__ import annotations
+
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from spline_protocol import Search, Solved
+from spline_rules import Position
+
+from .base import KernelEngine, hash_bytes, hash_option
+from .effort import Effort
+from .greedy import greedy_moves
+from .solving import KeptSolver, Solution, solve
+
+if TYPE_CHECKING:
+    from ..kernel.solver import Solver
+
+
+class Player(KernelEngine):
+    name = "perfect"
+    games = MappingProxyType({"spline": (3, 4)})
+    options = (hash_option(64),)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._solver = KeptSolver()
+
+    def new_game(self) -> None:
+        if self._solver.table:
+            self._solver.table.clear()
+
+    def choose(self, position: Position, search: Search) -> str:
+        solver, effort = self._prepare(position, search)
+        root = effort.kernel.root(position)
+        horizon = None if search.limits.depth is None else max(search.limits.depth, 1)
+        moves = greedy_moves(root)
+        search.random.shuffle(moves)
+        solution = Solution(solver, root, effort)
+        effort.allow(progress=solution.report_progress)
+        solution.find_distance(horizon and min(horizon, 100))
+        # Cut short before any proof, the solver's move in hand is the most promising one that is not yet refuted.
+        known = next(move for move in (solution.move, solver.root_move(), moves[0]) if move in moves)
+        move = next(move for move in moves if move == known or solution.holds(move))
+        decided = solution.is_won or solution.is_lost
+        line = solution.best_line(move) if solution.lower == solution.upper else None
+        effort.report(solution.plies_to_end() if decided else horizon or 1, solution.score(), line or [move])
+        return effort.kernel.move_name(move)
+
+    def solve(self, position: Position, search: Search, distance: bool) -> Solved:
+        solver, effort = self._prepare(position, search)
+        return solve(solver, effort.kernel.root(position), effort, distance)
+
+    def _prepare(self, position: Position, search: Search) -> tuple[Solver, Effort]:
+        kernel = self.kernel_for(position.game)
+        return self._solver.get(kernel, hash_bytes(search), search), Effort(kernel, search)

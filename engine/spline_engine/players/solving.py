@@ -1,0 +1,126 @@
+"""Narrows down the exact score of a Spline position, with one question to the solver at a time."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast
+
+from spline_protocol import Score, Search, Solved
+
+from .base import MEGABYTE, Kept
+from .effort import Effort, mate_score
+from .greedy import greedy_moves
+
+if TYPE_CHECKING:
+    from ..kernel.entry import Kernel
+    from ..kernel.node import Node
+    from ..kernel.solver import Solver
+    from ..kernel.spline import SplineNode
+
+# All that there is to prove about a small board fits in this much, and a small table is a fast one.
+ENOUGH_MEMORY = {3: MEGABYTE // 8, 4: 4 * MEGABYTE}
+
+
+class KeptSolver(Kept["Solver"]):
+    def __init__(self) -> None:
+        super().__init__(lambda kernel, size: kernel.solver(size))
+
+    def get(self, kernel: Kernel, size: int, search: Search) -> Solver:
+        return super().get(kernel, min(size, ENOUGH_MEMORY.get(kernel.game.size, size)), search)
+
+
+class Solution:
+    """What is proved so far: the score lies from `lower` to `upper`, and `move` gets at least `lower`."""
+
+    def __init__(self, solver: Solver, root: Node, effort: Effort) -> None:
+        self._solver = solver
+        self._root = cast("SplineNode", root)
+        self._effort = effort
+        self.lower = -self._root.score_of_win_in(2)
+        self.upper = self._root.score_of_win_in(1)
+        self.move: int | None = None
+
+    @property
+    def is_won(self) -> bool:
+        return self.lower > 0
+
+    @property
+    def is_lost(self) -> bool:
+        return self.upper < 0
+
+    def find_value(self) -> bool:
+        """Decide who wins. Like the other searches, returns False if the budget ran out."""
+        return self.is_won or self.is_lost or self._ask(1)
+
+    def find_distance(self, horizon: int | None = None) -> bool:
+        """Find the exact score, or stop once neither side can win within `horizon` plies."""
+        if horizon is None:
+            decided = self.find_value()
+        else:
+            latest_win = max(self._root.score_of_win_in(horizon), 1)
+            decided = self._ask(latest_win) and (self.is_won or self._ask(1 - latest_win))
+        while decided and (self.is_won or self.is_lost) and self.lower < self.upper:
+            decided = self._ask((self.lower + self.upper + 1) // 2)
+        return decided
+
+    def best_line(self, first_move: int | None = None) -> list[int] | None:
+        """Once the score is exact, the moves to the end of the game under best play."""
+        line: list[int] = []
+        node, score, move = self._root, self.lower, first_move
+        while not node.is_over():
+            if move is None and self._solver.bound(node, score, self._effort.budget) is None:
+                return None
+            move = self._solver.root_move() if move is None else move
+            line.append(greedy_moves(node)[0] if move is None else move)
+            node, score, move = cast("SplineNode", node.after(line[-1])), -score, None
+        return line
+
+    def holds(self, move: int) -> bool:
+        """Whether a move is proved to get at least `lower`."""
+        if self._effort.budget.ran_out():
+            return False
+        child = cast("SplineNode", self._root.after(move))
+        bound = self._solver.bound(child, 1 - self.lower, self._effort.budget)
+        return bound is not None and -bound >= self.lower
+
+    def plies_to_end(self) -> int:
+        """In a decided game, the most plies that the winner needs."""
+        return self._root.score_of_win_in(0) - (self.lower if self.is_won else -self.upper)
+
+    def score(self) -> Score:
+        return mate_score(self.plies_to_end(), self.is_won) if self.is_won or self.is_lost else Score("cp", 0)
+
+    def report_progress(self) -> None:
+        move = self._solver.root_move()
+        self._effort.search.report(
+            nodes=self._effort.budget.spent(),
+            hashfull=self._solver.permille_full(),
+            currmove=None if move is None else self._effort.kernel.move_name(move),
+        )
+
+    def _ask(self, target: int) -> bool:
+        bound = self._solver.bound(self._root, target, self._effort.budget)
+        if bound is None:
+            return False
+        if bound >= target:
+            self.lower, self.move = bound, self._solver.root_move()
+        else:
+            self.upper = bound
+        return True
+
+
+def solve(solver: Solver, root: Node, effort: Effort, distance: bool) -> Solved:
+    """Answer `go solve`."""
+    solution = Solution(solver, root, effort)
+    effort.allow(progress=solution.report_progress)
+    if distance:
+        line = solution.best_line() if solution.find_distance() else None
+        if line is None:
+            return Solved("unknown")
+        effort.report(len(line), solution.score(), line, solver.permille_full())
+        solution.move = line[0]
+    else:
+        solution.find_value()
+        solution.report_progress()
+    if solution.is_won and solution.move is not None:
+        return Solved("win", effort.kernel.move_name(solution.move))
+    return Solved("loss" if solution.is_lost else "unknown")

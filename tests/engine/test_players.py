@@ -1,0 +1,138 @@
+"""The five engines, through the pipe."""
+
+import random
+import subprocess
+import sys
+
+import pytest
+
+from spline_engine.players import PLAYERS
+from spline_rules import get_game
+from support.positions import BOARDS
+
+SEARCHERS = ["mcts", "alphabeta", "perfect"]
+ENTRIES = [(name, *board) for name in PLAYERS for board in BOARDS if name != "perfect" or board in BOARDS[:2]]
+LIMITS = ["nodes 1", "nodes 300", "depth 1", "depth 2", "movetime 1", "p1time 1 p2time 1", "nodes 0", "depth 0"]
+
+
+def play_game(white, black, game, limits, opening=()):
+    position, moves = game.start().after(opening), list(opening)
+    for engine in (white, black):
+        engine.send("uginewgame")
+    while not position.outcome:
+        moves.append((white, black)[position.ply % 2].move(moves, limits(position)))
+        position = position.play(moves[-1])
+    return position, moves
+
+
+def field(info, name):
+    words = info.split()
+    return words[words.index(name) + 1]
+
+
+@pytest.mark.parametrize(("name", "game", "size"), ENTRIES)
+def test_whole_games_are_legal_and_repeat_with_the_seed(start, name, game, size):
+    engine, rules = start(name, game, size), get_game(game, size)
+
+    def steady(position):
+        return "nodes 500" if position.ply % 3 else "depth 2"
+
+    first = play_game(engine, engine, rules, steady)[1]
+    engine.send("setoption name Seed value 2")
+    chooser = random.Random(1)
+    play_game(engine, engine, rules, lambda _: chooser.choice(LIMITS))
+    engine.send("setoption name Seed value 1")
+    assert play_game(engine, engine, rules, steady)[1] == first
+
+
+@pytest.mark.parametrize("name", PLAYERS)
+def test_the_seed_changes_the_play(start, name):
+    engine, games = start(name), set()
+    for seed in range(6):
+        engine.send(f"setoption name Seed value {seed}")
+        games.add(tuple(play_game(engine, engine, get_game(), lambda _: "nodes 2000")[1]))
+    assert len(games) > 1
+
+
+@pytest.mark.parametrize("name", SEARCHERS)
+def test_searchers_report_and_keep_to_their_limits(start, name):
+    engine = start(name)
+    *_, info, answer = engine.go(["1a1"], "nodes 700")
+    assert 0 < int(field(info, "nodes")) <= 700
+    assert field(info, "score") in ("cp", "mate")
+    assert answer == f"bestmove {field(info, 'pv')}"
+    get_game().start().after(["1a1", *info.partition(" pv ")[2].split()])
+    engine.send("uginewgame")
+    assert field(engine.go(["1a1"], "depth 3")[-2], "depth") == "3"
+
+
+@pytest.mark.parametrize("command", ["go infinite", "go depth 1000000", "go nodes 99999999999999999999"])
+@pytest.mark.parametrize("name", ["mcts", "alphabeta"])
+def test_stop_ends_a_search(start, name, command):
+    engine = start(name, size=6)
+    engine.send(command, "isready")
+    engine.read_until("readyok")
+    engine.send("stop")
+    assert engine.read_until("bestmove")[-1].split()[1] in get_game("spline", 6).start().legal_moves()
+
+
+@pytest.mark.parametrize(("game", "size"), [("spline", 6), ("spline-plus", 4)])
+def test_stop_ends_perft(start, game, size):
+    engine = start("random", game, size)
+    engine.send("go perft 40", "stop")
+    assert engine.read_until("info", "nodes") == ["info string perft stopped"]
+
+
+@pytest.mark.parametrize("name", ["greedy", "alphabeta", "perfect"])
+@pytest.mark.parametrize(
+    ("moves", "good"),
+    [
+        pytest.param("1a1 1a4 1b1 1b4 1c1 1c4", "1d1", id="wins rather than blocks"),
+        pytest.param("1a1 1a4 1b1 1b4 1c1", "1d1", id="blocks"),
+        pytest.param("1b1 1d4 1c1 1d3 1a2 1c4 1a3 1b3 1a1", "1d1 1a4", id="blocks one of two"),
+    ],
+)
+def test_plain_tactics(start, name, moves, good):
+    engine = start(name)
+    assert {engine.move(moves.split(), "depth 1") for _ in range(10)} <= set(good.split())
+
+
+def test_greedy_does_not_build_the_platform_for_a_winning_ball(start):
+    engine = start("greedy")
+    engine.send("position fen wbwbbwb.wwbb..../bb......./..../. w")
+    moves = set()
+    for _ in range(60):
+        engine.send("go nodes 1")
+        moves.add(engine.read_until("bestmove")[-1].split()[1])
+    position = get_game().from_fen("wbwbbwb.wwbb..../bb......./..../. w")
+    assert moves == set(position.legal_moves()) - {"1d2"}
+
+
+@pytest.mark.parametrize(("game", "size"), BOARDS[1:])
+@pytest.mark.parametrize(("name", "limit"), [("mcts", "nodes 2000"), ("alphabeta", "depth 3"), ("greedy", "nodes 1")])
+def test_each_engine_beats_random_play(start, name, limit, game, size):
+    engine, opponent, rules = start(name, game, size), start("random", game, size), get_game(game, size)
+    wins = 0
+    for seed in range(5):
+        opponent.send(f"setoption name Seed value {seed}")
+        wins += play_game(engine, opponent, rules, lambda _: limit)[0].outcome.winner == "white"
+        wins += play_game(opponent, engine, rules, lambda _: limit)[0].outcome.winner == "black"
+    assert wins >= 8
+
+
+def test_mcts_goes_on_when_its_tree_is_full(start):
+    info = start("mcts", size=5, Hash=1).go([], "nodes 60000")[-2]
+    assert field(info, "nodes") == "60000"
+    assert int(field(info, "hashfull")) > 980
+
+
+def spline_engine(*arguments):
+    return subprocess.run([sys.executable, "-P", "-m", "spline_engine", *arguments], capture_output=True, text=True)
+
+
+def test_the_command_line():
+    assert "| spline-engine mcts" in spline_engine("--help").stdout
+    assert spline_engine("--version").stdout.startswith("spline-engine 0.")
+    refused = spline_engine("stockfish")
+    assert refused.returncode == 2
+    assert "alphabeta" in refused.stderr
