@@ -1,0 +1,83 @@
+import json
+from typing import TYPE_CHECKING
+
+import click
+
+from spline_rules import Game, RulesError, get_game
+
+from ..errors import BadInput
+from ..text import shorten
+from .parameters import Time, format_option, game_option, size_option
+
+if TYPE_CHECKING:
+    from ..solving.line import Line
+
+
+@click.command()
+@click.argument("moves", metavar="[MOVE]...", nargs=-1)
+@game_option
+@size_option
+@click.option(
+    "--time",
+    "time_ms",
+    type=Time(),
+    help="The most time to take in all.  [default: 10s; no limit up to 4x4 Spline, or on 5x5 with --value-only]",
+)
+@click.option(
+    "--hash",
+    "hash_mb",
+    metavar="MB",
+    type=click.IntRange(min=1),
+    help="Size of the solver's table.  [default: to suit the time, up to 4096 and a quarter of the memory]",
+)
+@click.option("--value-only", is_flag=True, help="Find only who wins, and one winning move.")
+@format_option("table", "json")
+def command(
+    moves: tuple[str, ...],
+    game_name: str,
+    size: int,
+    time_ms: int | None,
+    hash_mb: int | None,
+    value_only: bool,
+    output_format: str,
+) -> None:
+    """Solve a position: which moves win, and when.
+
+    The position is the one after the MOVEs. If it cannot be solved in the time, a search's estimate is shown.
+
+    \b
+    Examples:
+      arena analyse 1b2 1c3 1a1
+      arena analyse --size 6 --time 5s 1c3 1d4
+      arena analyse --size 5 --value-only
+    """
+    from ..solving.analysis import Analyst
+    from ..solving.analysis_view import as_json, as_text
+    from ..solving.budget import default_hash_mb, default_time_ms
+    from ..solving.engines import Solver
+    from ..solving.progress import Progress
+    from ..terminal import results
+
+    game = get_game(game_name, size)
+    line = _read_line(game, " ".join(moves))
+    time_ms = time_ms or default_time_ms(game, value_only)
+    with Solver(game, hash_mb or default_hash_mb(game, time_ms)) as solver, Progress() as progress:
+        analysis = Analyst(solver, line, time_ms, progress).analyse(value_only)
+    if output_format == "json":
+        click.echo(json.dumps(as_json(analysis)))
+    else:
+        for part in as_text(analysis, value_only, time_ms):
+            results().print(part)
+
+
+def _read_line(game: Game, text: str) -> "Line":
+    from ..books.book_file import split_moves
+    from ..solving.line import Line
+
+    line = Line(game.start())
+    for number, move in enumerate(split_moves(text), start=1):
+        try:
+            line = line.then(move)
+        except RulesError as error:
+            raise BadInput(f"move {number} is illegal: {shorten(str(error), 120)}") from None
+    return line

@@ -1,0 +1,72 @@
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..errors import ArenaError, BadInput
+from ..text import plural, printable, suggestion
+from .parameters import Time, format_option, run_argument
+
+if TYPE_CHECKING:
+    from ..store import Run
+
+
+@click.command()
+@run_argument
+@click.option("--engine", metavar="NAME", help="Show only this engine, with all of its mistakes.")
+@click.option(
+    "--time",
+    "time_ms",
+    type=Time(),
+    help="The solver's time for each position.  [default: no limit up to 4x4 Spline, else 100ms]",
+)
+@format_option("table", "json", "book")
+def command(folder: Path, engine: str | None, time_ms: int | None, output_format: str) -> None:
+    """Judge every move of a run against perfect play.
+
+    The format `book` gives the positions in which a win was thrown away, as openings to practise on.
+
+    \b
+    Examples:
+      arena grade results/my-league
+      arena grade results/my-league --engine mine --format book > practice.txt
+    """
+    from ..books.book_file import format_book
+    from ..solving.grade_view import GradeView
+    from ..solving.grading import update_grades
+    from ..store import Run
+    from ..terminal import results, warn
+
+    with Run.open(folder) as run:
+        names = run.tournament.names
+        if engine is not None and engine not in names:
+            raise BadInput(f"this run has no engine {engine!r}; {suggestion(engine, names)}")
+        view = GradeView(run, update_grades(run, time_ms), engine)
+        _refresh_report(run)
+        if output_format == "json":
+            click.echo(json.dumps(view.as_json()))
+        elif output_format == "book":
+            openings = view.failed_positions()
+            if not openings:
+                warn("no mistake was found, so the book is empty")
+            whose = printable(f"{engine or 'an engine'} threw a win away, in {run.tournament.name}")
+            click.echo(format_book(openings, f"{plural(len(openings), 'position')} in which {whose}."), nl=False)
+        else:
+            for part in view.as_text():
+                results().print(part, soft_wrap=isinstance(part, str))
+
+
+def _refresh_report(run: "Run") -> None:
+    from ..report import write_report
+    from ..terminal import note, warn
+
+    page = run.folder / "report.html"
+    if not page.exists():
+        return
+    try:
+        write_report(run, page)
+    except (OSError, ArenaError) as error:
+        warn(f"the report was not refreshed: {error}")
+    else:
+        note(f"The mistakes are now marked in {page}")

@@ -1,0 +1,121 @@
+"""The value of a position and of each of its moves, as far as the time allows."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from time import monotonic
+from typing import Literal
+
+from spline_protocol.messages import Info, Limits
+
+from .engines import OPPOSITE, UNKNOWN, Solver, Verdict
+from .line import Line
+from .progress import Progress
+
+ESTIMATE_SHARE = 0.2
+LONGEST_ESTIMATE_MS = 2000
+# Even where the position is out of reach, a short look at each move finds those that lose at once.
+POSITION_SHARE = 0.8
+
+
+@dataclass
+class Analysis:
+    """Every value is for the side to move in `line`. There is an `estimate` if the position was not solved."""
+
+    line: Line
+    verdict: Verdict
+    moves: dict[str, Verdict]
+    estimate: Info | None = None
+
+    def moves_that(self, value: Literal["win", "unknown"]) -> list[str]:
+        return [move for move, verdict in self.moves.items() if verdict.value == value]
+
+
+class Analyst:
+    """Spends `time_ms` on the most useful answers first: the value, each move's value, then how long each game is."""
+
+    def __init__(self, solver: Solver, line: Line, time_ms: int | None, progress: Progress) -> None:
+        self._solver = solver
+        self._line = line
+        self._progress = progress
+        self._analysis = Analysis(line, UNKNOWN, dict.fromkeys(line.position.legal_moves(), UNKNOWN))
+        self._estimate_ms = min(round(time_ms * ESTIMATE_SHARE), LONGEST_ESTIMATE_MS) if time_ms else 0
+        self._deadline = None if time_ms is None else monotonic() + (time_ms - self._estimate_ms) / 1000
+
+    def analyse(self, value_only: bool) -> Analysis:
+        analysis = self._analysis
+        self._solve_position(1 if value_only else POSITION_SHARE)
+        if not value_only:
+            self._share_time(analysis.moves_that("unknown"), self._solve_move)
+        if analysis.verdict.value == "unknown":
+            self._estimate()
+        elif not value_only:
+            if self._deadline is not None:
+                self._deadline += self._estimate_ms / 1000
+            self._find_best_line()
+            solved = [move for move, verdict in analysis.moves.items() if verdict.value != "unknown"]
+            self._share_time(solved, self._measure_move)
+        return analysis
+
+    def _solve_position(self, share: float) -> None:
+        self._announce("solving")
+        analysis = self._analysis
+        analysis.verdict = verdict = self._solver.solve(self._line, self._time_left(share))
+        if verdict.value == "loss":
+            analysis.moves = dict.fromkeys(analysis.moves, Verdict("loss"))
+        elif verdict.best_line:
+            analysis.moves[verdict.best_line[0]] = verdict
+
+    def _solve_move(self, move: str, time_ms: int | None) -> bool:
+        self._announce(f"solving {move}")
+        analysis = self._analysis
+        value = self._solver.value_of_move(self._line, move, time_ms)
+        analysis.moves[move] = Verdict(value, best_line=(move,) if value == "win" else ())
+        every_move_loses = all(verdict.value == "loss" for verdict in analysis.moves.values())
+        if analysis.verdict.value == "unknown" and (value == "win" or every_move_loses):
+            analysis.verdict = analysis.moves[move]
+        return value != "unknown"
+
+    def _find_best_line(self) -> None:
+        self._announce("finding the best line")
+        if (verdict := self._solver.solve_to_the_end(self._line, self._time_left(1 / 2))) != UNKNOWN:
+            self._analysis.verdict = verdict
+
+    def _measure_move(self, move: str, time_ms: int | None) -> bool:
+        self._announce(f"finding the best line after {move}")
+        reply = self._solver.solve_to_the_end(self._line.then(move), time_ms)
+        if reply != UNKNOWN:
+            self._analysis.moves[move] = Verdict(OPPOSITE[reply.value], reply.ends_at_ply, (move, *reply.best_line))
+        return reply != UNKNOWN
+
+    def _estimate(self) -> None:
+        self._announce("estimating")
+        move, info = self._solver.search(self._line, Limits(movetime=max(self._estimate_ms, 1)))
+        self._analysis.estimate = info if info.pv else Info(info.depth, info.score, pv=(move,))
+
+    def _share_time(self, moves: Iterable[str], attempt: Callable[[str, int | None], bool]) -> None:
+        """Give each move an equal share, and go round again with what the easy ones left."""
+        waiting = list(moves)
+        while waiting:
+            failed = [
+                move for at, move in enumerate(waiting) if not attempt(move, self._time_left(1 / len(waiting[at:])))
+            ]
+            if len(failed) == len(waiting) or (self._deadline is not None and monotonic() >= self._deadline):
+                return
+            waiting = failed
+
+    def _time_left(self, share: float) -> int | None:
+        return None if self._deadline is None else max(round((self._deadline - monotonic()) * 1000 * share), 1)
+
+    def _announce(self, task: str) -> None:
+        self._progress.show(task)
+        self._solver.on_info = lambda info: self._progress.show(_describe(task, info))
+
+
+def _describe(task: str, info: Info) -> str:
+    details = [
+        info.currmove and f"trying {info.currmove}",
+        info.nodes and f"{info.nodes / 1e6:,.1f}M nodes",
+        info.nps and f"{info.nps / 1e6:.1f}M/s",
+        info.hashfull and f"table {info.hashfull / 1000:.0%} full",
+    ]
+    return ", ".join([task, *(detail for detail in details if detail)])

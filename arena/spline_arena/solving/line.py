@@ -1,0 +1,29 @@
+"""A position with the moves that reach it, since engines are sent moves."""
+
+from typing import NamedTuple
+
+from spline_rules import Position
+from spline_rules.geometry import indices
+
+
+class Line(NamedTuple):
+    position: Position
+    moves: tuple[str, ...] = ()
+
+    def then(self, move: str) -> "Line":
+        return Line(self.position.play(move), (*self.moves, move))
+
+
+def wins_at_once(position: Position) -> bool:
+    """Whether the side to move has a move that ends the game in its favour."""
+    outcomes = (position.play(move).outcome for move in position.legal_moves())
+    return any(outcome and outcome.winner is position.turn for outcome in outcomes)
+
+
+def up_to_symmetry(position: Position) -> tuple[int, int, str]:
+    """A key that a position shares with its turns and reflections, and with no other."""
+    white, black = list(indices(position.white)), list(indices(position.black))
+    return min(
+        (sum(1 << image[cell] for cell in white), sum(1 << image[cell] for cell in black), position.turn)
+        for image in position.game.geometry.symmetries
+    )
