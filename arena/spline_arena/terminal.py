@@ -10,9 +10,15 @@ from rich.text import Text
 from .text import printable
 
 
+class _Results(Console):
+    def on_broken_pipe(self) -> None:
+        # Rich would exit with 1, but a reader that has seen enough is no failure.
+        raise BrokenPipeError
+
+
 @cache
 def results() -> Console:
-    return Console(markup=False, highlight=False, emoji=False)
+    return _Results(markup=False, highlight=False, emoji=False)
 
 
 @cache

@@ -37,6 +37,7 @@ class Timeouts:
     startup_ms: int = 10_000
     move_ms: int = 60_000
     margin_ms: int = 100
+    build_ms: int = 600_000
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,10 @@ from spline_rules import RulesError
 from ..errors import ArenaError, BadInput
 from ..text import printable
 
-COMMANDS = ("run", "resume", "ratings", "games", "show", "grade", "report", "new", "check", "analyse", "play", "book")
+COMMANDS = (
+    *("run", "resume", "ratings", "games", "show", "grade", "report"),
+    *("new", "check", "analyse", "play", "book", "schema"),
+)
 INTERRUPTED = 130
 
 

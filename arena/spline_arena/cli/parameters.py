@@ -11,7 +11,7 @@ Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 
 
-class Time(click.ParamType):
+class Time(click.ParamType):  # type: ignore[type-arg,unused-ignore]
     """A time with a unit, read as milliseconds."""
 
     name = "time"
@@ -40,3 +40,8 @@ def format_option(*formats: str) -> Callable[[Decorated], Decorated]:
     return click.option(
         "--format", "output_format", type=choice, default=formats[0], show_default=True, help="Form of the output."
     )
+
+
+cluster_option = click.option(
+    "--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler, such as tcp://HOST:8786."
+)

@@ -105,6 +105,10 @@ class EngineProcess:
         if self._unfinished or self._lines:
             self._unfinished, self._lines = b"", []
 
+    @property
+    def ended(self) -> bool:
+        return self._ending is not None
+
     def close_input(self) -> None:
         self._pipes[0].close()
 

@@ -10,10 +10,15 @@ import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from contextvars import ContextVar
 from typing import Any
 
 from . import guardian
 
+started_groups: "ContextVar[set[ProcessGroup]]" = ContextVar("started_groups")
+"""Where this is set, it collects the live groups that were started in that context."""
+
+_INTERRUPTS = {signal.SIGINT, signal.SIGTERM}
 _tokens = itertools.count()
 _guardian_lock = threading.Lock()
 _guardian: "subprocess.Popen[bytes] | None" = None
@@ -30,11 +35,14 @@ class ProcessGroup:
         def before_exec() -> None:
             # The child reports itself, so there is no moment at which it runs unwatched.
             os.write(guardian_input, b"%d %d\n" % (token, os.getpid()))
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, _INTERRUPTS)
             if memory_bytes is not None:
                 # Not RLIMIT_AS: the JVM and Node reserve gigabytes of addresses that they never use.
                 with suppress(ValueError, OSError):
                     resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))
 
+        # A KeyboardInterrupt inside one of Python's fork hooks would be lost.
+        signal.pthread_sigmask(signal.SIG_BLOCK, _INTERRUPTS)
         try:
             self.leader: subprocess.Popen[bytes] = subprocess.Popen(
                 command, bufsize=0, start_new_session=True, preexec_fn=before_exec, **popen_arguments
@@ -42,6 +50,11 @@ class ProcessGroup:
         except OSError:
             self._forget()
             raise
+        finally:
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, _INTERRUPTS)
+
+        self._members = started_groups.get(set())
+        self._members.add(self)
 
     def wait(self, seconds: float) -> bool:
         """Whether the leader ended in this time."""
@@ -52,11 +65,16 @@ class ProcessGroup:
     def kill(self) -> None:
         if self._killed:
             return
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.leader.pid, signal.SIGKILL)
+        self.send_kill()
         self._killed = True
+        self._members.discard(self)
         self.leader.wait()
         self._forget()
+
+    def send_kill(self) -> None:
+        """Safe from any thread. The group's owner sees the engine die, and cleans up."""
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.leader.pid, signal.SIGKILL)
 
     def _forget(self) -> None:
         os.write(_guardian_input(), b"%d\n" % self._token)

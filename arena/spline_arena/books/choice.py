@@ -1,0 +1,67 @@
+"""From a config's `openings` to the openings of one run."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+from spline_rules import Game
+
+from ..bundled import hard_book
+from ..records import Opening
+from ..text import suggestion
+from .book_file import read_book
+
+KINDS = ("hard", "random", "none")
+RANDOM_PLIES = 4
+MOST_RANDOM_OPENINGS = 10_000
+SPARE_FOR_TIE_BREAKS = 64
+
+
+def find_source(setting: str | None, game: Game, base: Path) -> str:
+    """One of KINDS, or a book's path. Raises ValueError if there is no such source."""
+    if setting is None:
+        return "hard" if hard_book(game) else "random"
+    kind = setting.strip().lower()
+    if kind == "hard" and not hard_book(game):
+        raise ValueError(f"no hard book is bundled for {game.name} on size {game.size}; use random, none or a path")
+    if kind in KINDS:
+        return kind
+    path = base / os.path.expanduser(setting)
+    if not os.path.isfile(path):
+        raise ValueError(f"there is no book {path}; {suggestion(setting, KINDS)}")
+    return str(path)
+
+
+def read_source(source: str, game: Game) -> list[Opening] | None:
+    """The whole book, or None where the openings are random."""
+    if source == "random":
+        return None
+    if source == "none":
+        return [()]
+    return read_book((source == "hard" and hard_book(game)) or Path(source), game)
+
+
+def choose_openings(book: Sequence[Opening] | None, game: Game, pairs: int, seed: int) -> list[Opening]:
+    """A book that the games will exhaust is played in its own order; of a longer one, a seeded sample is."""
+    random = Random(seed)
+    wanted = pairs + SPARE_FOR_TIE_BREAKS
+    if book is None:
+        return _random_openings(game, min(wanted, MOST_RANDOM_OPENINGS), random)
+    if len(book) <= pairs:
+        return list(book)
+    return random.sample(book, len(book))[:wanted]
+
+
+def _random_openings(game: Game, count: int, random: Random) -> list[Opening]:
+    # A small board has few openings, so the number of tries is bounded rather than the number found.
+    found: dict[Opening, None] = {}
+    for _ in range(2 * count):
+        position, moves = game.start(), []
+        for _ in range(RANDOM_PLIES):
+            moves.append(random.choice(position.legal_moves()))
+            position = position.play(moves[-1])
+        found[tuple(moves)] = None
+        if len(found) == count:
+            break
+    return list(found)

@@ -1,0 +1,14 @@
+import click
+
+
+@click.command("schema")
+def command() -> None:
+    """Print the JSON Schema of a config, for editors.
+
+    \b
+    Example:
+      arena schema > schema.json
+    """
+    from ..config.schema import json_schema
+
+    click.echo(json_schema(), nl=False)

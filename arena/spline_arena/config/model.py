@@ -1,0 +1,180 @@
+"""The keys of a config. The JSON Schema is generated from here."""
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+
+from spline_rules import get_game
+from spline_rules.catalogue import GAMES
+
+from ..formats import FORMATS
+from ..text import printable
+from ..tournament import BUILTIN_ENGINES, PYTHON, SprtSettings, Timeouts, Tournament
+from .fields import LONGEST_NAME, Command, Line, Memory, Name, Text, milliseconds, number_between, one_of, whole_number
+
+MOST_ENGINES = 1000
+MOST_GAMES = 10**9
+MOST_CONCURRENCY = 1024
+MAY_BE_EMPTY = ("timeouts", "sprt", "options", "env", "files")
+
+Count = Annotated[int, *whole_number(1, 10**15)]
+Time = Annotated[int, *milliseconds()]
+TimeOrZero = Annotated[int, *milliseconds(least=0)]
+Elo = Annotated[float, *number_between(-1000, 1000)]
+ErrorRate = Annotated[float, *number_between(0, 0.5)]
+
+
+def about(description: str, default: Any = None) -> Any:
+    return Field(default, description=description)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_empty_sections(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        return {key: value for key, value in data.items() if value is not None or key not in MAY_BE_EMPTY}
+
+
+class LimitSection(Section):
+    """How long an engine may think about a move."""
+
+    movetime: Annotated[int, *milliseconds(bare=True)] = about("Time for each move. A bare number is milliseconds.")
+    nodes: Count = about("Nodes for each move; playouts, for mcts.")
+    depth: Count = about("Depth in plies for each move.")
+    clock: Time = about("Time for the whole game.")
+    increment: TimeOrZero = about("Added to the clock after each move.", 0)
+
+    @model_validator(mode="after")
+    def _makes_sense(self) -> Self:
+        if self.increment and not self.clock:
+            raise ValueError("an increment needs a clock, as in {clock: 2s, increment: 20ms}")
+        if self.movetime and self.clock:
+            raise ValueError("give movetime or clock, not both")
+        if not (self.movetime or self.nodes or self.depth or self.clock):
+            raise ValueError("give movetime, nodes, depth or clock")
+        return self
+
+
+class TimeoutsSection(Section):
+    """How long the arena waits."""
+
+    startup: Time = about("For the handshake, and for each isready.", Timeouts.startup_ms)
+    move: Time = about("For a move that has only a nodes or depth limit.", Timeouts.move_ms)
+    margin: TimeOrZero = about("How late a move may be before it loses on time.", Timeouts.margin_ms)
+    build: Time = about("For an engine's build.", Timeouts.build_ms)
+
+
+class SprtSection(Section):
+    """The two hypotheses about the first engine's Elo advantage, and the error rates."""
+
+    elo0: Elo = about("The advantage under H0.", SprtSettings.elo0)
+    elo1: Elo = about("The advantage under H1.", SprtSettings.elo1)
+    alpha: ErrorRate = about("The chance of accepting H1 when H0 holds.", SprtSettings.alpha)
+    beta: ErrorRate = about("The chance of accepting H0 when H1 holds.", SprtSettings.beta)
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.elo1 <= self.elo0:
+            raise ValueError(f"elo1 ({self.elo1:g}) must be greater than elo0 ({self.elo0:g})")
+        return self
+
+
+class EngineIdentity(Section):
+    """The keys that an engine's name depends on. They are read apart too, to find duplicates despite other errors."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    name: Name = about("Its name in the tables. Defaults to that of the bundled engine or the program.")
+    builtin: Annotated[str, *one_of(BUILTIN_ENGINES)] = about("A bundled engine.")
+    command: Command = about("A program and its arguments; no shell is used. {python} is the arena's interpreter.")
+
+    @property
+    def shown_name(self) -> str:
+        """Of a command, the script if there is one, or else the program."""
+        words = [Path(word) for word in self.command or () if word != PYTHON and not word.startswith("-")]
+        program = next((word for word in words if word.suffix[1:].isalpha()), words[0]).stem if words else "engine"
+        return self.name or self.builtin or printable(program)[:LONGEST_NAME] or "engine"
+
+
+class EngineSection(EngineIdentity):
+    """One entrant: a bundled engine or a command."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    build: Command = about("Run once before the games.", ())
+    limit: LimitSection = about("Replaces the tournament's limit.")
+    options: dict[Line, Line] = about("Sent with setoption.", {})
+    dir: Text = about("The working folder, relative to this file.", ".")
+    env: dict[Line, Text] = about("Added to the arena's environment.", {})
+    files: list[Text] = about("Files or folders that it needs, beyond those that command and build name.", [])
+    memory: Memory = about("A cap on the memory of each of its processes.")
+
+    @field_validator("options")
+    @classmethod
+    def _leave_the_game_alone(cls, options: dict[str, str]) -> dict[str, str]:
+        for name in options:
+            if name.lower() in ("game", "size"):
+                raise ValueError(f"the arena sets {name} itself; write {name.lower()}: at the top of the config")
+        return options
+
+    @field_validator("env")
+    @classmethod
+    def _variable_names(cls, env: dict[str, str]) -> dict[str, str]:
+        if any("=" in name or not name for name in env):
+            raise ValueError("write each variable as NAME: value")
+        return env
+
+    @model_validator(mode="after")
+    def _one_program(self) -> Self:
+        if bool(self.builtin) == bool(self.command):
+            raise ValueError(f"give either command, or builtin with one of {', '.join(BUILTIN_ENGINES)}")
+        return self
+
+
+class Board(Section):
+    """The keys that a book depends on. They are read apart too, so that a book is checked despite other errors."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    game: Annotated[str, *one_of(GAMES)] = about("The game.", Tournament.game)
+    size: Annotated[int, *whole_number(3, 6)] = about("The side of the base.", Tournament.size)
+    openings: Text = about("hard (the default where a book is bundled), random, none, or a book's path.")
+
+    @field_validator("size")
+    @classmethod
+    def _suits_the_game(cls, size: int, info: ValidationInfo) -> int:
+        return get_game(info.data.get("game", Tournament.game), size).size
+
+
+class Config(Board):
+    """A spline-arena tournament."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    name: Name = about("Defaults to the file's name.")
+    format: Annotated[str, *one_of(FORMATS)] = about("Who plays whom.", Tournament.format)
+    games: Annotated[int, *whole_number(2, MOST_GAMES, even=True)] = about(
+        "Games in each match, in colour-swapped pairs: 40. For sprt, the most to play: 10,000."
+    )
+    rounds: Annotated[int, *whole_number(1, MOST_ENGINES)] = about("For swiss. Defaults to log2 of the field.")
+    sprt: SprtSection = about("For sprt.")
+    limit: LimitSection = about("For engines without their own. Defaults to a movetime of 100ms.")
+    concurrency: Annotated[int, *whole_number(1, MOST_CONCURRENCY)] = about("Games at once. Defaults to the cores.")
+    seed: Annotated[int, *whole_number(0, 2**64)] = about(
+        "Chooses the openings and seeds the engines.", Tournament.seed
+    )
+    timeouts: TimeoutsSection = about("How long the arena waits.")
+    engines: list[EngineSection] = Field(description="Two or more.", json_schema_extra={"minItems": 2})
+
+    @field_validator("rounds", "sprt")
+    @classmethod
+    def _suits_the_format(cls, value: Any, info: ValidationInfo) -> Any:
+        needed = "swiss" if info.field_name == "rounds" else "sprt"
+        if info.data.get("format", needed) != needed:
+            raise ValueError(f"it only applies with format: {needed}")
+        return value

@@ -1,0 +1,95 @@
+"""Turns all that is wrong with a config into lines of the form `file:line: cause`."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from ..text import shorten, suggestion
+from ..tournament import BUILTIN_ENGINES
+from .document import Document, Place
+from .fields import squash
+from .model import MOST_ENGINES, Config, EngineIdentity, LimitSection
+
+MOST_PROBLEMS_SHOWN = 50
+
+_EXAMPLES = {
+    "engines": "a list, with each engine on a line such as - {name: a, builtin: mcts}",
+    "limit": "a mapping, such as {movetime: 100ms} or {nodes: 5000}",
+    "files": "a list, such as [weights.bin]",
+    "options": "a mapping, such as {Hash: 64}",
+}
+# What fastchess and cutechess call things.
+_OTHER_NAMES = {"cmd": "command", "args": "command", "tc": "limit", "book": "openings", "threads": "concurrency"}
+
+
+def add_validation_problems(document: Document, errors: list[ErrorDetails]) -> None:
+    for error in errors[: MOST_PROBLEMS_SHOWN + 1]:
+        document.problems.append((document.line_of(error["loc"]), _describe(error)))
+
+
+def add_entrant_problems(document: Document) -> None:
+    """Check the engines as a group. This reads the raw entries, so that an error in one does not hide these."""
+    engines = document.data.get("engines")
+    if not isinstance(engines, list):
+        return
+    line = document.line_of(("engines",))
+    if not 2 <= len(engines) <= MOST_ENGINES:
+        document.problems.append((line, f"engines: list at least 2 and at most {MOST_ENGINES:,}, not {len(engines)}"))
+    elif len(engines) != 2 and squash(str(document.data.get("format"))) == "sprt":
+        document.problems.append((line, f"engines: format sprt compares exactly 2, not {len(engines)}"))
+    first_lines: dict[str, int] = {}
+    for name, line in _engine_names(document, engines):
+        if name in first_lines:
+            twice = f"duplicate engine name {name!r}, first on line {first_lines[name]}; give each its own name"
+            document.problems.append((line, twice))
+        first_lines.setdefault(name, line)
+
+
+def list_problems(document: Document) -> list[str]:
+    problems = sorted(set(document.problems))
+    lines = [f"{document.path}:{line}: {cause}" for line, cause in problems[:MOST_PROBLEMS_SHOWN]]
+    return lines + ([f"{document.path}: and more"] if len(problems) > MOST_PROBLEMS_SHOWN else [])
+
+
+def _engine_names(document: Document, engines: list[Any]) -> Iterator[tuple[str, int]]:
+    for index, entry in enumerate(engines[:MOST_ENGINES]):
+        with suppress(ValidationError):
+            yield EngineIdentity.model_validate(entry).shown_name, document.line_of(("engines", index, "name"))
+
+
+def _describe(error: ErrorDetails) -> str:
+    place = error["loc"]
+    key = next((shorten(part, 40) for part in reversed(place) if isinstance(part, str)), "")
+    match error["type"]:
+        case "extra_forbidden":
+            return _describe_unknown_key(key, _keys_at(place[:-1]))
+        case "missing":
+            return f"{key} is missing; it is {_EXAMPLES[key]}"
+        case "value_error":
+            return f"{key}: {error['ctx']['error']}"
+    if key == "engines" and isinstance(place[-1], int):
+        builtin = error["input"] if error["input"] in BUILTIN_ENGINES else "mcts"
+        return f"engines: each one is a mapping, such as {{builtin: {builtin}}} or {{command: ./my_bot}}"
+    return f"{key}: expected {_EXAMPLES.get(key, 'a mapping, such as {key: value}')}"
+
+
+def _describe_unknown_key(key: str, known: list[str]) -> str:
+    if joined := re.fullmatch(r"(\w+)\s*[:= ]\s*(.+)", key):
+        return f"unknown key {key!r}; did you mean '{joined[1]}: {joined[2]}', with a colon and a space?"
+    if key in LimitSection.model_fields and "limit" in known:
+        return f"unknown key {key!r}; it belongs inside limit, as in limit: {{{key}: ...}}"
+    meant = _OTHER_NAMES.get(key, key)
+    return f"unknown key {key!r}; {suggestion(meant if meant in known else key, known)}"
+
+
+def _keys_at(place: Place) -> list[str]:
+    section: type[BaseModel] = Config
+    for part in place:
+        if isinstance(part, str):
+            annotation: Any = section.model_fields[part].annotation
+            section = next(iter(get_args(annotation)), annotation)
+    return list(section.model_fields)

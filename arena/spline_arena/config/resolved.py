@@ -1,0 +1,56 @@
+"""A tournament written back as a config, with every default spelled out."""
+
+import os
+from dataclasses import asdict
+from typing import Any
+
+import yaml
+
+from ..driver.launch import locate
+from ..tournament import BUILTIN_ENGINES, EngineSpec, Tournament, builtin_command
+
+HEADING = "# This run's settings, for reading or for a new run. `arena resume` does not read this file.\n"
+
+
+def resolved_config(tournament: Tournament, book: str) -> str:
+    settings = {
+        "name": tournament.name,
+        "game": tournament.game,
+        "size": tournament.size,
+        "format": tournament.format,
+        "games": tournament.games,
+        "rounds": tournament.rounds,
+        "sprt": asdict(tournament.sprt) if tournament.format == "sprt" else None,
+        "openings": book,
+        "concurrency": tournament.concurrency,
+        "seed": tournament.seed,
+        "timeouts": _with_units(asdict(tournament.timeouts)),
+        "engines": [_engine(engine) for engine in tournament.engines],
+    }
+    given = {key: value for key, value in settings.items() if value is not None}
+    return HEADING + yaml.safe_dump(given, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
+
+
+def _engine(spec: EngineSpec) -> dict[str, Any]:
+    builtin = next((name for name in BUILTIN_ENGINES if spec.command == builtin_command(name)), None)
+    settings = {
+        "name": spec.name,
+        "builtin": builtin,
+        "command": None if builtin else _relative_to_dir(spec, spec.command),
+        "build": _relative_to_dir(spec, spec.build),
+        "dir": None if builtin else os.path.abspath(os.path.join(spec.base, spec.dir)),
+        "limit": _with_units({key: value for key, value in asdict(spec.limit).items() if value}),
+        "options": dict(spec.options),
+        "env": dict(spec.env),
+        "files": [os.path.join(spec.base, file) for file in spec.files],
+        "memory": spec.memory_bytes and f"{spec.memory_bytes >> 10}KB",
+    }
+    return {key: value for key, value in settings.items() if value}
+
+
+def _relative_to_dir(spec: EngineSpec, command: tuple[str, ...]) -> list[str]:
+    return [word if spec.dir == "." else str(locate(spec, word) or word) for word in command]
+
+
+def _with_units(fields: dict[str, int]) -> dict[str, int | str]:
+    return {key.removesuffix("_ms"): f"{value}ms" if key.endswith("_ms") else value for key, value in fields.items()}

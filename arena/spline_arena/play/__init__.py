@@ -1,0 +1,1 @@
+"""Playing games. Both executors run this code."""

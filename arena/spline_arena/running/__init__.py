@@ -1,0 +1,1 @@
+"""A run from start to end: it joins a format, an executor and the store."""

@@ -1,0 +1,65 @@
+"""Plays the missing games of a run, and shows how it stands when it ends for any reason."""
+
+import shlex
+from contextlib import suppress
+
+from ..errors import ArenaError
+from ..executors.backlog import Backlog
+from ..executors.base import Executor
+from ..formats import FORMATS
+from ..store import Run, RunWriter
+from ..terminal import note
+from ..text import plural
+from .progress import RunProgress
+
+REPORT = "report.html"
+
+
+def play_to_the_end(run: RunWriter, executor: Executor, cluster: str | None) -> None:
+    resume = shlex.join(["arena", "resume", str(run.folder), *(["--cluster", cluster] if cluster else [])])
+    try:
+        try:
+            _play(run, executor)
+        finally:
+            executor.close()
+    except KeyboardInterrupt:
+        with suppress(BrokenPipeError):
+            _print_table(run)
+        note(f"Interrupted after {plural(run.count(), 'game')}. To go on: {resume}")
+        raise
+    except ArenaError as error:
+        raise ArenaError(f"{error}\nThe run has stopped and its games are kept. To go on: {resume}") from None
+    present(run)
+
+
+def present(run: Run) -> None:
+    """The report is written even if the table's reader has gone, and the table printed even if the disk is full."""
+    from ..report import write_report
+
+    try:
+        _print_table(run)
+    finally:
+        write_report(run, run.folder / REPORT)
+    note(f"Report: {run.folder / REPORT}")
+
+
+def _play(run: RunWriter, executor: Executor) -> None:
+    schedule = FORMATS[run.tournament.format](run)
+    openings = run.openings()
+    with RunProgress(run, schedule) as progress:
+        for matches in schedule.rounds():
+            if schedule.decided:
+                break
+            for games in executor.play(Backlog(run, matches, openings)):
+                run.add(games)
+                schedule.observe(games)
+                progress.advance(games)
+                if schedule.decided:
+                    break
+    run.mark_finished()
+
+
+def _print_table(run: Run) -> None:
+    from ..views.summary import print_summary
+
+    print_summary(run)

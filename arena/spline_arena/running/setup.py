@@ -1,0 +1,105 @@
+"""What `arena run` and `arena resume` do before the first game."""
+
+import itertools
+import re
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from ..books.book_file import format_book
+from ..driver.files import changed_files, fingerprint
+from ..errors import ArenaError
+from ..executors.base import Executor
+from ..executors.local import LocalExecutor
+from ..records import Program
+from ..store import RunWriter
+from ..store.writer import require_no_run
+from ..terminal import note, warn
+from ..text import plural
+from ..tournament import Tournament
+from .runner import play_to_the_end, present
+
+RESULTS = Path("results")
+CONFIG, BOOK = "config.yaml", "openings.txt"
+
+
+def start_run(config: Path, out: Path | None, log: bool, cluster: str | None) -> None:
+    from ..config import find_config, load_config, resolved_config
+
+    path = find_config(config)
+    note(f"Config: {path}")
+    tournament, openings = load_config(path)
+    if out:
+        require_no_run(out)
+    documents = {
+        CONFIG: resolved_config(tournament, BOOK if any(openings) else "none"),
+        BOOK: format_book(openings, f"The openings of this run, in order, from: {tournament.openings}"),
+    }
+    with _executor(tournament, log, cluster) as executor:
+        programs = _prepare(executor, tournament)
+        with RunWriter.create(
+            out or _new_folder(tournament.name), tournament, openings, programs, log, documents
+        ) as run:
+            note(f"Run: {run.folder}")
+            play_to_the_end(run, executor, cluster)
+
+
+def resume_run(folder: Path, force: bool, cluster: str | None) -> None:
+    with RunWriter.reopen(folder) as run:
+        if run.finished:
+            note(f"{run.folder} is complete; there is nothing to play")
+            present(run)
+            return
+        tournament = run.tournament
+        if not force:
+            # Before the builds too, so that a refusal leaves the old programs in place.
+            _require_unchanged(run, {spec.name: Program("", fingerprint(spec)) for spec in tournament.engines}, False)
+        with _executor(tournament, run.logged, cluster) as executor:
+            programs = _prepare(executor, tournament)
+            if not force:
+                _require_unchanged(run, programs, built=cluster is None)
+            run.set_programs(programs)
+            note(f"Resuming {run.folder} after {plural(run.count(), 'game')}")
+            play_to_the_end(run, executor, cluster)
+
+
+def _executor(tournament: Tournament, log: bool, cluster: str | None) -> Executor:
+    if cluster is None:
+        return LocalExecutor(tournament, log)
+    from ..executors.cluster import connect
+
+    return connect(cluster, tournament, log)
+
+
+def _prepare(executor: Executor, tournament: Tournament) -> dict[str, Program]:
+    names, warnings = executor.prepare()
+    for warning in warnings:
+        warn(warning)
+    return {spec.name: Program(names[spec.name], fingerprint(spec)) for spec in tournament.engines}
+
+
+def _require_unchanged(run: RunWriter, now: Mapping[str, Program], built: bool) -> None:
+    before, changes = run.programs, []
+    for spec in run.tournament.engines:
+        current = now[spec.name].fingerprint
+        changed = changed_files(before[spec.name].fingerprint, current)
+        if spec.build and not built:
+            changed = [name for name in changed if name in current]
+        if changed:
+            changes.append(f"engine {spec.name} has changed since the run began: {', '.join(changed)}")
+    if changes:
+        raise ArenaError("\n".join([*changes, "Start a new run, or add --force to rate the old and the new as one."]))
+
+
+def _new_folder(name: str) -> Path:
+    stem = f"{re.sub(r'[^A-Za-z0-9_]+', '-', name).strip('-')[:40] or 'run'}-{time.strftime('%Y%m%d-%H%M%S')}"
+    for attempt in itertools.count(1):
+        folder = RESULTS / (stem if attempt == 1 else f"{stem}-{attempt}")
+        try:
+            folder.mkdir(parents=True)
+            break
+        except FileExistsError:
+            continue
+        except OSError as error:
+            raise ArenaError(f"cannot make {folder}: {error.strerror}; choose another place with --out") from None
+    return folder
