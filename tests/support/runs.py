@@ -64,10 +64,10 @@ def made_up_game(game_id, white, black, winner, *, rules=SPLINE, opening=(), see
     return GameRecord(game_id, round, white, black, list(moves), len(opening), winner, reason, times, scores, fault)
 
 
-def store_games(folder, engines, games, openings=((),), **settings):
+def store_games(folder, engines, records, openings=((),), **settings):
     """Store exactly these GameRecords as a run, and return its folder."""
     with RunWriter.create(folder, tournament_of(engines, **settings), openings) as run:
-        run.add(games)
+        run.add(records)
     return folder
 
 

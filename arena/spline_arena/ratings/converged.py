@@ -18,13 +18,16 @@ NOISE_VARIANCE = 2 * trueskill.BETA**2
 DAMPING = 0.5
 TOLERANCE = 1e-5
 MOST_SWEEPS = 500
+SWEEPS_PER_HALVING = 100
+HIGHEST_DRAW_RATE = 0.99
 
 
 def fit(names: Iterable[str], evidence: Evidence, advantage_sigma: float = trueskill.SIGMA) -> Belief:
     ordered = sorted(names)
     graph = _Graph(ordered, evidence, advantage_sigma)
-    for _ in range(MOST_SWEEPS):
-        if graph.sweep() < TOLERANCE:
+    for sweep in range(MOST_SWEEPS):
+        # A score such as 50,000 to 0 makes the messages swing for ever at the first damping.
+        if graph.sweep(DAMPING / 2 ** (sweep // SWEEPS_PER_HALVING)) < TOLERANCE:
             break
     advantage = Rating(float(graph.mean[-1]), sqrt(graph.covariance[-1, -1]))
     return Belief(ordered, graph.mean[:-1] + trueskill.MU, graph.covariance[:-1, :-1], advantage)
@@ -48,17 +51,17 @@ class _Graph:
         self.shift: Floats = np.zeros(len(kinds))
         self._combine_messages()
 
-    def sweep(self) -> float:
+    def sweep(self, damping: float) -> float:
         """Update every message once, and return the largest change in a mean or a deviation."""
         before = self._moments()
         mean, variance = self._leads_without_own_game()
         spread = np.sqrt(variance + NOISE_VARIANCE)
         v, w = self._corrections(mean / spread, self.margin / spread)
         remaining = spread**2 - variance * w
-        self.precision += DAMPING * (w / remaining - self.precision)
-        self.shift += DAMPING * ((v * spread + mean * w) / remaining - self.shift)
+        self.precision += damping * (w / remaining - self.precision)
+        self.shift += damping * ((v * spread + mean * w) / remaining - self.shift)
         if self.draw_rate:
-            self._fit_margin(mean / spread, self.margin / spread)
+            self._fit_margin(mean / spread, self.margin / spread, damping)
         self._combine_messages()
         return float(np.abs(self._moments() - before).max())
 
@@ -90,11 +93,12 @@ class _Graph:
         v[self.drawn], w[self.drawn] = after_draw(lead[self.drawn], margin[self.drawn])
         return v, w
 
-    def _fit_margin(self, lead: Floats, margin: Floats) -> None:
+    def _fit_margin(self, lead: Floats, margin: Floats, damping: float) -> None:
         """Move the draw margin towards the one at which the model expects as many draws as there were."""
         expected = float(np.clip(np.average(chance_of_draw(lead, margin), weights=self.count), 1e-12, 1 - 1e-12))
         ratio = _margin_between_equals(self.draw_rate) / _margin_between_equals(expected)
-        self.margin *= min(max(ratio, 0.5), 2) ** DAMPING
+        step = min(max(ratio, 0.5), 2) ** damping
+        self.margin = min(self.margin * step, _margin_between_equals(HIGHEST_DRAW_RATE))
 
 
 def _margin_between_equals(draw_rate: float) -> float:

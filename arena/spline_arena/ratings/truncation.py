@@ -1,6 +1,8 @@
 """TrueSkill's V and W functions, over arrays. Leads and margins are in units of the performance gap's deviation."""
 
 from functools import cache
+from math import erfc, exp
+from statistics import NormalDist
 
 from .libraries import Floats, np, trueskill
 
@@ -8,7 +10,18 @@ from .libraries import Floats, np, trueskill
 WIDEST_GAP = 25.0
 SMALLEST_W = 1e-12
 
-_MODEL = trueskill.TrueSkill()
+
+def _cdf(x: float) -> float:
+    return erfc(-x * 0.5**0.5) / 2
+
+
+def _pdf(x: float) -> float:
+    return exp(-x * x / 2) * _PEAK
+
+
+_PEAK = NormalDist().pdf(0)
+# The library's own distribution functions are approximations, and three times slower.
+_MODEL = trueskill.TrueSkill(backend=(_cdf, _pdf, NormalDist().inv_cdf))
 
 
 def after_win(lead: Floats, margin: Floats) -> tuple[Floats, Floats]:

@@ -1,0 +1,136 @@
+import random
+import runpy
+from math import log
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spline_arena.formats.pair_statistics import PAIR_SCORES, elo_of, estimate_elo, misfit
+from spline_arena.formats.sequential_test import SequentialTest
+from spline_arena.formats.sprt import Sprt
+from spline_arena.store import Run, RunWriter
+from spline_arena.tournament import SprtSettings
+from spline_arena.views.verdict import describe_sprt, sprt_as_json
+from support.data import ROOT
+from support.runs import made_up_game, random_opening, simulate_run, store_games
+
+ACCURACY = runpy.run_path(str(ROOT / "benchmarks" / "rating_accuracy.py"))
+WIDE = SprtSettings(elo0=0, elo1=80)
+
+
+def always(name):
+    return lambda _, white, black: "white" if white == name else "black"
+
+
+def finished(folder, judge=None, skills=None, games=1000, sprt=WIDE, **settings):
+    skills = skills or {"new": 25, "old": 25}
+    return Sprt(Run.open(simulate_run(folder, skills, judge, format="sprt", games=games, sprt=sprt, **settings)))
+
+
+@pytest.mark.parametrize("shape", ACCURACY["PAIR_SHAPES"])
+def test_error_rates_match_alpha_and_beta(shape):
+    settings, chances = SprtSettings(0, 50, alpha=0.05, beta=0.2), ACCURACY["PAIR_SHAPES"][shape]
+    false_h1, covered, _ = ACCURACY["sprt_errors"](chances, settings, settings.elo0, trials=400)
+    true_h1, _, _ = ACCURACY["sprt_errors"](chances, settings, settings.elo1, trials=400)
+    assert 0.02 < false_h1 < 0.075
+    assert 0.12 < 1 - true_h1 < 0.24
+    assert covered > 0.85
+
+
+def test_with_two_outcomes_the_likelihood_is_binomial():
+    assert misfit([3, 0, 0, 0, 7], 0.4) == pytest.approx(7 * log(0.7 / 0.4) + 3 * log(0.3 / 0.6))
+
+
+@given(st.lists(st.sampled_from([0, 0, 1, 9, 5000]), min_size=5, max_size=5), st.floats(0.01, 0.99))
+def test_misfit_finds_the_peak(counts, mean):
+    low, high = -1 / (1 - mean), 1 / mean
+    tilts = (low + (high - low) * step / 200 for step in range(1, 200))
+    heights = (sum(n * log(1 + t * (x - mean)) for n, x in zip(counts, PAIR_SCORES, strict=True)) for t in tilts)
+    assert misfit(counts, mean) >= max(heights) - 1e-6
+
+
+def test_the_interval_approaches_the_normal_one():
+    error = 1.96 * (0.6 * 0.4 / 10_000) ** 0.5
+    expected = [elo_of(score) for score in (0.6, 0.6 - error, 0.6 + error)]
+    assert list(estimate_elo([4000, 0, 0, 0, 6000])) == pytest.approx(expected, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("winner", "verdict", "words", "open_end"),
+    [("new", "H1", "new is stronger than old", "elo_high"), ("old", "H0", "new is not 80 Elo or more", "elo_low")],
+)
+def test_a_clean_sweep_ends_early(tmp_path, winner, verdict, words, open_end):
+    sprt = finished(tmp_path, always(winner))
+    result = sprt_as_json(sprt)
+    assert (result["verdict"], result[open_end]) == (verdict, None)
+    assert 400 < abs(result["elo"]) < 1000
+    assert sprt.run.count() == result["games"] <= 30
+    assert words in describe_sprt(sprt)[0]
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"games": 10}, {"sprt": SprtSettings(-80, 0)}, {"openings": [()], "variety": 1}]
+)
+def test_split_pairs_blame_the_openings(tmp_path, settings):
+    sprt = finished(tmp_path, lambda *_: "black", **settings)
+    assert sprt.test.verdict is None
+    assert sprt.run.count() < 100
+    assert "the openings do not separate these engines" in describe_sprt(sprt)[0]
+
+
+def test_replaying_a_short_book_proves_nothing(tmp_path):
+    sprt = finished(tmp_path, always("new"), openings=[random_opening(n) for n in range(3)], variety=1)
+    assert (sprt.test.verdict, sprt.test.counts, sprt.run.count()) == (None, [0, 0, 0, 0, 3], 66)
+    assert "only repeat their earlier games" in describe_sprt(sprt)[0]
+
+
+def test_repeats_count_once_the_opening_has_varied():
+    test = SequentialTest(SprtSettings(), book_size=1)
+    for moves, counted in [(1, 1), (1, 1), (1, 1), (2, 4), (1, 5)]:
+        test.add(4, opening=7, moves=moves)
+        assert test.counts[4] == counted
+
+
+def test_identical_forfeits_count(tmp_path):
+    pair = [("new", "old", "white"), ("old", "new", "black")]
+    games = [made_up_game(i + 1, *pair[i % 2], seed=1, forfeit="crash") for i in range(300)]
+    sprt = Sprt(Run.open(store_games(tmp_path, ["new", "old"], games, format="sprt")))
+    assert (sprt.test.verdict, sprt.test.pairs) == ("H1", 53)
+    assert describe_sprt(sprt)[-1] == "The test leaves out 194 games played beyond its end."
+
+
+def test_the_verdict_ignores_the_order_of_arrival_and_later_games(tmp_path):
+    in_order = finished(tmp_path / "in-order", skills={"new": 27, "old": 25})
+    games = list(in_order.run.games())
+    later = [game._replace(id=game.id + len(games), winner="black" if game.id % 2 else "white") for game in games]
+    with RunWriter.create(tmp_path / "shuffled", in_order.tournament, in_order.run.openings()) as run:
+        live = Sprt(run)
+        for game in random.Random(1).sample(games[1:] + later, 2 * len(games) - 1):
+            run.add([game])
+            live.observe([game])
+        assert (live.decided, live.status()) == (False, "LLR +0.00 (-2.94, +2.94)")
+        run.add(games[:1])
+        live.observe(games[:1])
+        assert in_order.test.verdict == "H1"
+        assert sprt_as_json(live) == sprt_as_json(Sprt(run)) == sprt_as_json(in_order)
+
+
+def test_draws_are_half_points(tmp_path):
+    sprt = finished(tmp_path, lambda game_id, *_: None if game_id % 2 else "black", game="spline-plus", games=4)
+    assert sprt.test.counts == [0, 0, 0, 2, 0]
+    assert "No verdict within the limit of 4 games" in describe_sprt(sprt)[0]
+
+
+def test_a_test_with_no_games(tmp_path):
+    sprt = finished(tmp_path, stop_after=0)
+    assert describe_sprt(sprt)[0] == "No verdict yet."
+    assert (sprt_as_json(sprt)["llr"], sprt.test.path) == (0, [(0, 0)])
+
+
+def test_the_path_of_a_long_test_is_thinned():
+    test = SequentialTest(SprtSettings(-1, 1), book_size=1)
+    for pair in range(3001):
+        test.add(pair % 2 * 4)
+    assert 500 < len(test.path) <= 1025
+    assert (test.path[0], test.path[-1]) == ((0, 0), (6002, test.llr))

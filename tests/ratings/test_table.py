@@ -1,0 +1,181 @@
+import random
+from dataclasses import replace
+
+import pytest
+import trueskill
+
+from spline_arena.errors import BadInput
+from spline_arena.ratings import Score, pool, rate, rate_with_history
+from spline_arena.records import Program
+from spline_arena.store import Run, RunWriter
+from spline_arena.tournament import EngineSpec, Limit
+from spline_rules import get_game
+from support.runs import made_up_game, simulate_run, store_games, tournament_of
+
+
+@pytest.fixture
+def stored(tmp_path):
+    """Opens a run of these games, each given as (white, black, winner) and perhaps settings for `made_up_game`."""
+
+    def store(names, games, **settings):
+        records = [made_up_game(i, *game[:3], **dict(*game[3:])) for i, game in enumerate(games, start=1)]
+        return Run.open(store_games(tmp_path / str(len(list(tmp_path.iterdir()))), names, records, **settings))
+
+    return store
+
+
+def sweep(winner, loser, pairs):
+    return [(winner, loser, "white"), (loser, winner, "black")] * pairs
+
+
+def ratings_of(table):
+    return [(standing.name, standing.mu, standing.sigma) for standing in table.standings]
+
+
+def notes_of(run):
+    return " ".join(rate([run]).notes)
+
+
+def test_counts(stored):
+    plus = {"rules": get_game("spline-plus")}
+    games = [("a", "b", "white", plus), ("b", "a", None, plus), ("c", "a", "black", {**plus, "forfeit": "time"})]
+    table = rate([stored("abc", games, game="spline-plus")])
+    a = table.standings[0]
+    assert (a.rank, a.name, a.as_white, a.as_black) == (1, "a", Score(1, 0, 0), Score(1, 0, 1))
+    assert {standing.name: standing.forfeits for standing in table.standings} == {"a": 0, "b": 0, "c": 1}
+    assert table.crosstable == {
+        ("a", "b"): Score(1, 0, 1),
+        ("b", "a"): Score(0, 1, 1),
+        ("a", "c"): Score(1, 0, 0),
+        ("c", "a"): Score(0, 1, 0),
+    }
+    assert table.endings == {"line": 1, "repetition": 1, "time": 1}
+    assert sum(standing.mu for standing in table.standings) == pytest.approx(75)
+
+
+def test_the_order_of_the_games_does_not_matter(stored):
+    games = sweep("a", "b", 9) + sweep("b", "a", 4) + sweep("b", "c", 5) + sweep("c", "a", 1)
+    games = [(*game, {"seed": seed}) for seed, game in enumerate(games)]
+    assert rate([stored("abc", games)]) == rate([stored("cab", random.Random(1).sample(games, len(games)))])
+
+
+@pytest.mark.parametrize(("opening", "sign"), [((), -1), (("1a1",), 1), (("1a1", "1b1"), -1)])
+def test_the_advantage_belongs_to_the_side_to_move_after_the_opening(stored, opening, sign):
+    run = stored("ab", [(*players, "black", {"opening": opening}) for players in ["ab", "ba"] * 10])
+    assert sign * rate([run]).advantage.mu > 10
+    assert "Black won 20 of 20 games" in notes_of(run)
+
+
+def test_identical_games_are_rated_as_one_but_counted_in_full(stored):
+    pair = [(*game, {"seed": 1}) for game in sweep("a", "b", 1)]
+    once, often = rate([stored("ab", pair)]), rate([stored("ab", pair * 20)])
+    assert ratings_of(often) == ratings_of(once)
+    assert (often.duplicates, often.standings[0].total.wins) == (38, 40)
+    assert "38 duplicate games" in " ".join(often.notes)
+
+
+@pytest.mark.parametrize(
+    ("last", "duplicates"),
+    [
+        (("a", "b", "white", {"seed": 2}), 0),
+        (("a", "b", "black", {"seed": 2}), 0),
+        (("b", "a", "white", {"seed": 1}), 4),
+        (("a", "b", "white", {"opening": ("1a1",)}), 4),
+        (("a", "b", "white", {"forfeit": "time"}), 4),
+    ],
+)
+def test_repeats_all_count_once_a_game_from_the_same_start_differs(stored, last, duplicates):
+    run = stored("ab", [("a", "b", "white", {"seed": 1})] * 5 + [last])
+    assert rate([run]).duplicates == duplicates
+    assert rate_with_history(run)[0] == rate([run])
+
+
+def test_identical_forfeits_all_count(stored):
+    assert rate([stored("ab", [("a", "b", "black", {"forfeit": "crash"})] * 9)]).duplicates == 0
+
+
+def test_a_rerun_of_the_same_games_adds_no_evidence(stored):
+    first, again = stored("ab", sweep("a", "b", 1)), stored("ab", sweep("a", "b", 1))
+    pooled = rate([first, again])
+    assert (pooled.games, ratings_of(pooled)) == (4, ratings_of(rate([first])))
+
+
+@pytest.mark.parametrize(
+    ("names", "games", "note"),
+    [
+        ("ab", [], "No games have finished"),
+        ("ab", sweep("a", "b", 1)[:1], "cannot separate a from b"),
+        ("ab", sweep("a", "b", 150), "how wide the gap is between a and b"),
+        ("abc", sweep("a", "b", 9), "only the starting guess, for c"),
+        ("abcd", sweep("a", "b", 9) + sweep("c", "d", 3), "never met, so ratings compare only within each: (a and b)"),
+    ],
+)
+def test_thin_data_gets_finite_ratings_and_a_note(stored, names, games, note):
+    run = stored(names, games)
+    assert all(0 < mu < 50 and 0.5 < sigma < 15 for _, mu, sigma in ratings_of(rate([run])))
+    assert note in notes_of(run)
+
+
+def test_clear_data_gets_no_note(stored):
+    assert notes_of(stored("ab", sweep("a", "b", 30) + sweep("b", "a", 5))) == ""
+
+
+def test_an_anchor_is_fixed_and_keeps_the_differences(stored):
+    run = stored("abc", sweep("a", "b", 9) + sweep("b", "a", 3) + sweep("b", "c", 4) + sweep("c", "b", 1))
+    free, anchored = rate([run]).standings, rate([run], anchor="c").standings
+    assert (anchored[2].mu, anchored[2].sigma) == (25, 0)
+    assert anchored[0].mu - 25 == pytest.approx(free[0].mu - free[2].mu)
+    assert anchored[0].better_than_next == pytest.approx(free[0].better_than_next)
+    assert anchored[0].sigma > anchored[1].sigma
+
+
+def test_a_conservative_sort_distrusts_a_short_record(stored):
+    run = stored("abc", sweep("a", "b", 40) + sweep("b", "a", 25) + sweep("c", "b", 1)[:1])
+    assert [standing.name for standing in rate([run]).standings] == ["c", "a", "b"]
+    assert [standing.name for standing in rate([run], conservative=True).standings] == ["a", "c", "b"]
+
+
+def test_the_sequential_method_is_the_librarys(stored):
+    model = trueskill.TrueSkill(draw_probability=0)
+    a, b = trueskill.rate_1vs1(model.create_rating(), model.create_rating(), env=model)
+    b, a = trueskill.rate_1vs1(b, a, env=model)
+    table = rate([stored("ab", [("b", "a", "black"), ("b", "a", "white")])], sequential=True)
+    assert ratings_of(table) == [("b", b.mu, pytest.approx(b.sigma)), ("a", a.mu, pytest.approx(a.sigma))]
+
+
+def test_history_follows_the_games(tmp_path):
+    skills = {"a": 30, "b": 25, "c": 20}
+    run = Run.open(simulate_run(tmp_path / "swiss", skills, format="swiss", games=20, openings=[()], variety=2))
+    table, history = rate_with_history(run, points=10)
+    assert table == rate([run])
+    assert [games for games, _ in history] == list(range(4, 41, 4))
+    for games, ratings in history:
+        so_far = {s.name: pytest.approx((s.mu, s.sigma)) for s in rate([run], games).standings if s.total.games}
+        assert ratings == so_far
+    _, history = rate_with_history(Run.open(simulate_run(tmp_path / "all", skills, games=4)))
+    assert [(games, len(ratings)) for games, ratings in history] == [(6, 3), (12, 3)]
+
+
+@pytest.mark.parametrize("other", [{"size": 5}, {"game": "spline-plus"}])
+def test_other_games_are_not_pooled(stored, other):
+    with pytest.raises(BadInput, match="cannot pool different games or sizes"):
+        pool([stored("ab", []), stored("ab", [], **other)])
+
+
+def test_pooling_warns_of_what_changed_under_one_name(tmp_path):
+    def run_of(folder, engine, digest="1"):
+        programs = {"a": Program("A", {f"{folder}/bot": digest}), "b": Program()}
+        with RunWriter.create(tmp_path / folder, tournament_of([engine, "b"]), [()], programs):
+            return Run.open(tmp_path / folder)
+
+    engine = EngineSpec("a", ("./bot",))
+    first = run_of("first", engine)
+    assert pool([first, run_of("moved", replace(engine, base="/elsewhere"))])[1] == []
+    assert pool([first, first]) == ([first], ["a run that is named twice counts once"])
+    for aspect, changed in [
+        ("programs", run_of("edited", engine, digest="2")),
+        ("limits", run_of("faster", replace(engine, limit=Limit(nodes=5)))),
+        ("options", run_of("tuned", replace(engine, options={"Hash": "1"}))),
+    ]:
+        [warning] = pool([first, changed])[1]
+        assert warning.startswith(f"a had different {aspect}")
