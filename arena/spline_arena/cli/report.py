@@ -1,7 +1,10 @@
+import os
 from pathlib import Path
 
 import click
 
+from ..errors import BadInput
+from ..text import printable
 from .parameters import PATH, run_argument
 
 
@@ -19,9 +22,18 @@ def command(folder: Path, output: Path | None) -> None:
     """
     from ..report import write_report
     from ..store import Run
-    from ..text import printable
 
     with Run.open(folder) as run:
         path = output or run.folder / "report.html"
+        _require_not_part_of_a_run(path)
         write_report(run, path)
-    click.echo(printable(str(path)))
+    if path.is_file():
+        click.echo(printable(str(path)))
+
+
+def _require_not_part_of_a_run(path: Path) -> None:
+    from ..store.schema import DATABASE
+
+    target = Path(os.path.realpath(path))
+    if target.is_file() and target.suffix != ".html" and target.with_name(DATABASE).exists():
+        raise BadInput(f"{path} is part of a run and would be lost; give --output a name that ends in .html")

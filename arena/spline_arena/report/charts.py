@@ -33,7 +33,7 @@ def history_chart(history: Sequence[tuple[int, Mapping[str, Rating]]], ranking: 
     """A series for each engine of `ranking`. The first bands may leave the chart, or they would flatten the rest."""
     if len(history) < 2:
         return None
-    x = linear_axis([0, history[-1][0]], tight=True, least_step=1)
+    x = linear_axis([history[0][0], history[-1][0]], tight=True, least_step=1)
     final = rating_axis(history[-1][1].values())
     y = linear_axis([final.low, final.high, *(mu for _, ratings in history for mu, _ in ratings.values())])
 

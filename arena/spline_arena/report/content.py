@@ -19,7 +19,7 @@ COLOURED_ENGINES = 8
 
 def gather(run: Run) -> dict[str, Any]:
     tournament = run.tournament
-    ratings, history = rate_with_history(run, points=30 if len(tournament.engines) <= 20 else 8)
+    ratings, history = rate_with_history(run, points=_stages(len(tournament.engines)))
     ranking = [standing.name for standing in ratings.standings]
     forfeits = find_forfeits(run)
     selection = select_games(run, required=forfeits.reported)
@@ -41,3 +41,8 @@ def gather(run: Run) -> dict[str, Any]:
         "selection": selection,
         "replay": replay_data(tournament.rules, ranking, selection.games, grades.embedded if grades else {}),
     }
+
+
+def _stages(engines: int) -> int:
+    """Each stage of the history is a whole fit, which costs more in a large field."""
+    return 20 if engines <= 30 else 6

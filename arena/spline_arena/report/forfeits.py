@@ -7,7 +7,7 @@ from ..records import FORFEIT_REASONS, GameRecord
 from ..store import Run
 
 REPORTS_OF_A_KIND = 3
-MOST_REPORTS = 60
+MOST_REPORTS = 40
 
 _FORFEITS = """
 SELECT id, CASE winner WHEN 'white' THEN black ELSE white END, reason

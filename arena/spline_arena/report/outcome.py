@@ -7,6 +7,7 @@ from ..formats.knockout import TIE_BREAK_RULE, bracket, round_name
 from ..formats.sprt import Sprt
 from ..formats.swiss import round_count, swiss_standings
 from ..ratings import Standing
+from ..ratings.notes import SURE
 from ..store import Run
 from ..text import plural
 from ..views.figures import percent
@@ -35,7 +36,8 @@ def _by_rating(best: Standing, finished: bool) -> Outcome:
     if not best.total.games:
         return Outcome("", "No game has finished yet.")
     score = f"{percent(best.total.share)} of the points in its {plural(best.total.games, 'game')}"
-    return Outcome(best.name, f"is rated highest{'' if finished else ' so far'}, with {score}.")
+    doubt = "" if (best.better_than_next or 0) >= SURE else " Its lead could be chance."
+    return Outcome(best.name, f"is rated highest{'' if finished else ' so far'}, with {score}.{doubt}")
 
 
 def _sprt(run: Run, _: Outcome) -> Outcome:

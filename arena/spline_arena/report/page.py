@@ -24,14 +24,22 @@ SCRIPTS = ("dom.js", "scene.js", "pyramid.js", "levels.js", "replay.js", "game_l
 
 
 def write_report(run: Run, path: Path) -> None:
-    """The page appears whole or not at all."""
     page = _render(run)
-    draft = path.parent / f".report-{os.getpid()}.draft"
+    try:
+        if path.exists() and not path.is_file():
+            path.write_text(page, encoding="utf-8")  # A pipe or a device must not be replaced by a file.
+        else:
+            _replace(Path(os.path.realpath(path)), page)
+    except OSError as error:
+        raise ArenaError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _replace(path: Path, page: str) -> None:
+    """The page appears whole or not at all."""
+    draft = path.with_name(f".report-{os.getpid()}.draft")
     try:
         draft.write_text(page, encoding="utf-8")
         draft.replace(path)
-    except OSError as error:
-        raise ArenaError(f"cannot write {path}: {error.strerror}") from None
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -57,6 +65,7 @@ def _templates() -> Environment:
         loader=FileSystemLoader(ASSETS),
         autoescape=True,
         finalize=lambda value: printable(value, keep="\n") if type(value) is str else value,
+        optimized=False,  # A template is rendered once, so folding its constants costs more than it saves.
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -8,8 +8,10 @@ function placeOnLevel(cell) {
   return [LABEL_ROOM + (file + 0.5) * SPACING + 4, (run.size - level - rank - 0.5) * SPACING + 4];
 }
 
+const trayWidth = (level) => (run.size - level) * SPACING + 8;
+
 function drawLevel(scene, level) {
-  const tray = (run.size - level) * SPACING + 8;
+  const tray = trayWidth(level);
   const onLevel = (cell) => run.cells[cell].level === level;
   const placed = (cell, node) => filled(node, { transform: `translate(${placeOnLevel(cell)})` }, []);
   const picture = svg("svg", { viewBox: `0 0 ${tray + LABEL_ROOM} ${tray + LABEL_ROOM}`, "aria-hidden": true });
@@ -28,6 +30,10 @@ function drawLevel(scene, level) {
   return html("figure", { style: `--width: ${tray + LABEL_ROOM}` }, picture, html("figcaption", {}, `L${level + 1}`));
 }
 
-function drawLevels(scene) {
-  return Array.from({ length: run.size }, (_, level) => drawLevel(scene, level));
+// The style sheet needs the widths to give every level the same scale.
+function showLevels(node, scene) {
+  const levels = [...Array(run.size).keys()];
+  node.style.setProperty("--levels", run.size);
+  node.style.setProperty("--widths", levels.reduce((sum, level) => sum + trayWidth(level) + LABEL_ROOM, 0));
+  node.replaceChildren(...levels.map((level) => drawLevel(scene, level)));
 }

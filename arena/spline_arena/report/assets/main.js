@@ -19,6 +19,4 @@ for (const kind of ["pointerleave", "focusout"]) byId("history")?.addEventListen
 
 const featured = run.games.find((game) => game.id === run.featured);
 new Pyramid(byId("cover")).show({ ...sceneAt(featured, featured?.paths.length ?? 0), mistake: false, better: [] });
-if (featured) {
-  new Navigation(featured);
-}
+if (featured) new Navigation(featured);

@@ -44,6 +44,7 @@ class Navigation {
     if (game) this.open(game, ply && Number(ply));
     byId("missing-game").hidden = Boolean(game);
     byId("missing-game").textContent = `Game ${id} is not in this page. To see it: arena show RUN ${id}`;
+    if (!document.activeElement.closest("#games")) byId("replay").focus({ preventScroll: true });
     byId(game ? "replay" : "games").scrollIntoView({ block: game ? "nearest" : "start" });
   }
 

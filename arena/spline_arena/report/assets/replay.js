@@ -94,7 +94,7 @@ class Replay {
     const scene = sceneAt(this.game, ply);
     this.pyramid.show(scene, ply === this.ply + 1);
     this.ply = ply;
-    byId("levels").replaceChildren(...drawLevels(scene));
+    showLevels(byId("levels"), scene);
     byId("slider").value = ply;
     this.explain();
     markCurrent(byId("moves"), byId("moves").children[ply - 1]);

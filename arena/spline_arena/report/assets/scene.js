@@ -48,6 +48,6 @@ function ringsOf(scene) {
   const lifted = scene.path.slice(1, 2).map((cell) => [cell, "lifted"]);
   return [...lifted, ...scene.better.map((cell) => [cell, "better"])].map(([cell, kind]) => ({
     cell,
-    node: svg("circle", { class: kind, r: BALL / 2 - 5, "data-cell": run.cells[cell].name }),
+    node: svg("circle", { class: kind, r: BALL / 2 - 2, "data-cell": run.cells[cell].name }),
   }));
 }

@@ -1,0 +1,191 @@
+"""The game list and the replay, in a browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from spline_arena.records import GameRecord
+from spline_arena.report.replay import replay_data
+from spline_arena.solving.grades import GameGrade, Mistake, write_grades
+from spline_arena.store import Run
+from spline_rules import get_game
+from support.data import load
+from support.runs import made_up_game, random_opening, store_games
+
+NAMES = ["ant", "bee", "cat"]
+PLUS = get_game("spline-plus")
+
+EVERY_PLY = """() => {
+  const slider = document.getElementById("slider");
+  const cells = (selector) =>
+    [...document.querySelectorAll(selector)].map((node) => node.closest("[data-cell]").dataset.cell).sort();
+  return Array.from({ length: Number(slider.max) + 1 }, (_, ply) => {
+    slider.value = ply;
+    slider.dispatchEvent(new Event("input"));
+    return ["#pyramid", "#levels"].map((view) =>
+      [".white", ".black", ".last", ".winning"].map((kind) => cells(`${view} ${kind}`)));
+  });
+}"""
+
+
+def record_of(rules, moves, game_id=1):
+    winner, reason, _ = rules.start().after(moves).outcome or ("white", "time", ())
+    return GameRecord(game_id, 1, "ant", "bee", moves, 0, winner, reason, [5] * len(moves), [None] * len(moves))
+
+
+def cells(page, selector):
+    return page.eval_on_selector_all(selector, "all => all.map(node => node.closest('[data-cell]').dataset.cell)")
+
+
+def listed(page):
+    return [int(text) for text in page.locator("#game-list .id").all_text_contents()]
+
+
+@pytest.fixture(scope="module")
+def games():
+    pairings = [("ant", "bee"), ("bee", "ant"), ("ant", "cat"), ("cat", "ant"), ("bee", "cat"), ("cat", "bee")]
+    return [
+        made_up_game(
+            number,
+            *pairings[(number - 1) % 6],
+            "white" if number % 5 < 3 else "black",
+            opening=random_opening(number),
+            forfeit="crash" if number in (8, 9) else None,
+        )
+        for number in range(1, 61)
+    ]
+
+
+@pytest.fixture(scope="module")
+def league(games, tmp_path_factory):
+    return store_games(tmp_path_factory.mktemp("league"), NAMES, games)
+
+
+@pytest.mark.parametrize(("game", "size"), [*(("spline", size) for size in (3, 4, 5, 6)), ("spline-plus", 4)])
+def test_both_views_show_what_the_rules_say_at_every_ply(open_report, tmp_path, game, size):
+    rules = get_game(game, size)
+    played = [line["moves"] for line in load("splineplus_games" if rules is PLUS else f"spline{size}_games")]
+    moves = max((moves for moves in played if len(moves) < 100), key=len)
+    page = open_report(store_games(tmp_path, NAMES, [record_of(rules, moves)], game=game, size=size))
+    shown = page.evaluate(EVERY_PLY)
+    assert len(shown) == len(moves) + 1
+    for ply, views in enumerate(shown):
+        position = rules.start().after(moves[:ply])
+        balls = [sorted(rules.geometry.cell_names(side)) for side in (position.white, position.black)]
+        last = [moves[ply - 1][-3:]] if ply else []
+        expected = [*balls, last, sorted(position.outcome.line) if position.outcome else []]
+        assert views == [expected, expected], ply
+
+
+def test_the_paths_of_every_recorded_lift_lead_to_the_board_of_the_rules():
+    records = [record_of(PLUS, line["moves"]) for line in load("splineplus_games")]
+    most_drops = 0
+    for record, game in zip(records, replay_data(PLUS, NAMES, records, {})["games"], strict=True):
+        position = PLUS.start()
+        for move, path in zip(record.moves, game["paths"], strict=True):
+            before, position = position, position.play(move)
+            if "-" in move:
+                names = [PLUS.geometry.names[cell] for cell in path]
+                assert [*map(position.ball_at, names)] == [*map(before.ball_at, names[1:]), None]
+                changed = (before.white ^ position.white) | (before.black ^ position.black)
+                assert set(PLUS.geometry.cell_names(changed)) <= set(names)
+                most_drops = max(most_drops, len(path) - 2)
+    assert most_drops >= 2
+
+
+def test_a_lift_marks_its_origin_and_the_ball_that_dropped(open_report, tmp_path):
+    moves = ["1a1", "1b1", "1a2", "1b2", "1d4", "2a1", "1a1-1d1"]
+    page = open_report(store_games(tmp_path, NAMES, [record_of(PLUS, moves)], game="spline-plus"), "#game=1&ply=7")
+    for view in ("#pyramid", "#levels"):
+        assert cells(page, f"{view} .lifted") == cells(page, f"{view} .black .dropped") == ["1a1"]
+    expect(page.locator("#last-move")).to_contain_text("White plays 1a1-1d1 · 1 ball drops")
+
+
+def test_a_draw_is_named_and_can_be_filtered(open_report, tmp_path):
+    played = [made_up_game(n, "ant", "bee", winner, rules=PLUS) for n, winner in enumerate(["white", None], 1)]
+    page = open_report(store_games(tmp_path, NAMES, played, game="spline-plus"))
+    page.select_option("[name=result]", "draw")
+    assert listed(page) == [2]
+    expect(page.locator("#result")).to_have_text("Drawn: repetition.")
+
+
+def test_the_keys_move_through_plies_and_games_and_the_address_follows(open_report, league, games):
+    page = open_report(league, "#game=50&ply=3")
+    for key, game, ply in [
+        ("ArrowRight", 50, 4),
+        ("Home", 50, 0),
+        ("ArrowLeft", 50, 0),
+        ("End", 50, len(games[49].moves)),
+        ("ArrowDown", 51, len(games[50].moves)),
+        ("ArrowUp", 50, len(games[49].moves)),
+    ]:
+        page.keyboard.press(key)
+        assert page.evaluate("location.hash") == page.get_attribute("#permalink", "href") == f"#game={game}&ply={ply}"
+        assert page.locator("#pyramid .ball").count() == ply
+        assert page.text_content("#game-list [aria-current] .id") == str(game)
+
+
+def test_a_game_chosen_by_mouse_goes_on_by_keyboard_across_pages(open_report, league):
+    page = open_report(league, "#game=1")
+    page.click("[data-game='50']")
+    expect(page.locator("#game-title")).to_have_text("Game 50")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("ArrowDown")
+    expect(page.locator("#game-title")).to_have_text("Game 52")
+    page.click("#moves a:nth-child(5)")
+    expect(page.locator("#pyramid .ball")).to_have_count(5)
+
+
+def test_play_runs_to_the_end_and_stops(open_report, league, games):
+    last = len(games[0].moves)
+    page = open_report(league, f"#game=1&ply={last - 1}", motion="no-preference")
+    page.click("#play")
+    expect(page.locator("#result")).to_contain_text("White wins with the line", timeout=30_000)
+    expect(page.locator("#play")).to_have_attribute("aria-pressed", "false")
+
+
+def test_a_bad_link_is_explained_or_brought_into_range(open_report, league, games):
+    page = open_report(league, "#game=999")
+    expect(page.locator("#missing-game")).to_contain_text("arena show RUN 999")
+    page.evaluate("location.hash = '#game=2&ply=9999'")
+    expect(page.locator("#missing-game")).to_be_hidden()
+    expect(page.locator("#pyramid .ball")).to_have_count(len(games[1].moves))
+
+
+def test_the_filters_choose_by_engine_opponent_and_result(open_report, league, games):
+    page = open_report(league)
+    page.select_option("[name=result]", "forfeit")
+    assert listed(page) == [8, 9]
+    expect(page.locator("#result")).to_have_text("Black wins: bee exited during its move.")
+    page.select_option("[name=engine]", label="cat")
+    page.select_option("[name=result]", "lost")
+    lost = [game for game in games if (game.black if game.winner == "white" else game.white) == "cat"]
+    assert listed(page) == [game.id for game in lost]
+    page.select_option("[name=opponent]", label="bee")
+    assert listed(page) == [game.id for game in lost if "bee" in (game.white, game.black)]
+    page.select_option("[name=engine]", "")
+    assert page.input_value("[name=result]") == "any"
+
+
+def test_a_cell_of_the_crosstable_lists_its_games(open_report, league, games):
+    page = open_report(league)
+    first, _, third = page.locator("#crosstable tbody .name").all_text_contents()
+    page.click("#crosstable tbody tr:first-child td:last-child")
+    assert listed(page) == [game.id for game in games if {game.white, game.black} == {first, third}]
+
+
+def test_mistakes_are_marked_once_the_run_is_graded(open_report, tmp_path):
+    moves = ["1a1", "1a2", "1b1", "1b2", "1c1", "1c2", "1d4", "1d2"]
+    folder = store_games(tmp_path, NAMES, [record_of(get_game(), moves, game_id) for game_id in (1, 2)])
+    with Run.open(folder) as run:
+        write_grades(run, [GameGrade(2, "ant", "bee", 1, 8, 0, None, [7, 8], [Mistake(7, "1d4", ["1d1"])])])
+    page = open_report(folder, "#game=2&ply=7")
+    for view in ("#pyramid", "#levels"):
+        assert (cells(page, f"{view} .mistake"), cells(page, f"{view} .better")) == (["1d4"], ["1d1"])
+    expect(page.locator("#verdict")).to_contain_text("1d1")
+    expect(page.locator("#moves .mistake")).to_contain_text("1d4")
+    expect(page.locator("#mistakes .lead")).to_contain_text("1 of 2 games")
+    assert page.locator("#mistakes tbody b").all_text_contents() == ["0%", "100%", "-"]
+    page.select_option("[name=result]", "mistake")
+    assert listed(page) == [2]
+    page.select_option("[name=engine]", label="bee")
+    assert listed(page) == []
