@@ -49,7 +49,8 @@ def game_by_game(games):
     for mover, other, result in games:
         winner, loser = (mover, other)[::result]
         ratings[winner], ratings[loser] = trueskill.rate_1vs1(ratings[winner], ratings[loser], env=model)
-    return ratings
+    drift = fmean(rating.mu for rating in ratings.values()) - trueskill.MU
+    return {name: model.create_rating(mu - drift, sigma) for name, (mu, sigma) in ratings.items()}
 
 
 def rating_errors(method, trials, **world):
@@ -81,12 +82,12 @@ def sprt_errors(shape, settings, true_elo, trials):
 def print_rating_errors():
     print("| Simulated game | Method | Tournaments | Misranked | Within ± 2σ |\n|---|---|---:|---:|---:|")
     for world_name, world, method, trials in [
-        ("fair", {}, converged, 1000),
-        ("fair", {}, game_by_game, 100),
-        ("the mover wins 85%", {"advantage": 6.1}, converged, 1000),
-        ("the mover wins 85%", {"advantage": 6.1}, without_advantage, 1000),
-        ("the mover wins 85%", {"advantage": 6.1}, game_by_game, 100),
-        ("30% draws", {"margin": 2.3}, converged, 1000),
+        ("fair", {}, converged, 500),
+        ("fair", {}, game_by_game, 50),
+        ("the mover wins 85%", {"advantage": 6.1}, converged, 500),
+        ("the mover wins 85%", {"advantage": 6.1}, without_advantage, 500),
+        ("the mover wins 85%", {"advantage": 6.1}, game_by_game, 50),
+        ("30% draws", {"margin": 2.3}, converged, 500),
     ]:
         misranked, covered = rating_errors(method, trials, **world)
         print(f"| {world_name} | {method.__name__} | {trials} | {misranked:.1%} | {covered:.1%} |", flush=True)
@@ -97,7 +98,7 @@ def print_sprt_errors():
     print("|---|---|---:|---:|---:|---:|")
     cases = [(name, SprtSettings()) for name in PAIR_SHAPES] + [("independent games", SprtSettings(0, 50, 0.01, 0.1))]
     for name, settings in cases:
-        at_h0, at_h1 = (sprt_errors(PAIR_SHAPES[name], settings, elo, 2000) for elo in (settings.elo0, settings.elo1))
+        at_h0, at_h1 = (sprt_errors(PAIR_SHAPES[name], settings, elo, 1000) for elo in (settings.elo0, settings.elo1))
         covered, games = (fmean(pair) for pair in zip(at_h0[1:], at_h1[1:], strict=True))
         figures = f"{at_h0[0]:.1%} | {1 - at_h1[0]:.1%} | {covered:.1%} | {games:.0f}"
         print(f"| {name} | {', '.join(f'{value:g}' for value in vars(settings).values())} | {figures} |", flush=True)

@@ -85,6 +85,12 @@ def test_replaying_a_short_book_proves_nothing(tmp_path):
     assert "only repeat their earlier games" in describe_sprt(sprt)[0]
 
 
+def test_varied_games_from_a_short_book_speak_for_that_book(tmp_path):
+    sprt = finished(tmp_path, always("new"), openings=[random_opening(n) for n in range(3)])
+    assert sprt.test.verdict == "H1"
+    assert "Each of the 3 openings was played several times" in describe_sprt(sprt)[-1]
+
+
 def test_repeats_count_once_the_opening_has_varied():
     test = SequentialTest(SprtSettings(), book_size=1)
     for moves, counted in [(1, 1), (1, 1), (1, 1), (2, 4), (1, 5)]:

@@ -3,6 +3,7 @@ import random
 import runpy
 from collections import Counter
 
+import numpy
 import pytest
 import trueskill
 from hypothesis import given
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 from spline_arena.ratings import converged
 from spline_arena.ratings.converged import fit
+from spline_arena.ratings.truncation import after_draw, after_win
 from support.data import ROOT
 
 ACCURACY = runpy.run_path(str(ROOT / "benchmarks" / "rating_accuracy.py"))
@@ -25,6 +27,13 @@ def test_one_game_gives_the_librarys_update():
     expected = trueskill.rate_1vs1(model.create_rating(), model.create_rating(), env=model)
     ratings = fit("ab", Counter({("a", "b", 1): 1}), NO_ADVANTAGE).ratings()
     assert [*ratings["a"], *ratings["b"]] == pytest.approx([*expected[0], *expected[1]], abs=1e-4)
+
+
+@given(st.floats(-8, 8), st.floats(0.05, 3))
+def test_the_corrections_are_the_librarys(lead, margin):
+    model, arrays = trueskill.TrueSkill(), (numpy.array([lead]), numpy.array([margin]))
+    expected = [function(lead, margin) for function in (model.v_win, model.w_win, model.v_draw, model.w_draw)]
+    assert numpy.concatenate([*after_win(*arrays), *after_draw(*arrays)]) == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("world", [{}, {"advantage": 6.1}, {"advantage": -4, "margin": 2.3}], ids=str)

@@ -150,7 +150,9 @@ def test_history_follows_the_games(tmp_path):
     assert table == rate([run])
     assert [games for games, _ in history] == list(range(4, 41, 4))
     for games, ratings in history:
-        so_far = {s.name: pytest.approx((s.mu, s.sigma)) for s in rate([run], games).standings if s.total.games}
+        so_far = {
+            s.name: pytest.approx((s.mu, s.sigma), abs=0.03) for s in rate([run], games).standings if s.total.games
+        }
         assert ratings == so_far
     _, history = rate_with_history(Run.open(simulate_run(tmp_path / "all", skills, games=4)))
     assert [(games, len(ratings)) for games, ratings in history] == [(6, 3), (12, 3)]

@@ -27,6 +27,7 @@ class SequentialTest:
 
     def __init__(self, settings: SprtSettings, book_size: int) -> None:
         self.settings = settings
+        self.book_size = book_size
         self.lower = log(settings.beta / (1 - settings.alpha))
         self.upper = log((1 - settings.beta) / settings.alpha)
         self.llr = 0.0

@@ -22,12 +22,14 @@ SWEEPS_PER_HALVING = 100
 HIGHEST_DRAW_RATE = 0.99
 
 
-def fit(names: Iterable[str], evidence: Evidence, advantage_sigma: float = trueskill.SIGMA) -> Belief:
+def fit(
+    names: Iterable[str], evidence: Evidence, advantage_sigma: float = trueskill.SIGMA, tolerance: float = TOLERANCE
+) -> Belief:
     ordered = sorted(names)
     graph = _Graph(ordered, evidence, advantage_sigma)
     for sweep in range(MOST_SWEEPS):
         # A score such as 50,000 to 0 makes the messages swing for ever at the first damping.
-        if graph.sweep(DAMPING / 2 ** (sweep // SWEEPS_PER_HALVING)) < TOLERANCE:
+        if graph.sweep(DAMPING / 2 ** (sweep // SWEEPS_PER_HALVING)) < tolerance:
             break
     advantage = Rating(float(graph.mean[-1]), sqrt(graph.covariance[-1, -1]))
     return Belief(ordered, graph.mean[:-1] + trueskill.MU, graph.covariance[:-1, :-1], advantage)

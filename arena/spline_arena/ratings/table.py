@@ -10,11 +10,13 @@ from ..records import FORFEIT_REASONS
 from ..store import Run
 from ..text import suggestion
 from .belief import Belief
-from .converged import fit
+from .converged import TOLERANCE, fit
 from .notes import write_notes
 from .results import Rating, Ratings, Score, Standing
 from .sequential import fit_sequentially
 from .tally import LAST_ID, Tally, tally, tally_stages
+
+CHART_TOLERANCE = 3e-3
 
 _WHITE_RESULT = {"white": 0, "black": 1, None: 2}
 
@@ -53,7 +55,7 @@ def rate_with_history(run: Run, points: int = 30) -> tuple[Ratings, list[tuple[i
     counts, history = Tally(), []
     for stage in tally_stages(run, period, ids_per_stage=2 * ceil(period / (2 * points))):
         counts.update(stage)
-        history.append((counts.games.total(), _centred_fit(_players(counts), counts).ratings()))
+        history.append((counts.games.total(), _centred_fit(_players(counts), counts, CHART_TOLERANCE).ratings()))
     return _table(_centred_fit(run.tournament.names, counts), counts, None, counts.duplicates, sigmas_off=0), history
 
 
@@ -64,9 +66,9 @@ def _table(belief: Belief, counts: Tally, anchor: str | None, duplicates: int, s
     return Ratings(standings, crosstable, _endings(counts), duplicates, belief.advantage, anchor, notes)
 
 
-def _centred_fit(names: list[str], counts: Tally) -> Belief:
+def _centred_fit(names: list[str], counts: Tally, tolerance: float = TOLERANCE) -> Belief:
     # An engine that has not played stays out of the centre, where it would widen every other engine's interval.
-    return fit(names, counts.evidence).centred_on(set(_players(counts) or names))
+    return fit(names, counts.evidence, tolerance=tolerance).centred_on(set(_players(counts) or names))
 
 
 def _players(counts: Tally) -> list[str]:

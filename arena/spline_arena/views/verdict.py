@@ -11,7 +11,8 @@ def describe_sprt(sprt: Sprt) -> list[str]:
     figures = (
         f"LLR {test.llr:+.2f} after {plural(2 * test.pairs, 'game')}; bounds {test.lower:+.2f}, {test.upper:+.2f}."
     )
-    return [sentence for sentence in (_verdict(sprt), _elo(sprt), figures, _pairs(sprt), _left_out(sprt)) if sentence]
+    sentences = _verdict(sprt), _elo(sprt), figures, _pairs(sprt), _short_book(sprt), _left_out(sprt)
+    return [sentence for sentence in sentences if sentence]
 
 
 def sprt_as_json(sprt: Sprt) -> dict[str, object]:
@@ -70,6 +71,13 @@ def _pairs(sprt: Sprt) -> str:
     counts = sprt.test.counts
     won, split, lost = sum(counts[3:]), counts[2], sum(counts[:2])
     return f"Pairs: {won:,} won, {split:,} split, {lost:,} lost."
+
+
+def _short_book(sprt: Sprt) -> str | None:
+    test = sprt.test
+    if test.verdict and 1 < test.book_size < test.pairs / 2:
+        return f"Each of the {test.book_size:,} openings was played several times, so the verdict is about these alone."
+    return None
 
 
 def _left_out(sprt: Sprt) -> str | None:
