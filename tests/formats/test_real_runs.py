@@ -1,0 +1,34 @@
+import json
+
+from support.cli import arena, games_of, play
+from support.processes import bot
+
+QUICK = {"limit": {"nodes": 1}, "openings": "random", "concurrency": 2}
+
+
+def ratings_of(run):
+    return json.loads(arena("ratings", run, "--format", "json").stdout)
+
+
+def test_an_sprt_stops_by_itself_and_stays_stopped(tmp_path):
+    engines = [bot("good"), bot("cheat", "say", "bestmove 9z9")]
+    run = play(tmp_path, format="sprt", games=100_000, sprt={"elo1": 200}, engines=engines, **QUICK)
+    before = ratings_of(run)
+    assert (before["sprt"]["verdict"], before["sprt"]["games"]) == ("H1", 16)
+    assert before["games"] < 100_000
+    resumed = arena("resume", run).stdout
+    assert "H1 accepted: good is stronger than cheat." in resumed
+    assert f"sprt, {before['games']:,} games" in resumed
+
+
+def test_a_knockout_plays_its_tie_breaks(tmp_path):
+    engines = [bot("good"), *(bot(name, "say", "bestmove 9z9") for name in ("second", "third"))]
+    run = play(tmp_path, format="knockout", games=2, engines=engines, **QUICK)
+    ties = [(tie["winner"], tie["decided_by"]) for ties in ratings_of(run)["bracket"] for tie in ties]
+    assert ties == [("good", "bye"), ("second", "seed"), ("good", "games")]
+
+
+def test_a_swiss_plays_its_rounds(tmp_path):
+    games = games_of(play(tmp_path, format="swiss", games=2, engines=[bot(name) for name in "abc"], **QUICK))
+    assert [game["round"] for game in games] == [1, 1, 2, 2]
+    assert "c" in (games[2]["white"], games[2]["black"])
