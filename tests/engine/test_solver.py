@@ -115,8 +115,7 @@ def test_the_table_lasts_until_a_new_game(start):
 
     first = nodes()
     assert nodes() < first / 100
-    # More games than the table has generations.
-    engine.send(*["uginewgame"] * 511)
+    engine.send("uginewgame")
     assert nodes() == first
 
 

@@ -3,17 +3,21 @@
 import mmap
 from contextlib import suppress
 
-HUGE_PAGE = 2097152
+SMALL_PAGES_UP_TO = 4194304
 
 
 def allocate(size: int) -> mmap.mmap:
     """So many zero bytes. A page costs neither time nor memory until it is first touched."""
     try:
-        memory = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
+        return mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
     except OSError:
         raise MemoryError from None
-    if size >= HUGE_PAGE and hasattr(mmap, "MADV_HUGEPAGE"):
-        # With small pages, most of the time of a table look-up goes on translating its address.
+
+
+def allocate_table(size: int) -> mmap.mmap:
+    """Memory that is read at random. Huge pages make that faster, but the first touch of one can take milliseconds."""
+    memory = allocate(size)
+    if size > SMALL_PAGES_UP_TO and hasattr(mmap, "MADV_HUGEPAGE"):
         with suppress(OSError):
-            memory.madvise(mmap.MADV_HUGEPAGE)
+            memory.madvise(mmap.MADV_HUGEPAGE, SMALL_PAGES_UP_TO)
     return memory

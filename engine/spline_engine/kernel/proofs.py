@@ -6,8 +6,8 @@ facts are true, whatever the other balls' colours. Keys are whole, not hashed, s
 """
 
 from .board import Board
-from .hashing import hash_cells, scale
-from .memory import allocate
+from .hashing import hash_cells
+from .memory import allocate_table
 from .native import (
     Cells,
     CellsArray,
@@ -23,14 +23,16 @@ from .native import (
     final,
     inline,
     popcount,
-    prefetch,
+    prefetch_cells,
+    prefetch_word,
     words_in,
 )
-from .symmetry import SYMMETRY_BITS, Symmetry
+from .slots import Slots
+from .symmetry import SYMMETRIES, Symmetry
 
 BUCKET = 16
-GENERATION_BITS = 9
-LAST_GENERATION = 511
+PROOFS_PER_BUCKET = 3
+FREE = 0
 LINE_BITS = 56
 LINE_MASK = 0xFFFFFFFFFFFFFF
 SCORE_BIAS = 128
@@ -56,84 +58,76 @@ class Proof:
         self.theirs = theirs
 
 
+@cfunc
+@inline
+def key_of(shape: Cells) -> Cells:
+    """The same for all mirror images, and never FREE."""
+    return shape | SYMMETRIES - 1
+
+
 @final
 @cclass
 class ProofTable:
-    """All the proofs for one shape share a bucket, the most recently stored first."""
+    """All the proofs for one set of filled cells share a bucket. The newest come first, and free entries last."""
 
     _symmetry: Symmetry
-    _key_bytes: Int
-    _buckets: Word
-    _generation: Int
+    _buckets: Slots
+    _used: Word
     _memory: list[object]
     _keys: CellsArray
-    """The filled cells, then the generation. They lie apart from the proofs, so that a miss reads little memory."""
+    """Apart from the proofs, so that a miss reads little memory."""
     _proofs: WordArray
     """Two words each: `mine` under the score, and `theirs` under a flag for a lower bound."""
 
     def __init__(self, board: Board, symmetry: Symmetry, size: int) -> None:
+        key_bytes = 8 if board.cell_count < 64 else 16
         self._symmetry = symmetry
-        self._key_bytes = 8 if board.cell_count + GENERATION_BITS <= 64 else 16
-        self._buckets = min(max(size // (BUCKET * (self._key_bytes + 16)), 1), 1 << 31)
-        self._allocate()
-
-    def _allocate(self) -> None:
-        keys = allocate(self._buckets * BUCKET * self._key_bytes)
-        proofs = allocate(self._buckets * BUCKET * 16)
+        self._buckets = Slots(size // (BUCKET * (key_bytes + 16)))
+        keys = allocate_table(self._buckets.capacity * BUCKET * key_bytes)
+        proofs = allocate_table(self._buckets.capacity * BUCKET * 16)
         self._memory = [keys, proofs]
-        self._keys, self._proofs = cells_in(keys, self._key_bytes), words_in(proofs)
-        self._generation = 1
+        self._keys, self._proofs = cells_in(keys, key_bytes), words_in(proofs)
+        self._used = 0
 
     def clear(self) -> None:
-        self._generation += 1
-        if self._generation > LAST_GENERATION:
-            self._allocate()
+        self._buckets.shrink()
+        self._free(0, BUCKET * self._buckets.count)
+        self._used = 0
 
     def permille_full(self) -> int:
-        sample: Int = min(self._buckets, 256) * BUCKET
-        used: Int = 0
-        for at in range(sample):
-            used += self._is_used(at)
-        return 1000 * used // sample
+        return 1000 * self._used // (BUCKET * self._buckets.capacity)
 
     @cfunc
     @inline
-    def _is_used(self, at: Word) -> Flag:
-        return self._keys[at] & LAST_GENERATION == self._generation
-
-    @cfunc
-    @inline
-    def _key(self, shape: Cells) -> Cells:
-        return shape >> SYMMETRY_BITS << GENERATION_BITS | self._generation
-
-    @cfunc
-    @inline
-    def _bucket(self, shape: Cells) -> Word:
-        return BUCKET * scale(hash_cells(shape >> SYMMETRY_BITS), self._buckets)
+    def _bucket(self, key: Cells) -> Word:
+        return BUCKET * self._buckets.of(hash_cells(key))
 
     @cfunc
     @inline
     def expect(self, shape: Cells) -> Void:
-        prefetch(self._keys, self._bucket(shape))
+        at = self._bucket(key_of(shape))
+        prefetch_cells(self._keys, at)
+        prefetch_word(self._proofs, 2 * at)
 
     @cfunc
     def recall(self, shape: Cells, mine: Lines, theirs: Lines, target: Int, proof: Proof) -> Flag:
         """Look for a proof that a position does, or does not, reach the target score."""
-        key = self._key(shape)
-        at = self._bucket(shape)
-        end = at + BUCKET
-        while self._keys[at] != key:
-            at += 1
-            if at == end or not self._is_used(at):
-                return False
-        mine, theirs = self._symmetry.to_shape(mine, shape), self._symmetry.to_shape(theirs, shape)
-        while at < end and self._is_used(at):
-            if self._keys[at] == key and self._applies(at, mine, theirs, target):
+        key = key_of(shape)
+        first = self._bucket(key)
+        turned: Flag = False
+        for at in range(first, first + BUCKET):
+            if self._keys[at] == FREE:
+                break
+            if self._keys[at] != key:
+                continue
+            if not turned:
+                mine, theirs = self._symmetry.to_shape(mine, shape), self._symmetry.to_shape(theirs, shape)
+                turned = True
+            if self._applies(at, mine, theirs, target):
                 proof.score = self._score(at)
                 proof.mine = self._symmetry.from_shape(self._proofs[2 * at] & LINE_MASK, shape)
                 proof.theirs = self._symmetry.from_shape(self._proofs[2 * at + 1] & LINE_MASK, shape)
                 return True
-            at += 1
         return False
 
     @cfunc
@@ -152,16 +146,17 @@ class ProofTable:
 
     @cfunc
     def store(self, shape: Cells, proof: Proof, target: Int) -> Void:
-        first = self._bucket(shape)
+        if self._used >= PROOFS_PER_BUCKET * self._buckets.count and self._buckets.can_grow():
+            self._grow()
+        first = self._bucket(key_of(shape))
         at = self._least_valuable(first)
+        self._used += self._keys[at] == FREE
         while at > first:
-            self._keys[at] = self._keys[at - 1]
-            self._proofs[2 * at] = self._proofs[2 * at - 2]
-            self._proofs[2 * at + 1] = self._proofs[2 * at - 1]
+            self._copy(at - 1, at)
             at -= 1
         biased_score: Word = proof.score + SCORE_BIAS
         is_lower_bound: Word = proof.score >= target
-        self._keys[at] = self._key(shape)
+        self._keys[at] = key_of(shape)
         self._proofs[2 * at] = biased_score << LINE_BITS | self._symmetry.to_shape(proof.mine, shape)
         self._proofs[2 * at + 1] = is_lower_bound << LINE_BITS | self._symmetry.to_shape(proof.theirs, shape)
 
@@ -172,9 +167,40 @@ class ProofTable:
         victim = first
         most_balls: Int = 0
         for at in range(first, first + BUCKET):
-            if not self._is_used(at):
+            if self._keys[at] == FREE:
                 return at
             balls = popcount(self._keys[at])
             if balls >= most_balls:
                 victim, most_balls = at, balls
         return victim
+
+    @cfunc
+    def _grow(self) -> Void:
+        """Add a bucket, and move to it the entries that now belong there."""
+        old = BUCKET * self._buckets.grow()
+        new = BUCKET * (self._buckets.count - 1)
+        old_end, new_end = old, new
+        for at in range(old, old + BUCKET):
+            if self._keys[at] == FREE:
+                break
+            if self._bucket(self._keys[at]) == old:
+                self._copy(at, old_end)
+                old_end += 1
+            else:
+                self._copy(at, new_end)
+                new_end += 1
+        self._free(old_end, old + BUCKET)
+        self._free(new_end, new + BUCKET)
+
+    @cfunc
+    @inline
+    def _copy(self, source: Word, destination: Word) -> Void:
+        self._keys[destination] = self._keys[source]
+        self._proofs[2 * destination] = self._proofs[2 * source]
+        self._proofs[2 * destination + 1] = self._proofs[2 * source + 1]
+
+    @cfunc
+    @inline
+    def _free(self, start: Word, end: Word) -> Void:
+        for at in range(start, end):
+            self._keys[at] = FREE

@@ -1,20 +1,21 @@
 """What the alpha-beta search has learnt about positions, by their hash."""
 
-from .hashing import scale
-from .memory import allocate
+from .memory import allocate_table
 from .native import Flag, Int, Void, Word, WordArray, cclass, cfunc, final, inline, words_in
+from .slots import Slots
 
 AT_LEAST = 1
 AT_MOST = 2
 EXACTLY = 3
 
 SCORE_OFFSET = 32768
+SLOTS_PER_STORE = 4
 
 
 @final
 @cclass
 class Transpositions:
-    """An entry is two words: the hash, then generation (24 bits), depth (8), bound (2), move (14) and score (16)."""
+    """An entry is two words: the hash, then 16 bits each for depth, bound, move and score."""
 
     # The entry that `find` last found.
     depth: Int
@@ -22,35 +23,30 @@ class Transpositions:
     move: Int
     score: Int
 
+    _slots: Slots
     _memory: object
     _words: WordArray
-    _entries: Word
-    _generation: Word
 
     def __init__(self, size: int) -> None:
-        self._entries = min(size // 16, 1 << 31)
-        self._allocate()
-
-    def _allocate(self) -> None:
-        self._memory = memory = allocate(16 * self._entries)
+        self._slots = Slots(size // 16)
+        self._memory = memory = allocate_table(16 * self._slots.capacity)
         self._words = words_in(memory)
-        self._generation = 1
 
     def clear(self) -> None:
-        self._generation += 1
-        if self._generation >> 24:
-            self._allocate()
+        self._slots.shrink()
+        for slot in range(self._slots.count):
+            self._write(slot, 0, 0)
 
     @cfunc
     @inline
     def find(self, key: Word) -> Flag:
-        at = 2 * scale(key, self._entries)
+        at = 2 * self._slots.of(key)
         data = self._words[at + 1]
-        if self._words[at] != key or data >> 40 != self._generation:
+        if self._words[at] != key or not data:
             return False
-        self.depth = data >> 32 & 255
-        self.bound = data >> 30 & 3
-        self.move = data >> 16 & 16383
+        self.depth = data >> 48
+        self.bound = data >> 32 & 65535
+        self.move = data >> 16 & 65535
         self.score = data & 65535
         self.score -= SCORE_OFFSET
         return True
@@ -58,6 +54,20 @@ class Transpositions:
     @cfunc
     @inline
     def store(self, key: Word, depth: Word, bound: Word, move: Word, score: Int) -> Void:
-        at = 2 * scale(key, self._entries)
-        self._words[at] = key
-        self._words[at + 1] = self._generation << 40 | depth << 32 | bound << 30 | move << 16 | score + SCORE_OFFSET
+        for _ in range(SLOTS_PER_STORE):
+            if self._slots.can_grow():
+                self._grow()
+        self._write(self._slots.of(key), key, depth << 48 | bound << 32 | move << 16 | score + SCORE_OFFSET)
+
+    @cfunc
+    @inline
+    def _grow(self) -> Void:
+        """The entry is copied rather than moved: the copy that is in the wrong slot is never found."""
+        old = self._slots.grow()
+        self._write(self._slots.count - 1, self._words[2 * old], self._words[2 * old + 1])
+
+    @cfunc
+    @inline
+    def _write(self, slot: Word, key: Word, data: Word) -> Void:
+        self._words[2 * slot] = key
+        self._words[2 * slot + 1] = data

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from spline_protocol import Search, Solved
 from spline_rules import Position
 
-from .base import MEGABYTE, Kept, KernelEngine, hash_bytes, hash_option
+from .base import HASH, MEGABYTE, Kept, KernelEngine, hash_bytes
 from .deepening import DEEPEST, Deepening
 from .effort import Effort
-from .solving import KeptSolver, Solution, solve
+from .solving import Solution, solve
 
 if TYPE_CHECKING:
     from ..kernel.alphabeta import AlphaBeta
@@ -26,12 +26,12 @@ SOLVER_NODES_PER_MS = 5000
 
 class Player(KernelEngine):
     name = "alphabeta"
-    options = (hash_option(64),)
+    options = (HASH,)
 
     def __init__(self) -> None:
         super().__init__()
         self._searcher: Kept[AlphaBeta] = Kept(lambda kernel, size: kernel.alphabeta(size))
-        self._solver = KeptSolver()
+        self._solver: Kept[Solver] = Kept(lambda kernel, size: kernel.solver(size))
 
     def new_game(self) -> None:
         for table in (self._searcher.table, self._solver.table):

@@ -14,14 +14,11 @@ if TYPE_CHECKING:
     from ..kernel.entry import Kernel
 
 MEGABYTE = 1 << 20
+HASH = Option("Hash", "spin", 256, 1, 1 << 18)
 PERFT_CHECK_INTERVAL = 256
 INTERPRETED = "the kernel is not compiled, so searches are about 100 times slower; reinstall with a C compiler"
 
 _Table = TypeVar("_Table")
-
-
-def hash_option(default: int) -> Option:
-    return Option("Hash", "spin", default, 1, 1 << 18)
 
 
 def hash_bytes(search: Search) -> int:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from spline_protocol import Score, Search
 from spline_rules import Position
 
-from .base import Kept, KernelEngine, hash_bytes, hash_option
+from .base import HASH, Kept, KernelEngine, hash_bytes
 from .effort import Effort
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ CHECK_INTERVAL = 128
 
 class Player(KernelEngine):
     name = "mcts"
-    options = (hash_option(256),)
+    options = (HASH,)
 
     def __init__(self) -> None:
         super().__init__()

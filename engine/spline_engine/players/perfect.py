@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from spline_protocol import Search, Solved
 from spline_rules import Position
 
-from .base import KernelEngine, hash_bytes, hash_option
+from .base import HASH, Kept, KernelEngine, hash_bytes
 from .effort import Effort
 from .greedy import greedy_moves
-from .solving import KeptSolver, Solution, solve
+from .solving import Solution, solve
 
 if TYPE_CHECKING:
     from ..kernel.solver import Solver
@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 class Player(KernelEngine):
     name = "perfect"
     games = MappingProxyType({"spline": (3, 4)})
-    options = (hash_option(64),)
+    options = (HASH,)
 
     def __init__(self) -> None:
         super().__init__()
-        self._solver = KeptSolver()
+        self._solver: Kept[Solver] = Kept(lambda kernel, size: kernel.solver(size))
 
     def new_game(self) -> None:
         if self._solver.table:

@@ -4,28 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
-from spline_protocol import Score, Search, Solved
+from spline_protocol import Score, Solved
 
-from .base import MEGABYTE, Kept
 from .effort import Effort, mate_score
 from .greedy import greedy_moves
 
 if TYPE_CHECKING:
-    from ..kernel.entry import Kernel
     from ..kernel.node import Node
     from ..kernel.solver import Solver
     from ..kernel.spline import SplineNode
-
-# All that there is to prove about a small board fits in this much, and a small table is a fast one.
-ENOUGH_MEMORY = {3: MEGABYTE // 8, 4: 4 * MEGABYTE}
-
-
-class KeptSolver(Kept["Solver"]):
-    def __init__(self) -> None:
-        super().__init__(lambda kernel, size: kernel.solver(size))
-
-    def get(self, kernel: Kernel, size: int, search: Search) -> Solver:
-        return super().get(kernel, min(size, ENOUGH_MEMORY.get(kernel.game.size, size)), search)
 
 
 class Solution:
