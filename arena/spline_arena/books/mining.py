@@ -13,8 +13,6 @@ from ..solving.engines import Searcher, Solver
 from ..solving.line import Line, up_to_symmetry, wins_at_once
 from .recipes import Duel, Player, Recipe, Trap
 
-# A test that turns down this many candidates in a row has found all that it is going to.
-PATIENCE = 5000
 # Each search starts from an empty table, and a small one is quickly emptied.
 SEARCHER_HASH_MB = {"alphabeta": 1}
 SOLVER_HASH_MB = 256
@@ -23,6 +21,7 @@ SOLVER_HASH_MB = 256
 class Miner:
     def __init__(self, game: Game, recipe: Recipe, seed: int) -> None:
         self.tried = 0
+        self.dry: set[Trap | Duel] = set()
         self._game = game
         self._recipe = recipe
         self._seed = seed
@@ -39,17 +38,16 @@ class Miner:
 
     def openings(self) -> Iterator[Opening]:
         """Openings that differ up to symmetry, until every test has run dry."""
-        dry: set[Trap | Duel] = set()
         for test in cycle(self._recipe.tests):
-            if dry.issuperset(self._recipe.tests):
+            if self.dry.issuperset(self._recipe.tests):
                 return
-            if test not in dry and (opening := self._mine(test)):
+            if test not in self.dry and (opening := self._mine(test)):
                 yield opening
             else:
-                dry.add(test)
+                self.dry.add(test)
 
     def _mine(self, test: Trap | Duel) -> Opening | None:
-        for _ in range(PATIENCE):
+        for _ in range(self._recipe.patience):
             self.tried += 1
             random = Random(f"{self._seed} {self.tried}")
             line = self._candidate(random)

@@ -31,6 +31,8 @@ class Recipe:
     plies: range
     fewest_moves: int
     tests: tuple[Trap | Duel, ...]
+    patience: int = 100_000
+    """A test that turns down this many candidates in a row has found all that it is going to."""
 
 
 def _mcts(playouts: int) -> Player:
@@ -46,7 +48,7 @@ def _traps(playouts: tuple[int, int, int], depths: tuple[int, int, int]) -> tupl
     # More playouts may be luckier and one more ply may see it all, so a trap must work on several searches.
     mcts = [(_mcts(max(count // 10, 10)), *[_mcts(count)] * 3) for count in playouts]
     alphabeta = [tuple(_alphabeta(max(depth - less, 1)) for less in (2, 1, 0)) for depth in depths]
-    both = (mcts[0][0], *alphabeta[0], *mcts[0][1:])
+    both = (*alphabeta[0], *mcts[0])
     in_turn = (both, mcts[0], alphabeta[0], both, mcts[1], alphabeta[1], both, mcts[2], alphabeta[2], both)
     return tuple(map(Trap, in_turn))
 
@@ -60,11 +62,11 @@ def _duels(*strengths: tuple[int, int]) -> tuple[Duel, ...]:
 
 
 _RECIPES = {
-    ("spline", 3): Recipe(range(1, 6), 4, _traps((200, 50, 20), (3, 2, 1))),
+    ("spline", 3): Recipe(range(1, 6), 4, _traps((200, 50, 20), (3, 2, 1)), patience=500),
     ("spline", 4): Recipe(range(7, 13), 6, _traps((25_000, 2500, 250), (8, 5, 2))),
     ("spline", 5): Recipe(range(24, 30), 6, _traps((25_000, 2500, 250), (8, 5, 2))),
-    ("spline", 6): Recipe(range(36, 48), 6, _duels((2000, 5), (500, 3))),
-    ("spline-plus", 4): Recipe(range(6, 12), 6, _duels((2000, 4), (500, 3))),
+    ("spline", 6): Recipe(range(12, 24), 6, _duels((2000, 5), (500, 3)), patience=1000),
+    ("spline-plus", 4): Recipe(range(6, 12), 6, _duels((2000, 4), (500, 3)), patience=1000),
 }
 
 

@@ -35,6 +35,7 @@ def command(game_name: str, size: int, count: int, seed: int, output: Path | Non
     from ..books.mining import Miner
     from ..books.recipes import recipe_for
     from ..solving.progress import Progress
+    from ..terminal import warn
 
     game = get_game(game_name, size)
     openings = []
@@ -49,6 +50,8 @@ def command(game_name: str, size: int, count: int, seed: int, output: Path | Non
                 click.echo(format_book(openings, _heading(game, len(openings), seed)), file, nl=False)
     if len(openings) < count:
         raise ArenaError(f"found only {plural(len(openings), 'hard opening')} of the {count:,} asked for")
+    if miner.dry:
+        warn("some searchers could not be caught out again, so the book leans on the others")
 
 
 def _heading(game: Game, count: int, seed: int) -> str:
