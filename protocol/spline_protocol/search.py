@@ -14,6 +14,10 @@ OVERHEAD_MS = 2
 MOVES_TO_PLAN_FOR = 12
 
 
+class SearchOver(BaseException):
+    """Unwinds an author's search. It is no Exception, so that their own `except Exception` lets it pass."""
+
+
 class Search:
     """The limits, options and seeded random numbers of one search, with the means to stop it and to report on it."""
 
@@ -29,6 +33,7 @@ class Search:
         self.limits = limits
         self.options = options
         self.random = random
+        self.nodes = 0
         white = position.turn is Side.WHITE
         self.clock_ms = limits.p1time if white else limits.p2time
         self.increment_ms = (limits.p1inc if white else limits.p2inc) or 0
@@ -62,6 +67,12 @@ class Search:
             or (limits.nodes is not None and nodes >= max(limits.nodes, 1))
             or (limits.depth is not None and depth >= max(limits.depth, 1))
         )
+
+    def visit(self) -> None:
+        """Count a node, or leave the search from any depth if it must stop. The last move yielded is then played."""
+        if self.should_stop(nodes=self.nodes):
+            raise SearchOver
+        self.nodes += 1
 
     def report(
         self,

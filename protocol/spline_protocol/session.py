@@ -35,7 +35,7 @@ from .messages import (
     SetPosition,
     Solved,
 )
-from .search import Search
+from .search import Search, SearchOver
 
 LARGEST_SEED = 2**31 - 1
 BARE_GO = Limits(movetime=1000)
@@ -152,10 +152,7 @@ class Session:
         if position is None or position.outcome:
             return "none"
         search = self._search(limits if _has_limit(limits, position) else BARE_GO, position, stop)
-        choice = self._engine.choose(position, search)
-        if choice is None:
-            raise TypeError("the engine's function returned None instead of a move")
-        move = choice if isinstance(choice, str) else _last_in_time(choice, search)
+        move = _choose(self._engine, position, search)
         if limits.infinite:
             stop.wait()
         return move
@@ -181,14 +178,20 @@ def _has_limit(limits: Limits, position: Position) -> bool:
     return limits.infinite or any(limit is not None for limit in (limits.movetime, limits.depth, limits.nodes, clock))
 
 
-def _last_in_time(moves: Iterator[str], search: Search) -> str:
-    """Each move that is yielded counts as one more level of depth."""
-    move = None
-    for depth, move in enumerate(moves, start=1):  # noqa: B007
-        if search.should_stop(nodes=depth, depth=depth):
-            break
-    if move is None:
-        raise TypeError("the engine's function yielded no move")
+def _choose(engine: Engine, position: Position, search: Search) -> str:
+    """The move that the engine returns, or the last that it yields in time. Each yield is one more level of depth."""
+    move: object = None
+    try:
+        choice = engine.choose(position, search)
+        for depth, move in enumerate(choice if isinstance(choice, Iterator) else [choice], start=1):  # noqa: B007
+            if search.should_stop(nodes=depth, depth=depth):
+                break
+    except SearchOver:
+        if move is None:
+            search.report(string="the search was stopped before it yielded a move, so the first legal one is played")
+            return position.legal_moves()[0]
+    if not isinstance(move, str):
+        raise TypeError(f"the engine's function must return or yield a move, such as '1b2', not {move!r}")
     return move
 
 

@@ -7,7 +7,8 @@ from spline_rules import Position
 def choose_move(position: Position, search: Search) -> str:
     """IMPROVE THIS. It wins if it can, and otherwise plays a random move that leaves the opponent no win.
 
-    For a deeper search, return once `search.should_stop()` is true. `print` is safe: it goes to stderr.
+    To search deeper, `yield` each better move and call `search.visit()` at every node: when time is up, the last
+    move yielded is played. `print` is safe here, as it goes to stderr.
     """
     if wins := winning_moves(position):
         return wins[0]
