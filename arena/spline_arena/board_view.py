@@ -35,9 +35,7 @@ def board(position: Position, last_move: str | None = None) -> Text:
     levels = [_level(position, level, marks) for level in range(position.game.size)]
     spare = WIDEST - sum(len(level[0]) for level in levels)
     gap = Text(" " * min(3, spare // (len(levels) - 1)))
-    rows = [gap.join(row) for row in zip(*levels, strict=True)]
-    for row in rows:
-        row.rstrip()
+    rows = [gap.join(part for part in row if part.plain.strip()) for row in zip(*levels, strict=True)]
     return Text("\n", no_wrap=True).join(rows)
 
 

@@ -134,7 +134,7 @@ class Conversation:
             problem = (
                 f"played {shorten(move, 40)}: {shorten(str(error), 120)}" if move else "sent bestmove with no move"
             )
-            hint = f"The legal moves are {legal}. Build each position afresh from its own line."
+            hint = f"The legal moves are {legal}. If the engine's rules are right, see how it reads the position line."
             raise Failed(problem, hint, self.position) from None
 
 

@@ -28,7 +28,7 @@ from .conversation import (
 )
 from .samples import Sample, spread, stacked_games, start
 
-POSITIONS_OF_A_GAME = 24
+POSITIONS_OF_A_GAME = 32
 LONGEST_GAME = 40
 TIMING_ATTEMPTS = 3
 OTHER_LIMITS = (Limits(nodes=50), Limits(depth=1), Limits(p1time=300, p2time=300, p1inc=5, p2inc=5))
@@ -42,7 +42,7 @@ TIME_LIMITS = (
 UNKNOWN_LINES = ("xyzzy", "", "frobnicate 1 two 3", SetOption("Unheard", "1"))
 FLUSH_HINT = (
     "Output to a pipe is buffered, so flush after every line: fflush(stdout) in C, std::endl in C++, "
-    "print(..., flush=True) in Python, $| = 1 in Perl. Also read one line at a time, not all of the input."
+    "print(..., flush=True) in Python, $|=1 in Perl. Also read one line at a time, not all of the input."
 )
 
 
@@ -82,7 +82,7 @@ def legal_moves(subject: Subject) -> str:
     asked: list[Sample] = []
     for samples in stacked_games(subject.game):
         with subject.started() as engine:
-            chosen = list(spread(samples, POSITIONS_OF_A_GAME))
+            chosen = spread(samples, POSITIONS_OF_A_GAME)
             deadline = monotonic() + SECONDS_FOR_A_CHECK / 3
             for sample in chosen:
                 if monotonic() < deadline or sample is chosen[-1]:

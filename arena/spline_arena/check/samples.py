@@ -51,9 +51,10 @@ def rule_samples(game: Game) -> list[Sample]:
 
 
 def spread(samples: Sequence[Sample], count: int) -> Sequence[Sample]:
-    """At most `count` samples, evenly spaced, with the last among them."""
-    step = -(-len(samples) // count)
-    return samples[::-step][::-1]
+    """At most `count` samples, evenly spaced, from the first to the last."""
+    if len(samples) <= count:
+        return samples
+    return [samples[step * (len(samples) - 1) // (count - 1)] for step in range(count)]
 
 
 def base_is_full(position: Position) -> bool:
