@@ -1,4 +1,5 @@
 import shutil
+from itertools import count
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -6,6 +7,7 @@ from playwright.sync_api import sync_playwright
 from spline_arena.report import write_report
 from spline_arena.store import Run
 
+VISITS = count()  # In the address, so that the same page is loaded afresh.
 OFFLINE = [
     "--disable-gpu",
     "--disable-quic",
@@ -38,15 +40,14 @@ def open_report(tab):
         "request": lambda request: None if "/report.html" in request.url else troubles.append(request.url),
     }
 
-    def open_report(folder, fragment="", width=1280, scheme="light", motion="reduce"):
+    def open_report(folder, fragment="", width=1000, scheme="light", motion="reduce"):
         path = folder / "report.html"
         if not path.exists():
             with Run.open(folder) as run:
                 write_report(run, path)
-        tab.goto("about:blank")
-        tab.set_viewport_size({"width": width, "height": 900})
+        tab.set_viewport_size({"width": width, "height": 500})
         tab.emulate_media(color_scheme=scheme, reduced_motion=motion)
-        tab.goto(path.as_uri() + fragment)
+        tab.goto(f"{path.as_uri()}?{next(VISITS)}{fragment}")
         return tab
 
     for event, listener in listeners.items():

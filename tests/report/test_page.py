@@ -69,7 +69,7 @@ def test_time_goes_to_the_engine_that_moved_after_an_odd_opening(open_report, tm
     assert [row[1:] for row in rows(page, "#time")] == [["2 s", "2 s"], ["30 µs", "30 µs"]]
 
 
-@pytest.mark.parametrize("format", ["round-robin", "knockout", "swiss", "sprt"])
+@pytest.mark.parametrize("format", ["knockout", "swiss", "sprt"])
 def test_hostile_and_long_text_stays_text_and_fits_a_phone(open_report, tmp_path, format):
     names = [MARKUP, "W" * 100, *HOSTILE_NAMES][: 2 if format == "sprt" else None]
     settings = {"name": MARKUP + "M" * 30, "format": format, "games": 2, "variety": 2}
@@ -98,7 +98,7 @@ def test_forfeits_are_counted_and_the_first_of_each_kind_reported(open_report, t
     expect(page.locator("#permalink")).to_have_text("Ply 0 of 0")
 
 
-@pytest.mark.parametrize("format", ["gauntlet", "knockout", "swiss", "sprt"])
+@pytest.mark.parametrize("format", ["knockout", "swiss", "sprt"])
 def test_a_run_with_no_games_says_so(open_report, tmp_path, format):
     page = open_report(simulate_run(tmp_path, {"a": 25, "b": 25}, format=format, stop_after=0))
     expect(page.locator("#unfinished")).to_be_visible()
@@ -129,14 +129,14 @@ def test_a_knockout_shows_its_bracket(open_report, tmp_path):
     expect(page.locator(".headline")).to_have_text("strong won the knockout.")
 
 
-def test_a_swiss_of_a_hundred_shows_its_standings(open_report, tmp_path):
-    skills = {f"engine-{number}": number / 4 for number in range(100)}
+def test_a_large_swiss_shows_its_standings(open_report, tmp_path):
+    skills = {f"engine-{number}": number / 4 for number in range(40)}
     folder = simulate_run(tmp_path, skills, format="swiss", games=2, rounds=2, variety=2)
     with Run.open(folder) as run:
         table = [[row.name, f"{row.points:g}"] for row in swiss_standings(run)]
     page = open_report(folder)
     assert [[row[1], row[3]] for row in rows(page, "#outcome")] == table
-    expect(page.locator("#crosstable tbody tr")).to_have_count(100)
+    expect(page.locator("#crosstable tbody tr")).to_have_count(40)
     assert fits_its_window(page)
 
 

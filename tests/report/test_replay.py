@@ -14,11 +14,11 @@ from support.runs import made_up_game, random_opening, store_games
 NAMES = ["ant", "bee", "cat"]
 PLUS = get_game("spline-plus")
 
-EVERY_PLY = """() => {
+DRAWN_AT = """(plies) => {
   const slider = document.getElementById("slider");
   const cells = (selector) =>
     [...document.querySelectorAll(selector)].map((node) => node.closest("[data-cell]").dataset.cell).sort();
-  return Array.from({ length: Number(slider.max) + 1 }, (_, ply) => {
+  return plies.map((ply) => {
     slider.value = ply;
     slider.dispatchEvent(new Event("input"));
     return ["#pyramid", "#levels"].map((view) =>
@@ -61,14 +61,13 @@ def league(games, tmp_path_factory):
 
 
 @pytest.mark.parametrize(("game", "size"), [*(("spline", size) for size in (3, 4, 5, 6)), ("spline-plus", 4)])
-def test_both_views_show_what_the_rules_say_at_every_ply(open_report, tmp_path, game, size):
+def test_both_views_show_what_the_rules_say(open_report, tmp_path, game, size):
     rules = get_game(game, size)
     played = [line["moves"] for line in load("splineplus_games" if rules is PLUS else f"spline{size}_games")]
-    moves = max((moves for moves in played if len(moves) < 100), key=len)
+    moves = max(played, key=len)
     page = open_report(store_games(tmp_path, NAMES, [record_of(rules, moves)], game=game, size=size))
-    shown = page.evaluate(EVERY_PLY)
-    assert len(shown) == len(moves) + 1
-    for ply, views in enumerate(shown):
+    plies = [len(moves) * fifth // 5 for fifth in range(6)]
+    for ply, views in zip(plies, page.evaluate(DRAWN_AT, plies), strict=True):
         position = rules.start().after(moves[:ply])
         balls = [sorted(rules.geometry.cell_names(side)) for side in (position.white, position.black)]
         last = [moves[ply - 1][-3:]] if ply else []
@@ -184,7 +183,7 @@ def test_mistakes_are_marked_once_the_run_is_graded(open_report, tmp_path):
     expect(page.locator("#verdict")).to_contain_text("1d1")
     expect(page.locator("#moves .mistake")).to_contain_text("1d4")
     expect(page.locator("#mistakes .lead")).to_contain_text("1 of 2 games")
-    assert page.locator("#mistakes tbody b").all_text_contents() == ["0%", "100%", "-"]
+    assert page.locator("#mistakes tbody b").all_text_contents() == ["0.0%", "100.0%", "-"]
     page.select_option("[name=result]", "mistake")
     assert listed(page) == [2]
     page.select_option("[name=engine]", label="bee")

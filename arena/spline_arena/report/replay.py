@@ -38,7 +38,7 @@ def _game_data(rules: Game, game: GameRecord, places: Mapping[str, int], grade: 
     for move in game.moves:
         paths.append(_path_of_lift(position, move) if "-" in move else rules.read_cell(move))
         position = rules.play(position, move)
-    data = {
+    data: dict[str, Any] = {
         "id": game.id,
         "white": places[game.white],
         "black": places[game.black],

@@ -21,12 +21,12 @@ function gameRow(game) {
       html("i", { class: `stone ${side}` }), engineName(game[side]));
   const marks = game.mistakes ? "?" : "";
   const ending = game.reason === "line" ? `${game.paths.length} plies` : run.reasons[game.reason];
-  return html("a", { href: linkTo(game), "data-game": game.id, tabindex: -1 },
+  return html("a", { href: linkTo(game), class: classes({ forfeited: game.fault }), "data-game": game.id, tabindex: -1 },
     html("small", { class: "id" }, game.id),
     player("white"),
     player("black"),
     html("b", {}, html("span", { class: "mistake" }, marks), { white: "1–0", black: "0–1" }[game.winner] ?? "½–½"),
-    html("small", { class: classes({ ending: true, forfeit: game.fault }) }, ending));
+    html("small", { class: "ending" }, ending));
 }
 
 class GameList {

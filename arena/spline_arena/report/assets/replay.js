@@ -106,7 +106,7 @@ class Replay {
     byId("permalink").href = linkTo(game, ply);
     byId("permalink").textContent = `Ply ${ply} of ${game.paths.length}`;
     byId("last-move").textContent = describePly(game, ply);
-    byId("verdict").textContent = keptTheWin ? `This throws the win away. It was kept by ${keptTheWin.join(", ")}.` : "";
+    byId("verdict").textContent = keptTheWin ? `This throws the win away. To keep it: ${keptTheWin.join(", ")}.` : "";
     byId("result").textContent = ply === game.paths.length ? describeResult(game) : "";
   }
 }

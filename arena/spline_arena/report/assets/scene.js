@@ -36,7 +36,11 @@ const BALL = 40;
 function drawBall(scene, cell) {
   const side = scene.balls[cell];
   const ball = svg("g", { class: `ball ${side}`, "data-cell": run.cells[cell].name });
-  ball.append(svg("title", {}, run.cells[cell].name), svg("use", { href: `#${side}-ball` }));
+  ball.append(
+    svg("title", {}, run.cells[cell].name),
+    svg("circle", { class: "body", r: BALL / 2 - 0.2 }),
+    svg("ellipse", { class: "glint", cx: -1, cy: -11, rx: 6, ry: 3.8, transform: "rotate(-28)" }),
+  );
   if (scene.line.includes(cell)) ball.append(svg("circle", { class: "winning", r: BALL / 2 - 1.5 }));
   if (scene.path[0] === cell) ball.append(svg("circle", { class: classes({ last: true, mistake: scene.mistake }), r: 4.5 }));
   if (scene.path.slice(1, -1).includes(cell)) ball.append(svg("path", { class: "dropped", d: "M-6-3 0 4 6-3" }));
