@@ -10,7 +10,7 @@ from spline_rules import Game, Position, Side
 
 from ..records import Opening
 from ..solving.engines import Searcher, Solver
-from ..solving.line import Line, up_to_symmetry, wins_at_once
+from ..solving.line import Line, up_to_symmetry, winning_at_once
 from .recipes import Duel, Player, Recipe, Trap
 
 # Each search starts from an empty table, and a small one is quickly emptied.
@@ -106,4 +106,4 @@ class Miner:
 
 def is_quiet(position: Position) -> bool:
     """Whether neither side could win at once, were it to move."""
-    return not wins_at_once(position) and not wins_at_once(position._replace(turn=position.turn.other))
+    return not winning_at_once(position) and not winning_at_once(position._replace(turn=position.turn.other))

@@ -53,21 +53,20 @@ def command(
     """
     from ..solving.analysis import Analyst
     from ..solving.analysis_view import as_json, as_text
-    from ..solving.budget import default_hash_mb, default_time_ms
+    from ..solving.budget import choose_hash_mb, default_time_ms
     from ..solving.engines import Solver
     from ..solving.progress import Progress
-    from ..terminal import results
+    from ..views.layout import print_blocks
 
     game = get_game(game_name, size)
     line = _read_line(game, " ".join(moves))
     time_ms = time_ms or default_time_ms(game, value_only)
-    with Solver(game, hash_mb or default_hash_mb(game, time_ms)) as solver, Progress() as progress:
+    with Solver(game, choose_hash_mb(game, time_ms, hash_mb)) as solver, Progress() as progress:
         analysis = Analyst(solver, line, time_ms, progress).analyse(value_only)
     if output_format == "json":
         click.echo(json.dumps(as_json(analysis)))
     else:
-        for part in as_text(analysis, value_only, time_ms):
-            results().print(part)
+        print_blocks(as_text(analysis, value_only, time_ms))
 
 
 def _read_line(game: Game, text: str) -> "Line":

@@ -36,7 +36,8 @@ def command(folder: Path, engine: str | None, time_ms: int | None, output_format
     from ..solving.grade_view import GradeView
     from ..solving.grading import update_grades
     from ..store import Run
-    from ..terminal import results, warn
+    from ..terminal import warn
+    from ..views.layout import print_blocks
 
     with Run.open(folder) as run:
         names = run.tournament.names
@@ -53,8 +54,7 @@ def command(folder: Path, engine: str | None, time_ms: int | None, output_format
             whose = printable(f"{engine or 'an engine'} threw a win away, in {run.tournament.name}")
             click.echo(format_book(openings, f"{plural(len(openings), 'position')} in which {whose}."), nl=False)
         else:
-            for part in view.as_text():
-                results().print(part, soft_wrap=isinstance(part, str))
+            print_blocks(view.as_text())
 
 
 def _refresh_report(run: "Run") -> None:

@@ -52,6 +52,7 @@ class Analyst:
             if self._deadline is not None:
                 self._deadline += self._estimate_ms / 1000
             self._find_best_line()
+        if not value_only:
             solved = [move for move, verdict in analysis.moves.items() if verdict.value != "unknown"]
             self._share_time(solved, self._measure_move)
         return analysis

@@ -1,22 +1,22 @@
 """An analysis as text and as JSON."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 from typing import Any
 
-from rich.console import RenderableType
-from rich.table import Table
 from rich.text import Text
 
 from spline_protocol.messages import Info
 
 from ..board_view import board
 from ..text import duration, plural
+from ..views.layout import Block, paragraph
 from .analysis import Analysis
 from .engines import Verdict
 
-_VERBS = {"win": "wins", "draw": "draws", "unknown": "unsolved", "loss": "loses"}
-_STYLES = {"win": "green", "draw": "", "unknown": "", "loss": "red"}
-MOVES_OF_A_LINE_SHOWN = 13
+_VERBS = {"win": "wins", "draw": "draws", "loss": "loses"}
+_STYLES = {"win": "green", "draw": "", "loss": "red"}
+WIDEST_ROW = 80
 
 
 def as_json(analysis: Analysis) -> dict[str, Any]:
@@ -32,24 +32,21 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
     }
 
 
-def as_text(analysis: Analysis, value_only: bool, time_ms: int | None) -> Iterator[RenderableType]:
+def as_text(analysis: Analysis, value_only: bool, time_ms: int | None) -> Iterator[Block]:
     moves, verdict = analysis.line.moves, analysis.verdict
-    yield board(analysis.line.position, moves[-1] if moves else None)
-    yield ""
-    yield Text(_headline(analysis, time_ms), "bold")
+    yield [board(analysis.line.position, moves[-1] if moves else None)]
+    summary = paragraph(_headline(analysis, time_ms), "bold")
     if analysis.estimate:
-        yield from _describe_estimate(analysis.estimate, analysis.line.position.turn.title())
-    elif verdict.ends_at_ply and verdict.best_line:
-        yield f"Best line: {' '.join(verdict.best_line)}"
+        summary += _describe_estimate(analysis.estimate, analysis.line.position.turn.title())
+    elif verdict.ends_at_ply:
+        summary += paragraph(" ".join(verdict.best_line), bullet="Best line: ")
+    yield summary
     if value_only:
         return
-    if any(move.value != "unknown" for move in analysis.moves.values()):
-        yield ""
-        yield _table_of_moves(analysis)
-        if unsolved := analysis.moves_that("unknown"):
-            yield f"Unsolved: {' '.join(unsolved)}"
+    if solved := {move: verdict for move, verdict in analysis.moves.items() if verdict.value != "unknown"}:
+        yield _table_of_moves(solved) + paragraph(" ".join(analysis.moves_that("unknown")), bullet="Unsolved: ")
     if time_ms and not analysis.estimate and not all(move.ends_at_ply for move in analysis.moves.values()):
-        yield f"\n{duration(time_ms)} was too short to follow every move to the end; --time gives more."
+        yield paragraph(f"{duration(time_ms)} was too short to follow every move to the end; --time gives more.")
 
 
 def _verdict_as_json(verdict: Verdict) -> dict[str, Any]:
@@ -69,32 +66,27 @@ def _headline(analysis: Analysis, time_ms: int | None) -> str:
     return f"{mover} {_VERBS[verdict.value]}{move}{end}."
 
 
-def _describe_estimate(info: Info, mover: str) -> Iterator[str]:
-    search = f"a search to depth {info.depth}" if info.depth else "a search"
+def _describe_estimate(info: Info, mover: str) -> Block:
     if info.score is None:
-        yield f"Estimate: {search} would play {info.pv[0]}."
-        return
+        return paragraph(f"Estimate: a search would play {info.pv[0]}.")
     if info.score.unit == "cp":
         score = f"{info.score.value / 100:+.2f}"
     else:
         score = f"a {'win' if info.score.value > 0 else 'loss'} in {plural(abs(info.score.value), 'move')}"
-    yield f"Estimate: {score} for {mover}, from {search}."
-    yield f"Likely line: {' '.join(info.pv)}"
+    estimate = paragraph(f"Estimate: {score} for {mover}, from a search to depth {info.depth}.")
+    return estimate + paragraph(" ".join(info.pv), bullet="Likely line: ")
 
 
-def _table_of_moves(analysis: Analysis) -> Table:
-    table = Table(box=None, pad_edge=False)
-    table.add_column("Move", no_wrap=True)
-    table.add_column("Result", no_wrap=True)
-    table.add_column("On ply", justify="right", no_wrap=True)
-    table.add_column("Then")
-    for move, verdict in sorted(analysis.moves.items(), key=lambda item: _best_first(item[1])):
-        if verdict.value != "unknown":
-            result = Text(_VERBS[verdict.value], _STYLES[verdict.value])
-            rest = verdict.best_line[1:]
-            shown = " ".join(rest[:MOVES_OF_A_LINE_SHOWN]) + " ..." * (len(rest) > MOVES_OF_A_LINE_SHOWN)
-            table.add_row(move, result, str(verdict.ends_at_ply or "?"), shown)
-    return table
+def _table_of_moves(moves: dict[str, Verdict]) -> Block:
+    width = max(map(len, ["Move", *moves]))
+    rows = [Text(f"{'Move':{width}}  Result  On ply  Then", "bold")]
+    for move, verdict in sorted(moves.items(), key=lambda item: _best_first(item[1])):
+        result = f"{_VERBS[verdict.value]:6}", _STYLES[verdict.value]
+        row = Text.assemble(f"{move:{width}}  ", result, f"  {verdict.ends_at_ply or '?':>6}")
+        if rest := " ".join(verdict.best_line[1:]):
+            row.append("  " + shorten(rest, WIDEST_ROW - len(row) - 2, placeholder=" ...", break_on_hyphens=False))
+        rows.append(row)
+    return rows
 
 
 def _best_first(verdict: Verdict) -> tuple[int, float]:

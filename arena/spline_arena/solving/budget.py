@@ -4,6 +4,7 @@ import os
 
 from spline_rules import Game
 
+from ..errors import BadInput
 from .engines import is_quickly_solved
 
 USUAL_TIME_MS = 10_000
@@ -19,9 +20,13 @@ def default_time_ms(game: Game, value_only: bool) -> int | None:
     return None if within_reach else USUAL_TIME_MS
 
 
-def default_hash_mb(game: Game, time_ms: int | None) -> int:
-    if is_quickly_solved(game):
-        return LEAST_HASH_MB
+def choose_hash_mb(game: Game, time_ms: int | None, asked_mb: int | None = None) -> int:
     memory_mb = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20
+    if asked_mb is not None:
+        if asked_mb > memory_mb:
+            raise BadInput(f"--hash {asked_mb} is more than this machine's {memory_mb:,} MB of memory")
+        return asked_mb
+    if is_quickly_solved(game) or game.has_draws:
+        return LEAST_HASH_MB
     useful_mb = MOST_HASH_MB if time_ms is None else HASH_MB_PER_SECOND * time_ms // 1000
     return max(min(useful_mb, MOST_HASH_MB, memory_mb // 4), LEAST_HASH_MB)

@@ -13,7 +13,7 @@ from ..errors import ArenaError
 from ..fault_report import describe_fault
 from ..terminal import warn
 from ..tournament import EngineSpec, Timeouts, builtin_command
-from .line import Line
+from .line import Line, winning_at_once
 
 Value = Literal["win", "loss", "draw", "unknown"]
 Answer = TypeVar("Answer", BestMove, Solved)
@@ -78,12 +78,17 @@ class Searcher:
                 if isinstance(reply, awaited):
                     return reply, scored
                 if isinstance(reply, Info):
-                    if (reply.string or "").startswith("error: "):
-                        raise self._failed(f"reported an {reply.string}")
+                    self._heed(reply.string or "")
                     scored = reply if reply.score else scored
                     self.on_info(reply)
         except EngineFailure as failure:
             raise self._failed(failure) from None
+
+    def _heed(self, remark: str) -> None:
+        if remark.startswith("error: "):
+            raise self._failed(f"reported an {remark}")
+        if remark.startswith("warning: "):
+            warn(remark.removeprefix("warning: "))
 
     def _failed(self, failure: EngineFailure | str) -> ArenaError:
         return ArenaError(f"the bundled engine {describe_fault(self._client.fault(failure))}")
@@ -113,6 +118,8 @@ class Solver(Searcher):
         """The verdict with its last ply and its whole line, or else UNKNOWN."""
         if final := _final_verdict(line.position):
             return final
+        if move := winning_at_once(line.position):
+            return Verdict("win", line.position.ply + 1, (move,))
         solved, info = self._ask(line, GoSolve(time_ms, distance=True), Solved)
         if solved.value == "unknown" or info.score is None or info.score.unit != "mate":
             return UNKNOWN

@@ -5,19 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from rich.console import RenderableType
-from rich.table import Table
+from rich.cells import cell_len
 from rich.text import Text
 
 from ..records import Opening
 from ..store import Run
 from ..text import plural, printable
+from ..views.layout import Block, columns, pad, paragraph
 from .grades import EngineGrade, GameGrade, Mistake, grades_by_engine
 from .line import up_to_symmetry
 
 MISTAKES_SHOWN = 10
 MOST_PLY_COLUMNS = 8
-LONGEST_NAME = 22
+WIDEST_NAME_COLUMN = 24
+DEFINITIONS = "A decision is a move in a won position in which some move loses. A mistake is playing such a move."
 
 
 class _Found(NamedTuple):
@@ -60,35 +61,17 @@ class GradeView:
                 openings.setdefault(up_to_symmetry(start.after(opening)), opening)
         return list(openings.values())
 
-    def as_text(self) -> Iterator[RenderableType]:
+    def as_text(self) -> Iterator[Block]:
         moves, graded = sum(e.moves for e in self._engines), sum(e.graded for e in self._engines)
         yield _table_of_engines(self._engines, with_coverage=graded < moves)
-        yield "\nA decision is a move in a won position where some move loses."
-        yield "A mistake is playing such a move."
-        if graded < moves:
-            yield f"Graded {graded:,} of {plural(moves, 'move')} ({graded / moves:.0%}) in {self._game_count()}."
-            yield "The earlier moves were too hard to solve in the time; --time gives more."
-        else:
-            yield f"Graded all {plural(moves, 'move')} in {self._game_count()}."
+        yield paragraph(DEFINITIONS) + paragraph(_coverage(graded, moves, len(self._games)))
         if mistakes := list(self._mistakes(self._games)):
-            yield Text("\nMistakes by ply", "bold")
             yield _table_of_plies([engine for engine in self._engines if engine.mistakes])
-            yield ""
-            yield from self._list(mistakes)
-
-    def _list(self, mistakes: Sequence[_Found]) -> Iterator[RenderableType]:
-        shown = mistakes if self._only else mistakes[:MISTAKES_SHOWN]
-        table = _table("Game", "Engine", "Ply", "Played", "Kept the win", left=("Engine", "Played", "Kept the win"))
-        table.columns[-1].no_wrap = False
-        for game, engine, mistake in shown:
-            table.add_row(str(game), _name(engine), str(mistake.ply), mistake.move, " ".join(mistake.winning))
-        yield table
-        if len(shown) < len(mistakes):
-            yield f"... and {len(mistakes) - len(shown):,} more; --engine NAME lists all of one engine's."
-        yield f"\nTo replay one: arena show {printable(shlex.quote(str(self._run.folder)))} {shown[0].game}"
-
-    def _game_count(self) -> str:
-        return plural(len(self._games), "game")
+            shown = mistakes if self._only else mistakes[:MISTAKES_SHOWN]
+            rest = f"... and {len(mistakes) - len(shown):,} more; --engine NAME lists all of one engine's."
+            yield _table_of_mistakes(shown) + paragraph(rest) * (len(shown) < len(mistakes))
+            folder = printable(shlex.quote(str(self._run.folder)))
+            yield [Text(f"To replay one: arena show {folder} {shown[0].game}")]
 
     def _mistakes(self, games: Sequence[GameGrade]) -> Iterator[_Found]:
         every = (_Found(game.id, game.mover(mistake.ply), mistake) for game in games for mistake in game.mistakes)
@@ -111,37 +94,44 @@ def _engine_as_json(engine: EngineGrade) -> dict[str, Any]:
     }
 
 
-def _table_of_engines(engines: Sequence[EngineGrade], with_coverage: bool) -> Table:
-    table = _table("Engine", "Decisions", "Mistakes", "Rate", "95% interval", *["Graded"] * with_coverage)
+def _coverage(graded: int, moves: int, games: int) -> str:
+    if graded == moves:
+        return f"Graded all {plural(moves, 'move')} in {plural(games, 'game')}."
+    return (
+        f"Graded {graded:,} of {plural(moves, 'move')} ({100 * graded // moves}%) in {plural(games, 'game')}. "
+        "The earlier moves were too hard to solve in the time; --time gives more."
+    )
+
+
+def _table_of_engines(engines: Sequence[EngineGrade], with_coverage: bool) -> Block:
+    rows = []
     for engine in engines:
         low, high = engine.interval
         rate = ["-", "-"] if engine.rate is None else [f"{engine.rate:.1%}", f"{low * 100:.1f}-{high:.1%}"]
-        coverage = [f"{engine.graded / engine.moves:.0%}" if engine.moves else "-"] * with_coverage
-        table.add_row(_name(engine.name), f"{engine.decisions:,}", f"{engine.mistakes:,}", *rate, *coverage)
-    return table
+        coverage = [f"{100 * engine.graded // engine.moves}%" if engine.moves else "-"] * with_coverage
+        rows.append(["", engine.name, f"{engine.decisions:,}", f"{engine.mistakes:,}", *rate, *coverage])
+    return columns(["", "Engine", "Decisions", "Mistakes", "Rate", "95% interval", *["Graded"] * with_coverage], rows)
 
 
-def _table_of_plies(engines: Sequence[EngineGrade]) -> Table:
+def _table_of_plies(engines: Sequence[EngineGrade]) -> Block:
     plies = [ply for engine in engines for ply in engine.mistakes_by_ply]
     first, last = min(plies), max(plies)
     step = (last - first) // MOST_PLY_COLUMNS + 1
     spans = [range(start, start + step) for start in range(first, last + 1, step)]
-    table = _table("Engine", *(f"{span[0]}-{span[-1]}" if step > 1 else str(span[0]) for span in spans))
+    rows = []
     for engine in engines:
         counts = (sum(engine.mistakes_by_ply[ply] for ply in span) for span in spans)
-        table.add_row(_name(engine.name), *(f"{count:,}" if count else "." for count in counts))
-    return table
+        rows.append(["", engine.name, *(f"{count:,}" if count else "." for count in counts)])
+    headings = (f"{span[0]}-{span[-1]}" if step > 1 else str(span[0]) for span in spans)
+    return columns(["", "Mistakes by ply", *headings], rows)
 
 
-def _table(*headings: str, left: Sequence[str] = ("Engine",)) -> Table:
-    table = Table(box=None, pad_edge=False)
-    for heading in headings:
-        table.add_column(heading, justify="left" if heading in left else "right", no_wrap=True)
-        if heading == "Engine":
-            table.columns[-1].max_width, table.columns[-1].overflow = LONGEST_NAME, "fold"
-            table.columns[-1].no_wrap = False
-    return table
-
-
-def _name(name: str) -> Text:
-    return Text(printable(name))
+def _table_of_mistakes(mistakes: Sequence[_Found]) -> Block:
+    rows = [("Game", "Engine", "Ply", "Played", "Kept the win")]
+    rows += [(str(game), printable(engine), str(m.ply), m.move, " ".join(m.winning)) for game, engine, m in mistakes]
+    widths = [min(max(map(cell_len, column)), WIDEST_NAME_COLUMN) for column in zip(*rows, strict=True)]
+    lines: Block = []
+    for game, engine, ply, played, winning in rows:
+        start = f"  {game:>{widths[0]}}  {pad(engine, widths[1])}  {ply:>3}  {played:{widths[3]}}  "
+        lines += paragraph(winning, "" if lines else "bold", bullet=start)
+    return lines

@@ -14,10 +14,10 @@ class Line(NamedTuple):
         return Line(self.position.play(move), (*self.moves, move))
 
 
-def wins_at_once(position: Position) -> bool:
-    """Whether the side to move has a move that ends the game in its favour."""
-    outcomes = (position.play(move).outcome for move in position.legal_moves())
-    return any(outcome and outcome.winner is position.turn for outcome in outcomes)
+def winning_at_once(position: Position) -> str | None:
+    """A move that ends the game in favour of the side to move, if there is one."""
+    outcomes = ((move, position.play(move).outcome) for move in position.legal_moves())
+    return next((move for move, outcome in outcomes if outcome and outcome.winner is position.turn), None)
 
 
 def up_to_symmetry(position: Position) -> tuple[int, int, str]:

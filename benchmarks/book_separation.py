@@ -1,0 +1,88 @@
+"""How well each bundled book tells a stronger engine from a weaker one, beside random openings and the empty board.
+
+    python benchmarks/book_separation.py [BOARD...] [--games N]
+
+Prints the stronger engine's score with two standard errors, taken over colour-swapped pairs, as a Markdown table.
+Apart from `perfect` against the baseline, the strengths are not those that the books were mined against.
+"""
+
+import argparse
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+BASELINE = Path(__file__).resolve().parent / "baseline" / "spline.c"
+OPENINGS = ("hard", "random", "none")
+
+
+def mcts(playouts):
+    return {"name": f"mcts {playouts:,}", "builtin": "mcts", "limit": {"nodes": playouts}}
+
+
+def alphabeta(depth):
+    return {"name": f"alphabeta d{depth}", "builtin": "alphabeta", "limit": {"depth": depth}}
+
+
+PERFECT = {"name": "perfect", "builtin": "perfect", "limit": {"nodes": 10**9}}
+BASELINE_MCTS = {
+    "name": "baseline MCTS 25,000",
+    "build": ["cc", "-O3", str(BASELINE), "-o", "baseline", "-lm"],
+    "command": ["./baseline", "mcts"],
+    "limit": {"nodes": 25_000},
+}
+SOLVED_BOARD_PAIRS = [(mcts(20_000), mcts(4000)), (mcts(1000), mcts(100)), (alphabeta(9), alphabeta(6))]
+PLAYED_BOARD_PAIRS = [(mcts(3000), mcts(1000)), (alphabeta(4), alphabeta(3))]
+PAIRS = {
+    "spline-4": [(PERFECT, BASELINE_MCTS), *SOLVED_BOARD_PAIRS],
+    "spline-5": SOLVED_BOARD_PAIRS,
+    "spline-6": PLAYED_BOARD_PAIRS,
+    "spline-plus-4": PLAYED_BOARD_PAIRS,
+}
+
+
+def arena(*arguments):
+    done = subprocess.run([sys.executable, "-m", "spline_arena", *map(str, arguments)], capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
+    return done.stdout
+
+
+def play(board, engines, openings, games):
+    game, size = board.rsplit("-", 1)
+    config = {"game": game, "size": int(size), "games": games, "openings": openings, "engines": engines}
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "arena.yaml").write_text(json.dumps(config))
+        arena("run", Path(folder, "arena.yaml"), "--out", Path(folder, "run"))
+        return [json.loads(line) for line in arena("games", Path(folder, "run"), "--format", "jsonl").splitlines()]
+
+
+def score(name, games):
+    pairs = defaultdict(float)
+    for game in games:
+        points = 0.5 if game["winner"] is None else game[game["winner"]] == name
+        pairs[(game["id"] + 1) // 2] += points / 2
+    error = statistics.stdev(pairs.values()) / len(pairs) ** 0.5
+    return f"{statistics.mean(pairs.values()):.0%} ± {200 * error:.0f}"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("boards", nargs="*", metavar="BOARD", help=f"any of {', '.join(PAIRS)}; all by default")
+    parser.add_argument("--games", type=int, default=400, help="for each figure")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.boards) - set(PAIRS):
+        parser.error(f"there is no book {min(unknown)}")
+    print("| Book | Stronger | Weaker | Hard | Random | Empty board |\n|---|---|---|---|---|---|")
+    for board in arguments.boards or PAIRS:
+        for pair in PAIRS[board]:
+            names = [engine["name"] for engine in pair]
+            scores = [score(names[0], play(board, pair, openings, arguments.games)) for openings in OPENINGS]
+            print(f"| {' | '.join([board, *names, *scores])} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,140 @@
+import json
+from functools import cache
+from random import Random
+
+import pytest
+
+from spline_arena.books.book_file import read_book
+from spline_arena.records import GameRecord
+from spline_arena.solving.grades import GRADES_FILE, EngineGrade, read_grades
+from spline_arena.store import Run, RunWriter
+from spline_rules import get_game
+from support.cli import arena, play
+from support.data import load
+from support.runs import HOSTILE_NAMES, made_up_game, store_games
+
+SMALL = get_game("spline", 3)
+
+
+def grade(run, *arguments):
+    return json.loads(arena("grade", run, *arguments, "--format", "json").stdout)
+
+
+def small_games(ids, names=("a", "b")):
+    return [
+        made_up_game(n, *names[:: 1 if n % 2 else -1], ("white", "black")[n % 3 == 0], rules=SMALL, opening=("1a1",))
+        for n in ids
+    ]
+
+
+@cache
+def is_won(position):
+    return not position.outcome and any(not is_won(position.play(move)) for move in position.legal_moves())
+
+
+def judged_by_the_rules(game):
+    """Each decision, as the engine, the ply, the move and the winning moves."""
+    for ply in range(game.opening_plies + 1, len(game.moves) + 1):
+        position = SMALL.start().after(game.moves[: ply - 1])
+        winning = [move for move in position.legal_moves() if not is_won(position.play(move))]
+        if 0 < len(winning) < len(position.legal_moves()):
+            yield getattr(game, position.turn), ply, game.moves[ply - 1], winning
+
+
+def test_grades_agree_with_a_plain_search_of_the_rules(tmp_path):
+    games = small_games(range(1, 41))
+    graded = grade(store_games(tmp_path, "ab", games, size=3))
+    for game, found in zip(games, graded["games"], strict=True):
+        expected = [decision for decision in judged_by_the_rules(game) if decision[2] not in decision[3]]
+        assert [tuple(mistake.values()) for mistake in found["mistakes"]] == expected
+    for engine in graded["engines"]:
+        own = [decision for game in games for decision in judged_by_the_rules(game) if decision[0] == engine["name"]]
+        assert engine["decisions"] == len(own)
+        assert engine["mistakes"] == sum(move not in winning for _, _, move, winning in own) > 0
+        assert engine["graded"] == engine["moves"]
+
+
+def test_mistakes_agree_with_the_solved_positions(tmp_path):
+    games, expected = [], []
+    for number, known in enumerate(load("spline4_solved"), start=1):
+        move = Random(number).choice(get_game().start().after(known["moves"]).legal_moves())
+        plies = len(known["moves"])
+        games.append(GameRecord(number, 1, "a", "b", [*known["moves"], move], plies, "white", "time", [1], [None]))
+        expected.append([sorted(known["winning"])] if known["winning"] and move not in known["winning"] else [])
+    graded = grade(store_games(tmp_path, "ab", games))["games"]
+    assert [[sorted(mistake["winning"]) for mistake in game["mistakes"]] for game in graded] == expected
+
+
+def test_from_a_run_to_a_book_of_one_engines_failures(tmp_path):
+    engines = [{"name": name, "builtin": name} for name in ("perfect", "random")]
+    run = play(tmp_path, engines=engines, games=10, limit={"depth": 30}, concurrency=1)
+    page = (run / "report.html").read_text()
+    perfect, careless = grade(run)["engines"]
+    assert (perfect["name"], perfect["mistakes"]) == ("perfect", 0) and perfect["decisions"] > 0
+    assert (run / "report.html").read_text() != page
+
+    book = tmp_path / "practice.txt"
+    book.write_text(arena("grade", run, "--engine", "random", "--format", "book").stdout)
+    openings = read_book(book, get_game())
+    assert 0 < len(openings) <= careless["mistakes"]
+    assert json.loads(arena("analyse", *openings[-1], "--format", "json").stdout)["value"] == "win"
+    assert "no mistake" in arena("grade", run, "--engine", "perfect", "--format", "book").stderr
+    assert "did you mean 'random'?" in arena("grade", run, "--engine", "randon", code=2).stderr
+
+
+def test_a_live_run_is_graded_and_later_games_are_added(tmp_path):
+    store_games(tmp_path, "ab", small_games([2]), size=3)
+    with RunWriter.reopen(tmp_path) as writer:
+        assert [game["id"] for game in grade(tmp_path)["games"]] == [2]
+        writer.add(small_games([1, 3]))
+    grade(tmp_path)
+    with Run.open(tmp_path) as run:
+        assert list(read_grades(run)) == [1, 2, 3]
+
+
+def test_a_large_board_is_graded_as_far_as_the_time_allows(tmp_path):
+    games = [made_up_game(1, "a", "b", "white", rules=get_game("spline", 6))]
+    run = store_games(tmp_path, "ab", games, size=6)
+    output = arena("grade", run, "--time", "20ms").stdout
+    engines = grade(run, "--time", "20ms")["engines"]
+    graded = sum(engine["graded"] for engine in engines)
+    assert graded < sum(engine["moves"] for engine in engines) == len(games[0].moves)
+    assert f"Graded {graded} of {len(games[0].moves)} moves" in output
+
+
+def test_names_stay_text(tmp_path):
+    names = [HOSTILE_NAMES[0], HOSTILE_NAMES[-1]]
+    output = arena("grade", store_games(tmp_path, names, small_games(range(1, 21), names), size=3)).stdout
+    assert "[red]x" in output and "\\x1b[31mred" in output and "\x1b" not in output
+    assert max(len(line) for line in output.splitlines() if "arena show" not in line) <= 80
+
+
+def test_a_run_without_games(tmp_path):
+    assert [engine["rate"] for engine in grade(store_games(tmp_path, "ab", []))["engines"]] == [None, None]
+
+
+@pytest.mark.parametrize(("text", "message"), [('{"format_version": 2}\n', "upgrade"), ("{", "is damaged")])
+def test_a_grades_file_that_cannot_be_read_is_left_alone(tmp_path, text, message):
+    store_games(tmp_path, "ab", small_games([1]), size=3)
+    (tmp_path / GRADES_FILE).write_text(text)
+    assert message in arena("grade", tmp_path, code=1).stderr
+    assert (tmp_path / GRADES_FILE).read_text() == text
+
+
+def test_format_1_is_read_and_only_for_its_own_run(tmp_path):
+    game = (
+        '{"id":1,"white":"a","black":"b","first_ply":2,"last_ply":7,"unsolved":0,"time_ms":null,'
+        '"decisions":[2,5],"mistakes":[{"ply":2,"move":"1c1","winning":["1b2"]}]}\n'
+    )
+    with Run.open(store_games(tmp_path, "ab", [])) as run:
+        (tmp_path / GRADES_FILE).write_text(f'{{"format_version":1,"run_started":"{run.started}"}}\n{game}')
+        assert read_grades(run)[1].mistakes[0].winning == ["1b2"]
+        (tmp_path / GRADES_FILE).write_text(f'{{"format_version":1,"run_started":"2001"}}\n{game}')
+        assert read_grades(run) == {}
+
+
+@pytest.mark.parametrize(("mistakes", "interval"), [(0, (0, 0.2775)), (5, (0.2366, 0.7634)), (10, (0.7225, 1))])
+def test_the_interval_is_wilsons(mistakes, interval):
+    engine = EngineGrade("a")
+    engine.decisions_by_ply[1], engine.mistakes_by_ply[1] = 10, mistakes
+    assert engine.interval == pytest.approx(interval, abs=1e-4)
