@@ -91,6 +91,7 @@ def test_forfeits_are_counted_and_the_first_of_each_kind_reported(open_report, t
     assert page.locator("summary small").all_text_contents() == ["Game 1", "Game 2", "Game 3", "Game 9"]
     report = page.locator("#forfeits pre").first.text_content()
     assert all(part in report for part in (MARKUP, "signal 11", "\\x1b[31m", fault.reproduce))
+    page.press("summary", "Enter")
     assert fits_its_window(page)
     page.click("text=Replay game 1")
     expect(page.locator("#result")).to_contain_text(MARKUP)
