@@ -90,6 +90,7 @@ def test_the_engines_text_stays_text():
     ("arguments", "code", "cause"),
     [
         (["--", "./nothing"], 1, "there is no file"),
+        (["--", sys.executable, "-I", "-S", "-c", "import spline_protocol"], 1, "This Python lacks the SDK"),
         (["--size", "5", "--", *FLAWED, "minimal"], 1, "declares no Size option"),
         (["--game", "spline-plus", "--size", "5", "greedy"], 2, "played on size 4"),
         (["gredy"], 2, "did you mean 'greedy'"),

@@ -30,7 +30,7 @@ def test_a_win_with_a_hint_then_undo_and_a_loss():
     output = play(*PREDICTABLE, typed=["1a1", "1b1", "1c1", "hint", "1d1", "1a2", "undo", "1a2", "new"]).stdout
     assert "Hint: 1d1 wins at once." in output
     assert "You win as White, with the line 1a1 1b1 1c1 1d1." in output
-    assert "the game is already over" in output
+    assert "The game is over." in output
     assert "Took back 1d1." in output
     assert "flawed.py wins as Black, with the line 1a4 1b4 1c4 1d4." in output
     assert "The game:" not in output

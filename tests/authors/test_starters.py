@@ -29,7 +29,8 @@ def test_a_starter_builds_is_rated_passes_the_check_and_knows_tactics(tmp_path, 
     assert re.search(r"my-first-bot +[\d.]+ ± [\d.]+ .* 24 .* 0$", table, re.M), "24 games and no forfeit"
 
     command = shlex.split(LANGUAGES[language].command)
-    assert "rules agree with the referee's" in arena("check", "--strict", "--size", 5, *command, cwd=folder).stdout
+    size = 6 if language in ("c", "rust") else 3  # The others take seconds on a large board.
+    assert "rules agree with the referee's" in arena("check", "--strict", "--size", size, *command, cwd=folder).stdout
 
     command = [sys.executable if word == "{python}" else word for word in command]
     with subprocess.Popen(command, cwd=folder, stdin=-1, stdout=-1, text=True, bufsize=1) as bot:

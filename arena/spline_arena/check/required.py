@@ -50,6 +50,10 @@ def handshake(subject: Subject) -> str:
     try:
         with _unintroduced(subject) as engine:
             _greet(engine)
+    except Crashed as crash:
+        if "No module named 'spline_" in crash.stderr:
+            crash.hint = "This Python lacks the SDK. Use the arena's own: arena check -- '{python}' bot.py"
+        raise
     except Unanswered as silence:
         if not _greets_when_input_ends(subject):
             raise

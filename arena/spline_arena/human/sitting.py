@@ -46,6 +46,8 @@ class Sitting:
         while (typed := self._ask()) not in ("quit", "q", "exit", "resign"):
             if typed in self._commands:
                 self._commands[typed]()
+            elif typed and self._position.outcome:
+                _say("The game is over.", "yellow")
             elif typed:
                 self._play(typed)
         if self._moves:
@@ -58,6 +60,9 @@ class Sitting:
         except EOFError:
             print()
             return "quit"
+        except KeyboardInterrupt:
+            print()
+            raise
         except UnicodeDecodeError:
             return "?"
         if not sys.stdin.isatty():
@@ -137,6 +142,7 @@ class Sitting:
         if self._side is Side.WHITE:
             self._show()
         else:
+            _say("")
             self._reply()
 
     def _help(self) -> None:
