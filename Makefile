@@ -16,6 +16,7 @@ test: .venv/installed-dev kernel
 # A stale compiled module would hide edits to the kernel's source.
 kernel: .venv/installed
 	$(BIN)/python setup.py --quiet build_ext --inplace
+	$(BIN)/python -m compileall -q protocol engine arena
 
 .venv/installed: pyproject.toml setup.py
 	$(PYTHON) -m venv .venv

@@ -21,6 +21,7 @@ MOST_NODES = 100_000
 
 Place = tuple[str | int, ...]
 
+_TOO_DEEP = f"nesting is deeper than the limit of {DEEPEST_NESTING} levels"
 _SYNTAX_HINTS = (
     (r"^\s*\t|[:-]\t", "this line has a tab; YAML needs spaces"),
     (r":\s+\{python\}", 'a command that starts with {python} needs quotes, as in "{python} bot.py"'),
@@ -122,7 +123,7 @@ def _line(node: yaml.Node) -> int:
 
 def _require_within_limits(depth: int, nodes: int, mark: Any) -> None:
     if depth > DEEPEST_NESTING:
-        raise _LimitPassed(problem=f"nesting is deeper than the limit of {DEEPEST_NESTING} levels", problem_mark=mark)
+        raise _LimitPassed(problem=_TOO_DEEP, problem_mark=mark)
     if nodes > MOST_NODES:
         raise _LimitPassed(problem=f"with its aliases the config expands past {MOST_NODES:,} nodes", problem_mark=mark)
 
@@ -130,6 +131,8 @@ def _require_within_limits(depth: int, nodes: int, mark: Any) -> None:
 def _explain(error: yaml.MarkedYAMLError, lines: Sequence[str]) -> tuple[int, str]:
     marks = [mark for mark in (error.problem_mark, error.context_mark) if mark]
     numbers = [min(mark.line, len(lines) - 1) for mark in marks] or [0]
+    if "nesting depth" in str(error.problem):  # Some builds of libyaml look far enough ahead to meet their own limit.
+        return numbers[0] + 1, _TOO_DEEP
     if isinstance(error, _LimitPassed):
         return numbers[0] + 1, str(error.problem)
     # The parser often notices a mistake one line late.

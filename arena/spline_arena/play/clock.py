@@ -1,7 +1,5 @@
 """One side's limits during a game, as the `go` line to send and the time to allow."""
 
-from functools import lru_cache
-
 from spline_protocol.commands import format_command
 from spline_protocol.messages import Go, Limits
 
@@ -9,35 +7,31 @@ from ..tournament import Limit, Timeouts
 
 
 class Clock:
-    """`fixed_go` is set when the `go` line is the same on every move."""
+    """`go` is the whole line unless the clock is `running`, when `times` completes it."""
 
     def __init__(self, limit: Limit, timeouts: Timeouts) -> None:
+        self.running = limit.clock_ms is not None
+        self.go = format_command(Go(Limits(movetime=limit.movetime_ms, depth=limit.depth, nodes=limit.nodes)))
         self._limit = limit
-        self._margin_ms = timeouts.margin_ms
-        self._remaining_ms = float(limit.clock_ms or 0)
-        self.fixed_go = None if limit.clock_ms else _fixed_go(limit)
-        allowed_ms = limit.clock_ms or limit.movetime_ms
-        self.allowed_seconds = (allowed_ms + timeouts.margin_ms if allowed_ms else timeouts.move_ms) / 1000
+        self._increment_ms = limit.increment_ms
+        self._timeouts = timeouts
+        self.reset()
 
-    def go(self, white: "Clock", black: "Clock") -> str:
-        """An opponent with no clock is shown as having this side's."""
-        first, second = (self if clock.fixed_go else clock for clock in (white, black))
-        limits = Limits(
-            nodes=self._limit.nodes,
-            depth=self._limit.depth,
-            # Never 0, which some engines take to mean that there is no clock.
-            p1time=max(int(first._remaining_ms), 1),
-            p2time=max(int(second._remaining_ms), 1),
-            p1inc=first._limit.increment_ms,
-            p2inc=second._limit.increment_ms,
+    def reset(self) -> None:
+        allowed_ms = self._limit.clock_ms or self._limit.movetime_ms
+        self._remaining_ms = float(self._limit.clock_ms or 0)
+        self.allowed_seconds = (allowed_ms + self._timeouts.margin_ms if allowed_ms else self._timeouts.move_ms) / 1000
+
+    def times(self, white: "Clock", black: "Clock") -> str:
+        """An opponent with no clock is shown as having this side's. Never 0, which some engines read as no clock."""
+        first = white if white.running else self
+        second = black if black.running else self
+        return (
+            f" p1time {int(first._remaining_ms) or 1} p2time {int(second._remaining_ms) or 1}"
+            f" p1inc {first._increment_ms} p2inc {second._increment_ms}"
         )
-        return format_command(Go(limits))
 
     def spend(self, seconds: float) -> None:
-        self._remaining_ms = max(self._remaining_ms - seconds * 1000, 0) + self._limit.increment_ms
-        self.allowed_seconds = (self._remaining_ms + self._margin_ms) / 1000
-
-
-@lru_cache(maxsize=16)
-def _fixed_go(limit: Limit) -> str:
-    return format_command(Go(Limits(movetime=limit.movetime_ms, depth=limit.depth, nodes=limit.nodes)))
+        left = self._remaining_ms - seconds * 1000
+        self._remaining_ms = (left if left > 0 else 0) + self._increment_ms
+        self.allowed_seconds = (self._remaining_ms + self._timeouts.margin_ms) / 1000

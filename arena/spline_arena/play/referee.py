@@ -21,7 +21,7 @@ class Referee:
     def __init__(self, tournament: Tournament) -> None:
         self._start = tournament.rules.start()
         self._seed = tournament.seed
-        self._timeouts = tournament.timeouts
+        self._clocks = {engine.name: Clock(engine.limit, tournament.timeouts) for engine in tournament.engines}
 
     def play(self, task: GameTask, round_number: int, white: EngineClient, black: EngineClient) -> GameRecord:
         """An engine that crashes or runs out of time is left ended."""
@@ -60,12 +60,14 @@ class Referee:
         moves, times, scores = game.moves, game.times_us, game.scores
         position = self._start.after(moves)
         play = position.game.play
-        white_clock, black_clock = (Clock(engine.spec.limit, self._timeouts) for engine in (white, black))
+        white_clock, black_clock = self._clocks[game.white], self._clocks[game.black]
+        white_clock.reset()
+        black_clock.reset()
         played = " ".join(["position startpos moves", *moves])
         white_to_move = Side.WHITE
         while position.outcome is None:
             engine, clock = (white, white_clock) if position.turn is white_to_move else (black, black_clock)
-            go = clock.fixed_go or clock.go(white_clock, black_clock)
+            go = clock.go + clock.times(white_clock, black_clock) if clock.running else clock.go
             request = f"{played}\n{go}\n" if moves else f"position startpos\n{go}\n"
             try:
                 move, score, seconds = engine.best_move(request.encode(), clock.allowed_seconds)
@@ -74,7 +76,7 @@ class Referee:
                 raise _Forfeit(engine, failure.reason, engine.fault(failure)) from None
             except RulesError as error:
                 raise _Forfeit(engine, "illegal", engine.fault(_explain_illegal(move, error))) from None
-            if not clock.fixed_go:
+            if clock.running:
                 clock.spend(seconds)
             move = move.lower()
             played += " " + move

@@ -20,8 +20,7 @@ async def open_client(address: str) -> Client:
         # Given no address, Dask would start a cluster of its own.
         raise BadInput("--cluster needs the scheduler's address, such as tcp://HOST:8786")
     # Dask logs a traceback for each lost connection; the arena says what that means for the run instead.
-    for name in ("distributed", "tornado", "asyncio"):
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    logging.disable()
     warnings.filterwarnings("ignore", module="distributed|asyncio|tornado")
     try:
         client: Client = await asyncio.wait_for(
