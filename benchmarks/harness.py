@@ -1,0 +1,56 @@
+"""What the benchmarks of whole runs share."""
+
+import json
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+BASELINE = Path(__file__).resolve().parent / "baseline" / "spline.c"
+ARENA = [sys.executable, "-P", "-m", "spline_arena"]
+
+
+class Measured(NamedTuple):
+    """One whole `arena run`, from the start of Python to the written report."""
+
+    seconds: float
+    games: int
+    plies: int
+    forfeits: int
+    cpu_seconds: float
+    """Of the main process alone, as are the mebibytes."""
+    peak_mebibytes: float
+
+
+def build_baseline(folder: Path) -> Path:
+    subprocess.run(["cc", "-O3", BASELINE, "-o", folder / "baseline", "-lm"], check=True)
+    return folder / "baseline"
+
+
+def both_sides(**engine: Any) -> list[dict[str, Any]]:
+    return [{"name": name, **engine} for name in "ab"]
+
+
+def measure_run(*arguments: str, arena: list[str] | None = None, **settings: Any) -> Measured:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "arena.yaml").write_text(json.dumps(settings))
+        started, cpu, peak = time.perf_counter(), 0.0, 0
+        with Path(folder, "output").open("w+") as output:
+            command = [*(arena or ARENA), "run", "arena.yaml", "--out", "run", *arguments]
+            process = psutil.Popen(command, cwd=folder, stdout=output, stderr=output)
+            while process.poll() is None:
+                cpu, peak = sum(process.cpu_times()[:2]), max(peak, process.memory_info().rss)
+                time.sleep(0.02)
+            seconds = time.perf_counter() - started
+            if process.returncode:
+                sys.exit(Path(output.name).read_text())
+        with closing(sqlite3.connect(Path(folder, "run", "run.sqlite"))) as database:
+            counts = "SELECT count(*), sum(json_array_length(times_us)), count(fault) FROM games"
+            games, plies, forfeits = database.execute(counts).fetchone()
+    return Measured(seconds, games, plies, forfeits, cpu, peak / 2**20)
