@@ -103,7 +103,7 @@ def test_an_engine_that_cannot_be_checked(tmp_path, arguments, code, cause):
 
 
 def test_a_bundled_engine_has_every_feature_in_spline_plus():
-    output = arena("check", "--strict", "--game", "spline-plus", "mcts").stdout
+    output = arena("check", "--strict", "--game", "spline-plus", "greedy").stdout
     assert len(named(output, "ok")) == 11
 
 

@@ -3,21 +3,24 @@ import sys
 
 import pytest
 
-from support.cli import arena, games_of, play, write_config
+from support.cli import arena, games_of, write_config
 
 CHATTY = """
 import os
-from spline_protocol import run
+from spline_protocol import Engine, serve
 
 print("bestmove 4a1")
 print("loading...", end="")
 
-def choose(position, search):
-    print("bestmove 4a1")
-    os.write(1, b"bestmove 4a1\\n")
-    return position.legal_moves()[0]
+class Bot(Engine):
+    notice = "its weights are missing"
 
-run(choose)
+    def choose(self, position, search):
+        print("bestmove 4a1")
+        os.write(1, b"bestmove 4a1\\n")
+        return position.legal_moves()[0]
+
+serve(Bot())
 """
 BROKEN = """
 from spline_protocol import run
@@ -26,17 +29,6 @@ def my_evaluation(position):
     return 1 / 0
 
 run(lambda position, search: my_evaluation(position))
-"""
-WARNS = """
-from spline_protocol import Engine, serve
-
-class Bot(Engine):
-    notice = "its weights are missing"
-
-    def choose(self, position, search):
-        return position.legal_moves()[0]
-
-serve(Bot())
 """
 ENDLESS = """
 from spline_protocol import run
@@ -57,34 +49,31 @@ run(choose)
 """
 
 
-def settings(file, **engine):
-    engines = [{"name": "mine", "command": f"{{python}} {file}", **engine}, {"name": "random", "builtin": "random"}]
-    return {"games": 2, "limit": {"nodes": 10}, "concurrency": 1, "engines": engines}
+def run_against_itself(folder, source):
+    """The bot is in engine.py, and with no python on its PATH only the arena's own interpreter can run it."""
+    (folder / "engine.py").write_text(source)
+    engines = [
+        {"name": name, "command": "{python} engine.py", "env": {"PYTHONUNBUFFERED": flag, "PATH": str(folder)}}
+        for name, flag in (("buffered", ""), ("unbuffered", "1"))
+    ]
+    config = write_config(folder, games=2, limit={"nodes": 10}, concurrency=1, engines=engines)
+    return arena("run", config, "--out", "run", cwd=folder)
 
 
 def talk(bot, *lines):
     return subprocess.run([sys.executable, "-c", bot], input="\n".join(lines), capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("unbuffered", ["", "1"])
-def test_stray_prints_in_a_bot_named_engine_py_cost_no_game(tmp_path, unbuffered):
-    (tmp_path / "engine.py").write_text(CHATTY)
-    # With no python on its PATH, only the arena's own interpreter can run the bot.
-    run = play(tmp_path, **settings("engine.py", env={"PYTHONUNBUFFERED": unbuffered, "PATH": str(tmp_path)}))
-    assert [game["reason"] for game in games_of(run)] == ["line", "line"]
+def test_stray_prints_cost_no_game_and_a_notice_is_passed_on(tmp_path):
+    assert "its weights are missing" in run_against_itself(tmp_path, CHATTY).stderr
+    assert [game["reason"] for game in games_of(tmp_path / "run")] == ["line", "line"]
 
 
 def test_an_exception_shows_its_traceback_in_the_fault_report(tmp_path):
-    (tmp_path / "bot.py").write_text(BROKEN)
-    live = arena("run", write_config(tmp_path, **settings("bot.py")), "--out", tmp_path / "run").stderr
+    live = run_against_itself(tmp_path, BROKEN).stderr
     for report in (live, arena("show", tmp_path / "run", 1).stdout):
         assert "in my_evaluation" in report
         assert "ZeroDivisionError" in report
-
-
-def test_a_warning_in_the_handshake_is_passed_on(tmp_path):
-    (tmp_path / "bot.py").write_text(WARNS)
-    assert "its weights are missing" in arena("run", write_config(tmp_path, **settings("bot.py")), cwd=tmp_path).stderr
 
 
 @pytest.mark.parametrize("go", [["go movetime 20"], ["go p1time 100"], ["go infinite", "stop"]])

@@ -24,7 +24,7 @@ def test_a_starter_builds_is_rated_passes_the_check_and_knows_tactics(tmp_path, 
     folder = tmp_path / "my first bot"
     assert arena("new", language, folder).stderr == ""
     config = folder / "arena.yaml"
-    config.write_text(config.read_text().replace("games: 40", "games: 6 ").replace("100ms", "1s"))
+    config.write_text(config.read_text().replace("games: 40", "games: 6\nconcurrency: 1").replace("100ms", "500ms"))
     table = arena("run", config, "--out", "run", cwd=tmp_path).stdout
     assert re.search(r"my-first-bot +[\d.]+ ± [\d.]+ .* 24 .* 0$", table, re.M), "24 games and no forfeit"
 
