@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from time import monotonic
 from typing import Self
 
@@ -161,9 +160,7 @@ class EngineClient:
         )
 
     def ask_to_quit(self) -> None:
-        with suppress(EngineFailure):
-            self.process.write(encode(QUIT), monotonic())
-        self.process.close_input()
+        self.process.close_input(encode(QUIT))
 
     def _handshake(self, game: Game) -> None:
         self.send(UGI)

@@ -2,6 +2,7 @@
 
 import os
 import select
+from contextlib import suppress
 from subprocess import PIPE
 from time import monotonic
 
@@ -109,7 +110,10 @@ class EngineProcess:
     def ended(self) -> bool:
         return self._ending is not None
 
-    def close_input(self) -> None:
+    def close_input(self, last_words: bytes = b"") -> None:
+        if last_words and not self._pipes[0].closed:
+            with suppress(EngineFailure):
+                self.write(last_words, monotonic())
         self._pipes[0].close()
 
     def wait(self, seconds: float) -> bool:
