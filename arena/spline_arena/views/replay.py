@@ -4,7 +4,7 @@ from rich.text import Text
 
 from spline_rules import Position
 
-from ..board_view import board
+from ..board_view import board, legend
 from ..fault_report import describe_fault
 from ..records import GameRecord
 from ..store import Run
@@ -21,6 +21,7 @@ def print_replay(run: Run, game: GameRecord) -> None:
     position = run.tournament.rules.start().after(opening)
     blocks = [
         paragraph(f"Game {game.id} of {run.tournament.name}: {game.white} (White) v {game.black} (Black)", "bold"),
+        [legend()],
         [
             *paragraph(" ".join(opening) or "none", bullet="Opening: "),
             board(position, opening[-1] if opening else None),
