@@ -15,7 +15,8 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-BASELINE = Path(__file__).resolve().parent / "baseline" / "spline.c"
+from harness import ARENA, BASELINE
+
 OPENINGS = ("hard", "random", "none")
 
 
@@ -45,7 +46,7 @@ PAIRS = {
 
 
 def arena(*arguments):
-    done = subprocess.run([sys.executable, "-m", "spline_arena", *map(str, arguments)], capture_output=True, text=True)
+    done = subprocess.run([*ARENA, *map(str, arguments)], capture_output=True, text=True)
     if done.returncode:
         sys.exit(done.stderr)
     return done.stdout
@@ -72,7 +73,7 @@ def score(name, games):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("boards", nargs="*", metavar="BOARD", help=f"any of {', '.join(PAIRS)}; all by default")
-    parser.add_argument("--games", type=int, default=400, help="for each figure")
+    parser.add_argument("--games", type=int, default=200, help="for each figure")
     arguments = parser.parse_args()
     if unknown := set(arguments.boards) - set(PAIRS):
         parser.error(f"there is no book {min(unknown)}")

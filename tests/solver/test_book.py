@@ -1,0 +1,109 @@
+import signal
+from dataclasses import replace
+from itertools import islice
+
+import pytest
+
+from spline_arena.books.book_file import read_book
+from spline_arena.books.mining import Miner, is_quiet
+from spline_arena.books.recipes import Duel, Player, Recipe, Trap, recipe_for
+from spline_arena.solving.engines import Solver
+from spline_arena.solving.line import Line, up_to_symmetry
+from spline_protocol.messages import Limits
+from spline_rules import get_game
+from support.cli import arena
+from support.data import ROOT
+from support.processes import Family, wait_until
+
+SPLINE = get_game()
+RANDOM, PERFECT = (Player(name, Limits(depth=30)) for name in ("random", "perfect"))
+BUNDLED = [("spline", 4, 1000), ("spline", 5, 500), ("spline", 6, 200), ("spline-plus", 4, 200)]
+
+
+def bundled(game):
+    return ROOT / "configs" / "books" / f"{game.name}-{game.size}.txt"
+
+
+def mine(test, count, seed=1, game=SPLINE, plies=range(8, 12), patience=25):
+    with Miner(game, Recipe(plies, 4, (test,), patience), seed) as miner:
+        return list(islice(miner.openings(), count))
+
+
+def all_won(game, openings):
+    with Solver(game) as solver:
+        return all(solver.solve(Line(game.start().after(moves), moves)).value == "win" for moves in openings)
+
+
+@pytest.mark.parametrize(("name", "size", "count"), BUNDLED)
+def test_a_bundled_book_follows_its_recipe(name, size, count):
+    game = get_game(name, size)
+    positions = [game.start().after(opening) for opening in read_book(bundled(game), game)]
+    assert len(set(map(up_to_symmetry, positions))) == len(positions) == count
+    assert all(is_quiet(position) and position.ply in recipe_for(game).plies for position in positions)
+    assert bundled(game).read_text().startswith(f"# arena book --game {name} --size {size} --count {count} --seed")
+
+
+@pytest.mark.parametrize(("size", "step"), [(4, 1), (5, 10)])
+def test_the_side_to_move_has_a_win_in_a_solved_book(size, step):
+    game = get_game("spline", size)
+    assert all_won(game, read_book(bundled(game), game)[::step])
+
+
+def test_only_turns_and_reflections_share_a_key():
+    def key(moves):
+        return up_to_symmetry(SPLINE.start().after(moves.split()))
+
+    assert key("1a1 1b1") == key("1d4 1d3") == key("1a1 1a2") != key("1b1 1a1")
+    assert len({key(move) for move in SPLINE.start().legal_moves()}) == 3
+
+
+def test_a_threat_by_either_side_is_not_quiet():
+    moves = ["1a1", "1b1", "1a2", "1c2", "1a3", "1d3"]
+    assert [is_quiet(SPLINE.start().after(moves[:plies])) for plies in (4, 5, 6)] == [True, False, False]
+
+
+def test_a_seed_gives_one_book_and_a_longer_book_starts_with_a_shorter():
+    trap = Trap((Player("mcts", Limits(nodes=5)),))
+    openings = mine(trap, 6, patience=1000)
+    assert all_won(SPLINE, openings)
+    assert mine(trap, 3, patience=1000) == openings[:3] != mine(trap, 3, seed=2, patience=1000)
+
+
+def test_perfect_play_falls_into_no_trap_and_loses_no_duel():
+    assert mine(Trap((RANDOM, PERFECT)), 1) == []
+    assert mine(Duel(((RANDOM, PERFECT),)), 1) == mine(Duel(((PERFECT, PERFECT),)), 1) == []
+    assert len(mine(Duel(((PERFECT, RANDOM),)), 3)) == 3
+
+
+def test_mining_ends_when_the_board_has_no_more():
+    small = get_game("spline", 3)
+    recipe = replace(recipe_for(small), plies=range(1, 2), tests=(Trap((RANDOM,)),), patience=50)
+    with Miner(small, recipe, seed=1) as miner:
+        assert len(list(miner.openings())) == 2  # A corner and an edge; the centre wins for White.
+
+
+@pytest.mark.parametrize("board", [("spline", 5), ("spline-plus", 4)])
+def test_the_command_in_the_heading_mines_the_book_again(tmp_path, board):
+    path = tmp_path / "book.txt"
+    arena("book", "--game", board[0], "--size", board[1], "--count", 1, "--seed", 3, "--output", path)
+    assert len(read_book(path, get_game(*board))) == 1
+    assert arena(*path.read_text().splitlines()[0].split()[2:]).stdout == path.read_text()
+
+
+def test_a_file_is_never_overwritten_and_a_bad_path_is_refused_at_once(tmp_path):
+    path = tmp_path / "book.txt"
+    path.write_text("1a1\n")
+    assert "already exists" in arena("book", "--output", path, code=2).stderr
+    assert path.read_text() == "1a1\n"
+    assert "cannot write" in arena("book", "--output", tmp_path / "missing" / "book.txt", code=2).stderr
+
+
+def test_ctrl_c_leaves_no_engine_and_no_empty_file(tmp_path):
+    family, path = Family(), tmp_path / "book.txt"
+    with family.arena("book", "--output", path) as process:
+        wait_until(lambda: family.alive("spline_engine"))
+        process.send_signal(signal.SIGINT)
+        process.communicate()
+    assert process.returncode == 130
+    assert not path.exists() or read_book(path, SPLINE)
+    wait_until(lambda: not family.alive())
