@@ -12,7 +12,7 @@ from time import monotonic
 from typing import Any
 
 from ..errors import ArenaError
-from ..play.match_player import MatchPlayer
+from ..referee.match import MatchPlayer
 from .channel import Receiver, send
 
 STDIN, STDOUT = 0, 1

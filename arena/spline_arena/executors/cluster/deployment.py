@@ -8,8 +8,8 @@ from threading import Lock, Thread
 from time import monotonic, sleep
 
 from ...driver.system import ProcessGroup, started_groups
-from ...play.match_player import MatchPlayer
 from ...records import Match
+from ...referee.match import MatchPlayer
 from ...tournament import Tournament
 
 WATCH_SECONDS = 0.05

@@ -10,7 +10,7 @@ from ..driver.process import EXIT_GRACE_SECONDS
 from ..driver.transcript import GameLog, LoggedTranscript
 from ..records import Batch, GameRecord, Match
 from ..tournament import Tournament
-from .referee import Referee
+from .game import Referee
 
 STARTS_TO_TRY = 2
 SECONDS_BETWEEN_STARTS = 0.2
