@@ -3,7 +3,7 @@
     python benchmarks/book_separation.py [BOARD...] [--games N]
 
 Prints the stronger engine's score with two standard errors, taken over colour-swapped pairs, as a Markdown table.
-Apart from `perfect` against the baseline, the strengths are not those that the books were mined against.
+No pairing is one that a book was mined with.
 """
 
 import argparse
@@ -28,6 +28,11 @@ def alphabeta(depth):
     return {"name": f"alphabeta d{depth}", "builtin": "alphabeta", "limit": {"depth": depth}}
 
 
+def with_solver(nodes):
+    """Under a node limit, `alphabeta` turns to its solver as soon as a proof is within reach."""
+    return {"name": f"alphabeta {nodes:,}", "builtin": "alphabeta", "limit": {"nodes": nodes}}
+
+
 PERFECT = {"name": "perfect", "builtin": "perfect", "limit": {"nodes": 10**9}}
 BASELINE_MCTS = {
     "name": "baseline MCTS 25,000",
@@ -35,11 +40,11 @@ BASELINE_MCTS = {
     "command": ["./baseline", "mcts"],
     "limit": {"nodes": 25_000},
 }
-SOLVED_BOARD_PAIRS = [(mcts(20_000), mcts(4000)), (mcts(1000), mcts(100)), (alphabeta(9), alphabeta(6))]
-PLAYED_BOARD_PAIRS = [(mcts(3000), mcts(1000)), (alphabeta(4), alphabeta(3))]
+MCTS_PAIRS = [(mcts(20_000), mcts(4000)), (mcts(1000), mcts(100))]
+PLAYED_BOARD_PAIRS = [(mcts(1500), mcts(500)), (alphabeta(4), alphabeta(3))]
 PAIRS = {
-    "spline-4": [(PERFECT, BASELINE_MCTS), *SOLVED_BOARD_PAIRS],
-    "spline-5": SOLVED_BOARD_PAIRS,
+    "spline-4": [(PERFECT, BASELINE_MCTS), *MCTS_PAIRS, (alphabeta(9), alphabeta(6))],
+    "spline-5": [*MCTS_PAIRS, (with_solver(30_000), with_solver(3000))],
     "spline-6": PLAYED_BOARD_PAIRS,
     "spline-plus-4": PLAYED_BOARD_PAIRS,
 }
