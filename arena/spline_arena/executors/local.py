@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from subprocess import PIPE
-from time import monotonic
+from time import monotonic, sleep
 
 from ..driver.preflight import Preflight, preflight
 from ..driver.system import ProcessGroup, describe_exit, reserve_descriptors, usable_cores
@@ -17,7 +17,9 @@ from .backlog import Backlog
 from .base import Executor
 from .channel import Receiver, send
 
-BATCH_SECONDS = 0.1
+BATCH_SECONDS = 0.2
+# Games that end closer together than this share a wake-up and a commit, which cost as much as a fast game.
+GATHER_SECONDS = 0.005
 SECONDS_TO_EXIT = 0.6
 DESCRIPTORS_PER_WORKER = 2
 SPARE_DESCRIPTORS = 24
@@ -73,9 +75,12 @@ class LocalExecutor(Executor):
         readable = select.poll()
         for descriptor in busy:
             readable.register(descriptor, select.POLLIN)
+        last_woken = 0.0
         while busy:
             games, failure = [], None
-            for descriptor, _ in readable.poll():
+            sleep(max(last_woken + GATHER_SECONDS - monotonic(), 0))
+            events, last_woken = readable.poll(), monotonic()
+            for descriptor, _ in events:
                 worker = busy[descriptor]
                 for message in worker.listen():
                     if isinstance(message, GameRecord):
