@@ -1,28 +1,29 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Installing compiles the kernel. A stale compiled module would hide edits, so a change to it installs again.
+INSTALL_INPUTS := pyproject.toml setup.py engine/kernel_build.py \
+	$(wildcard $(addprefix engine/spline_engine/kernel/*.,py pxd h))
 
-.PHONY: run test kernel
+# Without cached bytecode, every engine would compile its source each time that it starts.
+unexport PYTHONDONTWRITEBYTECODE
 
-run: .venv/installed kernel
+.PHONY: run test dev
+
+run: .venv/installed
 	$(BIN)/arena run round-robin.yaml
 
-test: .venv/installed-dev kernel
+test: dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n 3
 
-# A stale compiled module would hide edits to the kernel's source.
-kernel: .venv/installed
-	$(BIN)/python setup.py --quiet build_ext --inplace
-	$(BIN)/python -m compileall -q protocol engine arena
+dev: .venv/installed-dev
 
-.venv/installed: pyproject.toml setup.py
+.venv/installed-dev: EXTRAS := [dev,cluster]
+.venv/installed .venv/installed-dev: $(INSTALL_INPUTS)
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check "setuptools>=77" "Cython>=3.1" --editable .
-	touch $@
-
-.venv/installed-dev: .venv/installed
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev,cluster]"
-	touch $@
+	@echo "Installing, and compiling the kernel; this takes about a minute"
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --editable ".$(EXTRAS)"
+	touch .venv/installed $@
