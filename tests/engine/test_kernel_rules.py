@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given, settings
 
 from spline_engine import kernel
+from spline_engine.tables.weights import spline, spline_plus
 from spline_rules import get_game, perft
+from spline_rules.geometry import indices
 from support.data import load
 from support.positions import BOARDS, games_in_progress
 
@@ -82,10 +84,14 @@ def test_a_loaded_position_is_the_one_reached_by_play(game):
     if position.outcome:
         return
     *_, (_, played) = walk(position.game.start(), moves)
-    view = (played.evaluate(), played.candidates(), played.threatened_cells(), played.can_win_now())
     kernel = kernel_for(position.game)
+
+    def view(node):
+        return kernel.heuristics().explain(node), node.candidates(), node.threatened_cells(), node.can_win_now()
+
+    expected = view(played)
     loaded = kernel.root(position)
-    assert (loaded.evaluate(), loaded.candidates(), loaded.threatened_cells(), loaded.can_win_now()) == view
+    assert view(loaded) == expected
     assert loaded.perft(2, kernel.budget(1000)) == perft(position, 2)
 
 
@@ -138,3 +144,27 @@ def test_playouts_are_uniformly_random(size, plies_back):
     kernel = kernel_for(position.game)
     wins = kernel.root(position).random_wins(100_000, kernel.dice(1))
     assert wins / 100_000 == pytest.approx(winning_chance(position), abs=0.006)
+
+
+@given(games_in_progress())
+def test_an_evaluation_is_the_sum_of_its_terms_and_the_same_in_a_mirror(game):
+    position, _ = game
+    if position.outcome:
+        return
+    kernel = kernel_for(position.game)
+    heuristics, weights = kernel.heuristics(), (spline_plus if position.game is PLUS else spline).WEIGHTS
+    terms = heuristics.explain(kernel.root(position))
+    worth = sum(sign * weights.get(name, (0, 0))[role] for name, role, sign in terms)
+    for image in position.game.geometry.symmetries:
+        white, black = (sum(1 << image[cell] for cell in indices(balls)) for balls in (position.white, position.black))
+        assert heuristics.evaluate(kernel.root(position._replace(white=white, black=black, history=()))) == worth
+
+
+def test_the_terms_of_a_waiting_threat():
+    position = get_game().from_fen("wbwbbwb.wwbb..../bb......./..../. w")
+    kernel = kernel_for(position.game)
+    terms = kernel.heuristics().explain(kernel.root(position))
+    # Twelve of the 25 cells under the top level are empty, so White, to move, would be first on it.
+    assert {("side 3 cell 0,0 threat", 0, -1), ("side 3 gaps 1 unplayable 1", 0, -1), ("size 4 turn", 1, 1)} <= set(
+        terms
+    )

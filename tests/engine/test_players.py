@@ -1,13 +1,17 @@
 """The five engines, through the pipe."""
 
 import random
+import signal
 import subprocess
 import sys
 
+import psutil
 import pytest
 
+from spline_engine.bench import FIVE_BY_FIVE
 from spline_engine.players import PLAYERS
 from spline_rules import get_game
+from support.data import load
 from support.positions import BOARDS
 
 SEARCHERS = ["mcts", "alphabeta", "perfect"]
@@ -136,3 +140,44 @@ def test_the_command_line():
     refused = spline_engine("stockfish")
     assert refused.returncode == 2
     assert "alphabeta" in refused.stderr
+
+
+def test_ctrl_c_ends_a_compiled_search(start):
+    engine = start("alphabeta", size=6)
+    engine.send("go infinite")
+    while field(engine.read_until("info")[-1], "depth") != "8":
+        pass
+    engine.process.send_signal(signal.SIGINT)
+    assert engine.process.wait() == 130
+
+
+def test_hash_bounds_the_memory(start):
+    engine = start("alphabeta", size=5, Hash=2)
+    engine.go([], "depth 1")
+    before = psutil.Process(engine.process.pid).memory_info().rss
+    *_, info, answer = engine.go(FIVE_BY_FIVE.split(), "solve")
+    assert answer.startswith("solved win")
+    assert int(field(info, "hashfull")) > 700
+    assert psutil.Process(engine.process.pid).memory_info().rss - before < 3 << 20
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sets another process's memory limit")
+def test_a_hash_that_does_not_fit_is_halved_with_a_warning(start):
+    engine = start("perfect", Hash=200_000)
+    psutil.Process(engine.process.pid).rlimit(psutil.RLIMIT_AS, (2 << 30, 2 << 30))
+    lines = engine.go([], "solve")
+    assert lines[0].endswith("warning: no room for a table of 200000 MB; trying half of that")
+    assert lines[-1] == "solved loss"
+
+
+def test_alphabeta_keeps_every_win_once_the_solver_fits(start):
+    engine = start("alphabeta")
+    for case in load("spline4_solved"):
+        if case["winning"]:
+            assert engine.move(case["moves"], "nodes 200000") in case["winning"]
+
+
+def test_the_evaluation_knows_who_has_the_parity(start):
+    for size, favourite in ((4, "black"), (5, "white"), (6, "white")):
+        words = start("alphabeta", size=size).go([], "depth 2")[-2].split()
+        assert (int(words[words.index("cp") + 1]) > 0) == (favourite == "white")

@@ -1,18 +1,21 @@
 """Depth-limited principal variation search, for any game."""
 
+from spline_engine.tables.memory import allocate
+
 from .budget import Budget
-from .memory import allocate
+from .heuristics import Heuristics
 from .native import Flag, Int, IntArray, Void, cclass, cfunc, final, inline, ints_in
 from .node import DRAWN, LOST, MOVE_CODES, NO_MOVE, ONGOING, Node
 from .transpositions import AT_LEAST, AT_MOST, EXACTLY, Transpositions
 
-# A win n plies away scores MATE - n. No evaluation comes near DECIDED.
+# Scores are in Elo points. A win n plies away scores MATE - n. No evaluation comes near DECIDED.
 MATE = 30000
 DECIDED = 29000
 
 DEEPEST_THREAT_CHAIN = -6
 FIRST_RANK = 10000000
 HISTORY_LIMIT = 1024
+SAFE_LEAD_PER_PLY = 100
 
 
 @cfunc
@@ -31,6 +34,7 @@ def one_ply_later(score: Int) -> Int:
 @final
 @cclass
 class AlphaBeta:
+    _heuristics: Heuristics
     _table: Transpositions
     _budget: Budget
     _selective: Flag
@@ -38,7 +42,8 @@ class AlphaBeta:
     _history: IntArray
     """For each side and move, how often it has lately refuted a position."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, heuristics: Heuristics, size: int) -> None:
+        self._heuristics = heuristics
         self._table = Transpositions(size)
         self._memory = memory = allocate(4 * 2 * MOVE_CODES)
         self._history = ints_in(memory)
@@ -53,10 +58,21 @@ class AlphaBeta:
         for index in range(2 * MOVE_CODES):
             self._history[index] = 0
 
-    def score_move(self, root: Node, move: Int, depth: Int, to_beat: Int) -> int:
+    def rank(self, node: Node, move: Int) -> int:
+        return self._heuristics.rank(node, move)
+
+    def evaluate(self, node: Node) -> int:
+        return self._heuristics.evaluate(node)
+
+    def score_move(self, root: Node, move: Int, depth: Int, to_beat: int | None) -> int:
         """The score of a move at the root: exact if it is above `to_beat`, otherwise an upper bound."""
         root.play(move)
-        return self._score_child(root.child, depth - 1, to_beat, MATE, 1, to_beat <= -MATE, 0)
+        alpha: Int = -MATE if to_beat is None else to_beat
+        return self._score_child(root.child, depth - 1, alpha, MATE, 1, to_beat is None, 0)
+
+    def plies_to_end(self, score: Int) -> int | None:
+        """How far off the win or loss is that a score stands for, if it stands for one."""
+        return MATE - abs(score) if abs(score) > DECIDED else None
 
     def best_line(self, root: Node, move: Int, length: Int) -> list[int]:
         """The move, then the best replies for as long as the table has them."""
@@ -81,7 +97,12 @@ class AlphaBeta:
         if node.winning_move() != NO_MOVE:
             return MATE - 1
         if depth <= 0 and (depth <= DEEPEST_THREAT_CHAIN or not node.threatened_cells()):
-            return node.evaluate()
+            return self._heuristics.evaluate(node)
+        if self._selective and 0 < depth <= 3 and -DECIDED < beta < DECIDED and not node.threatened_cells():
+            # Close to the leaves, a quiet position that is far ahead is taken to stay ahead.
+            cautious = self._heuristics.evaluate(node) - depth * SAFE_LEAD_PER_PLY
+            if cautious >= beta:
+                return cautious
         first_move: Int = NO_MOVE
         if self._table.find(node.key()):
             if self._settles(depth, alpha, beta):
@@ -107,6 +128,7 @@ class AlphaBeta:
         if count == 0:
             return best
         self._rank_moves(node, count, side, first_move)
+        # A forced move costs no depth.
         child_depth = depth if count == 1 else depth - 1
         best_move = node.pick_best(0, count)
         for index in range(count):
@@ -139,14 +161,19 @@ class AlphaBeta:
     @cfunc
     @inline
     def _reduction(self, child: Node, depth: Int, index: Int) -> Int:
-        return 0
+        """How much less deep to look, at first, into a move that comes late in the order and threatens nothing."""
+        if not self._selective or depth < 3 or index < 3 or child.threatened_cells():
+            return 0
+        return 1 + (index >= 6) + (index >= 12 and depth >= 6)
 
     @cfunc
     @inline
     def _rank_moves(self, node: Node, count: Int, side: Int, first_move: Int) -> Void:
         for index in range(count):
             move = node.moves[index]
-            node.ranks[index] = FIRST_RANK if move == first_move else node.rank(move) + self._history[2 * move + side]
+            node.ranks[index] = (
+                FIRST_RANK if move == first_move else self._heuristics.rank(node, move) + self._history[2 * move + side]
+            )
 
     @cfunc
     @inline

@@ -1,22 +1,25 @@
 """The way into the kernel, the same whether it is compiled or interpreted."""
 
-from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
+from spline_engine.tables.layout import Layout
+from spline_engine.tables.patterns import Weights, spline_patterns, spline_plus_patterns
+from spline_engine.tables.weights import ordering, spline, spline_plus
 from spline_rules import Game, Position
 
-from .alphabeta import MATE, AlphaBeta
+from .alphabeta import AlphaBeta
 from .board import Board
 from .budget import Budget
 from .hashing import Dice
+from .heuristics import Heuristics
 from .mcts import Tree
-from .native import COMPILED
 from .node import LIFT, Node
 from .solver import Solver
-from .spline import SplineNode, has_parity
+from .spline import SplineNode
+from .spline_heuristics import SplineHeuristics
 from .spline_plus import LAST_PLY, PlusNode
-from .spline_weights import SplineWeights
+from .spline_plus_heuristics import PlusHeuristics
 
 
 class Kernel:
@@ -24,10 +27,8 @@ class Kernel:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.compiled = bool(COMPILED)
-        self.mate = MATE
-        self._board = Board(game.geometry)
-        self._nodes = _NODES_BY_PLY[game.name](self._board)
+        self._board = Board(Layout(game.geometry))
+        self._nodes = self._node_for_each_ply()
         for node, child in pairwise(self._nodes):
             node.link(child)
 
@@ -52,19 +53,17 @@ class Kernel:
         return Tree(size)
 
     def alphabeta(self, size: int) -> AlphaBeta:
-        return AlphaBeta(size)
+        return AlphaBeta(self.heuristics(), size)
 
-    def solver(self, size: int) -> Solver:
-        return Solver(self._board, self.game.geometry, size)
+    def solver(self, size: int, weights: Weights = ordering.WEIGHTS) -> Solver:
+        return Solver(self._board, self.game.geometry, weights, size)
 
+    def heuristics(self) -> Heuristics:
+        if self.game.name == "spline":
+            return SplineHeuristics(self._board, spline_patterns(self.game.geometry), spline.WEIGHTS, ordering.WEIGHTS)
+        return PlusHeuristics(self._board, spline_plus_patterns(self.game.geometry), spline_plus.WEIGHTS)
 
-def _spline_nodes(board: Board) -> list[SplineNode]:
-    weights = SplineWeights(board, False), SplineWeights(board, True)
-    return [SplineNode(board, weights[has_parity(board, balls)], balls) for balls in range(board.cell_count + 1)]
-
-
-def _plus_nodes(board: Board) -> list[PlusNode]:
-    return [PlusNode(board, ply) for ply in range(LAST_PLY + 1)]
-
-
-_NODES_BY_PLY: dict[str, Callable[[Board], Sequence[Any]]] = {"spline": _spline_nodes, "spline-plus": _plus_nodes}
+    def _node_for_each_ply(self) -> list[Any]:
+        if self.game.name == "spline":
+            return [SplineNode(self._board, balls) for balls in range(len(self.game.geometry.names) + 1)]
+        return [PlusNode(self._board, ply) for ply in range(LAST_PLY + 1)]

@@ -1,8 +1,9 @@
 """Monte Carlo tree search: UCT with uniformly random playouts."""
 
+from spline_engine.tables.memory import allocate
+
 from .budget import Budget
 from .hashing import Dice
-from .memory import allocate
 from .native import Flag, FloatArray, Int, IntArray, Void, cclass, cfunc, final, floats_in, inline, ints_in, log, sqrt
 from .node import ONGOING, WON, Node
 

@@ -25,6 +25,7 @@ cdef extern from "native.h":
     double *floats_in "address_of"(object memory) except NULL
     Cells *cells_in(object memory, Int item_bytes) except NULL
 
+ctypedef Int Ints128[128]
 ctypedef Int Ints256[256]
 ctypedef Word Words128[128]
 ctypedef Cells Cells128[128]

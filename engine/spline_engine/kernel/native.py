@@ -24,6 +24,7 @@ Flag: TypeAlias = bool
 Void: TypeAlias = None
 
 # Short arrays that are held inside an object.
+Ints128: TypeAlias = list[int]
 Ints256: TypeAlias = list[int]
 Words128: TypeAlias = list[int]
 Cells128: TypeAlias = list[int]

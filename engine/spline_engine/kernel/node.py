@@ -59,16 +59,6 @@ class Node:
         """The playable cells on which the opponent would complete a line."""
         raise NotImplementedError
 
-    @ccall
-    def rank(self, move: Int) -> Int:
-        """How promising a move looks; higher is better."""
-        raise NotImplementedError
-
-    @ccall
-    def evaluate(self) -> Int:
-        """A guess at the worth of the position for the side to move."""
-        raise NotImplementedError
-
     @cfunc
     def key(self) -> Word:
         raise NotImplementedError

@@ -1,55 +1,51 @@
 """The exact solver for Spline: does the side to move reach a target score?
 
-A target of 1 asks for any win, a higher one for a win in time, and a lower one for holding out long enough.
+A target of 1 asks for any win, a higher one for a win in time, and a lower one for holding out long enough. The search
+is depth-first. Each answer comes with the lines that it relies on, so that it can settle other positions too.
 """
 
+from spline_engine.tables.patterns import Weights
 from spline_rules.geometry import Geometry
 
 from .board import Board
 from .budget import Budget
-from .memory import allocate
-from .native import Cells, Flag, Int, IntArray, Lines, Void, bit, cclass, cfunc, final, inline, ints_in, lowest
+from .native import Cells, Flag, Int, Lines, Void, bit, cclass, cfunc, final, inline, lowest
 from .node import NO_MOVE, ONGOING
-from .proofs import Proof, ProofTable
+from .proof import Proof
+from .proof_table import ProofTable
+from .solver_order import SolverOrder
 from .spline import SplineNode
 from .symmetry import Symmetry
 
-SUCCESS_SCALE = 1024
+SUCCEEDED = -1
 
 
 @final
 @cclass
 class Solver:
-    """Each step leaves its result in `_proof`."""
-
     _board: Board
     _symmetry: Symmetry
     _table: ProofTable
+    _order: SolverOrder
     _budget: Budget
     _proof: Proof
-    _memory: list[object]
-    _history: IntArray
-    """By number of balls and cell: how often the move has lately succeeded."""
-    _replies: IntArray
-    """The same, by side, the move before and cell."""
+    """Where each step of the search leaves its result."""
+    _failures: list[Proof]
+    """For each number of balls, why the moves that were tried so far in that position fail."""
     _root_balls: Int
     _root_move: Int
 
-    def __init__(self, board: Board, geometry: Geometry, size: int) -> None:
+    def __init__(self, board: Board, geometry: Geometry, weights: Weights, size: int) -> None:
         self._board = board
         self._symmetry = Symmetry(board, geometry)
         self._table = ProofTable(board, self._symmetry, size)
+        self._order = SolverOrder(board, weights)
         self._proof = Proof()
-        self._forget_successes()
+        self._failures = [Proof() for _ in range(board.cell_count)]
 
     def clear(self) -> None:
         self._table.clear()
-        self._forget_successes()
-
-    def _forget_successes(self) -> None:
-        history, replies = allocate(4 * 128 * 128), allocate(4 * 2 * 128 * 128)
-        self._memory = [history, replies]
-        self._history, self._replies = ints_in(history), ints_in(replies)
+        self._order.clear()
 
     def bound(self, root: SplineNode, target: Int, budget: Budget) -> int | None:
         """A lower bound on the score if it reaches the target, else an upper bound; None if the budget ran out."""
@@ -77,11 +73,9 @@ class Solver:
             return
         count = node.list_candidates()
         if count <= 1:
-            # Following a forced move is cheaper than looking it up.
+            # To follow a forced move is cheaper than to look it up.
             self._search_moves(node, count, target)
-        elif node.balls == self._root_balls or not self._table.recall(
-            shape, node.mine, node.theirs, target, self._proof
-        ):
+        elif not self._recall(node, shape, target):
             self._search_moves(node, count, target)
             if not self._budget.exhausted:
                 self._table.store(shape, self._proof, target)
@@ -98,68 +92,77 @@ class Solver:
         return not soonest_loss < target <= soonest_win
 
     @cfunc
+    @inline
+    def _recall(self, node: SplineNode, shape: Cells, target: Int) -> Flag:
+        """A proof names no move, so the root is always searched."""
+        if node.balls == self._root_balls:
+            return False
+        return self._table.recall(shape, node.mine, node.theirs, target, self._proof)
+
+    @cfunc
     def _search_moves(self, node: SplineNode, count: Int, target: Int) -> Void:
-        """One move that succeeds is a proof. If all fail, the proof relies on whatever any of their refutations do."""
-        score: Int = -node.score_of_win_in(2)
-        mine: Lines = 0
-        theirs: Lines = 0
-        unknown: Int = count
-        if count > 1:
-            for index in range(count):
-                self._table.expect(self._symmetry.shape_after(node.balls, node.moves[index]))
-            unknown = 0
-            for index in range(count):
-                cell = node.moves[index]
-                if not self._recall_move(node, cell, target):
-                    node.moves[unknown] = cell
-                    unknown += 1
-                elif self._proof.score >= target:
-                    return
-                else:
-                    score, mine, theirs = (
-                        max(score, self._proof.score),
-                        mine | self._proof.mine,
-                        theirs | self._proof.theirs,
-                    )
-            self._rank_moves(node, unknown)
+        """One move that succeeds is a proof. If all fail, the proof relies on whatever any of the failures do."""
+        failure: Proof = self._failures[node.balls]
+        failure.set(-node.score_of_win_in(2), 0, 0)
+        unknown = self._recall_moves(node, count, target, failure) if count > 1 else count
+        if unknown == SUCCEEDED:
+            return
+        if unknown > 1:
+            self._order.rank_moves(node, unknown)
         for index in range(unknown):
             self._search_move(node, node.pick_best(index, unknown), target)
             if self._budget.exhausted:
                 return
             if self._proof.score >= target:
                 if count > 1:
-                    self._reward(node, index)
+                    self._order.reward(node, index)
                 return
-            score, mine, theirs = max(score, self._proof.score), mine | self._proof.mine, theirs | self._proof.theirs
-        self._proof.set(score, mine | self._lines_won_at_once(node), theirs | self._lines_that_punish(node))
+            failure.widen(self._proof)
+        self._proof.set(failure.score, self._lines_won_at_once(node), self._lines_that_punish(node))
+        self._proof.widen(failure)
+
+    @cfunc
+    @inline
+    def _recall_moves(self, node: SplineNode, count: Int, target: Int, failure: Proof) -> Int:
+        """Look up every move before searching any. Keeps the unknown ones and counts them, or returns SUCCEEDED."""
+        for index in range(count):
+            self._table.expect(self._symmetry.shape_after(node.balls, node.moves[index]))
+        unknown: Int = 0
+        for index in range(count):
+            cell = node.moves[index]
+            if not self._recall_move(node, cell, target):
+                node.moves[unknown] = cell
+                unknown += 1
+            elif self._proof.score >= target:
+                return SUCCEEDED
+            else:
+                failure.widen(self._proof)
+        return unknown
 
     @cfunc
     @inline
     def _recall_move(self, node: SplineNode, cell: Int, target: Int) -> Flag:
         shape = self._symmetry.shape_after(node.balls, cell)
-        left_to_them = node.theirs & ~self._board.lines_through[cell]
-        if not self._table.recall(shape, left_to_them, node.mine, 1 - target, self._proof):
+        closed = self._board.lines_through[cell]
+        if not self._table.recall(shape, node.theirs & ~closed, node.mine, 1 - target, self._proof):
             return False
-        if node.balls == self._root_balls:
-            self._root_move = cell
-        self._back_up(cell)
+        self._take_in_hand(node, cell)
+        self._proof.back_up(closed)
         return True
 
     @cfunc
     @inline
     def _search_move(self, node: SplineNode, cell: Int, target: Int) -> Void:
-        if node.balls == self._root_balls:
-            self._root_move = cell
+        self._take_in_hand(node, cell)
         node.play(cell)
-        self._symmetry.follow(node.balls, cell)
-        self._search(node.next, self._symmetry.shape_after(node.balls, cell), 1 - target)
-        self._back_up(cell)
+        self._search(node.next, self._symmetry.follow(node.balls, cell), 1 - target)
+        self._proof.back_up(self._board.lines_through[cell])
 
     @cfunc
     @inline
-    def _back_up(self, cell: Int) -> Void:
-        """Turn a proof for the position after a move into one for the move, which closes some lines by itself."""
-        self._proof.set(-self._proof.score, self._proof.theirs, self._proof.mine & ~self._board.lines_through[cell])
+    def _take_in_hand(self, node: SplineNode, cell: Int) -> Void:
+        if node.balls == self._root_balls:
+            self._root_move = cell
 
     @cfunc
     @inline
@@ -170,38 +173,13 @@ class Solver:
     @cfunc
     def _lines_that_punish(self, node: SplineNode) -> Lines:
         """Enough of the opponent's lines to win at once against every move that is not a candidate."""
-        if not node.their_threats:
-            return 0
         lines: Lines = 0
-        cells = node.playable
+        cells = node.playable if node.their_threats else 0
         while cells:
             cell = lowest(cells)
-            cells &= cells - 1
-            wins = (node.playable & ~bit(cell) | node.opened_by(cell)) & node.their_threats
+            wins = (node.playable ^ bit(cell) | node.opened_by(cell)) & node.their_threats
             winning_lines = self._board.lines_through_any(wins) & node.theirs & node.one_short()
             if not winning_lines & lines:
                 lines |= winning_lines & ~(winning_lines - 1)
+            cells &= cells - 1
         return lines
-
-    @cfunc
-    @inline
-    def _rank_moves(self, node: SplineNode, count: Int) -> Void:
-        for index in range(count):
-            cell = node.moves[index]
-            node.ranks[index] = (
-                SUCCESS_SCALE * node.rank(cell)
-                + node.weights.history * self._history[128 * node.balls + cell]
-                + node.weights.reply * self._replies[128 * (2 * node.last_move + node.balls % 2) + cell]
-            )
-
-    @cfunc
-    @inline
-    def _reward(self, node: SplineNode, winner: Int) -> Void:
-        """Raise the move that succeeded, and lower those that were tried before it."""
-        for index in range(winner + 1):
-            cell = node.moves[index]
-            step = SUCCESS_SCALE // 16 if index == winner else -SUCCESS_SCALE // 16
-            at = 128 * node.balls + cell
-            self._history[at] += step - (self._history[at] >> 4)
-            at = 128 * (2 * node.last_move + node.balls % 2) + cell
-            self._replies[at] += step - (self._replies[at] >> 4)

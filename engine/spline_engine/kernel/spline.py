@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from spline_rules import Position, Side
 
-from .board import Board
+from .board import TOP_CELLS, Board
 from .budget import Budget
 from .hashing import Dice, hash_cells, scramble
 from .native import Cells, Flag, Int, Lines, Void, Word, bit, ccall, cclass, cfunc, final, inline, lowest, popcount
 from .node import LOST, NO_MOVE, ONGOING, WON, Node
-from .spline_weights import SplineWeights
 
 WIN_ON_AN_EMPTY_BOARD = 100
-FORK_RANK = 100000
 
 
 @final
@@ -23,9 +21,9 @@ class SplineNode(Node):
     board: Board
     next: SplineNode
     """`child`, with its full type."""
-    weights: SplineWeights
-    """Those of the side to move."""
     balls: Int
+    has_parity: Flag
+    """Whether the side to move would be first on the 2×2 level, and so win there, if the levels filled in order."""
     last_move: Int
     filled: Cells
     playable: Cells
@@ -38,11 +36,11 @@ class SplineNode(Node):
     _gaps_2: Lines
     _gaps_4: Lines
 
-    def __init__(self, board: Board, weights: SplineWeights, balls: Int) -> None:
+    def __init__(self, board: Board, balls: Int) -> None:
         Node.__init__(self)
         self.board = board
-        self.weights = weights
         self.balls = balls
+        self.has_parity = (board.cell_count - TOP_CELLS + balls) % 2 == 0
 
     def link(self, child: SplineNode) -> None:
         self.child = self.next = child
@@ -104,6 +102,11 @@ class SplineNode(Node):
         return self.board.opened_by(cell, self.filled | bit(cell))
 
     @cfunc
+    @inline
+    def threats_made_by(self, cell: Int) -> Cells:
+        return self._gaps_in(self.board.lines_through[cell] & self.mine & self.two_short(), self.filled | bit(cell))
+
+    @cfunc
     def play(self, move: Int) -> Void:
         ball = bit(move)
         filled = self.filled | ball
@@ -115,7 +118,7 @@ class SplineNode(Node):
         self.next.mine = self.theirs & ~through
         self.next.theirs = self.mine
         self.next.my_threats = self.their_threats & ~ball
-        self.next.their_threats = self.my_threats | self._gaps_in(through & self.mine & self.two_short(), filled)
+        self.next.their_threats = self.my_threats | self.threats_made_by(move)
         borrow = through & ~self._gaps_1
         self.next._gaps_1 = self._gaps_1 ^ through
         self.next._gaps_2 = self._gaps_2 ^ borrow
@@ -158,50 +161,6 @@ class SplineNode(Node):
     @cfunc
     def key(self) -> Word:
         return scramble(scramble(hash_cells(self.filled) ^ self.mine) ^ self.theirs)
-
-    @ccall
-    def rank(self, move: Int) -> Int:
-        through = self.board.lines_through[move]
-        extended = through & self.mine
-        blocked = through & self.theirs
-        opened = self.opened_by(move)
-        playable = self.playable ^ bit(move) | opened
-        new_threats = self._gaps_in(extended & self.two_short(), self.filled | bit(move))
-        must_block = (self.my_threats | new_threats) & playable
-        if must_block & (must_block - 1):
-            return FORK_RANK
-        lines_opened = self.board.lines_through_any(opened)
-        return (
-            self.weights.cell[move]
-            + self.weights.extends * popcount(extended)
-            + self.weights.extends_two_short * popcount(extended & self.two_short())
-            + self.weights.extends_three_short * popcount(extended & self.three_short())
-            + self.weights.blocks * popcount(blocked)
-            + self.weights.blocks_two_short * popcount(blocked & self.two_short())
-            + self.weights.blocks_three_short * popcount(blocked & self.three_short())
-            + self.weights.blocks_last_move * (blocked & self.board.lines_through[self.last_move] != 0)
-            + self.weights.forces * (must_block != 0)
-            + self.weights.threatens_above * (new_threats & ~playable & ~self.my_threats != 0)
-            + self.weights.opens * popcount(opened)
-            + self.weights.opens_mine * popcount(lines_opened & self.mine)
-            + self.weights.opens_theirs * popcount(lines_opened & self.theirs)
-        )
-
-    @ccall
-    def evaluate(self) -> Int:
-        return self._worth(self.mine, self.weights) - self._worth(self.theirs, self.next.weights)
-
-    @cfunc
-    @inline
-    def _worth(self, lines: Lines, weights: SplineWeights) -> Int:
-        total: Int = 0
-        while lines:
-            line = lowest(lines)
-            total += weights.line[
-                8 * self.board.line_length[line] + popcount(self.board.line_cells[line] & self.filled)
-            ]
-            lines &= lines - 1
-        return total
 
     @cfunc
     def count_leaves(self, depth: Int, budget: Budget) -> Word:
@@ -248,10 +207,3 @@ class SplineNode(Node):
                 count += 1
                 opened &= opened - 1
             result = WON - result
-
-
-@cfunc
-@inline
-def has_parity(board: Board, balls: Int) -> Flag:
-    """Whether the side to move would be first on the 2×2 level, and so win there, if the levels filled in order."""
-    return (board.cell_count - 5 + balls) % 2 == 0

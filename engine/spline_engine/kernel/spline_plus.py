@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from spline_rules import Position, Side
 
-from .board import Board
+from .board import TOP_CELLS, Board
 from .hashing import hash_cells, scramble
-from .native import Cells, Int, Lines, Void, Word, bit, ccall, cclass, cfunc, final, inline, lowest, popcount
+from .native import Cells, Int, Lines, Void, Word, bit, ccall, cclass, cfunc, final, inline, lowest
 from .node import DRAWN, LIFT, LOST, NO_MOVE, ONGOING, WON, Node
 
 LAST_PLY = 200
@@ -181,7 +181,7 @@ class PlusNode(Node):
         if threats & self.playable:
             return lowest(threats & self.playable)
         # A lift does no more than a placement, unless one of the mover's balls drops into a place of the opponent's.
-        balls = self.own if self.own >> (self.board.cell_count - 5) else 0
+        balls = self.own if self.own >> (self.board.cell_count - TOP_CELLS) else 0
         while balls:
             origin = lowest(balls)
             targets = self._lift_targets(origin) if self.board.above[origin] & self.other else 0
@@ -198,16 +198,3 @@ class PlusNode(Node):
     def key(self) -> Word:
         """Positions that differ in the draws within reach must not share what is known of them."""
         return self._board_hash() ^ scramble(self.seen_twice ^ (self.ply if self.ply >= PLY_LIMIT_IN_SIGHT else 0))
-
-    @ccall
-    def rank(self, move: Int) -> Int:
-        return 0 if move >= LIFT else 100
-
-    @ccall
-    def evaluate(self) -> Int:
-        total: Int = 0
-        for line in range(self.board.line_count):
-            own = popcount(self.board.line_cells[line] & self.own)
-            other = popcount(self.board.line_cells[line] & self.other)
-            total += 10 * ((0 if other else own * own) - (0 if own else other * other))
-        return total

@@ -1,14 +1,15 @@
 """The eight symmetries of the board, so that the solver proves only one of eight mirror images."""
 
+from spline_engine.tables.layout import inverse_symmetries
+from spline_engine.tables.memory import allocate
 from spline_rules.geometry import Geometry
 
 from .board import Board
-from .memory import allocate
 from .native import (
     Cells,
     CellsArray,
     Int,
-    Ints256,
+    Ints128,
     Lines,
     Void,
     WordArray,
@@ -42,7 +43,7 @@ class Symmetry:
     _line_images: WordArray
     """By symmetry, then byte of a set of lines, then value of that byte."""
     _line_bytes: Int
-    _inverse: Ints256
+    _inverse: Ints128
 
     def __init__(self, board: Board, geometry: Geometry) -> None:
         cell_images, shapes = allocate(128 * SYMMETRIES * 16), allocate(128 * SYMMETRIES * 16)
@@ -52,8 +53,7 @@ class Symmetry:
         self._line_images = words_in(line_images)
         self._line_bytes = (board.line_count + 7) // 8
         images = geometry.symmetries
-        inverses = [tuple(sorted(range(len(image)), key=image.__getitem__)) for image in images]
-        self._inverse = [images.index(inverse) for inverse in inverses] + [0] * (256 - SYMMETRIES)
+        self._inverse = inverse_symmetries(geometry)
         for symmetry in range(SYMMETRIES):
             for cell in range(board.cell_count):
                 self._cell_images[SYMMETRIES * cell + symmetry] = bit(images[symmetry][cell]) << SYMMETRY_BITS
@@ -90,11 +90,12 @@ class Symmetry:
 
     @cfunc
     @inline
-    def follow(self, balls: Int, cell: Int) -> Void:
-        """Follow a move from the position with so many balls."""
+    def follow(self, balls: Int, cell: Int) -> Cells:
+        """Follow a move from the position with so many balls, and return the new shape."""
         for symmetry in range(SYMMETRIES):
             at = SYMMETRIES * balls + symmetry
             self._shapes[at + SYMMETRIES] = self._shapes[at] | self._cell_images[SYMMETRIES * cell + symmetry]
+        return self.shape_after(balls, cell)
 
     @cfunc
     @inline

@@ -1,6 +1,7 @@
 """What the alpha-beta search has learnt about positions, by their hash."""
 
-from .memory import allocate_table
+from spline_engine.tables.memory import allocate_table
+
 from .native import Flag, Int, Void, Word, WordArray, cclass, cfunc, final, inline, words_in
 from .slots import Slots
 

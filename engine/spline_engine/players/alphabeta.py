@@ -8,20 +8,21 @@ from spline_protocol import Search, Solved
 from spline_rules import Position
 
 from .base import HASH, MEGABYTE, Kept, KernelEngine, hash_bytes
-from .deepening import DEEPEST, Deepening
+from .deepening import Deepening
 from .effort import Effort
+from .forced_wins import solve_by_deepening
 from .solving import Solution, solve
 
 if TYPE_CHECKING:
     from ..kernel.alphabeta import AlphaBeta
-    from ..kernel.node import Node
     from ..kernel.solver import Solver
 
 MOST_FOR_TRANSPOSITIONS = 256 * MEGABYTE
-FIRST_LOOK_DEPTH = 4
-FIRST_LOOK_SHARE = 0.25
-SOLVER_SHARE = 0.7
-SOLVER_NODES_PER_MS = 5000
+# With one sensible move there is nothing to decide, but a short search gives it a score.
+FORCED_MOVE_DEPTH = 2
+SOLVER_NODES_PER_SEARCH_NODE = 2
+SOLVER_NODES_PER_MS = 2000
+MOST_NODES_TO_EXPECT = 10**8
 
 
 class Player(KernelEngine):
@@ -43,41 +44,22 @@ class Player(KernelEngine):
         effort = Effort(self.kernel_for(position.game), search)
         root = effort.kernel.root(position)
         deepening = Deepening(self._searcher_for(effort), root, effort)
-        last_depth = DEEPEST if search.limits.depth is None else max(search.limits.depth, 1)
-        if len(deepening.moves) == 1 and search.limits.depth is None and not search.limits.infinite:
-            last_depth = FIRST_LOOK_DEPTH
-        elif search.limits.depth is None and _proof_is_within_reach(position, effort):
-            return effort.kernel.move_name(self._choose_with_solver(root, deepening, effort))
-        effort.allow()
-        deepening.deepen(last_depth)
-        if effort.budget.ran_out():
-            deepening.report()
+        if search.limits.depth is not None:
+            deepening.run(max(search.limits.depth, 1))
+        elif len(deepening.moves) == 1 and not search.limits.infinite:
+            deepening.run(FORCED_MOVE_DEPTH)
+        elif _proof_is_within_reach(position, search):
+            solution = Solution(self._solver_for(effort), root, effort)
+            return effort.kernel.move_name(_deepen_and_solve(deepening, solution, effort))
+        else:
+            deepening.run()
         return effort.kernel.move_name(deepening.moves[0])
-
-    def _choose_with_solver(self, root: Node, deepening: Deepening, effort: Effort) -> int:
-        effort.allow(FIRST_LOOK_SHARE)
-        deepening.deepen(FIRST_LOOK_DEPTH)
-        if deepening.plies_to_end is not None:
-            return deepening.moves[0]
-        solution = Solution(self._solver_for(effort), root, effort)
-        effort.allow(SOLVER_SHARE, solution.report_progress)
-        solution.find_value()
-        if solution.move is not None:
-            effort.report(solution.plies_to_end(), solution.score(), [solution.move])
-            return solution.move
-        effort.allow()
-        deepening.deepen()
-        if solution.is_lost and deepening.plies_to_end is None:
-            effort.report(solution.plies_to_end(), solution.score(), deepening.moves[:1])
-        elif effort.budget.ran_out():
-            deepening.report()
-        return deepening.moves[0]
 
     def solve(self, position: Position, search: Search, distance: bool) -> Solved:
         effort = Effort(self.kernel_for(position.game), search)
         root = effort.kernel.root(position)
         if position.game.has_draws:
-            return _solve_by_deepening(self._searcher_for(effort), root, effort, distance)
+            return solve_by_deepening(self._searcher_for(effort), root, effort, distance)
         return solve(self._solver_for(effort), root, effort, distance)
 
     def _searcher_for(self, effort: Effort) -> AlphaBeta:
@@ -101,37 +83,29 @@ def _moves_to_plan_for(position: Position) -> float:
     return 20 if position.game.has_draws else 4 + max(_empty_cells(position) - 35, 0) / 2
 
 
-def _proof_is_within_reach(position: Position, effort: Effort) -> bool:
-    """A proof takes about twice the nodes for every two empty cells; the easier ones take a tenth of that."""
-    nodes = min(effort.node_limit or float("inf"), effort.time_limit_ms * SOLVER_NODES_PER_MS)
-    return not position.game.has_draws and nodes >= 2 ** (_empty_cells(position) / 2 - 6)
+def _proof_is_within_reach(position: Position, search: Search) -> bool:
+    """Two more empty cells about double a proof. The easier positions need a tenth of the usual nodes."""
+    if position.game.has_draws:
+        return False
+    nodes = min(search.limits.nodes or MOST_NODES_TO_EXPECT, search.remaining_ms() * SOLVER_NODES_PER_MS)
+    return bool(min(nodes, MOST_NODES_TO_EXPECT) >= 2 ** (_empty_cells(position) / 2 - 6))
 
 
-def _solve_by_deepening(searcher: AlphaBeta, root: Node, effort: Effort, distance: bool) -> Solved:
-    """`go solve` for a game that the solver does not know. It finds forced wins and losses, but proves no draw."""
-    effort.allow(progress=lambda: effort.search.report(nodes=effort.budget.spent()))
-    if distance:
-        # Reduced searches may have left wins in the table that are not the fastest.
-        searcher.clear()
-    first = _search_to_the_end(searcher, root, effort, distance)
-    if first is None:
-        return Solved("unknown")
-    if distance:
-        line, node = first.moves[:1], root.after(first.moves[0])
-        while not node.is_over():
-            rest = _search_to_the_end(searcher, node, effort, distance)
-            if rest is None:
-                return Solved("unknown")
-            line, node = [*line, rest.moves[0]], node.after(rest.moves[0])
-        effort.report(len(line), first.score(), line)
-    return Solved("win", effort.kernel.move_name(first.moves[0])) if first.value > 0 else Solved("loss")
+def _deepen_and_solve(deepening: Deepening, solution: Solution, effort: Effort) -> int:
+    """The two take turns, and the solver's table carries its work from one turn to the next.
 
-
-def _search_to_the_end(searcher: AlphaBeta, root: Node, effort: Effort, exact: bool) -> Deepening | None:
-    deepening = Deepening(searcher, root, effort, selective=not exact)
-    while deepening.depth < DEEPEST and deepening.search_next_depth():
-        plies = deepening.plies_to_end
-        # A search sees wins in one at its leaves, so at this depth no shorter win can have been missed.
-        if plies is not None and (not exact or deepening.depth >= plies - 2):
-            return deepening
-    return None
+    A proved win is played at once. After a proved loss the search goes on alone, for the move that resists best.
+    """
+    nodes_before = 0
+    while deepening.deepen():
+        if deepening.plies_to_end is None:
+            turn = SOLVER_NODES_PER_SEARCH_NODE * (effort.budget.spent() - nodes_before)
+            effort.allow(turn, solution.report_progress)
+            solution.find_value()
+            nodes_before = effort.budget.spent()
+        if solution.move is not None:
+            effort.report(solution.plies_to_end(), solution.score(), [solution.move])
+            return solution.move
+    if solution.is_lost and deepening.plies_to_end is None:
+        effort.report(solution.plies_to_end(), solution.score(), deepening.moves[:1])
+    return deepening.moves[0]

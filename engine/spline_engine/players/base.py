@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 MEGABYTE = 1 << 20
 HASH = Option("Hash", "spin", 256, 1, 1 << 18)
-PERFT_CHECK_INTERVAL = 256
+PERFT_CHECK_INTERVAL = 64
 INTERPRETED = "the kernel is not compiled, so searches are about 100 times slower; reinstall with a C compiler"
 
 _Table = TypeVar("_Table")

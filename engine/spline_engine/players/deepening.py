@@ -23,35 +23,41 @@ class Deepening:
         self._searcher = searcher
         self._root = root
         self._effort = effort
-        self._mate = effort.kernel.mate
         self.depth = 0
-        self.value = root.evaluate()
+        self.value = searcher.evaluate(root)
         self.moves = greedy_moves(root)
         effort.search.random.shuffle(self.moves)
-        self.moves.sort(key=root.rank, reverse=True)
+        self.moves.sort(key=lambda move: searcher.rank(root, move), reverse=True)
         searcher.begin(effort.budget, selective)
 
     @property
     def plies_to_end(self) -> int | None:
-        plies = self._mate - abs(self.value)
-        return plies if plies < 1000 else None
+        return self._searcher.plies_to_end(self.value)
 
-    def deepen(self, last_depth: int = DEEPEST) -> None:
-        """Search until the budget ends, the depth is reached, or the game is decided."""
-        while self.depth < min(last_depth, DEEPEST) and self.plies_to_end is None and self.search_next_depth():
-            self.report()
+    def run(self, last_depth: int = DEEPEST) -> None:
+        while self.deepen(last_depth):
+            pass
+
+    def deepen(self, last_depth: int = DEEPEST) -> bool:
+        """Search one ply deeper and report. False once the budget is out, the depth reached or the game decided."""
+        if self.depth >= min(last_depth, DEEPEST) or self.plies_to_end is not None:
+            return False
+        self._effort.allow()
+        finished = self.search_next_depth()
+        self.report()
+        return finished
 
     def search_next_depth(self) -> bool:
-        best = -self._mate
+        best = None
         for move in list(self.moves):
             value = self._searcher.score_move(self._root, move, self.depth + 1, best)
             if self._effort.budget.ran_out():
                 return False
-            if value > best:
+            if best is None or value > best:
                 best = value
                 self.moves.remove(move)
                 self.moves.insert(0, move)
-        self.depth, self.value = self.depth + 1, best
+        self.depth, self.value = self.depth + 1, best or 0
         return True
 
     def score(self) -> Score:

@@ -1,4 +1,4 @@
-"""Shares the limits of one `go` among the stages of a search, and reports on them."""
+"""Holds the stages of a search to the limits of one `go`, and reports on them."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ..kernel.entry import Kernel
 
 # Nodes between two looks at the clock: a few tenths of a millisecond.
-CHECK_INTERVAL = 1024
+CHECK_INTERVAL = 256
 PROGRESS_INTERVAL_MS = 1000
 
 
@@ -25,22 +25,21 @@ class Effort:
         self.kernel = kernel
         self.search = search
         self.budget = kernel.budget(check_interval)
-        self.node_limit = None if search.limits.nodes is None else max(search.limits.nodes, 1)
-        self.time_limit_ms = search.elapsed_ms() + search.remaining_ms()
+        self._node_limit = None if search.limits.nodes is None else max(search.limits.nodes, 1)
         self._progress_due_ms = PROGRESS_INTERVAL_MS
 
-    def allow(self, share: float = 1.0, progress: Callable[[], None] | None = None) -> None:
-        """Let searches run until this share of the nodes or time is gone, calling `progress` once a second."""
-        deadline_ms = self.time_limit_ms * share
+    def allow(self, more_nodes: int | None = None, progress: Callable[[], None] | None = None) -> None:
+        """Let searches run to the limits of the `go`, or for so many more nodes. `progress` is called once a second."""
 
         def should_stop() -> bool:
-            elapsed_ms = self.search.elapsed_ms()
-            if progress and elapsed_ms >= self._progress_due_ms:
+            if progress and (elapsed_ms := self.search.elapsed_ms()) >= self._progress_due_ms:
                 self._progress_due_ms = int(elapsed_ms) + PROGRESS_INTERVAL_MS
                 progress()
-            return elapsed_ms >= deadline_ms or self.search.should_stop()
+            return self.search.should_stop()
 
-        self.budget.allow(self.node_limit and int(min(self.node_limit, 1 << 62) * share), should_stop)
+        stage_limit = None if more_nodes is None else self.budget.spent() + more_nodes
+        limits = [limit for limit in (self._node_limit, stage_limit) if limit is not None]
+        self.budget.allow(min(limits, default=None), should_stop)
 
     def report(self, depth: int, score: Score, line: Sequence[int], hashfull: int | None = None) -> None:
         names = [self.kernel.move_name(move) for move in line]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 PLAYOUTS_PER_DEPTH = 1000
 UNLIMITED_DEPTH = 1000
-CHECK_INTERVAL = 128
+CHECK_INTERVAL = 64
 
 
 class Player(KernelEngine):
@@ -32,12 +32,11 @@ class Player(KernelEngine):
         root = kernel.root(position)
         tree = self._tree.get(kernel, hash_bytes(search), search)
         effort = Effort(kernel, search, CHECK_INTERVAL)
-        depth = UNLIMITED_DEPTH
+        depth, playouts = UNLIMITED_DEPTH, None
         if search.limits.depth is not None:
+            playouts = max(search.limits.depth, 1) * PLAYOUTS_PER_DEPTH
             depth = min(max(search.limits.depth, 1), UNLIMITED_DEPTH)
-            playouts = depth * PLAYOUTS_PER_DEPTH
-            effort.node_limit = min(playouts, effort.node_limit or playouts)
-        effort.allow(progress=lambda: _report(tree, effort))
+        effort.allow(playouts, progress=lambda: _report(tree, effort))
         tree.grow(root, depth, kernel.dice(search.random.getrandbits(64)), effort.budget)
         _report(tree, effort)
         return kernel.move_name(tree.best_line()[0][0])

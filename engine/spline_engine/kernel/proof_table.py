@@ -1,13 +1,9 @@
-"""The solver's table. An entry is a proof that holds for a whole family of positions.
+"""The solver's table. Its keys are whole, not hashed, so it can forget a proof but never mistake one."""
 
-A proof that one side reaches a score relies on few facts: that certain lines are still open to that side, and that
-certain lines are already closed to the other. It holds in every position with the same filled cells in which those
-facts are true, whatever the other balls' colours. Keys are whole, not hashed, so the table can forget but never lie.
-"""
+from spline_engine.tables.memory import allocate_table
 
 from .board import Board
 from .hashing import hash_cells
-from .memory import allocate_table
 from .native import (
     Cells,
     CellsArray,
@@ -27,6 +23,7 @@ from .native import (
     prefetch_word,
     words_in,
 )
+from .proof import Proof
 from .slots import Slots
 from .symmetry import SYMMETRIES, Symmetry
 
@@ -36,26 +33,6 @@ FREE = 0
 LINE_BITS = 56
 LINE_MASK = 0xFFFFFFFFFFFFFF
 SCORE_BIAS = 128
-
-
-@final
-@cclass
-class Proof:
-    """A bound on the score of the side to move, and each side's lines on which it relies.
-
-    For a lower bound, `mine` must be open and `theirs` closed. For an upper bound it is the other way round.
-    """
-
-    score: Int
-    mine: Lines
-    theirs: Lines
-
-    @cfunc
-    @inline
-    def set(self, score: Int, mine: Lines, theirs: Lines) -> Void:
-        self.score = score
-        self.mine = mine
-        self.theirs = theirs
 
 
 @cfunc

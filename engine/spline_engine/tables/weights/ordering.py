@@ -1,0 +1,26 @@
+"""Spline's move ordering, for the side without the parity and for the side with it."""
+
+WEIGHTS = {
+    "extends": (237, -26),
+    "extends two short": (73, 279),
+    "extends three short": (-30, 135),
+    "blocks": (120, 171),
+    "blocks two short": (169, 427),
+    "blocks three short": (74, 33),
+    "blocks last move": (131, 231),
+    "forces": (-103, 199),
+    "threatens above": (132, 110),
+    "opens": (-35, -349),
+    "opens mine": (-109, 27),
+    "opens theirs": (21, 18),
+    "idle": (-158, -13),
+    "supports": (124, -247),
+    "supports top": (198, -228),
+    "side 2": (260, -153),
+    "side 3": (183, -174),
+    "side 4": (245, 306),
+    "side 5": (110, 288),
+    "side 6": (15, 293),
+    "history": (109, 194),
+    "reply": (253, 393),
+}
