@@ -1,0 +1,159 @@
+"""The compiled kernel against the C baseline, built with the same flags: perft, playouts, MCTS and the solver.
+
+    python benchmarks/kernel_speed.py
+
+Times are CPU times, the median of five tries for the short jobs. A ratio above 1 means that the kernel is faster. The
+run fails if the two disagree on a count or on the value of a position.
+"""
+
+import os
+import subprocess
+import sysconfig
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+from runpy import run_path
+from subprocess import PIPE
+from time import process_time
+
+from spline_engine import kernel as kernels
+from spline_engine.kernel.entry import Kernel
+from spline_rules import Position, get_game
+
+ROOT = Path(__file__).resolve().parents[1]
+FLAGS = run_path(str(ROOT / "engine/kernel_build.py"))["FLAGS"]
+TRIES = 5
+PLAYOUTS = 500_000
+MCTS_PLAYOUTS = 100_000
+PERFT_DEPTHS = {4: 7, 5: 6}
+# The baseline's table has entries of 16 bytes and is fastest when no larger than it needs. Ours gets as much memory.
+TABLE_BITS = {4: 18, 5: 23}
+SOLVED_PLIES = range(12, 21)
+POSITIONS_PER_PLY = 2
+RARELY = 1 << 30
+
+Timed = tuple[float, list[str]]
+
+
+def build_baseline(folder: Path) -> Path:
+    compiler = (os.environ.get("CC") or sysconfig.get_config_var("CC")).split()
+    source = ROOT / "benchmarks/baseline/spline.c"
+    subprocess.run([*compiler, *FLAGS, source, "-o", folder / "baseline", "-lm"], check=True)
+    return folder / "baseline"
+
+
+def run_baseline(baseline: Path, size: int, *commands: str) -> Timed:
+    """Its CPU time, less that of starting it, and the words of its answer."""
+
+    def run(*lines: str) -> Timed:
+        with subprocess.Popen([baseline, "mcts", str(TABLE_BITS[size])], stdin=PIPE, stdout=PIPE, text=True) as process:
+            process.stdin.write("".join(f"{line}\n" for line in (f"setoption name Size value {size}", *lines)))
+            process.stdin.close()
+            answer = process.stdout.read()
+            usage = os.wait4(process.pid, 0)[2]
+        return usage.ru_utime + usage.ru_stime, answer.split()
+
+    (idle, _), (busy, answer) = run(), run(*commands)
+    return busy - idle, answer
+
+
+def run_kernel(job: Callable[[], object]) -> Timed:
+    started = process_time()
+    answer = job()
+    return process_time() - started, str(answer).split()
+
+
+def compare(title: str, theirs: Callable[[], Timed], ours: Callable[[], object]) -> tuple[list[str], list[str]]:
+    their_runs, our_runs = zip(*((theirs(), run_kernel(ours)) for _ in range(TRIES)), strict=True)
+    (their_time, their_answer), (our_time, our_answer) = sorted(their_runs)[TRIES // 2], sorted(our_runs)[TRIES // 2]
+    print_row(title, their_time, our_time)
+    return their_answer, our_answer
+
+
+def print_row(title: str, theirs: float, ours: float) -> None:
+    print(f"{title:<40}{1000 * theirs:>12,.1f}{1000 * ours:>12,.1f}{theirs / ours:>9.1f}×", flush=True)
+
+
+def grow_tree(kernel: Kernel) -> None:
+    budget = kernel.budget(RARELY)
+    budget.allow(MCTS_PLAYOUTS, lambda: False)
+    kernel.tree(256 << 20).grow(kernel.root(kernel.game.start()), RARELY, kernel.dice(1), budget)
+
+
+def solve(kernel: Kernel, position: Position) -> str:
+    """With a new table, in the baseline's words."""
+    budget = kernel.budget(RARELY)
+    bound = kernel.solver(16 << TABLE_BITS[kernel.game.size]).bound(kernel.root(position), 1, budget)
+    return f"solved {'win' if bound > 0 else 'loss'} nodes {budget.spent()}"
+
+
+def compare_basics(baseline: Path, size: int) -> None:
+    kernel, depth = kernels.load(get_game("spline", size)), PERFT_DEPTHS[size]
+    start, board = kernel.game.start(), f"{size}×{size}"
+    theirs, ours = compare(
+        f"{board} perft {depth}",
+        lambda: run_baseline(baseline, size, f"go perft {depth}"),
+        lambda: kernel.root(start).perft(depth, kernel.budget(RARELY)),
+    )
+    assert theirs[1] == ours[0], "the perft counts differ"
+    theirs, ours = compare(
+        f"{board} {PLAYOUTS:,} playouts",
+        lambda: run_baseline(baseline, size, f"playouts {PLAYOUTS}"),
+        lambda: kernel.root(start).random_wins(PLAYOUTS, kernel.dice(1)),
+    )
+    assert abs(int(theirs[1]) - int(ours[0])) < PLAYOUTS / 200, "White's share of the playouts differs"
+    compare(
+        f"{board} MCTS, {MCTS_PLAYOUTS:,} playouts",
+        lambda: run_baseline(baseline, size, f"go nodes {MCTS_PLAYOUTS}"),
+        lambda: grow_tree(kernel),
+    )
+
+
+def quiet_opening(kernel: Kernel, plies: int, random: Random) -> list[str]:
+    """Random moves after which neither side threatens to win at once."""
+    while True:
+        position, moves = kernel.game.start(), []
+        while len(moves) < plies and not position.outcome:
+            moves.append(random.choice(position.legal_moves()))
+            position = position.play(moves[-1])
+        if not position.outcome and not (root := kernel.root(position)).can_win_now() and not root.threatened_cells():
+            return moves
+
+
+def compare_empty_board(baseline: Path) -> None:
+    kernel = kernels.load(get_game("spline", 4))
+    theirs, ours = compare(
+        "4×4 solve, empty board", lambda: run_baseline(baseline, 4, "solve"), lambda: solve(kernel, kernel.game.start())
+    )
+    assert theirs[1] == ours[1], "the values differ"
+    print(f"{'  nodes':<40}{int(theirs[3]):>12,}{int(ours[3]):>12,}")
+
+
+def compare_positions(baseline: Path) -> None:
+    kernel, random = kernels.load(get_game("spline", 5)), Random(1)
+    rows = []
+    for moves in [quiet_opening(kernel, plies, random) for plies in SOLVED_PLIES for _ in range(POSITIONS_PER_PLY)]:
+        their_time, theirs = run_baseline(baseline, 5, f"position startpos moves {' '.join(moves)}", "solve")
+        our_time, ours = run_kernel(lambda moves=moves: solve(kernel, kernel.game.start().after(moves)))
+        assert theirs[1] == ours[1], f"the values differ after {moves}"
+        rows.append((their_time, our_time, int(theirs[3]), int(ours[3])))
+    their_time, our_time, their_nodes, our_nodes = map(sum, zip(*rows, strict=True))
+    print_row(f"5×5 solve, {len(rows)} positions, plies 12 to 20", their_time, our_time)
+    print(f"{'  nodes':<40}{their_nodes:>12,}{our_nodes:>12,}")
+
+
+def main() -> None:
+    if not kernels.is_compiled():
+        raise SystemExit("the kernel is not compiled: run python setup.py build_ext --inplace")
+    print(f"flags: {' '.join(FLAGS)}\n{'':<40}{'baseline ms':>12}{'kernel ms':>12}{'ratio':>10}")
+    with tempfile.TemporaryDirectory() as folder:
+        baseline = build_baseline(Path(folder))
+        for size in PERFT_DEPTHS:
+            compare_basics(baseline, size)
+        compare_empty_board(baseline)
+        compare_positions(baseline)
+
+
+if __name__ == "__main__":
+    main()
