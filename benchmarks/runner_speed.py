@@ -59,7 +59,7 @@ def cute_games_seconds(program: Path, baseline: Path, games: int) -> float:
     }
     (path := baseline.with_name("settings.json")).write_text(json.dumps(settings))
     started = time.perf_counter()
-    subprocess.run([program, "--settings", path], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([program.resolve(), "--settings", path], cwd=path.parent, check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - started
 
 

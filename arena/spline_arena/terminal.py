@@ -1,10 +1,8 @@
 """The two output streams. Nothing printed through them is read as markup."""
 
-import sys
 from functools import cache
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
 from .text import printable
@@ -32,19 +30,3 @@ def note(message: str, style: str = "") -> None:
 
 def warn(message: str) -> None:
     note(f"warning: {message}", "yellow")
-
-
-def progress_bar() -> Progress:
-    """A bar with a count and an ETA, then the task's description. It is drawn only on a terminal."""
-    return Progress(
-        BarColumn(bar_width=24),
-        MofNCompleteColumn(),
-        TextColumn("ETA"),
-        TimeRemainingColumn(),
-        TextColumn("{task.description}", markup=False),
-        console=messages(),
-        transient=True,
-        refresh_per_second=4,
-        redirect_stdout=False,
-        disable=not sys.stderr.isatty() or messages().is_dumb_terminal or messages().no_color,
-    )

@@ -51,11 +51,11 @@ def command(
       arena analyse --size 6 --time 5s 1c3 1d4
       arena analyse --size 5 --value-only
     """
+    from ..progress import Progress
     from ..solving.analysis import Analyst
     from ..solving.analysis_view import as_json, as_text
     from ..solving.budget import choose_hash_mb, default_time_ms
     from ..solving.engines import Solver
-    from ..solving.progress import Progress
     from ..views.layout import print_blocks
 
     game = get_game(game_name, size)

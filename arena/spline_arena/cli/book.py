@@ -34,7 +34,7 @@ def command(game_name: str, size: int, count: int, seed: int, output: Path | Non
     from ..books.book_file import format_book
     from ..books.mining import Miner
     from ..books.recipes import recipe_for
-    from ..solving.progress import Progress
+    from ..progress import Progress
     from ..terminal import warn
 
     game = get_game(game_name, size)

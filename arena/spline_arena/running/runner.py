@@ -10,7 +10,7 @@ from ..formats import FORMATS
 from ..store import Run, RunWriter
 from ..terminal import note
 from ..text import plural
-from .progress import RunProgress
+from .commentary import Commentary
 
 REPORT = "report.html"
 
@@ -46,14 +46,14 @@ def present(run: Run) -> None:
 def _play(run: RunWriter, executor: Executor) -> None:
     schedule = FORMATS[run.tournament.format](run)
     openings = run.openings()
-    with RunProgress(run, schedule) as progress:
+    with Commentary(run, schedule) as commentary:
         for matches in schedule.rounds():
             if schedule.decided:
                 break
             for games in executor.play(Backlog(run, matches, openings)):
                 run.add(games)
                 schedule.observe(games)
-                progress.advance(games)
+                commentary.advance(games)
                 if schedule.decided:
                     break
     run.mark_finished()

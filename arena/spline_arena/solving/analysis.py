@@ -7,9 +7,9 @@ from typing import Literal
 
 from spline_protocol.messages import Info, Limits
 
+from ..progress import Progress
 from .engines import OPPOSITE, UNKNOWN, Solver, Verdict
 from .line import Line
-from .progress import Progress
 
 ESTIMATE_SHARE = 0.2
 LONGEST_ESTIMATE_MS = 2000

@@ -7,13 +7,13 @@ from typing import Literal
 
 from spline_rules import Game
 
+from ..progress import Progress
 from ..records import GameRecord
 from ..store import Run
 from ..terminal import warn
 from .engines import Solver, Value, is_quickly_solved
 from .grades import GameGrade, Mistake, read_grades, write_grades
 from .line import Line
-from .progress import Progress
 
 LARGE_BOARD_HASH_MB = 256
 LARGE_BOARD_TIME_MS = 100
