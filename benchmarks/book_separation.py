@@ -9,22 +9,21 @@ No pairing is one that a book was mined with.
 import argparse
 import json
 import statistics
-import subprocess
-import sys
-import tempfile
 from collections import defaultdict
-from pathlib import Path
+from typing import Any
 
-from harness import ARENA, BASELINE
+from harness import BASELINE, arena, played
+
+Entrant = dict[str, Any]
 
 OPENINGS = ("hard", "random", "none")
 
 
-def mcts(playouts):
+def mcts(playouts: int) -> Entrant:
     return {"name": f"mcts {playouts:,}", "builtin": "mcts", "limit": {"nodes": playouts}}
 
 
-def alphabeta(depth):
+def alphabeta(depth: int) -> Entrant:
     return {"name": f"alphabeta d{depth}", "builtin": "alphabeta", "limit": {"depth": depth}}
 
 
@@ -50,24 +49,14 @@ PAIRS = {
 }
 
 
-def arena(*arguments):
-    done = subprocess.run([*ARENA, *map(str, arguments)], capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(done.stderr)
-    return done.stdout
-
-
-def play(board, engines, openings, games):
+def play(board: str, engines: tuple[Entrant, Entrant], openings: str, games: int) -> list[dict[str, Any]]:
     game, size = board.rsplit("-", 1)
-    config = {"game": game, "size": int(size), "games": games, "openings": openings, "engines": engines}
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "arena.yaml").write_text(json.dumps(config))
-        arena("run", Path(folder, "arena.yaml"), "--out", Path(folder, "run"))
-        return [json.loads(line) for line in arena("games", Path(folder, "run"), "--format", "jsonl").splitlines()]
+    with played(game=game, size=int(size), games=games, openings=openings, engines=engines) as run:
+        return [json.loads(line) for line in arena("games", run, "--format", "jsonl").splitlines()]
 
 
-def score(name, games):
-    pairs = defaultdict(float)
+def score(name: str, games: list[dict[str, Any]]) -> str:
+    pairs: dict[int, float] = defaultdict(float)
     for game in games:
         points = 0.5 if game["winner"] is None else game[game["winner"]] == name
         pairs[(game["id"] + 1) // 2] += points / 2
@@ -75,7 +64,7 @@ def score(name, games):
     return f"{statistics.mean(pairs.values()):.0%} ± {200 * error:.0f}"
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("boards", nargs="*", metavar="BOARD", help=f"any of {', '.join(PAIRS)}; all by default")
     parser.add_argument("--games", type=int, default=200, help="for each figure")

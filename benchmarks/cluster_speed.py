@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import psutil
-from harness import both_sides, build_baseline, measure_run
+from harness import ARENA, both_sides, build_baseline, measure_run
 
 from spline_arena.executors.cluster.executor import BATCH_SECONDS
 
@@ -32,13 +32,13 @@ def compare(address: str) -> float:
     return local.games / local.seconds / 2
 
 
-def cost_of_a_game(cluster: Cluster, baseline: Path, games: int, arena: list[str] | None = None) -> tuple[float, float]:
+def cost_of_a_game(cluster: Cluster, baseline: Path, games: int, program: list[str] = ARENA) -> tuple[float, float]:
     """CPU-seconds of the arena and of the scheduler, from the difference between a long run and a short one."""
     scheduler, totals = psutil.Process(cluster.scheduler.pid), []
     for count in (games // 10, games + games // 10):
         before = sum(scheduler.cpu_times()[:2])
         engines = both_sides(command=[str(baseline), "random"])
-        run = measure_run("--cluster", cluster.address, arena=arena, games=count, engines=engines)
+        run = measure_run("--cluster", cluster.address, program=program, games=count, engines=engines)
         totals.append((run.cpu_seconds, sum(scheduler.cpu_times()[:2]) - before))
     (short_arena, short_scheduler), (long_arena, long_scheduler) = totals
     return (long_arena - short_arena) / games, (long_scheduler - short_scheduler) / games

@@ -6,7 +6,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -37,12 +38,29 @@ def both_sides(**engine: Any) -> list[dict[str, Any]]:
     return [{"name": name, **engine} for name in "ab"]
 
 
-def measure_run(*arguments: str, arena: list[str] | None = None, **settings: Any) -> Measured:
+def arena(*arguments: object) -> str:
+    done = subprocess.run([*ARENA, *map(str, arguments)], capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
+    return done.stdout
+
+
+@contextmanager
+def played(**settings: Any) -> Iterator[Path]:
+    """The folder of a finished run of this config."""
+    with tempfile.TemporaryDirectory() as folder:
+        config, run = Path(folder, "arena.yaml"), Path(folder, "run")
+        config.write_text(json.dumps(settings))
+        arena("run", config, "--out", run)
+        yield run
+
+
+def measure_run(*arguments: str, program: list[str] = ARENA, **settings: Any) -> Measured:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "arena.yaml").write_text(json.dumps(settings))
         started, cpu, peak = time.perf_counter(), 0.0, 0
         with Path(folder, "output").open("w+") as output:
-            command = [*(arena or ARENA), "run", "arena.yaml", "--out", "run", *arguments]
+            command = [*program, "run", "arena.yaml", "--out", "run", *arguments]
             process = psutil.Popen(command, cwd=folder, stdout=output, stderr=output)
             while process.poll() is None:
                 cpu, peak = sum(process.cpu_times()[:2]), max(peak, process.memory_info().rss)

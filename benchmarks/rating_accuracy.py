@@ -5,8 +5,10 @@ Usage: python benchmarks/rating_accuracy.py
 
 import random
 from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
 from statistics import fmean
+from typing import Any
 
 import trueskill
 
@@ -14,6 +16,8 @@ from spline_arena.formats.pair_statistics import PAIR_SCORES, expected_score
 from spline_arena.formats.sequential_test import SequentialTest
 from spline_arena.ratings.converged import fit
 from spline_arena.tournament import SprtSettings
+
+Games = Iterator[tuple[str, str, int]]
 
 SKILLS = {"a": 30, "b": 28, "c": 26, "d": 24, "e": 22, "f": 20}
 NOISE = 2**0.5 * trueskill.BETA
@@ -26,7 +30,9 @@ PAIR_SHAPES = {
 }
 
 
-def simulate_games(chooser, advantage=0.0, margin=0.0, games_per_colour=100):
+def simulate_games(
+    chooser: random.Random, advantage: float = 0, margin: float = 0, games_per_colour: int = 100
+) -> Games:
     """A round robin, match by match, as (the engine that moves first, the other, 1, 0 or -1)."""
     pairings = [(a, b) for a, b in permutations(SKILLS, 2) if a < b]
     for a, b in pairings:
@@ -35,15 +41,15 @@ def simulate_games(chooser, advantage=0.0, margin=0.0, games_per_colour=100):
             yield mover, other, 0 if abs(lead) < margin else 1 if lead > 0 else -1
 
 
-def converged(games, **settings):
+def converged(games: Games, **settings: float) -> dict[str, Any]:
     return fit(SKILLS, Counter(games), **settings).centred_on(SKILLS).ratings()
 
 
-def without_advantage(games):
+def without_advantage(games: Games) -> dict[str, Any]:
     return converged(games, advantage_sigma=1e-6)
 
 
-def game_by_game(games):
+def game_by_game(games: Games) -> dict[str, Any]:
     model = trueskill.TrueSkill(draw_probability=0)
     ratings = dict.fromkeys(SKILLS, model.create_rating())
     for mover, other, result in games:
@@ -53,7 +59,7 @@ def game_by_game(games):
     return {name: model.create_rating(mu - drift, sigma) for name, (mu, sigma) in ratings.items()}
 
 
-def rating_errors(method, trials, **world):
+def rating_errors(method: Callable[[Games], dict[str, Any]], trials: int, **world: Any) -> tuple[float, float]:
     """The share of tournaments ranked wrongly, and of true skills within μ ± 2σ."""
     misranked, covered = [], []
     for seed in range(trials):
@@ -63,7 +69,9 @@ def rating_errors(method, trials, **world):
     return fmean(misranked), fmean(covered)
 
 
-def sprt_errors(shape, settings, true_elo, trials):
+def sprt_errors(
+    shape: Sequence[float], settings: SprtSettings, true_elo: float, trials: int
+) -> tuple[float, float, float]:
     """The share of tests that accept H1, of final intervals that hold the truth, and the mean number of games."""
     shift = expected_score(true_elo) - 0.5
     chances = [shape[0] - shift, *shape[1:4], shape[4] + shift]
@@ -79,7 +87,7 @@ def sprt_errors(shape, settings, true_elo, trials):
     return fmean(accepted), fmean(covered), fmean(games)
 
 
-def print_rating_errors():
+def print_rating_errors() -> None:
     print("| Simulated game | Method | Tournaments | Misranked | Within ± 2σ |\n|---|---|---:|---:|---:|")
     for world_name, world, method, trials in [
         ("fair", {}, converged, 500),
@@ -93,7 +101,7 @@ def print_rating_errors():
         print(f"| {world_name} | {method.__name__} | {trials} | {misranked:.1%} | {covered:.1%} |", flush=True)
 
 
-def print_sprt_errors():
+def print_sprt_errors() -> None:
     print("| Pairs | Elo bounds, alpha, beta | False H1 | False H0 | Interval holds | Mean games |")
     print("|---|---|---:|---:|---:|---:|")
     cases = [(name, SprtSettings()) for name in PAIR_SHAPES] + [("independent games", SprtSettings(0, 50, 0.01, 0.1))]

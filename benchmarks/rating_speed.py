@@ -11,6 +11,7 @@ import tempfile
 import time
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 from spline_arena.records import GameRecord
 from spline_arena.store import RunWriter
@@ -27,7 +28,7 @@ CASES = [
 ]
 
 
-def store_run(folder, engines, games, settings):
+def store_run(folder: Path, engines: int, games: int, settings: dict[str, Any]) -> None:
     """Rating never replays a game, so the moves need only be as long and as varied as real ones."""
     chooser, cells = random.Random(1), get_game().geometry.names
     skills = {f"engine-{number}": chooser.gauss(25, 4) if engines > 2 else 25 for number in range(engines)}
@@ -35,7 +36,7 @@ def store_run(folder, engines, games, settings):
     tournament = Tournament(tuple(EngineSpec(name, ("none",)) for name in skills), games=games, **settings)
     margin = 1.5 if tournament.rules.has_draws else 0
 
-    def record(game_id, white, black, opening):
+    def record(game_id: int, white: str, black: str, opening: tuple[str, ...]) -> GameRecord:
         lead = chooser.gauss(skills[white] - skills[black], 6)
         winner = None if abs(lead) < margin else "white" if lead > 0 else "black"
         moves, reason = [*opening, *chooser.sample(cells, 14)], "line" if winner else "repetition"
@@ -49,7 +50,7 @@ def store_run(folder, engines, games, settings):
                 run.add([record(first_id + n, pair[n % 2], pair[1 - n % 2], openings[n // 2 % 1000]) for n in numbers])
 
 
-def measure(folder):
+def measure(folder: str) -> tuple[float, float, float]:
     """Seconds, CPU-seconds and peak MiB."""
     start = time.perf_counter()
     process = subprocess.Popen([sys.executable, "-m", "spline_arena", "ratings", folder], stdout=subprocess.DEVNULL)
@@ -59,7 +60,7 @@ def measure(folder):
     return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def main():
+def main() -> None:
     print("| Run | Seconds | CPU-seconds | Against no games | Peak MiB |\n|---|---:|---:|---:|---:|")
     empty = None
     for label, *case in CASES:

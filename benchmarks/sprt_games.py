@@ -8,32 +8,28 @@ The first engine of each pair is the stronger. Each row is measured with the def
 
 import json
 import sys
-import tempfile
 from itertools import product
-from pathlib import Path
 from statistics import median
+from typing import Any
 
-from book_separation import OPENINGS, PERFECT, arena, mcts
+from book_separation import OPENINGS, PERFECT, Entrant, mcts
+from harness import arena, played
 
 PAIRS = [(PERFECT, mcts(10_000)), (mcts(10_000), mcts(2000)), (mcts(1000), mcts(100))]
 SMALLEST_ELO1 = 10
 
 
-def run_test(engines, openings, seed, sprt):
-    settings = {"format": "sprt", "sprt": sprt, "openings": openings, "seed": seed, "engines": engines}
-    with tempfile.TemporaryDirectory() as folder:
-        config, run = Path(folder, "arena.yaml"), Path(folder, "run")
-        config.write_text(json.dumps(settings))
-        arena("run", config, "--out", run)
+def run_test(engines: tuple[Entrant, Entrant], openings: str, seed: int, sprt: dict[str, int]) -> Any:
+    with played(format="sprt", sprt=sprt, openings=openings, seed=seed, engines=engines) as run:
         return json.loads(arena("ratings", run, "--format", "json"))["sprt"]
 
 
-def cell(tests):
+def cell(tests: list[Any]) -> str:
     accepted = sum(test["verdict"] == "H1" for test in tests)
     return f"{median(test['games'] for test in tests):,.0f} ({accepted}/{len(tests)})"
 
 
-def main(seeds=5):
+def main(seeds: int = 5) -> None:
     print("| Engines | Openings | Elo | Games, default bounds | Games, fitted bounds |\n|---|---|---:|---:|---:|")
     for pair, openings in product(PAIRS, OPENINGS):
         default = [run_test(pair, openings, 1 + seed, {}) for seed in range(seeds)]
