@@ -27,7 +27,7 @@ def alphabeta(depth: int) -> Entrant:
     return {"name": f"alphabeta d{depth}", "builtin": "alphabeta", "limit": {"depth": depth}}
 
 
-def with_solver(nodes):
+def with_solver(nodes: int) -> Entrant:
     """Under a node limit, `alphabeta` turns to its solver as soon as a proof is within reach."""
     return {"name": f"alphabeta {nodes:,}", "builtin": "alphabeta", "limit": {"nodes": nodes}}
 

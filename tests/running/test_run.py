@@ -13,6 +13,7 @@ import pytest
 import yaml
 
 from spline_arena.cli import COMMANDS
+from spline_arena.driver import system
 from spline_rules import get_game
 from support.cli import ARENA, arena, games_of, play, write_config
 from support.data import ROOT
@@ -183,3 +184,18 @@ def test_what_is_not_a_run_is_named(tmp_path):
     (tmp_path / "run.sqlite").write_text("not a database" * 100)
     for command in ("ratings", "resume"):
         assert "not a database" in arena(command, tmp_path, code=1).stderr
+
+
+def test_a_run_overwrites_nothing(tmp_path):
+    config = write_config(tmp_path, **QUICK, engines=PAIR).rename(tmp_path / "config.yaml")
+    before = config.read_text()
+    assert "would overwrite config.yaml" in arena("run", config, "--out", ".", cwd=tmp_path, code=2).stderr
+    assert config.read_text() == before
+
+
+@pytest.mark.parametrize(("quota", "most"), [("150000 100000", 1), ("50000 100000", 1), ("max 100000", 8)])
+def test_a_container_s_quota_limits_the_usable_cores(tmp_path, monkeypatch, quota, most):
+    (tmp_path / "cpu.max").write_text(quota)
+    monkeypatch.setattr(system, "CPU_QUOTA", tmp_path / "cpu.max")
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
+    assert system.usable_cores() == most

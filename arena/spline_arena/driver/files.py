@@ -49,8 +49,6 @@ def _listed_files(spec: EngineSpec) -> Iterator[tuple[str, Path]]:
         places = (Path(os.path.abspath(Path(spec.base, folder, entry))) for folder in (".", spec.dir))
         path = next((place for place in places if os.path.exists(place)), None)
         if path is None:
-            if spec.build:
-                continue  # The build may be about to make it.
             raise EngineRefused(f"engine {spec.name}: {entry}, in its files, does not exist in {spec.base}")
         inside = sorted(path.rglob("*")) if path.is_dir() else [path]
         yield from ((entry, file) for file in inside if file.is_file() and "__pycache__" not in file.parts)

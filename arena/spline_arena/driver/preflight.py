@@ -1,6 +1,7 @@
 """Before any game: build each engine, start it once and see that it can play."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,28 +18,34 @@ class Preflight(NamedTuple):
 
 def preflight(tournament: Tournament, announce: Callable[[str], None]) -> Preflight:
     """Raises EngineRefused with the problem of every engine that has one."""
-    built: set[str] = set()
-    introductions: dict[str, tuple[str, list[str]]] = {}
-    warned: dict[str, list[str]] = {}
-    names, problems = {}, []
-    for spec in tournament.engines:
-        # Entrants that differ only in name and limit are one program.
-        program = repr(replace(spec, name="", limit=EngineSpec.limit))
-        recipe = repr((spec.build, spec.base, spec.dir, spec.env))
+    problems, unbuilt = [], []
+    # Every build comes first, as one engine may run what another's build makes.
+    to_build = (spec for spec in tournament.engines if spec.build)
+    for specs in _alike(to_build, lambda spec: (spec.build, spec.base, spec.dir, spec.env)):
+        announce(f"Building {specs[0].name}")
         try:
-            if spec.build and recipe not in built:
-                announce(f"Building {spec.name}")
-                build(spec, tournament.timeouts)
-                built.add(recipe)
-            if program not in introductions:
-                with EngineClient(spec, tournament.rules, tournament.timeouts) as engine:
-                    introductions[program] = engine.reported_name, engine.warnings
+            build(specs[0], tournament.timeouts)
         except EngineRefused as error:
             problems.append(str(error))
-            continue
-        names[spec.name], warnings = introductions[program]
-        for warning in warnings:
-            warned.setdefault(warning, []).append(spec.name)
+            unbuilt += specs
+    names: dict[str, str] = {}
+    warned: dict[str, list[str]] = defaultdict(list)
+    to_try = (spec for spec in tournament.engines if spec not in unbuilt)
+    for specs in _alike(to_try, lambda spec: replace(spec, name="", limit=EngineSpec.limit)):
+        try:
+            with EngineClient(specs[0], tournament.rules, tournament.timeouts) as engine:
+                names |= {spec.name: engine.reported_name for spec in specs}
+                for warning in engine.warnings:
+                    warned[warning] += [spec.name for spec in specs]
+        except EngineRefused as error:
+            problems.append(str(error))
     if problems:
         raise EngineRefused("\n".join(problems))
     return Preflight(names, [f"{', '.join(engines)}: {warning}" for warning, engines in warned.items()])
+
+
+def _alike(specs: Iterable[EngineSpec], what_matters: Callable[[EngineSpec], object]) -> Iterable[list[EngineSpec]]:
+    groups = defaultdict(list)
+    for spec in specs:
+        groups[repr(what_matters(spec))].append(spec)
+    return groups.values()

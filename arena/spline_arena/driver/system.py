@@ -18,6 +18,8 @@ from . import guardian
 started_groups: "ContextVar[set[ProcessGroup]]" = ContextVar("started_groups")
 """Where this is set, it collects the live groups that were started in that context."""
 
+CPU_QUOTA = "/sys/fs/cgroup/cpu.max"
+
 _INTERRUPTS = {signal.SIGINT, signal.SIGTERM}
 _tokens = itertools.count()
 _guardian_lock = threading.Lock()
@@ -89,7 +91,12 @@ def describe_exit(code: int) -> str:
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    # A container often sees all of its host's cores, but has a quota of a few.
+    with suppress(OSError, ValueError), open(CPU_QUOTA, encoding="ascii") as file:
+        quota, period = map(int, file.read().split())
+        cores = min(cores, max(quota // period, 1))
+    return cores
 
 
 def reserve_descriptors(wanted: int) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..books.book_file import format_book
 from ..driver.files import changed_files, fingerprint
-from ..errors import ArenaError
+from ..errors import ArenaError, BadInput
 from ..executors.base import Executor
 from ..executors.local import LocalExecutor
 from ..records import Program
@@ -17,7 +17,7 @@ from ..store.writer import require_no_run
 from ..terminal import note, warn
 from ..text import plural
 from ..tournament import Tournament
-from .runner import play_to_the_end, present
+from .runner import REPORT, play_to_the_end, present
 
 RESULTS = Path("results")
 CONFIG, BOOK = "config.yaml", "openings.txt"
@@ -29,12 +29,13 @@ def start_run(config: Path, out: Path | None, log: bool, cluster: str | None) ->
     path = find_config(config)
     note(f"Config: {path}")
     tournament, openings = load_config(path)
-    if out:
-        require_no_run(out)
     documents = {
         CONFIG: resolved_config(tournament, BOOK if any(openings) else "none"),
         BOOK: format_book(openings, f"The openings of this run, in order, from: {tournament.openings}"),
     }
+    if out:
+        require_no_run(out)
+        _require_nothing_to_lose(out, documents)
     with _executor(tournament, log, cluster) as executor:
         programs = _prepare(executor, tournament)
         with RunWriter.create(
@@ -89,6 +90,16 @@ def _require_unchanged(run: RunWriter, now: Mapping[str, Program], built: bool) 
             changes.append(f"engine {spec.name} has changed since the run began: {', '.join(changed)}")
     if changes:
         raise ArenaError("\n".join([*changes, "Start a new run, or add --force to rate the old and the new as one."]))
+
+
+def _require_nothing_to_lose(folder: Path, documents: Mapping[str, str]) -> None:
+    """An identical file is what the same call left behind, if it was killed before its run was made."""
+    if folder.exists() and not folder.is_dir():
+        raise BadInput(f"{folder} is a file; --out needs a folder")
+    for name in (*documents, REPORT):
+        path = folder / name
+        if path.exists() and path.read_bytes() not in (b"", documents.get(name, "").encode()):
+            raise BadInput(f"the run would overwrite {path}; choose another folder with --out")
 
 
 def _new_folder(name: str) -> Path:
