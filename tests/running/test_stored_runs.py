@@ -4,10 +4,10 @@ import json
 import shutil
 
 import pytest
-from support.cli import arena, games_of
-from support.data import TESTS
 
 from spline_arena.store.schema import FORMAT_VERSION
+from support.cli import arena, games_of
+from support.data import TESTS
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
