@@ -17,6 +17,7 @@ setup(
     packages=[*find_packages("protocol"), *find_packages("engine"), *find_packages("arena"), "spline_configs"],
     ext_modules=kernel_build["kernel_extensions"](),
     cmdclass={"build_ext": kernel_build["BuildKernel"]},
+    include_package_data=False,
     package_data={
         "": ["py.typed"],
         "spline_arena": ["report/assets/*", "starters/templates/*", "starters/templates/*/*"],

@@ -18,10 +18,10 @@ class Progress:
     def __init__(self, total: int | None = None, done: int = 0) -> None:
         self.total = total
         console = messages()
-        bar = progress.BarColumn(24), progress.MofNCompleteColumn(), "ETA", progress.TimeRemainingColumn()
+        text = progress.TextColumn("{task.description}", markup=False)
+        bar = progress.BarColumn(24), progress.MofNCompleteColumn(), text, " ETA", progress.TimeRemainingColumn()
         self._bar = progress.Progress(
-            *((progress.SpinnerColumn("line"),) if total is None else bar),
-            progress.TextColumn("{task.description}", markup=False),
+            *((progress.SpinnerColumn("line"), text) if total is None else bar),
             console=console,
             transient=True,
             refresh_per_second=4,

@@ -121,6 +121,7 @@ def test_unnamed_engines_and_python_in_a_list(load):
         ("rounds: 3", "only applies with format: swiss"),
         ("openings: hrad", "did you mean 'hard'?"),
         ("\tgames: 4", "has a tab"),
+        ("---\ngames: 2", "a second config"),
         ("name: a: b", "put this value in quotes"),
         ("name: !!python/name:os.system x", "tag"),
         ("name: \x07", "control character"),

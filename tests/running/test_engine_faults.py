@@ -24,14 +24,15 @@ FORFEITS = {
     "late": (["slow", 0.4], BRIEF, "time", "killed by the arena"),
     "floods-info": (["flood", r"1:info depth 1 score cp 3\n"], BRIEF, "time", "no bestmove"),
     "floods-stderr": (["flood", r"2:noise\n"], BRIEF, "time", "noise"),
-    "floods-one-line": (["flood", "1:x"], BRIEF, "time", "[no newline]"),
+    "floods-one-line": (["flood", "1:x"], BRIEF, "time", "does not end in a newline"),
     "refill": (["refill"], {}, "illegal", "already filled"),
+    "same-move": (["say", "bestmove 1d4"], {}, "illegal", "already filled"),
     "float": (["say", "bestmove 4a1"], {}, "illegal", "4a1 would float"),
     "nonsense": (["say", "bestmove e2e4"], {}, "illegal", "'e2e4' is not a cell"),
     "bare": (["say", "bestmove"], {}, "illegal", "with no move"),
     "escapes": (["escapes"], {}, "illegal", r"\x1b[2J"),
 }
-HARMLESS = ("sloppy", "twice", "chatty")
+HARMLESS = ("sloppy", "twice", "twice-late", "chatty")
 
 
 @pytest.fixture(scope="module")
@@ -221,3 +222,15 @@ def test_hostile_names_stay_text(tmp_path):
     [run] = (tmp_path / "results").iterdir()
     assert len(list((run / "logs").iterdir())) == 12
     assert sorted(path.name for path in tmp_path.iterdir()) == ["arena.yaml", "results"]
+
+
+def test_an_engine_s_dir_comes_before_the_config_s_folder(tmp_path):
+    (tmp_path / "old").mkdir()
+    for folder, mode in ((tmp_path, "good"), (tmp_path / "old", "exit")):
+        (folder / "bot.sh").write_text(f'exec "$1" -IS "{BOT}" {mode}\n')
+    engines = [
+        {"name": name, "command": "sh bot.sh {python}", "dir": folder}
+        for name, folder in (("new", "."), ("old", "old"))
+    ]
+    games = stored_games(play(tmp_path, games=2, limit={"nodes": 1}, engines=engines))
+    assert [game.fault.engine for game in games] == ["old", "old"]

@@ -11,7 +11,7 @@ import time
 
 MODE, ARGUMENT = [*sys.argv[1:], "good", ""][:2]
 CELLS = [(level, file, rank) for level in range(4) for file in range(4 - level) for rank in range(4 - level)]
-moves, chooser, gos = [], random.Random(0), 0
+moves, chooser, gos, last_move = [], random.Random(0), 0, None
 
 
 def name(level, file, rank):
@@ -71,6 +71,8 @@ def answer():
             move = moves[0]
         case "twice":
             return f"bestmove {move}\nbestmove {move}"
+        case "twice-late" if last_move:
+            say(f"bestmove {last_move}")
         case "sloppy":
             return f"info score cp 7\r\nbestmove {move.upper()} ponder 1b1"
         case "chatty":
@@ -112,11 +114,14 @@ for line in sys.stdin:
         case ["uginewgame"] if MODE == "fails-if" and os.path.exists(f"{ARGUMENT}.soon") and gos:
             os.rename(f"{ARGUMENT}.soon", ARGUMENT)
             sys.exit(6)
+        case ["uginewgame"]:
+            last_move = None
         case ["position", "startpos", *rest]:
             moves = rest[1:]
         case ["go", *_]:
             gos += 1
-            say(answer())
+            say(reply := answer())
+            last_move = reply.split()[-1]
         case ["quit"] if MODE != "stubborn":
             break
 if MODE == "stubborn":

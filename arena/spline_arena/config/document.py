@@ -28,7 +28,7 @@ _SYNTAX_HINTS = (
     (r"^[\s-]*\w+:\S", "put a space after the colon"),
     (r"^[\s-]*\w+\s*=", "write key: value, with a colon"),
     (r"\N{NO-BREAK SPACE}", "this line has a no-break space; use an ordinary one"),
-    (r""":\s+[^'"{\[\s].*: |:\s+[*&@`%]|:\s+\[.*\]\s*[^\s#]""", "put this value in quotes"),
+    (r"""^[\s-]*\w+:\s+[^'"{\[\s][^#]*: |:\s+[*&@`%]|:\s+\[.*\]\s*[^\s#]""", "put this value in quotes"),
 )
 
 
@@ -135,6 +135,8 @@ def _explain(error: yaml.MarkedYAMLError, lines: Sequence[str]) -> tuple[int, st
         return numbers[0] + 1, _TOO_DEEP
     if isinstance(error, _LimitPassed):
         return numbers[0] + 1, str(error.problem)
+    if "another document" in str(error.problem):
+        return numbers[0] + 1, "--- starts a second config here; keep one in a file"
     # The parser often notices a mistake one line late.
     for number in (*numbers, max(numbers[0] - 1, 0)):
         for pattern, hint in _SYNTAX_HINTS:

@@ -63,6 +63,7 @@ class EngineClient:
         self._launch = resolve(spec, spec.command)._replace(memory_bytes=spec.memory_bytes)
         self._settings: list[SetOption] = []
         self._game_start = self._request = b""
+        self._last_move: str | None = None
         try:
             self.process = EngineProcess(self._launch, transcript)
         except OSError as error:
@@ -94,7 +95,7 @@ class EngineClient:
 
     def begin_game(self, seed: int) -> None:
         """Follow this with `wait_until_ready`; they are apart so that two engines can get ready at once."""
-        self._request = b""
+        self._request, self._last_move = b"", None
         self._game_start = _NEW_GAME
         if self._seeds:
             name, low, count = self._seeds
@@ -105,14 +106,10 @@ class EngineClient:
     def wait_until_ready(self) -> None:
         deadline = self._startup_deadline()
         try:
-            while True:
-                lines = self.process.read_lines(deadline)
-                if lines == b"readyok\n" or READY_OK in map(parse_reply, _decode(lines)):
-                    return
-                if monotonic() > deadline:
-                    raise EngineSilent
+            if (lines := self.process.read_lines(deadline)) != b"readyok\n":
+                next(line for line in self._lines_until(deadline, lines) if parse_reply(line) == READY_OK)
         except EngineSilent:
-            raise EngineSilent(f"did not answer isready within {duration(self._startup_ms)}; {FLUSH_HINT}") from None
+            raise EngineSilent(f"did not answer isready within {duration(self._startup_ms)}; {self._hint()}") from None
 
     def best_move(self, request: bytes, seconds: float) -> tuple[str, str | None, float]:
         """Send a `position` and a `go` in one write. Return the move, the last score and the seconds it took."""
@@ -122,22 +119,51 @@ class EngineClient:
         started = monotonic()
         deadline = started + seconds
         process.write(request, deadline)
-        scored: list[str] = []
+        lines = b""
         try:
-            while True:
-                lines = process.read_lines(deadline)
-                now = monotonic()
-                if plain := _PLAIN_BESTMOVE(lines):
-                    return plain[1].decode(), _last_score(scored) if scored else None, now - started
-                for line in _decode(lines):
-                    if "score" in line:
-                        scored = [*scored[-3:], line]
-                    if "bestmove" in line and isinstance(reply := parse_reply(line), BestMove):
-                        return reply.move, _last_score(scored), now - started
-                if now > deadline:
-                    raise EngineSilent
+            lines = process.read_lines(deadline)
+            plain = _PLAIN_BESTMOVE(lines)
+            if plain and (move := plain[1].decode()) != self._last_move:
+                score = None
+            else:
+                move, score = self._find_best_move(lines, deadline)
         except EngineSilent:
-            raise EngineSilent(f"gave no bestmove within {duration(round(seconds * 1000))}; {FLUSH_HINT}") from None
+            cause = f"gave no bestmove within {duration(round(seconds * 1000))}; {self._hint(heard=bool(lines))}"
+            raise EngineSilent(cause) from None
+        self._last_move = move
+        return move, score, monotonic() - started
+
+    def _find_best_move(self, lines: bytes, deadline: float) -> tuple[str, str | None]:
+        """A repeat of the last move may be a second answer to the last `go`. It stands if `readyok` comes next."""
+        scored: list[str] = []
+        repeated = None
+        try:
+            for line in self._lines_until(deadline, first=lines):
+                if "score" in line:
+                    scored = [*scored[-3:], line]
+                if "bestmove" in line and isinstance(reply := parse_reply(line), BestMove):
+                    if repeated is not None or reply.move != self._last_move:
+                        return reply.move, _last_score(scored)
+                    repeated = reply.move
+                    self.process.write(encode(IS_READY), deadline)
+                elif repeated is not None and parse_reply(line) == READY_OK:
+                    break
+        except EngineFailure:
+            if repeated is None:
+                raise
+        assert repeated is not None
+        return repeated, _last_score(scored)
+
+    def _lines_until(self, deadline: float, first: bytes) -> Iterator[str]:
+        yield from _decode(first)
+        while monotonic() <= deadline:
+            yield from _decode(self.process.read_lines(deadline))
+        raise EngineSilent
+
+    def _hint(self, heard: bool = False) -> str:
+        if self.process.has_unfinished_line:
+            return "its last output does not end in a newline"
+        return f"no line that it printed begins with that word; {FLUSH_HINT}" if heard else FLUSH_HINT
 
     def fault(self, failure: EngineFailure | str, context: str = "") -> Fault:
         """Report on a failure, which also ends the process, or on some other misdeed, which leaves it running."""
@@ -170,7 +196,7 @@ class EngineClient:
                     break
                 self._note(reply)
         except EngineSilent:
-            raise EngineSilent(f"no ugiok within {duration(self._startup_ms)}; {FLUSH_HINT}") from None
+            raise EngineSilent(f"no ugiok within {duration(self._startup_ms)}; {self._hint()}") from None
         self._settings = negotiate(self.spec, self.options, game)
         self._seeds = seed_range(self.spec, self.options)
         self.send(*self._settings, IS_READY)

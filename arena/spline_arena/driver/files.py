@@ -46,7 +46,7 @@ def _named_files(spec: EngineSpec) -> Iterator[tuple[str, Path]]:
 
 def _listed_files(spec: EngineSpec) -> Iterator[tuple[str, Path]]:
     for entry in spec.files:
-        places = (Path(os.path.abspath(Path(spec.base, folder, entry))) for folder in (".", spec.dir))
+        places = (Path(os.path.abspath(Path(spec.base, folder, entry))) for folder in (spec.dir, "."))
         path = next((place for place in places if os.path.exists(place)), None)
         if path is None:
             raise EngineRefused(f"engine {spec.name}: {entry}, in its files, does not exist in {spec.base}")

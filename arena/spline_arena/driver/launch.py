@@ -35,8 +35,8 @@ class Launch(NamedTuple):
 
 
 def locate(spec: EngineSpec, word: str) -> Path | None:
-    """The file that a word of a command names: beside the config, or else in the engine's `dir`."""
-    for folder in (Path(spec.base), Path(spec.base, spec.dir)):
+    """The file that a word of a command names: in the engine's `dir`, or else beside the config."""
+    for folder in (Path(spec.base, spec.dir), Path(spec.base)):
         if os.path.isfile(folder / word):
             return Path(os.path.abspath(folder / word))
     return None
@@ -61,7 +61,9 @@ def _find_program(spec: EngineSpec, program: str) -> str:
         hint = f"to run the file {path}, write ./{program}" if path else "install it, or give its path"
         raise EngineRefused(f"engine {spec.name}: {program} was not found on PATH; {hint}")
     if path is None:
-        raise EngineRefused(f"engine {spec.name}: there is no file {os.path.abspath(Path(spec.base, program))}")
+        raise EngineRefused(
+            f"engine {spec.name}: there is no file {os.path.abspath(Path(spec.base, spec.dir, program))}"
+        )
     if not os.access(path, os.X_OK):
         raise EngineRefused(f"engine {spec.name}: {path} is not executable; try chmod +x, or name its interpreter")
     return str(path)

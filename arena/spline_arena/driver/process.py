@@ -107,6 +107,10 @@ class EngineProcess:
             self._unfinished, self._lines = b"", []
 
     @property
+    def has_unfinished_line(self) -> bool:
+        return bool(self._unfinished)
+
+    @property
     def ended(self) -> bool:
         return self._ending is not None
 

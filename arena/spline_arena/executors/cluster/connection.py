@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import warnings
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -29,9 +30,9 @@ async def open_client(address: str) -> Client:
     except ValueError as error:
         raise BadInput(f"{address} is not a scheduler's address, such as tcp://HOST:8786: {error}") from None
     except (OSError, RuntimeError, TypeError, AssertionError) as error:
-        cause = error.__cause__ or error
+        cause = re.sub(r"^in <[^>]*>: ", "", str(error.__cause__ or error))
         raise ArenaError(
-            f"cannot reach a Dask scheduler at {address}: {str(cause) or 'no answer'}\n"
+            f"cannot reach a Dask scheduler at {address}: {cause or 'no answer'}\n"
             "Check that `dask scheduler` runs there, and that both sides have the same TLS settings."
         ) from None
     return client

@@ -54,7 +54,7 @@ def set_up(run_key: str, tournament: Tournament, files: list[ShippedFile], log: 
             return preflight(deployment.tournament, announce=lambda _: None)
     except EngineRefused as error:
         tear_down(run_key)
-        return str(error)
+        return f"{error}\nA worker is sent only the files that command, build and files: name."
 
 
 def play(run_key: str, batch: Batch) -> Played:
