@@ -65,7 +65,7 @@ def cute_games_seconds(program: Path, baseline: Path, games: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=50_000)
+    parser.add_argument("--games", type=int, default=10_000)
     parser.add_argument("--cutegames", type=Path)
     arguments = parser.parse_args()
     rates: dict[str, list[float]] = {"bare loop": [], "arena run": []}

@@ -72,7 +72,11 @@ class GameRecord(NamedTuple):
 
 @dataclass(frozen=True)
 class Program:
-    """What an engine was when it played: the name it gave, and the SHA-256 of each of its files."""
+    """What an engine was when it played: the name it gave, and the SHA-256 of each of its files.
+
+    `built_here` is false after a run on a cluster, whose builds are on the workers.
+    """
 
     reported_name: str = ""
     fingerprint: dict[str, str] = field(default_factory=dict)
+    built_here: bool = False

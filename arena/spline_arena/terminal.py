@@ -1,5 +1,6 @@
 """The two output streams. Nothing printed through them is read as markup."""
 
+import os
 from functools import cache
 
 from rich.console import Console
@@ -8,20 +9,21 @@ from rich.text import Text
 from .text import printable
 
 
-class _Results(Console):
+class _Console(Console):
     def on_broken_pipe(self) -> None:
-        # Rich would exit with 1, but a reader that has seen enough is no failure.
-        raise BrokenPipeError
+        """A reader that has seen enough changes neither the job nor its exit code."""
+        self.quiet = True
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
 
 
 @cache
 def results() -> Console:
-    return _Results(markup=False, highlight=False, emoji=False)
+    return _Console(markup=False, highlight=False, emoji=False)
 
 
 @cache
 def messages() -> Console:
-    return Console(stderr=True, markup=False, highlight=False, emoji=False)
+    return _Console(stderr=True, markup=False, highlight=False, emoji=False)
 
 
 def note(message: str, style: str = "") -> None:

@@ -9,7 +9,7 @@ import sys
 from collections import deque
 from collections.abc import Mapping, Sequence
 from queue import SimpleQueue
-from threading import Event, Lock, Thread
+from threading import Event, Lock, Thread, Timer
 
 from .commands import BadCommand, parse_command
 from .engine import Chooser, Engine, FunctionEngine
@@ -19,6 +19,8 @@ from .session import Session
 
 LONGEST_LINE = 1 << 20
 INTERRUPTED = 130
+# A count that is cut short is worth nothing, and scripts often follow `go perft` with `quit`.
+PERFT_SECONDS_AFTER_QUIT = 1
 
 
 def run(
@@ -98,8 +100,11 @@ class _Loop:
             return
         if command is STOP or command is QUIT:
             for search, stop in self._searches.copy():
-                # A count that is cut short is worth nothing, and scripts often follow `go perft` with `quit`.
-                if command is STOP or not isinstance(search, GoPerft):
+                if command is QUIT and isinstance(search, GoPerft):
+                    timer = Timer(PERFT_SECONDS_AFTER_QUIT, stop.set)
+                    timer.daemon = True
+                    timer.start()
+                else:
                     stop.set()
         if isinstance(command, SearchCommand):
             self._searches.append((command, Event()))

@@ -63,6 +63,10 @@ def test_end_of_input_lets_a_search_print(go):
     assert line.startswith("bestmove 1")
 
 
+def test_quit_lets_a_short_perft_finish_but_not_a_long_one():
+    assert talk("go perft 3", "go perft 12", "quit") == ["nodes 3360", "info string perft stopped"]
+
+
 def test_a_generator_is_stopped_for_its_author():
     assert talk("go depth 3", bot=ANYTIME_BOT) == ["bestmove 1c1"]
     assert len(talk("go movetime 10", "go nodes 50", "go infinite", "stop", bot=ANYTIME_BOT)) == 3

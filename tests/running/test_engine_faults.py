@@ -176,6 +176,8 @@ def test_unfit_engines_are_all_refused_before_any_game(tmp_path):
         "headless cannot be started: Exec format error": {"command": "./no-shebang"},
         "unbuilt: its build failed (exit code 2)": {"command": "./x", "build": "sh -c 'echo oops; exit 2'"},
         "endless: its build failed (not done in 1 s)": {"command": "./x", "build": "sleep 300"},
+        "first: another engine's build has replaced its out": {"command": "sh out", "build": "sh -c 'echo 1 > out'"},
+        "second failed its handshake": {"command": "sh out", "build": "sh -c 'echo 2 > out'"},
         "quitter failed its handshake: crashed": {"command": "false"},
         "unflushed failed its handshake: no ugiok within 2 s; if it did print, it must flush": bot("", "unflushed"),
         "misspelt has no option 'Hsah'; did you mean 'Hash'?": bot("", options={"Hsah": 1}),

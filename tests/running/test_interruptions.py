@@ -182,3 +182,33 @@ def test_forfeit_after_forfeit_in_a_schedule_of_ten_million_games_uses_no_more_a
     assert later_descriptors <= descriptors + 8
     assert later_memory < memory + 10 * 2**20 < 200 * 2**20
     assert {game.reason for game in stored_games(tmp_path / "run")} == {"crash"}
+
+
+def test_resume_keeps_a_program_whose_build_differs_each_time(tmp_path):
+    stamped = {
+        "command": "{python} -IS made.py slow 0.005",
+        "build": ["sh", "-c", f"(cat '{BOT}'; echo '#' $$) > made.py"],
+    }
+    config, run = write_config(tmp_path, **QUICK, engines=[stamped, bot("b")]), tmp_path / "run"
+    with Family().arena("run", config, "--out", run):
+        wait_until(lambda: stored_count(run))
+    assert "Building" not in arena("resume", run).stderr
+    assert stored_count(run) == 40
+
+
+def test_pausing_the_whole_machine_causes_no_forfeit(tmp_path):
+    (log := tmp_path / "log").touch()
+    # It needs a moment more once it is woken, so its answer is not simply waiting in the pipe.
+    engines = [bot("a", "slow-after-a-pause", env={"BOT_LOG": str(log)}), bot("b")]
+    config = write_config(tmp_path, games=2, concurrency=1, openings="none", limit={"movetime": "1s"}, engines=engines)
+    family = Family()
+    with family.arena("run", config, "--out", tmp_path / "run") as process:
+        wait_until(lambda: " go " in log.read_text())
+        paused = family.alive()
+        for each in paused:
+            each.suspend()
+        time.sleep(1.5)
+        for each in paused:
+            each.resume()
+        process.communicate(timeout=60)
+    assert [game.reason for game in stored_games(tmp_path / "run")] == ["line", "line"]

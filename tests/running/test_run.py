@@ -93,7 +93,7 @@ def test_each_run_has_a_new_folder_whose_config_runs_again(tmp_path):
     (tmp_path / "configs").mkdir()
     shutil.copy(BOT, tmp_path / "configs")
     mine = {"command": "{python} made.py", "build": "cp bot.py made.py", "memory": "1GB", "limit": {"clock": "1:00"}}
-    write_config(tmp_path / "configs", **QUICK, openings="none", engines=[mine, bot("b")]).rename(
+    write_config(tmp_path / "configs", **QUICK | {"games": 6}, engines=[mine, bot("b")]).rename(
         tmp_path / "configs" / "round-robin.yaml"
     )
     for _ in range(2):
@@ -117,6 +117,22 @@ def test_a_closed_pipe_and_a_c_locale(tmp_path):
     os.close(write_end)
     assert (done.returncode, b"Error" in done.stderr) == (0, False)
     assert (tmp_path / "run" / "report.html").exists()
+
+
+def test_a_closed_pipe_does_not_change_an_exit_code(tmp_path):
+    read_end, write_end = os.pipe()
+    os.close(read_end)
+    calls = (["run", write_config(tmp_path, **QUICK, engines=PAIR)], ["check", "--", "true"])
+    codes = [subprocess.call([*ARENA, *call], cwd=tmp_path, stdout=write_end, stderr=write_end) for call in calls]
+    os.close(write_end)
+    assert codes == [0, 1]
+
+
+def test_an_engine_that_changes_during_a_run_is_named(tmp_path):
+    (tmp_path / "notes").touch()
+    engines = [bot("a", env={"BOT_LOG": "notes"}, files=["notes"]), bot("b")]
+    done = arena("run", write_config(tmp_path, **QUICK, engines=engines), cwd=tmp_path)
+    assert "warning: engine a has changed since the run began: notes" in done.stderr
 
 
 @pytest.mark.parametrize(("setting", "animated"), [({}, True), ({"NO_COLOR": "1"}, False)])

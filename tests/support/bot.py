@@ -65,6 +65,9 @@ def answer():
         case "slow-once" if not os.path.exists(ARGUMENT):
             open(ARGUMENT, "w").close()
             time.sleep(3)
+        case "slow-after-a-pause" if gos == 1 and not moves:
+            signal.sigwait([signal.SIGCONT])
+            time.sleep(0.1)
         case "say":
             return ARGUMENT
         case "refill":
@@ -91,6 +94,7 @@ def answer():
     return f"bestmove {move}"
 
 
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCONT])
 if MODE == "stubborn":
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
 if MODE == "fails-if" and os.path.exists(ARGUMENT):

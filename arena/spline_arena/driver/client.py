@@ -35,6 +35,8 @@ from .transcript import Transcript
 
 FLUSH_HINT = "if it did print, it must flush stdout after each line"
 MOST_DECLARATIONS = 1000
+# A deadline that is noticed this late means that the machine was paused, so the move gets its time again.
+OVERSLEPT_SECONDS = 0.2
 
 _PLAIN_BESTMOVE = re.compile(rb"bestmove ([!-~]+)\n").fullmatch
 
@@ -120,18 +122,21 @@ class EngineClient:
         deadline = started + seconds
         process.write(request, deadline)
         lines = b""
-        try:
-            lines = process.read_lines(deadline)
-            plain = _PLAIN_BESTMOVE(lines)
-            if plain and (move := plain[1].decode()) != self._last_move:
-                score = None
-            else:
-                move, score = self._find_best_move(lines, deadline)
-        except EngineSilent:
-            cause = f"gave no bestmove within {duration(round(seconds * 1000))}; {self._hint(heard=bool(lines))}"
-            raise EngineSilent(cause) from None
-        self._last_move = move
-        return move, score, monotonic() - started
+        for may_extend in (True, False):
+            try:
+                lines = process.read_lines(deadline)
+                plain = _PLAIN_BESTMOVE(lines)
+                if plain and (move := plain[1].decode()) != self._last_move:
+                    score = None
+                else:
+                    move, score = self._find_best_move(lines, deadline)
+                self._last_move = move
+                return move, score, monotonic() - started
+            except EngineSilent:
+                if not may_extend or monotonic() - deadline < OVERSLEPT_SECONDS:
+                    break
+                deadline = monotonic() + seconds
+        raise EngineSilent(f"gave no bestmove within {duration(round(seconds * 1000))}; {self._hint(bool(lines))}")
 
     def _find_best_move(self, lines: bytes, deadline: float) -> tuple[str, str | None]:
         """A repeat of the last move may be a second answer to the last `go`. It stands if `readyok` comes next."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..tournament import EngineSpec, Tournament
 from .build import build
 from .client import EngineClient
+from .files import changed_files, fingerprint
 from .launch import EngineRefused
 
 
@@ -18,19 +19,12 @@ class Preflight(NamedTuple):
 
 def preflight(tournament: Tournament, announce: Callable[[str], None]) -> Preflight:
     """Raises EngineRefused with the problem of every engine that has one."""
-    problems, unbuilt = [], []
     # Every build comes first, as one engine may run what another's build makes.
-    to_build = (spec for spec in tournament.engines if spec.build)
-    for specs in _alike(to_build, lambda spec: (spec.build, spec.base, spec.dir, spec.env)):
-        announce(f"Building {specs[0].name}")
-        try:
-            build(specs[0], tournament.timeouts)
-        except EngineRefused as error:
-            problems.append(str(error))
-            unbuilt += specs
+    unbuilt = _build_all(tournament, announce)
+    problems = list(dict.fromkeys(unbuilt.values()))
     names: dict[str, str] = {}
     warned: dict[str, list[str]] = defaultdict(list)
-    to_try = (spec for spec in tournament.engines if spec not in unbuilt)
+    to_try = (spec for spec in tournament.engines if spec.name not in unbuilt)
     for specs in _alike(to_try, lambda spec: replace(spec, name="", limit=EngineSpec.limit)):
         try:
             with EngineClient(specs[0], tournament.rules, tournament.timeouts) as engine:
@@ -42,6 +36,27 @@ def preflight(tournament: Tournament, announce: Callable[[str], None]) -> Prefli
     if problems:
         raise EngineRefused("\n".join(problems))
     return Preflight(names, [f"{', '.join(engines)}: {warning}" for warning, engines in warned.items()])
+
+
+def _build_all(tournament: Tournament, announce: Callable[[str], None]) -> dict[str, str]:
+    """The problem of each engine that was not built."""
+    problems: dict[str, str] = {}
+    built = []
+    to_build = (spec for spec in tournament.engines if spec.build)
+    for specs in _alike(to_build, lambda spec: (spec.build, spec.base, spec.dir, spec.env)):
+        announce(f"Building {specs[0].name}")
+        try:
+            build(specs[0], tournament.timeouts)
+            built += [(spec, fingerprint(spec)) for spec in specs]
+        except EngineRefused as error:
+            problems |= {spec.name: str(error) for spec in specs}
+    for spec, as_built in built:
+        if changed := changed_files(as_built, fingerprint(spec)):
+            problems[spec.name] = (
+                f"engine {spec.name}: another engine's build has replaced its {', '.join(changed)}; "
+                "give each build its own output or dir"
+            )
+    return problems
 
 
 def _alike(specs: Iterable[EngineSpec], what_matters: Callable[[EngineSpec], object]) -> Iterable[list[EngineSpec]]:

@@ -1,7 +1,6 @@
 """Plays the missing games of a run, and shows how it stands when it ends for any reason."""
 
 import shlex
-from contextlib import suppress
 
 from ..errors import ArenaError
 from ..executors.backlog import Backlog
@@ -11,6 +10,7 @@ from ..store import Run, RunWriter
 from ..terminal import note
 from ..text import plural
 from .commentary import Commentary
+from .sameness import warn_of_changes
 
 REPORT = "report.html"
 
@@ -23,23 +23,21 @@ def play_to_the_end(run: RunWriter, executor: Executor, cluster: str | None) -> 
         finally:
             executor.close()
     except KeyboardInterrupt:
-        with suppress(BrokenPipeError):
-            _print_table(run)
+        _print_table(run)
         note(f"Interrupted after {plural(run.count(), 'game')}. To go on: {resume}")
         raise
     except ArenaError as error:
         raise ArenaError(f"{error}\nThe run has stopped and its games are kept. To go on: {resume}") from None
+    if not cluster:
+        warn_of_changes(run)
     present(run)
 
 
 def present(run: Run) -> None:
-    """The report is written even if the table's reader has gone, and the table printed even if the disk is full."""
     from ..report import write_report
 
-    try:
-        _print_table(run)
-    finally:
-        write_report(run, run.folder / REPORT)
+    _print_table(run)
+    write_report(run, run.folder / REPORT)
     note(f"Report: {run.folder / REPORT}")
 
 

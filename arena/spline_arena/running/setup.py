@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ..books.book_file import format_book
-from ..driver.files import changed_files, fingerprint
+from ..driver.files import fingerprint
 from ..errors import ArenaError, BadInput
 from ..executors.base import Executor
 from ..executors.local import LocalExecutor
@@ -18,6 +18,7 @@ from ..terminal import note, warn
 from ..text import plural
 from ..tournament import Tournament
 from .runner import REPORT, play_to_the_end, present
+from .sameness import require_unchanged, without_needless_builds
 
 RESULTS = Path("results")
 CONFIG, BOOK = "config.yaml", "openings.txt"
@@ -31,13 +32,13 @@ def start_run(config: Path, out: Path | None, log: bool, cluster: str | None) ->
     tournament, openings = load_config(path)
     documents = {
         CONFIG: resolved_config(tournament, BOOK if any(openings) else "none"),
-        BOOK: format_book(openings, f"The openings of this run, in order, from: {tournament.openings}"),
+        BOOK: format_book(openings[: tournament.games // 2], f"Each match's openings, from: {tournament.openings}"),
     }
     if out:
         require_no_run(out)
         _require_nothing_to_lose(out, documents)
     with _executor(tournament, log, cluster) as executor:
-        programs = _prepare(executor, tournament)
+        programs = _prepare(executor, tournament, cluster)
         with RunWriter.create(
             out or _new_folder(tournament.name), tournament, openings, programs, log, documents
         ) as run:
@@ -54,11 +55,12 @@ def resume_run(folder: Path, force: bool, cluster: str | None) -> None:
         tournament = run.tournament
         if not force:
             # Before the builds too, so that a refusal leaves the old programs in place.
-            _require_unchanged(run, {spec.name: Program("", fingerprint(spec)) for spec in tournament.engines}, False)
+            require_unchanged(run, built=False)
+            tournament = tournament if cluster else without_needless_builds(run)
         with _executor(tournament, run.logged, cluster) as executor:
-            programs = _prepare(executor, tournament)
+            programs = _prepare(executor, run.tournament, cluster)
             if not force:
-                _require_unchanged(run, programs, built=cluster is None)
+                require_unchanged(run, built=not cluster)
             run.set_programs(programs)
             note(f"Resuming {run.folder} after {plural(run.count(), 'game')}")
             play_to_the_end(run, executor, cluster)
@@ -72,24 +74,11 @@ def _executor(tournament: Tournament, log: bool, cluster: str | None) -> Executo
     return connect(cluster, tournament, log)
 
 
-def _prepare(executor: Executor, tournament: Tournament) -> dict[str, Program]:
+def _prepare(executor: Executor, tournament: Tournament, cluster: str | None) -> dict[str, Program]:
     names, warnings = executor.prepare()
     for warning in warnings:
         warn(warning)
-    return {spec.name: Program(names[spec.name], fingerprint(spec)) for spec in tournament.engines}
-
-
-def _require_unchanged(run: RunWriter, now: Mapping[str, Program], built: bool) -> None:
-    before, changes = run.programs, []
-    for spec in run.tournament.engines:
-        current = now[spec.name].fingerprint
-        changed = changed_files(before[spec.name].fingerprint, current)
-        if spec.build and not built:
-            changed = [name for name in changed if name in current]
-        if changed:
-            changes.append(f"engine {spec.name} has changed since the run began: {', '.join(changed)}")
-    if changes:
-        raise ArenaError("\n".join([*changes, "Start a new run, or add --force to rate the old and the new as one."]))
+    return {spec.name: Program(names[spec.name], fingerprint(spec), not cluster) for spec in tournament.engines}
 
 
 def _require_nothing_to_lose(folder: Path, documents: Mapping[str, str]) -> None:

@@ -70,7 +70,8 @@ class ClusterExecutor(Executor):
         while not self._roster.ready:
             await self._wait_for_news()
             await self._roster.refresh()
-        return next(iter(self._roster.ready.values()))
+        # The roster has passed on each worker's warnings.
+        return next(iter(self._roster.ready.values()))._replace(warnings=[])
 
     async def _step(self, backlog: Backlog, games: list[GameRecord]) -> None:
         self._dispatch(backlog)

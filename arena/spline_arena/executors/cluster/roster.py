@@ -65,11 +65,15 @@ class Roster:
 
     def _admit(self, worker: RemoteWorker, task: asyncio.Task[Preflight | str]) -> None:
         outcome = describe_failure(task) or task.result()
+        if isinstance(outcome, str) and "deserialization of the task graph" in outcome:
+            raise ArenaError("the scheduler cannot read the arena's tasks; install this version of spline-arena there")
         if isinstance(outcome, str):
             self.set_aside(worker, outcome)
         else:
             self.ready[worker] = outcome
             note(f"Worker {worker.name} is ready, with {plural(worker.threads, 'thread')}")
+            for warning in outcome.warnings:
+                warn(f"worker {worker.name}: {warning}")
 
     def _mind_the_wait(self) -> None:
         if self.ready or self.joining:
