@@ -1,13 +1,14 @@
 """`go solve` and perfect play, against the reference data and against plain minimax on the readable rules."""
 
 import random
+import subprocess
 from functools import cache
 
 import pytest
 
 from spline_engine import kernel
 from spline_rules import get_game
-from support.data import load
+from support.data import ROOT, load
 
 SOLVED = load("spline4_solved")
 
@@ -43,6 +44,11 @@ def quiet_game(game, plies, chooser):
             return moves
 
 
+def winning_moves(compiled, solver, moves):
+    root, budget = compiled.root(compiled.game.start().after(moves)), compiled.budget(1000)
+    return sorted(compiled.move_name(m) for m in root.legal_moves() if solver.bound(root.after(m), 1, budget) < 0)
+
+
 @pytest.mark.parametrize("name", ["perfect", "alphabeta"])
 def test_the_empty_boards(start, name):
     assert start(name, size=3).go([], "solve")[-1] == "solved win 1b2"
@@ -67,9 +73,7 @@ def test_every_move_is_judged_exactly_whatever_the_table_holds(table_bytes):
     compiled = kernel.load(get_game())
     solver = compiled.solver(table_bytes)
     for case in SOLVED if table_bytes > 1 else [case for case in SOLVED if len(case["moves"]) >= 10]:
-        root = compiled.root(get_game().start().after(case["moves"]))
-        losing_replies = [m for m in root.legal_moves() if solver.bound(root.after(m), 1, compiled.budget(1000)) < 0]
-        assert sorted(map(compiled.move_name, losing_replies)) == sorted(case["winning"])
+        assert winning_moves(compiled, solver, case["moves"]) == sorted(case["winning"])
     assert (solver.permille_full() == 1000) == (table_bytes < 1_000_000)
 
 
@@ -82,6 +86,19 @@ def test_other_sizes_agree_with_minimax(start, size, plies):
         lines = engine.go(moves, "solve distance")
         assert plies + plies_to_end(lines, position) == 1000 - abs(minimax(position))
         assert ("win" in lines[-1]) == (minimax(position) > 0)
+
+
+def test_the_winning_moves_of_hard_5x5_positions_agree_with_the_c_baseline(tmp_path):
+    subprocess.run(["cc", "-O2", ROOT / "benchmarks/baseline/spline.c", "-o", tmp_path / "baseline", "-lm"], check=True)
+    book = (ROOT / "configs/books/spline-5.txt").read_text().splitlines()
+    openings = [line for line in book if len(line.split()) >= 28 and not line.startswith("#")][:20]
+    questions = "setoption name Size value 5\n" + "".join(f"position startpos moves {o}\nwinning\n" for o in openings)
+    answers = subprocess.check_output([tmp_path / "baseline"], input=questions, text=True).splitlines()
+    assert len(answers) == 20
+    compiled = kernel.load(get_game("spline", 5))
+    solver = compiled.solver(1 << 20)
+    for opening, answer in zip(openings, answers, strict=True):
+        assert winning_moves(compiled, solver, opening.split()) == sorted(answer.split()[1:])
 
 
 def test_perfect_wins_as_fast_and_loses_as_slowly_as_it_can(start):
@@ -148,7 +165,8 @@ def loses_within(node, plies):
 def test_forced_wins_in_spline_plus_have_their_exact_distance(start):
     game, engine = get_game("spline-plus"), start("alphabeta", "spline-plus")
     compiled, distances = kernel.load(game), []
-    for moves in [record["moves"][:-back] for record in load("splineplus_games")[:40] for back in (3, 8)]:
+    endings = [record["moves"][:-back] for record in load("splineplus_games")[:40] for back in (3, 8)]
+    for moves in [*endings, ["1d1", "1c1", "1d4", "1a1", "1a4", "1a1-1b4", "1a2", "1b4-1a3"]]:
         position = game.start().after(moves)
         root = compiled.root(position)
         plies = next((n for n in (1, 2, 3, 4, 5) if (wins_within if n % 2 else loses_within)(root, n)), None)
@@ -156,4 +174,4 @@ def test_forced_wins_in_spline_plus_have_their_exact_distance(start):
             assert plies_to_end(engine.go(moves, "solve distance"), position) == plies
             assert engine.go(moves, "solve")[-1].split()[1] == ("win" if plies % 2 else "loss")
             distances.append(plies)
-    assert {1, 2, 3} <= set(distances)
+    assert {1, 2, 3, 5} <= set(distances)

@@ -16,6 +16,8 @@ from .solving import Solution, solve
 if TYPE_CHECKING:
     from ..kernel.solver import Solver
 
+LONGEST_GAME = 30
+
 
 class Player(KernelEngine):
     name = "perfect"
@@ -33,18 +35,17 @@ class Player(KernelEngine):
     def choose(self, position: Position, search: Search) -> str:
         solver, effort = self._prepare(position, search)
         root = effort.kernel.root(position)
-        horizon = None if search.limits.depth is None else max(search.limits.depth, 1)
+        horizon = None if search.limits.depth is None else min(max(search.limits.depth, 1), LONGEST_GAME)
         moves = greedy_moves(root)
         search.random.shuffle(moves)
         solution = Solution(solver, root, effort)
         effort.allow(progress=solution.report_progress)
-        solution.find_distance(horizon and min(horizon, 100))
-        # Cut short before any proof, the solver's move in hand is the most promising one that is not yet refuted.
-        known = next(move for move in (solution.move, solver.root_move(), moves[0]) if move in moves)
-        move = next(move for move in moves if move == known or solution.holds(move))
-        decided = solution.is_won or solution.is_lost
-        line = solution.best_line(move) if solution.lower == solution.upper else None
-        effort.report(solution.plies_to_end() if decided else horizon or 1, solution.score(), line or [move])
+        solution.find_distance(horizon)
+        move = solution.first_best_of(moves)
+        line = solution.best_line(move) if solution.is_exact else None
+        effort.report(
+            solution.plies_to_end() if solution.is_decided else horizon or 1, solution.score(), line or [move]
+        )
         return effort.kernel.move_name(move)
 
     def solve(self, position: Position, search: Search, distance: bool) -> Solved:

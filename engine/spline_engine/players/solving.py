@@ -34,20 +34,28 @@ class Solution:
     def is_lost(self) -> bool:
         return self.upper < 0
 
+    @property
+    def is_decided(self) -> bool:
+        return self.is_won or self.is_lost
+
+    @property
+    def is_exact(self) -> bool:
+        return self.lower == self.upper
+
     def find_value(self) -> bool:
         """Decide who wins. Like the other searches, returns False if the budget ran out."""
-        return self.is_won or self.is_lost or self._ask(1)
+        return self.is_decided or self._ask(1)
 
     def find_distance(self, horizon: int | None = None) -> bool:
         """Find the exact score, or stop once neither side can win within `horizon` plies."""
         if horizon is None:
-            decided = self.find_value()
+            in_time = self.find_value()
         else:
             latest_win = max(self._root.score_of_win_in(horizon), 1)
-            decided = self._ask(latest_win) and (self.is_won or self._ask(1 - latest_win))
-        while decided and (self.is_won or self.is_lost) and self.lower < self.upper:
-            decided = self._ask((self.lower + self.upper + 1) // 2)
-        return decided
+            in_time = self._ask(latest_win) and (self.is_won or self._ask(1 - latest_win))
+        while in_time and self.is_decided and not self.is_exact:
+            in_time = self._ask((self.lower + self.upper + 1) // 2)
+        return in_time
 
     def best_line(self, first_move: int | None = None) -> list[int] | None:
         """Once the score is exact, the moves to the end of the game under best play."""
@@ -61,20 +69,18 @@ class Solution:
             node, score, move = cast("SplineNode", node.after(line[-1])), -score, None
         return line
 
-    def holds(self, move: int) -> bool:
-        """Whether a move is proved to get at least `lower`."""
-        if self._effort.budget.ran_out():
-            return False
-        child = cast("SplineNode", self._root.after(move))
-        bound = self._solver.bound(child, 1 - self.lower, self._effort.budget)
-        return bound is not None and -bound >= self.lower
+    def first_best_of(self, moves: list[int]) -> int:
+        """The first of the moves that is proved to be as good as the best known."""
+        # Before any proof, the solver's move in hand is the most promising one that is not yet refuted.
+        known = next(move for move in (self.move, self._solver.root_move(), moves[0]) if move in moves)
+        return next(move for move in moves if move == known or self._gets_lower_bound(move))
 
     def plies_to_end(self) -> int:
         """In a decided game, the most plies that the winner needs."""
         return self._root.score_of_win_in(0) - (self.lower if self.is_won else -self.upper)
 
     def score(self) -> Score:
-        return mate_score(self.plies_to_end(), self.is_won) if self.is_won or self.is_lost else Score("cp", 0)
+        return mate_score(self.plies_to_end(), self.is_won) if self.is_decided else Score("cp", 0)
 
     def report_progress(self) -> None:
         move = self._solver.root_move()
@@ -83,6 +89,13 @@ class Solution:
             hashfull=self._solver.permille_full(),
             currmove=None if move is None else self._effort.kernel.move_name(move),
         )
+
+    def _gets_lower_bound(self, move: int) -> bool:
+        if self._effort.budget.ran_out():
+            return False
+        child = cast("SplineNode", self._root.after(move))
+        bound = self._solver.bound(child, 1 - self.lower, self._effort.budget)
+        return bound is not None and -bound >= self.lower
 
     def _ask(self, target: int) -> bool:
         bound = self._solver.bound(self._root, target, self._effort.budget)
