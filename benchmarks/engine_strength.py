@@ -4,18 +4,20 @@ python benchmarks/engine_strength.py [GAMES]
 """
 
 import json
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
+from harness import arena, played
 from kernel_speed import build_baseline
 
-ARENA = [sys.executable, "-P", "-m", "spline_arena"]
 EQUAL_TIME = {"movetime": "30ms"}
 
+Entry = dict[str, Any]
 
-def matches(baseline: Path) -> list[tuple[str, int, dict, dict]]:
+
+def matches(baseline: Path) -> list[tuple[str, int, Entry, Entry]]:
     their_mcts = {"name": "baseline", "command": [str(baseline), "mcts"]}
     our_mcts = {"name": "mcts", "builtin": "mcts", "limit": EQUAL_TIME}
     alphabeta = {"name": "alphabeta", "builtin": "alphabeta", "limit": EQUAL_TIME}
@@ -27,25 +29,20 @@ def matches(baseline: Path) -> list[tuple[str, int, dict, dict]]:
     ]
 
 
-def play(folder: Path, config: dict) -> dict:
-    """The first engine's row of the rating table, with the forfeits of both."""
-    folder.mkdir()
-    (folder / "match.yaml").write_text(json.dumps(config))
-    subprocess.run([*ARENA, "run", "match.yaml", "--out", "run"], cwd=folder, check=True, stdout=subprocess.DEVNULL)
-    rows = json.loads(subprocess.check_output([*ARENA, "ratings", "run", "--format", "json"], cwd=folder))["engines"]
-    first = next(row for row in rows if row["name"] == config["engines"][0]["name"])
-    return {**first, "forfeits": sum(row["forfeits"] for row in rows)}
+def play(game: str, size: int, first: Entry, second: Entry, games: int) -> str:
+    with played(game=game, size=size, games=games, concurrency=1, engines=[first, second]) as run:
+        rows = json.loads(arena("ratings", run, "--format", "json"))["engines"]
+    ours = next(row for row in rows if row["name"] == first["name"])
+    score = (ours["wins"] + ours["draws"] / 2) / ours["games"]
+    record = f"+{ours['wins']} ={ours['draws']} -{ours['losses']}, {sum(row['forfeits'] for row in rows)} forfeits"
+    return f"{game} {size}: {first['name']} v {second['name']}: {score:.1%} ({record})"
 
 
 def main() -> None:
     games = int(sys.argv[1]) if len(sys.argv) > 1 else 200
-    with tempfile.TemporaryDirectory() as name:
-        for game, size, first, second in matches(build_baseline(Path(name))):
-            config = {"game": game, "size": size, "games": games, "concurrency": 1, "engines": [first, second]}
-            row = play(Path(name, f"{game}-{size}"), config)
-            score = (row["wins"] + row["draws"] / 2) / row["games"]
-            record = f"+{row['wins']} ={row['draws']} -{row['losses']}, {row['forfeits']} forfeits"
-            print(f"{game} {size}: {first['name']} v {second['name']}: {score:.1%} ({record})", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        for match in matches(build_baseline(Path(folder))):
+            print(play(*match, games), flush=True)
 
 
 if __name__ == "__main__":

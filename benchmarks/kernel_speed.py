@@ -17,6 +17,8 @@ from runpy import run_path
 from subprocess import PIPE
 from time import process_time
 
+from harness import BASELINE
+
 from spline_engine import kernel as kernels
 from spline_engine.kernel.entry import Kernel
 from spline_rules import Position, get_game
@@ -37,9 +39,9 @@ Timed = tuple[float, list[str]]
 
 
 def build_baseline(folder: Path) -> Path:
+    """With the kernel's own compiler and flags."""
     compiler = (os.environ.get("CC") or sysconfig.get_config_var("CC")).split()
-    source = ROOT / "benchmarks/baseline/spline.c"
-    subprocess.run([*compiler, *FLAGS, source, "-o", folder / "baseline", "-lm"], check=True)
+    subprocess.run([*compiler, *FLAGS, BASELINE, "-o", folder / "baseline", "-lm"], check=True)
     return folder / "baseline"
 
 
