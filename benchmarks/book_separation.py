@@ -44,7 +44,7 @@ PLAYED_BOARD_PAIRS = [(mcts(1500), mcts(500)), (alphabeta(4), alphabeta(3))]
 PAIRS = {
     "spline-4": [(PERFECT, BASELINE_MCTS), *MCTS_PAIRS, (alphabeta(9), alphabeta(6))],
     "spline-5": [*MCTS_PAIRS, (with_solver(30_000), with_solver(3000))],
-    "spline-6": PLAYED_BOARD_PAIRS,
+    "spline-6": [*PLAYED_BOARD_PAIRS, (with_solver(20_000), with_solver(4000))],
     "spline-plus-4": PLAYED_BOARD_PAIRS,
 }
 

@@ -15,7 +15,7 @@ from spline_arena.tournament import BUILTIN_ENGINES
 
 
 def cores() -> None:
-    settings = {"games": 600, "limit": {"nodes": 25_000}, "engines": both_sides(builtin="mcts")}
+    settings = {"games": 400, "limit": {"nodes": 25_000}, "engines": both_sides(builtin="mcts")}
     one, two = (measure_run(concurrency=concurrency, **settings).seconds for concurrency in (1, 2))
     print(f"CPU-bound engines: {one:.1f} s on one core and {two:.1f} s on two, {one / two:.2f}x")
 

@@ -61,11 +61,24 @@ def _duels(*strengths: tuple[int, int]) -> tuple[Duel, ...]:
     )
 
 
+def _alphabeta_by_nodes(nodes: int) -> Player:
+    return Player("alphabeta", Limits(nodes=nodes))
+
+
+# On 6×6 a search that knows parity wins nearly any early position as White, so the openings start late.
+_DUEL_DESPITE_PARITY = Duel(
+    (
+        (_alphabeta_by_nodes(3000), _alphabeta_by_nodes(300)),
+        (_alphabeta_by_nodes(12_000), _alphabeta_by_nodes(1500)),
+        (_mcts(2000), _mcts(400)),
+    )
+)
+
 _RECIPES = {
     ("spline", 3): Recipe(range(1, 6), 4, _traps((200, 50, 20), (3, 2, 1)), patience=500),
     ("spline", 4): Recipe(range(7, 13), 6, _traps((25_000, 2500, 250), (8, 5, 2))),
     ("spline", 5): Recipe(range(24, 30), 6, _traps((25_000, 2500, 250), (8, 5, 2))),
-    ("spline", 6): Recipe(range(12, 24), 6, _duels((2000, 5), (500, 3)), patience=1000),
+    ("spline", 6): Recipe(range(28, 40), 6, (_DUEL_DESPITE_PARITY,), patience=2000),
     ("spline-plus", 4): Recipe(range(6, 12), 6, _duels((2000, 4), (500, 3)), patience=1000),
 }
 
