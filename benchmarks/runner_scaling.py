@@ -15,9 +15,10 @@ from spline_arena.tournament import BUILTIN_ENGINES
 
 
 def cores() -> None:
-    settings = {"games": 400, "limit": {"nodes": 25_000}, "engines": both_sides(builtin="mcts")}
-    one, two = (measure_run(concurrency=concurrency, **settings).seconds for concurrency in (1, 2))
-    print(f"CPU-bound engines: {one:.1f} s on one core and {two:.1f} s on two, {one / two:.2f}x")
+    settings = {"games": 200, "limit": {"nodes": 25_000}, "engines": both_sides(builtin="mcts")}
+    for _ in range(3):
+        one, two = (measure_run(concurrency=concurrency, **settings).seconds for concurrency in (1, 2))
+        print(f"CPU-bound engines: {one:.1f} s on one core and {two:.1f} s on two, {one / two:.2f}x")
 
 
 def time_losses() -> None:

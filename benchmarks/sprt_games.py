@@ -12,10 +12,10 @@ from itertools import product
 from statistics import median
 from typing import Any
 
-from book_separation import OPENINGS, PERFECT, Entrant, mcts
+from book_separation import OPENINGS, PERFECT, Entrant, alphabeta, mcts
 from harness import arena, played
 
-PAIRS = [(PERFECT, mcts(10_000)), (mcts(10_000), mcts(2000)), (mcts(1000), mcts(100))]
+PAIRS = [(alphabeta(9), alphabeta(6)), (PERFECT, mcts(10_000)), (mcts(10_000), mcts(2000)), (mcts(1000), mcts(100))]
 SMALLEST_ELO1 = 10
 
 

@@ -27,6 +27,7 @@ def test_the_bundled_round_robin_from_any_folder(tmp_path):
     done = arena("run", "round-robin.yaml", cwd=tmp_path)
     assert f"Config: {ROOT / 'configs' / 'round-robin.yaml'}" in done.stderr
     assert max(map(len, done.stdout.splitlines())) <= 80
+    assert done.stdout in (ROOT / "README.md").read_text(encoding="utf-8"), "the README's table is out of date"
     [run] = (tmp_path / "results").iterdir()
     table = json.loads(arena("ratings", run, "--format", "json").stdout)["engines"]
     assert (len(table), table[0]["name"], table[-1]["name"]) == (5, "perfect", "random")
