@@ -101,7 +101,7 @@ def test_an_engine_that_starts_nowhere_stops_the_run(cluster, tmp_path):
     assert not (tmp_path / "run").exists()
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_stopping_the_arena_ends_the_workers_engines(cluster, tmp_path, number):
     (log := tmp_path / "log").touch()
     engines = [wrapped_stubborn_bot("a"), bot("b", "silent", env={"BOT_LOG": str(log)})]
@@ -113,7 +113,7 @@ def test_stopping_the_arena_ends_the_workers_engines(cluster, tmp_path, number):
     wait_until(lambda: not engines_of(cluster), 10)
     assert stored_games(tmp_path / "run") == []
     assert "Traceback" not in errors
-    if number == signal.SIGINT:
+    if number != signal.SIGKILL:
         assert (process.returncode, f"--cluster {cluster.address}" in errors) == (130, True)
 
 

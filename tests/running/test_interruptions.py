@@ -4,6 +4,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import sys
 import time
 
 import psutil
@@ -67,7 +68,7 @@ def test_sigkill_leaves_no_process(tmp_path, victim):
 
 @pytest.mark.parametrize("format_name", ["round-robin", "swiss", "knockout"])
 def test_a_run_killed_again_and_again_equals_an_unbroken_one(tmp_path, format_name):
-    engines = [bot(name, "slow", 0.0005) for name in "abc"]
+    engines = [bot(name, "slow", 0.002) for name in "abc"]
     config = write_config(tmp_path, **QUICK, format=format_name, games=60, engines=engines)
     arena("run", config, "--out", tmp_path / "whole")
     family, chance, run, kept = Family(), random.Random(format_name), tmp_path / "broken", []
@@ -200,15 +201,35 @@ def test_pausing_the_whole_machine_causes_no_forfeit(tmp_path):
     (log := tmp_path / "log").touch()
     # It needs a moment more once it is woken, so its answer is not simply waiting in the pipe.
     engines = [bot("a", "slow-after-a-pause", env={"BOT_LOG": str(log)}), bot("b")]
-    config = write_config(tmp_path, games=2, concurrency=1, openings="none", limit={"movetime": "1s"}, engines=engines)
+    config = write_config(tmp_path, games=2, concurrency=1, openings="none", limit={"movetime": "2s"}, engines=engines)
     family = Family()
     with family.arena("run", config, "--out", tmp_path / "run") as process:
         wait_until(lambda: " go " in log.read_text())
         paused = family.alive()
         for each in paused:
             each.suspend()
-        time.sleep(1.5)
+        time.sleep(2.5)
         for each in paused:
             each.resume()
         process.communicate(timeout=60)
     assert [game.reason for game in stored_games(tmp_path / "run")] == ["line", "line"]
+
+
+def test_an_interrupt_that_lands_in_a_finaliser_is_not_lost():
+    script = """
+import signal, time
+from spline_arena.cli import main, schema
+
+class Finalised:
+    def __del__(self):
+        signal.raise_signal(signal.SIGTERM)
+
+def job():
+    Finalised()
+    time.sleep(30)
+
+schema.command.callback = job
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", script, "schema"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (130, "")

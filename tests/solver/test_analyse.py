@@ -3,7 +3,7 @@ import signal
 
 import pytest
 
-from spline_arena.solving import progress
+from spline_arena import progress
 from spline_arena.solving.analysis import Analyst
 from spline_arena.solving.budget import choose_hash_mb, default_time_ms
 from spline_arena.solving.engines import Solver

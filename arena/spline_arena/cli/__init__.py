@@ -68,7 +68,23 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    arena(prog_name="arena")
+    sys.unraisablehook = _keep_interrupts
+    try:
+        arena(prog_name="arena")
+    finally:
+        # From here on, an interrupt would only put a traceback into Python's own clean-up.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _keep_interrupts(unraisable: "sys.UnraisableHookArgs") -> None:
+    """Python prints and drops an interrupt that lands in a finaliser, as it can during any import. Send it again."""
+    if unraisable.exc_type is KeyboardInterrupt:
+        from threading import Timer
+
+        Timer(0.01, os.kill, (os.getpid(), signal.SIGTERM)).start()
+    else:
+        sys.__unraisablehook__(unraisable)
 
 
 def _fail(message: str, exit_code: int) -> NoReturn:
