@@ -1,6 +1,9 @@
-"""Reads a text file in the encodings that editors save."""
+"""Reads a text file in the encodings that editors save, and replaces one safely."""
 
 import codecs
+import os
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from .errors import BadInput
@@ -29,3 +32,15 @@ def read_text(path: Path, most_mebibytes: int) -> str:
     if "\0" in text:
         raise BadInput(f"{path}:1: the file holds NUL bytes, so it is binary or unmarked UTF-16; save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def replace_text(path: Path, pieces: Iterable[str]) -> None:
+    """The file appears whole or not at all."""
+    draft = path.with_name(f".arena-{os.getpid()}.draft")
+    try:
+        with draft.open("w", encoding="utf-8") as file:
+            file.writelines(pieces)
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()

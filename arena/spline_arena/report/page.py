@@ -3,7 +3,6 @@
 import os
 from base64 import b64encode
 from collections.abc import Iterable
-from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from ..errors import ArenaError
 from ..fault_report import describe_fault
 from ..store import Run
 from ..text import plural, printable, shorten
+from ..text_file import replace_text
 from ..views.figures import chance, percent
 from . import wording
 from .content import gather
@@ -29,20 +29,9 @@ def write_report(run: Run, path: Path) -> None:
         if path.exists() and not path.is_file():
             path.write_text(page, encoding="utf-8")  # A pipe or a device must not be replaced by a file.
         else:
-            _replace(Path(os.path.realpath(path)), page)
+            replace_text(Path(os.path.realpath(path)), [page])
     except OSError as error:
         raise ArenaError(f"cannot write {path}: {error.strerror}") from None
-
-
-def _replace(path: Path, page: str) -> None:
-    """The page appears whole or not at all."""
-    draft = path.with_name(f".report-{os.getpid()}.draft")
-    try:
-        draft.write_text(page, encoding="utf-8")
-        draft.replace(path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def _render(run: Run) -> str:

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
@@ -12,6 +11,7 @@ from typing import Any
 
 from ..errors import ArenaError
 from ..store import Run
+from ..text_file import replace_text
 
 FORMAT_VERSION = 1
 GRADES_FILE = "grades.jsonl"
@@ -115,15 +115,8 @@ def read_grades(run: Run) -> dict[int, GameGrade]:
 def write_grades(run: Run, games: Iterable[GameGrade]) -> None:
     """A heading, then a game a line. The file appears whole or not at all."""
     heading = {"format_version": FORMAT_VERSION, "run_started": run.started}
-    draft = run.folder / f"{GRADES_FILE}.{os.getpid()}.draft"
-    try:
-        with draft.open("w", encoding="utf-8") as file:
-            for line in chain([heading], map(asdict, games)):
-                file.write(json.dumps(line, separators=(",", ":")) + "\n")
-        draft.replace(run.folder / GRADES_FILE)
-    finally:
-        if draft.exists():
-            draft.unlink()
+    lines = chain([heading], map(asdict, games))
+    replace_text(run.folder / GRADES_FILE, (json.dumps(line, separators=(",", ":")) + "\n" for line in lines))
 
 
 def _read_game(fields: dict[str, Any]) -> GameGrade:
