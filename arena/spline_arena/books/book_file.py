@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from spline_rules import Game, RulesError
+from spline_rules import Game, Position, RulesError
 
 from ..errors import BadInput
 from ..records import Opening
@@ -42,11 +42,20 @@ def format_book(openings: Iterable[Opening], heading: str) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def _problem(opening: Opening, game: Game) -> str | None:
+def position_after(moves: Opening, game: Game) -> Position:
+    """Raises BadInput, with the number of the first illegal move."""
     position = game.start()
-    for number, move in enumerate(opening, start=1):
+    for number, move in enumerate(moves, start=1):
         try:
             position = position.play(move)
         except RulesError as error:
-            return f"move {number} is illegal: {shorten(str(error), 120)}"
-    return "this line finishes the game, so it leaves nothing to play" if position.outcome else None
+            raise BadInput(f"move {number} is illegal: {shorten(str(error), 120)}") from None
+    return position
+
+
+def _problem(opening: Opening, game: Game) -> str | None:
+    try:
+        finished = position_after(opening, game).outcome
+    except BadInput as error:
+        return str(error)
+    return "this line finishes the game, so it leaves nothing to play" if finished else None

@@ -1,16 +1,10 @@
 import json
-from typing import TYPE_CHECKING
 
 import click
 
-from spline_rules import Game, RulesError, get_game
+from spline_rules import get_game
 
-from ..errors import BadInput
-from ..text import shorten
 from .parameters import Time, format_option, game_option, size_option
-
-if TYPE_CHECKING:
-    from ..solving.line import Line
 
 
 @click.command()
@@ -51,15 +45,18 @@ def command(
       arena analyse --size 6 --time 5s 1c3 1d4
       arena analyse --size 5 --value-only
     """
+    from ..books.book_file import position_after, split_moves
     from ..progress import Progress
     from ..solving.analysis import Analyst
     from ..solving.analysis_view import as_json, as_text
     from ..solving.budget import choose_hash_mb, default_time_ms
     from ..solving.engines import Solver
+    from ..solving.line import Line
     from ..views.layout import print_blocks
 
     game = get_game(game_name, size)
-    line = _read_line(game, " ".join(moves))
+    moves = split_moves(" ".join(moves))
+    line = Line(position_after(moves, game), moves)
     time_ms = time_ms or default_time_ms(game, value_only)
     with Solver(game, choose_hash_mb(game, time_ms, hash_mb)) as solver, Progress() as progress:
         analysis = Analyst(solver, line, time_ms, progress).analyse(value_only)
@@ -67,16 +64,3 @@ def command(
         click.echo(json.dumps(as_json(analysis)))
     else:
         print_blocks(as_text(analysis, value_only, time_ms))
-
-
-def _read_line(game: Game, text: str) -> "Line":
-    from ..books.book_file import split_moves
-    from ..solving.line import Line
-
-    line = Line(game.start())
-    for number, move in enumerate(split_moves(text), start=1):
-        try:
-            line = line.then(move)
-        except RulesError as error:
-            raise BadInput(f"move {number} is illegal: {shorten(str(error), 120)}") from None
-    return line
