@@ -21,7 +21,7 @@ from spline_protocol.replies import parse_reply
 from spline_rules import Game, Position, RulesError
 
 from ..driver.client import EngineClient
-from ..driver.process import EXIT_GRACE_SECONDS, EngineGone, EngineProcess, EngineSilent
+from ..driver.process import EXIT_GRACE_SECONDS, KILLED, EngineGone, EngineProcess, EngineSilent
 from ..text import duration, shorten
 from ..tournament import EngineSpec, Timeouts
 from .samples import Sample
@@ -147,7 +147,7 @@ def conversation(process: EngineProcess, patience: float) -> Iterator[Conversati
             yield engine
         except EngineGone as gone:
             ending = process.end(EXIT_GRACE_SECONDS)
-            problem = str(gone) if ending == "killed by the arena" else f"ended without being asked to ({ending})"
+            problem = str(gone) if ending == KILLED else f"ended without being asked to ({ending})"
             hint = "Keep reading commands until quit or the end of input. To see the crash, type the > lines into it."
             raise Crashed(problem, hint, engine.position) from None
         except EngineSilent as silence:

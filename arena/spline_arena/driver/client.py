@@ -30,7 +30,7 @@ from ..text import duration, printable
 from ..tournament import EngineSpec, Timeouts
 from .launch import EngineRefused, explain_start_failure, resolve
 from .negotiation import negotiate, seed_range
-from .process import EXIT_GRACE_SECONDS, EngineFailure, EngineGone, EngineProcess, EngineSilent
+from .process import EXIT_GRACE_SECONDS, KILLED, EngineFailure, EngineGone, EngineProcess, EngineSilent
 from .transcript import Transcript
 
 FLUSH_HINT = "if it did print, it must flush stdout after each line"
@@ -175,7 +175,7 @@ class EngineClient:
         cause, ending = str(failure), None
         if isinstance(failure, EngineGone):
             ending = self.process.end(EXIT_GRACE_SECONDS)
-            cause = f"crashed: it {failure if ending == 'killed by the arena' else 'ended without being asked to'}"
+            cause = f"crashed: it {failure if ending == KILLED else 'ended without being asked to'}"
             if self.spec.memory_bytes:
                 cause += f"; its memory is capped at {self.spec.memory_bytes / 2**20:g} MB"
         elif isinstance(failure, EngineFailure):

@@ -16,6 +16,7 @@ LONGEST_LINE = 1 << 16
 LIVENESS_CHECK_MS = 50
 EXIT_GRACE_SECONDS = 0.25
 MOST_READS_TO_DISCARD = 32
+KILLED = "killed by the arena"
 
 
 class EngineFailure(Exception):
@@ -134,7 +135,7 @@ class EngineProcess:
             self._collect_last_words()
             for pipe in self._pipes:
                 pipe.close()
-            self._ending = describe_exit(self._group.leader.returncode) if ended_by_itself else "killed by the arena"
+            self._ending = describe_exit(self._group.leader.returncode) if ended_by_itself else KILLED
         return self._ending
 
     def _take(self, events: list[tuple[int, int]]) -> bytes:
