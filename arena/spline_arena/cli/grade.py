@@ -59,9 +59,10 @@ def command(folder: Path, engine: str | None, time_ms: int | None, output_format
 
 def _refresh_report(run: "Run") -> None:
     from ..report import write_report
+    from ..store.schema import REPORT
     from ..terminal import note, warn
 
-    page = run.folder / "report.html"
+    page = run.folder / REPORT
     if not page.exists():
         return
     try:

@@ -22,9 +22,10 @@ def command(folder: Path, output: Path | None) -> None:
     """
     from ..report import write_report
     from ..store import Run
+    from ..store.schema import REPORT
 
     with Run.open(folder) as run:
-        path = output or run.folder / "report.html"
+        path = output or run.folder / REPORT
         _require_not_part_of_a_run(path)
         write_report(run, path)
     if path.is_file():

@@ -7,12 +7,11 @@ from ..executors.backlog import Backlog
 from ..executors.base import Executor
 from ..formats import FORMATS
 from ..store import Run, RunWriter
+from ..store.schema import REPORT
 from ..terminal import note
 from ..text import plural
 from .commentary import Commentary
 from .sameness import warn_of_changes
-
-REPORT = "report.html"
 
 
 def play_to_the_end(run: RunWriter, executor: Executor, cluster: str | None) -> None:

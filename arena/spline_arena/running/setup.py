@@ -13,12 +13,13 @@ from ..executors.base import Executor
 from ..executors.local import LocalExecutor
 from ..records import Program
 from ..store import RunWriter
+from ..store.schema import REPORT
 from ..store.writer import require_no_run
 from ..terminal import note, warn
 from ..text import plural
 from ..tournament import Tournament
-from .runner import REPORT, play_to_the_end, present
-from .sameness import require_unchanged, without_needless_builds
+from .runner import play_to_the_end, present
+from .sameness import fingerprints, require_unchanged, without_needless_builds
 
 RESULTS = Path("results")
 CONFIG, BOOK = "config.yaml", "openings.txt"
@@ -55,12 +56,14 @@ def resume_run(folder: Path, force: bool, cluster: str | None) -> None:
         tournament = run.tournament
         if not force:
             # Before the builds too, so that a refusal leaves the old programs in place.
-            require_unchanged(run, built=False)
-            tournament = tournament if cluster else without_needless_builds(run)
+            before_builds = fingerprints(tournament)
+            require_unchanged(run, before_builds, built=False)
+            tournament = tournament if cluster else without_needless_builds(run, before_builds)
         with _executor(tournament, run.logged, cluster) as executor:
             programs = _prepare(executor, run.tournament, cluster)
             if not force:
-                require_unchanged(run, built=not cluster)
+                after_builds = {name: program.fingerprint for name, program in programs.items()}
+                require_unchanged(run, after_builds, built=not cluster)
             run.set_programs(programs)
             note(f"Resuming {run.folder} after {plural(run.count(), 'game')}")
             play_to_the_end(run, executor, cluster)

@@ -8,6 +8,7 @@ from ..records import Fault, GameRecord
 
 FORMAT_VERSION = 1
 DATABASE = "run.sqlite"
+REPORT = "report.html"
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);  -- values are JSON
