@@ -10,14 +10,14 @@ from pathlib import Path
 import psutil
 from harness import ARENA, both_sides, build_baseline, measure_run
 
-from spline_arena.executors.cluster.executor import BATCH_SECONDS
+from spline_arena.running.executors.cluster.executor import BATCH_SECONDS
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 from support.cluster import Cluster
 
 # The arena as it is, but with every batch cut to one pair, so that the cost of a batch stands out.
 ONE_PAIR_A_BATCH = (
-    "import spline_arena.executors.backlog as b; b.MOST_GAMES_IN_A_BATCH = 2; import spline_arena.__main__"
+    "import spline_arena.running.executors.backlog as b; b.MOST_GAMES_IN_A_BATCH = 2; import spline_arena.__main__"
 )
 
 

@@ -12,10 +12,10 @@ from typing import Any
 
 import trueskill
 
-from spline_arena.formats.pair_statistics import PAIR_SCORES, expected_score
-from spline_arena.formats.sequential_test import SequentialTest
+from spline_arena.formats.stopping_rule import SequentialTest
+from spline_arena.model.tournament import SprtSettings
 from spline_arena.ratings.converged import fit
-from spline_arena.tournament import SprtSettings
+from spline_arena.ratings.pair_statistics import PAIR_SCORES, expected_score
 
 Games = Iterator[tuple[str, str, int]]
 

@@ -13,9 +13,9 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from spline_arena.records import GameRecord
+from spline_arena.model.records import GameRecord
+from spline_arena.model.tournament import EngineSpec, SprtSettings, Tournament
 from spline_arena.store import RunWriter
-from spline_arena.tournament import EngineSpec, SprtSettings, Tournament
 from spline_rules import get_game
 
 CASES = [

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from harness import ARENA, both_sides, build_baseline, measure_run
 
-from spline_arena.tournament import BUILTIN_ENGINES
+from spline_arena.model.tournament import BUILTIN_ENGINES
 
 
 def cores() -> None:

@@ -6,7 +6,7 @@ import pytest
 from spline_arena.check.conversation import Subject
 from spline_arena.check.samples import rule_samples, stacked_games
 from spline_arena.check.suite import Status, run_checks
-from spline_arena.tournament import EngineSpec
+from spline_arena.model.tournament import EngineSpec
 from spline_rules import get_game
 from support.cli import arena
 from support.data import TESTS

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from spline_arena.board_view import board
+from spline_arena.terminal.board import board
 from spline_rules import get_game
 from support.cli import arena
 from support.data import TESTS

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from spline_arena.store import Run, RunWriter
-from spline_arena.tournament import SprtSettings
+from spline_arena.model.tournament import SprtSettings
+from spline_arena.store import RunReader, RunWriter
 from support.cli import arena
 from support.runs import by_skill, play_on, simulate_run
 
@@ -24,7 +24,7 @@ def simulate(folder, name, **more):
 
 @pytest.mark.parametrize("name", SETTINGS)
 def test_a_run_resumed_after_every_game_equals_an_unbroken_one(tmp_path, name):
-    unbroken = list(Run.open(simulate(tmp_path / "unbroken", name)).games())
+    unbroken = list(RunReader.open(simulate(tmp_path / "unbroken", name)).games())
     with RunWriter.reopen(simulate(tmp_path / "broken", name, stop_after=0)) as run:
         for _ in range(len(unbroken) + 2):
             schedule = play_on(run, by_skill(SETTINGS[name][0]), stop_after=1)
@@ -34,7 +34,7 @@ def test_a_run_resumed_after_every_game_equals_an_unbroken_one(tmp_path, name):
 
 @pytest.mark.parametrize("name", ["swiss", "knockout"])
 def test_a_game_missing_before_finished_ones_is_played_as_it_was(tmp_path, name):
-    unbroken = list(Run.open(simulate(tmp_path / "unbroken", name)).games())
+    unbroken = list(RunReader.open(simulate(tmp_path / "unbroken", name)).games())
     for lost in unbroken[:6]:
         with RunWriter.reopen(simulate(tmp_path / str(lost.id), name, stop_after=0)) as run:
             run.add([game for game in unbroken[:6] if game != lost])
@@ -43,7 +43,7 @@ def test_a_game_missing_before_finished_ones_is_played_as_it_was(tmp_path, name)
 
 
 def test_a_gauntlet_is_the_first_engine_against_the_rest(tmp_path):
-    pairings = [game.white + game.black for game in Run.open(simulate(tmp_path, "gauntlet")).games()]
+    pairings = [game.white + game.black for game in RunReader.open(simulate(tmp_path, "gauntlet")).games()]
     assert pairings == [pairing for other in "bcdefg" for pairing in (f"a{other}", f"{other}a")]
 
 

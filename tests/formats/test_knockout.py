@@ -1,13 +1,13 @@
 import pytest
 
 from spline_arena.formats.knockout import TIE_BREAK_PAIRS, Tie, bracket
-from spline_arena.store import Run
+from spline_arena.store import RunReader
 from support.runs import simulate_run
 
 
 def knockout(folder, names, judge=None, **settings):
     skills = {name: -100 * seed for seed, name in enumerate(names)}
-    return Run.open(simulate_run(folder, skills, judge, format="knockout", games=2, **settings))
+    return RunReader.open(simulate_run(folder, skills, judge, format="knockout", games=2, **settings))
 
 
 @pytest.mark.parametrize("engines", [2, 3, 5, 8, 11])

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spline_arena.formats.pair_statistics import PAIR_SCORES, elo_of, estimate_elo, misfit
-from spline_arena.formats.sequential_test import SequentialTest
 from spline_arena.formats.sprt import Sprt
-from spline_arena.store import Run, RunWriter
-from spline_arena.tournament import SprtSettings
-from spline_arena.views.verdict import describe_sprt, sprt_as_json
+from spline_arena.formats.stopping_rule import SequentialTest
+from spline_arena.model.tournament import SprtSettings
+from spline_arena.presentation.verdict import describe_sprt, sprt_as_json
+from spline_arena.ratings.pair_statistics import PAIR_SCORES, elo_of, estimate_elo, misfit
+from spline_arena.store import RunReader, RunWriter
 from support.data import ROOT
 from support.runs import made_up_game, random_opening, simulate_run, store_games
 
@@ -25,7 +25,7 @@ def always(name):
 
 def finished(folder, judge=None, skills=None, games=1000, sprt=WIDE, **settings):
     skills = skills or {"new": 25, "old": 25}
-    return Sprt(Run.open(simulate_run(folder, skills, judge, format="sprt", games=games, sprt=sprt, **settings)))
+    return Sprt(RunReader.open(simulate_run(folder, skills, judge, format="sprt", games=games, sprt=sprt, **settings)))
 
 
 @pytest.mark.parametrize("shape", ACCURACY["PAIR_SHAPES"])
@@ -101,7 +101,7 @@ def test_repeats_count_once_the_opening_has_varied():
 def test_identical_forfeits_count(tmp_path):
     pair = [("new", "old", "white"), ("old", "new", "black")]
     games = [made_up_game(i + 1, *pair[i % 2], seed=1, forfeit="crash") for i in range(300)]
-    sprt = Sprt(Run.open(store_games(tmp_path, ["new", "old"], games, format="sprt")))
+    sprt = Sprt(RunReader.open(store_games(tmp_path, ["new", "old"], games, format="sprt")))
     assert (sprt.test.verdict, sprt.test.pairs) == ("H1", 53)
     assert describe_sprt(sprt)[-1] == "The test leaves out 194 games played beyond its end."
 

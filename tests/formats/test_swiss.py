@@ -3,13 +3,13 @@ from collections import Counter
 import pytest
 
 from spline_arena.formats.swiss import swiss_standings
-from spline_arena.store import Run
+from spline_arena.store import RunReader
 from support.runs import simulate_run
 
 
 def swiss(folder, engines, spread=1, games=2, **settings):
     skills = {f"e{number}": 25 - spread * number for number in range(engines)}
-    return Run.open(simulate_run(folder, skills, format="swiss", games=games, **settings))
+    return RunReader.open(simulate_run(folder, skills, format="swiss", games=games, **settings))
 
 
 @pytest.mark.parametrize(

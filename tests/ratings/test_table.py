@@ -4,11 +4,11 @@ from dataclasses import replace
 import pytest
 import trueskill
 
-from spline_arena.errors import BadInput
-from spline_arena.ratings import Score, pool, rate, rate_with_history
-from spline_arena.records import Program
-from spline_arena.store import Run, RunWriter
-from spline_arena.tournament import EngineSpec, Limit
+from spline_arena.model.records import Program
+from spline_arena.model.tournament import EngineSpec, Limit
+from spline_arena.ratings import Results, pool, rate, rate_with_history
+from spline_arena.store import RunReader, RunWriter
+from spline_arena.support.errors import BadInput
 from spline_rules import get_game
 from support.runs import made_up_game, simulate_run, store_games, tournament_of
 
@@ -19,7 +19,7 @@ def stored(tmp_path):
 
     def store(names, games, **settings):
         records = [made_up_game(i, *game[:3], **dict(*game[3:])) for i, game in enumerate(games, start=1)]
-        return Run.open(store_games(tmp_path / str(len(list(tmp_path.iterdir()))), names, records, **settings))
+        return RunReader.open(store_games(tmp_path / str(len(list(tmp_path.iterdir()))), names, records, **settings))
 
     return store
 
@@ -41,13 +41,13 @@ def test_counts(stored):
     games = [("a", "b", "white", plus), ("b", "a", None, plus), ("c", "a", "black", {**plus, "forfeit": "time"})]
     table = rate([stored("abc", games, game="spline-plus")])
     a = table.standings[0]
-    assert (a.rank, a.name, a.as_white, a.as_black) == (1, "a", Score(1, 0, 0), Score(1, 0, 1))
+    assert (a.rank, a.name, a.as_white, a.as_black) == (1, "a", Results(1, 0, 0), Results(1, 0, 1))
     assert {standing.name: standing.forfeits for standing in table.standings} == {"a": 0, "b": 0, "c": 1}
     assert table.crosstable == {
-        ("a", "b"): Score(1, 0, 1),
-        ("b", "a"): Score(0, 1, 1),
-        ("a", "c"): Score(1, 0, 0),
-        ("c", "a"): Score(0, 1, 0),
+        ("a", "b"): Results(1, 0, 1),
+        ("b", "a"): Results(0, 1, 1),
+        ("a", "c"): Results(1, 0, 0),
+        ("c", "a"): Results(0, 1, 0),
     }
     assert table.endings == {"line": 1, "repetition": 1, "time": 1}
     assert sum(standing.mu for standing in table.standings) == pytest.approx(75)
@@ -145,7 +145,7 @@ def test_the_sequential_method_is_the_librarys(stored):
 
 def test_history_follows_the_games(tmp_path):
     skills = {"a": 30, "b": 25, "c": 20}
-    run = Run.open(simulate_run(tmp_path / "swiss", skills, format="swiss", games=20, openings=[()], variety=2))
+    run = RunReader.open(simulate_run(tmp_path / "swiss", skills, format="swiss", games=20, openings=[()], variety=2))
     table, history = rate_with_history(run, points=10)
     assert table == rate([run])
     assert [games for games, _ in history] == list(range(4, 41, 4))
@@ -154,7 +154,7 @@ def test_history_follows_the_games(tmp_path):
             s.name: pytest.approx((s.mu, s.sigma), abs=0.03) for s in rate([run], games).standings if s.total.games
         }
         assert ratings == so_far
-    _, history = rate_with_history(Run.open(simulate_run(tmp_path / "all", skills, games=4)))
+    _, history = rate_with_history(RunReader.open(simulate_run(tmp_path / "all", skills, games=4)))
     assert [(games, len(ratings)) for games, ratings in history] == [(6, 3), (12, 3)]
 
 
@@ -168,7 +168,7 @@ def test_pooling_warns_of_what_changed_under_one_name(tmp_path):
     def run_of(folder, engine, digest="1"):
         programs = {"a": Program("A", {f"{folder}/bot": digest}), "b": Program()}
         with RunWriter.create(tmp_path / folder, tournament_of([engine, "b"]), [()], programs):
-            return Run.open(tmp_path / folder)
+            return RunReader.open(tmp_path / folder)
 
     engine = EngineSpec("a", ("./bot",))
     first = run_of("first", engine)

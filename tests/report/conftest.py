@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from spline_arena.report import write_report
-from spline_arena.store import Run
+from spline_arena.store import RunReader
 
 VISITS = count()  # In the address, so that the same page is loaded afresh.
 OFFLINE = [
@@ -43,7 +43,7 @@ def open_report(tab):
     def open_report(folder, fragment="", width=1000, scheme="light", motion="reduce"):
         path = folder / "report.html"
         if not path.exists():
-            with Run.open(folder) as run:
+            with RunReader.open(folder) as run:
                 write_report(run, path)
         tab.set_viewport_size({"width": width, "height": 500})
         tab.emulate_media(color_scheme=scheme, reduced_motion=motion)

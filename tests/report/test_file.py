@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from spline_arena.errors import ArenaError
 from spline_arena.report import write_report
 from spline_arena.report.selection import MOST_GAMES, MOST_PLIES, select_games
-from spline_arena.store import Run, RunWriter
+from spline_arena.store import RunReader, RunWriter
+from spline_arena.support.errors import ArenaError
 from spline_rules import get_game
 from support.cli import arena
 from support.runs import made_up_game, simulate_run, store_games, tournament_of
@@ -50,7 +50,7 @@ def test_output_cannot_replace_the_run(folder):
 
 @pytest.mark.parametrize(("target", "cause"), [("missing/page.html", "No such file"), ("run", "Is a directory")])
 def test_a_failed_write_names_its_cause_and_leaves_nothing(folder, tmp_path, target, cause):
-    with Run.open(folder) as run, pytest.raises(ArenaError, match=f"cannot write .*{target}: {cause}"):
+    with RunReader.open(folder) as run, pytest.raises(ArenaError, match=f"cannot write .*{target}: {cause}"):
         write_report(run, tmp_path / target)
     assert os.listdir(tmp_path) == ["run"]
 
@@ -58,7 +58,7 @@ def test_a_failed_write_names_its_cause_and_leaves_nothing(folder, tmp_path, tar
 def test_a_pipe_is_written_to_and_not_replaced(folder, tmp_path):
     pipe = tmp_path / "pipe"
     os.mkfifo(pipe)
-    with Run.open(folder) as run, ThreadPoolExecutor() as pool:
+    with RunReader.open(folder) as run, ThreadPoolExecutor() as pool:
         received = pool.submit(pipe.read_text, encoding="utf-8")
         write_report(run, pipe)
         assert embedded_ids(received.result()) == [1, 2]
@@ -69,7 +69,7 @@ def test_a_hundred_thousand_games_give_a_small_page_with_a_stated_even_selection
     kinds = [made_up_game(1, "a", "b", winner) for winner in ("white", "black")]
     games = [kinds[number % 3 == 0]._replace(id=number) for number in range(1, 100_000)]
     folder = store_games(tmp_path, ["a", "b"], [*games, made_up_game(100_000, "b", "a", "white", forfeit="time")])
-    with Run.open(folder) as run:
+    with RunReader.open(folder) as run:
         write_report(run, folder / "report.html")
     page = (folder / "report.html").read_text(encoding="utf-8")
     *sample, forfeit = embedded_ids(page)
@@ -84,7 +84,7 @@ def test_a_hundred_thousand_games_give_a_small_page_with_a_stated_even_selection
 def test_long_games_make_the_selection_smaller(tmp_path):
     game = made_up_game(1, "a", "b", "white", rules=get_game("spline", 6))
     folder = store_games(tmp_path, ["a", "b"], [game._replace(id=n + 1) for n in range(MOST_GAMES)], size=6)
-    with Run.open(folder) as run:
+    with RunReader.open(folder) as run:
         chosen = len(select_games(run, required=[]).games)
     assert chosen % 2 == 0
     assert chosen == pytest.approx(MOST_PLIES / len(game.moves), abs=2)

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 from spline_arena.formats.knockout import bracket
 from spline_arena.formats.sprt import Sprt
 from spline_arena.formats.swiss import swiss_standings
+from spline_arena.model.records import Fault
 from spline_arena.ratings import rate
-from spline_arena.records import Fault
-from spline_arena.store import Run
-from spline_arena.text import printable
+from spline_arena.store import RunReader
+from spline_arena.support.text import printable
 from support.runs import HOSTILE_NAMES, made_up_game, simulate_run, store_games
 
 SKILLS = {"weak": 18, "strong": 32, "middling": 25}
@@ -36,7 +36,7 @@ def league(tmp_path_factory):
 
 
 def test_the_tables_agree_with_the_ratings(open_report, league):
-    with Run.open(league) as run:
+    with RunReader.open(league) as run:
         ratings = rate([run])
     page, standings = open_report(league), ratings.standings
     assert [[row[1], row[2], *row[4:7]] for row in rows(page, "#ratings")] == [
@@ -51,7 +51,7 @@ def test_the_tables_agree_with_the_ratings(open_report, league):
 
 
 def test_the_error_bars_stand_where_the_axis_says(open_report, league):
-    with Run.open(league) as run:
+    with RunReader.open(league) as run:
         standings = rate([run]).standings
     page = open_report(league)
     low, *_, high = map(float, page.locator("#ratings thead text").all_text_contents())
@@ -109,7 +109,7 @@ def test_a_run_with_no_games_says_so(open_report, tmp_path, format):
 
 def test_an_sprt_shows_its_verdict_and_a_path_that_ends_beyond_the_bound(open_report, tmp_path):
     folder = simulate_run(tmp_path, {"new": 30, "old": 25}, format="sprt", games=2000)
-    with Run.open(folder) as run:
+    with RunReader.open(folder) as run:
         steps = len(Sprt(run).test.path)
     page = open_report(folder)
     expect(page.locator(".headline")).to_contain_text("H1 accepted")
@@ -121,7 +121,7 @@ def test_an_sprt_shows_its_verdict_and_a_path_that_ends_beyond_the_bound(open_re
 
 def test_a_knockout_shows_its_bracket(open_report, tmp_path):
     folder = simulate_run(tmp_path, SKILLS, format="knockout", games=10)
-    with Run.open(folder) as run:
+    with RunReader.open(folder) as run:
         winners = [tie.winner for ties in bracket(run) for tie in ties]
     page = open_report(folder)
     assert page.locator(".round h3").all_text_contents() == ["Semi-finals", "Final"]
@@ -133,7 +133,7 @@ def test_a_knockout_shows_its_bracket(open_report, tmp_path):
 def test_a_large_swiss_shows_its_standings(open_report, tmp_path):
     skills = {f"engine-{number}": number / 4 for number in range(40)}
     folder = simulate_run(tmp_path, skills, format="swiss", games=2, rounds=2, variety=2)
-    with Run.open(folder) as run:
+    with RunReader.open(folder) as run:
         table = [[row.name, f"{row.points:g}"] for row in swiss_standings(run)]
     page = open_report(folder)
     assert [[row[1], row[3]] for row in rows(page, "#outcome")] == table

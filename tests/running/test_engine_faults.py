@@ -6,8 +6,8 @@ from functools import cache
 
 import pytest
 
-from spline_arena.driver.launch import Launch
-from spline_arena.driver.process import EngineProcess, EngineSilent
+from spline_arena.engines.launch import Launch
+from spline_arena.engines.process import EngineProcess, EngineSilent
 from support.cli import arena, play, write_config
 from support.processes import BOT, Family, bot, stored_games, wrapped_stubborn_bot
 

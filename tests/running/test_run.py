@@ -13,7 +13,7 @@ import pytest
 import yaml
 
 from spline_arena.cli import COMMANDS
-from spline_arena.driver import system
+from spline_arena.engines import system
 from spline_rules import get_game
 from support.cli import ARENA, arena, games_of, play, write_config
 from support.data import ROOT
@@ -153,7 +153,7 @@ def test_the_progress_bar_on_a_terminal(tmp_path, setting, animated):
 def test_a_local_run_never_imports_dask(tmp_path):
     config = write_config(tmp_path, **QUICK, engines=PAIR)
     imports = arena("run", config, cwd=tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "spline_arena.referee.game" in imports
+    assert "spline_arena.running.referee.judge" in imports
     assert not re.search(r"\| +(dask|distributed)\b", imports)
 
 

@@ -3,11 +3,11 @@ import signal
 
 import pytest
 
-from spline_arena import progress
+from spline_arena.model.variation import Variation
 from spline_arena.solving.analysis import Analyst
 from spline_arena.solving.budget import choose_hash_mb, default_time_ms
-from spline_arena.solving.engines import Solver
-from spline_arena.solving.line import Line
+from spline_arena.solving.engines import SolverClient
+from spline_arena.terminal import progress
 from spline_rules import get_game
 from support.cli import arena
 from support.data import load
@@ -20,10 +20,10 @@ def analyse(*arguments):
 
 def test_every_solved_position_agrees_and_every_line_is_played_to_its_end():
     game = get_game()
-    with Solver(game) as solver:
+    with SolverClient(game) as solver:
         for known in load("spline4_solved"):
             position = game.start().after(known["moves"])
-            line = Line(position, tuple(known["moves"]))
+            line = Variation(position, tuple(known["moves"]))
             analysis = Analyst(solver, line, None, progress.Progress()).analyse(value_only=False)
             assert sorted(analysis.moves_that("win")) == sorted(known["winning"])
             assert analysis.verdict.ends_at_ply == known["ends_at_ply"]

@@ -7,8 +7,8 @@ import pytest
 from spline_arena.books.book_file import read_book
 from spline_arena.books.mining import Miner, is_quiet
 from spline_arena.books.recipes import Duel, Player, Recipe, Trap, recipe_for
-from spline_arena.solving.engines import Solver
-from spline_arena.solving.line import Line, up_to_symmetry
+from spline_arena.model.variation import Variation, up_to_symmetry
+from spline_arena.solving.engines import SolverClient
 from spline_protocol.messages import Limits
 from spline_rules import get_game
 from support.cli import arena
@@ -30,8 +30,8 @@ def mine(test, count, seed=1, game=SPLINE, plies=range(8, 12), patience=25):
 
 
 def all_won(game, openings):
-    with Solver(game) as solver:
-        return all(solver.solve(Line(game.start().after(moves), moves)).value == "win" for moves in openings)
+    with SolverClient(game) as solver:
+        return all(solver.solve(Variation(game.start().after(moves), moves)).value == "win" for moves in openings)
 
 
 @pytest.mark.parametrize(("name", "size", "count"), BUNDLED)

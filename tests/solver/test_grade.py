@@ -5,9 +5,9 @@ from random import Random
 import pytest
 
 from spline_arena.books.book_file import read_book
-from spline_arena.records import GameRecord
+from spline_arena.model.records import GameRecord
 from spline_arena.solving.grades import GRADES_FILE, EngineGrade, read_grades
-from spline_arena.store import Run, RunWriter
+from spline_arena.store import RunReader, RunWriter
 from spline_rules import get_game
 from support.cli import arena, play
 from support.data import load
@@ -88,7 +88,7 @@ def test_a_live_run_is_graded_and_later_games_are_added(tmp_path):
         assert [game["id"] for game in grade(tmp_path)["games"]] == [2]
         writer.add(small_games([1, 3]))
     grade(tmp_path)
-    with Run.open(tmp_path) as run:
+    with RunReader.open(tmp_path) as run:
         assert list(read_grades(run)) == [1, 2, 3]
 
 
@@ -126,7 +126,7 @@ def test_format_1_is_read_and_only_for_its_own_run(tmp_path):
         '{"id":1,"white":"a","black":"b","first_ply":2,"last_ply":7,"unsolved":0,"time_ms":null,'
         '"decisions":[2,5],"mistakes":[{"ply":2,"move":"1c1","winning":["1b2"]}]}\n'
     )
-    with Run.open(store_games(tmp_path, "ab", [])) as run:
+    with RunReader.open(store_games(tmp_path, "ab", [])) as run:
         (tmp_path / GRADES_FILE).write_text(f'{{"format_version":1,"run_started":"{run.started}"}}\n{game}')
         assert read_grades(run)[1].mistakes[0].winning == ["1b2"]
         (tmp_path / GRADES_FILE).write_text(f'{{"format_version":1,"run_started":"2001"}}\n{game}')

@@ -67,9 +67,9 @@ def stored_count(run):
 
 
 def stored_games(run):
-    from spline_arena.store import Run
+    from spline_arena.store import RunReader
 
-    with Run.open(run) as stored:
+    with RunReader.open(run) as stored:
         return list(stored.games())
 
 

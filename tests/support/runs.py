@@ -4,9 +4,9 @@ import random
 from functools import cache
 
 from spline_arena.formats import FORMATS
-from spline_arena.records import Fault, GameRecord
+from spline_arena.model.records import Fault, GameRecord
+from spline_arena.model.tournament import EngineSpec, Tournament, builtin_command
 from spline_arena.store import RunWriter
-from spline_arena.tournament import EngineSpec, Tournament, builtin_command
 from spline_rules import get_game
 
 HOSTILE_NAMES = ["[red]x", "<script>alert(1)</script>", "=1+1", "../x", "Žofie 围", 'a|b "c" \\', "\x1b[31mred"]

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from spline_rules import Game, Position, RulesError
 
-from ..errors import BadInput
-from ..records import Opening
-from ..text import shorten
-from ..text_file import read_text
+from ..model.records import Opening
+from ..support.errors import BadInput
+from ..support.text import shorten
+from ..support.text_file import read_text
 
 LARGEST_BOOK_MIB = 16
 MOST_ERRORS_SHOWN = 20

@@ -7,9 +7,9 @@ from random import Random
 
 from spline_rules import Game
 
-from ..bundled import hard_book
-from ..records import Opening
-from ..text import suggestion
+from ..model.records import Opening
+from ..support.bundled import hard_book
+from ..support.text import suggestion
 from .book_file import read_book
 
 KINDS = ("hard", "random", "none")

@@ -8,9 +8,9 @@ from typing import Any, Self
 
 from spline_rules import Game, Position, Side
 
-from ..records import Opening
-from ..solving.engines import Searcher, Solver
-from ..solving.line import Line, up_to_symmetry, winning_at_once
+from ..model.records import Opening
+from ..model.variation import Variation, up_to_symmetry, winning_at_once
+from ..solving.engines import Searcher, SolverClient
 from .recipes import Duel, Player, Recipe, Trap
 
 # Each search starts from an empty table, and a small one is quickly emptied.
@@ -28,7 +28,7 @@ class Miner:
         self._found: set[object] = set()
         self._engines = ExitStack()
         self._searchers: dict[tuple[str, int], Searcher] = {}
-        self._solver: Solver | None = None
+        self._solver: SolverClient | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -58,8 +58,8 @@ class Miner:
                 return line.moves
         return None
 
-    def _candidate(self, random: Random) -> Line | None:
-        line = Line(self._game.start())
+    def _candidate(self, random: Random) -> Variation | None:
+        line = Variation(self._game.start())
         for _ in range(random.choice(self._recipe.plies)):
             line = line.then(random.choice(line.position.legal_moves()))
             if line.position.outcome:
@@ -68,9 +68,9 @@ class Miner:
             line if len(line.position.legal_moves()) >= self._recipe.fewest_moves and is_quiet(line.position) else None
         )
 
-    def _is_trap(self, line: Line, trap: Trap, random: Random) -> bool:
+    def _is_trap(self, line: Variation, trap: Trap, random: Random) -> bool:
         if self._solver is None:
-            self._solver = self._engines.enter_context(Solver(self._game, SOLVER_HASH_MB))
+            self._solver = self._engines.enter_context(SolverClient(self._game, SOLVER_HASH_MB))
         if self._solver.solve(line).value != "win":
             return False
         for victim in trap.victims:
@@ -79,7 +79,7 @@ class Miner:
                 return False
         return True
 
-    def _separates(self, line: Line, duel: Duel, random: Random) -> bool:
+    def _separates(self, line: Variation, duel: Duel, random: Random) -> bool:
         mover = line.position.turn
         return all(
             self._winner(line, stronger, weaker, random) is mover
@@ -87,7 +87,7 @@ class Miner:
             for stronger, weaker in duel.pairs
         )
 
-    def _winner(self, line: Line, first: Player, second: Player, random: Random) -> Side | None:
+    def _winner(self, line: Variation, first: Player, second: Player, random: Random) -> Side | None:
         turns = cycle([(self._fresh(player, random, seat), player) for seat, player in enumerate((first, second))])
         while not line.position.outcome:
             searcher, player = next(turns)

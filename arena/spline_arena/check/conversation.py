@@ -20,10 +20,10 @@ from spline_protocol.messages import (
 from spline_protocol.replies import parse_reply
 from spline_rules import Game, Position, RulesError
 
-from ..driver.client import EngineClient
-from ..driver.process import EXIT_GRACE_SECONDS, KILLED, EngineGone, EngineProcess, EngineSilent
-from ..text import duration, shorten
-from ..tournament import EngineSpec, Timeouts
+from ..engines.client import EngineClient
+from ..engines.process import EXIT_GRACE_SECONDS, KILLED, EngineGone, EngineProcess, EngineSilent
+from ..model.tournament import EngineSpec, Timeouts
+from ..support.text import duration, shorten
 from .samples import Sample
 
 QUICK = Limits(movetime=10)

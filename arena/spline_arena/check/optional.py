@@ -22,8 +22,8 @@ from spline_protocol.messages import (
 from spline_protocol.session import answer_query
 from spline_rules import perft
 
-from ..driver.process import EngineGone
-from ..text import duration, plural, shorten
+from ..engines.process import EngineGone
+from ..support.text import duration, plural, shorten
 from .comparison import compare
 from .conversation import PROMPT_SECONDS, Absent, Conversation, Crashed, Failed, Subject, Unanswered, is_move
 from .samples import Sample, base_is_full, rule_samples, spread, stacked_games, start

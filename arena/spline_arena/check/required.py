@@ -9,11 +9,11 @@ from time import monotonic
 from spline_protocol.commands import format_command
 from spline_protocol.messages import IS_READY, QUIT, READY_OK, UGI, UGI_OK, Go, Limits, Reply, SetOption
 
-from ..driver.client import EngineClient
-from ..driver.launch import EngineRefused, explain_start_failure, resolve
-from ..driver.process import EngineGone, EngineProcess
-from ..text import duration, plural, shorten
-from ..tournament import Timeouts
+from ..engines.client import EngineClient
+from ..engines.launch import EngineRefused, explain_start_failure, resolve
+from ..engines.process import EngineGone, EngineProcess
+from ..model.tournament import Timeouts
+from ..support.text import duration, plural, shorten
 from .conversation import (
     PROMPT_SECONDS,
     QUICK,

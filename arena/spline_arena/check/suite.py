@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from ..driver.launch import EngineRefused
+from ..engines.launch import EngineRefused
 from . import optional, required
 from .conversation import Absent, Failed, Subject
 

@@ -11,8 +11,8 @@ import click
 
 from spline_rules import RulesError
 
-from ..errors import ArenaError, BadInput
-from ..text import printable
+from ..support.errors import ArenaError, BadInput
+from ..support.text import printable
 
 COMMANDS = (
     *("run", "resume", "ratings", "games", "show", "grade", "report"),

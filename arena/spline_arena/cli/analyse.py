@@ -46,19 +46,19 @@ def command(
       arena analyse --size 5 --value-only
     """
     from ..books.book_file import position_after, split_moves
-    from ..progress import Progress
+    from ..model.variation import Variation
     from ..solving.analysis import Analyst
-    from ..solving.analysis_view import as_json, as_text
     from ..solving.budget import choose_hash_mb, default_time_ms
-    from ..solving.engines import Solver
-    from ..solving.line import Line
-    from ..views.layout import print_blocks
+    from ..solving.engines import SolverClient
+    from ..terminal.analysis import as_json, as_text
+    from ..terminal.layout import print_blocks
+    from ..terminal.progress import Progress
 
     game = get_game(game_name, size)
     moves = split_moves(" ".join(moves))
-    line = Line(position_after(moves, game), moves)
+    line = Variation(position_after(moves, game), moves)
     time_ms = time_ms or default_time_ms(game, value_only)
-    with Solver(game, choose_hash_mb(game, time_ms, hash_mb)) as solver, Progress() as progress:
+    with SolverClient(game, choose_hash_mb(game, time_ms, hash_mb)) as solver, Progress() as progress:
         analysis = Analyst(solver, line, time_ms, progress).analyse(value_only)
     if output_format == "json":
         click.echo(json.dumps(as_json(analysis)))

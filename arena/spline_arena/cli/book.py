@@ -8,8 +8,8 @@ import click
 
 from spline_rules import Game, get_game
 
-from ..errors import ArenaError, BadInput
-from ..text import plural
+from ..support.errors import ArenaError, BadInput
+from ..support.text import plural
 from .parameters import PATH, game_option, size_option
 
 
@@ -34,8 +34,8 @@ def command(game_name: str, size: int, count: int, seed: int, output: Path | Non
     from ..books.book_file import format_book
     from ..books.mining import Miner
     from ..books.recipes import recipe_for
-    from ..progress import Progress
-    from ..terminal import warn
+    from ..terminal.console import warn
+    from ..terminal.progress import Progress
 
     game = get_game(game_name, size)
     openings = []

@@ -21,10 +21,10 @@ def command(strict: bool, game_name: str, size: int, timeout: int, words: tuple[
     """
     from spline_rules import get_game
 
-    from ..check import view
     from ..check.conversation import Subject
     from ..check.suite import Result, Status, run_checks
-    from ..typed_engine import read_engine
+    from ..engines.notation import read_engine
+    from ..terminal import check as view
 
     subject = Subject(read_engine(words), get_game(game_name, size), timeout)
     view.print_heading(f"Checking {subject.spec.name} on {game_name} {size}x{size}")

@@ -17,9 +17,9 @@ def command(folder: Path, output_format: str) -> None:
       arena games results/my-run
       arena games results/my-run --format pgn > games.pgn
     """
-    from ..store import Run
-    from ..views import game_list
+    from ..presentation import game_list
+    from ..store import RunReader
 
     lines = {"table": game_list.as_table, "jsonl": game_list.as_jsonl, "pgn": game_list.as_pgn}[output_format]
-    with Run.open(folder) as run:
+    with RunReader.open(folder) as run:
         sys.stdout.writelines(lines(run))

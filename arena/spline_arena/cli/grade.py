@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..errors import ArenaError, BadInput
-from ..text import plural, printable, suggestion
+from ..support.errors import ArenaError, BadInput
+from ..support.text import plural, printable, suggestion
 from .parameters import Time, format_option, run_argument
 
 if TYPE_CHECKING:
-    from ..store import Run
+    from ..store import RunReader
 
 
 @click.command()
@@ -33,13 +33,13 @@ def command(folder: Path, engine: str | None, time_ms: int | None, output_format
       arena grade results/my-league --engine mine --format book > practice.txt
     """
     from ..books.book_file import format_book
-    from ..solving.grade_view import GradeView
     from ..solving.grading import update_grades
-    from ..store import Run
-    from ..terminal import warn
-    from ..views.layout import print_blocks
+    from ..store import RunReader
+    from ..terminal.console import warn
+    from ..terminal.grades import GradeView
+    from ..terminal.layout import print_blocks
 
-    with Run.open(folder) as run:
+    with RunReader.open(folder) as run:
         names = run.tournament.names
         if engine is not None and engine not in names:
             raise BadInput(f"this run has no engine {engine!r}; {suggestion(engine, names)}")
@@ -57,10 +57,10 @@ def command(folder: Path, engine: str | None, time_ms: int | None, output_format
             print_blocks(view.as_text())
 
 
-def _refresh_report(run: "Run") -> None:
+def _refresh_report(run: "RunReader") -> None:
     from ..report import write_report
     from ..store.schema import REPORT
-    from ..terminal import note, warn
+    from ..terminal.console import note, warn
 
     page = run.folder / REPORT
     if not page.exists():

@@ -20,8 +20,8 @@ def command(language_name: str, folder: Path) -> None:
       arena new c bot && arena run bot/arena.yaml
     """
     from ..starters.project import CONFIG, write_starter
-    from ..terminal import warn
-    from ..text import printable
+    from ..support.text import printable
+    from ..terminal.console import warn
 
     language = LANGUAGES[language_name]
     written = write_starter(language_name, folder)

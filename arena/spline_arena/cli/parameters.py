@@ -17,7 +17,7 @@ class Time(click.ParamType):  # type: ignore[type-arg,unused-ignore]
     name = "time"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        from ..quantities import read_milliseconds
+        from ..support.quantities import read_milliseconds
 
         try:
             milliseconds = read_milliseconds(str(value))

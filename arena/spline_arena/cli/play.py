@@ -33,11 +33,11 @@ def command(side: str, game_name: str, size: int, movetime_ms: int, words: tuple
 
     from spline_rules import Side, get_game
 
-    from ..driver.client import EngineClient
+    from ..engines.client import EngineClient
+    from ..engines.notation import read_engine
     from ..human.sitting import Sitting
     from ..human.thinker import Thinker
-    from ..terminal import warn
-    from ..typed_engine import read_engine
+    from ..terminal.console import warn
 
     # Importing it gives `input` line editing and a history.
     with suppress(ImportError):

@@ -34,14 +34,14 @@ def command(folders: tuple[Path, ...], output_format: str, anchor: str | None, s
       arena ratings results/my-run
       arena ratings results/* --anchor random --format csv
     """
+    from ..presentation import exports
     from ..ratings import pool, rate
-    from ..store import Run
-    from ..terminal import warn
-    from ..views import exports
-    from ..views.summary import print_ratings
+    from ..store import RunReader
+    from ..terminal.console import warn
+    from ..terminal.summary import print_ratings
 
     with ExitStack() as stack:
-        runs, warnings = pool([stack.enter_context(Run.open(folder)) for folder in folders])
+        runs, warnings = pool([stack.enter_context(RunReader.open(folder)) for folder in folders])
         for warning in warnings:
             warn(warning)
         ratings = rate(runs, sequential=method == "sequential", anchor=anchor, conservative=sort == "conservative")

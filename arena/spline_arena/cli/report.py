@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
-from ..errors import BadInput
-from ..text import printable
+from ..support.errors import BadInput
+from ..support.text import printable
 from .parameters import PATH, run_argument
 
 
@@ -21,10 +21,10 @@ def command(folder: Path, output: Path | None) -> None:
       arena report results/my-league --output league.html
     """
     from ..report import write_report
-    from ..store import Run
+    from ..store import RunReader
     from ..store.schema import REPORT
 
-    with Run.open(folder) as run:
+    with RunReader.open(folder) as run:
         path = output or run.folder / REPORT
         _require_not_part_of_a_run(path)
         write_report(run, path)

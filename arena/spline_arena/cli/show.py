@@ -17,12 +17,12 @@ def command(folder: Path, game_id: int) -> None:
     Example:
       arena show results/my-run 17
     """
-    from ..errors import BadInput
-    from ..store import Run
-    from ..text import plural
-    from ..views.replay import print_replay
+    from ..store import RunReader
+    from ..support.errors import BadInput
+    from ..support.text import plural
+    from ..terminal.replay import print_replay
 
-    with Run.open(folder) as run:
+    with RunReader.open(folder) as run:
         game = run.game(game_id)
         if game is None:
             raise BadInput(f"{folder} has no game {game_id}; arena games lists its {plural(run.count(), 'game')}")

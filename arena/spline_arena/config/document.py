@@ -11,9 +11,9 @@ from typing import Any
 import yaml
 from yaml.composer import Composer
 
-from ..errors import BadInput
-from ..text import shorten
-from ..text_file import read_text
+from ..support.errors import BadInput
+from ..support.text import shorten
+from ..support.text_file import read_text
 
 LARGEST_CONFIG_MIB = 1
 DEEPEST_NESTING = 50

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 from pydantic import PlainValidator, WithJsonSchema
 
-from ..quantities import read_bytes, read_milliseconds, read_number, read_whole_number
-from ..text import duration, printable, shorten, suggestion
-from ..tournament import PYTHON
+from ..model.tournament import PYTHON
+from ..support.quantities import read_bytes, read_milliseconds, read_number, read_whole_number
+from ..support.text import duration, printable, shorten, suggestion
 
 LONGEST_NAME = 100
 LONGEST_TIME_MS = 7 * 24 * 3_600_000

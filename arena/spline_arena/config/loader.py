@@ -8,11 +8,11 @@ from pydantic import ValidationError
 from spline_rules import get_game
 
 from ..books.choice import choose_openings, find_source, read_source
-from ..bundled import configs_folder
-from ..errors import BadInput
-from ..records import Opening
-from ..text import printable, suggestion
-from ..tournament import EngineSpec, Limit, SprtSettings, Timeouts, Tournament, builtin_command
+from ..model.records import Opening
+from ..model.tournament import EngineSpec, Limit, SprtSettings, Timeouts, Tournament, builtin_command
+from ..support.bundled import configs_folder
+from ..support.errors import BadInput
+from ..support.text import printable, suggestion
 from .document import Document
 from .model import Board, Config, EngineSection, LimitSection, TimeoutsSection
 from .problems import add_entrant_problems, add_validation_problems, list_problems

@@ -9,8 +9,8 @@ from spline_rules import get_game
 from spline_rules.catalogue import GAMES
 
 from ..formats import FORMATS
-from ..text import printable
-from ..tournament import BUILTIN_ENGINES, PYTHON, SprtSettings, Timeouts, Tournament
+from ..model.tournament import BUILTIN_ENGINES, PYTHON, SprtSettings, Timeouts, Tournament
+from ..support.text import printable
 from .fields import LONGEST_NAME, Command, Line, Memory, Name, Text, milliseconds, number_between, one_of, whole_number
 
 MOST_ENGINES = 1000

@@ -8,8 +8,8 @@ from typing import Any, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from ..text import shorten, suggestion
-from ..tournament import BUILTIN_ENGINES
+from ..model.tournament import BUILTIN_ENGINES
+from ..support.text import shorten, suggestion
 from .document import Document, Place
 from .fields import squash
 from .model import MOST_ENGINES, Config, EngineIdentity, LimitSection

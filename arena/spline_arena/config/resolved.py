@@ -6,8 +6,8 @@ from typing import Any
 
 import yaml
 
-from ..driver.launch import locate
-from ..tournament import BUILTIN_ENGINES, EngineSpec, Tournament, builtin_command
+from ..engines.launch import locate
+from ..model.tournament import BUILTIN_ENGINES, EngineSpec, Tournament, builtin_command
 
 HEADING = "# This run's settings, for reading or for a new run. `arena resume` does not read this file.\n"
 

@@ -3,14 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
-from ..records import GameRecord, Match
-from ..store import Run
+from ..model.records import GameRecord, Match
+from ..store import RunReader
 
 
 class Format(ABC):
     """Pairings depend on nothing but the config and the stored games, so a resumed run makes the same ones."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: RunReader) -> None:
         self.run = run
         self.tournament = run.tournament
         self._next_id = 1

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import comb
 
-from ..records import Match
+from ..model.records import Match
 from .base import Format
 
 

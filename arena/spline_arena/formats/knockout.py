@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..records import Match
-from ..store import Run
+from ..model.records import Match
+from ..store import RunReader
 from .base import Format
 from .meetings import Meeting, Round, read_rounds
 
@@ -30,7 +30,7 @@ class Tie(NamedTuple):
 
 
 class Knockout(Format):
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: RunReader) -> None:
         super().__init__(run)
         self._tie_break_games = 0
 
@@ -56,7 +56,7 @@ class Knockout(Format):
         ]
 
 
-def bracket(run: Run) -> list[list[Tie]]:
+def bracket(run: RunReader) -> list[list[Tie]]:
     """Every round, the final last. The winners of ties 2k and 2k + 1 of a round meet in tie k of the next."""
     names, stored = run.tournament.names, read_rounds(run)
     entrants = [names[seed] if seed < len(names) else None for seed in _seed_order(len(names))]
@@ -80,7 +80,7 @@ def _seed_order(engines: int) -> list[int]:
     return order
 
 
-def _settle(run: Run, round_number: int, first: str | None, second: str | None, stored: Round) -> Tie:
+def _settle(run: RunReader, round_number: int, first: str | None, second: str | None, stored: Round) -> Tie:
     if first is None or second is None:
         return Tie(first, None, winner=first, decided_by="bye") if round_number == 1 else Tie(first, second)
     score = stored.get((first, second), Meeting())

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from ..store import Run
+from ..store import RunReader
 
 _POINTS = """
 SELECT round, white, black, total(CASE winner WHEN 'white' THEN 1 WHEN 'black' THEN 0 ELSE 0.5 END), count(*)
@@ -26,7 +26,7 @@ Round = dict[tuple[str, str], Meeting]
 """By (engine, opponent), both ways round."""
 
 
-def read_rounds(run: Run) -> dict[int, Round]:
+def read_rounds(run: RunReader) -> dict[int, Round]:
     rounds: dict[int, Round] = defaultdict(dict)
     for number, white, black, points, games in run.query(_POINTS):
         before = rounds[number].get((white, black), Meeting())

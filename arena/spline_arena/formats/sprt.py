@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..records import FORFEIT_REASONS, GameRecord, Match
-from ..store import Run
+from ..model.records import FORFEIT_REASONS, GameRecord, Match
+from ..store import RunReader
 from .base import Format
-from .sequential_test import SequentialTest
+from .stopping_rule import SequentialTest
 
 _PAIRS = """
 SELECT a.id, a.opening, a.moves, b.moves, a.winner, b.winner, a.reason, b.reason
@@ -17,7 +17,7 @@ _WHITE_HALF_POINTS = {"white": 2, None: 1, "black": 0}
 class Sprt(Format):
     """`test` is the state after every stored pair up to the first gap in the schedule, or up to the verdict."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: RunReader) -> None:
         super().__init__(run)
         [(book_size,)] = run.query("SELECT count(*) FROM openings")
         self.test = SequentialTest(self.tournament.sprt, book_size)

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..records import Match
-from ..store import Run
-from ..tournament import Tournament
+from ..model.records import Match
+from ..model.tournament import Tournament
+from ..store import RunReader
 from .base import Format
 from .meetings import Round, read_rounds
-from .swiss_pairing import Entrant, pair_round
+from .swiss_pairing import Contender, pair_round
 
 
 class SwissStanding(NamedTuple):
@@ -31,13 +31,13 @@ class Swiss(Format):
                 self._next_id += _games_per_round(self.tournament)
                 continue
             table = _standings(names, finished)
-            entrants = [Entrant(names.index(row.name), row.name, row.points, Counter(row.opponents)) for row in table]
+            entrants = [Contender(names.index(row.name), row.name, row.points, Counter(row.opponents)) for row in table]
             yield [self._meeting(number, first, second) for first, second in pair_round(entrants, total)]
 
     def planned_games(self) -> int:
         return round_count(self.tournament) * _games_per_round(self.tournament)
 
-    def _meeting(self, round_number: int, first: Entrant, second: Entrant) -> Match:
+    def _meeting(self, round_number: int, first: Contender, second: Contender) -> Match:
         pairs_played = first.met[second.name] * self.tournament.games // 2
         return self._match(round_number, first.name, second.name, first_opening=pairs_played)
 
@@ -46,7 +46,7 @@ def round_count(tournament: Tournament) -> int:
     return tournament.rounds or (len(tournament.engines) - 1).bit_length()
 
 
-def swiss_standings(run: Run) -> list[SwissStanding]:
+def swiss_standings(run: RunReader) -> list[SwissStanding]:
     """The standings after the last finished round, best first."""
     return _standings(run.tournament.names, _finished_rounds(run))
 
@@ -55,7 +55,7 @@ def _games_per_round(tournament: Tournament) -> int:
     return len(tournament.engines) // 2 * tournament.games
 
 
-def _finished_rounds(run: Run) -> list[Round]:
+def _finished_rounds(run: RunReader) -> list[Round]:
     both_sides = 2 * _games_per_round(run.tournament)
     return [r for r in read_rounds(run).values() if sum(meeting.games for meeting in r.values()) == both_sides]
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 Places = tuple[int, int]
 
 
-class Entrant(NamedTuple):
+class Contender(NamedTuple):
     seed: int
     name: str
     points: float
@@ -16,7 +16,7 @@ class Entrant(NamedTuple):
     """How often it has met each opponent. None is the bye."""
 
 
-def pair_round(table: list[Entrant], total_rounds: int) -> list[tuple[Entrant, Entrant]]:
+def pair_round(table: list[Contender], total_rounds: int) -> list[tuple[Contender, Contender]]:
     """Pair the entrants, who come best first."""
     field = len(table) + len(table) % 2
     costs = {places: _cost(table, *places) for places in combinations(range(field), 2)}
@@ -30,7 +30,7 @@ def pair_round(table: list[Entrant], total_rounds: int) -> list[tuple[Entrant, E
     return [(table[upper], table[lower]) for upper, lower in chosen if lower < len(table)]
 
 
-def _cost(table: list[Entrant], upper: int, lower: int) -> int:
+def _cost(table: list[Contender], upper: int, lower: int) -> int:
     """Each fault outweighs any amount of those after it."""
     if lower == len(table):
         faults = [table[upper].met[None], len(table) - upper, 0, 0]

@@ -8,9 +8,9 @@ from rich.text import Text
 
 from spline_rules import Game, IllegalMove, MalformedMove, Outcome, Position, Side
 
-from ..board_view import WIDEST, board, legend
-from ..terminal import results
-from ..text import plural, printable, shorten, suggestion
+from ..support.text import plural, printable, shorten, suggestion
+from ..terminal.board import WIDEST, board, legend
+from ..terminal.console import results
 from .thinker import Thinker
 
 LONGEST_INPUT = 40

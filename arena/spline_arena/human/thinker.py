@@ -7,11 +7,11 @@ from typing import NamedTuple
 from spline_protocol.messages import Go, Limits, SetPosition
 from spline_rules import Game, RulesError
 
-from ..driver.client import EngineClient, encode
-from ..driver.process import EngineFailure
-from ..errors import ArenaError
-from ..fault_report import describe_fault
-from ..text import shorten
+from ..engines.client import EngineClient, encode
+from ..engines.process import EngineFailure
+from ..model.faults import describe_fault
+from ..support.errors import ArenaError
+from ..support.text import shorten
 
 # Nothing is rated here, so a slow engine is waited for.
 EXTRA_SECONDS = 30

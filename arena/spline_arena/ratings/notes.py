@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from ..text import plural
-from .results import Score, Standing
+from ..support.text import plural
+from .results import Results, Standing
 
 SURE = 0.975
 MOST_LISTED = 6
 GAMES_TO_BLAME_COLOUR = 20
 ONE_SIDED = 0.95
 
-Crosstable = Mapping[tuple[str, str], Score]
+Crosstable = Mapping[tuple[str, str], Results]
 
 
 def write_notes(standings: Sequence[Standing], crosstable: Crosstable, duplicates: int) -> list[str]:
@@ -24,7 +24,7 @@ def write_notes(standings: Sequence[Standing], crosstable: Crosstable, duplicate
         _never_met(groups),
         _too_close(standings, groups),
         *(_clean_sweeps(group, crosstable) for group in groups[:MOST_LISTED]),
-        _colour_decides(sum((standing.as_white for standing in standings), Score())),
+        _colour_decides(sum((standing.as_white for standing in standings), Results())),
         _duplicates(duplicates),
     ]
     return [note for note in notes if note]
@@ -78,7 +78,7 @@ def _clean_sweeps(group: list[str], crosstable: Crosstable) -> str | None:
     return f"The games cannot tell how wide the gap is {_listing(cuts, 'or')}: those above it won every game."
 
 
-def _colour_decides(white: Score) -> str | None:
+def _colour_decides(white: Results) -> str | None:
     side, wins = ("White", white.wins) if white.wins > white.losses else ("Black", white.losses)
     if white.games < GAMES_TO_BLAME_COLOUR or wins < ONE_SIDED * white.games:
         return None

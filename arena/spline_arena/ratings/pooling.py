@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ..errors import BadInput
-from ..store import Run
+from ..store import RunReader
+from ..support.errors import BadInput
 
 
-def pool(runs: Sequence[Run]) -> tuple[list[Run], list[str]]:
+def pool(runs: Sequence[RunReader]) -> tuple[list[RunReader], list[str]]:
     """The distinct runs, and warnings about rating them together. Runs of different games or sizes are refused."""
     distinct = list({run.folder.resolve(): run for run in runs}.values())
     first = distinct[0]
@@ -21,11 +21,11 @@ def pool(runs: Sequence[Run]) -> tuple[list[Run], list[str]]:
     return distinct, repeated + _changed_engines(distinct)
 
 
-def _board(run: Run) -> str:
+def _board(run: RunReader) -> str:
     return f"{run.tournament.game} of size {run.tournament.size}"
 
 
-def _changed_engines(runs: Sequence[Run]) -> list[str]:
+def _changed_engines(runs: Sequence[RunReader]) -> list[str]:
     versions: dict[tuple[str, str], dict[object, str]] = defaultdict(dict)
     for run in runs:
         programs, where = run.programs, str(run.folder)

@@ -10,7 +10,7 @@ class Rating(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Score:
+class Results:
     wins: int = 0
     losses: int = 0
     draws: int = 0
@@ -25,11 +25,11 @@ class Score:
         return (self.wins + self.draws / 2) / self.games if self.games else None
 
     @property
-    def opposite(self) -> "Score":
-        return Score(self.losses, self.wins, self.draws)
+    def opposite(self) -> "Results":
+        return Results(self.losses, self.wins, self.draws)
 
-    def __add__(self, other: "Score") -> "Score":
-        return Score(self.wins + other.wins, self.losses + other.losses, self.draws + other.draws)
+    def __add__(self, other: "Results") -> "Results":
+        return Results(self.wins + other.wins, self.losses + other.losses, self.draws + other.draws)
 
 
 @dataclass(frozen=True)
@@ -41,19 +41,19 @@ class Standing:
     mu: float
     sigma: float
     better_than_next: float | None
-    as_white: Score
-    as_black: Score
+    as_white: Results
+    as_black: Results
     forfeits: int
 
     @property
-    def total(self) -> Score:
+    def total(self) -> Results:
         return self.as_white + self.as_black
 
 
 @dataclass(frozen=True)
 class Ratings:
     standings: list[Standing]
-    crosstable: dict[tuple[str, str], Score]
+    crosstable: dict[tuple[str, str], Results]
     """By (engine, opponent), from the engine's side, for those that met."""
     endings: dict[str, int]
     """The number of games by reason, the commonest first."""
@@ -69,5 +69,5 @@ class Ratings:
         return sum(self.endings.values())
 
     @property
-    def white(self) -> Score:
-        return sum((standing.as_white for standing in self.standings), Score())
+    def white(self) -> Results:
+        return sum((standing.as_white for standing in self.standings), Results())

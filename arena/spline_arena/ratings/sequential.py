@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ..store import Run
+from ..store import RunReader
 from .belief import Belief
 from .libraries import np, trueskill
 
 
-def fit_sequentially(names: list[str], runs: Sequence[Run], up_to: int, draw_rate: float) -> Belief:
+def fit_sequentially(names: list[str], runs: Sequence[RunReader], up_to: int, draw_rate: float) -> Belief:
     model = trueskill.TrueSkill(draw_probability=draw_rate)
     ratings = {name: model.create_rating() for name in names}
     for run in runs:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from math import ceil
 
-from ..errors import BadInput
-from ..records import FORFEIT_REASONS
-from ..store import Run
-from ..text import suggestion
+from ..model.records import FORFEIT_REASONS
+from ..store import RunReader
+from ..support.errors import BadInput
+from ..support.text import suggestion
 from .belief import Belief
 from .converged import TOLERANCE, fit
 from .notes import write_notes
-from .results import Rating, Ratings, Score, Standing
+from .results import Rating, Ratings, Results, Standing
 from .sequential import fit_sequentially
 from .tally import LAST_ID, Tally, tally, tally_stages
 
@@ -22,7 +22,7 @@ _WHITE_RESULT = {"white": 0, "black": 1, None: 2}
 
 
 def rate(
-    runs: Sequence[Run],
+    runs: Sequence[RunReader],
     up_to: int = LAST_ID,
     *,
     sequential: bool = False,
@@ -44,7 +44,7 @@ def rate(
     return _table(belief, counts, anchor, 0 if sequential else counts.duplicates, sigmas_off=3 if conservative else 0)
 
 
-def rate_with_history(run: Run, points: int = 30) -> tuple[Ratings, list[tuple[int, dict[str, Rating]]]]:
+def rate_with_history(run: RunReader, points: int = 30) -> tuple[Ratings, list[tuple[int, dict[str, Rating]]]]:
     """The table, and at up to `points` stages the number of games and the ratings of all who had played.
 
     Where every match is known from the start, a stage is the first so many games of each. Otherwise it follows the ids.
@@ -75,17 +75,17 @@ def _players(counts: Tally) -> list[str]:
     return list({name for white, black, _, _ in counts.games for name in (white, black)})
 
 
-def _white_scores(counts: Tally) -> dict[tuple[str, str], Score]:
+def _white_scores(counts: Tally) -> dict[tuple[str, str], Results]:
     results: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
     for (white, black, winner, _), count in counts.games.items():
         results[white, black][_WHITE_RESULT[winner]] += count
-    return {colours: Score(*result) for colours, result in results.items()}
+    return {colours: Results(*result) for colours, result in results.items()}
 
 
-def _crosstable(by_colours: dict[tuple[str, str], Score]) -> dict[tuple[str, str], Score]:
+def _crosstable(by_colours: dict[tuple[str, str], Results]) -> dict[tuple[str, str], Results]:
     crosstable = dict(by_colours)
     for (white, black), score in by_colours.items():
-        crosstable[black, white] = by_colours.get((black, white), Score()) + score.opposite
+        crosstable[black, white] = by_colours.get((black, white), Results()) + score.opposite
     return crosstable
 
 
@@ -97,10 +97,10 @@ def _endings(counts: Tally) -> dict[str, int]:
 
 
 def _standings(
-    belief: Belief, counts: Tally, by_colours: dict[tuple[str, str], Score], sigmas_off: int
+    belief: Belief, counts: Tally, by_colours: dict[tuple[str, str], Results], sigmas_off: int
 ) -> list[Standing]:
-    as_white: dict[str, Score] = defaultdict(Score)
-    against_black: dict[str, Score] = defaultdict(Score)
+    as_white: dict[str, Results] = defaultdict(Results)
+    against_black: dict[str, Results] = defaultdict(Results)
     for (white, black), score in by_colours.items():
         as_white[white] += score
         against_black[black] += score

@@ -8,8 +8,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from ..records import FORFEIT_REASONS
-from ..store import Run
+from ..model.records import FORFEIT_REASONS
+from ..store import RunReader
 
 LAST_ID = 2**63 - 1
 
@@ -39,11 +39,11 @@ class Tally:
         self.evidence.update(other.evidence)
 
 
-def tally(runs: Sequence[Run], up_to: int = LAST_ID) -> Tally:
+def tally(runs: Sequence[RunReader], up_to: int = LAST_ID) -> Tally:
     return _count([run.query(_GROUPS, (1, 1, up_to)) for run in runs]).get(0, Tally())
 
 
-def tally_stages(run: Run, period: int, ids_per_stage: int) -> list[Tally]:
+def tally_stages(run: RunReader, period: int, ids_per_stage: int) -> list[Tally]:
     """What each stretch of ids adds to the tally of those before it. Ids that are `period` apart share a stretch."""
     stages = _count([run.query(_GROUPS, (period, ids_per_stage, LAST_ID))])
     return [stages[number] for number in sorted(stages)]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..formats.sequential_test import SequentialTest
+from ..formats.stopping_rule import SequentialTest
 from ..ratings import Rating
 from .axes import Axis, linear_axis
 

@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import Any
 
+from ..presentation.figures import decimals_for
 from ..ratings import rate_with_history
-from ..store import Run
-from ..views.figures import decimals_for
+from ..store import RunReader
 from .charts import history_chart, rating_axis
 from .forfeits import find_forfeits
 from .mistakes import summarise_grades
@@ -17,7 +17,7 @@ from .time_use import time_use
 COLOURED_ENGINES = 8
 
 
-def gather(run: Run) -> dict[str, Any]:
+def gather(run: RunReader) -> dict[str, Any]:
     tournament = run.tournament
     ratings, history = rate_with_history(run, points=_stages(len(tournament.engines)))
     ranking = [standing.name for standing in ratings.standings]

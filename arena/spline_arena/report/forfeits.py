@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from ..records import FORFEIT_REASONS, GameRecord
-from ..store import Run
+from ..model.records import FORFEIT_REASONS, GameRecord
+from ..store import RunReader
 
 REPORTS_OF_A_KIND = 3
 MOST_REPORTS = 40
@@ -26,7 +26,7 @@ class Forfeits:
         return sum(reasons.total() for reasons in self.counts.values())
 
 
-def find_forfeits(run: Run) -> Forfeits:
+def find_forfeits(run: RunReader) -> Forfeits:
     """A kind is an engine and a reason. Every kind gets its first report before any gets its second."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     candidates = []

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from ..solving.grades import EngineGrade, GameGrade, grades_by_engine, stream_grades
-from ..store import Run
+from ..store import RunReader
 from .axes import Axis, linear_axis
 
 
@@ -25,7 +25,7 @@ class Grades:
         return sum(engine.graded for engine in self.engines)
 
 
-def summarise_grades(run: Run, embedded_ids: Collection[int]) -> Grades | None:
+def summarise_grades(run: RunReader, embedded_ids: Collection[int]) -> Grades | None:
     embedded, games = {}, 0
 
     def noting_embedded() -> Iterator[GameGrade]:

@@ -6,14 +6,14 @@ from typing import Any
 from ..formats.knockout import TIE_BREAK_RULE, bracket, round_name
 from ..formats.sprt import Sprt
 from ..formats.swiss import round_count, swiss_standings
+from ..presentation.figures import percent
+from ..presentation.verdict import describe_sprt
+from ..presentation.wording import number
 from ..ratings import Standing
 from ..ratings.notes import SURE
-from ..store import Run
-from ..text import plural
-from ..views.figures import percent
-from ..views.verdict import describe_sprt
+from ..store import RunReader
+from ..support.text import plural
 from .charts import llr_chart
-from .wording import number
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Outcome:
     details: dict[str, Any] = field(default_factory=dict)
 
 
-def outcome_of(run: Run, best_rated: Standing) -> Outcome:
+def outcome_of(run: RunReader, best_rated: Standing) -> Outcome:
     plain = _by_rating(best_rated, run.finished)
     describe = {"sprt": _sprt, "knockout": _knockout, "swiss": _swiss}.get(run.tournament.format)
     return describe(run, plain) if describe else plain
@@ -40,13 +40,13 @@ def _by_rating(best: Standing, finished: bool) -> Outcome:
     return Outcome(best.name, f"is rated highest{'' if finished else ' so far'}, with {score}.{doubt}")
 
 
-def _sprt(run: Run, _: Outcome) -> Outcome:
+def _sprt(run: RunReader, _: Outcome) -> Outcome:
     sprt = Sprt(run)
     verdict, *figures = describe_sprt(sprt)
     return Outcome(verdict, "", "SPRT", {"test": sprt.test, "figures": figures, "chart": llr_chart(sprt.test)})
 
 
-def _knockout(run: Run, plain: Outcome) -> Outcome:
+def _knockout(run: RunReader, plain: Outcome) -> Outcome:
     rounds = bracket(run)
     champion = rounds[-1][0].winner
     headline = (champion, "won the knockout.") if champion else (plain.subject, plain.predicate)
@@ -54,7 +54,7 @@ def _knockout(run: Run, plain: Outcome) -> Outcome:
     return Outcome(*headline, "Bracket", details)
 
 
-def _swiss(run: Run, plain: Outcome) -> Outcome:
+def _swiss(run: RunReader, plain: Outcome) -> Outcome:
     table, rounds = swiss_standings(run), round_count(run.tournament)
     leader = table[0]
     points = f"with {number(leader.points)} of {plural(len(leader.opponents), 'point')}"

@@ -9,13 +9,13 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..errors import ArenaError
-from ..fault_report import describe_fault
-from ..store import Run
-from ..text import plural, printable, shorten
-from ..text_file import replace_text
-from ..views.figures import chance, percent
-from . import wording
+from ..model.faults import describe_fault
+from ..presentation import wording
+from ..presentation.figures import chance, percent
+from ..store import RunReader
+from ..support.errors import ArenaError
+from ..support.text import plural, printable, shorten
+from ..support.text_file import replace_text
 from .content import gather
 
 ASSETS = Path(__file__).with_name("assets")
@@ -23,7 +23,7 @@ STYLES = ("page.css", "charts.css", "replay.css")
 SCRIPTS = ("dom.js", "scene.js", "pyramid.js", "levels.js", "replay.js", "game_list.js", "navigation.js", "main.js")
 
 
-def write_report(run: Run, path: Path) -> None:
+def write_report(run: RunReader, path: Path) -> None:
     page = _render(run)
     try:
         if path.exists() and not path.is_file():
@@ -34,7 +34,7 @@ def write_report(run: Run, path: Path) -> None:
         raise ArenaError(f"cannot write {path}: {error.strerror}") from None
 
 
-def _render(run: Run) -> str:
+def _render(run: RunReader) -> str:
     script = _joined(SCRIPTS)
     return (
         _templates()

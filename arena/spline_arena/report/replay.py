@@ -6,10 +6,10 @@ from typing import Any
 from spline_rules import Game, Position
 from spline_rules.geometry import indices
 
-from ..records import GameRecord
+from ..model.records import GameRecord
+from ..presentation.wording import REASONS
 from ..solving.grades import GameGrade
-from ..text import printable, shorten
-from .wording import REASONS
+from ..support.text import printable, shorten
 
 LONGEST_CAUSE = 200
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ..records import GameRecord
-from ..store import Run
+from ..model.records import GameRecord
+from ..store import RunReader
 
 MOST_GAMES = 2_000
 MOST_PLIES = 60_000
@@ -37,7 +37,7 @@ class Selection:
         )
 
 
-def select_games(run: Run, required: Collection[GameRecord]) -> Selection:
+def select_games(run: RunReader, required: Collection[GameRecord]) -> Selection:
     chosen = {game.id: game for game in required}
     plies = 0
     for (game_id,) in run.query(_SPREAD, (MOST_GAMES,)):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..records import GameRecord
+from ..model.records import GameRecord
 from .axes import Axis, logarithmic_axis
 
 

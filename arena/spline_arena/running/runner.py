@@ -2,15 +2,15 @@
 
 import shlex
 
-from ..errors import ArenaError
-from ..executors.backlog import Backlog
-from ..executors.base import Executor
 from ..formats import FORMATS
-from ..store import Run, RunWriter
+from ..store import RunReader, RunWriter
 from ..store.schema import REPORT
-from ..terminal import note
-from ..text import plural
-from .commentary import Commentary
+from ..support.errors import ArenaError
+from ..support.text import plural
+from ..terminal.commentary import Commentary
+from ..terminal.console import note
+from .executors.backlog import Backlog
+from .executors.base import Executor
 from .sameness import warn_of_changes
 
 
@@ -32,7 +32,7 @@ def play_to_the_end(run: RunWriter, executor: Executor, cluster: str | None) -> 
     present(run)
 
 
-def present(run: Run) -> None:
+def present(run: RunReader) -> None:
     from ..report import write_report
 
     _print_table(run)
@@ -56,7 +56,7 @@ def _play(run: RunWriter, executor: Executor) -> None:
     run.mark_finished()
 
 
-def _print_table(run: Run) -> None:
-    from ..views.summary import print_summary
+def _print_table(run: RunReader) -> None:
+    from ..terminal.summary import print_summary
 
     print_summary(run)

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ..driver.files import changed_files, fingerprint
-from ..driver.launch import EngineRefused
-from ..errors import ArenaError
-from ..store import Run
-from ..terminal import warn
-from ..tournament import Tournament
+from ..engines.files import changed_files, fingerprint
+from ..engines.launch import EngineRefused
+from ..model.tournament import Tournament
+from ..store import RunReader
+from ..support.errors import ArenaError
+from ..terminal.console import warn
 
 Fingerprints = Mapping[str, Mapping[str, str]]
 
@@ -17,13 +17,13 @@ def fingerprints(tournament: Tournament) -> Fingerprints:
     return {spec.name: fingerprint(spec) for spec in tournament.engines}
 
 
-def require_unchanged(run: Run, now: Fingerprints, built: bool) -> None:
+def require_unchanged(run: RunReader, now: Fingerprints, built: bool) -> None:
     """Until the engines are `built`, a file that is missing may be one that a build will make."""
     if changes := _changes(run, now, built):
         raise ArenaError("\n".join([*changes, "Start a new run, or add --force to rate the old and the new as one."]))
 
 
-def warn_of_changes(run: Run) -> None:
+def warn_of_changes(run: RunReader) -> None:
     try:
         changes = _changes(run, fingerprints(run.tournament), built=True)
     except EngineRefused as error:
@@ -32,7 +32,7 @@ def warn_of_changes(run: Run) -> None:
         warn(f"{change}; its rating may mix two programs")
 
 
-def without_needless_builds(run: Run, now: Fingerprints) -> Tournament:
+def without_needless_builds(run: RunReader, now: Fingerprints) -> Tournament:
     """Building again could change a program whose source has not, as when it holds the time of its build."""
     programs, engines = run.programs, []
     for spec in run.tournament.engines:
@@ -42,7 +42,7 @@ def without_needless_builds(run: Run, now: Fingerprints) -> Tournament:
     return replace(run.tournament, engines=tuple(engines))
 
 
-def _changes(run: Run, now: Fingerprints, built: bool) -> list[str]:
+def _changes(run: RunReader, now: Fingerprints, built: bool) -> list[str]:
     programs, changes = run.programs, []
     for spec in run.tournament.engines:
         changed = changed_files(programs[spec.name].fingerprint, now[spec.name])

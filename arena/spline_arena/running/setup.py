@@ -7,17 +7,17 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ..books.book_file import format_book
-from ..driver.files import fingerprint
-from ..errors import ArenaError, BadInput
-from ..executors.base import Executor
-from ..executors.local import LocalExecutor
-from ..records import Program
+from ..engines.files import fingerprint
+from ..model.records import Program
+from ..model.tournament import Tournament
 from ..store import RunWriter
 from ..store.schema import REPORT
 from ..store.writer import require_no_run
-from ..terminal import note, warn
-from ..text import plural
-from ..tournament import Tournament
+from ..support.errors import ArenaError, BadInput
+from ..support.text import plural
+from ..terminal.console import note, warn
+from .executors.base import Executor
+from .executors.local import LocalExecutor
 from .runner import play_to_the_end, present
 from .sameness import fingerprints, require_unchanged, without_needless_builds
 
@@ -72,7 +72,7 @@ def resume_run(folder: Path, force: bool, cluster: str | None) -> None:
 def _executor(tournament: Tournament, log: bool, cluster: str | None) -> Executor:
     if cluster is None:
         return LocalExecutor(tournament, log)
-    from ..executors.cluster import connect
+    from .executors.cluster import connect
 
     return connect(cluster, tournament, log)
 

@@ -7,9 +7,9 @@ from typing import Literal
 
 from spline_protocol.messages import Info, Limits
 
-from ..progress import Progress
-from .engines import OPPOSITE, UNKNOWN, Solver, Verdict
-from .line import Line
+from ..model.variation import Variation
+from ..terminal.progress import Progress
+from .engines import OPPOSITE, UNKNOWN, SolverClient, Verdict
 
 ESTIMATE_SHARE = 0.2
 LONGEST_ESTIMATE_MS = 2000
@@ -21,7 +21,7 @@ POSITION_SHARE = 0.8
 class Analysis:
     """Every value is for the side to move in `line`. There is an `estimate` if the position was not solved."""
 
-    line: Line
+    line: Variation
     verdict: Verdict
     moves: dict[str, Verdict]
     estimate: Info | None = None
@@ -33,7 +33,7 @@ class Analysis:
 class Analyst:
     """Spends `time_ms` on the most useful answers first: the value, each move's value, then how long each game is."""
 
-    def __init__(self, solver: Solver, line: Line, time_ms: int | None, progress: Progress) -> None:
+    def __init__(self, solver: SolverClient, line: Variation, time_ms: int | None, progress: Progress) -> None:
         self._solver = solver
         self._line = line
         self._progress = progress

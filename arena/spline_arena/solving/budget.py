@@ -4,7 +4,7 @@ import os
 
 from spline_rules import Game
 
-from ..errors import BadInput
+from ..support.errors import BadInput
 from .engines import is_quickly_solved
 
 USUAL_TIME_MS = 10_000

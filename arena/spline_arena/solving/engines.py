@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple, Self, TypeVar
 from spline_protocol.messages import BestMove, Go, GoSolve, Info, Limits, SearchCommand, SetPosition, Solved
 from spline_rules import Game, Position
 
-from ..driver.client import EngineClient
-from ..driver.process import EngineFailure
-from ..errors import ArenaError
-from ..fault_report import describe_fault
-from ..terminal import warn
-from ..tournament import EngineSpec, Timeouts, builtin_command
-from .line import Line, winning_at_once
+from ..engines.client import EngineClient
+from ..engines.process import EngineFailure
+from ..model.faults import describe_fault
+from ..model.tournament import EngineSpec, Timeouts, builtin_command
+from ..model.variation import Variation, winning_at_once
+from ..support.errors import ArenaError
+from ..terminal.console import warn
 
 Value = Literal["win", "loss", "draw", "unknown"]
 Answer = TypeVar("Answer", BestMove, Solved)
@@ -64,12 +64,12 @@ class Searcher:
         except EngineFailure as failure:
             raise self._failed(failure) from None
 
-    def search(self, line: Line, limits: Limits) -> tuple[str, Info]:
+    def search(self, line: Variation, limits: Limits) -> tuple[str, Info]:
         """The move, and the last report with a score."""
         answer, info = self._ask(line, Go(limits), BestMove)
         return answer.move, info
 
-    def _ask(self, line: Line, command: SearchCommand, awaited: type[Answer]) -> tuple[Answer, Info]:
+    def _ask(self, line: Variation, command: SearchCommand, awaited: type[Answer]) -> tuple[Answer, Info]:
         scored = Info()
         try:
             self._client.send(SetPosition(line.moves), command)
@@ -94,7 +94,7 @@ class Searcher:
         return ArenaError(f"the bundled engine {describe_fault(self._client.fault(failure))}")
 
 
-class Solver(Searcher):
+class SolverClient(Searcher):
     """With no `time_ms`, a question takes as long as it needs."""
 
     def __init__(self, game: Game, hash_mb: int | None = None) -> None:
@@ -103,7 +103,7 @@ class Solver(Searcher):
         for warning in self._client.warnings:
             warn(f"the solver: {warning}")
 
-    def solve(self, line: Line, time_ms: int | None = None) -> Verdict:
+    def solve(self, line: Variation, time_ms: int | None = None) -> Verdict:
         if known := _final_verdict(line.position) or self._known.get(line.position):
             return known
         solved, _ = self._ask(line, GoSolve(time_ms), Solved)
@@ -114,7 +114,7 @@ class Solver(Searcher):
             self._known[line.position] = verdict
         return verdict
 
-    def solve_to_the_end(self, line: Line, time_ms: int | None = None) -> Verdict:
+    def solve_to_the_end(self, line: Variation, time_ms: int | None = None) -> Verdict:
         """The verdict with its last ply and its whole line, or else UNKNOWN."""
         if final := _final_verdict(line.position):
             return final
@@ -126,7 +126,7 @@ class Solver(Searcher):
         own_moves = info.score.value
         return Verdict(solved.value, line.position.ply + 2 * abs(own_moves) - (own_moves > 0), info.pv)
 
-    def value_of_move(self, line: Line, move: str, time_ms: int | None = None) -> Value:
+    def value_of_move(self, line: Variation, move: str, time_ms: int | None = None) -> Value:
         """The value for the side that plays it."""
         return OPPOSITE[self.solve(line.then(move), time_ms).value]
 

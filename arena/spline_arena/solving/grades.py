@@ -9,9 +9,9 @@ from itertools import chain
 from statistics import NormalDist
 from typing import Any
 
-from ..errors import ArenaError
-from ..store import Run
-from ..text_file import replace_text
+from ..store import RunReader
+from ..support.errors import ArenaError
+from ..support.text_file import replace_text
 
 FORMAT_VERSION = 1
 GRADES_FILE = "grades.jsonl"
@@ -92,7 +92,7 @@ def grades_by_engine(names: Iterable[str], games: Iterable[GameGrade]) -> list[E
     return sorted(engines.values(), key=lambda engine: (engine.rate is None, engine.rate, -engine.decisions))
 
 
-def stream_grades(run: Run) -> Iterator[GameGrade]:
+def stream_grades(run: RunReader) -> Iterator[GameGrade]:
     """The graded games in order, one at a time; none if this run was never graded."""
     path = run.folder / GRADES_FILE
     try:
@@ -108,11 +108,11 @@ def stream_grades(run: Run) -> Iterator[GameGrade]:
         raise ArenaError(f"{path} is damaged; delete it, and arena grade will make it again") from None
 
 
-def read_grades(run: Run) -> dict[int, GameGrade]:
+def read_grades(run: RunReader) -> dict[int, GameGrade]:
     return {game.id: game for game in stream_grades(run)}
 
 
-def write_grades(run: Run, games: Iterable[GameGrade]) -> None:
+def write_grades(run: RunReader, games: Iterable[GameGrade]) -> None:
     """A heading, then a game a line. The file appears whole or not at all."""
     heading = {"format_version": FORMAT_VERSION, "run_started": run.started}
     lines = chain([heading], map(asdict, games))

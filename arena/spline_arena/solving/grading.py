@@ -7,13 +7,13 @@ from typing import Literal
 
 from spline_rules import Game
 
-from ..progress import Progress
-from ..records import GameRecord
-from ..store import Run
-from ..terminal import warn
-from .engines import Solver, Value, is_quickly_solved
+from ..model.records import GameRecord
+from ..model.variation import Variation
+from ..store import RunReader
+from ..terminal.console import warn
+from ..terminal.progress import Progress
+from .engines import SolverClient, Value, is_quickly_solved
 from .grades import GameGrade, Mistake, read_grades, write_grades
-from .line import Line
 
 LARGE_BOARD_HASH_MB = 256
 LARGE_BOARD_TIME_MS = 100
@@ -21,7 +21,7 @@ LARGE_BOARD_TIME_MS = 100
 Judgement = Literal["no decision", "kept the win", "mistake", "unsolved"]
 
 
-def update_grades(run: Run, time_ms: int | None) -> list[GameGrade]:
+def update_grades(run: RunReader, time_ms: int | None) -> list[GameGrade]:
     """Bring the run's stored grades up to date and return them. What is done is stored even on Ctrl-C."""
     if time_ms is None and not is_quickly_solved(run.tournament.rules):
         time_ms = LARGE_BOARD_TIME_MS
@@ -38,21 +38,24 @@ def update_grades(run: Run, time_ms: int | None) -> list[GameGrade]:
     return in_order
 
 
-def _store(run: Run, grades: list[GameGrade]) -> None:
+def _store(run: RunReader, grades: list[GameGrade]) -> None:
     try:
         write_grades(run, grades)
     except OSError as error:
         warn(f"the grades could not be kept in {run.folder}: {error.strerror}")
 
 
-def _new_grades(run: Run, earlier: dict[int, GameGrade], time_ms: int | None) -> Generator[GameGrade, None, None]:
+def _new_grades(run: RunReader, earlier: dict[int, GameGrade], time_ms: int | None) -> Generator[GameGrade, None, None]:
     """Grade the games that have no grade yet, and those of which this much time might solve more."""
     rules = run.tournament.rules
     done = {grade.id for grade in earlier.values() if not _could_improve(grade, time_ms)}
     waiting = run.count() - len(done)
     if waiting <= 0:
         return
-    with Solver(rules, None if is_quickly_solved(rules) else LARGE_BOARD_HASH_MB) as solver, Progress(waiting) as bar:
+    with (
+        SolverClient(rules, None if is_quickly_solved(rules) else LARGE_BOARD_HASH_MB) as solver,
+        Progress(waiting) as bar,
+    ):
         grader = Grader(solver, rules, time_ms)
         for count, game in enumerate((game for game in run.games() if game.id not in done), start=1):
             yield grader.grade(game)
@@ -66,14 +69,14 @@ def _could_improve(grade: GameGrade, time_ms: int | None) -> bool:
 class Grader:
     """`time_ms` is the solver's budget for each position."""
 
-    def __init__(self, solver: Solver, rules: Game, time_ms: int | None) -> None:
+    def __init__(self, solver: SolverClient, rules: Game, time_ms: int | None) -> None:
         self._solver = solver
-        self._start = Line(rules.start())
+        self._start = Variation(rules.start())
         self._time_ms = time_ms
 
     def grade(self, game: GameRecord) -> GameGrade:
         """Work back from the end, where solving is easy and fills the table, to the first move that is too hard."""
-        lines = list(accumulate(game.moves, Line.then, initial=self._start))
+        lines = list(accumulate(game.moves, Variation.then, initial=self._start))
         decisions: list[int] = []
         mistakes: list[Mistake] = []
         unsolved = 0
@@ -92,7 +95,7 @@ class Grader:
             game.id, game.white, game.black, first_ply, last_ply, unsolved, self._time_ms, decisions, mistakes
         )
 
-    def _judge(self, line: Line, move: str) -> Judgement:
+    def _judge(self, line: Variation, move: str) -> Judgement:
         played = self._value(line, move)
         if played == "unknown":
             return "unsolved"
@@ -101,7 +104,7 @@ class Grader:
         before = self._solver.solve(line, self._time_ms).value
         return "mistake" if before == "win" else "unsolved" if before == "unknown" else "no decision"
 
-    def _judge_winning_move(self, line: Line) -> Judgement:
+    def _judge_winning_move(self, line: Variation) -> Judgement:
         judgement: Judgement = "no decision"
         for move in line.position.legal_moves():
             value = self._value(line, move)
@@ -111,9 +114,9 @@ class Grader:
                 return "kept the win"
         return judgement
 
-    def _winning_moves(self, line: Line) -> list[str]:
+    def _winning_moves(self, line: Variation) -> list[str]:
         proven = self._solver.solve(line, self._time_ms).best_line
         return [move for move in line.position.legal_moves() if move in proven or self._value(line, move) == "win"]
 
-    def _value(self, line: Line, move: str) -> Value:
+    def _value(self, line: Variation, move: str) -> Value:
         return self._solver.value_of_move(line, move, self._time_ms)

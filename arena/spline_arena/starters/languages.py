@@ -3,7 +3,7 @@
 import shutil
 from typing import NamedTuple
 
-from ..tournament import PYTHON
+from ..model.tournament import PYTHON
 
 
 class Language(NamedTuple):

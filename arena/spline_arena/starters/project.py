@@ -6,8 +6,8 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from ..errors import BadInput
-from ..tournament import BUILTIN_ENGINES, PYTHON
+from ..model.tournament import BUILTIN_ENGINES, PYTHON
+from ..support.errors import BadInput
 from .languages import LANGUAGES, Language
 
 CONFIG = "arena.yaml"

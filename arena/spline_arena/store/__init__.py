@@ -1,6 +1,6 @@
 """A run on disk."""
 
-from .reader import Run
+from .reader import RunReader
 from .writer import RunWriter
 
-__all__ = ["Run", "RunWriter"]
+__all__ = ["RunReader", "RunWriter"]

@@ -9,16 +9,16 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter
 
-from ..errors import ArenaError, BadInput
-from ..records import GameRecord, Match, Opening, Program
-from ..tournament import Tournament
+from ..model.records import GameRecord, Match, Opening, Program
+from ..model.tournament import Tournament
+from ..support.errors import ArenaError, BadInput
 from .schema import DATABASE, FORMAT_VERSION, from_row
 
 IDS_PER_QUERY = 4096
 
 
-class Run:
-    """Opened by `Run.open`, it is a snapshot: every query sees the same games, even while the run goes on."""
+class RunReader:
+    """Opened by `RunReader.open`, it is a snapshot: every query sees the same games, even while the run goes on."""
 
     def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
         self.folder = folder
@@ -30,7 +30,7 @@ class Run:
             raise ArenaError(f"{folder / DATABASE} was not written by spline-arena")
 
     @staticmethod
-    def open(folder: Path) -> "Run":
+    def open(folder: Path) -> "RunReader":
         database = find_database(folder)
         try:
             connection = _snapshot(database, "mode=ro")
@@ -39,7 +39,7 @@ class Run:
             if Path(f"{database}-wal").exists() or not isinstance(error, sqlite3.OperationalError):
                 raise ArenaError(f"cannot read {database}: {error}") from None
             connection = _snapshot(database, "immutable=1")
-        return Run(database.parent, connection)
+        return RunReader(database.parent, connection)
 
     def __enter__(self) -> Self:
         return self

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from ..records import Fault, GameRecord
+from ..model.records import Fault, GameRecord
 
 FORMAT_VERSION = 1
 DATABASE = "run.sqlite"

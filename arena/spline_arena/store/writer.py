@@ -11,16 +11,16 @@ from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 
-from ..errors import ArenaError, BadInput
-from ..records import GameRecord, Opening, Program
-from ..tournament import Tournament
-from .reader import Run, find_database
+from ..model.records import GameRecord, Opening, Program
+from ..model.tournament import Tournament
+from ..support.errors import ArenaError, BadInput
+from .reader import RunReader, find_database
 from .schema import DATABASE, FORMAT_VERSION, INSERT_GAME, TABLES, to_row
 
 LOGS = "logs"
 
 
-class RunWriter(Run):
+class RunWriter(RunReader):
     def __init__(self, folder: Path, lock: int) -> None:
         self._lock = lock
         with _writing(folder):

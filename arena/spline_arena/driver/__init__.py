@@ -1,1 +1,0 @@
-"""Starting engines and talking to them."""

@@ -1,0 +1,100 @@
+"""The plain records that pass between the schedule, the referee and the store."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+FORFEIT_REASONS = ("time", "illegal", "crash")
+
+Opening = tuple[str, ...]
+OptionValues = tuple[tuple[str, str], ...]
+
+
+class Match(NamedTuple):
+    """Two engines' games, with ids from `first_id` on. Each pair shares an opening; `first` has White first.
+
+    A side's options are set for this match alone, over those of its entry.
+    """
+
+    round: int
+    first: str
+    second: str
+    first_id: int
+    games: int
+    first_opening: int = 0
+    first_options: OptionValues = ()
+    second_options: OptionValues = ()
+
+    @property
+    def ids(self) -> range:
+        return range(self.first_id, self.first_id + self.games)
+
+
+class GameTask(NamedTuple):
+    id: int
+    white: str
+    black: str
+    opening: Opening
+
+
+class Batch(NamedTuple):
+    match: Match
+    tasks: list[GameTask]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Why an engine forfeited. All of it is printable text. In `dialogue`, `>` is to the engine and `<` from it."""
+
+    engine: str
+    cause: str
+    exit: str | None
+    stderr: str
+    dialogue: tuple[str, ...]
+    reproduce: str
+
+
+class SearchFigures(NamedTuple):
+    """What an engine said of the search behind one move."""
+
+    depth: int | None
+    nodes: int | None
+    pv: tuple[str, ...]
+
+
+class GameRecord(NamedTuple):
+    """A finished game. Ids count from 1, and games 2k-1 and 2k are a colour-swapped pair.
+
+    `moves` is the whole game and holds only legal moves. `times_us` and `scores` have one entry for each move after
+    the opening; a score is the mover's last, such as `cp 12` or `mate -3`. `winner` is `white`, `black` or None.
+    """
+
+    id: int
+    round: int
+    white: str
+    black: str
+    moves: list[str]
+    opening_plies: int
+    winner: str | None
+    reason: str
+    times_us: list[int]
+    scores: list[str | None]
+    fault: Fault | None = None
+    worker: str | None = None
+    searches: list[SearchFigures | None] | None = None
+    """Parallel to `scores`, or None if neither engine reported any."""
+    cpu_us: tuple[int, int] | None = None
+    """White's and Black's, where the system tells."""
+    transcript: str | None = None
+    """Only under `--log`, on its way to a file. The store does not keep it."""
+
+
+@dataclass(frozen=True)
+class Program:
+    """What an engine was when it played: the name it gave, and the SHA-256 of each of its files.
+
+    `built_here` is false after a run on a cluster, whose builds are on the workers.
+    """
+
+    reported_name: str = ""
+    fingerprint: dict[str, str] = field(default_factory=dict)
+    built_here: bool = False

@@ -1,0 +1,1 @@
+"""The rows, wording and figures that the terminal, the page and the exports share."""

@@ -1,0 +1,86 @@
+"""One run's engines on one Dask worker: their files, and their processes from one batch to the next."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Lock, Thread
+from time import monotonic, sleep
+
+from ....engines.system import ProcessGroup, started_groups
+from ....model.records import Match
+from ....model.tournament import Tournament
+from ...referee.match_player import MatchPlayer
+
+WATCH_SECONDS = 0.05
+# The arena may be killed between two batches, with no word to its workers. These bound what it leaves behind.
+IDLE_ENGINE_SECONDS = 1
+IDLE_FILES_SECONDS = 3600
+
+
+class Deployment:
+    """Once a task is no longer wanted, the arena has stopped or gone: the deployment is closed and its engines die."""
+
+    def __init__(self, tournament: Tournament, folder: Path, log: bool) -> None:
+        self.tournament = tournament
+        self.closed = False
+        self._folder = folder
+        self._log = log
+        self._lock = Lock()
+        self._groups: set[ProcessGroup] = set()
+        self._tasks: set[Callable[[], bool]] = set()
+        self._idle: dict[MatchPlayer, float] = {}
+        self._last_used = monotonic()
+        self._watcher = Thread(target=self._watch, daemon=True)
+        self._watcher.start()
+
+    @contextmanager
+    def working(self, still_wanted: Callable[[], bool]) -> Iterator[None]:
+        token = started_groups.set(self._groups)
+        self._tasks.add(still_wanted)
+        try:
+            yield
+        finally:
+            self._last_used = monotonic()
+            self._tasks.discard(still_wanted)
+            started_groups.reset(token)
+
+    @contextmanager
+    def player(self, match: Match) -> Iterator[MatchPlayer]:
+        with self._lock:
+            player = max(self._idle, key=lambda idle: idle.match == match, default=None)
+            if player:
+                del self._idle[player]
+        player = player or MatchPlayer(self.tournament, self._log)
+        try:
+            yield player
+        finally:
+            with self._lock:
+                self._idle[player] = monotonic()
+
+    def close(self) -> None:
+        self.closed = True
+        self._watcher.join()
+
+    def _watch(self) -> None:
+        while not self.closed:
+            sleep(WATCH_SECONDS)
+            self._release_idle(IDLE_ENGINE_SECONDS)
+            tasks = self._tasks.copy()
+            forgotten = not tasks and monotonic() - self._last_used > IDLE_FILES_SECONDS
+            if forgotten or any(not still_wanted() and still_wanted in self._tasks for still_wanted in tasks):
+                self.closed = True
+        while self._tasks:
+            for group in self._groups.copy():
+                group.send_kill()
+            sleep(WATCH_SECONDS)
+        self._release_idle(0)
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _release_idle(self, seconds: float) -> None:
+        with self._lock:
+            stale = [player for player, since in self._idle.items() if monotonic() - since >= seconds]
+            for player in stale:
+                del self._idle[player]
+        for player in stale:
+            player.release()

@@ -1,0 +1,146 @@
+"""Keeps one batch in flight on each thread of each ready worker.
+
+Dask's asynchronous client runs on an event loop of the main thread, so a wait on a worker that has gone can be dropped.
+"""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+from distributed import Client
+
+from ....engines.preflight import Preflight
+from ....model.records import Batch, GameRecord, Match
+from ....model.tournament import Tournament
+from ....support.errors import ArenaError
+from ..backlog import Backlog
+from ..base import Executor
+from .connection import open_client
+from .remote import Job, RemoteWorker
+from .roster import REFRESH_SECONDS, Roster, describe_failure
+from .shipment import pack
+from .tasks import Played, tear_down
+
+BATCH_SECONDS = 1.0
+SECONDS_TO_CLOSE = 0.5
+MOST_LOSSES_OF_A_BATCH = 10
+
+
+class _Flight(NamedTuple):
+    worker: RemoteWorker
+    batch: Batch
+
+
+class ClusterExecutor(Executor):
+    def __init__(self, address: str, tournament: Tournament, log: bool) -> None:
+        self._address = address
+        self._job = Job(uuid4().hex, tournament, *pack(tournament), log)
+        self._loop = asyncio.Runner()
+        self._client: Client | None = None
+        self._flights: dict[asyncio.Task[Played], _Flight] = {}
+        self._last_match: dict[RemoteWorker, Match] = {}
+        self._losses: Counter[int] = Counter()
+
+    def prepare(self) -> Preflight:
+        return self._loop.run(self._prepare())
+
+    def play(self, backlog: Backlog) -> Iterator[Sequence[GameRecord]]:
+        while self._flights or not backlog.is_empty():
+            games: list[GameRecord] = []
+            try:
+                self._loop.run(self._step(backlog, games))
+            except ArenaError:
+                yield games
+                raise
+            if games:
+                yield games
+
+    def close(self) -> None:
+        client, self._client = self._client, None
+        if client:
+            self._loop.run(self._close(client))
+
+    async def _prepare(self) -> Preflight:
+        self._client = await open_client(self._address)
+        self._roster = Roster(self._client, self._address, self._job)
+        await self._roster.refresh()
+        while not self._roster.ready:
+            await self._wait_for_news()
+            await self._roster.refresh()
+        # The roster has passed on each worker's warnings.
+        return next(iter(self._roster.ready.values()))._replace(warnings=[])
+
+    async def _step(self, backlog: Backlog, games: list[GameRecord]) -> None:
+        self._dispatch(backlog)
+        await self._wait_for_news()
+        ended = [task for task in self._flights if task.done()]
+        failed = [task for task in ended if describe_failure(task)]
+        for task in ended:
+            if task not in failed:
+                self._land(self._flights.pop(task), task.result(), backlog, games)
+        # A task fails when its worker or the scheduler goes; only if both are still there is the worker to blame.
+        await self._roster.refresh(now=bool(failed))
+        for task, flight in list(self._flights.items()):
+            if task in failed and flight.worker in self._roster.ready:
+                self._roster.set_aside(flight.worker, str(describe_failure(task)))
+            if flight.worker not in self._roster.ready:
+                task.cancel()
+                self._replay(self._flights.pop(task).batch, backlog)
+
+    def _dispatch(self, backlog: Backlog) -> None:
+        busy = Counter(flight.worker for flight in self._flights.values())
+        threads = sum(worker.threads for worker in self._roster.ready)
+        for worker in self._roster.ready:
+            for _ in range(worker.threads - busy[worker]):
+                batch = backlog.take(self._last_match.get(worker), BATCH_SECONDS, threads, whole_pairs=True)
+                if batch is None:
+                    return
+                self._last_match[worker] = batch.match
+                self._flights[asyncio.create_task(worker.play(batch))] = _Flight(worker, batch)
+
+    async def _wait_for_news(self) -> None:
+        pending: list[asyncio.Task[Any]] = [*self._flights, *self._roster.joining.values()]
+        if pending:
+            await asyncio.wait(pending, timeout=REFRESH_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+        else:
+            await asyncio.sleep(REFRESH_SECONDS)
+
+    def _land(self, flight: _Flight, played: Played, backlog: Backlog, games: list[GameRecord]) -> None:
+        worker, batch = flight
+        if len(played.games) == len(batch.tasks):
+            games += played.games
+            backlog.record_pace(batch, played.seconds)
+            return
+        # Half a pair is dropped, so that both of its games are played on one worker.
+        kept = played.games[:-1] if played.games and played.games[-1].id % 2 else played.games
+        games += kept
+        self._replay(Batch(batch.match, batch.tasks[len(kept) :]), backlog)
+        if worker in self._roster.ready:
+            if played.problem:
+                self._roster.set_aside(worker, played.problem)
+            else:
+                self._roster.set_up(worker)
+
+    def _replay(self, batch: Batch, backlog: Backlog) -> None:
+        first = batch.tasks[0]
+        self._losses[first.id] += 1
+        if self._losses[first.id] > MOST_LOSSES_OF_A_BATCH:
+            raise ArenaError(
+                f"game {first.id}, {first.white} v {first.black}, was lost with its worker {self._losses[first.id]} "
+                "times; an engine may be using up the workers' memory"
+            )
+        backlog.give_back(batch)
+
+    async def _close(self, client: Client) -> None:
+        for task in (*self._flights, *self._roster.joining.values()):
+            task.cancel()
+        # Workers clean up by themselves too, so nothing here is worth a long wait or an error.
+        with suppress(Exception):
+            workers = [worker.address for worker in self._roster.ready]
+            tidy = client.run(asyncio.to_thread, tear_down, self._job.key, workers=workers, on_error="ignore")
+            await asyncio.wait_for(tidy, SECONDS_TO_CLOSE)
+        with suppress(Exception):
+            await asyncio.wait_for(client.close(), SECONDS_TO_CLOSE)

@@ -1,0 +1,61 @@
+"""The engines' files on their way to a worker. Contents travel apart from names, keyed by their SHA-256."""
+
+import os
+import shutil
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from ....engines.files import digest_of, engine_files
+from ....engines.launch import locate
+from ....model.tournament import Tournament
+from ....support.errors import BadInput
+
+LARGEST_ENGINE_MIB = 100
+
+
+class ShippedFile(NamedTuple):
+    name: str
+    digest: str
+    mode: int
+    modified: float
+
+
+def pack(tournament: Tournament) -> tuple[list[ShippedFile], dict[str, Path]]:
+    """The list of files to lay out on a worker, and where each content is on this machine."""
+    files, sources = {}, {}
+    built_programs = {locate(spec, spec.command[0]) for spec in tournament.engines if spec.build}
+    for spec in tournament.engines:
+        own = {name: path for name, path in engine_files(spec).items() if not os.path.isabs(name)}
+        mebibytes = sum(path.stat().st_size for path in own.values()) / 2**20
+        if mebibytes > LARGEST_ENGINE_MIB:
+            raise BadInput(
+                f"engine {spec.name}: its files are {mebibytes:,.0f} MiB, and a cluster is sent at most "
+                f"{LARGEST_ENGINE_MIB} MiB; put the large ones on each worker and name them by absolute path"
+            )
+        for name, path in own.items():
+            # A program that was built here must look stale there, or make would keep it.
+            modified = 0 if path in built_programs else path.stat().st_mtime
+            files[name] = ShippedFile(name, digest_of(path), path.stat().st_mode & 0o777 | 0o600, modified)
+            sources[files[name].digest] = path
+    return list(files.values()), sources
+
+
+def unpack(tournament: Tournament, files: list[ShippedFile], contents: Path, root: Path) -> Tournament:
+    """Lay the files out under `root`, and return the tournament as it runs from there."""
+    folders = [spec.dir for spec in tournament.engines if not os.path.isabs(spec.dir)]
+    levels_up = max(
+        Path(os.path.normpath(name)).parts.count("..") for name in (".", *folders, *(f.name for f in files))
+    )
+    # The config's folder keeps its nearest parents, so that paths such as ../bot/main.c stay inside the root.
+    parents = ("_",) * levels_up + Path(tournament.engines[0].base).parts[1:]
+    base = root.joinpath(*parents[len(parents) - levels_up :])
+    for folder in (".", *folders):
+        Path(os.path.normpath(base / folder)).mkdir(parents=True, exist_ok=True)
+    for file in files:
+        target = Path(os.path.normpath(base / file.name))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(contents / file.digest, target)
+        target.chmod(file.mode)
+        os.utime(target, (file.modified, file.modified))
+    return replace(tournament, engines=tuple(replace(spec, base=str(base)) for spec in tournament.engines))

@@ -1,0 +1,92 @@
+"""The functions that run on a Dask worker. Dask may run any of them twice, which does no harm."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from tempfile import mkdtemp
+from time import monotonic
+from typing import NamedTuple
+
+from distributed import Status, get_worker
+
+from ....engines.launch import EngineRefused
+from ....engines.preflight import Preflight, preflight
+from ....model.records import Batch, GameRecord
+from ....model.tournament import Tournament
+from ....support.text import printable
+from .deployment import Deployment
+from .shipment import ShippedFile, unpack
+
+_deployments: dict[str, Deployment] = {}
+
+
+class Played(NamedTuple):
+    """The finished games of a batch. If they are not all of it, `problem` says why, or the worker needs a set-up."""
+
+    games: list[GameRecord]
+    seconds: float = 0
+    problem: str | None = None
+
+
+def missing_contents(digests: Iterable[str]) -> list[str]:
+    return [digest for digest in digests if not (_folder("contents") / digest).exists()]
+
+
+def receive_content(run_key: str, digest: str, offset: int, piece: bytes, is_last: bool) -> None:
+    unfinished = _folder("contents") / f"{digest}.{run_key}"
+    if (whole := unfinished.with_name(digest)).exists():
+        return
+    unfinished.touch()
+    with unfinished.open("r+b") as file:
+        file.seek(offset)
+        file.write(piece)
+    if is_last:
+        unfinished.rename(whole)
+
+
+def set_up(run_key: str, tournament: Tournament, files: list[ShippedFile], log: bool) -> Preflight | str:
+    """Lay out, build and try the engines. Text says why this worker cannot play them."""
+    for key in [key for key, deployment in _deployments.items() if deployment.closed or key == run_key]:
+        tear_down(key)
+    folder = Path(mkdtemp(dir=_folder("runs")))
+    deployment = _deployments[run_key] = Deployment(unpack(tournament, files, _folder("contents"), folder), folder, log)
+    try:
+        with deployment.working(_still_wanted()):
+            return preflight(deployment.tournament, announce=lambda _: None)
+    except EngineRefused as error:
+        tear_down(run_key)
+        return f"{error}\nA worker is sent only the files that command, build and files: name."
+
+
+def play(run_key: str, batch: Batch) -> Played:
+    deployment = _deployments.get(run_key)
+    if deployment is None or deployment.closed:
+        return Played([])
+    name, started, games, problem = printable(str(get_worker().name)), monotonic(), [], None
+    with deployment.working(_still_wanted()), deployment.player(batch.match) as player:
+        try:
+            for game in player.play(batch):
+                if deployment.closed:
+                    break
+                games.append(game._replace(worker=name))
+        except EngineRefused as error:
+            problem = str(error)
+    # A closed deployment kills its engines, and those deaths are nobody's fault.
+    return Played([]) if deployment.closed else Played(games, monotonic() - started, problem)
+
+
+def tear_down(run_key: str) -> None:
+    if deployment := _deployments.pop(run_key, None):
+        deployment.close()
+
+
+def _folder(name: str) -> Path:
+    folder = Path(get_worker().local_directory, "spline-arena", name)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _still_wanted() -> Callable[[], bool]:
+    """Dask cannot interrupt a running task, but it marks one that every client has dropped."""
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+    return lambda: task.state != "cancelled" and worker.status not in (Status.closing, Status.closed, Status.failed)

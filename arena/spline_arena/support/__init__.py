@@ -1,0 +1,1 @@
+"""Text, quantities, files and errors: helpers that know nothing of tournaments."""

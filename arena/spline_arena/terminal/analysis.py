@@ -1,0 +1,95 @@
+"""An analysis as text and as JSON."""
+
+from collections.abc import Iterator
+from textwrap import shorten
+from typing import Any
+
+from rich.text import Text
+
+from spline_protocol.messages import Info
+
+from ..solving.analysis import Analysis
+from ..solving.engines import Verdict
+from ..support.text import duration, plural
+from .board import board
+from .layout import Block, paragraph
+
+_VERBS = {"win": "wins", "draw": "draws", "loss": "loses"}
+_STYLES = {"win": "green", "draw": "", "loss": "red"}
+WIDEST_ROW = 80
+
+
+def as_json(analysis: Analysis) -> dict[str, Any]:
+    estimate = analysis.estimate
+    return {
+        **_verdict_as_json(analysis.verdict),
+        "to_move": analysis.line.position.turn,
+        "winning": analysis.moves_that("win"),
+        "unsolved": analysis.moves_that("unknown"),
+        "moves": [{"move": move, **_verdict_as_json(verdict)} for move, verdict in analysis.moves.items()],
+        "estimate": estimate
+        and {"score": estimate.score and str(estimate.score), "depth": estimate.depth, "best_line": estimate.pv},
+    }
+
+
+def as_text(analysis: Analysis, value_only: bool, time_ms: int | None) -> Iterator[Block]:
+    moves, verdict = analysis.line.moves, analysis.verdict
+    yield [board(analysis.line.position, moves[-1] if moves else None)]
+    summary = paragraph(_headline(analysis, time_ms), "bold")
+    if analysis.estimate:
+        summary += _describe_estimate(analysis.estimate, analysis.line.position.turn.title())
+    elif verdict.ends_at_ply:
+        summary += paragraph(" ".join(verdict.best_line), bullet="Best line: ")
+    yield summary
+    if value_only:
+        return
+    if solved := {move: verdict for move, verdict in analysis.moves.items() if verdict.value != "unknown"}:
+        yield _table_of_moves(solved) + paragraph(" ".join(analysis.moves_that("unknown")), bullet="Unsolved: ")
+    if time_ms and not analysis.estimate and not all(move.ends_at_ply for move in analysis.moves.values()):
+        yield paragraph(f"{duration(time_ms)} was too short to follow every move to the end; --time gives more.")
+
+
+def _verdict_as_json(verdict: Verdict) -> dict[str, Any]:
+    return {"value": verdict.value, "ends_at_ply": verdict.ends_at_ply, "best_line": verdict.best_line}
+
+
+def _headline(analysis: Analysis, time_ms: int | None) -> str:
+    position, verdict = analysis.line.position, analysis.verdict
+    if outcome := position.outcome:
+        result = f"{outcome.winner.title()} won" if outcome.winner else f"it was drawn by {outcome.reason}"
+        return f"The game is over: {result} on ply {position.ply}."
+    mover = f"{position.turn.title()} to move"
+    if verdict.value == "unknown":
+        return f"{mover}. Not solved{f' in {duration(time_ms)}; --time gives more' if time_ms else ''}."
+    move = f" by {verdict.best_line[0]}" if verdict.value == "win" else ""
+    end = f", on ply {verdict.ends_at_ply} with best play" if verdict.ends_at_ply else ""
+    return f"{mover} {_VERBS[verdict.value]}{move}{end}."
+
+
+def _describe_estimate(info: Info, mover: str) -> Block:
+    if info.score is None:
+        return paragraph(f"Estimate: a search would play {info.pv[0]}.")
+    if info.score.unit == "cp":
+        score = f"{info.score.value / 100:+.2f}"
+    else:
+        score = f"a {'win' if info.score.value > 0 else 'loss'} in {plural(abs(info.score.value), 'move')}"
+    estimate = paragraph(f"Estimate: {score} for {mover}, from a search to depth {info.depth}.")
+    return estimate + paragraph(" ".join(info.pv), bullet="Likely line: ")
+
+
+def _table_of_moves(moves: dict[str, Verdict]) -> Block:
+    width = max(map(len, ["Move", *moves]))
+    rows = [Text(f"{'Move':{width}}  Result  On ply  Then", "bold")]
+    for move, verdict in sorted(moves.items(), key=lambda item: _best_first(item[1])):
+        result = f"{_VERBS[verdict.value]:6}", _STYLES[verdict.value]
+        row = Text.assemble(f"{move:{width}}  ", result, f"  {verdict.ends_at_ply or '?':>6}")
+        if rest := " ".join(verdict.best_line[1:]):
+            row.append("  " + shorten(rest, WIDEST_ROW - len(row) - 2, placeholder=" ...", break_on_hyphens=False))
+        rows.append(row)
+    return rows
+
+
+def _best_first(verdict: Verdict) -> tuple[int, float]:
+    """The fastest win is best, and the slowest loss. A game too long to measure is taken to be the longest."""
+    length = verdict.ends_at_ply or float("inf")
+    return list(_VERBS).index(verdict.value), length if verdict.value == "win" else -length

@@ -1,0 +1,72 @@
+"""The checks' results as text."""
+
+from collections.abc import Iterable, Sequence
+from textwrap import wrap
+
+from rich.text import Text
+
+from ..check.conversation import Failed
+from ..check.suite import Result, Status
+from ..support.text import plural, printable
+from .board import WIDEST, board
+from .console import results
+
+INDENT = "    "
+SHOWN_STDERR_LINES = 12
+_STYLES = {Status.OK: "green", Status.FAILED: "bold red", Status.ABSENT: "dim", Status.SKIPPED: "dim"}
+
+
+def print_heading(text: str) -> None:
+    _print(Text(printable(text), "bold"))
+
+
+def print_result(result: Result) -> None:
+    label = Text.assemble("  ", (f"{result.status:8}", _STYLES[result.status]), f"{result.check.name:15}")
+    first, *rest = _wrapped(result.summary, WIDEST - len(label))
+    _print(label + first)
+    _print_lines(" " * len(label) + line for line in rest)
+    if result.failure:
+        _print_failure(result.failure)
+
+
+def print_verdict(outcomes: Sequence[Result]) -> None:
+    failed = [result.check for result in outcomes if result.status is Status.FAILED]
+    required = [check.name for check in failed if check.required]
+    optional = [check.name for check in failed if not check.required]
+    if required:
+        verdict = Text(f"Not compliant: it failed {', '.join(required + optional)}.", "bold red")
+    elif optional:
+        verdict = Text(f"It can compete, but failed {plural(len(optional), 'optional check')}: ", "bold yellow")
+        verdict.append(f"{', '.join(optional)}.")
+    else:
+        verdict = Text("Compliant: this engine can compete.", "bold green")
+    _print(Text("\n") + verdict)
+
+
+def _print_failure(failure: Failed) -> None:
+    if failure.exchange:
+        _print_lines(["", f"{INDENT}The exchange (> to the engine, < from it):"])
+        _print_lines(f"{INDENT}  {line}" for line in failure.exchange)
+    if failure.stderr:
+        _print_lines([f"{INDENT}End of stderr:"])
+        _print_lines(f"{INDENT}  {line}" for line in failure.stderr.split("\n")[-SHOWN_STDERR_LINES:])
+    if failure.position:
+        rows = board(failure.position).split()
+        margin = Text(" " * min(len(INDENT) + 2, WIDEST - max(map(len, rows))))
+        state = "the game is over" if failure.position.outcome else f"{failure.position.turn.title()} to move"
+        _print(Text("\n").join([Text(f"{INDENT}The position ({state}):"), *(margin + row for row in rows)]))
+    _print_lines([*(INDENT + line for line in _wrapped(f"Hint: {failure.hint}", WIDEST - len(INDENT))), ""])
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    paragraphs = printable(text, keep="\n").split("\n")
+    return [line for part in paragraphs for line in wrap(part, width, break_long_words=False, break_on_hyphens=False)]
+
+
+def _print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        _print(Text(line))
+
+
+def _print(text: Text) -> None:
+    results().print(text, soft_wrap=True)

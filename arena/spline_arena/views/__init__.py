@@ -1,1 +1,0 @@
-"""Stored runs, shown in the terminal or written for other programs."""
