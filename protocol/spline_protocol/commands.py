@@ -1,4 +1,4 @@
-"""The text form of what the arena sends. Reading is strict, so that an engine can say what is wrong with a line."""
+"""The text form of what the arena sends. A line that cannot be read is an error that says what is wrong with it."""
 
 from collections.abc import Sequence
 
@@ -43,7 +43,7 @@ def format_command(command: Command) -> str:
         case Signal(word):
             return word
         case SetOption(name, value):
-            return f"setoption name {name} value {value}"
+            return f"setoption name {name}" + ("" if value is None else f" value {value}")
         case SetPosition(moves, fen):
             start = "position startpos" if fen is None else f"position fen {fen}"
             return f"{start} moves {' '.join(moves)}" if moves else start
@@ -72,6 +72,8 @@ def parse_command(line: str) -> Command | None:
         case ["setoption", "name", *words] if "value" in words[1:]:
             split = words.index("value", 1)
             return SetOption(" ".join(words[:split]), " ".join(words[split + 1 :]))
+        case ["setoption", "name", *words] if words:
+            return SetOption(" ".join(words))
         case ["setoption", *_]:
             raise BadCommand("write setoption name NAME value VALUE")
         case ["query", topic] if topic in QUERY_TOPICS:
@@ -99,11 +101,12 @@ def _parse_go(words: Sequence[str]) -> Go | GoPerft | GoSolve:
         case ["solve", *rest]:
             fields = _read_fields(rest, ("movetime",), ("distance",))
             return GoSolve(fields.get("movetime"), "distance" in fields)
-    fields = _read_fields(words, (*_NUMERIC_LIMITS, "movestogo"), ("infinite",))
+    fields = _read_fields(words, _NUMERIC_LIMITS, ("infinite",))
     return Go(Limits(**{name: fields.get(name) for name in _NUMERIC_LIMITS}, infinite="infinite" in fields))
 
 
 def _read_fields(words: Sequence[str], numbers: Sequence[str], flags: Sequence[str]) -> dict[str, int]:
+    """The known words' values. Other words are skipped, as UCI asks: the sender is waiting for an answer."""
     fields: dict[str, int] = {}
     remaining = iter(words)
     for word in remaining:
@@ -112,8 +115,6 @@ def _read_fields(words: Sequence[str], numbers: Sequence[str], flags: Sequence[s
             fields[name] = 1
         elif name in numbers:
             fields[name] = _read_number(name, next(remaining, ""))
-        else:
-            raise BadCommand(f"go does not take {word[:40]!r} here")
     return fields
 
 

@@ -30,6 +30,9 @@ class Engine(ABC):
     def new_game(self) -> None:  # noqa: B027
         """Forget everything that could change a move."""
 
+    def press(self, button: str) -> None:  # noqa: B027
+        """Do what the option of type `button` with this name stands for."""
+
     def solve(self, position: Position, search: Search, distance: bool) -> Solved:
         """Answer `go solve`. With `distance`, first report the exact mate score and the best line."""
         return Solved("unknown")

@@ -1,9 +1,11 @@
 """What the arena and an engine say to each other. Moves are opaque tokens; times are in milliseconds."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
-OptionValue = int | bool | str
+OptionValue = int | float | bool | str
+EMPTY = "<empty>"
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,10 @@ class Signal:
 
 @dataclass(frozen=True)
 class SetOption:
+    """Gives an option a value or, with none, presses a button."""
+
     name: str
-    value: str
+    value: str | None = None
 
 
 @dataclass(frozen=True)
@@ -79,32 +83,52 @@ class Id:
 
 @dataclass(frozen=True)
 class Option:
-    """A setting that an engine declares in its handshake."""
+    """A setting that an engine declares in its handshake.
+
+    A spin takes whole numbers, unless its default or a bound is a float. A button has no value: it is pressed.
+    """
 
     name: str
-    type: Literal["spin", "check", "combo", "string"]
-    default: OptionValue
-    min: int | None = None
-    max: int | None = None
+    type: Literal["spin", "check", "combo", "string", "button"]
+    default: OptionValue = ""
+    min: float | None = None
+    max: float | None = None
     choices: tuple[str, ...] = ()
 
-    def read(self, text: str) -> OptionValue:
-        """The value that `text` stands for. Raises ValueError if this option cannot take it."""
-        if self.type == "string":
-            return text
-        if self.type == "spin":
-            return self._read_number(text)
-        allowed = ("true", "false") if self.type == "check" else self.choices
-        for choice in allowed:
-            if choice.lower() == text.lower():
-                return choice == "true" if self.type == "check" else choice
-        raise ValueError(f"{self.name} must be one of {', '.join(allowed)}, not {text!r}")
+    @property
+    def is_decimal(self) -> bool:
+        return self.type == "spin" and any(isinstance(number, float) for number in (self.default, self.min, self.max))
 
-    def _read_number(self, text: str) -> int:
+    def read(self, text: str) -> OptionValue:
+        """The value that `text` stands for, which for a button is whether to press it. Raises ValueError if none."""
+        if text == EMPTY:
+            text = ""
+        match self.type:
+            case "string":
+                return text
+            case "spin":
+                return self._read_number(text)
+            case "combo":
+                return self._read_choice(text, self.choices)
+            case "button" if not text:
+                return True
+        return self._read_choice(text, ("true", "false")) == "true"
+
+    def _read_choice(self, text: str, choices: tuple[str, ...]) -> str:
+        if text in choices:
+            return text
+        for choice in choices:
+            if choice.lower() == text.lower():
+                return choice
+        raise ValueError(f"{self.name} must be one of {', '.join(choices)}, not {text!r}")
+
+    def _read_number(self, text: str) -> float:
         try:
-            number = int(text)
+            number = float(text) if self.is_decimal else int(text)
         except ValueError:
-            raise ValueError(f"{self.name} must be a whole number, not {text!r}") from None
+            number = math.nan
+        if isinstance(number, float) and not math.isfinite(number):
+            raise ValueError(f"{self.name} must be a {'number' if self.is_decimal else 'whole number'}, not {text!r}")
         if self.min is not None and number < self.min:
             raise ValueError(f"{self.name} must be at least {self.min}, not {number}")
         if self.max is not None and number > self.max:
@@ -114,6 +138,8 @@ class Option:
 
 @dataclass(frozen=True)
 class Info:
+    """A report on a search. `multipv` ranks its line of play, from 1; with a `bound`, its score is not exact."""
+
     depth: int | None = None
     score: Score | None = None
     nodes: int | None = None
@@ -123,6 +149,8 @@ class Info:
     currmove: str | None = None
     pv: tuple[str, ...] = ()
     string: str | None = None
+    multipv: int | None = None
+    bound: Literal["lower", "upper"] | None = None
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,13 @@
 """The text form of what an engine sends. Reading is lenient: a line that means nothing is None, never an error."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import pairwise, takewhile
 from typing import Any
 
 from .messages import (
+    EMPTY,
     READY_OK,
     UCI_OK,
     UGI_OK,
@@ -22,11 +25,13 @@ from .messages import (
 )
 
 _SIGNALS = {signal.word: signal for signal in (UGI_OK, UCI_OK, READY_OK)}
-_INFO_NUMBERS = ("depth", "nodes", "nps", "hashfull", "time")
-_INFO_FIELDS = ("depth", "score", "nodes", "nps", "hashfull", "time", "currmove")
-_INFO_KEYWORDS = {*_INFO_FIELDS, "pv", "string"}
-_OPTION_KEYWORDS = ("name", "type", "default", "min", "max", "var")
-_EMPTY = "<empty>"
+_INFO_NUMBERS = ("depth", "multipv", "nodes", "nps", "hashfull", "time")
+_INFO_FIELDS = ("depth", "multipv", "score", "nodes", "nps", "hashfull", "time", "currmove")
+_BOUNDS = {"lowerbound": "lower", "upperbound": "upper"}
+# UCI's other fields are not kept, but they end a `pv`.
+_IGNORED_FIELDS = ("seldepth", "currmovenumber", "tbhits", "sbhits", "cpuload", "refutation", "currline", "wdl")
+_INFO_KEYWORDS = {*_INFO_FIELDS, *_BOUNDS, *_IGNORED_FIELDS, "pv", "string"}
+_OPTION_TYPES = ("spin", "check", "combo", "string", "button")
 
 
 def format_reply(reply: Reply) -> str:
@@ -79,14 +84,21 @@ def parse_reply(line: str) -> Reply | None:
 
 
 def _format_option(option: Option) -> str:
-    words = ["option name", option.name, "type", option.type, "default", format_value(option.default) or _EMPTY]
+    words = ["option name", option.name, "type", option.type]
+    if option.type != "button":
+        words += ["default", format_value(option.default) or EMPTY]
     words += [f"{name} {bound}" for name, bound in (("min", option.min), ("max", option.max)) if bound is not None]
-    words += [f"var {choice}" for choice in option.choices]
+    words += [f"var {choice or EMPTY}" for choice in option.choices]
     return " ".join(words)
 
 
 def _format_info(info: Info) -> str:
-    words = ["info", *(f"{name} {value}" for name in _INFO_FIELDS if (value := getattr(info, name)) is not None)]
+    words = ["info"]
+    for name in _INFO_FIELDS:
+        if (value := getattr(info, name)) is not None:
+            words.append(f"{name} {value}")
+            if name == "score" and info.bound:
+                words.append(f"{info.bound}bound")
     if info.pv:
         words += ["pv", *info.pv]
     if info.string is not None:
@@ -104,41 +116,74 @@ def _parse_info(words: Sequence[str]) -> Info:
                 fields[word] = " ".join(words[at + 1 :])
                 break
             case "pv", _:
-                end = next((end for end in range(at + 1, len(words)) if words[end] in _INFO_KEYWORDS), len(words))
-                fields[word] = tuple(words[at + 1 : end])
-            case "score", [("cp" | "mate") as unit, text] if (value := _number(text)) is not None:
-                fields[word] = Score("cp" if unit == "cp" else "mate", value)
+                fields[word] = tuple(takewhile(lambda move: move not in _INFO_KEYWORDS, words[at + 1 :]))
+            case "score", _:
+                fields[word] = _parse_score([word for word in words[at + 1 : at + 4] if word not in _BOUNDS])
             case "currmove", [move, *_]:
                 fields[word] = move
             case _, [text, *_] if word in _INFO_NUMBERS:
                 fields[word] = _number(text)
+            case _ if word in _BOUNDS:
+                fields["bound"] = _BOUNDS[word]
     return Info(**fields)
 
 
+def _parse_score(words: Sequence[str]) -> Score | None:
+    match words:
+        case [("cp" | "mate") as unit, text, *_] if (value := _number(text)) is not None:
+            return Score("cp" if unit == "cp" else "mate", value)
+    return None
+
+
 def _parse_option(words: Sequence[str]) -> Option | None:
-    phrases: list[tuple[str, list[str]]] = []
-    for word in words:
-        inside_name = len(phrases) == 1 and word != "type"
-        if word in _OPTION_KEYWORDS and not inside_name:
-            phrases.append((word, []))
-        elif phrases:
-            phrases[-1][1].append(word)
-    fields = {keyword: " ".join(phrase) for keyword, phrase in phrases}
-    name, kind = fields.get("name"), fields.get("type")
-    default = fields.get("default", "").replace(_EMPTY, "")
-    if not name:
+    """Any keyword may be part of a name or a value, so a word is a keyword only where the option's type has one."""
+    types = (at for at in range(2, len(words) - 1) if words[at] == "type" and words[at + 1] in _OPTION_TYPES)
+    at = next(types, None)
+    if at is None or words[0] != "name":
         return None
-    match kind:
+    name, rest = " ".join(words[1:at]), words[at + 2 :]
+    word_after = dict(pairwise(rest))
+    match words[at + 1]:
         case "spin":
-            low, high = (_number(fields.get(bound, "")) for bound in ("min", "max"))
-            return Option(name, "spin", _number(default) or 0, low, high)
+            default, low, high = (_spin_number(word_after.get(keyword, "")) for keyword in ("default", "min", "max"))
+            return Option(name, "spin", 0 if default is None else default, low, high)
         case "check":
-            return Option(name, "check", default.lower() == "true")
+            return Option(name, "check", word_after.get("default", "").lower() == "true")
         case "combo":
-            choices = tuple(" ".join(phrase) for keyword, phrase in phrases if keyword == "var")
-            return Option(name, "combo", default, choices=choices or (default,))
+            return _parse_combo(name, rest)
         case "string":
-            return Option(name, "string", default)
+            return Option(name, "string", _text(rest[rest.index("default") + 1 :]) if "default" in rest else "")
+    return Option(name, "button")
+
+
+def _parse_combo(name: str, words: Sequence[str]) -> Option:
+    default: list[str] | None = None
+    choices: list[list[str]] = []
+    phrase: list[str] | None = None
+    for word, following in pairwise([*words, "var"]):
+        # A value has at least one word, except that the default may be left out, as in `default var a`.
+        needs_a_word = phrase == [] and (phrase is not default or following == "var")
+        if word == "var" and not needs_a_word:
+            choices.append(phrase := [])
+        elif word == "default" and default is None and not needs_a_word:
+            phrase = default = []
+        elif phrase is not None:
+            phrase.append(word)
+    chosen = _text(default or ())
+    return Option(name, "combo", chosen, choices=tuple(map(_text, choices)) or (chosen,))
+
+
+def _text(words: Sequence[str]) -> str:
+    text = " ".join(words)
+    return "" if text == EMPTY else text
+
+
+def _spin_number(text: str) -> float | None:
+    """An int if it is written as one, else a float."""
+    if text.lstrip("+-").isdigit():
+        return _number(text)
+    with suppress(ValueError):
+        return number if math.isfinite(number := float(text)) else None
     return None
 
 

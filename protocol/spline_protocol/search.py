@@ -45,7 +45,8 @@ class Search:
 
     def allot(self, milliseconds: float) -> None:
         """Choose how much of a running clock this move may take. It never gets more than half, nor passes movetime."""
-        budget = math.inf if self.clock_ms is None else min(milliseconds, self.clock_ms / 2)
+        # A game with an increment and no starting time opens with an empty clock, and the increment to spend.
+        budget = math.inf if self.clock_ms is None else min(milliseconds, (self.clock_ms or self.increment_ms) / 2)
         if self.limits.movetime is not None:
             budget = min(budget, self.limits.movetime)
         if not self.limits.infinite:

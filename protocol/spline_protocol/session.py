@@ -46,7 +46,11 @@ class Session:
         self._engine = engine
         self._send = send
         self._declared = {option.name.lower(): option for option in (*_standard_options(engine), *engine.options)}
-        self._values = {option.name: option.default for option in self._declared.values()}
+        self._values = {
+            option.name: float(option.default) if option.is_decimal else option.default
+            for option in self._declared.values()
+            if option.type != "button"
+        }
         self._seed: int | None = None
         self._random = Random()
         self._setup: SetPosition | None = SetPosition()
@@ -56,8 +60,8 @@ class Session:
         match command:
             case SetPosition():
                 self._set_position(command)
-            case SetOption(name, value):
-                self._set_option(name, value)
+            case SetOption():
+                self._set_option(command)
             case Query(topic):
                 self._send(Response(answer_query(topic, self._current())))
             case _ if command == IS_READY:
@@ -96,22 +100,36 @@ class Session:
             self._send(Info(string=f"warning: {self._engine.notice}"))
         self._send(last_word)
 
-    def _set_option(self, name: str, text: str) -> None:
-        option = self._declared.get(name.lower())
-        if option is None:
-            self._complain(f"there is no option {name!r}")
-            return
+    def _set_option(self, command: SetOption) -> None:
         try:
-            value = self._values[option.name] = option.read(text)
+            option, text = self._find_option(command)
+            if text is None and option.type != "button":
+                raise ValueError(f"write setoption name {option.name} value VALUE")
+            value = option.read(text or "")
         except ValueError as error:
             self._complain(error)
             return
+        if option.type == "button":
+            if value:
+                self._engine.press(option.name)
+            return
+        self._values[option.name] = value
         if option.name == "Seed":
             self._seed = int(value)
             self._random.seed(self._seed)
         elif option.name in ("Game", "Size"):
             # The board is built when it is first needed, as the other of the two options may be about to change.
             self._setup, self._position = SetPosition(), None
+
+    def _find_option(self, command: SetOption) -> tuple[Option, str | None]:
+        """The option and the text of its value. The line may have been split early, at a `value` within the name."""
+        name, words = command.name, None if command.value is None else command.value.split()
+        while name.lower() not in self._declared:
+            if words is None:
+                raise ValueError(f"there is no option {command.name!r}")
+            end = words.index("value") if "value" in words else len(words)
+            name, words = " ".join([name, "value", *words[:end]]), words[end + 1 :] if end < len(words) else None
+        return self._declared[name.lower()], None if words is None else " ".join(words)
 
     def _new_game(self) -> None:
         self._setup, self._position = SetPosition(), None

@@ -21,6 +21,32 @@ from spline_protocol import run
 
 run(lambda position, search: (move for move in itertools.cycle(position.legal_moves())))
 """
+OPTIONS_BOT = """
+from spline_protocol import Engine, Option, serve
+
+class Bot(Engine):
+    options = [
+        Option("Piece value", "spin", 1, 0.0, 5.0),
+        Option("Book", "string", "book.txt"),
+        Option("Clear Hash", "button"),
+    ]
+    pressed = ()
+
+    def press(self, button):
+        self.pressed += (button,)
+
+    def choose(self, position, search):
+        search.report(string=repr((search.options["Piece value"], search.options["Book"], self.pressed)))
+        return "1a1"
+
+serve(Bot())
+"""
+TIMING_BOT = """
+from spline_protocol import run, search
+
+search.monotonic = lambda: 0.0
+run(lambda position, search: str(round(search.remaining_ms())))
+"""
 WHITE_WINS = "1a1 1a2 1b1 1b2 1c1 1c2 1d1"
 
 
@@ -57,7 +83,9 @@ def test_isready_and_stop_are_answered_during_a_search():
         assert bot.wait(30) == 0
 
 
-@pytest.mark.parametrize("go", ["go movetime 20", "go infinite", "go p1time 200 p2time 1"])
+@pytest.mark.parametrize(
+    "go", ["go movetime 20", "go movetime 9 searchmoves 1a1 mate 3", "go infinite", "go p1time 200 p2time 1"]
+)
 def test_end_of_input_lets_a_search_print(go):
     [line] = talk("setoption name Patient value true", go)
     assert line.startswith("bestmove 1")
@@ -83,6 +111,21 @@ def test_bad_lines_are_named_and_survived():
     *errors, last = talk("hello", "setoption name Size value 9", "setoption name X value 1", "go nodes x", "isready")
     assert [error.startswith("info string error: ") for error in errors] == [True] * 4
     assert last == "readyok"
+
+
+def test_decimal_empty_and_button_options_are_settable():
+    settings = ("piece value value 2.5", "Book value <empty>", "Clear Hash", "Piece value")
+    lines = talk("go depth 1", *(f"setoption name {setting}" for setting in settings), "go depth 1", bot=OPTIONS_BOT)
+    assert [line.partition(" string ")[2] for line in lines if " string " in line] == [
+        "(1.0, 'book.txt', ())",
+        "error: write setoption name Piece value value VALUE",
+        "(2.5, '', ('Clear Hash',))",
+    ]
+
+
+@pytest.mark.parametrize("clock", [0, 100])
+def test_with_only_an_increment_a_move_takes_a_safe_part_of_it(clock):
+    assert talk(f"go p1time {clock} p1inc 100", bot=TIMING_BOT) == ["bestmove 48"]
 
 
 def test_queries_and_a_finished_game():
