@@ -1,15 +1,19 @@
-"""The rules of Spline and Spline+."""
+"""The rules of games played on the Shibumi pyramid."""
 
 from .catalogue import get_game
 from .drawing import draw
 from .errors import IllegalMove, MalformedMove, RulesError
 from .game import Game, Outcome, Position, Side, perft
+from .moves import Colour, Effect, Pick
 
 __all__ = [
+    "Colour",
+    "Effect",
     "Game",
     "IllegalMove",
     "MalformedMove",
     "Outcome",
+    "Pick",
     "Position",
     "RulesError",
     "Side",

@@ -10,13 +10,14 @@ GAP = "    "
 def draw(position: Position, symbol: Callable[[str], str] | None = None) -> str:
     """Draw a position. `symbol` turns a cell's name into its picture, one column wide.
 
-    By default `W` and `B` are balls, `.` is a playable cell and `-` is a cell that has no platform yet.
+    By default `W`, `B` and `R` are balls, `.` is a playable cell and `-` is a cell that has no platform yet.
     """
     geometry = position.game.geometry
     playable = geometry.cell_names(geometry.playable(position.white | position.black))
+    balls = position.game.balls(position)
 
     def plain(cell: str) -> str:
-        ball = position.ball_at(cell)
+        ball = balls.get(cell)
         return ball[0].upper() if ball else "." if cell in playable else "-"
 
     size = geometry.size

@@ -1,13 +1,14 @@
 """The interface that every game implements, and the values that pass through it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from .errors import IllegalMove, MalformedMove, RulesError
 from .fen import read_fen, write_fen
-from .geometry import Geometry
+from .geometry import Geometry, indices
+from .moves import Colour, Effect, Pick
 
 
 class Side(StrEnum):
@@ -23,7 +24,7 @@ WHITE, BLACK = Side.WHITE, Side.BLACK
 
 
 class Outcome(NamedTuple):
-    """Who won (None in a draw), why (`line`, `repetition` or `move-limit`), and the cells of the winning line."""
+    """Who won (None in a draw), why, in a word such as `line` or `move-limit`, and the cells of any winning line."""
 
     winner: Side | None
     reason: str
@@ -31,7 +32,10 @@ class Outcome(NamedTuple):
 
 
 class Position(NamedTuple):
-    """An immutable, hashable position. `white` and `black` have one bit per cell, in cell order."""
+    """An immutable, hashable position. `white` and `black` have one bit per cell, in cell order.
+
+    A red ball has its bit in both, so `white | black` is always the filled cells.
+    """
 
     game: "Game"
     white: int
@@ -55,7 +59,8 @@ class Position(NamedTuple):
         return position
 
     def ball_at(self, cell: str) -> Side | None:
-        bit = 1 << self.game.read_cell(cell)
+        """The side that owns the ball on a cell. A red ball has no owner: `Game.balls` shows those too."""
+        bit = 1 << self.game.read_cell(cell) & (self.white ^ self.black)
         return WHITE if self.white & bit else BLACK if self.black & bit else None
 
     def fen(self) -> str:
@@ -66,11 +71,29 @@ class Position(NamedTuple):
 
 
 class Game(ABC):
-    """One game on one size of board. Moves are text: read in any case, written in lower case."""
+    """One game on one size of board. Moves are text: read in any case, written in lower case.
+
+    A game must define `name`, `sizes`, `has_draws`, `legal_moves` and `play`. The other members are what tools ask it,
+    and their defaults hold for any game.
+    """
 
     name: ClassVar[str]
     sizes: ClassVar[tuple[int, ...]]
     has_draws: ClassVar[bool]
+
+    title: ClassVar[str]
+    """The name as people write it; by default `name`, capitalised."""
+    credit: ClassVar[str] = ""
+    """Who invented the game."""
+    instructions: ClassVar[Sequence[str]] = ()
+    """A few sentences for a person about to play: the aim, and how to type each kind of move."""
+    has_red: ClassVar[bool] = False
+    only_adds_balls: ClassVar[bool] = False
+    """Whether every move adds a ball, and none moves or leaves. Then no position recurs."""
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls) and "title" not in vars(cls):
+            cls.title = str(cls.name).replace("-", " ").title()
 
     def __init__(self, size: int) -> None:
         if size not in self.sizes:
@@ -89,18 +112,97 @@ class Game(ABC):
     def start(self) -> Position:
         return Position(self, 0, 0, WHITE, 0)
 
+    def turn_at(self, ply: int) -> Side:
+        """The side to move after this many plies from the start. A whole turn is one move, so the sides alternate."""
+        return BLACK if ply % 2 else WHITE
+
     def from_fen(self, fen: str) -> Position:
         """A FEN has no move counter, so the ply is taken to be the number of balls."""
-        white, black, white_to_move = read_fen(self.geometry, fen)
-        turn = WHITE if white_to_move else BLACK
-        outcome = self._longest_line(white, black, mover=turn.other)
-        return Position(self, white, black, turn, (white | black).bit_count(), outcome)
+        white, black, white_to_move = read_fen(self.geometry, fen, self.has_red)
+        position = Position(self, white, black, WHITE if white_to_move else BLACK, (white | black).bit_count())
+        return position._replace(outcome=self.judge(position))
+
+    def judge(self, position: Position) -> Outcome | None:
+        """The outcome of a board that was set up, not played to."""
+        if not self.legal_moves(position):
+            raise RulesError(f"there is no legal move, and {self.name} cannot tell from a FEN who has won")
+        return None
 
     def read_cell(self, name: str) -> int:
         cell = self.geometry.index.get(name.lower())
         if cell is None:
             raise MalformedMove(f"{name!r} is not a cell of the {self.size}x{self.size} board; cells look like 1b2")
         return cell
+
+    def spelling(self, move: str) -> str:
+        """A move that `play` has accepted, as `legal_moves` writes it."""
+        return move.lower()
+
+    def balls(self, position: Position) -> dict[str, Colour]:
+        """The colour on each filled cell, in cell order."""
+        white, black, names = position.white, position.black, self.geometry.names
+        return {
+            names[cell]: "black" if not white >> cell & 1 else "red" if black >> cell & 1 else "white"
+            for cell in indices(white | black)
+        }
+
+    def counts(self, position: Position) -> dict[str, tuple[int, int]]:
+        """Figures to show beside the board, such as reserves: White's and Black's under each label."""
+        return {}
+
+    def effect(self, position: Position, move: str) -> Effect:
+        """What a legal move does. By default, the difference between the boards before and after it."""
+        before, after = self.balls(position), self.balls(self.play(position, move))
+        placed = {cell: colour for cell, colour in after.items() if before.get(cell) != colour}
+        removed = [cell for cell in before if cell not in after]
+        moved = []
+        match self.geometry.cells_in(move):
+            case [origin, target, *_] if origin in removed and placed.get(target) == before[origin]:
+                moved.append((origin, target))
+                removed.remove(origin)
+                del placed[target]
+        return Effect(tuple(placed.items()), tuple(moved), (), tuple(removed))
+
+    def picks(self, position: Position, move: str) -> list[tuple[Pick, ...]]:
+        """Each sequence of picks that enters a legal move. By default there is one: the cells that the move names.
+
+        One move's picks may begin another's. Moves that have the same picks, or none, must be offered by name.
+        """
+        effect, board = self.effect(position, move), self.balls(position)
+        lifted = dict(effect.moved)
+        arriving = dict(effect.placed) | {target: board[origin] for origin, target in effect.moved}
+        picks = []
+        for cell in self.geometry.cells_in(move):
+            if lifted.pop(cell, None):
+                picks.append(Pick("lift", board.pop(cell), cell))
+            elif cell in arriving or cell not in board:
+                board[cell] = arriving.pop(cell, position.turn.value)
+                picks.append(Pick("place", board[cell], cell))
+            else:
+                picks.append(Pick("remove", board.pop(cell), cell))
+        return [tuple(picks)]
+
+    def describe_ending(self, position: Position) -> str:
+        """How a finished game ended, to follow "White wins" or "drawn"."""
+        assert position.outcome
+        _, reason, line = position.outcome
+        if line:
+            return f"with the line {' '.join(line)}"
+        if reason == "no-move" and position.outcome.winner:
+            return f"by leaving {position.turn.title()} no move"
+        return "at the move limit" if reason == "move-limit" else f"by {reason.replace('-', ' ')}"
+
+    @property
+    def winning_lines(self) -> tuple[int, ...]:
+        """The sets of cells that win when one side fills them."""
+        return ()
+
+    @property
+    def solvable(self) -> Literal["quickly", "slowly", "partly", "no"]:
+        """What the bundled engines can prove: every position in a moment, the value of any in minutes, only those
+        near enough to the end, or nothing.
+        """
+        return "no"
 
     def _require_unfinished(self, position: Position) -> None:
         if position.outcome:

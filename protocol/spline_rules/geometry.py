@@ -49,6 +49,11 @@ class Geometry:
     def cell_names(self, cells: int) -> tuple[str, ...]:
         return tuple(self.names[cell] for cell in indices(cells))
 
+    def cells_in(self, text: str) -> list[str]:
+        """The cells that a move names, in its order."""
+        pieces = (text[start : start + 3].lower() for start in range(len(text) - 2))
+        return [piece for piece in pieces if piece in self.index]
+
     def _platform(self, level: int, rank: int, file: int) -> int:
         if level == 0:
             return 0

@@ -1,12 +1,21 @@
 """Spline: place a ball; a full line of one colour on any level wins."""
 
+from typing import Literal
+
 from .game import BLACK, WHITE, Game, Outcome, Position
+from .moves import Effect
 
 
 class Spline(Game):
     name = "spline"
     sizes = (3, 4, 5, 6)
     has_draws = False
+    credit = "Néstor Romeral Andrés"
+    instructions = (
+        "To win, fill a row, a column or a long diagonal of any level but the top.",
+        "To place a ball, type its level, file and rank, such as 1b2.",
+    )
+    only_adds_balls = True
 
     def __init__(self, size: int) -> None:
         super().__init__(size)
@@ -38,3 +47,17 @@ class Spline(Game):
             if own & line == line:
                 outcome = Outcome(turn, "line", self.geometry.cell_names(line))
         return Position(self, white, black, BLACK if turn is WHITE else WHITE, ply + 1, outcome, ())
+
+    def judge(self, position: Position) -> Outcome | None:
+        return self._longest_line(position.white, position.black, mover=position.turn.other)
+
+    def effect(self, position: Position, move: str) -> Effect:
+        return Effect(placed=((move.lower(), position.turn.value),))
+
+    @property
+    def winning_lines(self) -> tuple[int, ...]:
+        return self.geometry.lines
+
+    @property
+    def solvable(self) -> Literal["quickly", "slowly", "partly"]:
+        return "quickly" if self.size <= 4 else "slowly" if self.size == 5 else "partly"

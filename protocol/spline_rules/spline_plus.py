@@ -2,13 +2,12 @@
 
 from typing import NamedTuple
 
+from .cycles import drawn
 from .errors import IllegalMove, MalformedMove
 from .game import WHITE, Game, Outcome, Position
 from .geometry import indices
-
-# The published rules do not end a cycle, so both draws are this project's own.
-REPETITIONS_TO_DRAW = 3
-LAST_PLY = 200
+from .moves import Effect
+from .spline import Spline
 
 
 class _Lift(NamedTuple):
@@ -23,6 +22,13 @@ class SplinePlus(Game):
     name = "spline-plus"
     sizes = (4,)
     has_draws = True
+    title = "Spline+"
+    credit = Spline.credit
+    instructions = (
+        *Spline.instructions,
+        "To move a ball of yours that holds up at most one, type both cells: 1a1-2b2.",
+    )
+    solvable = "partly"
 
     def legal_moves(self, position: Position) -> list[str]:
         if position.outcome:
@@ -58,8 +64,25 @@ class SplinePlus(Game):
         else:
             black |= 1 << target
         ply = position.ply + 1
-        outcome = self._longest_line(white, black, position.turn) or _draw((white, black), history, ply)
+        outcome = self._longest_line(white, black, position.turn) or drawn((white, black), history, ply)
         return Position(self, white, black, position.turn.other, ply, outcome, history)
+
+    def judge(self, position: Position) -> Outcome | None:
+        return self._longest_line(position.white, position.black, mover=position.turn.other)
+
+    def effect(self, position: Position, move: str) -> Effect:
+        *lifted, target = move.lower().split("-")
+        if not lifted:
+            return Effect(placed=((target, position.turn.value),))
+        geometry, origin = self.geometry, self.read_cell(lifted[0])
+        filled = position.white | position.black
+        gaps = self._lift(position, origin).dropped
+        drops = ((geometry.cell_names(geometry.above[gap] & filled)[0], geometry.names[gap]) for gap in indices(gaps))
+        return Effect(moved=((lifted[0], target),), dropped=tuple(drops))
+
+    @property
+    def winning_lines(self) -> tuple[int, ...]:
+        return self.geometry.lines
 
     def _board_with_ball_in_hand(self, position: Position, origin: int, target: int) -> tuple[int, int]:
         geometry = self.geometry
@@ -86,12 +109,3 @@ class SplinePlus(Game):
             dropped |= gap
             gap = resting
         return _Lift(white, black, dropped)
-
-
-def _draw(board: tuple[int, int], history: tuple[tuple[int, int], ...], ply: int) -> Outcome | None:
-    same_side_to_move = history[-2::-2]
-    if same_side_to_move.count(board) + 1 >= REPETITIONS_TO_DRAW:
-        return Outcome(None, "repetition")
-    if ply >= LAST_PLY:
-        return Outcome(None, "move-limit")
-    return None
