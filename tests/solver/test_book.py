@@ -1,6 +1,5 @@
 import signal
 from dataclasses import replace
-from itertools import islice
 
 import pytest
 
@@ -26,7 +25,7 @@ def bundled(game):
 
 def mine(test, count, seed=1, game=SPLINE, plies=range(8, 12), patience=25):
     with Miner(game, Recipe(plies, 4, (test,), patience), seed) as miner:
-        return list(islice(miner.openings(), count))
+        return list(miner.openings(count))
 
 
 def all_won(game, openings):
@@ -79,7 +78,7 @@ def test_mining_ends_when_the_board_has_no_more():
     small = get_game("spline", 3)
     recipe = replace(recipe_for(small), plies=range(1, 2), tests=(Trap((RANDOM,)),), patience=50)
     with Miner(small, recipe, seed=1) as miner:
-        assert len(list(miner.openings())) == 2  # A corner and an edge; the centre wins for White.
+        assert len(list(miner.openings(10))) == 2  # A corner and an edge; the centre wins for White.
 
 
 @pytest.mark.parametrize("board", [("spline", 5), ("spline-plus", 4)])

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from spline_rules import Game, Position, Side
 
+from ..model.events import Advanced, Listener, Warned, ignore
 from ..model.records import Opening
 from ..model.variation import Variation, up_to_symmetry, winning_at_once
 from ..solving.engines import Searcher, SolverClient
@@ -19,9 +20,9 @@ SOLVER_HASH_MB = 256
 
 
 class Miner:
-    def __init__(self, game: Game, recipe: Recipe, seed: int) -> None:
-        self.tried = 0
-        self.dry: set[Trap | Duel] = set()
+    def __init__(self, game: Game, recipe: Recipe, seed: int, listener: Listener = ignore) -> None:
+        self._tried = 0
+        self._listener = listener
         self._game = game
         self._recipe = recipe
         self._seed = seed
@@ -36,20 +37,24 @@ class Miner:
     def __exit__(self, *error: Any) -> None:
         self._engines.__exit__(*error)
 
-    def openings(self) -> Iterator[Opening]:
-        """Openings that differ up to symmetry, until every test has run dry."""
-        for test in cycle(self._recipe.tests):
-            if self.dry.issuperset(self._recipe.tests):
+    def openings(self, count: int) -> Iterator[Opening]:
+        """So many openings that differ up to symmetry, or fewer if every test runs dry."""
+        tests, dry = cycle(self._recipe.tests), set[Trap | Duel]()
+        while len(self._found) < count:
+            if dry.issuperset(self._recipe.tests):
                 return
-            if test not in self.dry and (opening := self._mine(test)):
+            if (test := next(tests)) not in dry and (opening := self._mine(test)):
                 yield opening
+                self._listener(Advanced(f"openings, from {self._tried:,} tried", len(self._found), count))
             else:
-                self.dry.add(test)
+                dry.add(test)
+        if dry:
+            self._listener(Warned("some searchers could not be caught out again, so the book leans on the others"))
 
     def _mine(self, test: Trap | Duel) -> Opening | None:
         for _ in range(self._recipe.patience):
-            self.tried += 1
-            random = Random(f"{self._seed} {self.tried}")
+            self._tried += 1
+            random = Random(f"{self._seed} {self._tried}")
             line = self._candidate(random)
             if line is None or (key := up_to_symmetry(line.position)) in self._found:
                 continue
@@ -70,7 +75,7 @@ class Miner:
 
     def _is_trap(self, line: Variation, trap: Trap, random: Random) -> bool:
         if self._solver is None:
-            self._solver = self._engines.enter_context(SolverClient(self._game, SOLVER_HASH_MB))
+            self._solver = self._engines.enter_context(SolverClient(self._game, SOLVER_HASH_MB, self._listener))
         if self._solver.solve(line).value != "win":
             return False
         for victim in trap.victims:

@@ -6,14 +6,14 @@ from time import monotonic
 
 from spline_rules import RulesError
 
+from ..model.variation import Variation
 from .conversation import SECONDS_FOR_A_CHECK, Failed
-from .samples import Sample
 
-Difference = Callable[[Sample], str | None]
+Difference = Callable[[Variation], str | None]
 """Asks the engine about a position, and says how its answer differs from the referee's, if it does."""
 
 
-def compare(samples: Sequence[Sample], difference: Difference, hint: str) -> int:
+def compare(samples: Sequence[Variation], difference: Difference, hint: str) -> int:
     """Return how many samples agreed. If one does not, fail with the shortest game that can be made of it."""
     deadline = monotonic() + SECONDS_FOR_A_CHECK
     for compared, sample in enumerate(samples):
@@ -28,7 +28,7 @@ def compare(samples: Sequence[Sample], difference: Difference, hint: str) -> int
     return len(samples)
 
 
-def _shrink(sample: Sample, difference: Difference) -> Sample:
+def _shrink(sample: Variation, difference: Difference) -> Variation:
     deadline = monotonic() + SECONDS_FOR_A_CHECK
     game = sample.position.game
     while True:
@@ -36,7 +36,7 @@ def _shrink(sample: Sample, difference: Difference) -> Sample:
             if monotonic() > deadline:
                 return sample
             try:
-                candidate = Sample(moves, game.start().after(moves))
+                candidate = Variation(game.start().after(moves), moves)
             except RulesError:
                 continue
             if difference(candidate):

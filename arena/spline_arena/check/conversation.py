@@ -23,8 +23,8 @@ from spline_rules import Game, Position, RulesError
 from ..engines.client import EngineClient
 from ..engines.process import EXIT_GRACE_SECONDS, KILLED, EngineGone, EngineProcess, EngineSilent
 from ..model.tournament import EngineSpec, Timeouts
+from ..model.variation import Variation
 from ..support.text import duration, shorten
-from .samples import Sample
 
 QUICK = Limits(movetime=10)
 # The wait for an answer that needs no thought, from an engine that is already running.
@@ -85,9 +85,9 @@ class Conversation:
         lines = (command if isinstance(command, str) else format_command(command) for command in commands)
         self.process.write("".join(f"{line}\n" for line in lines).encode(), monotonic() + self.patience)
 
-    def show(self, sample: Sample) -> None:
+    def show(self, sample: Variation) -> None:
         self.position = sample.position
-        self.send(SetPosition(sample.moves))
+        self.send(SetPosition(sample.moves, sample.fen))
 
     def listen(self, wanted: Callable[[Reply], bool], seconds: float | None = None) -> Reply | None:
         """The first reply that is wanted, or None if none comes in time."""

@@ -17,16 +17,16 @@ from spline_protocol.messages import (
     NodeCount,
     Query,
     Response,
-    SetPosition,
 )
 from spline_protocol.session import answer_query
 from spline_rules import perft
 
 from ..engines.process import EngineGone
+from ..model.variation import Variation
 from ..support.text import duration, plural, shorten
 from .comparison import compare
 from .conversation import PROMPT_SECONDS, Absent, Conversation, Crashed, Failed, Subject, Unanswered, is_move
-from .samples import Sample, base_is_full, rule_samples, spread, stacked_games, start
+from .samples import base_is_full, rule_samples, spread, stacked_games, start
 
 SEARCH_SECONDS = 0.1
 RULES_HINT = (
@@ -89,7 +89,7 @@ def query(subject: Subject) -> str:
         if not topics:
             raise Absent("no response")
 
-        def difference(sample: Sample) -> str | None:
+        def difference(sample: Variation) -> str | None:
             engine.show(sample)
             for topic in topics:
                 answer, truth = _response(engine, topic), answer_query(topic, sample.position)
@@ -110,7 +110,7 @@ def counts(subject: Subject) -> str:
             if not isinstance(first, NodeCount):
                 raise Absent("add go perft to have its rules compared")
 
-        def difference(depth: int, sample: Sample) -> str | None:
+        def difference(depth: int, sample: Variation) -> str | None:
             engine.show(sample)
             return _count_difference(engine, depth)
 
@@ -130,7 +130,7 @@ def _absent_if_it_ends(command: str) -> Iterator[None]:
         raise Absent(f"{command} ends the engine") from None
 
 
-def _reads_fen(subject: Subject, sample: Sample) -> bool:
+def _reads_fen(subject: Subject, sample: Variation) -> bool:
     """With the base full, no move that suits an empty board is legal."""
     try:
         with subject.started() as engine:
@@ -144,12 +144,11 @@ def _reads_fen(subject: Subject, sample: Sample) -> bool:
     return True
 
 
-def _show_as_fen(engine: Conversation, sample: Sample, later_moves: int) -> None:
+def _show_as_fen(engine: Conversation, sample: Variation, later_moves: int) -> None:
     game = sample.position.game
     split = max(len(sample.moves) - later_moves, 0)
     board, moves = game.start().after(sample.moves[:split]).fen(), sample.moves[split:]
-    engine.position = game.from_fen(board).after(moves)
-    engine.send(SetPosition(moves, board))
+    engine.show(Variation(game.from_fen(board).after(moves), moves, board))
 
 
 def _response(engine: Conversation, topic: str) -> str | None:

@@ -13,6 +13,7 @@ from ..engines.client import EngineClient
 from ..engines.launch import EngineRefused, explain_start_failure, resolve
 from ..engines.process import EngineGone, EngineProcess
 from ..model.tournament import Timeouts
+from ..model.variation import Variation
 from ..support.text import duration, plural, shorten
 from .conversation import (
     PROMPT_SECONDS,
@@ -26,7 +27,7 @@ from .conversation import (
     conversation,
     is_move,
 )
-from .samples import Sample, spread, stacked_games, start
+from .samples import spread, stacked_games, start
 
 POSITIONS_OF_A_GAME = 32
 LONGEST_GAME = 40
@@ -83,7 +84,7 @@ def flushing(subject: Subject) -> str:
 
 def legal_moves(subject: Subject) -> str:
     """Each game has a process of its own, so that a failure to start afresh is left to `second_game`."""
-    asked: list[Sample] = []
+    asked: list[Variation] = []
     for samples in stacked_games(subject.game):
         with subject.started() as engine:
             chosen = spread(samples, POSITIONS_OF_A_GAME)
@@ -222,10 +223,10 @@ def _time_each_limit(subject: Subject) -> str:
     return "keeps to movetime and to the clock" + (f", at worst {duration(worst)} over" if worst else "")
 
 
-def _play_out(engine: Conversation, sample: Sample) -> None:
+def _play_out(engine: Conversation, sample: Variation) -> None:
     deadline = monotonic() + SECONDS_FOR_A_CHECK / 3
     for _ in range(LONGEST_GAME):
         engine.show(sample)
-        sample = sample.play(engine.legal_move().lower())
+        sample = sample.then(engine.legal_move().lower())
         if sample.position.outcome or monotonic() > deadline:
             return

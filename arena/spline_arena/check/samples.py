@@ -3,31 +3,22 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from random import Random
-from typing import NamedTuple
 
 from spline_rules import Game, Position, Side
 from spline_rules.geometry import indices
+
+from ..model.variation import Variation
 
 RANDOM_GAMES = 20
 MOST_TRIES = 200
 
 
-class Sample(NamedTuple):
-    """A position, and the moves that lead to it from the empty board."""
-
-    moves: tuple[str, ...]
-    position: Position
-
-    def play(self, move: str) -> "Sample":
-        return Sample((*self.moves, move), self.position.play(move))
-
-
-def start(game: Game) -> Sample:
-    return Sample((), game.start())
+def start(game: Game) -> Variation:
+    return Variation(game.start())
 
 
 @cache
-def stacked_games(game: Game) -> list[list[Sample]]:
+def stacked_games(game: Game) -> list[list[Variation]]:
     """Three games that fill the base and build on it for as long as they can, without their finished positions."""
     random = Random(1)
     games = (_game(game, random, _builds_up) for _ in range(MOST_TRIES))
@@ -36,7 +27,7 @@ def stacked_games(game: Game) -> list[list[Sample]]:
 
 
 @cache
-def rule_samples(game: Game) -> list[Sample]:
+def rule_samples(game: Game) -> list[Variation]:
     """Positions on which to compare an engine's rules with the referee's, shortest first."""
     random = Random(2)
     games = [_game(game, random, lambda before, after: 0) for _ in range(RANDOM_GAMES)]
@@ -45,12 +36,12 @@ def rule_samples(game: Game) -> list[Sample]:
         games += [_game(game, random, _repeats), _game(game, random, _stalls)[-2:]]
     for line in game.geometry.lines:
         games += [_game(game, random, _completes(game, line, side))[-2:] for side in Side]
-    games.append([start(game).play(move) for move in game.start().legal_moves()])
+    games.append([start(game).then(move) for move in game.start().legal_moves()])
     distinct = {sample.moves: sample for samples in games for sample in samples}
     return sorted(distinct.values(), key=lambda sample: len(sample.moves))
 
 
-def spread(samples: Sequence[Sample], count: int) -> Sequence[Sample]:
+def spread(samples: Sequence[Variation], count: int) -> Sequence[Variation]:
     """At most `count` samples, evenly spaced, from the first to the last."""
     if len(samples) <= count:
         return samples
@@ -65,13 +56,13 @@ def base_is_full(position: Position) -> bool:
 Reluctance = Callable[[Position, Position], int]
 
 
-def _game(game: Game, random: Random, reluctance: Reluctance) -> list[Sample]:
+def _game(game: Game, random: Random, reluctance: Reluctance) -> list[Variation]:
     """Play to the end, each time a random move among those with the least reluctance; 0 is the least there is."""
     samples = [start(game)]
     while not (position := samples[-1].position).outcome:
         moves = position.legal_moves()
         random.shuffle(moves)
-        samples.append(samples[-1].play(min(_rated(position, moves, reluctance), key=lambda rated: rated[0])[1]))
+        samples.append(samples[-1].then(min(_rated(position, moves, reluctance), key=lambda rated: rated[0])[1]))
     return samples
 
 

@@ -45,21 +45,21 @@ def command(
       arena analyse --size 6 --time 5s 1c3 1d4
       arena analyse --size 5 --value-only
     """
-    from ..books.book_file import position_after, split_moves
-    from ..model.variation import Variation
+    from ..books.book_file import split_moves
+    from ..model.variation import read_variation
+    from ..presentation.analysis import as_json
     from ..solving.analysis import Analyst
     from ..solving.budget import choose_hash_mb, default_time_ms
     from ..solving.engines import SolverClient
-    from ..terminal.analysis import as_json, as_text
+    from ..terminal.analysis import as_text
     from ..terminal.layout import print_blocks
-    from ..terminal.progress import Progress
+    from ..terminal.watcher import Watcher
 
     game = get_game(game_name, size)
-    moves = split_moves(" ".join(moves))
-    line = Variation(position_after(moves, game), moves)
+    line = read_variation(game, split_moves(" ".join(moves)))
     time_ms = time_ms or default_time_ms(game, value_only)
-    with SolverClient(game, choose_hash_mb(game, time_ms, hash_mb)) as solver, Progress() as progress:
-        analysis = Analyst(solver, line, time_ms, progress).analyse(value_only)
+    with Watcher() as watcher, SolverClient(game, choose_hash_mb(game, time_ms, hash_mb), watcher) as solver:
+        analysis = Analyst(solver, line, time_ms, watcher).analyse(value_only)
     if output_format == "json":
         click.echo(json.dumps(as_json(analysis)))
     else:

@@ -1,6 +1,5 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
@@ -34,24 +33,20 @@ def command(game_name: str, size: int, count: int, seed: int, output: Path | Non
     from ..books.book_file import format_book
     from ..books.mining import Miner
     from ..books.recipes import recipe_for
-    from ..terminal.console import warn
-    from ..terminal.progress import Progress
+    from ..terminal.watcher import Watcher
 
     game = get_game(game_name, size)
     openings = []
     with _new_file(output) as file:
         try:
-            with Miner(game, recipe_for(game), seed) as miner, Progress(count) as progress:
-                for opening in islice(miner.openings(), count):
+            with Watcher() as watcher, Miner(game, recipe_for(game), seed, watcher) as miner:
+                for opening in miner.openings(count):
                     openings.append(opening)
-                    progress.show(f"openings, from {miner.tried:,} tried", len(openings))
         finally:
             if openings:
                 click.echo(format_book(openings, _heading(game, len(openings), seed)), file, nl=False)
     if len(openings) < count:
         raise ArenaError(f"found only {plural(len(openings), 'hard opening')} of the {count:,} asked for")
-    if miner.dry:
-        warn("some searchers could not be caught out again, so the book leans on the others")
 
 
 def _heading(game: Game, count: int, seed: int) -> str:

@@ -38,6 +38,7 @@ def command(side: str, game_name: str, size: int, movetime_ms: int, words: tuple
     from ..human.sitting import Sitting
     from ..human.thinker import Thinker
     from ..terminal.console import warn
+    from ..terminal.play import Prompt
 
     # Importing it gives `input` line editing and a history.
     with suppress(ImportError):
@@ -50,6 +51,8 @@ def command(side: str, game_name: str, size: int, movetime_ms: int, words: tuple
             client = engines.enter_context(EngineClient(read_engine(words), game))
             for warning in client.warnings:
                 warn(f"{client.spec.name}: {warning}")
-            return Thinker(client, game, movetime_ms)
+            return Thinker(client, movetime_ms)
 
-        Sitting(game, Side(side), start(*words or [STRONGEST]), cache(lambda: start(STRONGEST))).run()
+        opponent = start(*words or [STRONGEST])
+        sitting = Sitting(game, Side(side), lambda: opponent, cache(lambda: start(STRONGEST)))
+        Prompt(sitting, opponent.name).run()

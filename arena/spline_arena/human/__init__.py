@@ -1,1 +1,1 @@
-"""A person against an engine, in the terminal."""
+"""A person against an engine, for any front end."""

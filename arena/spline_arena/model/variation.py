@@ -1,17 +1,39 @@
 """A position with the moves that reach it, since engines are sent moves."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from spline_rules import Position
+from spline_rules import Game, Position, RulesError
 from spline_rules.geometry import indices
+
+from ..support.errors import BadInput
+from ..support.text import shorten
 
 
 class Variation(NamedTuple):
+    """The moves start from `fen`, or else from the empty board."""
+
     position: Position
     moves: tuple[str, ...] = ()
+    fen: str | None = None
 
     def then(self, move: str) -> "Variation":
-        return Variation(self.position.play(move), (*self.moves, move))
+        return Variation(self.position.play(move), (*self.moves, move), self.fen)
+
+
+def read_variation(game: Game, moves: Iterable[str], fen: str | None = None) -> Variation:
+    """From moves that a user gave. Raises BadInput, with the number of the first illegal one."""
+    try:
+        position = game.start() if fen is None else game.from_fen(fen)
+    except RulesError as error:
+        raise BadInput(f"the FEN cannot be read: {shorten(str(error), 120)}") from None
+    variation = Variation(position, (), None if fen is None else position.fen())
+    for number, move in enumerate(moves, start=1):
+        try:
+            variation = variation.then(move.lower())
+        except RulesError as error:
+            raise BadInput(f"move {number} is illegal: {shorten(str(error), 120)}") from None
+    return variation
 
 
 def winning_at_once(position: Position) -> str | None:

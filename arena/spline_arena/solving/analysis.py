@@ -7,8 +7,8 @@ from typing import Literal
 
 from spline_protocol.messages import Info, Limits
 
+from ..model.events import Advanced, Listener, ignore
 from ..model.variation import Variation
-from ..terminal.progress import Progress
 from .engines import OPPOSITE, UNKNOWN, SolverClient, Verdict
 
 ESTIMATE_SHARE = 0.2
@@ -33,10 +33,10 @@ class Analysis:
 class Analyst:
     """Spends `time_ms` on the most useful answers first: the value, each move's value, then how long each game is."""
 
-    def __init__(self, solver: SolverClient, line: Variation, time_ms: int | None, progress: Progress) -> None:
+    def __init__(self, solver: SolverClient, line: Variation, time_ms: int | None, listener: Listener = ignore) -> None:
         self._solver = solver
         self._line = line
-        self._progress = progress
+        self._listener = listener
         self._analysis = Analysis(line, UNKNOWN, dict.fromkeys(line.position.legal_moves(), UNKNOWN))
         self._estimate_ms = min(round(time_ms * ESTIMATE_SHARE), LONGEST_ESTIMATE_MS) if time_ms else 0
         self._deadline = None if time_ms is None else monotonic() + (time_ms - self._estimate_ms) / 1000
@@ -108,8 +108,8 @@ class Analyst:
         return None if self._deadline is None else max(round((self._deadline - monotonic()) * 1000 * share), 1)
 
     def _announce(self, task: str) -> None:
-        self._progress.show(task)
-        self._solver.on_info = lambda info: self._progress.show(_describe(task, info))
+        self._listener(Advanced(task))
+        self._solver.on_info = lambda info: self._listener(Advanced(_describe(task, info)))
 
 
 def _describe(task: str, info: Info) -> str:

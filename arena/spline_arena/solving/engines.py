@@ -9,11 +9,11 @@ from spline_rules import Game, Position
 
 from ..engines.client import EngineClient
 from ..engines.process import EngineFailure
+from ..model.events import Listener, Warned, ignore
 from ..model.faults import describe_fault
 from ..model.tournament import EngineSpec, Timeouts, builtin_command
 from ..model.variation import Variation, winning_at_once
 from ..support.errors import ArenaError
-from ..terminal.console import warn
 
 Value = Literal["win", "loss", "draw", "unknown"]
 Answer = TypeVar("Answer", BestMove, Solved)
@@ -44,7 +44,8 @@ def is_quickly_solved(game: Game) -> bool:
 class Searcher:
     """A running bundled engine. `on_info` is called with each of its reports."""
 
-    def __init__(self, name: str, game: Game, hash_mb: int | None = None) -> None:
+    def __init__(self, name: str, game: Game, hash_mb: int | None = None, listener: Listener = ignore) -> None:
+        self._listener = listener
         options = {} if hash_mb is None else {"Hash": str(hash_mb)}
         spec = EngineSpec(name, builtin_command(name), options=options)
         self._client = EngineClient(spec, game, Timeouts(startup_ms=LONGEST_SILENCE_SECONDS * 1000))
@@ -72,7 +73,7 @@ class Searcher:
     def _ask(self, line: Variation, command: SearchCommand, awaited: type[Answer]) -> tuple[Answer, Info]:
         scored = Info()
         try:
-            self._client.send(SetPosition(line.moves), command)
+            self._client.send(SetPosition(line.moves, line.fen), command)
             while True:
                 reply = next(self._client.replies(monotonic() + LONGEST_SILENCE_SECONDS))
                 if isinstance(reply, awaited):
@@ -88,7 +89,7 @@ class Searcher:
         if remark.startswith("error: "):
             raise self._failed(f"reported an {remark}")
         if remark.startswith("warning: "):
-            warn(remark.removeprefix("warning: "))
+            self._listener(Warned(remark.removeprefix("warning: ")))
 
     def _failed(self, failure: EngineFailure | str) -> ArenaError:
         return ArenaError(f"the bundled engine {describe_fault(self._client.fault(failure))}")
@@ -97,11 +98,11 @@ class Searcher:
 class SolverClient(Searcher):
     """With no `time_ms`, a question takes as long as it needs."""
 
-    def __init__(self, game: Game, hash_mb: int | None = None) -> None:
-        super().__init__("alphabeta", game, hash_mb)
+    def __init__(self, game: Game, hash_mb: int | None = None, listener: Listener = ignore) -> None:
+        super().__init__("alphabeta", game, hash_mb, listener)
         self._known: dict[Position, Verdict] = {}
         for warning in self._client.warnings:
-            warn(f"the solver: {warning}")
+            listener(Warned(f"the solver: {warning}"))
 
     def solve(self, line: Variation, time_ms: int | None = None) -> Verdict:
         if known := _final_verdict(line.position) or self._known.get(line.position):

@@ -1,8 +1,7 @@
-"""An analysis as text and as JSON."""
+"""An analysis as text."""
 
 from collections.abc import Iterator
 from textwrap import shorten
-from typing import Any
 
 from rich.text import Text
 
@@ -17,19 +16,6 @@ from .layout import Block, paragraph
 _VERBS = {"win": "wins", "draw": "draws", "loss": "loses"}
 _STYLES = {"win": "green", "draw": "", "loss": "red"}
 WIDEST_ROW = 80
-
-
-def as_json(analysis: Analysis) -> dict[str, Any]:
-    estimate = analysis.estimate
-    return {
-        **_verdict_as_json(analysis.verdict),
-        "to_move": analysis.line.position.turn,
-        "winning": analysis.moves_that("win"),
-        "unsolved": analysis.moves_that("unknown"),
-        "moves": [{"move": move, **_verdict_as_json(verdict)} for move, verdict in analysis.moves.items()],
-        "estimate": estimate
-        and {"score": estimate.score and str(estimate.score), "depth": estimate.depth, "best_line": estimate.pv},
-    }
 
 
 def as_text(analysis: Analysis, value_only: bool, time_ms: int | None) -> Iterator[Block]:
@@ -47,10 +33,6 @@ def as_text(analysis: Analysis, value_only: bool, time_ms: int | None) -> Iterat
         yield _table_of_moves(solved) + paragraph(" ".join(analysis.moves_that("unknown")), bullet="Unsolved: ")
     if time_ms and not analysis.estimate and not all(move.ends_at_ply for move in analysis.moves.values()):
         yield paragraph(f"{duration(time_ms)} was too short to follow every move to the end; --time gives more.")
-
-
-def _verdict_as_json(verdict: Verdict) -> dict[str, Any]:
-    return {"value": verdict.value, "ends_at_ply": verdict.ends_at_ply, "best_line": verdict.best_line}
 
 
 def _headline(analysis: Analysis, time_ms: int | None) -> str:

@@ -1,0 +1,150 @@
+"""The dialogue with the person: the board, the prompt and what can be typed at it."""
+
+import sys
+from textwrap import fill
+
+from rich.text import Text
+
+from spline_rules import IllegalMove, MalformedMove, Outcome
+
+from ..human.sitting import Sitting
+from ..support.text import plural, printable, shorten, suggestion
+from .board import WIDEST, board, legend
+from .console import results
+
+LONGEST_INPUT = 40
+_DRAWS = {"repetition": "the same position came up three times", "move-limit": "the game reached its move limit"}
+
+
+class Prompt:
+    def __init__(self, sitting: Sitting, opponent: str) -> None:
+        self._sitting = sitting
+        self._opponent = opponent
+        self._commands = {
+            "hint": self._hint,
+            "undo": self._undo,
+            "moves": self._list_moves,
+            "new": self._restart,
+            "help": self._help,
+        }
+
+    def run(self) -> None:
+        game, side = self._sitting.game, self._sitting.side
+        _say(f"{game.name} {game.size}x{game.size}: you are {side.title()} against {self._opponent}.", "bold")
+        self._help()
+        self._restart()
+        while (typed := self._ask()) not in ("quit", "q", "exit", "resign"):
+            if typed in self._commands:
+                self._commands[typed]()
+            elif typed and self._sitting.position.outcome:
+                _say("The game is over.", "yellow")
+            elif typed:
+                self._play(typed)
+        if self._sitting.moves:
+            _say(f"The game: {' '.join(self._sitting.moves)}")
+
+    def _ask(self) -> str:
+        prompt = (
+            "undo, new or quit> " if self._sitting.position.outcome else f"Your move ({self._sitting.side.title()})> "
+        )
+        try:
+            typed = input(prompt)
+        except EOFError:
+            print()
+            return "quit"
+        except KeyboardInterrupt:
+            print()
+            raise
+        except UnicodeDecodeError:
+            return "?"
+        if not sys.stdin.isatty():
+            print(printable(typed))
+        return shorten("-".join(typed.lower().replace("-", " ").split()), LONGEST_INPUT)
+
+    def _play(self, move: str) -> None:
+        try:
+            self._sitting.play(move)
+        except MalformedMove:
+            _say(f"{move!r} is not a move here; {self._guess(move)}", "yellow")
+            return
+        except IllegalMove as error:
+            _say(f"You cannot play {move}: {error}. Try again, or type help.", "yellow")
+            return
+        # A lift can make balls drop, which is hard to follow once the reply is on the board too.
+        if self._sitting.position.outcome or "-" in move:
+            self._show()
+        if self._sitting.awaits_reply:
+            self._reply()
+
+    def _guess(self, typed: str) -> str:
+        if cells := [move for move in self._sitting.position.legal_moves() if move[1:] == typed]:
+            return f"the level comes first, so did you mean {' or '.join(cells)}?"
+        if typed.isalpha():
+            return suggestion(typed, [*self._commands, "quit"])
+        return "type a level, a file and a rank, such as 1b2, or moves to list them."
+
+    def _reply(self) -> None:
+        with results().status(Text(f"{self._opponent} is thinking"), spinner="line"):
+            self._sitting.reply()
+        _say(f"{self._opponent} plays {self._sitting.moves[-1]}.", "bold")
+        self._show()
+
+    def _show(self) -> None:
+        position = self._sitting.position
+        results().print(
+            Text("\n") + board(position, self._sitting.moves[-1] if self._sitting.moves else None) + "\n",
+            soft_wrap=True,
+        )
+        if position.outcome:
+            _say(self._result(position.outcome), "bold")
+
+    def _result(self, outcome: Outcome) -> str:
+        if outcome.winner is None:
+            return f"A draw: {_DRAWS.get(outcome.reason, outcome.reason)}."
+        winner = "You win" if outcome.winner is self._sitting.side else f"{self._opponent} wins"
+        return f"{winner} as {outcome.winner.title()}, with the line {' '.join(outcome.line)}."
+
+    def _hint(self) -> None:
+        with results().status("Looking for a hint", spinner="line"):
+            thought = self._sitting.hint()
+        if thought is None:
+            _say("The game is over.")
+            return
+        move, mate = thought
+        if mate is None:
+            _say(f"Hint: try {move}.")
+        elif mate > 0:
+            _say(f"Hint: {move} wins {'at once' if mate == 1 else f'within {mate} moves'}.")
+        else:
+            _say(f"Hint: try {move}, though the best replies beat you within {plural(-mate, 'move')}.")
+
+    def _undo(self) -> None:
+        if taken := self._sitting.undo():
+            _say(f"Took back {' and '.join(taken)}.")
+            self._show()
+        else:
+            _say("There is no move of yours to undo.", "yellow")
+
+    def _list_moves(self) -> None:
+        moves = self._sitting.position.legal_moves()
+        _say(f"Legal moves: {' '.join(moves)}" if moves else "The game is over.")
+
+    def _restart(self) -> None:
+        self._sitting.restart()
+        if self._sitting.awaits_reply:
+            _say("")
+            self._reply()
+        else:
+            self._show()
+
+    def _help(self) -> None:
+        _say("To win, fill a row, a column or a long diagonal of any level but the top.")
+        _say("To place a ball, type its level, file and rank, such as 1b2.")
+        if self._sitting.game.name == "spline-plus":
+            _say("To move a ball of yours that holds up at most one, type both cells: 1a1-2b2.")
+        _say("You can also type hint, undo, moves, new, help or quit.")
+        results().print(Text("\n") + legend(), soft_wrap=True)
+
+
+def _say(text: str, style: str = "") -> None:
+    results().print(Text(fill(printable(text), WIDEST, break_on_hyphens=False), style), soft_wrap=True)
