@@ -13,7 +13,6 @@ import pytest
 import yaml
 
 from spline_arena.cli import COMMANDS
-from spline_arena.engines import system
 from spline_rules import get_game
 from support.cli import ARENA, arena, games_of, play, write_config
 from support.data import ROOT
@@ -208,11 +207,3 @@ def test_a_run_overwrites_nothing(tmp_path):
     before = config.read_text()
     assert "would overwrite config.yaml" in arena("run", config, "--out", ".", cwd=tmp_path, code=2).stderr
     assert config.read_text() == before
-
-
-@pytest.mark.parametrize(("quota", "most"), [("150000 100000", 1), ("50000 100000", 1), ("max 100000", 8)])
-def test_a_container_s_quota_limits_the_usable_cores(tmp_path, monkeypatch, quota, most):
-    (tmp_path / "cpu.max").write_text(quota)
-    monkeypatch.setattr(system, "CPU_QUOTA", tmp_path / "cpu.max")
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
-    assert system.usable_cores() == most

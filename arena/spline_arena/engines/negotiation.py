@@ -1,4 +1,4 @@
-"""Matches what a config asks of an engine with the options that the engine declares, which are keyed in lower case."""
+"""Matches what a config asks of an engine with the options that the engine declares."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -16,30 +16,53 @@ ASSUMED_WHEN_UNDECLARED = {"Game": "spline", "Size": "4"}
 USUAL_LARGEST_SEED = 2**31 - 1
 
 
-def negotiate(spec: EngineSpec, declared: Mapping[str, Option], game: Game) -> list[SetOption]:
-    settings = []
-    refusal = f"engine {spec.name} cannot play {game.name} on size {game.size}"
-    for name, value in (("Game", game.name), ("Size", str(game.size))):
-        if option := declared.get(name.lower()):
-            settings.append(_setting(option, value, refusal))
-        elif value != ASSUMED_WHEN_UNDECLARED[name]:
-            raise EngineRefused(f"{refusal}: it declares no {name} option")
-    for name, value in spec.options.items():
-        if not (option := declared.get(name.lower())):
-            known = (option.name for option in declared.values())
-            raise EngineRefused(f"engine {spec.name} has no option {name!r}; {suggestion(name, known)}")
-        settings.append(_setting(option, value, f"engine {spec.name}"))
-    return settings
+class EngineSettings:
+    """What an engine has been told to set. Options are keyed in lower case. Raises EngineRefused."""
 
+    def __init__(self, spec: EngineSpec, declared: Mapping[str, Option], game: Game) -> None:
+        self._engine = spec.name
+        self._declared = declared
+        self._of_entry = self._for_game(game) | self._checked(spec.options)
+        self.in_force = dict(self._of_entry)
 
-def seed_range(spec: EngineSpec, declared: Mapping[str, Option]) -> tuple[str, int, int] | None:
-    """The name, lowest value and number of values of the seed that the arena should set, if any."""
-    option = declared.get("seed")
-    if option is None or option.type != "spin" or "seed" in map(str.lower, spec.options):
-        return None
-    low = option.min or 0
-    high = USUAL_LARGEST_SEED if option.max is None else option.max
-    return option.name, low, max(high - low + 1, 1)
+    def change(self, options: Mapping[str, str]) -> list[SetOption]:
+        """The commands that leave the engine with these options over its entry's, and the rest at their defaults."""
+        wanted = self._of_entry | self._checked(options)
+        dropped = (self._declared[key] for key in self.in_force if key not in wanted)
+        commands = [SetOption(option.name, format_value(option.default)) for option in dropped]
+        commands += [setting for key, setting in wanted.items() if self.in_force.get(key) != setting]
+        self.in_force = wanted
+        return commands
+
+    def seed(self, seed: int) -> SetOption | None:
+        """None if the engine takes no seed, or if the user has chosen one."""
+        option = self._declared.get("seed")
+        if option is None or option.type != "spin" or "seed" in self.in_force:
+            return None
+        low = int(option.min or 0)
+        high = USUAL_LARGEST_SEED if option.max is None else int(option.max)
+        return SetOption(option.name, str(low + seed % max(high - low + 1, 1)))
+
+    def _for_game(self, game: Game) -> dict[str, SetOption]:
+        settings = {}
+        refusal = f"engine {self._engine} cannot play {game.name} on size {game.size}"
+        for name, value in (("Game", game.name), ("Size", str(game.size))):
+            if option := self._declared.get(name.lower()):
+                settings[name.lower()] = _setting(option, value, refusal)
+            elif value != ASSUMED_WHEN_UNDECLARED[name]:
+                raise EngineRefused(f"{refusal}: it declares no {name} option")
+        return settings
+
+    def _checked(self, options: Mapping[str, str]) -> dict[str, SetOption]:
+        settings = {}
+        for name, value in options.items():
+            if not (option := self._declared.get(name.lower())):
+                known = (option.name for option in self._declared.values())
+                raise EngineRefused(f"engine {self._engine} has no option {name!r}; {suggestion(name, known)}")
+            if "\n" in value or "\r" in value:
+                raise EngineRefused(f"engine {self._engine}: the value of {option.name} must be on one line")
+            settings[name.lower()] = _setting(option, value, f"engine {self._engine}")
+        return settings
 
 
 def _setting(option: Option, value: str, refusal: str) -> SetOption:

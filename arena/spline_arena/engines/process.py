@@ -115,6 +115,12 @@ class EngineProcess:
     def ended(self) -> bool:
         return self._ending is not None
 
+    def pause(self) -> None:
+        self._group.pause()
+
+    def resume(self) -> None:
+        self._group.resume()
+
     def close_input(self, last_words: bytes = b"") -> None:
         if last_words and not self._pipes[0].closed:
             with suppress(EngineFailure):

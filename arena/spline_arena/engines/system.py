@@ -1,6 +1,5 @@
 """Every call that depends on the platform: process groups, resource limits and the count of cores."""
 
-import atexit
 import itertools
 import os
 import resource
@@ -8,22 +7,66 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any
 
 from . import guardian
+from .machine import usable_cores as usable_cores
 
 started_groups: "ContextVar[set[ProcessGroup]]" = ContextVar("started_groups")
 """Where this is set, it collects the live groups that were started in that context."""
 
-CPU_QUOTA = "/sys/fs/cgroup/cpu.max"
-
 _INTERRUPTS = {signal.SIGINT, signal.SIGTERM}
 _tokens = itertools.count()
-_guardian_lock = threading.Lock()
-_guardian: "subprocess.Popen[bytes] | None" = None
+
+
+class _Guardian:
+    """The process that runs `guardian.py`. It lives for as long as anything holds it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._holders = 0
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def hold(self) -> None:
+        with self._lock:
+            self._holders += 1
+
+    def release(self) -> None:
+        with self._lock:
+            self._holders -= 1
+            if not self._holders and self._process:
+                process, self._process = self._process, None
+                process.kill()  # It has nothing to watch, and may not even have started up yet.
+                process.communicate()
+
+    def input(self) -> int:
+        with self._lock:
+            if self._process is None or self._process.poll() is not None:
+                self._process = subprocess.Popen(
+                    [sys.executable, "-I", "-S", guardian.__file__],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    start_new_session=True,
+                )
+            assert self._process.stdin is not None
+            return self._process.stdin.fileno()
+
+
+_guardian = _Guardian()
+
+
+@contextmanager
+def one_guardian() -> Iterator[None]:
+    """For a job that starts one group after another, and would otherwise start a guardian for each."""
+    _guardian.hold()
+    try:
+        yield
+    finally:
+        _guardian.release()
 
 
 class ProcessGroup:
@@ -32,7 +75,6 @@ class ProcessGroup:
     def __init__(self, command: Sequence[str], memory_bytes: int | None = None, **popen_arguments: Any) -> None:
         self._token = token = next(_tokens)
         self._killed = False
-        guardian_input = _guardian_input()
 
         def before_exec() -> None:
             # The child reports itself, so there is no moment at which it runs unwatched.
@@ -44,16 +86,18 @@ class ProcessGroup:
                     resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))
 
         # A KeyboardInterrupt inside one of Python's fork hooks would be lost.
-        signal.pthread_sigmask(signal.SIG_BLOCK, _INTERRUPTS)
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, _INTERRUPTS)
+        _guardian.hold()
         try:
+            guardian_input = _guardian.input()
             self.leader: subprocess.Popen[bytes] = subprocess.Popen(
                 command, bufsize=0, start_new_session=True, preexec_fn=before_exec, **popen_arguments
             )
-        except OSError:
+        except BaseException:
             self._forget()
             raise
         finally:
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, _INTERRUPTS)
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
         self._members = started_groups.get(set())
         self._members.add(self)
@@ -75,11 +119,23 @@ class ProcessGroup:
 
     def send_kill(self) -> None:
         """Safe from any thread. The group's owner sees the engine die, and cleans up."""
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.leader.pid, signal.SIGKILL)
+        self._signal(signal.SIGKILL)
+
+    def pause(self) -> None:
+        self._signal(signal.SIGSTOP)
+
+    def resume(self) -> None:
+        self._signal(signal.SIGCONT)
+
+    def _signal(self, number: int) -> None:
+        if not self._killed:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.leader.pid, number)
 
     def _forget(self) -> None:
-        os.write(_guardian_input(), b"%d\n" % self._token)
+        with suppress(OSError):
+            os.write(_guardian.input(), b"%d\n" % self._token)
+        _guardian.release()
 
 
 def describe_exit(code: int) -> str:
@@ -88,15 +144,6 @@ def describe_exit(code: int) -> str:
     with suppress(ValueError):
         return f"killed by {signal.Signals(-code).name} (signal {-code})"
     return f"killed by signal {-code}"
-
-
-def usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    # A container often sees all of its host's cores, but has a quota of a few.
-    with suppress(OSError, ValueError), open(CPU_QUOTA, encoding="ascii") as file:
-        quota, period = map(int, file.read().split())
-        cores = min(cores, max(quota // period, 1))
-    return cores
 
 
 def reserve_descriptors(wanted: int) -> int:
@@ -108,19 +155,3 @@ def reserve_descriptors(wanted: int) -> int:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
         return wanted
     return soft
-
-
-def _guardian_input() -> int:
-    global _guardian
-    with _guardian_lock:
-        if _guardian is None or _guardian.poll() is not None:
-            _guardian = subprocess.Popen(
-                [sys.executable, "-I", "-S", guardian.__file__],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,
-            )
-            atexit.register(_guardian.communicate)
-        assert _guardian.stdin is not None
-        return _guardian.stdin.fileno()

@@ -2,67 +2,67 @@
 
 from hashlib import blake2b
 
-from spline_rules import RulesError, Side
+from spline_rules import Side
 
-from ...engines.client import EngineClient
-from ...engines.process import EngineFailure
-from ...model.records import Fault, GameRecord, GameTask
+from ...engines.client import EngineClient, EngineError
+from ...model.records import GameRecord, GameTask, SearchFigures
 from ...model.tournament import Tournament
-from ...support.text import shorten
 from .clock import Clock
+
+LONGEST_KEPT_PV = 64
 
 
 class _Forfeit(Exception):
-    def __init__(self, engine: EngineClient, reason: str, fault: Fault) -> None:
-        self.engine, self.reason, self.fault = engine, reason, fault
+    def __init__(self, engine: EngineClient, error: EngineError) -> None:
+        self.engine, self.error = engine, error
 
 
 class Referee:
     def __init__(self, tournament: Tournament) -> None:
         self._start = tournament.rules.start()
         self._seed = tournament.seed
-        self._clocks = {engine.name: Clock(engine.limit, tournament.timeouts) for engine in tournament.engines}
+        self._timeouts = tournament.timeouts
 
     def play(self, task: GameTask, round_number: int, white: EngineClient, black: EngineClient) -> GameRecord:
         """An engine that crashes or runs out of time is left ended."""
         game = GameRecord(
             task.id, round_number, task.white, task.black, list(task.opening), len(task.opening), None, "", [], []
         )
+        searches: list[SearchFigures | None] = []
+        fault = None
         try:
             self._prepare(task.id, white, black)
-            winner, reason = self._play_moves(game, white, black)
+            winner, reason = self._play_moves(game, searches, white, black)
         except _Forfeit as forfeit:
             winner = "black" if forfeit.engine is white else "white"
-            return game._replace(winner=winner, reason=forfeit.reason, fault=forfeit.fault)
-        return game._replace(winner=winner, reason=reason)
+            reason, fault = forfeit.error.reason, forfeit.error.fault
+        return game._replace(winner=winner, reason=reason, fault=fault, searches=searches if any(searches) else None)
 
     def _prepare(self, game_id: int, white: EngineClient, black: EngineClient) -> None:
         seeds = blake2b(b"%d %d" % (self._seed, game_id), digest_size=16).digest()
-        failures: dict[EngineClient, EngineFailure] = {}
+        errors: dict[EngineClient, EngineError] = {}
         for engine, seed in ((white, seeds[:8]), (black, seeds[8:])):
             try:
                 engine.begin_game(int.from_bytes(seed))
-            except EngineFailure as failure:
-                failures[engine] = failure
+            except EngineError as error:
+                errors[engine] = error
         # Even after a failure, or the other engine's readyok would be taken for the next game's.
         for engine in (white, black):
             try:
-                if engine not in failures:
+                if engine not in errors:
                     engine.wait_until_ready()
-            except EngineFailure as failure:
-                failures[engine] = failure
-        if failures:
-            forfeits = [_Forfeit(engine, failure.reason, engine.fault(failure)) for engine, failure in failures.items()]
-            raise forfeits[0]
+            except EngineError as error:
+                errors[engine] = error
+        if errors:
+            raise _Forfeit(*next(iter(errors.items())))
 
-    def _play_moves(self, game: GameRecord, white: EngineClient, black: EngineClient) -> tuple[str | None, str]:
+    def _play_moves(
+        self, game: GameRecord, searches: list[SearchFigures | None], white: EngineClient, black: EngineClient
+    ) -> tuple[str | None, str]:
         """Fill in the game's moves, times and scores. This loop sets the speed of a run, so it builds no messages."""
         moves, times, scores = game.moves, game.times_us, game.scores
         position = self._start.after(moves)
-        play = position.game.play
-        white_clock, black_clock = self._clocks[game.white], self._clocks[game.black]
-        white_clock.reset()
-        black_clock.reset()
+        white_clock, black_clock = Clock(white.spec.limit, self._timeouts), Clock(black.spec.limit, self._timeouts)
         played = " ".join(["position startpos moves", *moves])
         white_to_move = Side.WHITE
         while position.outcome is None:
@@ -70,24 +70,18 @@ class Referee:
             go = clock.go + clock.times(white_clock, black_clock) if clock.running else clock.go
             request = f"{played}\n{go}\n" if moves else f"position startpos\n{go}\n"
             try:
-                move, score, seconds = engine.best_move(request.encode(), clock.allowed_seconds)
-                position = play(position, move)
-            except EngineFailure as failure:
-                raise _Forfeit(engine, failure.reason, engine.fault(failure)) from None
-            except RulesError as error:
-                raise _Forfeit(engine, "illegal", engine.fault(_explain_illegal(move, error))) from None
+                move, position, info, seconds = engine.play(position, request.encode(), clock.allowed_seconds)
+            except EngineError as error:
+                raise _Forfeit(engine, error) from None
             if clock.running:
                 clock.spend(seconds)
-            move = move.lower()
             played += " " + move
             moves.append(move)
             times.append(int(seconds * 1e6))
-            scores.append(score)
+            scores.append(str(info.score) if info and info.score else None)
+            has_figures = info and (info.pv or info.depth is not None or info.nodes is not None)
+            searches.append(
+                SearchFigures(info.depth, info.nodes, info.pv[:LONGEST_KEPT_PV]) if info and has_figures else None
+            )
         winner = position.outcome.winner
         return winner and winner.value, position.outcome.reason
-
-
-def _explain_illegal(move: str, error: RulesError) -> str:
-    if not move:
-        return "sent bestmove with no move"
-    return f"played the illegal move {shorten(move, 40)}: {shorten(str(error), 160)}"

@@ -1,29 +1,25 @@
-"""Keeps the two engines of a match running from one game to the next."""
+"""Plays batches of games, one game at a time, with engines that stay alive from one to the next."""
 
-from collections.abc import Iterator
-from time import monotonic, sleep
+from collections.abc import Iterable, Iterator
 from typing import Self
 
-from ...engines.client import EngineClient
+from ...engines.client import EngineClient, EngineError
 from ...engines.launch import EngineRefused
-from ...engines.process import EXIT_GRACE_SECONDS
-from ...engines.transcript import GameLog, LoggedTranscript
-from ...model.records import Batch, GameRecord, Match
-from ...model.tournament import Tournament
+from ...engines.transcript import GameLog
+from ...model.records import Batch, GameRecord, Match, OptionValues
+from ...model.tournament import EngineSpec, Tournament
 from .judge import Referee
-
-STARTS_TO_TRY = 2
-SECONDS_BETWEEN_STARTS = 0.2
+from .pool import EnginePool, Seat
 
 
 class MatchPlayer:
     def __init__(self, tournament: Tournament, log: bool) -> None:
-        self._tournament = tournament
         self._specs = {spec.name: spec for spec in tournament.engines}
         self._referee = Referee(tournament)
         self._log = GameLog() if log else None
+        self._pool = EnginePool(tournament, self._log)
+        self._configured: dict[Seat, EngineClient] = {}
         self.match: Match | None = None
-        self._engines: dict[str, EngineClient] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -31,38 +27,39 @@ class MatchPlayer:
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
         self.release(politely=error_type is None)
 
+    def admit(self, specs: Iterable[EngineSpec]) -> None:
+        """Engines that have joined since the tournament began. A name never changes its meaning."""
+        self._specs |= {spec.name: spec for spec in specs}
+
     def play(self, batch: Batch) -> Iterator[GameRecord]:
         """Raises EngineRefused if an engine no longer starts, which is no reason to award its games to others."""
-        if batch.match != self.match:
-            self.release()
-            self.match = batch.match
+        match = batch.match
+        seats = Seat(match.first), Seat(match.second, copy=int(match.first == match.second))
+        if match != self.match:
+            self._pool.bench_all_but(seats)
+            self._configured.clear()
+            self.match = match
         for task in batch.tasks:
-            game = self._referee.play(task, batch.match.round, self._engine(task.white), self._engine(task.black))
+            first, second = self._engine(seats[0], match.first_options), self._engine(seats[1], match.second_options)
+            white, black = (second, first) if (task.id - match.first_id) % 2 else (first, second)
+            game = self._referee.play(task, match.round, white, black)
             yield game._replace(transcript=self._log.take()) if self._log else game
 
     def release(self, politely: bool = True) -> None:
-        running = [engine for engine in self._engines.values() if not engine.process.ended]
-        deadline = monotonic() + (EXIT_GRACE_SECONDS if politely else 0)
-        for engine in running if politely else ():
-            engine.ask_to_quit()
-        for engine in running:
-            engine.process.end(deadline - monotonic())
-        self._engines, self.match = {}, None
+        """End every engine. The player can still be used."""
+        self._pool.close(politely)
+        self.match = None
         if self._log:
             self._log.take()
 
-    def _engine(self, name: str) -> EngineClient:
-        engine = self._engines.get(name)
-        if engine is None or engine.process.ended:
-            engine = self._engines[name] = self._start(name)
+    def _engine(self, seat: Seat, options: OptionValues, may_restart: bool = True) -> EngineClient:
+        engine = self._pool.engine(seat, self._specs[seat.engine])
+        if self._configured.get(seat) is not engine:
+            try:
+                engine.configure(dict(options))
+            except EngineError as error:
+                if may_restart:
+                    return self._engine(seat, options, may_restart=False)
+                raise EngineRefused(f"engine {error}") from None
+            self._configured[seat] = engine
         return engine
-
-    def _start(self, name: str, tries: int = STARTS_TO_TRY) -> EngineClient:
-        transcript = LoggedTranscript(self._log, name) if self._log else None
-        try:
-            return EngineClient(self._specs[name], self._tournament.rules, self._tournament.timeouts, transcript)
-        except EngineRefused:
-            if tries == 1:
-                raise
-        sleep(SECONDS_BETWEEN_STARTS)
-        return self._start(name, tries - 1)

@@ -1,0 +1,56 @@
+"""An engine's answer to `go`, and which of its `info` lines stands for the search."""
+
+from typing import NamedTuple
+
+from spline_protocol.messages import Info, Score
+from spline_protocol.replies import parse_reply
+
+MOST_UNREAD_LINES = 64
+
+
+class Thought(NamedTuple):
+    """A legal move, as the rules write it. `depth`, `nodes` and `pv` are from the line that gave the score."""
+
+    move: str
+    score: Score | None
+    depth: int | None
+    nodes: int | None
+    pv: tuple[str, ...]
+    seconds: float
+
+
+class InfoLines:
+    """The `info` lines of one search. They are parsed from the last backwards, as the last nearly always decides."""
+
+    def __init__(self) -> None:
+        self._unread: list[str] = []
+        self._best: Info | None = None
+
+    def add(self, line: str) -> None:
+        self._unread.append(line)
+        if len(self._unread) > MOST_UNREAD_LINES:
+            self.best()
+
+    def best(self) -> Info | None:
+        """The last line with a score, or failing that the last with any figure of the search."""
+        found = None
+        for line in reversed(self._unread):
+            if isinstance(info := parse_reply(line), Info) and _worth(info) > _worth(found):
+                found = info
+                if _worth(found) == _SCORED:
+                    break
+        self._unread.clear()
+        if found and _worth(found) >= _worth(self._best):
+            self._best = found
+        return self._best
+
+
+_NOTHING, _FIGURES, _SCORED = range(3)
+
+
+def _worth(info: Info | None) -> int:
+    if info is None:
+        return _NOTHING
+    if info.score:
+        return _SCORED
+    return _FIGURES if info.pv or info.depth is not None or info.nodes is not None else _NOTHING
