@@ -44,7 +44,10 @@ def test_the_tables_agree_with_the_ratings(open_report, league):
     ]
     score = ratings.crosstable["strong", "middling"]
     assert rows(page, "#crosstable")[0][2] == f"{score.share:.0%}{score.wins}–{score.losses}"
-    assert rows(page, "#colours") == [[s.name, f"{s.as_white.share:.0%}", f"{s.as_black.share:.0%}"] for s in standings]
+    assert rows(page, "#colours") == [
+        [s.name, *(f"{side.share:.0%} {side.wins}–{side.losses}" for side in (s.as_white, s.as_black))]
+        for s in standings
+    ]
     expect(page.locator(".headline")).to_contain_text("strong is rated highest, with")
     expect(page.locator("#history polyline")).to_have_count(3)
     expect(page.locator("#unfinished, #forfeits, #mistakes, #outcome")).to_have_count(0)
@@ -150,3 +153,13 @@ def test_the_theme_follows_the_system_until_it_is_switched(open_report, league):
     assert is_dark(page)
     page.press("#theme", "Enter")
     assert not is_dark(page)
+    page.reload()
+    assert not is_dark(page)
+    page.evaluate("localStorage.clear()")
+
+
+def test_backticks_in_a_sentence_become_code_but_not_those_of_a_name(open_report, tmp_path):
+    page = open_report(simulate_run(tmp_path, {"a`1`": 25, "b`2`": 25}, format="sprt", games=4, variety=2))
+    assert "`" not in page.text_content(".headline")
+    expect(page.locator(".headline code")).to_have_count(1)
+    expect(page.locator("#ratings .notes")).to_contain_text("a`1`")

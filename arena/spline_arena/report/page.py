@@ -17,10 +17,14 @@ from ..support.errors import ArenaError
 from ..support.text import plural, printable, shorten
 from ..support.text_file import replace_text
 from .content import gather
+from .prose import prose
 
 ASSETS = Path(__file__).with_name("assets")
 STYLES = ("page.css", "charts.css", "replay.css")
-SCRIPTS = ("dom.js", "scene.js", "pyramid.js", "levels.js", "replay.js", "game_list.js", "navigation.js", "main.js")
+SCRIPTS = (
+    *("dom.js", "theme.js", "address.js", "tables.js", "scene.js", "pyramid.js", "levels.js", "replay.js"),
+    *("shelf.js", "game_list.js", "navigation.js", "main.js"),
+)
 
 
 def write_report(run: RunReader, path: Path) -> None:
@@ -65,6 +69,7 @@ def _templates() -> Environment:
         describe_fault,
         percent,
         plural,
+        prose,
         shorten,
         wording.number,
         wording.short_number,

@@ -17,8 +17,26 @@ function svg(tag, attributes = {}, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-function engineName(index) {
-  return html("bdi", { class: "name", title: run.engines[index] }, run.engines[index]);
+const engineName = (name) => html("bdi", { class: "name" }, name);
+const isModified = (event) => event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+
+// A sliver at the edge of the window does not count.
+function isOnScreen(node) {
+  const { top, bottom } = node.getBoundingClientRect();
+  return Math.min(bottom, innerHeight) - Math.max(top, 0) > 60;
+}
+
+// A browser may forbid storage, as some do for a page that is a file. The page then only forgets.
+function remember(key, value) {
+  try {
+    localStorage.setItem(`spline-arena ${key}`, value);
+  } catch {}
+}
+
+function recall(key) {
+  try {
+    return localStorage.getItem(`spline-arena ${key}`);
+  } catch {}
 }
 
 const count = (number) => number.toLocaleString("en");

@@ -1,20 +1,5 @@
 // The list of games and its filters.
 
-const GAMES_A_PAGE = 50;
-
-// Each takes a game and the index of the chosen engine.
-const RESULT_FILTERS = {
-  any: () => true,
-  won: (game, engine) => game.winner && game[game.winner] === engine,
-  lost: (game, engine) => game.winner && game[game.winner] !== engine,
-  white: (game) => game.winner === "white",
-  black: (game) => game.winner === "black",
-  draw: (game) => !game.winner,
-  forfeit: (game) => game.fault,
-  mistake: (game, engine) =>
-    Object.keys(game.mistakes ?? {}).some((ply) => engine === null || game[moverOf(ply)] === engine),
-};
-
 function gameRow(game) {
   const player = (side) =>
     html("span", { class: classes({ player: true, winner: game.winner === side }) },
@@ -29,66 +14,78 @@ function gameRow(game) {
     html("small", { class: "ending" }, ending));
 }
 
+// The filter that an address means. "It won" and "It lost" say nothing without an engine.
+function filterIn({ engine = "", opponent = "", result = "" }) {
+  const usable = Object.hasOwn(RESULT_FILTERS, result) && result !== "any" && (engine || !["won", "lost"].includes(result));
+  return { engine, opponent, result: usable ? result : "" };
+}
+
 class GameList {
-  // `onFilter` hears when the reader has changed which games are listed.
-  constructor(onFilter) {
-    this.onFilter = onFilter;
-    this.fields = byId("filters").elements;
-    for (const select of [this.fields.engine, this.fields.opponent]) {
-      select.append(...run.engines.map((name, index) => new Option(name, index)));
-    }
-    byId("filters").onchange = () => this.choose({});
-    byId("earlier").onclick = () => this.showPage(this.page - 1);
-    byId("later").onclick = () => this.showPage(this.page + 1);
-    this.filter();
+  fields = byId("filters").elements;
+  page = { total: 0, offset: 0, games: [] };
+
+  // `onFilter` hears of the filter that the reader asks for.
+  constructor(shelf, onFilter) {
+    this.shelf = shelf;
+    byId("filters").onchange = () => onFilter(filterIn(Object.fromEntries(new FormData(byId("filters")))));
+    byId("earlier").onclick = () => this.load({ offset: this.page.offset - GAMES_A_PAGE });
+    byId("later").onclick = () => this.load({ offset: this.page.offset + GAMES_A_PAGE });
   }
 
-  choose(values) {
-    for (const [field, value] of Object.entries(values)) this.fields[field].value = value;
-    this.filter();
-    this.onFilter();
+  async choose(filter, id) {
+    const same = JSON.stringify(filter) === JSON.stringify(this.filter);
+    this.filter = filter;
+    if (!same) this.showFilter();
+    if (!same || !this.page.games.some((game) => game.id === id)) await this.load({ around: id });
   }
 
-  filter() {
+  showFilter() {
     const { engine, opponent, result } = this.fields;
-    for (const option of result.querySelectorAll(".of-engine")) option.disabled = !engine.value;
-    if (result.selectedOptions[0].disabled) result.value = "any";
-    const players = [engine.value, opponent.value].filter(Boolean).map(Number);
-    const chosen = engine.value ? Number(engine.value) : null;
-    this.games = run.games.filter(
-      (game) =>
-        players.every((player) => player === game.white || player === game.black) &&
-        RESULT_FILTERS[result.value](game, chosen),
-    );
-    this.showPage(0);
+    for (const select of [engine, opponent]) {
+      const names = [...new Set([...run.engines, this.filter[select.name]])].filter(Boolean);
+      select.replaceChildren(new Option("Any", ""), ...names.map((name) => new Option(name, name)));
+    }
+    for (const option of result.querySelectorAll(".of-engine")) option.disabled = !this.filter.engine;
+    for (const select of [engine, opponent, result]) {
+      select.value = this.filter[select.name] || select.options[0].value;
+      select.nextElementSibling.textContent = select.selectedOptions[0]?.textContent;
+    }
   }
 
-  showPage(page) {
-    const first = page * GAMES_A_PAGE;
-    const shown = this.games.slice(first, first + GAMES_A_PAGE);
+  async load(where) {
+    const request = (this.request = this.shelf.page(this.filter, where));
+    const page = await request;
+    if (request !== this.request) return;
+    const { total, offset, games } = page;
+    const list = byId("game-list");
+    if (JSON.stringify(games.map(({ id }) => id)) !== JSON.stringify(this.page.games.map(({ id }) => id))) {
+      const scrolled = offset === this.page.offset && "offset" in where ? list.scrollTop : 0;
+      if (list.contains(document.activeElement)) list.focus({ preventScroll: true });
+      list.replaceChildren(...games.map(gameRow));
+      this.mark(this.current);
+      if (scrolled) list.scrollTop = scrolled;
+    }
     this.page = page;
-    byId("game-list").replaceChildren(...shown.map(gameRow));
-    byId("game-list").scrollTop = 0;
-    byId("game-count").textContent = shown.length
-      ? `${count(first + 1)}–${count(first + shown.length)} of ${count(this.games.length)}`
+    byId("game-count").textContent = total
+      ? `${count(offset + 1)}–${count(offset + games.length)} of ${count(total)}`
       : "No game matches";
-    byId("earlier").disabled = page === 0;
-    byId("later").disabled = first + shown.length >= this.games.length;
-    this.markCurrent();
+    byId("earlier").disabled = offset === 0;
+    byId("later").disabled = offset + games.length >= total;
+    if (document.activeElement.disabled) list.focus({ preventScroll: true });
   }
 
-  select(game) {
-    const page = Math.floor(this.games.indexOf(game) / GAMES_A_PAGE);
-    this.current = game;
-    if (page >= 0 && page !== this.page) this.showPage(page);
-    else this.markCurrent();
+  mark(id) {
+    this.current = id;
+    markCurrent(byId("game-list"), byId("game-list").querySelector(`[data-game="${id}"]`));
   }
 
-  markCurrent() {
-    markCurrent(byId("game-list"), byId("game-list").querySelector(`[data-game="${this.current?.id}"]`));
-  }
-
-  neighbour(offset) {
-    return this.games[Math.max(0, this.games.indexOf(this.current) + offset)];
+  // The id of the game before (-1) or after (1) the current one, on this page or the next.
+  async neighbour(direction) {
+    const { games, offset, total } = this.page;
+    const here = games.findIndex((game) => game.id === this.current);
+    const place = here < 0 ? 0 : here + direction;
+    if (games[place] || offset + place < 0 || offset + place >= total) return games[place]?.id;
+    await this.load({ offset: offset + direction * GAMES_A_PAGE });
+    return this.page.games.at(direction < 0 ? -1 : 0)?.id;
   }
 }

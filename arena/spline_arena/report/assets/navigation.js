@@ -1,83 +1,95 @@
-// Joins the list, the replay, the address bar and the keyboard.
+// Joins the list, the replay, the address and the keyboard.
 
 class Navigation {
-  replay = new Replay(() => this.updateAddress());
-  list = new GameList(() => this.openFirstMatch());
+  address = new Address((fields, isNew) => this.show(fields, isNew));
+  replay = new Replay(() => this.recordStep());
 
-  constructor(firstGame) {
-    this.open(firstGame);
-    this.followAddress();
-    addEventListener("hashchange", () => this.followAddress());
+  constructor(shelf) {
+    this.shelf = shelf;
+    this.list = new GameList(shelf, (filter) => this.applyFilter(filter));
     addEventListener("keydown", (event) => this.pressKey(event));
-    addEventListener("click", ({ target }) => this.click(target));
+    addEventListener("click", (event) => this.click(event));
+    this.address.follow();
   }
 
-  open(game, ply) {
-    byId("missing-game").hidden = true;
-    this.replay.open(game, ply);
-    this.list.select(game);
-  }
-
-  switchTo(game) {
-    if (!game) return;
-    this.open(game);
-    this.updateAddress();
-  }
-
-  openFirstMatch() {
-    if (!this.list.games.includes(this.replay.game)) this.switchTo(this.list.games[0]);
-    else this.list.select(this.replay.game);
-  }
-
-  updateAddress() {
-    try {
-      history.replaceState(null, "", linkTo(this.replay.game, this.replay.ply));
-    } catch {
-      // Safari refuses when a key is held down. The ply's own link is still right.
-    }
-  }
-
-  followAddress() {
-    const [, id, ply] = location.hash.match(/^#game=(\d+)(?:&ply=(\d+))?/) ?? [];
-    if (!id) return;
-    const game = run.games.find((candidate) => candidate.id === Number(id));
-    if (game) this.open(game, ply && Number(ply));
+  async show(fields, reveal) {
+    const visit = (this.visit = Symbol());
+    const filter = filterIn(fields);
+    const filtered = Object.values(filter).some(Boolean);
+    const asked = fields.game === undefined ? undefined : Number(fields.game);
+    await this.list.choose(filter, asked ?? (filtered ? undefined : run.featured));
+    const id = asked ?? (filtered ? this.list.page.games[0]?.id : run.featured);
+    const game = id === this.replay.game?.id ? this.replay.game : id && (await this.shelf.game(id));
+    if (visit !== this.visit) return;
+    if (game) this.replay.open(game, /^\d+$/.test(fields.ply) ? Number(fields.ply) : undefined);
+    else this.replay.pause();
+    this.list.mark(game?.id);
+    byId("replay").hidden = !game;
     byId("missing-game").hidden = Boolean(game);
-    byId("missing-game").textContent = `Game ${id} is not in this page. To see it: arena show RUN ${id}`;
-    if (!document.activeElement.closest("#games")) byId("replay").focus({ preventScroll: true });
-    byId(game ? "replay" : "games").scrollIntoView({ block: game ? "nearest" : "start" });
+    byId("missing-game").textContent = asked === undefined ? "No game matches." : this.shelf.whyMissing(fields.game);
+    if (reveal && (filtered || asked !== undefined)) this.revealGames(filtered && asked === undefined);
+    else if (reveal) revealPlace(location.hash.slice(1));
   }
 
-  click(target) {
-    // A link to the present address fires no hashchange, yet should still bring the replay into view.
-    if (target.closest("a[href^='#game=']")?.hash === location.hash) this.followAddress();
-    const cell = target.closest("#crosstable td[title]");
-    if (!cell) return;
-    this.list.choose({ engine: cell.parentNode.sectionRowIndex, opponent: cell.cellIndex - 1, result: "any" });
-    byId("games").scrollIntoView();
+  revealGames(withList) {
+    const shown = byId(byId("replay").hidden ? "missing-game" : "replay");
+    if (!document.activeElement.closest("#game-list, #replay")) shown.focus({ preventScroll: true });
+    if (withList) byId("games").scrollIntoView();
+    else shown.scrollIntoView({ block: "nearest" });
+  }
+
+  addressFor(filter) {
+    const { game, ply } = this.replay;
+    return addressOf({ ...(!byId("replay").hidden && passes(game, filter) && { game: game.id, ply }), ...filter });
+  }
+
+  applyFilter(filter) {
+    this.address.jump(this.addressFor(filter), { reveal: false });
+  }
+
+  recordStep() {
+    this.address.step(addressOf({ game: this.replay.game.id, ply: this.replay.ply, ...this.list.filter }));
+  }
+
+  click(event) {
+    const cell = event.target.closest("#crosstable td[title]");
+    const link = event.target.closest("a[href^='#']");
+    if (cell) return this.address.jump(addressOf(pairingOf(cell)));
+    if (!link || isModified(event)) return;
+    event.preventDefault();
+    const keepsFilter = link.closest("#games") && link.hash.startsWith("#game=");
+    const fields = Object.fromEntries(new URLSearchParams(link.hash.slice(1)));
+    this.address.jump(keepsFilter ? addressOf({ ...fields, ...this.list.filter }) : link.hash);
   }
 
   pressKey(event) {
     const { target, key } = event;
-    const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-    if (modified || target.closest("select, .scrolls")) return;
-    const anywhere = { ArrowLeft: () => this.replay.step(-1), ArrowRight: () => this.replay.step(1) };
-    // These keys scroll the page, so they are taken only while the focus is among the games.
-    const amongGames = {
-      Home: () => this.replay.step(-Infinity),
-      End: () => this.replay.step(Infinity),
-      ArrowUp: () => this.changeGame(-1),
-      ArrowDown: () => this.changeGame(1),
-    };
-    const action = anywhere[key] ?? (target.closest("#games") && amongGames[key]);
-    if (!action) return;
+    if (isModified(event) || target.closest("select, .scrolls")) return;
+    const plies = { ArrowLeft: -1, ArrowRight: 1, ...(target.closest("#games") && { Home: -Infinity, End: Infinity }) }[key];
+    const games = target.closest("#games") && { ArrowUp: -1, ArrowDown: 1 }[key];
+    if (plies && isOnScreen(byId("replay"))) this.replay.step(plies);
+    else if (games && isOnScreen(byId("games"))) this.changeGame(games);
+    else return;
     event.preventDefault();
-    action();
   }
 
-  changeGame(offset) {
+  async changeGame(direction) {
     // A focused row or move is about to be replaced, and the focus would fall out of the section with it.
     document.activeElement.closest("#game-list, #replay")?.focus({ preventScroll: true });
-    this.switchTo(this.list.neighbour(offset));
+    const id = await this.list.neighbour(direction);
+    if (!id) return;
+    this.list.mark(id);
+    await this.show({ game: id, ...this.list.filter }, false);
+    if (this.replay.game.id === id) this.recordStep();
   }
+}
+
+// Goes to a section or a forfeit's report, and takes the keyboard there too.
+function revealPlace(id) {
+  const place = byId(id);
+  if (!place) return;
+  if (place.matches("details")) place.open = true;
+  if (!place.hasAttribute("tabindex")) place.tabIndex = -1;
+  place.focus({ preventScroll: true });
+  place.scrollIntoView();
 }
