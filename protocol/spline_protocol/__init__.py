@@ -1,8 +1,8 @@
 """Write a Spline engine in Python: give `run` one function, or `serve` an `Engine`."""
 
-from .engine import Engine
+from .engine import Engine, every_game
 from .loop import run, serve
 from .messages import Limits, Option, Score, Solved
 from .search import Search
 
-__all__ = ["Engine", "Limits", "Option", "Score", "Search", "Solved", "run", "serve"]
+__all__ = ["Engine", "Limits", "Option", "Score", "Search", "Solved", "every_game", "run", "serve"]

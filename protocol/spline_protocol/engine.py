@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from spline_rules import Position, perft
-from spline_rules.catalogue import GAMES
+from spline_rules import Position, game_names, perft
+from spline_rules.geometry import SIZES
 
 from .messages import Option, Solved
 from .search import Search
@@ -13,12 +13,18 @@ Choice = str | Iterator[str]
 Chooser = Callable[[Position, Search], Choice]
 
 
+def every_game() -> dict[str, Sequence[int]]:
+    """`games` for an engine that knows only what the rules tell it. Each game refuses the sizes that it lacks."""
+    return dict.fromkeys(game_names(), SIZES)
+
+
 class Engine(ABC):
     """A player. `Game`, `Size` and `Seed` are declared for it, so `options` holds only its own."""
 
     name: str = "unnamed"
     author: str = "unknown"
-    games: Mapping[str, Sequence[int]] = {name: game.sizes for name, game in GAMES.items()}
+    games: Mapping[str, Sequence[int]] = {"spline": SIZES, "spline-plus": (4,)}
+    """The games and sizes that it plays. An engine must ask for any others, as it may assume that lines win."""
     options: Sequence[Option] = ()
     notice: str | None = None
     """A warning for whoever runs the engine, sent with the handshake."""

@@ -1,6 +1,6 @@
 """The rules of games played on the Shibumi pyramid."""
 
-from .catalogue import get_game
+from .catalogue import game_names, get_game
 from .drawing import draw
 from .errors import IllegalMove, MalformedMove, RulesError
 from .game import Game, Outcome, Position, Side, perft
@@ -18,6 +18,7 @@ __all__ = [
     "RulesError",
     "Side",
     "draw",
+    "game_names",
     "get_game",
     "perft",
 ]

@@ -227,6 +227,11 @@ class Game(ABC):
         return Outcome(mover if best[1] else mover.other, "line", self.geometry.cell_names(best[2]))
 
 
+def own_and_other(position: Position) -> tuple[int, int]:
+    """The balls of the side to move, and those of the other."""
+    return (position.white, position.black) if position.turn is WHITE else (position.black, position.white)
+
+
 def perft(position: Position, depth: int) -> int:
     """The number of move sequences of exactly this length. A finished game has no children."""
     if depth == 0:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+SIZES = (3, 4, 5, 6)
+
 
 def indices(cells: int) -> Iterator[int]:
     while cells:
@@ -32,6 +34,11 @@ class Geometry:
             sum(1 << upper for upper, platform in enumerate(self.below) if platform >> cell & 1)
             for cell in range(len(self.names))
         )
+
+    @cached_property
+    def squares(self) -> tuple[tuple[int, ...], ...]:
+        """For each cell, the 2x2 squares that it is part of."""
+        return tuple(tuple(self.below[upper] for upper in indices(resting)) for resting in self.above)
 
     @cached_property
     def symmetries(self) -> tuple[tuple[int, ...], ...]:

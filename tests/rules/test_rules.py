@@ -13,7 +13,13 @@ PLUS = get_game("spline-plus")
 
 @pytest.mark.parametrize(
     ("name", "size", "data"),
-    [*(("spline", size, f"spline{size}_games") for size in (3, 4, 5, 6)), ("spline-plus", 4, "splineplus_games")],
+    [
+        *(("spline", size, f"spline{size}_games") for size in (3, 4, 5, 6)),
+        ("spline-plus", 4, "splineplus_games"),
+        ("pylos", 4, "pylos_games"),
+        ("spire", 4, "spire_games"),
+        *(("spargo", size, f"spargo{size}_games") for size in (4, 6)),
+    ],
 )
 def test_recorded_games(name, size, data):
     for game in load(data):
@@ -22,6 +28,8 @@ def test_recorded_games(name, size, data):
             assert len(position.legal_moves()) == legal
             position = position.play(move)
         assert position.outcome.winner == game["winner"]
+        if "balls" in game:
+            assert list(position.game.counts(position)["on the board"]) == game["balls"]
 
 
 def test_perft_counts():

@@ -5,8 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
-from spline_rules import get_game
-from spline_rules.catalogue import GAMES
+from spline_rules import game_names, get_game
 
 from ..formats import FORMATS
 from ..model.tournament import BUILTIN_ENGINES, PYTHON, SprtSettings, Timeouts, Tournament
@@ -141,7 +140,7 @@ class Board(Section):
 
     model_config = ConfigDict(extra="ignore")
 
-    game: Annotated[str, *one_of(GAMES)] = about("The game.", Tournament.game)
+    game: Annotated[str, *one_of(game_names())] = about("The game.", Tournament.game)
     size: Annotated[int, *whole_number(3, 6)] = about("The side of the base.", Tournament.size)
     openings: Text = about("hard (the default where a book is bundled), random, none, or a book's path.")
 

@@ -1,0 +1,102 @@
+"""Games that other packages add through an entry point."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, reduce
+from importlib import import_module
+from typing import NamedTuple
+
+from .errors import RulesError
+from .game import Game
+from .geometry import SIZES
+
+GROUP = "spline_rules.games"
+# A name is one word of the protocol.
+NAME = r"[a-z0-9][a-z0-9_.+-]*"
+
+
+class _Entry(NamedTuple):
+    package: str
+    target: str
+
+
+def plugin_names() -> list[str]:
+    return sorted(name for name in _entries() if re.fullmatch(NAME, name))
+
+
+def load_plugin(name: str) -> type[Game] | None:
+    if name not in _entries():
+        return None
+    entry, *rivals = _entries()[name]
+    with blaming(name):
+        if rivals:
+            raise RulesError(f"{rivals[0].package} adds a game of the same name")
+        module, _, path = entry.target.partition("[")[0].partition(":")
+        found: object = reduce(getattr, path.strip().split("."), import_module(module.strip()))
+        if not (isinstance(found, type) and issubclass(found, Game)):
+            raise RulesError("that is not a subclass of spline_rules.Game")
+        require_declarations(found)
+        if found.name != name:
+            raise RulesError(f"its class calls the game {found.name!r}")
+    return found
+
+
+def require_declarations(kind: type[Game]) -> None:
+    undeclared = [member for member in ("name", "sizes", "has_draws") if not hasattr(kind, member)]
+    if missing := [*undeclared, *sorted(kind.__abstractmethods__)]:
+        raise RulesError(f"it does not define {', '.join(missing)}")
+    if not re.fullmatch(NAME, kind.name):
+        raise RulesError(f"its name must be one word in lower case, not {kind.name!r}")
+    if not kind.sizes or not set(kind.sizes) <= set(SIZES):
+        raise RulesError(f"its sizes must be among {SIZES}, not {kind.sizes!r}")
+
+
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """Turn whatever a plug-in's code raises into an error that names the plug-in."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        package, target = _entries()[name][0]
+        cause = error if isinstance(error, RulesError) else f"{type(error).__name__}: {error}"
+        raise RulesError(f"the plug-in for {name} ({target}, from {package}) is broken: {cause}") from error
+
+
+@cache
+def _entries() -> dict[str, list[_Entry]]:
+    """What importlib.metadata would find, were importing it not slower than all the rest of an engine's start."""
+    entries: dict[str, list[_Entry]] = {}
+    seen = set()
+    for folder in _metadata_folders():
+        package = os.path.splitext(os.path.basename(folder))[0].partition("-")[0].lower()
+        if package not in seen:
+            seen.add(package)
+            for name, target in _declared_in(folder):
+                entries.setdefault(name, []).append(_Entry(package, target))
+    return entries
+
+
+def _metadata_folders() -> Iterator[str]:
+    for root in sys.path:
+        try:
+            children = os.listdir(root or ".")
+        except OSError:
+            continue
+        yield from (os.path.join(root, child) for child in children if child.endswith((".dist-info", ".egg-info")))
+
+
+def _declared_in(folder: str) -> Iterator[tuple[str, str]]:
+    try:
+        with open(os.path.join(folder, "entry_points.txt"), "rb") as file:
+            section = file.read().decode(errors="replace").partition(f"[{GROUP}]")[2]
+    except OSError:
+        return
+    for line in map(str.strip, section.splitlines()):
+        if line.startswith("["):
+            return
+        name, equals, target = line.partition("=")
+        if equals and not line.startswith(("#", ";")):
+            yield name.strip(), target.strip()
