@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 import trueskill
 
-from spline_arena.model.records import Program
+from spline_arena.model.entrant import Program
 from spline_arena.model.tournament import EngineSpec, Limit
 from spline_arena.ratings import Results, pool, rate, rate_with_history
 from spline_arena.store import RunReader, RunWriter

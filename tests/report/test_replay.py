@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from spline_arena.model.grades import GameGrade, Mistake
 from spline_arena.model.records import GameRecord
 from spline_arena.report.replay import replay_data
-from spline_arena.solving.grades import GameGrade, Mistake, write_grades
-from spline_arena.store import RunReader
+from spline_arena.store import RunEditor
 from spline_rules import get_game
 from support.data import load
 from support.runs import made_up_game, random_opening, store_games
@@ -175,8 +175,8 @@ def test_a_cell_of_the_crosstable_lists_its_games(open_report, league, games):
 def test_mistakes_are_marked_once_the_run_is_graded(open_report, tmp_path):
     moves = ["1a1", "1a2", "1b1", "1b2", "1c1", "1c2", "1d4", "1d2"]
     folder = store_games(tmp_path, NAMES, [record_of(get_game(), moves, game_id) for game_id in (1, 2)])
-    with RunReader.open(folder) as run:
-        write_grades(run, [GameGrade(2, "ant", "bee", 1, 8, 0, None, [7, 8], [Mistake(7, "1d4", ["1d1"])])])
+    with RunEditor.reopen(folder) as run:
+        run.add_grades([GameGrade(2, "ant", "bee", 1, 8, 0, None, [7, 8], [Mistake(7, "1d4", ["1d1"])])])
     page = open_report(folder, "#game=2&ply=7")
     for view in ("#pyramid", "#levels"):
         assert (cells(page, f"{view} .mistake"), cells(page, f"{view} .better")) == (["1d4"], ["1d1"])

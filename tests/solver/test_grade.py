@@ -6,7 +6,7 @@ import pytest
 
 from spline_arena.books.book_file import read_book
 from spline_arena.model.records import GameRecord
-from spline_arena.solving.grades import GRADES_FILE, EngineGrade, read_grades
+from spline_arena.solving.grades import EngineGrade
 from spline_arena.store import RunReader, RunWriter
 from spline_rules import get_game
 from support.cli import arena, play
@@ -89,7 +89,7 @@ def test_a_live_run_is_graded_and_later_games_are_added(tmp_path):
         writer.add(small_games([1, 3]))
     grade(tmp_path)
     with RunReader.open(tmp_path) as run:
-        assert list(read_grades(run)) == [1, 2, 3]
+        assert [grade.id for grade in run.grades()] == [1, 2, 3]
 
 
 def test_a_large_board_is_graded_as_far_as_the_time_allows(tmp_path):
@@ -111,26 +111,6 @@ def test_names_stay_text(tmp_path):
 
 def test_a_run_without_games(tmp_path):
     assert [engine["rate"] for engine in grade(store_games(tmp_path, "ab", []))["engines"]] == [None, None]
-
-
-@pytest.mark.parametrize(("text", "message"), [('{"format_version": 2}\n', "upgrade"), ("{", "is damaged")])
-def test_a_grades_file_that_cannot_be_read_is_left_alone(tmp_path, text, message):
-    store_games(tmp_path, "ab", small_games([1]), size=3)
-    (tmp_path / GRADES_FILE).write_text(text)
-    assert message in arena("grade", tmp_path, code=1).stderr
-    assert (tmp_path / GRADES_FILE).read_text() == text
-
-
-def test_format_1_is_read_and_only_for_its_own_run(tmp_path):
-    game = (
-        '{"id":1,"white":"a","black":"b","first_ply":2,"last_ply":7,"unsolved":0,"time_ms":null,'
-        '"decisions":[2,5],"mistakes":[{"ply":2,"move":"1c1","winning":["1b2"]}]}\n'
-    )
-    with RunReader.open(store_games(tmp_path, "ab", [])) as run:
-        (tmp_path / GRADES_FILE).write_text(f'{{"format_version":1,"run_started":"{run.started}"}}\n{game}')
-        assert read_grades(run)[1].mistakes[0].winning == ["1b2"]
-        (tmp_path / GRADES_FILE).write_text(f'{{"format_version":1,"run_started":"2001"}}\n{game}')
-        assert read_grades(run) == {}
 
 
 @pytest.mark.parametrize(("mistakes", "interval"), [(0, (0, 0.2775)), (5, (0.2366, 0.7634)), (10, (0.7225, 1))])

@@ -1,6 +1,7 @@
 """Stored runs of made-up but legal games, for tests that need no engines."""
 
 import random
+import shutil
 from functools import cache
 
 from spline_arena.formats import FORMATS
@@ -9,8 +10,14 @@ from spline_arena.model.tournament import EngineSpec, Tournament, builtin_comman
 from spline_arena.store import RunWriter
 from spline_rules import get_game
 
+from .data import TESTS
+
 HOSTILE_NAMES = ["[red]x", "<script>alert(1)</script>", "=1+1", "../x", "Žofie 围", 'a|b "c" \\', "\x1b[31mred"]
 SPLINE = get_game()
+
+
+def copy_of_stored_run(name, folder):
+    return shutil.copytree(TESTS / "data" / "runs" / name, folder / "run")
 
 
 def tournament_of(engines, **settings):
@@ -115,5 +122,5 @@ def simulate_run(folder, skills, judge=None, openings=None, stop_after=None, var
     with RunWriter.create(folder, tournament, openings) as run:
         play_on(run, judge, stop_after, variety)
         if stop_after is None:
-            run.mark_finished()
+            run.set_finished(True)
     return folder

@@ -4,11 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from ..store import RunReader
-
-_POINTS = """
-SELECT round, white, black, total(CASE winner WHEN 'white' THEN 1 WHEN 'black' THEN 0 ELSE 0.5 END), count(*)
-FROM games GROUP BY 1, 2, 3 ORDER BY 1, 2, 3
-"""
+from ..store.results import points_by_round
 
 
 class Meeting(NamedTuple):
@@ -28,7 +24,7 @@ Round = dict[tuple[str, str], Meeting]
 
 def read_rounds(run: RunReader) -> dict[int, Round]:
     rounds: dict[int, Round] = defaultdict(dict)
-    for number, white, black, points, games in run.query(_POINTS):
+    for number, white, black, points, games in points_by_round(run):
         before = rounds[number].get((white, black), Meeting())
         meeting = Meeting(before.points + points, before.against + games - points)
         rounds[number][white, black] = meeting

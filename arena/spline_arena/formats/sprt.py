@@ -2,16 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..model.records import FORFEIT_REASONS, GameRecord, Match
+from ..model.records import GameRecord, Match
 from ..store import RunReader
+from ..store.results import played_pairs
 from .base import Format
 from .stopping_rule import SequentialTest
-
-_PAIRS = """
-SELECT a.id, a.opening, a.moves, b.moves, a.winner, b.winner, a.reason, b.reason
-FROM games a JOIN games b ON b.id = a.id + 1 WHERE a.id > ? AND a.id % 2 = 1 ORDER BY a.id
-"""
-_WHITE_HALF_POINTS = {"white": 2, None: 1, "black": 0}
 
 
 class Sprt(Format):
@@ -19,8 +14,7 @@ class Sprt(Format):
 
     def __init__(self, run: RunReader) -> None:
         super().__init__(run)
-        [(book_size,)] = run.query("SELECT count(*) FROM openings")
-        self.test = SequentialTest(self.tournament.sprt, book_size)
+        self.test = SequentialTest(self.tournament.sprt, run.count_openings())
         self._catch_up()
 
     def rounds(self) -> Iterator[Sequence[Match]]:
@@ -43,11 +37,7 @@ class Sprt(Format):
 
     def _catch_up(self) -> None:
         test = self.test
-        for first_id, opening, moves, return_moves, winner, return_winner, *reasons in self.run.query(
-            _PAIRS, (2 * test.pairs,)
-        ):
-            if test.stop or first_id != 2 * test.pairs + 1:
+        for pair in played_pairs(self.run, after=2 * test.pairs):
+            if test.stop or pair.first_id != 2 * test.pairs + 1:
                 return
-            half_points = _WHITE_HALF_POINTS[winner] + 2 - _WHITE_HALF_POINTS[return_winner]
-            forfeited = reasons[0] in FORFEIT_REASONS or reasons[1] in FORFEIT_REASONS
-            test.add(half_points, hash(opening), None if forfeited else hash((moves, return_moves)))
+            test.add(pair.half_points, hash(pair.opening), None if pair.has_forfeit else hash(pair.moves))

@@ -1,6 +1,6 @@
 """The plain records that pass between the schedule, the referee and the store."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 FORFEIT_REASONS = ("time", "illegal", "crash")
@@ -86,15 +86,3 @@ class GameRecord(NamedTuple):
     """White's and Black's, where the system tells."""
     transcript: str | None = None
     """Only under `--log`, on its way to a file. The store does not keep it."""
-
-
-@dataclass(frozen=True)
-class Program:
-    """What an engine was when it played: the name it gave, and the SHA-256 of each of its files.
-
-    `built_here` is false after a run on a cluster, whose builds are on the workers.
-    """
-
-    reported_name: str = ""
-    fingerprint: dict[str, str] = field(default_factory=dict)
-    built_here: bool = False

@@ -21,7 +21,7 @@ _PGN_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"'})
 def as_table(run: RunReader) -> Iterator[str]:
     names = {name: printable(name) for name in run.tournament.names}
     width = max(map(cell_len, ["White", *names.values()]))
-    [(digits,)] = run.query("SELECT length(coalesce(max(id), 0)) FROM games")
+    digits = len(str(run.last_id()))
 
     def line(
         game_id: object, round_number: object, white: str, black: str, result: str, plies: object, why: str

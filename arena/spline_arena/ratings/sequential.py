@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ..store import RunReader
+from ..store.tallies import results_in_order
 from .belief import Belief
 from .libraries import np, trueskill
 
@@ -12,8 +13,7 @@ def fit_sequentially(names: list[str], runs: Sequence[RunReader], up_to: int, dr
     model = trueskill.TrueSkill(draw_probability=draw_rate)
     ratings = {name: model.create_rating() for name in names}
     for run in runs:
-        games = run.query("SELECT white, black, winner FROM games WHERE id <= ? ORDER BY id", (up_to,))
-        for white, black, winner in games:
+        for white, black, winner in results_in_order(run, up_to):
             first, second = (black, white) if winner == "black" else (white, black)
             # The library raises on a gap too wide for its arithmetic; the ratings then stay as they are.
             with suppress(FloatingPointError):

@@ -49,7 +49,7 @@ def rate_with_history(run: RunReader, points: int = 30) -> tuple[Ratings, list[t
 
     Where every match is known from the start, a stage is the first so many games of each. Otherwise it follows the ids.
     """
-    [(period,)] = run.query("SELECT coalesce(max(id), 1) FROM games")
+    period = run.last_id() or 1
     if run.tournament.format in ("round-robin", "gauntlet"):
         period = min(period, run.tournament.games)
     counts, history = Tally(), []

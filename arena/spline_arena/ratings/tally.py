@@ -1,4 +1,4 @@
-"""Counts stored games. SQLite does the grouping, so memory does not grow with the number of games."""
+"""Counts stored games."""
 
 import heapq
 from collections import Counter, defaultdict
@@ -10,6 +10,7 @@ from typing import Any
 
 from ..model.records import FORFEIT_REASONS
 from ..store import RunReader
+from ..store.tallies import game_groups
 
 LAST_ID = 2**63 - 1
 
@@ -17,10 +18,6 @@ Row = tuple[Any, ...]
 Evidence = Counter[tuple[str, str, int]]
 """Games by (the engine to move after the opening, its opponent, 1, 0 or -1 as the former won, drew or lost)."""
 
-_GROUPS = """
-SELECT white, black, opening, (id - 1) % ? / ? AS stage, winner, reason, min(moves), max(moves), count(*)
-FROM games WHERE id <= ? GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY 1, 2, 3, 4, 5, 6
-"""
 _START = itemgetter(0, 1, 2)
 
 
@@ -40,12 +37,12 @@ class Tally:
 
 
 def tally(runs: Sequence[RunReader], up_to: int = LAST_ID) -> Tally:
-    return _count([run.query(_GROUPS, (1, 1, up_to)) for run in runs]).get(0, Tally())
+    return _count([game_groups(run, 1, 1, up_to) for run in runs]).get(0, Tally())
 
 
 def tally_stages(run: RunReader, period: int, ids_per_stage: int) -> list[Tally]:
     """What each stretch of ids adds to the tally of those before it. Ids that are `period` apart share a stretch."""
-    stages = _count([run.query(_GROUPS, (period, ids_per_stage, LAST_ID))])
+    stages = _count([game_groups(run, period, ids_per_stage, LAST_ID)])
     return [stages[number] for number in sorted(stages)]
 
 

@@ -3,16 +3,11 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from ..model.records import FORFEIT_REASONS, GameRecord
-from ..store import RunReader
+from ..model.records import GameRecord
+from ..store import RunReader, selections
 
 REPORTS_OF_A_KIND = 3
 MOST_REPORTS = 40
-
-_FORFEITS = """
-SELECT id, CASE winner WHEN 'white' THEN black ELSE white END, reason
-FROM games WHERE reason IN (?, ?, ?) ORDER BY id
-"""
 
 
 @dataclass(frozen=True)
@@ -30,7 +25,7 @@ def find_forfeits(run: RunReader) -> Forfeits:
     """A kind is an engine and a reason. Every kind gets its first report before any gets its second."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     candidates = []
-    for game_id, engine, reason in run.query(_FORFEITS, FORFEIT_REASONS):
+    for game_id, engine, reason in selections.forfeits(run):
         counts[engine][reason] += 1
         if counts[engine][reason] <= REPORTS_OF_A_KIND:
             candidates.append((counts[engine][reason], game_id))

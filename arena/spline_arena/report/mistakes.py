@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from ..solving.grades import EngineGrade, GameGrade, grades_by_engine, stream_grades
+from ..model.grades import GameGrade
+from ..solving.grades import EngineGrade, grades_by_engine
 from ..store import RunReader
 from .axes import Axis, linear_axis
 
@@ -30,7 +31,7 @@ def summarise_grades(run: RunReader, embedded_ids: Collection[int]) -> Grades | 
 
     def noting_embedded() -> Iterator[GameGrade]:
         nonlocal games
-        for grade in stream_grades(run):
+        for grade in run.grades():
             games += 1
             if grade.id in embedded_ids:
                 embedded[grade.id] = grade

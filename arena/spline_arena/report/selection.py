@@ -5,13 +5,10 @@ from dataclasses import dataclass
 
 from ..model.records import GameRecord
 from ..store import RunReader
+from ..store.selections import spread_ids
 
 MOST_GAMES = 2_000
 MOST_PLIES = 60_000
-
-# Multiples of the golden ratio: any first few pairs in this order are spread evenly over the schedule and, unlike
-# every nth pair, do not keep step with the openings.
-_SPREAD = "SELECT id FROM games ORDER BY (id + 1) / 2 * 2654435769 % 4294967296, id LIMIT ?"
 
 
 @dataclass(frozen=True)
@@ -40,9 +37,9 @@ class Selection:
 def select_games(run: RunReader, required: Collection[GameRecord]) -> Selection:
     chosen = {game.id: game for game in required}
     plies = 0
-    for (game_id,) in run.query(_SPREAD, (MOST_GAMES,)):
-        if plies >= MOST_PLIES and game_id % 2:
+    for game in filter(None, map(run.game, spread_ids(run, MOST_GAMES))):
+        if plies >= MOST_PLIES and game.id % 2:
             break
-        chosen[game_id] = game = next(run.games("id = ?", (game_id,)))
+        chosen[game.id] = game
         plies += len(game.moves)
     return Selection([chosen[game_id] for game_id in sorted(chosen)], run.count())

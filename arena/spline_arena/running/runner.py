@@ -53,7 +53,7 @@ def _play(run: RunWriter, executor: Executor) -> None:
                 commentary.advance(games)
                 if schedule.decided:
                     break
-    run.mark_finished()
+    run.set_finished(True)
 
 
 def _print_table(run: RunReader) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..books.book_file import format_book
 from ..engines.files import fingerprint
-from ..model.records import Program
+from ..model.entrant import Program
 from ..model.tournament import Tournament
 from ..store import RunWriter
 from ..store.schema import REPORT

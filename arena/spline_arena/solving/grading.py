@@ -7,13 +7,14 @@ from typing import Literal
 
 from spline_rules import Game
 
+from ..model.grades import GameGrade, Mistake
 from ..model.records import GameRecord
 from ..model.variation import Variation
-from ..store import RunReader
+from ..store import RunEditor, RunReader
+from ..support.errors import ArenaError
 from ..terminal.console import warn
 from ..terminal.progress import Progress
 from .engines import SolverClient, Value, is_quickly_solved
-from .grades import GameGrade, Mistake, read_grades, write_grades
 
 LARGE_BOARD_HASH_MB = 256
 LARGE_BOARD_TIME_MS = 100
@@ -25,24 +26,25 @@ def update_grades(run: RunReader, time_ms: int | None) -> list[GameGrade]:
     """Bring the run's stored grades up to date and return them. What is done is stored even on Ctrl-C."""
     if time_ms is None and not is_quickly_solved(run.tournament.rules):
         time_ms = LARGE_BOARD_TIME_MS
-    grades = read_grades(run)
-    changed = False
+    grades = {grade.id: grade for grade in run.grades()}
+    unstored: list[GameGrade] = []
     try:
         with closing(_new_grades(run, grades, time_ms)) as new_grades:
             for grade in new_grades:
-                grades[grade.id], changed = grade, True
+                grades[grade.id] = grade
+                unstored.append(grade)
     finally:
-        in_order = [grades[game_id] for game_id in sorted(grades)]
-        if changed:
-            _store(run, in_order)
-    return in_order
+        if unstored:
+            _store(run, unstored)
+    return [grades[game_id] for game_id in sorted(grades)]
 
 
 def _store(run: RunReader, grades: list[GameGrade]) -> None:
     try:
-        write_grades(run, grades)
-    except OSError as error:
-        warn(f"the grades could not be kept in {run.folder}: {error.strerror}")
+        with RunEditor.reopen(run.folder) as editor:
+            editor.add_grades(grades)
+    except ArenaError as error:
+        warn(f"the grades could not be kept: {error}")
 
 
 def _new_grades(run: RunReader, earlier: dict[int, GameGrade], time_ms: int | None) -> Generator[GameGrade, None, None]:

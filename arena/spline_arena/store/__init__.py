@@ -1,6 +1,7 @@
-"""A run on disk."""
+"""A run on disk. All the SQL is here."""
 
+from .editor import RunEditor
 from .reader import RunReader
 from .writer import RunWriter
 
-__all__ = ["RunReader", "RunWriter"]
+__all__ = ["RunEditor", "RunReader", "RunWriter"]

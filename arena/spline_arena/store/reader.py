@@ -3,62 +3,83 @@
 import json
 import sqlite3
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import TypeAdapter
-
-from ..model.records import GameRecord, Match, Opening, Program
+from ..model.entrant import Entrant, Program
+from ..model.grades import GameGrade
+from ..model.records import GameRecord, Match, Opening
 from ..model.tournament import Tournament
-from ..support.errors import ArenaError, BadInput
-from .schema import DATABASE, FORMAT_VERSION, from_row
+from ..support.errors import ArenaError
+from . import format_1
+from .connection import connect_to_read, find_database
+from .damage import check_game, check_grade, check_opening, describe_damage
+from .rows import ENTRANT_COLUMNS, UNREADABLE, Row, checked, read_entrant, read_game, read_grade, read_match
+from .schema import DATABASE, FORMAT_VERSION
 
 IDS_PER_QUERY = 4096
+ROWS_PER_PAGE = 500
+LAST_ID = 2**63 - 1
+
+_GAMES = "SELECT * FROM games LEFT JOIN efforts ON game = id"
 
 
 class RunReader:
-    """Opened by `RunReader.open`, it is a snapshot: every query sees the same games, even while the run goes on."""
+    """Of a live run it is a snapshot: every query sees the same games. Open it again to see more.
 
-    def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
+    Checking every value on the way in would make large runs slow to read. So when an error that damage could explain
+    leaves the `with` block, the whole run is checked, and any damage is reported in its place.
+    """
+
+    def __init__(self, folder: Path, connection: sqlite3.Connection, cleanup: ExitStack) -> None:
         self.folder = folder
         self._connection = connection
-        [(version,)] = self.query("PRAGMA user_version")
-        if version > FORMAT_VERSION:
-            raise ArenaError(f"{folder} has format version {version}; upgrade spline-arena to open it")
-        if version < 1:
+        self._cleanup = cleanup
+        [(self.version,)] = self.query("PRAGMA user_version")
+        if self.version > FORMAT_VERSION:
+            raise ArenaError(f"{folder} has format version {self.version}; upgrade spline-arena to open it")
+        if self.version < 1:
             raise ArenaError(f"{folder / DATABASE} was not written by spline-arena")
+        if self.version == 1:
+            with self._reading("its list of engines"):
+                format_1.show_as_current(connection)
 
     @staticmethod
     def open(folder: Path) -> "RunReader":
         database = find_database(folder)
-        try:
-            connection = _snapshot(database, "mode=ro")
-        except sqlite3.Error as error:
-            # In a read-only folder SQLite cannot make the index of its log; with no log, it needs none.
-            if Path(f"{database}-wal").exists() or not isinstance(error, sqlite3.OperationalError):
-                raise ArenaError(f"cannot read {database}: {error}") from None
-            connection = _snapshot(database, "immutable=1")
-        return RunReader(database.parent, connection)
+        with ExitStack() as cleanup:
+            run = RunReader(database.parent, connect_to_read(database, cleanup), cleanup)
+            run._cleanup = cleanup.pop_all()
+        return run
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._connection.close()
+    def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
+        with self._cleanup:
+            if isinstance(error, (*UNREADABLE, ArithmeticError)):
+                self._require_no_damage()
 
     @cached_property
     def tournament(self) -> Tournament:
-        return TypeAdapter(Tournament).validate_python(self._meta("tournament"))
+        """Its engines are all who were ever admitted, in the order of their arrival."""
+        with self._reading("its settings"):
+            settings = checked(Tournament, self._meta("tournament"))
+        return replace(settings, engines=tuple(entrant.spec for entrant in self.entrants() if entrant.spec))
 
     @property
     def programs(self) -> dict[str, Program]:
-        return {name: Program(**fields) for name, fields in self._meta("programs").items()}
+        return {entrant.name: entrant.program for entrant in self.entrants()}
 
     @property
     def started(self) -> str:
         """The local time, in ISO 8601 with its offset."""
-        return str(self._meta("started"))
+        with self._reading("the time of its start"):
+            return datetime.fromisoformat(self._meta("started")).isoformat()
 
     @property
     def finished(self) -> bool:
@@ -68,19 +89,49 @@ class RunReader:
     def logged(self) -> bool:
         return bool(self._meta("log"))
 
+    def entrants(self) -> list[Entrant]:
+        rows = self.query(f"SELECT {', '.join(ENTRANT_COLUMNS)} FROM entrants ORDER BY number")
+        with self._reading("its list of engines"):
+            return [read_entrant(row) for row in rows]
+
+    def remarks(self) -> list[str]:
+        return [str(text) for (text,) in self.query("SELECT text FROM remarks ORDER BY number")]
+
     def openings(self) -> list[Opening]:
-        return [tuple(moves.split()) for (moves,) in self.query("SELECT moves FROM openings ORDER BY number")]
+        with self._reading("its list of openings"):
+            return [tuple(moves.split()) for (moves,) in self.query("SELECT moves FROM openings ORDER BY number")]
+
+    def count_openings(self) -> int:
+        return self._number("SELECT count(*) FROM openings")
 
     def count(self) -> int:
-        [(count,)] = self.query("SELECT count(*) FROM games")
-        return int(count)
+        return self._number("SELECT count(*) FROM games")
 
-    def games(self, where: str = "1", parameters: Sequence[object] = ()) -> Iterator[GameRecord]:
-        """The games in schedule order, one at a time. `where` is SQL of ours; users' text goes in `parameters`."""
-        return map(from_row, self.query(f"SELECT * FROM games WHERE {where} ORDER BY id", parameters))
+    def last_id(self) -> int:
+        """The highest id of a stored game, or 0."""
+        return self._number("SELECT max(id) FROM games")
+
+    def games(self, after: int = 0) -> Iterator[GameRecord]:
+        """The games in schedule order, from the first whose id is above `after`."""
+        return map(self._game, self._pages(f"{_GAMES} WHERE id > ? ORDER BY id", after))
 
     def game(self, game_id: int) -> GameRecord | None:
-        return next(self.games("id = ?", (game_id,)), None) if 0 < game_id < 2**63 else None
+        rows = list(self.query(f"{_GAMES} WHERE id = ?", (game_id,))) if 0 < game_id <= LAST_ID else []
+        return self._game(rows[0]) if rows else None
+
+    def matches(self) -> Iterator[Match]:
+        """Every match that has been planned, played or not."""
+        with self._reading("its schedule"):
+            yield from map(read_match, self._pages("SELECT * FROM matches WHERE first_id > ? ORDER BY first_id"))
+
+    def unfinished_matches(self) -> list[Match]:
+        stored = "SELECT count(*) FROM games WHERE id >= first_id AND id < first_id + matches.games"
+        rows = self.query(f"SELECT * FROM matches WHERE ({stored}) < matches.games ORDER BY first_id")
+        with self._reading("its schedule"):
+            return [read_match(row) for row in rows]
+
+    def last_planned_id(self) -> int:
+        return self._number("SELECT (SELECT first_id + games - 1 FROM matches ORDER BY first_id DESC LIMIT 1)")
 
     def missing_ids(self, match: Match) -> Iterator[int]:
         for start in range(0, match.games, IDS_PER_QUERY):
@@ -88,7 +139,20 @@ class RunReader:
             stored = {row[0] for row in self.query("SELECT id FROM games WHERE id BETWEEN ? AND ?", (ids[0], ids[-1]))}
             yield from (game_id for game_id in ids if game_id not in stored)
 
-    def query(self, sql: str, parameters: Sequence[object] = ()) -> Iterator[tuple[Any, ...]]:
+    def grades(self) -> Iterator[GameGrade]:
+        """The graded games in schedule order; none if the run was never graded."""
+        if self.version == 1:
+            return format_1.read_grades_file(self.folder, self.started)
+        return map(self._grade, self._pages("SELECT * FROM grades WHERE game > ? ORDER BY game"))
+
+    def grade(self, game_id: int) -> GameGrade | None:
+        if self.version == 1:
+            return next((grade for grade in self.grades() if grade.id == game_id), None)
+        rows = list(self.query("SELECT * FROM grades WHERE game = ?", (game_id,)))
+        return self._grade(rows[0]) if rows else None
+
+    def query(self, sql: str, parameters: Sequence[object] = ()) -> Iterator[Row]:
+        """For the store's own modules. Until the last row is taken, it may keep a writer waiting."""
         try:
             # Not `yield from`, which would close the cursor when a half-read result is dropped after the connection.
             for row in self._connection.execute(sql, parameters):  # noqa: UP028
@@ -96,22 +160,56 @@ class RunReader:
         except sqlite3.Error as error:
             raise ArenaError(f"cannot read {self.folder / DATABASE}: {error}") from None
 
+    def _pages(self, sql: str, after: int = 0) -> Iterator[Row]:
+        """Rows in the order of their first column, with no query left open while the caller takes its time."""
+        while rows := list(self.query(f"{sql} LIMIT {ROWS_PER_PAGE}", (after,))):
+            yield from rows
+            after = rows[-1][0]
+
+    def _number(self, sql: str) -> int:
+        [(number,)] = self.query(sql)
+        return int(number or 0)
+
     def _meta(self, key: str) -> Any:
-        [(value,)] = self.query("SELECT value FROM meta WHERE key = ?", (key,))
-        return json.loads(value)
+        with self._reading(f"its {key!r} setting"):
+            values = dict[str, str](self.query("SELECT key, value FROM meta"))
+            return json.loads(values[key])
 
+    def _game(self, row: Row) -> GameRecord:
+        try:
+            return read_game(row)
+        except UNREADABLE as error:
+            raise self._damaged(f"game {row[0]}", error) from None
 
-def find_database(folder: Path) -> Path:
-    database = folder if folder.name == DATABASE else folder / DATABASE
-    if database.is_file():
-        return database
-    inside = sorted(folder.glob(f"*/{DATABASE}"), key=lambda path: path.stat().st_mtime)
-    hint = f"; the newest run inside it is {inside[-1].parent}" if inside else ""
-    raise BadInput(f"{folder} holds no run{hint}" if folder.exists() else f"there is no folder {folder}")
+    def _grade(self, row: Row) -> GameGrade:
+        with self._reading(f"the grade of game {row[0]}"):
+            return read_grade(row[1])
 
+    def _require_no_damage(self) -> None:
+        tournament = self.tournament
+        with self._reading("its settings"):
+            rules, names = tournament.rules, set(tournament.names)
+        for number, opening in enumerate(self.openings(), start=1):
+            with self._reading(f"opening {number}"):
+                check_opening(opening, rules)
+        for game in self.games():
+            with self._reading(f"game {game.id}"):
+                check_game(game, rules, names)
+        for grade in self.grades():
+            try:
+                check_grade(grade, self.game(grade.id), rules)
+            except UNREADABLE as error:
+                place = f"the grade of game {grade.id}"
+                if self.version == 1:
+                    raise format_1.damaged_grades_file(self.folder, describe_damage(place, error)) from None
+                raise self._damaged(place, error) from None
 
-def _snapshot(database: Path, mode: str) -> sqlite3.Connection:
-    connection = sqlite3.connect(f"{database.resolve().as_uri()}?{mode}", uri=True, isolation_level=None)
-    connection.execute("BEGIN")
-    connection.execute("SELECT count(*) FROM sqlite_schema")
-    return connection
+    @contextmanager
+    def _reading(self, place: str) -> Iterator[None]:
+        try:
+            yield
+        except (*UNREADABLE, sqlite3.Error) as error:
+            raise self._damaged(place, error) from None
+
+    def _damaged(self, place: str, error: Exception) -> ArenaError:
+        return ArenaError(f"{self.folder / DATABASE} is damaged: {describe_damage(place, error)}")

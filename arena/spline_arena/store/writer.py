@@ -1,36 +1,30 @@
-"""The one writer of a run."""
+"""The one arena that plays in a run."""
 
 import fcntl
 import json
 import os
 import shlex
-import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
-from dataclasses import asdict
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
+from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
 
-from ..model.records import GameRecord, Opening, Program
+from ..model.entrant import Entrant, Program
+from ..model.records import GameRecord, Match, Opening
 from ..model.tournament import Tournament
 from ..support.errors import ArenaError, BadInput
-from .reader import RunReader, find_database
-from .schema import DATABASE, FORMAT_VERSION, INSERT_GAME, TABLES, to_row
+from ..support.text_file import replace_text
+from .connection import connect, writing
+from .editor import RunEditor
+from .rows import INSERT_ENTRANT, effort_row, entrant_row, game_row, insert, match_row
+from .schema import DATABASE, FIRST_TABLES, FORMAT_VERSION, LOGS, TABLES_SINCE_FORMAT_2
 
-LOGS = "logs"
+_INSERT_GAME = insert("games", 12, "INSERT OR IGNORE")
+_INSERT_EFFORT = insert("efforts", 4, "INSERT OR IGNORE")
 
 
-class RunWriter(RunReader):
-    def __init__(self, folder: Path, lock: int) -> None:
-        self._lock = lock
-        with _writing(folder):
-            connection = sqlite3.connect(folder / DATABASE)
-            super().__init__(folder, connection)
-            connection.execute("PRAGMA journal_mode = WAL")
-            # A commit survives any death of the process without waiting for the disk. A power cut may undo the last
-            # few, which `resume` then plays again.
-            connection.execute("PRAGMA synchronous = NORMAL")
-
+class RunWriter(RunEditor):
     @staticmethod
     def create(
         folder: Path,
@@ -40,56 +34,76 @@ class RunWriter(RunReader):
         log: bool = False,
         documents: Mapping[str, str] | None = None,
     ) -> "RunWriter":
-        """Make a run. `documents` are text files to put beside the database, by name."""
+        """Make a run, or leave nothing of it. `documents` are text files to put beside the database, by name."""
         meta = {
-            "tournament": asdict(tournament),
-            "programs": _as_json(programs or dict.fromkeys(tournament.names, Program())),
+            "tournament": _settings(tournament),
             "started": datetime.now().astimezone().isoformat(timespec="seconds"),
             "finished": False,
             "log": log,
         }
-        with _writing(folder):
+        entrants = [
+            Entrant(spec.name, spec, programs[spec.name] if programs else Program()) for spec in tournament.engines
+        ]
+        with ExitStack() as cleanup, writing(folder):
             folder.mkdir(parents=True, exist_ok=True)
-            lock = _lock(folder)
+            RunWriter._take_hold(folder, cleanup)
             require_no_run(folder)
-            for name, text in (documents or {}).items():
-                (folder / name).write_text(text, encoding="utf-8")
-            _create_database(folder, meta, openings)
-        return RunWriter(folder, lock)
-
-    @staticmethod
-    def reopen(folder: Path) -> "RunWriter":
-        folder = find_database(folder).parent
-        with _writing(folder):
-            return RunWriter(folder, _lock(folder))
-
-    def __exit__(self, *_: object) -> None:
-        # Out of WAL mode a run is one file, which can be read from anywhere. A reader may keep it in.
-        with suppress(sqlite3.Error):
-            self._connection.execute("PRAGMA busy_timeout = 0")
-            self._connection.execute("PRAGMA journal_mode = DELETE")
-        self._connection.close()
-        os.close(self._lock)
+            with ExitStack() as unless_made:
+                for name in (*(documents or ()), DATABASE, f"{DATABASE}-wal", f"{DATABASE}-shm", f"{DATABASE}.draft"):
+                    if not os.path.lexists(folder / name):
+                        unless_made.callback(_remove, folder / name)
+                for name, text in (documents or {}).items():
+                    replace_text(folder / name, [text])
+                _create_database(folder, meta, entrants, openings)
+                run = RunWriter._connect(folder / DATABASE, cleanup)
+                run.set_finished(False)  # A first change starts the log, which needs room too.
+                unless_made.pop_all()
+            run._cleanup = cleanup.pop_all()
+        return run
 
     def add(self, games: Sequence[GameRecord]) -> None:
         """Store games in one transaction. A game that is already there is left as it is."""
-        with _writing(self.folder):
+        with self.transaction() as connection:
             for game in games:
                 if game.transcript is not None:
                     (self.folder / LOGS).mkdir(exist_ok=True)
                     (self.folder / LOGS / f"game-{game.id:06}.log").write_text(game.transcript, encoding="utf-8")
-            with self._connection:
-                self._connection.executemany(INSERT_GAME, map(to_row, games))
+            connection.executemany(_INSERT_GAME, map(game_row, games))
+            connection.executemany(_INSERT_EFFORT, (effort_row(game) for game in games if game.searches or game.cpu_us))
+
+    def add_matches(self, matches: Iterable[Match]) -> None:
+        with self.transaction() as connection:
+            connection.executemany(insert("matches", 7), map(match_row, matches))
+
+    def add_openings(self, openings: Iterable[Opening]) -> None:
+        with self.transaction() as connection:
+            rows = enumerate(map(" ".join, openings), start=self.count_openings())
+            connection.executemany(insert("openings", 2), rows)
 
     def set_programs(self, programs: Mapping[str, Program]) -> None:
-        self._set("programs", _as_json(programs))
+        rows = [(json.dumps(asdict(program)), name) for name, program in programs.items()]
+        with self.transaction() as connection:
+            connection.executemany("UPDATE entrants SET program = ? WHERE name = ?", rows)
 
-    def mark_finished(self) -> None:
-        self._set("finished", True)
+    def set_settings(self, tournament: Tournament) -> None:
+        """All but its engines, who are the run's entrants."""
+        self._set("tournament", _settings(tournament))
+        self.forget_tournament()
 
-    def _set(self, key: str, value: object) -> None:
-        with _writing(self.folder), self._connection:
-            self._connection.execute("REPLACE INTO meta VALUES (?, ?)", (key, json.dumps(value)))
+    def set_finished(self, finished: bool) -> None:
+        self._set("finished", finished)
+
+    @classmethod
+    def _take_hold(cls, folder: Path, cleanup: ExitStack) -> None:
+        """The system drops the lock when its holder dies, so it is never stale."""
+        descriptor = os.open(folder / ".lock", os.O_RDWR | os.O_CREAT, 0o666)
+        cleanup.callback(os.close, descriptor)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise ArenaError(
+                f"another arena is running in {folder}; ratings and report can read it meanwhile"
+            ) from None
 
 
 def require_no_run(folder: Path) -> None:
@@ -97,38 +111,27 @@ def require_no_run(folder: Path) -> None:
         raise BadInput(f"{folder} already holds a run; to go on with it: arena resume {shlex.quote(str(folder))}")
 
 
-def _create_database(folder: Path, meta: Mapping[str, object], openings: Sequence[Opening]) -> None:
+def _settings(tournament: Tournament) -> dict[str, object]:
+    return asdict(replace(tournament, engines=()))
+
+
+def _create_database(
+    folder: Path, meta: Mapping[str, object], entrants: Iterable[Entrant], openings: Sequence[Opening]
+) -> None:
     """The database appears whole or not at all."""
     draft = folder / f"{DATABASE}.draft"
     draft.unlink(missing_ok=True)
-    with closing(sqlite3.connect(draft)) as connection:
-        connection.executescript(f"PRAGMA journal_mode = OFF; PRAGMA user_version = {FORMAT_VERSION}; BEGIN; {TABLES}")
-        connection.executemany("INSERT INTO meta VALUES (?, ?)", ((k, json.dumps(v)) for k, v in meta.items()))
-        connection.executemany("INSERT INTO openings VALUES (?, ?)", enumerate(map(" ".join, openings)))
+    with closing(connect(draft, "rwc")) as connection:
+        connection.executescript(f"PRAGMA journal_mode = OFF; PRAGMA user_version = {FORMAT_VERSION}; BEGIN")
+        for name, columns in (FIRST_TABLES | TABLES_SINCE_FORMAT_2).items():
+            connection.execute(f"CREATE TABLE {name} ({columns})")
+        connection.executemany(insert("meta", 2), ((key, json.dumps(value)) for key, value in meta.items()))
+        connection.executemany(INSERT_ENTRANT, map(entrant_row, entrants))
+        connection.executemany(insert("openings", 2), enumerate(map(" ".join, openings)))
         connection.commit()
-        connection.execute("PRAGMA journal_mode = WAL")
     draft.rename(folder / DATABASE)
 
 
-def _lock(folder: Path) -> int:
-    """The system drops the lock when its holder dies, so it is never stale."""
-    descriptor = os.open(folder / ".lock", os.O_RDWR | os.O_CREAT, 0o666)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        os.close(descriptor)
-        raise ArenaError(f"another arena is running in {folder}; ratings and report can read it meanwhile") from None
-    return descriptor
-
-
-def _as_json(programs: Mapping[str, Program]) -> dict[str, object]:
-    return {name: asdict(program) for name, program in programs.items()}
-
-
-@contextmanager
-def _writing(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, sqlite3.Error) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise ArenaError(f"cannot write to {folder}: {cause}; check that it has free space and is writable") from None
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()

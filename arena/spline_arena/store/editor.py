@@ -1,0 +1,96 @@
+"""The changes that can be made to a run while another arena plays in it."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Self
+
+from ..model.entrant import Entrant, EntrantStatus
+from ..model.grades import GameGrade
+from . import format_1
+from .connection import connect, end_log, execute_when_free, find_database, start_log, writing
+from .reader import RunReader
+from .rows import INSERT_ENTRANT, entrant_row, grade_text
+from .schema import FORMAT_VERSION
+
+
+class RunEditor(RunReader):
+    """Its queries see the run as it is now. The file stays untouched, and of its old format, until the first change."""
+
+    _has_log = False
+
+    @classmethod
+    def reopen(cls, folder: Path) -> Self:
+        database = find_database(folder)
+        with ExitStack() as cleanup, writing(database.parent):
+            cls._take_hold(database.parent, cleanup)
+            run = cls._connect(database, cleanup)
+            run._cleanup = cleanup.pop_all()
+        return run
+
+    def add_entrant(self, entrant: Entrant) -> None:
+        with self.transaction() as connection:
+            connection.execute(INSERT_ENTRANT, entrant_row(entrant))
+        self.forget_tournament()
+
+    def set_status(self, name: str, status: EntrantStatus, reason: str | None = None) -> None:
+        with self.transaction() as connection:
+            connection.execute("UPDATE entrants SET status = ?, reason = ? WHERE name = ?", (status, reason, name))
+
+    def add_remark(self, text: str) -> None:
+        """A sentence for the notes of every later table."""
+        with self.transaction() as connection:
+            connection.execute("INSERT INTO remarks (text) VALUES (?)", (text,))
+
+    def add_grades(self, grades: Iterable[GameGrade]) -> None:
+        """Each replaces any earlier grade of its game. Grading a run of format 1 leaves it of that format."""
+        if self.version == 1:
+            merged = {grade.id: grade for grade in (*self.grades(), *grades)}
+            with writing(self.folder):
+                format_1.write_grades_file(self.folder, self.started, (merged[key] for key in sorted(merged)))
+            return
+        with self.transaction() as connection:
+            connection.executemany("REPLACE INTO grades VALUES (?, ?)", ((g.id, grade_text(g)) for g in grades))
+
+    def forget_tournament(self) -> None:
+        """Have `tournament` read again, as its field or its length may have changed."""
+        self.__dict__.pop("tournament", None)
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All the changes inside it are stored, or none, and nobody else makes any meanwhile. It may be nested."""
+        connection = self._connection
+        if connection.in_transaction:
+            yield connection
+            return
+        with writing(self.folder):
+            if not self._has_log:
+                self._begin_writing()
+            execute_when_free(connection, "BEGIN IMMEDIATE")
+            with connection:
+                yield connection
+
+    @classmethod
+    def _take_hold(cls, folder: Path, cleanup: ExitStack) -> None:
+        """An editor keeps nobody out."""
+
+    @classmethod
+    def _connect(cls, database: Path, cleanup: ExitStack) -> Self:
+        connection = cleanup.enter_context(closing(connect(database, "rw")))
+        execute_when_free(connection, "SELECT count(*) FROM sqlite_master").fetchall()
+        return cls(database.parent, connection, cleanup)
+
+    def _begin_writing(self) -> None:
+        start_log(self._connection)
+        self._cleanup.callback(end_log, self._connection)
+        self._has_log = True
+        if self.version == 1:
+            with self.transaction() as connection:
+                format_1.migrate(connection, self.grades())
+            self.version = FORMAT_VERSION
+
+    def _set(self, key: str, value: object) -> None:
+        with self.transaction() as connection:
+            connection.execute("REPLACE INTO meta VALUES (?, ?)", (key, json.dumps(value)))

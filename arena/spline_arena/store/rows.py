@@ -1,0 +1,108 @@
+"""Records as rows, and back. Reading a row that makes no sense raises one of UNREADABLE."""
+
+import json
+from dataclasses import asdict, fields
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from ..model.entrant import Entrant
+from ..model.grades import GameGrade
+from ..model.records import Fault, GameRecord, Match, SearchFigures
+
+UNREADABLE = (ValueError, TypeError, LookupError, AttributeError)
+ENTRANT_COLUMNS = tuple(field.name for field in fields(Entrant))
+
+Row = tuple[Any, ...]
+Record = TypeVar("Record")
+
+_compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+def checked(kind: type[Record], value: object) -> Record:
+    """Plain JSON values as a record, with the type of every field checked."""
+    record: Record = _adapter(kind).validate_python(value)  # type: ignore[arg-type]
+    return record
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def game_row(game: GameRecord) -> Row:
+    opening, moves = game.moves[: game.opening_plies], game.moves[game.opening_plies :]
+    return (
+        *(game.id, game.round, game.white, game.black, " ".join(opening), " ".join(moves), game.winner, game.reason),
+        repr(game.times_us),
+        json.dumps(game.scores) if any(game.scores) else None,
+        json.dumps(asdict(game.fault)) if game.fault else None,
+        game.worker,
+    )
+
+
+def effort_row(game: GameRecord) -> Row:
+    searches = [search and (search.depth, search.nodes, " ".join(search.pv)) for search in game.searches or ()]
+    return game.id, _compact(searches) if any(searches) else None, *(game.cpu_us or (None, None))
+
+
+def read_game(row: Row) -> GameRecord:
+    """`row` is a game's columns followed by those of its effort."""
+    game_id, round_number, white, black, opening, moves, winner, reason, times, scores, fault, worker = row[:12]
+    searches, white_cpu_us, black_cpu_us = row[13:]
+    opening, moves = opening.split(), moves.split()
+    game = GameRecord(
+        *(game_id, int(round_number), white, black, opening + moves, len(opening), winner, reason),
+        times_us=json.loads(times),
+        scores=json.loads(scores) if scores else [None] * len(moves),
+        fault=checked(Fault, json.loads(fault)) if fault else None,
+        worker=worker,
+        searches=[search and _read_search(*search) for search in json.loads(searches)] if searches else None,
+        cpu_us=None if white_cpu_us is None else (int(white_cpu_us), int(black_cpu_us)),
+    )
+    if winner not in ("white", "black", None):
+        raise ValueError(f"its winner is {winner!r}")
+    if not len(moves) == len(game.times_us) == len(game.scores) == len(game.searches or moves):
+        raise ValueError("it has not as many times and scores as moves")
+    return game
+
+
+def _read_search(depth: int | None, nodes: int | None, pv: str) -> SearchFigures:
+    return SearchFigures(depth, nodes, tuple(pv.split()))
+
+
+def match_row(match: Match) -> Row:
+    options = match.first_options, match.second_options
+    schedule = match.first_id, match.round, match.first, match.second, match.games, match.first_opening
+    return *schedule, _compact(options) if any(options) else None
+
+
+def read_match(row: Row) -> Match:
+    first_id, round_number, first, second, games, first_opening, options = row
+    sides = [tuple((name, value) for name, value in side) for side in json.loads(options)] if options else []
+    return Match(int(round_number), first, second, first_id, int(games), int(first_opening), *sides)
+
+
+def entrant_row(entrant: Entrant) -> Row:
+    return tuple(json.dumps(value) if isinstance(value, dict) else value for value in asdict(entrant).values())
+
+
+def read_entrant(row: Row) -> Entrant:
+    values = dict(zip(ENTRANT_COLUMNS, row, strict=True))
+    return checked(Entrant, values | {key: json.loads(values[key] or "null") for key in ("spec", "program")})
+
+
+def grade_text(grade: GameGrade) -> str:
+    return _compact(asdict(grade))
+
+
+def read_grade(text: str | bytes) -> GameGrade:
+    return checked(GameGrade, json.loads(text))
+
+
+def insert(table: str, values: int, verb: str = "INSERT") -> str:
+    return f"{verb} INTO {table} VALUES ({', '.join('?' * values)})"
+
+
+INSERT_ENTRANT = insert(f"entrants ({', '.join(ENTRANT_COLUMNS)})", len(ENTRANT_COLUMNS))

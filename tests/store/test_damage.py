@@ -1,0 +1,78 @@
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+from click.testing import CliRunner
+
+from spline_arena.cli import arena as command_group
+from support.cli import arena
+from support.runs import copy_of_stored_run
+
+SETTINGS = "UPDATE meta SET value = json_set(value, {}) WHERE key = 'tournament'"
+DAMAGE = {
+    **{
+        f"UPDATE games SET {change} WHERE id = 1": "game 1"
+        for change in (
+            "times_us = '[1, 2'",
+            "times_us = '[]'",
+            "times_us = replace(times_us, '[', '[\"x\", ')",
+            "scores = '7'",
+            "fault = '{}'",
+            "winner = 'purple'",
+            "white = 'nobody'",
+            "round = 'first'",
+            "moves = replace(moves, '1', '9')",
+            "moves = x'ff'",
+            "opening = '4a1'",
+        )
+    },
+    "UPDATE meta SET value = '{' WHERE key = 'tournament'": "not JSON",
+    "UPDATE meta SET value = '\"soon\"' WHERE key = 'started'": "start",
+    "DELETE FROM meta WHERE key = 'finished'": "'finished' is missing",
+    SETTINGS.format("'$.games', 'many'"): "games",
+    SETTINGS.format("'$.size', 9"): "not 9",
+    SETTINGS.format("'$.game', 'chess'"): "chess",
+    SETTINGS.format("'$.format', 'ladder'"): "ladder",
+    "DROP TABLE openings": "openings",
+    "UPDATE openings SET moves = '4a1'": "opening 1",
+}
+
+
+def failures(run):
+    """What each command that fails says. In this process, as there are many."""
+    calls = (["ratings"], ["games"], ["show", "1"], ["grade"], ["report"], ["resume", "--force"])
+    for command, *arguments in calls:
+        result = CliRunner().invoke(command_group, [command, str(run), *arguments], catch_exceptions=False)
+        if result.exit_code:
+            yield result.stderr
+
+
+@pytest.mark.parametrize("change", DAMAGE)
+def test_a_damaged_value_is_named_with_its_file(tmp_path, change):
+    run = copy_of_stored_run("format-1", tmp_path)
+    with closing(sqlite3.connect(run / "run.sqlite")) as database, database:
+        database.execute(change)
+    messages = list(failures(run))
+    assert messages
+    assert all(str(run / "run.sqlite") in message and DAMAGE[change] in message for message in messages), messages
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"white": "nobody"}, {"decisions": 3}, {"mistakes": [{"ply": 1}]}, {"last_ply": None}, {"id": "x"}],
+    ids=str,
+)
+def test_a_damaged_grade_is_named_with_its_file(tmp_path, change):
+    path = copy_of_stored_run("format-1", tmp_path) / "grades.jsonl"
+    heading, first, *rest = path.read_text().splitlines()
+    path.write_text("\n".join([heading, json.dumps(json.loads(first) | change), *rest]))
+    assert f"{path} is damaged" in arena("report", path.parent, code=1).stderr
+
+
+@pytest.mark.parametrize(("text", "message"), [('{"format_version": 2}\n', "upgrade"), ("{", "is damaged")])
+def test_a_grades_file_that_cannot_be_read_is_left_alone(tmp_path, text, message):
+    path = copy_of_stored_run("format-1", tmp_path) / "grades.jsonl"
+    path.write_text(text)
+    assert message in arena("grade", path.parent, code=1).stderr
+    assert path.read_text() == text

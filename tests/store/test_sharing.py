@@ -1,0 +1,96 @@
+"""Readers and writers of one run."""
+
+import resource
+import shutil
+import sqlite3
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from spline_arena.model.entrant import Entrant
+from spline_arena.model.records import Match, SearchFigures
+from spline_arena.model.tournament import EngineSpec
+from spline_arena.store import RunEditor, RunReader, RunWriter
+from spline_arena.support.errors import ArenaError
+from support.cli import ARENA, arena, write_config
+from support.processes import Family, bot, stored_count
+from support.runs import made_up_game, store_games, tournament_of
+
+GAME = made_up_game(1, "a", "b", "white")
+
+
+def test_all_that_is_stored_comes_back(tmp_path):
+    searches = [SearchFigures(3, None, ("1a1", "1b1")), *[None] * (len(GAME.scores) - 1)]
+    games = [GAME._replace(searches=searches, cpu_us=(5, 0)), GAME._replace(id=3)]
+    matches = [Match(1, "a", "b", 1, 2, 7, (("Hash", "1"),)), Match(2, "b", "a", 3, 2)]
+    late = Entrant("c-v2", EngineSpec("c-v2", ("./c",)), arrived="2026-01-01T00:00:00+00:00", family="c", version=2)
+    with RunWriter.create(tmp_path, tournament_of("ab"), [()]) as writer:
+        writer.add_matches(matches)
+        writer.add(games)
+        with RunEditor.reopen(tmp_path) as editor:
+            editor.add_entrant(late)
+            editor.add_entrant(Entrant("d", None, status="disqualified", reason="it does not build"))
+            editor.set_status("a", "retired")
+            editor.add_remark("Mind the gap.")
+        writer.add([GAME._replace(id=4)])
+    with RunReader.open(tmp_path) as run:
+        assert list(run.games())[:2] == games
+        assert (list(run.matches()), run.unfinished_matches(), run.last_planned_id()) == (matches, matches[:1], 4)
+        assert [entrant.status for entrant in run.entrants()] == ["retired", "active", "active", "disqualified"]
+        assert (run.entrants()[2], run.tournament.names, run.remarks()) == (late, ["a", "b", "c-v2"], ["Mind the gap."])
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".lock", "run.sqlite"]
+
+
+def test_a_pager_left_open_does_not_keep_a_resume_out(tmp_path):
+    games = [GAME._replace(id=number) for number in range(1, 2001)]
+    store_games(tmp_path, "ab", games, games=2002)
+    with Family().arena("games", tmp_path, "--format", "jsonl") as reader:
+        reader.stdout.readline()
+        arena("resume", tmp_path, "--force")
+        assert len(reader.stdout.readlines()) >= 1999
+    assert stored_count(tmp_path) == 2002
+
+
+def test_a_reader_of_a_live_run_sees_one_snapshot(tmp_path):
+    with RunWriter.create(tmp_path, tournament_of("ab"), [()]) as writer, RunReader.open(tmp_path) as reader:
+        writer.add([GAME])
+        assert (reader.count(), writer.count()) == (0, 1)
+
+
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="a read-only mount needs bubblewrap")
+def test_a_read_only_copy_of_a_killed_run_has_the_games_in_its_log(tmp_path):
+    with RunWriter.create(tmp_path / "live", tournament_of("ab"), [()]) as writer:
+        writer.add([GAME])
+        copy = shutil.copytree(writer.folder, tmp_path / "copy", ignore=shutil.ignore_patterns("*-shm"))
+    read_only = ["bwrap", "--dev-bind", "/", "/", "--ro-bind", copy, copy, *ARENA]
+    assert len(subprocess.check_output([*read_only, "games", copy, "--format", "jsonl"]).splitlines()) == 1
+
+
+@pytest.mark.parametrize("room", [300, 9000, 30_000])
+def test_a_run_that_finds_the_disk_full_can_be_tried_again(tmp_path, room):
+    config = write_config(tmp_path, games=2, limit={"nodes": 1}, engines=[bot("a"), bot("b")])
+    call = "run", config, "--out", tmp_path / "run"
+    full = arena(*call, code=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    assert "cannot write to" in full.stderr
+    arena(*call)
+    assert stored_count(tmp_path / "run") == 2
+
+
+def test_an_sqlite_that_is_too_old_is_named(tmp_path, monkeypatch):
+    store_games(tmp_path, "ab", [])
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 7, 17))
+    with pytest.raises(ArenaError, match=r"needs SQLite 3\.24 or later"):
+        RunReader.open(tmp_path)
+
+
+def test_a_writer_waits_for_a_short_read_by_another_program(tmp_path):
+    store_games(tmp_path, "ab", [], games=2)
+    with closing(sqlite3.connect(tmp_path / "run.sqlite", isolation_level=None)) as other:
+        other.execute("BEGIN")
+        other.execute("SELECT * FROM games").fetchall()
+        with Family().arena("resume", tmp_path, "--force") as process:
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(2)
+            other.execute("COMMIT")
+            assert process.wait() == 0

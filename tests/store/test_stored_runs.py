@@ -1,0 +1,82 @@
+"""Every released format of a run must keep opening. These folders are never regenerated."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from spline_arena.store import RunReader
+from spline_arena.store.schema import FORMAT_VERSION
+from support.cli import ARENA, arena, games_of
+from support.runs import copy_of_stored_run
+
+VERSIONS = range(1, FORMAT_VERSION + 1)
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_stored_run_opens_whole_and_can_be_finished(tmp_path, version):
+    run = copy_of_stored_run(f"format-{version}", tmp_path)
+    before = contents(run)
+    expected = [json.loads(line) for line in (run / "games.jsonl").read_text(encoding="utf-8").splitlines()]
+    for game, stored in zip(games_of(run), expected, strict=True):
+        assert stored.items() <= game.items()
+    ratings = json.loads(arena("ratings", run, "--format", "json").stdout)["engines"]
+    assert {engine["name"]: engine["forfeits"] for engine in ratings} == {"mcts": 0, "greedy": 0, "floater": 3}
+    grades = json.loads(arena("grade", run, "--format", "json").stdout)["engines"]
+    assert {engine["name"]: engine["mistakes"] for engine in grades} == {"mcts": 4, "greedy": 3, "floater": 0}
+    arena("report", run, "--output", tmp_path / "page.html")
+    assert contents(run) == before
+
+    # Forced, because the bundled engines belong to a later version than the run.
+    assert "Žofie's league" in arena("resume", run, "--force", cwd=tmp_path).stdout
+    games = games_of(run)
+    assert [game["id"] for game in games] == list(range(1, 9))
+    assert all(stored.items() <= games[stored["id"] - 1].items() for stored in expected)
+    for first, second in zip(games[::2], games[1::2], strict=True):
+        opening = slice(first["opening_plies"])
+        assert (second["white"], second["moves"][opening]) == (first["black"], first["moves"][opening])
+    with RunReader.open(run) as finished:
+        assert finished.version == FORMAT_VERSION
+        assert [grade.id for grade in finished.grades()] == [game["id"] for game in expected]
+
+
+@pytest.mark.parametrize("format_name", ["swiss", "knockout"])
+def test_a_round_that_format_1_left_unfinished_keeps_its_pairings(tmp_path, format_name):
+    run = copy_of_stored_run(f"format-1-{format_name}", tmp_path)
+    arena("resume", run, "--force", cwd=tmp_path)
+    pairings = [
+        " ".join([str(game["id"]), str(game["round"]), game["white"], game["black"], *game["moves"][:4]])
+        for game in games_of(run)
+    ]
+    assert pairings[:12] == (run / "pairings.txt").read_text().splitlines()
+    assert len(pairings) > 12
+
+
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="a read-only mount needs bubblewrap")
+def test_format_1_opens_in_a_read_only_folder(tmp_path):
+    run = copy_of_stored_run("format-1", tmp_path)
+    read_only = ["bwrap", "--dev-bind", "/", "/", "--ro-bind", run, run, *ARENA]
+    grades = json.loads(subprocess.check_output([*read_only, "grade", run, "--format", "json"]))
+    assert len(grades["games"]) == 6
+
+
+def test_grading_leaves_a_run_in_format_1(tmp_path):
+    run = copy_of_stored_run("format-1", tmp_path)
+    before = contents(run)
+    heading, *grades = before["grades.jsonl"].splitlines(keepends=True)
+    (run / "grades.jsonl").write_bytes(b"".join([heading, *grades[:3]]))
+    arena("grade", run)
+    assert (run / "run.sqlite").read_bytes() == before["run.sqlite"]
+    assert (run / "grades.jsonl").read_bytes().splitlines(keepends=True)[1:] == grades
+
+
+def test_the_grades_file_of_another_run_is_ignored(tmp_path):
+    path = copy_of_stored_run("format-1", tmp_path) / "grades.jsonl"
+    path.write_text(path.read_text().replace('"run_started":"2026', '"run_started":"2001'))
+    with RunReader.open(path.parent) as run:
+        assert list(run.grades()) == []
