@@ -22,6 +22,7 @@ test: dev
 dev: .venv/installed-dev
 
 .venv/installed-dev: EXTRAS := [dev,cluster]
+.venv/installed-dev: export SPLINE_REQUIRE_KERNEL := 1
 .venv/installed .venv/installed-dev: $(INSTALL_INPUTS)
 	$(PYTHON) -m venv .venv
 	@echo "Installing, and compiling the kernel; this takes about a minute"

@@ -1,22 +1,28 @@
 """Compiles the kernel for setup.py.
 
 The kernel's modules are joined into one Cython file, so that the C compiler can inline across them. It is built once
-for each width of cell set. Whatever cannot be built is left to the interpreter.
+for each width of cell set. A mistake in the modules always fails the build. If the C compiler is missing or fails, the
+kernel is left to the interpreter, unless SPLINE_REQUIRE_KERNEL is set, as `make dev` does.
 """
 
 import ast
+import io
 import os
 import platform
 import re
+from collections.abc import Iterator
+from contextlib import redirect_stderr
 from graphlib import TopologicalSorter
 from pathlib import Path
+from typing import NamedTuple
 
 from setuptools import Extension
 from setuptools.command.build_ext import build_ext
-from setuptools.errors import CCompilerError, ExecError, PlatformError
+from setuptools.errors import CCompilerError, CompileError, ExecError, PlatformError
 
 KERNEL = Path("engine/spline_engine/kernel")
 GENERATED = Path("build/kernel")
+THIS_FILE = Path("engine/kernel_build.py")
 
 # Fused multiply-adds would round differently from the interpreter. Nothing newer than 2008 is asked of an x86 CPU.
 FLAGS = ["-O3", "-ffp-contract=off", "-fno-math-errno"]
@@ -39,16 +45,24 @@ REWRITES = (
 )
 
 
+class SourceLine(NamedTuple):
+    """A line of the joined file, and where it came from."""
+
+    text: str
+    path: Path
+    number: int
+
+
 def kernel_extensions() -> list[Extension]:
     return [
         Extension(
             f"spline_engine.kernel._compiled{bits}",
             sources=[],
-            depends=[str(KERNEL / "native.h"), "engine/kernel_build.py"],
+            depends=[str(KERNEL / "native.h"), str(THIS_FILE)],
             include_dirs=[str(KERNEL)],
             define_macros=[("CELL_BITS", str(bits))],
             extra_compile_args=[*FLAGS, "-g0", "-Wno-sign-compare"],
-            optional=True,
+            optional=not os.environ.get("SPLINE_REQUIRE_KERNEL"),
         )
         for bits in (64, 128)
     ]
@@ -60,13 +74,9 @@ class BuildKernel(build_ext):
         self.parallel = self.parallel or min(os.cpu_count() or 1, 2)
 
     def build_extensions(self) -> None:
-        from Cython.Build import cythonize
-
-        source = joined_source()
+        lines = joined_lines()
         for extension in self.extensions:
-            path = GENERATED / f"{extension.name.rpartition('.')[2]}.pyx"
-            _write_if_changed(path, source)
-            extension.sources = cythonize(Extension(extension.name, [str(path)]), force=self.force)[0].sources
+            extension.sources = [str(translate(extension.name, lines))]
         super().build_extensions()
 
     def build_extension(self, extension: Extension) -> None:
@@ -80,25 +90,91 @@ class BuildKernel(build_ext):
             raise
 
 
-def joined_source() -> str:
+def joined_lines() -> list[SourceLine]:
     """All the modules, each after those that it imports."""
-    modules = {path.stem: _split(path) for path in sorted(KERNEL.glob("[a-z]*.py"))}
-    modules["native"] = [], (KERNEL / "native.pxd").read_text(encoding="utf-8")
-    order = TopologicalSorter({name: imports for name, (imports, _) in modules.items()}).static_order()
-    source = "\n".join(modules[name][1] for name in order)
-    for pattern, replacement in REWRITES:
-        source = re.sub(pattern, replacement, source, flags=re.MULTILINE)
-    return HEADER + source
+    trees = {path: _parse(path) for path in sorted(KERNEL.glob("[a-z]*.py"))}
+    _refuse_clashes(trees)
+    imports = {path: [KERNEL / f"{node.module}.py" for node in _own_imports(tree)] for path, tree in trees.items()}
+    lines = [SourceLine(text, THIS_FILE, 1) for text in HEADER.splitlines()]
+    for path in TopologicalSorter(imports).static_order():
+        if path.stem == "native":
+            lines += _rewritten(path.with_suffix(".pxd"), [])
+        elif path in trees:
+            lines += _rewritten(path, _own_imports(trees[path]))
+    return lines
 
 
-def _split(path: Path) -> tuple[list[str], str]:
-    """The kernel modules that a module imports, and its text without those imports."""
-    text = path.read_text(encoding="utf-8")
-    imports = [node for node in ast.parse(text).body if isinstance(node, ast.ImportFrom) and node.level]
-    lines = text.splitlines(keepends=True)
-    for node in reversed(imports):
-        del lines[node.lineno - 1 : node.end_lineno]
-    return [str(node.module) for node in imports], "".join(lines)
+def translate(module: str, lines: list[SourceLine]) -> Path:
+    """Write the C file. Cython's errors, and later the C compiler's, name the line in the kernel's own modules."""
+    from Cython.Build import cythonize
+    from Cython.Compiler.Errors import CompileError as CythonError
+
+    def origin(match: re.Match[str], form: str) -> str:
+        return form.format(line=lines[min(int(match[1]), len(lines)) - 1])
+
+    joined = GENERATED / f"{module.rpartition('.')[2]}.pyx"
+    _write_if_changed(joined, "".join(f"{line.text}\n" for line in lines))
+    try:
+        with redirect_stderr(io.StringIO()) as errors:
+            cythonize(Extension(module, [str(joined)]), emit_linenums=True, c_line_in_traceback=False)
+    except CythonError:
+        place = rf"\S*{joined.name}:(\d+)"
+        message = re.sub(place, lambda match: origin(match, "{line.path}:{line.number}"), errors.getvalue())
+        raise CompileError(f"the kernel does not compile:\n{message}") from None
+    code = joined.with_suffix(".c").read_text(encoding="utf-8")
+    code = re.sub(rf'#line (\d+) ".*{joined.name}"', lambda at: origin(at, '#line {line.number} "{line.path}"'), code)
+    located = joined.with_suffix(".located.c")
+    _write_if_changed(located, code)
+    return located
+
+
+def _parse(path: Path) -> ast.Module:
+    try:
+        return ast.parse(path.read_text(encoding="utf-8"))
+    except SyntaxError as error:
+        raise CompileError(f"{path}:{error.lineno}: {error.msg}") from None
+
+
+def _own_imports(tree: ast.Module) -> list[ast.ImportFrom]:
+    return [node for node in tree.body if isinstance(node, ast.ImportFrom) and node.level]
+
+
+def _refuse_clashes(trees: dict[Path, ast.Module]) -> None:
+    """Once the modules are joined, a second meaning of a name would replace the first, but only when compiled."""
+    first: dict[str, tuple[str, str]] = {}
+    for path, tree in trees.items():
+        for statement in tree.body:
+            place = f"{path}:{statement.lineno}"
+            for name, meaning in _names_bound(statement, str(path)):
+                first_meaning, first_place = first.setdefault(name, (meaning, place))
+                if meaning != first_meaning:
+                    raise CompileError(
+                        f"{place}: {name} is also defined at {first_place}; the kernel's modules share one namespace"
+                    )
+
+
+def _names_bound(statement: ast.stmt, module: str) -> Iterator[tuple[str, str]]:
+    """Each name, with what it stands for: the thing imported, or else something of the module's own."""
+    match statement:
+        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+            yield name, module
+        case ast.Import(names=aliases):
+            yield from ((alias.asname or alias.name, alias.name) for alias in aliases)
+        case ast.ImportFrom(module=source, names=aliases, level=0):
+            yield from ((alias.asname or alias.name, f"{source}.{alias.name}") for alias in aliases)
+        case _:
+            for node in ast.walk(statement):
+                if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                    yield node.id, module
+
+
+def _rewritten(path: Path, left_out: list[ast.ImportFrom]) -> Iterator[SourceLine]:
+    for number, text in enumerate(path.read_text(encoding="utf-8").splitlines(), start=1):
+        if any(node.lineno <= number <= node.end_lineno for node in left_out):
+            continue
+        for pattern, replacement in REWRITES:
+            text = re.sub(pattern, replacement, text)
+        yield from (SourceLine(part, path, number) for part in text.split("\n"))
 
 
 def _write_if_changed(path: Path, text: str) -> None:
