@@ -43,7 +43,7 @@ def self_play(engine: Engine, kernel: Kernel, opening: int, random: Random) -> l
     would otherwise win nearly every game and there would be little to learn.
     """
     favourite = Side.WHITE if kernel.game.size > 4 else Side.BLACK
-    careless = {favourite} if not kernel.game.has_draws and random.random() < 0.75 else set(Side)
+    careless = {favourite} if kernel.game.only_adds_balls and random.random() < 0.75 else set(Side)
     options = {option.name: option.default for option in engine.options}
     engine.new_game()
     positions = [position := kernel.game.start()]

@@ -1,15 +1,19 @@
 """The kernel with and without a compiler."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+import tarfile
+from functools import partial
 
 import pytest
 
 from spline_engine import kernel
 from spline_engine.bench import Job, run_job
-from spline_engine.kernel import entry
+from spline_rules import RulesError
+from spline_rules.spline_plus import SplinePlus
 from support.data import ROOT, load
 from support.positions import BOARDS
 
@@ -39,7 +43,7 @@ JOBS = [
 @pytest.mark.parametrize("job", JOBS, ids=lambda job: f"{job.task}-{job.game}-{job.size}")
 def test_compiled_and_interpreted_kernels_search_the_same_nodes(job, monkeypatch):
     compiled = run_job(job)
-    monkeypatch.setattr(kernel, "load", entry.Kernel)
+    monkeypatch.setattr(kernel, "load", partial(kernel.load, interpreted=True))
     interpreted = run_job(job)
     assert (interpreted.nodes, interpreted.answer) == (compiled.nodes, compiled.answer)
     assert compiled.nodes >= 20
@@ -50,19 +54,91 @@ def test_the_bench_signature():
     assert output.splitlines()[-1] == f"signature {SIGNATURE}"
 
 
-def test_without_a_compiler_the_engines_are_built_all_the_same_and_say_that_they_are_slow(tmp_path):
+KERNEL = "engine/spline_engine/kernel"
+
+
+def set_up(folder, *arguments, **environment):
+    command = [sys.executable, "setup.py", *arguments]
+    environment = {**os.environ, "SPLINE_REQUIRE_KERNEL": "", **environment}
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def built_without_a_compiler(tmp_path_factory):
+    """An unpacked sdist, built into `lib`."""
+    folder = tmp_path_factory.mktemp("checkout")
     for name in ("protocol", "engine", "arena", "configs"):
-        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("*.so", "__pycache__"))
-    for name in ("setup.py", "pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, tmp_path)
-    build = [sys.executable, "setup.py", "build", "--build-lib", "lib"]
-    subprocess.run(build, cwd=tmp_path, env={**os.environ, "CC": "no-such-compiler"}, check=True, capture_output=True)
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("*.so", "__pycache__"))
+    for name in ("setup.py", "pyproject.toml", "MANIFEST.in", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, folder)
+    set_up(folder, "sdist", "--formats", "tar").check_returncode()
+    with tarfile.open(next(folder.glob("dist/*.tar"))) as sdist:
+        sdist.extraction_filter = getattr(tarfile, "data_filter", None)
+        sdist.extractall(folder / "unpacked")
+    [source] = (folder / "unpacked").iterdir()
+    set_up(source, "build", "--build-lib", "lib", CC="no-such-compiler").check_returncode()
+    return source
+
+
+@pytest.fixture
+def source(built_without_a_compiler, tmp_path):
+    return shutil.copytree(built_without_a_compiler, tmp_path / "source")
+
+
+def append(path, text):
+    """Returns the number of the last line."""
+    path.write_text(path.read_text() + text)
+    return len(path.read_text().splitlines())
+
+
+def test_the_sdist_holds_all_of_the_kernel(built_without_a_compiler):
+    sources = {path.name for path in (ROOT / KERNEL).iterdir() if path.is_file() and path.suffix != ".so"}
+    assert {path.name for path in (built_without_a_compiler / KERNEL).iterdir()} == sources
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        ("MATE = 1\n", f"MATE is also defined at {KERNEL}/alphabeta.py:"),
+        ("def scramble(): pass\n", f"scramble is also defined at {KERNEL}/hashing.py:"),
+        ("from os import times as allocate\n", "allocate is also defined"),
+        ("def broken(:\n", "invalid syntax"),
+        ("def broken():\n    return never_defined\n", "undeclared name"),
+    ],
+)
+def test_a_mistake_fails_any_build_at_its_own_line(source, mistake, message):
+    line = append(source / KERNEL / "slots.py", mistake)
+    done = set_up(source, "build_ext", CC="no-such-compiler")
+    assert done.returncode
+    assert f"{KERNEL}/slots.py:{line}:" in done.stderr
+    assert message in done.stderr
+
+
+def test_a_c_error_fails_a_developers_build_at_the_line_that_it_came_from(source):
+    append(source / KERNEL / "native.h", "#define lowest(cells) no_such_name\n")
+    done = set_up(source, "build_ext", "--parallel", "1", SPLINE_REQUIRE_KERNEL="1", CFLAGS="-Wfatal-errors")
+    assert done.returncode
+    path, line = re.search(rf"({KERNEL}/\w+\.py):(\d+)", done.stderr).groups()
+    assert "lowest(" in (source / path).read_text().splitlines()[int(line) - 1]
+
+
+def test_without_a_compiler_the_engines_are_built_all_the_same_and_say_that_they_are_slow(built_without_a_compiler):
     # -S leaves out site-packages: the standard library must be enough.
     engine = [sys.executable, "-S", "-m", "spline_engine", "perfect"]
     dialogue = "ugi\nsetoption name Size value 3\ngo solve\n"
-    lines = subprocess.check_output(engine, cwd=tmp_path / "lib", input=dialogue, text=True).splitlines()
+    lines = subprocess.check_output(
+        engine, cwd=built_without_a_compiler / "lib", input=dialogue, text=True
+    ).splitlines()
     assert lines[lines.index("ugiok") - 1].startswith("info string warning: the kernel is not compiled")
     assert lines[-1] == "solved win 1b2"
+
+
+def test_an_unknown_game_is_not_taken_for_a_known_one():
+    class Variant(SplinePlus):
+        name = "variant"
+
+    with pytest.raises(RulesError, match="does not play variant"):
+        kernel.load(Variant(4))
 
 
 def test_a_compiled_kernel_gives_no_warning(start):

@@ -10,6 +10,7 @@ import pytest
 
 from spline_engine.bench import FIVE_BY_FIVE
 from spline_engine.players import PLAYERS
+from spline_engine.tables.options import DEFAULTS
 from spline_rules import get_game
 from support.data import load
 from support.positions import BOARDS
@@ -159,6 +160,54 @@ def test_hash_bounds_the_memory(start):
     assert answer.startswith("solved win")
     assert int(field(info, "hashfull")) > 700
     assert psutil.Process(engine.process.pid).memory_info().rss - before < 3 << 20
+
+
+def test_the_tables_of_another_board_or_hash_are_given_back(start):
+    engine = start("alphabeta", Hash=1)
+    engine.go([], "solve")
+    process = psutil.Process(engine.process.pid)
+    before = process.memory_info().vms
+    for changes in (["Hash value 400"], ["Size value 3"], ["Size value 4", "Game value spline-plus"], ["Hash value 9"]):
+        engine.send(*(f"setoption name {change}" for change in changes))
+        engine.go([], "nodes 5000")
+        assert process.memory_info().vms - before < 405 << 20
+    assert process.memory_info().vms - before < 14 << 20
+
+
+@pytest.mark.parametrize("limit", ["depth 4", "nodes 50"])
+def test_perfect_says_once_that_a_limit_holds_it_back(start, limit):
+    engine = start("perfect")
+    enough = engine.go([], "depth 30") + engine.go(["1a1", "1a4", "1b1", "1b4", "1c1", "1c4"], limit)
+    assert not any("warning" in line for line in enough)
+    engine.send("uginewgame")
+    [warning] = [line for line in engine.go([], limit) + engine.go([], limit) if " string warning: " in line]
+    assert f"{limit} holds perfect back" in warning
+    assert "limit: {depth: 30}" in warning
+
+
+@pytest.mark.parametrize(
+    ("name", "option", "value"),
+    [
+        ("mcts", "Exploration", 0.25),
+        ("mcts", "ExpandAfter", 20),
+        ("alphabeta", "PruneMargin", 0),
+        ("alphabeta", "ReduceAfter", 1),
+        ("alphabeta", "CentreBonus", -50),
+        ("alphabeta", "LineWeight", 0.5),
+    ],
+)
+@pytest.mark.parametrize(("game", "size"), [("spline", 5), ("spline-plus", 4)])
+def test_an_option_takes_effect_between_games_and_leaves_no_trace(start, name, option, value, game, size):
+    engine = start(name, game, size)
+
+    def search_with(setting):
+        engine.send(f"setoption name {option} value {setting}", "uginewgame")
+        info = engine.go(["1b2"], "nodes 3000" if name == "mcts" else "depth 6")[-2]
+        return field(info, "nodes"), field(info, "cp"), info.partition(" pv ")[2]
+
+    usual = search_with(DEFAULTS[option])
+    assert search_with(value) != usual
+    assert search_with(DEFAULTS[option]) == usual
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sets another process's memory limit")

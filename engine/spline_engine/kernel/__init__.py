@@ -8,11 +8,13 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from spline_rules import Game
+from spline_rules import Game, RulesError
 
 if TYPE_CHECKING:
     from .entry import Kernel
 
+GAMES = {"spline": "SplineKernel", "spline-plus": "PlusKernel"}
+"""The games that the kernel plays, each with its class in entry.py."""
 _NARROW, _WIDE = f"{__name__}._compiled64", f"{__name__}._compiled128"
 
 
@@ -20,8 +22,11 @@ def is_compiled() -> bool:
     return all(find_spec(name) for name in (_NARROW, _WIDE))
 
 
-def load(game: Game) -> "Kernel":
-    """The fastest kernel at hand for a game."""
+def load(game: Game, interpreted: bool = False) -> "Kernel":
+    """The kernel for one of `GAMES`: compiled, if that was built."""
+    if game.name not in GAMES:
+        raise RulesError(f"the kernel does not play {game.name}; it plays {', '.join(GAMES)}")
     compiled = _NARROW if game.size <= 5 else _WIDE
-    kernel: Kernel = import_module(compiled if find_spec(compiled) else f"{__name__}.entry").Kernel(game)
+    module = import_module(f"{__name__}.entry" if interpreted or not find_spec(compiled) else compiled)
+    kernel: Kernel = getattr(module, GAMES[game.name])(game)
     return kernel

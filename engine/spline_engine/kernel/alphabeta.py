@@ -1,6 +1,7 @@
 """Depth-limited principal variation search, for any game."""
 
 from spline_engine.tables.memory import allocate
+from spline_engine.tables.options import ALPHABETA_OPTIONS, DEFAULTS, Settings
 
 from .budget import Budget
 from .heuristics import Heuristics
@@ -15,7 +16,6 @@ DECIDED = 29000
 DEEPEST_THREAT_CHAIN = -6
 FIRST_RANK = 10000000
 HISTORY_LIMIT = 1024
-SAFE_LEAD_PER_PLY = 100
 
 
 @cfunc
@@ -38,6 +38,9 @@ class AlphaBeta:
     _table: Transpositions
     _budget: Budget
     _selective: Flag
+    _safe_lead_per_ply: Int
+    _unreduced_moves: Int
+    _settings: Settings
     _memory: object
     _history: IntArray
     """For each side and move, how often it has lately refuted a position."""
@@ -47,6 +50,18 @@ class AlphaBeta:
         self._table = Transpositions(size)
         self._memory = memory = allocate(4 * 2 * MOVE_CODES)
         self._history = ints_in(memory)
+        self._settings = {}
+        self.configure(DEFAULTS)
+
+    def configure(self, options: Settings) -> None:
+        """Take up the engine's options. What was learnt under other values is forgotten."""
+        settings = {option.name: options[option.name] for option in ALPHABETA_OPTIONS}
+        if settings != self._settings:
+            self._settings = settings
+            self._safe_lead_per_ply = settings["PruneMargin"]
+            self._unreduced_moves = settings["ReduceAfter"]
+            self._heuristics.weigh(settings)
+            self.clear()
 
     def clear(self) -> None:
         self._table.clear()
@@ -100,7 +115,7 @@ class AlphaBeta:
             return self._heuristics.evaluate(node)
         if self._selective and 0 < depth <= 3 and -DECIDED < beta < DECIDED and not node.threatened_cells():
             # Close to the leaves, a quiet position that is far ahead is taken to stay ahead.
-            cautious = self._heuristics.evaluate(node) - depth * SAFE_LEAD_PER_PLY
+            cautious = self._heuristics.evaluate(node) - depth * self._safe_lead_per_ply
             if cautious >= beta:
                 return cautious
         first_move: Int = NO_MOVE
@@ -162,9 +177,9 @@ class AlphaBeta:
     @inline
     def _reduction(self, child: Node, depth: Int, index: Int) -> Int:
         """How much less deep to look, at first, into a move that comes late in the order and threatens nothing."""
-        if not self._selective or depth < 3 or index < 3 or child.threatened_cells():
+        if not self._selective or depth < 3 or index < self._unreduced_moves or child.threatened_cells():
             return 0
-        return 1 + (index >= 6) + (index >= 12 and depth >= 6)
+        return 1 + (index >= 2 * self._unreduced_moves) + (index >= 4 * self._unreduced_moves and depth >= 6)
 
     @cfunc
     @inline

@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 from spline_engine.tables.layout import Layout
+from spline_engine.tables.options import DEFAULTS, Settings
 from spline_engine.tables.patterns import Weights, spline_patterns, spline_plus_patterns
 from spline_engine.tables.weights import ordering, spline, spline_plus
 from spline_rules import Game, Position
@@ -23,7 +24,9 @@ from .spline_plus_heuristics import PlusHeuristics
 
 
 class Kernel:
-    """The nodes and searches for one game on one size. Sizes of memory are in bytes."""
+    """The nodes and searches for one game on one size. Each game has a subclass. Sizes of memory are in bytes."""
+
+    has_solver = False
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -53,17 +56,48 @@ class Kernel:
         return Tree(size)
 
     def alphabeta(self, size: int) -> AlphaBeta:
-        return AlphaBeta(self.heuristics(), size)
+        return AlphaBeta(self._unweighed_heuristics(), size)
+
+    def solver(self, size: int, weights: Weights = ordering.WEIGHTS) -> Solver:
+        """Only where `has_solver`."""
+        raise NotImplementedError
+
+    def heuristics(self, settings: Settings = DEFAULTS) -> Heuristics:
+        heuristics = self._unweighed_heuristics()
+        heuristics.weigh(settings)
+        return heuristics
+
+    def moves_to_plan_for(self, position: Position) -> float:
+        """Among how many of its moves alpha-beta should share its clock."""
+        return 20
+
+    def _unweighed_heuristics(self) -> Heuristics:
+        raise NotImplementedError
+
+    def _node_for_each_ply(self) -> list[Any]:
+        raise NotImplementedError
+
+
+class SplineKernel(Kernel):
+    has_solver = True
 
     def solver(self, size: int, weights: Weights = ordering.WEIGHTS) -> Solver:
         return Solver(self._board, self.game.geometry, weights, size)
 
-    def heuristics(self) -> Heuristics:
-        if self.game.name == "spline":
-            return SplineHeuristics(self._board, spline_patterns(self.game.geometry), spline.WEIGHTS, ordering.WEIGHTS)
+    def _unweighed_heuristics(self) -> Heuristics:
+        return SplineHeuristics(self._board, spline_patterns(self.game.geometry), spline.WEIGHTS, ordering.WEIGHTS)
+
+    def moves_to_plan_for(self, position: Position) -> float:
+        """Time matters only until the solver takes over, at about 35 empty cells."""
+        return 4 + max(len(self.game.geometry.names) - position.ply - 35, 0) / 2
+
+    def _node_for_each_ply(self) -> list[Any]:
+        return [SplineNode(self._board, balls) for balls in range(len(self.game.geometry.names) + 1)]
+
+
+class PlusKernel(Kernel):
+    def _unweighed_heuristics(self) -> Heuristics:
         return PlusHeuristics(self._board, spline_plus_patterns(self.game.geometry), spline_plus.WEIGHTS)
 
     def _node_for_each_ply(self) -> list[Any]:
-        if self.game.name == "spline":
-            return [SplineNode(self._board, balls) for balls in range(len(self.game.geometry.names) + 1)]
         return [PlusNode(self._board, ply) for ply in range(LAST_PLY + 1)]

@@ -1,10 +1,26 @@
 """Monte Carlo tree search: UCT with uniformly random playouts."""
 
 from spline_engine.tables.memory import allocate
+from spline_engine.tables.options import DEFAULTS, Settings
 
 from .budget import Budget
 from .hashing import Dice
-from .native import Flag, FloatArray, Int, IntArray, Void, cclass, cfunc, final, floats_in, inline, ints_in, log, sqrt
+from .native import (
+    Flag,
+    Float,
+    FloatArray,
+    Int,
+    IntArray,
+    Void,
+    cclass,
+    cfunc,
+    final,
+    floats_in,
+    inline,
+    ints_in,
+    log,
+    sqrt,
+)
 from .node import ONGOING, WON, Node
 
 BYTES_PER_BRANCH = 40
@@ -31,6 +47,8 @@ class Tree:
     _doubt: FloatArray
     """1 / √visits, kept so that choosing a child takes no division."""
     _dice: Dice
+    _exploration: Float
+    _expand_after: Int
 
     def __init__(self, size: int) -> None:
         self._capacity = min(size // BYTES_PER_BRANCH, MOST_BRANCHES)
@@ -41,6 +59,11 @@ class Tree:
         self._move, self._first_child = ints_in(ints[0]), ints_in(ints[1])
         self._children, self._tried = ints_in(ints[2]), ints_in(ints[3])
         self._visits, self._mean, self._doubt = floats_in(floats[0]), floats_in(floats[1]), floats_in(floats[2])
+        self.configure(DEFAULTS)
+
+    def configure(self, options: Settings) -> None:
+        self._exploration = options["Exploration"]
+        self._expand_after = options["ExpandAfter"]
 
     def grow(self, root: Node, depth: Int, dice: Dice, budget: Budget) -> None:
         """Grow a new tree, no deeper than `depth`, until the budget ends. One playout is made whatever the budget."""
@@ -75,12 +98,17 @@ class Tree:
         is_new = self._tried[branch] < self._children[branch]
         child = self._untried_child(branch) if is_new else self._most_urgent_child(branch)
         node.play(self._move[child])
-        if is_new or depth == 1 or not (self._children[child] or self._expand(child, node.child)):
+        if is_new or depth == 1 or not (self._children[child] or self._expand_if_due(child, node.child)):
             result = WON - node.child.playout(self._dice)
         else:
             result = WON - self._descend(child, node.child, depth - 1)
         self._record(child, result)
         return result
+
+    @cfunc
+    @inline
+    def _expand_if_due(self, branch: Int, node: Node) -> Flag:
+        return self._visits[branch] >= self._expand_after and self._expand(branch, node)
 
     @cfunc
     def _expand(self, branch: Int, node: Node) -> Flag:
@@ -109,7 +137,7 @@ class Tree:
     @inline
     def _most_urgent_child(self, branch: Int) -> Int:
         """The child with the highest upper confidence bound."""
-        exploration = sqrt(log(self._visits[branch] + 1))
+        exploration = self._exploration * sqrt(log(self._visits[branch] + 1))
         first = self._first_child[branch]
         best = first
         best_bound = 0.0

@@ -5,6 +5,7 @@ from libc.math cimport log, sqrt
 ctypedef unsigned long long Word
 ctypedef unsigned long long Lines
 ctypedef int Int
+ctypedef double Float
 ctypedef bint Flag
 
 cdef extern from "native.h":

@@ -20,6 +20,7 @@ Lines: TypeAlias = int
 Word: TypeAlias = int
 """Unsigned, 64 bits."""
 Int: TypeAlias = int
+Float: TypeAlias = float
 Flag: TypeAlias = bool
 Void: TypeAlias = None
 

@@ -3,23 +3,23 @@
 from spline_engine.tables.patterns import Patterns, Weights
 
 from .board import Board
-from .heuristics import HAVING_THE_MOVE, Heuristics
 from .native import Cells, Int, Lines, ccall, cclass, cfunc, final, inline, lowest, popcount
 from .node import Node
 from .ordering import Ordering
+from .pattern_heuristics import HAVING_THE_MOVE, PatternHeuristics
 from .spline import SplineNode
 
 
 @final
 @cclass
-class SplineHeuristics(Heuristics):
+class SplineHeuristics(PatternHeuristics):
     """The role is whether a side has the parity."""
 
     _ordering_with_parity: Ordering
     _ordering_without: Ordering
 
     def __init__(self, board: Board, patterns: Patterns, weights: Weights, ordering: Weights) -> None:
-        Heuristics.__init__(self, board, patterns, weights)
+        PatternHeuristics.__init__(self, board, patterns, weights)
         self._ordering_with_parity = Ordering(board, ordering, True)
         self._ordering_without = Ordering(board, ordering, False)
 

@@ -1,8 +1,8 @@
 """The evaluation of Spline+: what stands in each line, and which balls are free to move."""
 
-from .heuristics import HAVING_THE_MOVE, Heuristics
 from .native import Cells, Int, ccall, cclass, cfunc, final, inline, lowest, popcount
 from .node import LIFT, Node
+from .pattern_heuristics import HAVING_THE_MOVE, PatternHeuristics
 from .spline_plus import PlusNode
 
 PLACEMENT_RANK = 100
@@ -11,7 +11,7 @@ PINNING_LOAD = 2
 
 @final
 @cclass
-class PlusHeuristics(Heuristics):
+class PlusHeuristics(PatternHeuristics):
     """The role is whether a side is to move."""
 
     @ccall

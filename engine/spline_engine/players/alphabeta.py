@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from spline_protocol import Search, Solved
 from spline_rules import Position
 
-from .base import HASH, MEGABYTE, Kept, KernelEngine, hash_bytes
+from .. import kernel
+from ..tables.options import ALPHABETA_OPTIONS
+from .base import HASH, MEGABYTE, KernelEngine, hash_bytes
 from .deepening import Deepening
 from .effort import Effort
 from .forced_wins import solve_by_deepening
@@ -27,28 +30,22 @@ MOST_NODES_TO_EXPECT = 10**8
 
 class Player(KernelEngine):
     name = "alphabeta"
-    options = (HASH,)
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._searcher: Kept[AlphaBeta] = Kept(lambda kernel, size: kernel.alphabeta(size))
-        self._solver: Kept[Solver] = Kept(lambda kernel, size: kernel.solver(size))
+    games = MappingProxyType({name: KernelEngine.games[name] for name in kernel.GAMES})
+    options = (HASH, *ALPHABETA_OPTIONS)
 
     def new_game(self) -> None:
-        for table in (self._searcher.table, self._solver.table):
-            if table:
-                table.clear()
+        self.tables.clear_each()
 
     def choose(self, position: Position, search: Search) -> str:
-        search.allot((search.clock_ms or 0) / _moves_to_plan_for(position) + 0.8 * search.increment_ms)
         effort = Effort(self.kernel_for(position.game), search)
+        search.allot((search.clock_ms or 0) / effort.kernel.moves_to_plan_for(position) + 0.8 * search.increment_ms)
         root = effort.kernel.root(position)
         deepening = Deepening(self._searcher_for(effort), root, effort)
         if search.limits.depth is not None:
             deepening.run(max(search.limits.depth, 1))
         elif len(deepening.moves) == 1 and not search.limits.infinite:
             deepening.run(FORCED_MOVE_DEPTH)
-        elif _proof_is_within_reach(position, search):
+        elif effort.kernel.has_solver and _proof_is_within_reach(position, search):
             solution = Solution(self._solver_for(effort), root, effort)
             return effort.kernel.move_name(_deepen_and_solve(deepening, solution, effort))
         else:
@@ -58,37 +55,31 @@ class Player(KernelEngine):
     def solve(self, position: Position, search: Search, distance: bool) -> Solved:
         effort = Effort(self.kernel_for(position.game), search)
         root = effort.kernel.root(position)
-        if position.game.has_draws:
-            return solve_by_deepening(self._searcher_for(effort), root, effort, distance)
-        return solve(self._solver_for(effort), root, effort, distance)
+        if effort.kernel.has_solver:
+            return solve(self._solver_for(effort), root, effort, distance)
+        if position.game.solvable == "no":
+            return Solved("unknown")
+        return solve_by_deepening(self._searcher_for(effort), root, effort, distance)
 
     def _searcher_for(self, effort: Effort) -> AlphaBeta:
-        return self._searcher.get(effort.kernel, _transposition_bytes(effort), effort.search)
+        searcher = self.tables.get(effort.kernel.alphabeta, _transposition_bytes(effort), effort)
+        searcher.configure(effort.search.options)
+        return searcher
 
     def _solver_for(self, effort: Effort) -> Solver:
-        return self._solver.get(effort.kernel, hash_bytes(effort.search) - _transposition_bytes(effort), effort.search)
+        return self.tables.get(effort.kernel.solver, hash_bytes(effort.search) - _transposition_bytes(effort), effort)
 
 
 def _transposition_bytes(effort: Effort) -> int:
     size = hash_bytes(effort.search)
-    return size if effort.kernel.game.has_draws else min(size // 4, MOST_FOR_TRANSPOSITIONS)
-
-
-def _empty_cells(position: Position) -> int:
-    return len(position.game.geometry.names) - (position.white | position.black).bit_count()
-
-
-def _moves_to_plan_for(position: Position) -> float:
-    """Time spent on Spline matters only until the solver takes over, at about 35 empty cells."""
-    return 20 if position.game.has_draws else 4 + max(_empty_cells(position) - 35, 0) / 2
+    return min(size // 4, MOST_FOR_TRANSPOSITIONS) if effort.kernel.has_solver else size
 
 
 def _proof_is_within_reach(position: Position, search: Search) -> bool:
     """Two more empty cells about double a proof. The easier positions need a tenth of the usual nodes."""
-    if position.game.has_draws:
-        return False
+    empty_cells = len(position.game.geometry.names) - position.ply
     nodes = min(search.limits.nodes or MOST_NODES_TO_EXPECT, search.remaining_ms() * SOLVER_NODES_PER_MS)
-    return bool(min(nodes, MOST_NODES_TO_EXPECT) >= 2 ** (_empty_cells(position) / 2 - 6))
+    return bool(min(nodes, MOST_NODES_TO_EXPECT) >= 2 ** (empty_cells / 2 - 6))
 
 
 def _deepen_and_solve(deepening: Deepening, solution: Solution, effort: Effort) -> int:

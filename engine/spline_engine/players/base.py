@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from spline_protocol import Engine, Option, Search
 from spline_rules import Game, Position
@@ -12,6 +13,7 @@ from .. import kernel
 
 if TYPE_CHECKING:
     from ..kernel.entry import Kernel
+    from .effort import Effort
 
 MEGABYTE = 1 << 20
 HASH = Option("Hash", "spin", 256, 1, 1 << 18)
@@ -31,6 +33,7 @@ class KernelEngine(Engine):
     def __init__(self) -> None:
         self.notice = None if kernel.is_compiled() else INTERPRETED
         self._kernel: Kernel | None = None
+        self.tables = Tables()
 
     def kernel_for(self, game: Game) -> Kernel:
         if self._kernel is None or self._kernel.game is not game:
@@ -47,26 +50,36 @@ class KernelEngine(Engine):
         return None if budget.ran_out() else leaves
 
 
-class Kept(Generic[_Table]):
-    """A table that is built when it is first needed, and kept until the game or the size of memory changes."""
+class Tables:
+    """An engine's tables, each built when it is first needed. Together they take no more than `Hash`."""
 
-    def __init__(self, build: Callable[[Kernel, int], _Table]) -> None:
-        self._build = build
+    def __init__(self) -> None:
         self._built_for: tuple[Kernel, int] | None = None
-        self.table: _Table | None = None
+        self._tables: dict[Callable[[int], Any], Any] = {}
 
-    def get(self, kernel: Kernel, size: int, search: Search) -> _Table:
-        if self.table is None or self._built_for != (kernel, size):
-            self.table = None
-            self.table = self._build_what_fits(kernel, size, search)
-            self._built_for = kernel, size
-        return self.table
+    def get(self, build: Callable[[int], _Table], size: int, effort: Effort) -> _Table:
+        """The table that `build`, a method of the kernel, makes. A change of board or of `Hash` discards them all."""
+        wanted_for = effort.kernel, hash_bytes(effort.search)
+        if self._tables and self._built_for != wanted_for:
+            self._tables.clear()
+            # A table and the budget of its last search refer to each other.
+            gc.collect()
+        self._built_for = wanted_for
+        if build not in self._tables:
+            self._tables[build] = _build_what_fits(build, size, effort.search)
+        table: _Table = self._tables[build]
+        return table
 
-    def _build_what_fits(self, kernel: Kernel, size: int, search: Search) -> _Table:
-        try:
-            return self._build(kernel, size)
-        except MemoryError:
-            if size <= MEGABYTE:
-                raise
-            search.report(string=f"warning: no room for a table of {size // MEGABYTE} MB; trying half of that")
-            return self._build_what_fits(kernel, size // 2, search)
+    def clear_each(self) -> None:
+        for table in self._tables.values():
+            table.clear()
+
+
+def _build_what_fits(build: Callable[[int], _Table], size: int, search: Search) -> _Table:
+    try:
+        return build(size)
+    except MemoryError:
+        if size <= MEGABYTE:
+            raise
+    search.report(string=f"warning: no room for a table of {size // MEGABYTE} MB; trying half of that")
+    return _build_what_fits(build, size // 2, search)

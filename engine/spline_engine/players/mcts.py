@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from spline_protocol import Score, Search
 from spline_rules import Position
 
-from .base import HASH, Kept, KernelEngine, hash_bytes
+from ..tables.options import MCTS_OPTIONS
+from .base import HASH, KernelEngine, hash_bytes
 from .effort import Effort
 
 if TYPE_CHECKING:
@@ -21,17 +22,14 @@ CHECK_INTERVAL = 64
 
 class Player(KernelEngine):
     name = "mcts"
-    options = (HASH,)
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._tree: Kept[Tree] = Kept(lambda kernel, size: kernel.tree(size))
+    options = (HASH, *MCTS_OPTIONS)
 
     def choose(self, position: Position, search: Search) -> str:
         kernel = self.kernel_for(position.game)
         root = kernel.root(position)
-        tree = self._tree.get(kernel, hash_bytes(search), search)
         effort = Effort(kernel, search, CHECK_INTERVAL)
+        tree = self.tables.get(kernel.tree, hash_bytes(search), effort)
+        tree.configure(search.options)
         depth, playouts = UNLIMITED_DEPTH, None
         if search.limits.depth is not None:
             playouts = max(search.limits.depth, 1) * PLAYOUTS_PER_DEPTH

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from spline_protocol import Search, Solved
 from spline_rules import Position
 
-from .base import HASH, Kept, KernelEngine, hash_bytes
+from .base import HASH, KernelEngine, hash_bytes
 from .effort import Effort
 from .greedy import greedy_moves
 from .solving import Solution, solve
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ..kernel.solver import Solver
 
 LONGEST_GAME = 30
+ENOUGH_MS = 10
 
 
 class Player(KernelEngine):
@@ -26,11 +27,10 @@ class Player(KernelEngine):
 
     def __init__(self) -> None:
         super().__init__()
-        self._solver: Kept[Solver] = Kept(lambda kernel, size: kernel.solver(size))
+        self._has_warned = False
 
     def new_game(self) -> None:
-        if self._solver.table:
-            self._solver.table.clear()
+        self.tables.clear_each()
 
     def choose(self, position: Position, search: Search) -> str:
         solver, effort = self._prepare(position, search)
@@ -41,6 +41,8 @@ class Player(KernelEngine):
         solution = Solution(solver, root, effort)
         effort.allow(progress=solution.report_progress)
         solution.find_distance(horizon)
+        if not solution.is_decided:
+            self._warn_once(_limit_that_held_back(effort), search)
         move = solution.first_best_of(moves)
         line = solution.best_line(move) if solution.is_exact else None
         effort.report(
@@ -53,5 +55,25 @@ class Player(KernelEngine):
         return solve(solver, effort.kernel.root(position), effort, distance)
 
     def _prepare(self, position: Position, search: Search) -> tuple[Solver, Effort]:
-        kernel = self.kernel_for(position.game)
-        return self._solver.get(kernel, hash_bytes(search), search), Effort(kernel, search)
+        effort = Effort(self.kernel_for(position.game), search)
+        return self.tables.get(effort.kernel.solver, hash_bytes(search), effort), effort
+
+    def _warn_once(self, limit: str | None, search: Search) -> None:
+        if limit and not self._has_warned:
+            self._has_warned = True
+            search.report(
+                string=f"warning: {limit} holds perfect back, so it is guessing some moves; "
+                f"to lift that, give it its own `limit: {{depth: {LONGEST_GAME}}}`"
+            )
+
+
+def _limit_that_held_back(effort: Effort) -> str | None:
+    """Why a search proved nothing, unless it was told to stop or the machine was busy."""
+    limits = effort.search.limits
+    if not effort.budget.ran_out():
+        return f"depth {limits.depth}"
+    if limits.nodes is not None and effort.budget.spent() >= limits.nodes:
+        return f"nodes {limits.nodes}"
+    if limits.movetime is not None and limits.movetime < ENOUGH_MS:
+        return f"movetime {limits.movetime}"
+    return None

@@ -21,26 +21,31 @@ class Patterns:
 
     def __init__(self, geometry: Geometry, cell_states: Describe, line_states: Describe) -> None:
         self.terms: Terms = {0: (f"size {geometry.size} turn",)}
-        self.first_of_cell = self._add(
-            [_cell_place(geometry, cell) for cell in range(len(geometry.names))], cell_states
-        )
+        self._central: set[int] = set()
+        cells = [_cell_place(geometry, cell) for cell in range(len(geometry.names))]
+        self.first_of_cell = self._add(cells, cell_states)
+        self._first_for_lines = max(self.terms) + 1
         self.first_of_line = self._add([_line_place(geometry, line) for line in geometry.lines], line_states)
 
-    def worths(self, weights: Weights) -> list[int]:
+    def worths(self, weights: Weights, centre_bonus: int, line_weight: float) -> list[int]:
         """By pattern, then role."""
         worths = [0] * 2 * (max(self.terms) + 1)
         for pattern, names in self.terms.items():
-            for name in names:
-                first, second = weights.get(name, (0, 0))
-                worths[2 * pattern] += first
-                worths[2 * pattern + 1] += second
+            scale = line_weight if pattern >= self._first_for_lines else 1
+            bonus = centre_bonus if pattern in self._central else 0
+            for role in (0, 1):
+                worth = sum(weights[name][role] for name in names if name in weights)
+                worths[2 * pattern + role] = round(scale * worth) + bonus
         return worths
 
     def _add(self, places: list[tuple[int, str]], describe: Describe) -> list[int]:
         firsts = {}
-        for place in sorted(set(places)):
-            first = firsts[place] = max(self.terms) + 1
-            self.terms.update({first + state: names for state, names in describe(*place).items()})
+        for side, place in sorted(set(places)):
+            first = firsts[side, place] = max(self.terms) + 1
+            terms = {first + state: names for state, names in describe(side, place).items()}
+            self.terms.update(terms)
+            if not place.startswith(("cell 0", "row 0")):
+                self._central.update(pattern for pattern, names in terms.items() if names)
         return padded(firsts[place] for place in places)
 
 
