@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from .errors import IllegalMove
 from .game import WHITE, Game, Outcome, Position, own_and_other
 from .geometry import Geometry, indices
+from .moves import Effect
 
 # This project's own: superko alone allows games too long to play out.
 LAST_PLY = 1000
@@ -59,6 +60,11 @@ class Spargo(Game):
         white_lost = first_white.bit_count() + white_moves - white
         black_lost = first_black.bit_count() + plies - white_moves - black
         return {"on the board": (white, black), "captures": (black_lost, white_lost)}
+
+    def effect(self, position: Position, move: str) -> Effect:
+        white, black = self._board_after(position, self.read_cell(move)) or (position.white, position.black)
+        captured = (position.white | position.black) & ~(white | black)
+        return Effect(placed=((move.lower(), position.turn.value),), removed=self.geometry.cell_names(captured))
 
     def describe_ending(self, position: Position) -> str:
         fewer, more = sorted((position.white.bit_count(), position.black.bit_count()))

@@ -5,9 +5,8 @@ from playwright.sync_api import expect
 
 from spline_arena.model.grades import GameGrade, Mistake
 from spline_arena.model.records import GameRecord
-from spline_arena.report.replay import replay_data
 from spline_arena.store import RunEditor
-from spline_rules import get_game
+from spline_rules import Effect, get_game
 from support.data import load
 from support.runs import made_up_game, random_opening, store_games
 
@@ -22,7 +21,7 @@ DRAWN_AT = """(plies) => {
     slider.value = ply;
     slider.dispatchEvent(new Event("input"));
     return ["#pyramid", "#levels"].map((view) =>
-      [".white", ".black", ".last", ".winning"].map((kind) => cells(`${view} ${kind}`)));
+      [".white", ".black", ".red", ".last", ".winning", ".lifted", ".removed"].map((kind) => cells(`${view} ${kind}`)));
   });
 }"""
 
@@ -60,35 +59,35 @@ def league(games, tmp_path_factory):
     return store_games(tmp_path_factory.mktemp("league"), NAMES, games)
 
 
-@pytest.mark.parametrize(("game", "size"), [*(("spline", size) for size in (3, 4, 5, 6)), ("spline-plus", 4)])
-def test_both_views_show_what_the_rules_say(open_report, tmp_path, game, size):
+@pytest.mark.parametrize(
+    ("game", "size", "data"),
+    [
+        *(("spline", size, f"spline{size}_games") for size in (3, 6)),
+        ("spline-plus", 4, "splineplus_games"),
+        ("pylos", 4, "pylos_games"),
+        ("spire", 4, "spire_games"),
+        ("spargo", 4, "spargo4_games"),
+    ],
+)
+def test_both_views_show_what_the_rules_say(open_report, tmp_path, game, size, data):
     rules = get_game(game, size)
-    played = [line["moves"] for line in load("splineplus_games" if rules is PLUS else f"spline{size}_games")]
-    moves = max(played, key=len)
+    moves = max((line["moves"] for line in load(data)), key=len)
     page = open_report(store_games(tmp_path, NAMES, [record_of(rules, moves)], game=game, size=size))
-    plies = [len(moves) * fifth // 5 for fifth in range(6)]
+    plies = sorted({*range(0, len(moves), len(moves) // 12 + 1), len(moves)})
     for ply, views in zip(plies, page.evaluate(DRAWN_AT, plies), strict=True):
         position = rules.start().after(moves[:ply])
-        balls = [sorted(rules.geometry.cell_names(side)) for side in (position.white, position.black)]
-        last = [moves[ply - 1][-3:]] if ply else []
-        expected = [*balls, last, sorted(position.outcome.line) if position.outcome else []]
+        effect = rules.effect(rules.start().after(moves[: ply - 1]), moves[ply - 1]) if ply else Effect()
+        board = rules.balls(position)
+        balls = [[cell for cell in board if board[cell] == colour] for colour in ("white", "black", "red")]
+        last = {*dict(effect.placed), *dict(effect.moved).values()} - {*effect.removed}
+        line = position.outcome.line if position.outcome else ()
+        expected = [sorted(some) for some in (*balls, last, line, dict(effect.moved), effect.removed)]
         assert views == [expected, expected], ply
-
-
-def test_the_paths_of_every_recorded_lift_lead_to_the_board_of_the_rules():
-    records = [record_of(PLUS, line["moves"]) for line in load("splineplus_games")]
-    most_drops = 0
-    for record, game in zip(records, replay_data(PLUS, NAMES, records, {})["games"], strict=True):
-        position = PLUS.start()
-        for move, path in zip(record.moves, game["paths"], strict=True):
-            before, position = position, position.play(move)
-            if "-" in move:
-                names = [PLUS.geometry.names[cell] for cell in path]
-                assert [*map(position.ball_at, names)] == [*map(before.ball_at, names[1:]), None]
-                changed = (before.white ^ position.white) | (before.black ^ position.black)
-                assert set(PLUS.geometry.cell_names(changed)) <= set(names)
-                most_drops = max(most_drops, len(path) - 2)
-    assert most_drops >= 2
+    counts = rules.counts(position)
+    assert page.locator("#counts dt").all_text_contents() == list(counts)
+    assert page.locator("#counts dd").all_text_contents() == [str(count) for pair in counts.values() for count in pair]
+    expect(page.locator("#result")).to_contain_text(rules.describe_ending(position))
+    expect(page.locator("body > footer")).to_contain_text(f"{rules.title} is a game by {rules.credit}")
 
 
 def test_a_lift_marks_its_origin_and_the_ball_that_dropped(open_report, tmp_path):
@@ -104,7 +103,7 @@ def test_a_draw_is_named_and_can_be_filtered(open_report, tmp_path):
     page = open_report(store_games(tmp_path, NAMES, played, game="spline-plus"))
     page.select_option("[name=result]", "draw")
     assert listed(page) == [2]
-    expect(page.locator("#result")).to_have_text("Drawn: repetition.")
+    expect(page.locator("#result")).to_have_text("Drawn by repetition.")
 
 
 def test_the_keys_move_through_plies_and_games_and_the_address_follows(open_report, league, games):
@@ -188,3 +187,15 @@ def test_mistakes_are_marked_once_the_run_is_graded(open_report, tmp_path):
     assert listed(page) == [2]
     page.select_option("[name=engine]", label="bee")
     assert listed(page) == []
+
+
+def test_a_better_move_that_lifts_a_ball_is_drawn_apart_from_the_lift_that_was_played(open_report, tmp_path):
+    moves = ["1a1", "1b1", "1a2", "1c1", "1b2", "1d1", "1c2", "2a1", "1b2-1d4"]
+    folder = store_games(tmp_path, NAMES, [record_of(PLUS, moves)], game="spline-plus")
+    with RunEditor.reopen(folder) as run:
+        run.add_grades([GameGrade(1, "ant", "bee", 1, 9, 0, None, [9], [Mistake(9, moves[-1], ["1d2", "1a1-1d2"])])])
+    page = open_report(folder, "#game=1&ply=9")
+    for view in ("#pyramid", "#levels"):
+        marked = [cells(page, f"{view} .{mark}") for mark in ("lifted", "better-lift", "better")]
+        assert marked == [["1b2"], ["1a1"], ["1d2"]]
+    expect(page.locator("#pyramid .better-journey")).to_have_count(1)

@@ -2,9 +2,12 @@
 
 from ..ratings import Results
 
-GAMES = {"spline": "Spline", "spline-plus": "Spline+"}
 FORMATS = {"round-robin": "Round robin", "sprt": "SPRT"}
-REASONS = {"illegal": "illegal move", "move-limit": "move limit", "line": "a line"}
+_REASONS = {"illegal": "illegal move", "line": "a line"}
+
+
+def reason_in_words(reason: str) -> str:
+    return _REASONS.get(reason, reason.replace("-", " "))
 
 
 def number(value: float) -> str:

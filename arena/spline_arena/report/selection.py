@@ -21,10 +21,6 @@ class Selection:
         return len(self.games) == self.total
 
     @property
-    def has_lifts(self) -> bool:
-        return any("-" in move for game in self.games for move in game.moves)
-
-    @property
     def statement(self) -> str:
         if self.is_whole:
             return "This page holds every game."

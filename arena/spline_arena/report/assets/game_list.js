@@ -5,7 +5,7 @@ function gameRow(game) {
     html("span", { class: classes({ player: true, winner: game.winner === side }) },
       html("i", { class: `stone ${side}` }), engineName(game[side]));
   const marks = game.mistakes ? "?" : "";
-  const ending = game.reason === "line" ? `${game.paths.length} plies` : run.reasons[game.reason];
+  const ending = game.winner && game.ending ? `${game.steps.length} plies` : run.reasons[game.reason];
   return html("a", { href: linkTo(game), class: classes({ forfeited: game.fault }), "data-game": game.id, tabindex: -1 },
     html("small", { class: "id" }, game.id),
     player("white"),

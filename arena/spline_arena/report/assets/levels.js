@@ -26,7 +26,7 @@ function drawLevel(scene, level) {
     if (rank === 0) picture.append(svg("text", { x, y: tray + LABEL_ROOM / 2 }, name[1]));
     if (file === 0) picture.append(svg("text", { x: LABEL_ROOM / 2, y }, name[2]));
   }
-  picture.append(...ringsOf(scene).filter(({ cell }) => onLevel(cell)).map(({ cell, node }) => placed(cell, node)));
+  picture.append(...marksOf(scene).filter(({ cell }) => onLevel(cell)).map(({ cell, node }) => placed(cell, node)));
   return html("figure", { style: `--width: ${tray + LABEL_ROOM}` }, picture, html("figcaption", {}, `L${level + 1}`));
 }
 

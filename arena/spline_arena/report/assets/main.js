@@ -1,6 +1,7 @@
 // Starts the report.
 
-const featured = run.games.find((game) => game.id === run.featured);
-new Pyramid(byId("cover")).show({ ...sceneAt(featured, featured?.paths.length ?? 0), mistake: false, better: [] });
+const shelf = new EmbeddedShelf();
+const featured = shelf.games.find((game) => game.id === run.featured);
+new Pyramid(byId("cover")).show({ ...sceneAt(featured, featured?.steps.length ?? 0), mistake: false, better: [] });
 enlivenTables();
-if (featured) new Navigation(new EmbeddedShelf());
+if (featured) new Navigation(shelf);

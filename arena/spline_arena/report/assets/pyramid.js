@@ -7,6 +7,7 @@ const BOARD_TOP = -0.36 * BALL;
 const BOARD_THICKNESS = 14;
 const BOARD_HALF = (run.size / 2 + 0.48) * BALL;
 const MOVE_MS = 300;
+const MOST_ARCS = 8;
 
 function centreOf(cell) {
   const { level, rank, file } = run.cells[cell];
@@ -15,13 +16,13 @@ function centreOf(cell) {
 }
 
 // Where a ball is when `progress` of the last move has been made.
-function centreInFlight({ path }, cell, progress) {
+function centreInFlight({ step }, cell, progress) {
   const end = centreOf(cell);
-  const step = path.indexOf(cell);
-  if (step < 0) return end;
-  if (path.length === 1) return [end[0], end[1], end[2] + 1.4 * BALL * (1 - progress ** 2)];
-  const [x, y, z] = centreOf(path[step + 1]).map((start, axis) => start + (end[axis] - start) * progress);
-  return [x, y, z + (step === 0 ? 1.6 * BALL * Math.sin(Math.PI * progress) : 0)];
+  if (step.placed.some(([placed]) => placed === cell)) return [end[0], end[1], end[2] + 1.4 * BALL * (1 - progress ** 2)];
+  const journey = [...step.moved, ...step.dropped].find(([, target]) => target === cell);
+  if (!journey) return end;
+  const [x, y, z] = centreOf(journey[0]).map((start, axis) => start + (end[axis] - start) * progress);
+  return [x, y, z + (step.moved.includes(journey) ? 1.6 * BALL * Math.sin(Math.PI * progress) : 0)];
 }
 
 class Pyramid {
@@ -89,10 +90,25 @@ class Pyramid {
       ball.place = this.project(centreInFlight(scene, ball.cell, progress));
       if (run.cells[ball.cell].level) ball.node.prepend(svg("circle", { class: "shade", cx: 1, cy: 9, r: BALL * 0.56 }));
     }
-    const rings = ringsOf(scene).map((ring) => ({ ...ring, place: this.project(centreOf(ring.cell)) }));
-    const pieces = [...balls, ...rings].sort((one, other) => one.place.nearness - other.place.nearness);
+    const marks = marksOf(scene).map((mark) => ({ ...mark, place: this.project(centreOf(mark.cell)) }));
+    const leaving = (progress < 1 ? scene.gone : []).map(([cell, colour]) => {
+      const [x, y, z] = centreOf(cell);
+      const node = svg("g", { class: colour, opacity: 1 - progress }, ...sphere());
+      return { node, place: this.project([x, y, z + 1.4 * BALL * progress]) };
+    });
+    const pieces = [...balls, ...marks, ...leaving].sort((one, other) => one.place.nearness - other.place.nearness);
     for (const { node, place } of pieces) node.setAttribute("transform", `translate(${place.x} ${place.y})`);
-    this.node.replaceChildren(...this.board(), ...pieces.map(({ node }) => node));
+    this.node.replaceChildren(...this.board(), ...pieces.map(({ node }) => node), ...this.betterJourneys());
+  }
+
+  // An arc for each better move that carries a ball, unless there are so many that they would hide the board.
+  betterJourneys() {
+    const journeys = new Map(this.scene.better.flatMap(({ moved }) => moved).map((cells) => [String(cells), cells]));
+    return [...(journeys.size > MOST_ARCS ? [] : journeys.values())].map((cells) => {
+      const [from, to] = cells.map((cell) => this.project(centreOf(cell)));
+      const bend = [(from.x + to.x) / 2, Math.min(from.y, to.y) - 1.4 * BALL];
+      return svg("path", { class: "better-journey", d: `M${from.x} ${from.y - 13}Q${bend} ${to.x} ${to.y}` });
+    });
   }
 
   board() {

@@ -11,25 +11,25 @@ function duration(microseconds) {
 
 function describeResult(game) {
   const result = game.winner ? `${capitalised(game.winner)} wins` : "Drawn";
-  const line = game.line.map((cell) => run.cells[cell].name).join(" ");
-  return line ? `${result} with the line ${line}.` : `${result}: ${game.fault ?? run.reasons[game.reason]}.`;
+  return game.ending ? `${result} ${game.ending.words}.` : `${result}: ${game.fault ?? run.reasons[game.reason]}.`;
 }
 
 function describePly(game, ply) {
-  if (!ply) return "The empty board.";
+  if (!ply) return run.start.balls.some(Boolean) ? "The start." : "The empty board.";
+  const { move, mover, dropped, removed } = game.steps[ply - 1];
   const own = ply - game.opening - 1;
   const score = game.scores?.[own];
-  const drops = pathOf(game, ply).length - 2;
+  const balls = (cells, one, many) => (cells ? [cells.length === 1 ? `1 ball ${one}` : `${cells.length} balls ${many}`] : []);
+  const effects = [...balls(dropped, "drops", "drop"), ...balls(removed, "leaves the board", "leave the board")];
   const details = own < 0 ? ["opening"] : [duration(game.times[own] ?? 0), ...(score ? [`score ${score}`] : [])];
-  if (drops > 0) details.unshift(drops === 1 ? "1 ball drops" : `${drops} balls drop`);
-  return [`${capitalised(moverOf(ply))} plays ${game.moves.split(" ")[ply - 1]}`, ...details].join(" · ");
+  return [`${capitalised(mover)} plays ${move}`, ...effects, ...details].join(" · ");
 }
 
 function moveLinks(game) {
-  return game.moves.split(" ").filter(Boolean).map((move, index) => {
+  return game.steps.map(({ move, mover }, index) => {
     const ply = index + 1;
     const mistake = game.mistakes?.[ply];
-    const kind = classes({ [moverOf(ply)]: true, opening: ply <= game.opening, mistake });
+    const kind = classes({ [mover]: true, opening: ply <= game.opening, mistake });
     const label = [html("small", {}, ply), mistake ? `${move}?` : move];
     return html("a", { href: linkTo(game, ply), class: kind, tabindex: -1 }, ...label);
   });
@@ -62,8 +62,8 @@ class Replay {
       byId("game-title").textContent = `Game ${game.id}`;
       for (const side of ["white", "black"]) byId(`${side}-player`).replaceChildren(...playerLabel(game, side));
       byId("moves").replaceChildren(...moveLinks(game));
-      byId("moves").style.setProperty("--longest", Math.max(...game.moves.split(" ").map((move) => move.length)));
-      byId("slider").max = game.paths.length;
+      byId("moves").style.setProperty("--longest", Math.max(0, ...game.steps.map(({ move }) => move.length)));
+      byId("slider").max = game.steps.length;
       this.ply = NaN;
     }
     this.show(ply);
@@ -75,12 +75,12 @@ class Replay {
   }
 
   play() {
-    if (this.ply === this.game.paths.length) this.step(-Infinity);
+    if (this.ply === this.game.steps.length) this.step(-Infinity);
     byId("play").setAttribute("aria-pressed", true);
     this.timer = setInterval(() => {
       this.show(this.ply + 1);
       this.onStep();
-      if (this.ply === this.game.paths.length) this.pause();
+      if (this.ply === this.game.steps.length) this.pause();
     }, AUTOPLAY_MS);
   }
 
@@ -90,11 +90,12 @@ class Replay {
   }
 
   show(wanted) {
-    const ply = clamp(wanted, 0, this.game.paths.length);
+    const ply = clamp(wanted, 0, this.game.steps.length);
     const scene = sceneAt(this.game, ply);
     this.pyramid.show(scene, ply === this.ply + 1);
     this.ply = ply;
     showLevels(byId("levels"), scene);
+    showCounts(byId("counts"), scene);
     byId("slider").value = ply;
     this.explain();
     markCurrent(byId("moves"), byId("moves").children[ply - 1]);
@@ -102,12 +103,12 @@ class Replay {
 
   explain() {
     const { game, ply } = this;
-    const keptTheWin = game.mistakes?.[ply];
+    const keptTheWin = game.mistakes?.[ply]?.map(({ move }) => move);
     byId("permalink").href = linkTo(game, ply);
-    byId("permalink").textContent = `Ply ${ply} of ${game.paths.length}`;
+    byId("permalink").textContent = `Ply ${ply} of ${game.steps.length}`;
     byId("last-move").textContent = describePly(game, ply);
     byId("verdict").textContent = keptTheWin ? `This throws the win away. To keep it: ${keptTheWin.join(", ")}.` : "";
-    byId("result").textContent = ply === game.paths.length ? describeResult(game) : "";
+    byId("result").textContent = ply === game.steps.length ? describeResult(game) : "";
   }
 }
 

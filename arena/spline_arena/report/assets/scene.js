@@ -1,57 +1,84 @@
-// What there is to draw at one ply. The page knows no rules: each ply comes as a path of cells, in which every cell
-// takes the ball of the next one. A path of one cell is a new ball.
+// What there is to draw at one ply. The page knows no rules: a game is a list of steps, each of which says which balls
+// a move placed, moved, dropped and removed (report/steps.py).
 
-const moverOf = (ply) => (ply % 2 ? "white" : "black");
-const pathOf = (game, ply) => (ply ? [game.paths[ply - 1]].flat() : []);
+const NO_STEP = { placed: [], moved: [], dropped: [], removed: [], gains: [] };
+const SIDES = ["white", "black"];
 
-function ballsAt(game, ply) {
-  const balls = run.cells.map(() => null);
-  for (let played = 1; played <= ply; played++) {
-    const path = pathOf(game, played);
-    if (path.length === 1) balls[path[0]] = moverOf(played);
-    else path.forEach((cell, step) => (balls[cell] = balls[path[step + 1]] ?? null));
-  }
-  return balls;
+function sceneAfter(before, changes) {
+  const step = { ...NO_STEP, ...changes };
+  const balls = [...before.balls];
+  const travelling = [...step.moved, ...step.dropped];
+  for (const [origin] of travelling) balls[origin] = null;
+  for (const [origin, target] of travelling) balls[target] = before.balls[origin];
+  for (const [cell, colour] of step.placed) balls[cell] = colour;
+  const gone = step.removed.map((cell) => [cell, balls[cell]]);
+  for (const cell of step.removed) balls[cell] = null;
+  const counts = Object.entries(before.counts).map(([label, pair], row) => [
+    label,
+    pair.map((count, side) => count + (step.gains[2 * row + side] ?? 0)),
+  ]);
+  return { balls, counts: Object.fromEntries(counts), step, gone, line: [], mistake: false, better: [] };
 }
 
 function sceneAt(game, ply) {
-  const keptTheWin = game?.mistakes?.[ply];
+  const scene = (game?.steps ?? []).slice(0, ply).reduce(sceneAfter, sceneAfter(run.start, NO_STEP));
+  const better = game?.mistakes?.[ply];
   return {
-    balls: ballsAt(game, ply),
-    path: pathOf(game, ply),
-    line: ply === game?.paths.length ? game.line : [],
-    mistake: Boolean(keptTheWin),
-    better: run.cells.flatMap(({ name }, cell) => (keptTheWin?.includes(name) ? [cell] : [])),
+    ...scene,
+    line: (ply === game?.steps.length && game.ending?.line) || [],
+    mistake: Boolean(better),
+    better: (better ?? []).map((step) => ({ ...NO_STEP, ...step })),
   };
 }
 
+// The cells on which the mover put a ball down.
+const arrivals = ({ placed, moved }) => [...placed.map(([cell]) => cell), ...moved.map(([, target]) => target)];
+
 function describeScene({ balls }) {
-  const cellsOf = (side) => run.cells.filter((_, cell) => balls[cell] === side).map(({ name }) => name);
-  return ["white", "black"].map((side) => `${capitalised(side)}: ${cellsOf(side).join(" ") || "no balls"}.`).join(" ");
+  const cellsOf = (colour) => run.cells.filter((_, cell) => balls[cell] === colour).map(({ name }) => name);
+  const colours = balls.includes("red") ? [...SIDES, "red"] : SIDES;
+  return colours.map((colour) => `${capitalised(colour)}: ${cellsOf(colour).join(" ") || "no balls"}.`).join(" ");
+}
+
+// Reserves, captures and the like.
+function showCounts(node, { counts }) {
+  const figure = (side, count) => html("dd", { class: side, "aria-label": `${side} ${count}` }, html("i", { class: `stone ${side}` }), count);
+  node.replaceChildren(
+    ...Object.entries(counts).map(([label, pair]) =>
+      html("div", {}, html("dt", {}, label), ...SIDES.map((side, place) => figure(side, pair[place]))),
+    ),
+  );
 }
 
 // Both views draw a ball around the origin, in units where it is BALL wide.
 const BALL = 40;
 
+const sphere = () => [
+  svg("circle", { class: "body", r: BALL / 2 - 0.2 }),
+  svg("ellipse", { class: "glint", cx: -1, cy: -11, rx: 6, ry: 3.8, transform: "rotate(-28)" }),
+];
+
 function drawBall(scene, cell) {
-  const side = scene.balls[cell];
-  const ball = svg("g", { class: `ball ${side}`, "data-cell": run.cells[cell].name });
-  ball.append(
-    svg("title", {}, run.cells[cell].name),
-    svg("circle", { class: "body", r: BALL / 2 - 0.2 }),
-    svg("ellipse", { class: "glint", cx: -1, cy: -11, rx: 6, ry: 3.8, transform: "rotate(-28)" }),
-  );
+  const { name } = run.cells[cell];
+  const ball = svg("g", { class: `ball ${scene.balls[cell]}`, "data-cell": name }, svg("title", {}, name), ...sphere());
   if (scene.line.includes(cell)) ball.append(svg("circle", { class: "winning", r: BALL / 2 - 1.5 }));
-  if (scene.path[0] === cell) ball.append(svg("circle", { class: classes({ last: true, mistake: scene.mistake }), r: 4.5 }));
-  if (scene.path.slice(1, -1).includes(cell)) ball.append(svg("path", { class: "dropped", d: "M-6-3 0 4 6-3" }));
+  if (arrivals(scene.step).includes(cell)) ball.append(svg("circle", { class: classes({ last: true, mistake: scene.mistake }), r: 4.5 }));
+  if (scene.step.dropped.some(([, target]) => target === cell)) ball.append(svg("path", { class: "dropped", d: "M-6-3 0 4 6-3" }));
   return ball;
 }
 
-// Rings for where a ball was lifted from, and for the moves that would have kept the win.
-function ringsOf(scene) {
-  const lifted = scene.path.slice(1, 2).map((cell) => [cell, "lifted"]);
-  return [...lifted, ...scene.better.map((cell) => [cell, "better"])].map(([cell, kind]) => ({
-    cell,
-    node: svg("circle", { class: kind, r: BALL / 2 - 2, "data-cell": run.cells[cell].name }),
-  }));
+const ring = (kind) => svg("circle", { class: kind, r: BALL / 2 - 2 });
+
+// The marks that belong to a cell and not to a ball: where balls left, and the moves that would have kept the win.
+function marksOf({ step, gone, better }) {
+  const marks = (cells, draw) =>
+    [...new Set(cells)].map((cell) => ({ cell, node: filled(draw(), { "data-cell": run.cells[cell].name }, []) }));
+  const origins = ({ moved }) => moved.map(([origin]) => origin);
+  const ghost = (colour) => svg("g", { class: `removed was-${colour}` }, ring(""), svg("path", { d: "M-6-6 6 6M6-6-6 6" }));
+  return [
+    ...marks(origins(step), () => ring("lifted")),
+    ...gone.flatMap(([cell, colour]) => marks([cell], () => ghost(colour))),
+    ...marks(better.flatMap(arrivals), () => ring("better")),
+    ...marks(better.flatMap(origins), () => svg("path", { class: "better-lift", d: "M0-13 10-1H4V11H-4V-1H-10z" })),
+  ];
 }

@@ -11,7 +11,7 @@ const RESULT_FILTERS = {
   black: (game) => game.winner === "black",
   draw: (game) => !game.winner,
   forfeit: (game) => game.fault,
-  mistake: (game, engine) => Object.keys(game.mistakes ?? {}).some((ply) => !engine || game[moverOf(ply)] === engine),
+  mistake: (game, engine) => Object.keys(game.mistakes ?? {}).some((ply) => !engine || game[game.steps[ply - 1].mover] === engine),
 };
 
 function passes(game, { engine, opponent, result }) {
@@ -19,8 +19,20 @@ function passes(game, { engine, opponent, result }) {
   return (seated(engine, opponent) || seated(opponent, engine)) && RESULT_FILTERS[result || "any"](game, engine);
 }
 
+// In the page, engines and steps go by their place in a list.
+function unpacked({ white, black, steps, mistakes, ...rest }) {
+  const stepsAt = (places) => places.map((place) => run.steps[place]);
+  return {
+    ...rest,
+    white: run.engines[white],
+    black: run.engines[black],
+    steps: stepsAt(steps),
+    mistakes: mistakes && Object.fromEntries(Object.entries(mistakes).map(([ply, better]) => [ply, stepsAt(better)])),
+  };
+}
+
 class EmbeddedShelf {
-  games = run.games.map((game) => ({ ...game, white: run.engines[game.white], black: run.engines[game.black] }));
+  games = run.games.map(unpacked);
 
   async game(id) {
     return this.games.find((game) => game.id === id);
