@@ -6,7 +6,7 @@ import pytest
 from spline_arena.model.variation import Variation
 from spline_arena.solving.analysis import Analyst
 from spline_arena.solving.budget import choose_hash_mb, default_time_ms
-from spline_arena.solving.engines import SolverClient
+from spline_arena.solving.solver import SolverClient
 from spline_arena.terminal import progress
 from spline_rules import get_game
 from support.cli import arena
@@ -68,7 +68,7 @@ def test_a_board_too_big_to_solve_gets_an_estimate():
 
 def test_a_finished_game():
     moves = "1a1 1b1 1a2 1b2 1a3 1b3 1a4"
-    assert "The game is over: White won on ply 7." in arena("analyse", moves).stdout
+    assert "The game is over: White won on ply 7, with the line 1a1 1a2 1a3 1a4." in arena("analyse", moves).stdout
     assert analyse(moves).items() >= {"value": "loss", "winning": [], "ends_at_ply": 7}.items()
 
 

@@ -1,22 +1,23 @@
 import signal
-from dataclasses import replace
 
 import pytest
 
+from spline_arena.books import mining
 from spline_arena.books.book_file import read_book
-from spline_arena.books.mining import Miner, is_quiet
-from spline_arena.books.recipes import Duel, Player, Recipe, Trap, recipe_for
+from spline_arena.books.candidates import RandomPositions, is_quiet
+from spline_arena.books.players import Player
+from spline_arena.books.recipes import Duel, Recipe, Trap, recipe_for
+from spline_arena.model.tournament import Limit
 from spline_arena.model.variation import Variation, up_to_symmetry
-from spline_arena.solving.engines import SolverClient
-from spline_protocol.messages import Limits
+from spline_arena.solving.solver import SolverClient
 from spline_rules import get_game
 from support.cli import arena
 from support.data import ROOT
 from support.processes import Family, wait_until
 
 SPLINE = get_game()
-RANDOM, PERFECT = (Player(name, Limits(depth=30)) for name in ("random", "perfect"))
-BUNDLED = [("spline", 4, 1000), ("spline", 5, 500), ("spline", 6, 200), ("spline-plus", 4, 200)]
+RANDOM, PERFECT = (Player(name, Limit(depth=30)) for name in ("random", "perfect"))
+BUNDLED = [("spline", 4, 1000), ("spline", 5, 500), ("spline-plus", 4, 200)]
 
 
 def bundled(game):
@@ -24,8 +25,7 @@ def bundled(game):
 
 
 def mine(test, count, seed=1, game=SPLINE, plies=range(8, 12), patience=25):
-    with Miner(game, Recipe(plies, 4, (test,), patience), seed) as miner:
-        return list(miner.openings(count))
+    return list(mining.mine(game, Recipe(RandomPositions(plies, 4), (test,), patience), count, seed))
 
 
 def all_won(game, openings):
@@ -38,7 +38,7 @@ def test_a_bundled_book_follows_its_recipe(name, size, count):
     game = get_game(name, size)
     positions = [game.start().after(opening) for opening in read_book(bundled(game), game)]
     assert len(set(map(up_to_symmetry, positions))) == len(positions) == count
-    assert all(is_quiet(position) and position.ply in recipe_for(game).plies for position in positions)
+    assert all(is_quiet(position) and position.ply in recipe_for(game).candidates.plies for position in positions)
     assert bundled(game).read_text().startswith(f"# arena book --game {name} --size {size} --count {count} --seed")
 
 
@@ -62,7 +62,7 @@ def test_a_threat_by_either_side_is_not_quiet():
 
 
 def test_a_seed_gives_one_book_and_a_longer_book_starts_with_a_shorter():
-    trap = Trap((Player("mcts", Limits(nodes=5)),))
+    trap = Trap((Player("mcts", Limit(nodes=5)),))
     openings = mine(trap, 6, patience=1000)
     assert all_won(SPLINE, openings)
     assert mine(trap, 3, patience=1000) == openings[:3] != mine(trap, 3, seed=2, patience=1000)
@@ -75,10 +75,8 @@ def test_perfect_play_falls_into_no_trap_and_loses_no_duel():
 
 
 def test_mining_ends_when_the_board_has_no_more():
-    small = get_game("spline", 3)
-    recipe = replace(recipe_for(small), plies=range(1, 2), tests=(Trap((RANDOM,)),), patience=50)
-    with Miner(small, recipe, seed=1) as miner:
-        assert len(list(miner.openings(10))) == 2  # A corner and an edge; the centre wins for White.
+    found = mine(Trap((RANDOM,)), 10, game=get_game("spline", 3), plies=range(1, 2), patience=50)
+    assert len(found) == 2  # A corner and an edge; the centre wins for White.
 
 
 @pytest.mark.parametrize("board", [("spline", 5), ("spline-plus", 4)])

@@ -1,114 +1,63 @@
 """Finds openings on which a better engine gets a better result. No clock is read, so a seed gives one book."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack
-from itertools import cycle
+from collections.abc import Generator, Iterator
+from itertools import count, cycle, islice, repeat, tee
 from random import Random
-from typing import Any, Self
 
-from spline_rules import Game, Position, Side
+from spline_rules import Game
 
 from ..model.events import Advanced, Listener, Warned, ignore
 from ..model.records import Opening
-from ..model.variation import Variation, up_to_symmetry, winning_at_once
-from ..solving.engines import Searcher, SolverClient
-from .recipes import Duel, Player, Recipe, Trap
+from ..model.variation import Variation, up_to_symmetry
+from .candidates import LostGames
+from .players import Players
+from .recipes import Duel, Recipe, Trap
 
-# Each search starts from an empty table, and a small one is quickly emptied.
-SEARCHER_HASH_MB = {"alphabeta": 1}
-SOLVER_HASH_MB = 256
+_Draws = Iterator[tuple[Variation | None, Random]]
 
 
-class Miner:
-    def __init__(self, game: Game, recipe: Recipe, seed: int, listener: Listener = ignore) -> None:
-        self._tried = 0
-        self._listener = listener
-        self._game = game
+def mine(
+    game: Game, recipe: Recipe, wanted: int, seed: int, listener: Listener = ignore
+) -> Generator[Opening, None, None]:
+    """So many openings that differ up to symmetry, or fewer if every test runs dry."""
+    with Players(game, listener) as players:
+        yield from _Miner(players, recipe, seed, listener).openings(wanted)
+
+
+class _Miner:
+    def __init__(self, players: Players, recipe: Recipe, seed: int, listener: Listener) -> None:
+        self._players = players
         self._recipe = recipe
         self._seed = seed
+        self._listener = listener
         self._found: set[object] = set()
-        self._engines = ExitStack()
-        self._searchers: dict[tuple[str, int], Searcher] = {}
-        self._solver: SolverClient | None = None
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: Any) -> None:
-        self._engines.__exit__(*error)
-
-    def openings(self, count: int) -> Iterator[Opening]:
-        """So many openings that differ up to symmetry, or fewer if every test runs dry."""
-        tests, dry = cycle(self._recipe.tests), set[Trap | Duel]()
-        while len(self._found) < count:
-            if dry.issuperset(self._recipe.tests):
-                return
-            if (test := next(tests)) not in dry and (opening := self._mine(test)):
+    def openings(self, wanted: int) -> Iterator[Opening]:
+        tests = self._recipe.tests
+        draws = self._draws(wanted)
+        # A lost game costs more than a test, so each test is shown all of them.
+        streams = tee(draws, len(set(tests))) if isinstance(self._recipe.candidates, LostGames) else repeat(draws)
+        fertile = dict(zip(dict.fromkeys(tests), streams, strict=False))
+        in_turn = cycle(tests)
+        while fertile and len(self._found) < wanted:
+            if (test := next(in_turn)) in fertile and (opening := self._first_to_pass(test, fertile[test])):
                 yield opening
-                self._listener(Advanced(f"openings, from {self._tried:,} tried", len(self._found), count))
             else:
-                dry.add(test)
-        if dry:
+                fertile.pop(test, None)
+        if 0 < len(fertile) < len(set(tests)):
             self._listener(Warned("some searchers could not be caught out again, so the book leans on the others"))
 
-    def _mine(self, test: Trap | Duel) -> Opening | None:
-        for _ in range(self._recipe.patience):
-            self._tried += 1
-            random = Random(f"{self._seed} {self._tried}")
-            line = self._candidate(random)
-            if line is None or (key := up_to_symmetry(line.position)) in self._found:
+    def _draws(self, wanted: int) -> _Draws:
+        for tried in count(1):
+            self._listener(Advanced(f"openings, from {tried:,} tried", len(self._found), wanted))
+            random = Random(f"{self._seed} {tried}")
+            yield self._recipe.candidates.draw(self._players, random), random
+
+    def _first_to_pass(self, test: Trap | Duel, draws: _Draws) -> Opening | None:
+        for variation, random in islice(draws, self._recipe.patience):
+            if variation is None or (key := up_to_symmetry(variation.position)) in self._found:
                 continue
-            if self._is_trap(line, test, random) if isinstance(test, Trap) else self._separates(line, test, random):
+            if test.passes(variation, self._players, random):
                 self._found.add(key)
-                return line.moves
+                return variation.moves
         return None
-
-    def _candidate(self, random: Random) -> Variation | None:
-        line = Variation(self._game.start())
-        for _ in range(random.choice(self._recipe.plies)):
-            line = line.then(random.choice(line.position.legal_moves()))
-            if line.position.outcome:
-                return None
-        return (
-            line if len(line.position.legal_moves()) >= self._recipe.fewest_moves and is_quiet(line.position) else None
-        )
-
-    def _is_trap(self, line: Variation, trap: Trap, random: Random) -> bool:
-        if self._solver is None:
-            self._solver = self._engines.enter_context(SolverClient(self._game, SOLVER_HASH_MB, self._listener))
-        if self._solver.solve(line).value != "win":
-            return False
-        for victim in trap.victims:
-            move, _ = self._fresh(victim, random).search(line, victim.limits)
-            if self._solver.value_of_move(line, move) != "loss":
-                return False
-        return True
-
-    def _separates(self, line: Variation, duel: Duel, random: Random) -> bool:
-        mover = line.position.turn
-        return all(
-            self._winner(line, stronger, weaker, random) is mover
-            and self._winner(line, weaker, stronger, random) is mover.other
-            for stronger, weaker in duel.pairs
-        )
-
-    def _winner(self, line: Variation, first: Player, second: Player, random: Random) -> Side | None:
-        turns = cycle([(self._fresh(player, random, seat), player) for seat, player in enumerate((first, second))])
-        while not line.position.outcome:
-            searcher, player = next(turns)
-            line = line.then(searcher.search(line, player.limits)[0])
-        return line.position.outcome.winner
-
-    def _fresh(self, player: Player, random: Random, seat: int = 0) -> Searcher:
-        """Opponents get a seat each, so that neither reads the other's table."""
-        if (player.engine, seat) not in self._searchers:
-            started = Searcher(player.engine, self._game, SEARCHER_HASH_MB.get(player.engine))
-            self._searchers[player.engine, seat] = self._engines.enter_context(started)
-        searcher = self._searchers[player.engine, seat]
-        searcher.forget(random.getrandbits(31))
-        return searcher
-
-
-def is_quiet(position: Position) -> bool:
-    """Whether neither side could win at once, were it to move."""
-    return not winning_at_once(position) and not winning_at_once(position._replace(turn=position.turn.other))

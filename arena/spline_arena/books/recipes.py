@@ -1,15 +1,17 @@
 """What makes an opening hard on each board."""
 
 from dataclasses import dataclass
+from itertools import pairwise
+from random import Random
 from typing import NamedTuple
 
-from spline_protocol.messages import Limits
 from spline_rules import Game
 
-
-class Player(NamedTuple):
-    engine: str
-    limits: Limits
+from ..model.tournament import Limit
+from ..model.variation import Variation
+from ..solving.budget import is_solved_to_the_end
+from .candidates import LostGames, RandomPositions
+from .players import Player, Players
 
 
 class Trap(NamedTuple):
@@ -17,30 +19,43 @@ class Trap(NamedTuple):
 
     victims: tuple[Player, ...]
 
+    def passes(self, variation: Variation, players: Players, random: Random) -> bool:
+        return players.solver.solve(variation).value == "win" and all(
+            players.solver.value_of_move(variation, players.move(victim, variation, random)) == "loss"
+            for victim in self.victims
+        )
+
 
 class Duel(NamedTuple):
     """In each (stronger, weaker) pair, the stronger wins from both sides."""
 
     pairs: tuple[tuple[Player, Player], ...]
 
+    def passes(self, variation: Variation, players: Players, random: Random) -> bool:
+        mover = variation.position.turn
+        return all(
+            players.play_out(variation, weaker, stronger, random).winner is mover.other
+            and players.play_out(variation, stronger, weaker, random).winner is mover
+            for stronger, weaker in self.pairs
+        )
+
 
 @dataclass(frozen=True)
 class Recipe:
-    """Candidates are random quiet positions. The book's lines pass the `tests` in turn: line 1 the first, and so on."""
+    """The book's lines are candidates that pass the `tests` in turn: line 1 the first, and so on."""
 
-    plies: range
-    fewest_moves: int
+    candidates: RandomPositions | LostGames
     tests: tuple[Trap | Duel, ...]
     patience: int = 100_000
     """A test that turns down this many candidates in a row has found all that it is going to."""
 
 
 def _mcts(playouts: int) -> Player:
-    return Player("mcts", Limits(nodes=playouts))
+    return Player("mcts", Limit(nodes=playouts))
 
 
 def _alphabeta(depth: int) -> Player:
-    return Player("alphabeta", Limits(depth=depth))
+    return Player("alphabeta", Limit(depth=depth))
 
 
 def _traps(playouts: tuple[int, int, int], depths: tuple[int, int, int]) -> tuple[Trap, ...]:
@@ -61,27 +76,27 @@ def _duels(*strengths: tuple[int, int]) -> tuple[Duel, ...]:
     )
 
 
-def _alphabeta_by_nodes(nodes: int) -> Player:
-    return Player("alphabeta", Limits(nodes=nodes))
+def _by_nodes(nodes: int) -> Player:
+    return Player("alphabeta", Limit(nodes=nodes))
 
 
-# On 6×6 a search that knows parity wins nearly any early position as White, so the openings start late.
-_DUEL_DESPITE_PARITY = Duel(
-    (
-        (_alphabeta_by_nodes(3000), _alphabeta_by_nodes(300)),
-        (_alphabeta_by_nodes(12_000), _alphabeta_by_nodes(1500)),
-        (_mcts(2000), _mcts(400)),
+def _ladder(*nodes: int) -> tuple[Duel, ...]:
+    """Each strength against the one below it, and against half of that, so that the weaker does not lose by chance."""
+    return tuple(
+        Duel(tuple((_by_nodes(stronger), _by_nodes(limit)) for limit in (weaker, weaker // 2)))
+        for weaker, stronger in pairwise(nodes)
     )
-)
 
-_RECIPES = {
-    ("spline", 3): Recipe(range(1, 6), 4, _traps((200, 50, 20), (3, 2, 1)), patience=500),
-    ("spline", 4): Recipe(range(7, 13), 6, _traps((25_000, 2500, 250), (8, 5, 2))),
-    ("spline", 5): Recipe(range(24, 30), 6, _traps((25_000, 2500, 250), (8, 5, 2))),
-    ("spline", 6): Recipe(range(28, 40), 6, (_DUEL_DESPITE_PARITY,), patience=2000),
-    ("spline-plus", 4): Recipe(range(6, 12), 6, _duels((2000, 4), (500, 3)), patience=1000),
+
+# For a game that the solver knows to its end, by size. On 6×6 White has a plain win in nearly any random position.
+_WITH_THE_SOLVER = {
+    3: Recipe(RandomPositions(range(1, 6), 4), _traps((200, 50, 20), (3, 2, 1)), patience=500),
+    4: Recipe(RandomPositions(range(7, 13)), _traps((25_000, 2500, 250), (8, 5, 2))),
+    5: Recipe(RandomPositions(range(24, 30)), _traps((25_000, 2500, 250), (8, 5, 2))),
+    6: Recipe(LostGames(_by_nodes(1000), _by_nodes(2000), 46), _ladder(5000, 13_000, 34_000, 90_000), patience=5000),
 }
+_BY_PLAY = Recipe(RandomPositions(range(6, 12)), _duels((2000, 4), (500, 3)), patience=1000)
 
 
 def recipe_for(game: Game) -> Recipe:
-    return _RECIPES[game.name, game.size]
+    return _WITH_THE_SOLVER[game.size] if is_solved_to_the_end(game) else _BY_PLAY

@@ -4,11 +4,13 @@ import click
 
 from spline_rules import get_game
 
-from .parameters import Time, format_option, game_option, size_option
+from .parameters import Megabytes, Time, format_option, game_option, size_option
 
 
 @click.command()
 @click.argument("moves", metavar="[MOVE]...", nargs=-1)
+@click.option("--fen", metavar="FEN", help="Start from this board, not the empty one.")
+@click.option("--engine", metavar="ENGINE", help="Also show what this engine would play, and why.")
 @game_option
 @size_option
 @click.option(
@@ -20,14 +22,15 @@ from .parameters import Time, format_option, game_option, size_option
 @click.option(
     "--hash",
     "hash_mb",
-    metavar="MB",
-    type=click.IntRange(min=1),
-    help="Size of the solver's table.  [default: to suit the time, up to 4096 and a quarter of the memory]",
+    type=Megabytes(),
+    help="The solver's table, as in 512MB or 2GB.  [default: to suit the time, up to 4GB and a quarter of the memory]",
 )
 @click.option("--value-only", is_flag=True, help="Find only who wins, and one winning move.")
 @format_option("table", "json")
 def command(
     moves: tuple[str, ...],
+    fen: str | None,
+    engine: str | None,
     game_name: str,
     size: int,
     time_ms: int | None,
@@ -42,24 +45,33 @@ def command(
     \b
     Examples:
       arena analyse 1b2 1c3 1a1
+      arena analyse --fen 'wb..wb........../........./..../. w' --engine ./bot
       arena analyse --size 6 --time 5s 1c3 1d4
       arena analyse --size 5 --value-only
     """
     from ..books.book_file import split_moves
+    from ..engines.client import EngineClient
+    from ..engines.notation import read_engine
+    from ..engines.thinker import Thinker
     from ..model.variation import read_variation
     from ..presentation.analysis import as_json
-    from ..solving.analysis import Analyst
-    from ..solving.budget import choose_hash_mb, default_time_ms
-    from ..solving.engines import SolverClient
+    from ..solving.analysis import analyse, estimate
+    from ..solving.budget import default_time_ms
     from ..terminal.analysis import as_text
     from ..terminal.layout import print_blocks
     from ..terminal.watcher import Watcher
 
     game = get_game(game_name, size)
-    line = read_variation(game, split_moves(" ".join(moves)))
+    line = read_variation(game, split_moves(" ".join(moves)), fen)
     time_ms = time_ms or default_time_ms(game, value_only)
-    with Watcher() as watcher, SolverClient(game, choose_hash_mb(game, time_ms, hash_mb), watcher) as solver:
-        analysis = Analyst(solver, line, time_ms, watcher).analyse(value_only)
+    with Watcher() as watcher:
+        opinion = None
+        if engine is not None and not line.position.outcome:
+            spec = read_engine([engine])
+            with Thinker(EngineClient(spec, game), watcher) as thinker:
+                opinion = estimate(thinker, line, spec.limit)
+        analysis = analyse(line, time_ms, value_only=value_only, hash_mb=hash_mb, listener=watcher)
+        analysis.estimate = opinion or analysis.estimate
     if output_format == "json":
         click.echo(json.dumps(as_json(analysis)))
     else:

@@ -1,59 +1,91 @@
+import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
 import click
+from click.core import ParameterSource
 
-from spline_rules import Game, get_game
+from spline_rules import get_game
 
 from ..support.errors import ArenaError, BadInput
-from ..support.text import plural
-from .parameters import PATH, game_option, size_option
+from ..support.text import plural, printable
+from .parameters import PATH, Time, game_option, size_option
+
+USUAL_COUNT = 100
 
 
 @click.command()
+@click.argument("folder", metavar="[RUN]", type=PATH, required=False)
 @game_option
 @size_option
-@click.option("--count", type=click.IntRange(1, 10**6), default=100, show_default=True, help="Openings to find.")
+@click.option(
+    "--count", type=click.IntRange(1, 10**6), help=f"Openings to find.  [default: {USUAL_COUNT}, or all of a RUN's]"
+)
 @click.option("--seed", type=int, default=1, show_default=True, help="The same seed gives the same book.")
+@click.option("--time", "time_ms", type=Time(), help="With a RUN, the solver's time for each position, as in grade.")
 @click.option("--output", metavar="FILE", type=PATH, help="A new file for the book.  [default: standard output]")
-def command(game_name: str, size: int, count: int, seed: int, output: Path | None) -> None:
+def command(
+    folder: Path | None,
+    game_name: str,
+    size: int,
+    count: int | None,
+    seed: int,
+    time_ms: int | None,
+    output: Path | None,
+) -> None:
     """Mine a book of hard openings.
 
-    Up to 5x5 Spline, these are won positions in which a searcher throws the win away. Beyond the solver's reach,
-    they are positions from which a stronger search beats a weaker one with either colour. Ctrl-C keeps the openings
+    From a RUN, each is the last position in which the loser of a game still had a win. With no RUN, the bundled
+    engines look for positions in which a stronger search does better than a weaker one. Ctrl-C keeps the openings
     found so far.
 
     \b
     Examples:
       arena book --count 50 --seed 7 --output my-book.txt
-      arena book --game spline-plus --count 20
+      arena book results/my-run --output lost-wins.txt
     """
     from ..books.book_file import format_book
-    from ..books.mining import Miner
+    from ..books.lost_games import mine_run
+    from ..books.mining import mine
     from ..books.recipes import recipe_for
+    from ..store import RunReader
     from ..terminal.watcher import Watcher
 
-    game = get_game(game_name, size)
+    _refuse_idle_options(("game_name", "size", "seed") if folder else ("time_ms",), "with" if folder else "without")
     openings = []
-    with _new_file(output) as file:
+    with _new_file(output) as file, ExitStack() as stack:
+        watcher = stack.enter_context(Watcher())
+        if folder:
+            found = mine_run(stack.enter_context(RunReader.open(folder)), time_ms, watcher)
+            source, setting = printable(shlex.quote(str(folder))), f" --time {time_ms}ms" if time_ms else ""
+            remark = "Each line is the last position in which the loser of a game still had a win."
+        else:
+            game, count = get_game(game_name, size), count or USUAL_COUNT
+            found = mine(game, recipe_for(game), count, seed, watcher)
+            source, setting = f"--game {game.name} --size {game.size}", f" --seed {seed}"
+            remark = "Engines whose search has changed since will mine other openings from this seed."
         try:
-            with Watcher() as watcher, Miner(game, recipe_for(game), seed, watcher) as miner:
-                for opening in miner.openings(count):
-                    openings.append(opening)
+            for opening in islice(stack.enter_context(closing(found)), count if folder else None):
+                openings.append(opening)
         finally:
+            stack.close()
             if openings:
-                click.echo(format_book(openings, _heading(game, len(openings), seed)), file, nl=False)
-    if len(openings) < count:
+                heading = f"arena book {source} --count {len(openings)}{setting}\n{remark}"
+                click.echo(format_book(openings, heading), file, nl=False)
+    if count and len(openings) < count:
         raise ArenaError(f"found only {plural(len(openings), 'hard opening')} of the {count:,} asked for")
+    if not openings:
+        raise ArenaError(f"in no game of {folder} did the solver find a win for the loser, so there is no book")
 
 
-def _heading(game: Game, count: int, seed: int) -> str:
-    return (
-        f"arena book --game {game.name} --size {game.size} --count {count} --seed {seed}\n"
-        "Engines whose search has changed since will mine other openings from this seed."
-    )
+def _refuse_idle_options(names: tuple[str, ...], when: str) -> None:
+    context = click.get_current_context()
+    for option in context.command.params:
+        if option.name in names and context.get_parameter_source(option.name) is ParameterSource.COMMANDLINE:
+            raise BadInput(f"{option.opts[0]} has no effect {when} a RUN; leave it out")
 
 
 @contextmanager

@@ -33,17 +33,20 @@ def command(folder: Path, engine: str | None, time_ms: int | None, output_format
       arena grade results/my-league --engine mine --format book > practice.txt
     """
     from ..books.book_file import format_book
+    from ..presentation.grades import GradeView
     from ..solving.grading import update_grades
     from ..store import RunReader
     from ..terminal.console import warn
-    from ..terminal.grades import GradeView
+    from ..terminal.grades import as_text
     from ..terminal.layout import print_blocks
+    from ..terminal.watcher import Watcher
 
     with RunReader.open(folder) as run:
         names = run.tournament.names
         if engine is not None and engine not in names:
             raise BadInput(f"this run has no engine {engine!r}; {suggestion(engine, names)}")
-        view = GradeView(run, update_grades(run, time_ms), engine)
+        with Watcher() as watcher:
+            view = GradeView(run, update_grades(run, time_ms, watcher), engine)
         _refresh_report(run)
         if output_format == "json":
             click.echo(json.dumps(view.as_json()))
@@ -54,7 +57,7 @@ def command(folder: Path, engine: str | None, time_ms: int | None, output_format
             whose = printable(f"{engine or 'an engine'} threw a win away, in {run.tournament.name}")
             click.echo(format_book(openings, f"{plural(len(openings), 'position')} in which {whose}."), nl=False)
         else:
-            print_blocks(view.as_text())
+            print_blocks(as_text(view))
 
 
 def _refresh_report(run: "RunReader") -> None:

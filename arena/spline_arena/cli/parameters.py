@@ -28,6 +28,20 @@ class Time(click.ParamType):  # type: ignore[type-arg,unused-ignore]
         return milliseconds
 
 
+class Megabytes(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+    """A size with a unit, or a bare number of megabytes."""
+
+    name = "size"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        from ..support.quantities import read_megabytes
+
+        try:
+            return read_megabytes(str(value))
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+
 run_argument = click.argument("folder", metavar="RUN", type=PATH)
 size_option = click.option("--size", type=click.IntRange(3, 6), default=4, show_default=True, help="Side of the base.")
 game_option = click.option(

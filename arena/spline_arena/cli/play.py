@@ -2,8 +2,6 @@ import click
 
 from .parameters import Time, game_option, size_option
 
-STRONGEST = "alphabeta"
-
 
 @click.command("play")
 @click.option(
@@ -28,31 +26,32 @@ def command(side: str, game_name: str, size: int, movetime_ms: int, words: tuple
       arena play greedy
       arena play --as black --size 5 -- ./bot
     """
-    from contextlib import ExitStack, suppress
+    from contextlib import suppress
     from functools import cache
 
     from spline_rules import Side, get_game
 
+    from ..engines.bundled import start_strongest
     from ..engines.client import EngineClient
     from ..engines.notation import read_engine
+    from ..engines.thinker import Thinker
+    from ..human.opponent import Opponent
     from ..human.sitting import Sitting
-    from ..human.thinker import Thinker
-    from ..terminal.console import warn
+    from ..model.tournament import Limit
     from ..terminal.play import Prompt
+    from ..terminal.watcher import Watcher
 
     # Importing it gives `input` line editing and a history.
     with suppress(ImportError):
         import readline  # noqa: F401
 
     game = get_game(game_name, size)
-    with ExitStack() as engines:
+    with Watcher() as watcher:
 
-        def start(*words: str) -> Thinker:
-            client = engines.enter_context(EngineClient(read_engine(words), game))
-            for warning in client.warnings:
-                warn(f"{client.spec.name}: {warning}")
-            return Thinker(client, movetime_ms)
+        def seat(client: EngineClient) -> Opponent:
+            return Opponent(watcher.enter_context(Thinker(client, watcher)), Limit(movetime_ms=movetime_ms))
 
-        opponent = start(*words or [STRONGEST])
-        sitting = Sitting(game, Side(side), lambda: opponent, cache(lambda: start(STRONGEST)))
-        Prompt(sitting, opponent.name).run()
+        client = EngineClient(read_engine(words), game) if words else start_strongest(game)
+        adviser = cache(lambda: seat(start_strongest(game)))
+        sitting = Sitting(game, Side(side), seat(client), lambda variation: adviser()(variation))
+        Prompt(sitting, client.spec.name).run()

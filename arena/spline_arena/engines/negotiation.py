@@ -8,7 +8,7 @@ from spline_protocol.replies import format_value
 from spline_rules import Game
 
 from ..model.tournament import EngineSpec
-from ..support.quantities import read_whole_number
+from ..support.quantities import read_megabytes, read_whole_number
 from ..support.text import suggestion
 from .launch import EngineRefused
 
@@ -70,7 +70,8 @@ def _setting(option: Option, value: str, refusal: str) -> SetOption:
         value = {"yes": "true", "on": "true", "no": "false", "off": "false"}.get(value.lower(), value)
     elif option.type == "spin":
         with suppress(ValueError):
-            value = str(read_whole_number(value))
+            # By the protocol's custom, Hash counts in megabytes.
+            value = str((read_megabytes if option.name.lower() == "hash" else read_whole_number)(value))
     try:
         return SetOption(option.name, format_value(option.read(value)))
     except ValueError as error:

@@ -18,7 +18,8 @@ class Variation(NamedTuple):
     fen: str | None = None
 
     def then(self, move: str) -> "Variation":
-        return Variation(self.position.play(move), (*self.moves, move), self.fen)
+        after = self.position.play(move)
+        return Variation(after, (*self.moves, after.game.spelling(move)), self.fen)
 
 
 def read_variation(game: Game, moves: Iterable[str], fen: str | None = None) -> Variation:
@@ -30,7 +31,7 @@ def read_variation(game: Game, moves: Iterable[str], fen: str | None = None) -> 
     variation = Variation(position, (), None if fen is None else position.fen())
     for number, move in enumerate(moves, start=1):
         try:
-            variation = variation.then(move.lower())
+            variation = variation.then(move)
         except RulesError as error:
             raise BadInput(f"move {number} is illegal: {shorten(str(error), 120)}") from None
     return variation

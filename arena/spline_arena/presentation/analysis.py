@@ -2,20 +2,30 @@
 
 from typing import Any
 
-from ..solving.analysis import Analysis
-from ..solving.engines import Verdict
+from ..solving.analysis import Analysis, Estimate
+from ..solving.solver import Verdict
 
 
 def as_json(analysis: Analysis) -> dict[str, Any]:
-    estimate = analysis.estimate
     return {
         **_verdict_as_json(analysis.verdict),
         "to_move": analysis.line.position.turn,
         "winning": analysis.moves_that("win"),
         "unsolved": analysis.moves_that("unknown"),
         "moves": [{"move": move, **_verdict_as_json(verdict)} for move, verdict in analysis.moves.items()],
-        "estimate": estimate
-        and {"score": estimate.score and str(estimate.score), "depth": estimate.depth, "best_line": estimate.pv},
+        "estimate": analysis.estimate and _estimate_as_json(analysis.estimate),
+    }
+
+
+def _estimate_as_json(estimate: Estimate) -> dict[str, Any]:
+    thought = estimate.thought
+    return {
+        "engine": estimate.engine,
+        "move": thought.move,
+        "score": thought.score and str(thought.score),
+        "depth": thought.depth,
+        "nodes": thought.nodes,
+        "best_line": estimate.line,
     }
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from spline_rules import Game
 
+from ..model.grades import GameGrade
 from ..model.records import FORFEIT_REASONS, GameRecord
 from ..presentation.wording import reason_in_words
-from ..solving.grades import GameGrade
 from ..support.text import printable, shorten
 from .steps import Step, board_data, ending_data, walk
 

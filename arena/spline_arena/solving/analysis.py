@@ -3,13 +3,18 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from time import monotonic
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from spline_protocol.messages import Info, Limits
+from spline_protocol.messages import Info
 
+from ..engines.bundled import start_strongest
+from ..engines.thinker import Thinker
+from ..engines.thought import Thought
 from ..model.events import Advanced, Listener, ignore
+from ..model.tournament import Limit
 from ..model.variation import Variation
-from .engines import OPPOSITE, UNKNOWN, SolverClient, Verdict
+from .budget import choose_hash_mb
+from .solver import OPPOSITE, UNKNOWN, SolverClient, Verdict, final_verdict
 
 ESTIMATE_SHARE = 0.2
 LONGEST_ESTIMATE_MS = 2000
@@ -17,17 +22,60 @@ LONGEST_ESTIMATE_MS = 2000
 POSITION_SHARE = 0.8
 
 
+class Estimate(NamedTuple):
+    """An engine's opinion, which is no proof."""
+
+    engine: str
+    thought: Thought
+
+    @property
+    def line(self) -> tuple[str, ...]:
+        """The line that it expects, if it gave one that begins with its move; else that move alone."""
+        move, pv = self.thought.move, self.thought.pv
+        return pv if pv[:1] == (move,) else (move,)
+
+
 @dataclass
 class Analysis:
-    """Every value is for the side to move in `line`. There is an `estimate` if the position was not solved."""
+    """Every value is for the side to move in `line`. An unsolved position has an `estimate`."""
 
     line: Variation
     verdict: Verdict
     moves: dict[str, Verdict]
-    estimate: Info | None = None
+    estimate: Estimate | None = None
 
     def moves_that(self, value: Literal["win", "unknown"]) -> list[str]:
         return [move for move, verdict in self.moves.items() if verdict.value == value]
+
+
+def analyse(
+    line: Variation,
+    time_ms: int | None,
+    *,
+    value_only: bool = False,
+    hash_mb: int | None = None,
+    listener: Listener = ignore,
+) -> Analysis:
+    """Starts and ends its own engine. Of a game that has no solver, there is only an estimate."""
+    game = line.position.game
+    if game.solvable != "no":
+        with SolverClient(game, choose_hash_mb(game, time_ms, hash_mb), listener) as solver:
+            return Analyst(solver, line, time_ms, listener).analyse(value_only)
+    analysis = unsolved(line)
+    if not line.position.outcome:
+        listener(Advanced("estimating"))
+        with Thinker(start_strongest(game), listener) as thinker:
+            analysis.estimate = estimate(thinker, line, Limit(movetime_ms=time_ms or LONGEST_ESTIMATE_MS))
+    return analysis
+
+
+def unsolved(line: Variation) -> Analysis:
+    """What the rules alone tell."""
+    return Analysis(line, final_verdict(line.position) or UNKNOWN, dict.fromkeys(line.position.legal_moves(), UNKNOWN))
+
+
+def estimate(thinker: Thinker, line: Variation, limit: Limit) -> Estimate:
+    return Estimate(thinker.name, thinker.think(line, limit))
 
 
 class Analyst:
@@ -37,7 +85,7 @@ class Analyst:
         self._solver = solver
         self._line = line
         self._listener = listener
-        self._analysis = Analysis(line, UNKNOWN, dict.fromkeys(line.position.legal_moves(), UNKNOWN))
+        self._analysis = unsolved(line)
         self._estimate_ms = min(round(time_ms * ESTIMATE_SHARE), LONGEST_ESTIMATE_MS) if time_ms else 0
         self._deadline = None if time_ms is None else monotonic() + (time_ms - self._estimate_ms) / 1000
 
@@ -90,8 +138,7 @@ class Analyst:
 
     def _estimate(self) -> None:
         self._announce("estimating")
-        move, info = self._solver.search(self._line, Limits(movetime=max(self._estimate_ms, 1)))
-        self._analysis.estimate = info if info.pv else Info(info.depth, info.score, pv=(move,))
+        self._analysis.estimate = estimate(self._solver, self._line, Limit(movetime_ms=max(self._estimate_ms, 1)))
 
     def _share_time(self, moves: Iterable[str], attempt: Callable[[str, int | None], bool]) -> None:
         """Give each move an equal share, and go round again with what the easy ones left."""

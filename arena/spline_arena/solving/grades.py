@@ -1,4 +1,4 @@
-"""The grades of a run, summed up for each engine."""
+"""The grades of a run, summed up for each engine, and what a grade proves of a game."""
 
 import math
 from collections import Counter
@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import NormalDist
 
-from ..model.grades import GameGrade as GameGrade
-from ..model.grades import Mistake as Mistake
+from spline_rules import Game, Side
+
+from ..model.grades import GameGrade
+from ..model.records import GameRecord
 
 _Z_95 = NormalDist().inv_cdf(0.975)
 
@@ -56,3 +58,19 @@ def grades_by_engine(names: Iterable[str], games: Iterable[GameGrade]) -> list[E
         for mistake in game.mistakes:
             engines[game.mover(mistake.ply)].mistakes_by_ply[mistake.ply] += 1
     return sorted(engines.values(), key=lambda engine: (engine.rate is None, engine.rate, -engine.decisions))
+
+
+def proven_winners(grade: GameGrade, record: GameRecord, game: Game) -> dict[int, Side]:
+    """Who wins with best play just before each graded ply. Only a mistake changes that, so it needs no solver."""
+    mistakes = {mistake.ply for mistake in grade.mistakes}
+    if grade.decisions:
+        last_to_decide = game.turn_at(grade.decisions[-1] - 1)
+        winner = last_to_decide.other if grade.decisions[-1] in mistakes else last_to_decide
+    elif record.winner and not record.fault:
+        winner = Side(record.winner)
+    else:
+        return {}
+    winners = {}
+    for ply in reversed(range(grade.first_ply + grade.unsolved, grade.last_ply + 1)):
+        winner = winners[ply] = game.turn_at(ply - 1) if ply in mistakes else winner
+    return winners

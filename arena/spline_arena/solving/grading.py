@@ -7,61 +7,57 @@ from typing import Literal
 
 from spline_rules import Game
 
+from ..model.events import Advanced, Listener, Warned, ignore
 from ..model.grades import GameGrade, Mistake
 from ..model.records import GameRecord
 from ..model.variation import Variation
 from ..store import RunEditor, RunReader
 from ..support.errors import ArenaError
-from ..terminal.console import warn
-from ..terminal.progress import Progress
-from .engines import SolverClient, Value, is_quickly_solved
-
-LARGE_BOARD_HASH_MB = 256
-LARGE_BOARD_TIME_MS = 100
+from .budget import default_position_ms, many_positions_hash_mb
+from .solver import SolverClient, Value, require_solver
 
 Judgement = Literal["no decision", "kept the win", "mistake", "unsolved"]
 
 
-def update_grades(run: RunReader, time_ms: int | None) -> list[GameGrade]:
+def update_grades(run: RunReader, time_ms: int | None = None, listener: Listener = ignore) -> list[GameGrade]:
     """Bring the run's stored grades up to date and return them. What is done is stored even on Ctrl-C."""
-    if time_ms is None and not is_quickly_solved(run.tournament.rules):
-        time_ms = LARGE_BOARD_TIME_MS
+    require_solver(run.tournament.rules)
+    time_ms = time_ms or default_position_ms(run.tournament.rules)
     grades = {grade.id: grade for grade in run.grades()}
     unstored: list[GameGrade] = []
     try:
-        with closing(_new_grades(run, grades, time_ms)) as new_grades:
+        with closing(_new_grades(run, grades, time_ms, listener)) as new_grades:
             for grade in new_grades:
                 grades[grade.id] = grade
                 unstored.append(grade)
     finally:
         if unstored:
-            _store(run, unstored)
+            _store(run, unstored, listener)
     return [grades[game_id] for game_id in sorted(grades)]
 
 
-def _store(run: RunReader, grades: list[GameGrade]) -> None:
+def _store(run: RunReader, grades: list[GameGrade], listener: Listener) -> None:
     try:
         with RunEditor.reopen(run.folder) as editor:
             editor.add_grades(grades)
     except ArenaError as error:
-        warn(f"the grades could not be kept: {error}")
+        listener(Warned(f"the grades could not be kept: {error}"))
 
 
-def _new_grades(run: RunReader, earlier: dict[int, GameGrade], time_ms: int | None) -> Generator[GameGrade, None, None]:
+def _new_grades(
+    run: RunReader, earlier: dict[int, GameGrade], time_ms: int | None, listener: Listener
+) -> Generator[GameGrade, None, None]:
     """Grade the games that have no grade yet, and those of which this much time might solve more."""
     rules = run.tournament.rules
     done = {grade.id for grade in earlier.values() if not _could_improve(grade, time_ms)}
     waiting = run.count() - len(done)
     if waiting <= 0:
         return
-    with (
-        SolverClient(rules, None if is_quickly_solved(rules) else LARGE_BOARD_HASH_MB) as solver,
-        Progress(waiting) as bar,
-    ):
+    with SolverClient(rules, many_positions_hash_mb(rules), listener) as solver:
         grader = Grader(solver, rules, time_ms)
         for count, game in enumerate((game for game in run.games() if game.id not in done), start=1):
             yield grader.grade(game)
-            bar.show("games graded", count)
+            listener(Advanced("games graded", count, waiting))
 
 
 def _could_improve(grade: GameGrade, time_ms: int | None) -> bool:
@@ -91,7 +87,7 @@ class Grader:
             if judgement != "no decision":
                 decisions.insert(0, ply)
             if judgement == "mistake":
-                mistakes.insert(0, Mistake(ply, move, self._winning_moves(line)))
+                mistakes.insert(0, Mistake(ply, move, self._solver.winning_moves(line, self._time_ms)))
         first_ply, last_ply = game.opening_plies + 1, len(game.moves)
         return GameGrade(
             game.id, game.white, game.black, first_ply, last_ply, unsolved, self._time_ms, decisions, mistakes
@@ -115,10 +111,6 @@ class Grader:
             elif value != "win":
                 return "kept the win"
         return judgement
-
-    def _winning_moves(self, line: Variation) -> list[str]:
-        proven = self._solver.solve(line, self._time_ms).best_line
-        return [move for move in line.position.legal_moves() if move in proven or self._value(line, move) == "win"]
 
     def _value(self, line: Variation, move: str) -> Value:
         return self._solver.value_of_move(line, move, self._time_ms)

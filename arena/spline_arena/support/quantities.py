@@ -48,6 +48,14 @@ def read_bytes(text: str) -> int:
     return int(_read(text, _BYTES, "a size with a unit, such as 512MB or 2GB"))
 
 
+def read_megabytes(text: str) -> int:
+    """For a setting that counts in megabytes, so a bare number is that too."""
+    megabytes = _read(text, {**_BYTES, "": 2**20}, "a size, such as 512MB or 2GB") / 2**20
+    if megabytes < 1:
+        raise ValueError(f"{text} is less than 1MB")
+    return int(megabytes)
+
+
 def _read(text: str, units: Mapping[str, int], expected: str) -> Decimal:
     found = _QUANTITY.fullmatch(" ".join(text[:100].lower().split()).replace("\N{MINUS SIGN}", "-"))
     if not found or found[2] not in units or found[1].startswith("0,") or len(text) > 100:

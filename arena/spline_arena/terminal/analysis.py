@@ -5,10 +5,11 @@ from textwrap import shorten
 
 from rich.text import Text
 
-from spline_protocol.messages import Info
+from spline_protocol.messages import Score
 
-from ..solving.analysis import Analysis
-from ..solving.engines import Verdict
+from ..presentation.searches import describe_effort
+from ..solving.analysis import Analysis, Estimate
+from ..solving.solver import UNKNOWN, Verdict
 from ..support.text import duration, plural
 from .board import board
 from .layout import Block, paragraph
@@ -22,25 +23,27 @@ def as_text(analysis: Analysis, value_only: bool, time_ms: int | None) -> Iterat
     moves, verdict = analysis.line.moves, analysis.verdict
     yield [board(analysis.line.position, moves[-1] if moves else None)]
     summary = paragraph(_headline(analysis, time_ms), "bold")
-    if analysis.estimate:
-        summary += _describe_estimate(analysis.estimate, analysis.line.position.turn.title())
-    elif verdict.ends_at_ply:
+    if verdict.ends_at_ply:
         summary += paragraph(" ".join(verdict.best_line), bullet="Best line: ")
+    if analysis.estimate:
+        summary += _describe_estimate(analysis.estimate, analysis)
     yield summary
     if value_only:
         return
     if solved := {move: verdict for move, verdict in analysis.moves.items() if verdict.value != "unknown"}:
         yield _table_of_moves(solved) + paragraph(" ".join(analysis.moves_that("unknown")), bullet="Unsolved: ")
-    if time_ms and not analysis.estimate and not all(move.ends_at_ply for move in analysis.moves.values()):
+    if time_ms and verdict.value != "unknown" and not all(move.ends_at_ply for move in analysis.moves.values()):
         yield paragraph(f"{duration(time_ms)} was too short to follow every move to the end; --time gives more.")
 
 
 def _headline(analysis: Analysis, time_ms: int | None) -> str:
     position, verdict = analysis.line.position, analysis.verdict
     if outcome := position.outcome:
-        result = f"{outcome.winner.title()} won" if outcome.winner else f"it was drawn by {outcome.reason}"
-        return f"The game is over: {result} on ply {position.ply}."
+        result = f"{outcome.winner.title()} won" if outcome.winner else "it was drawn"
+        return f"The game is over: {result} on ply {position.ply}, {position.game.describe_ending(position)}."
     mover = f"{position.turn.title()} to move"
+    if position.game.solvable == "no":
+        return f"{mover}. There is no solver for {position.game.title}, so nothing is proved."
     if verdict.value == "unknown":
         return f"{mover}. Not solved{f' in {duration(time_ms)}; --time gives more' if time_ms else ''}."
     move = f" by {verdict.best_line[0]}" if verdict.value == "win" else ""
@@ -48,15 +51,22 @@ def _headline(analysis: Analysis, time_ms: int | None) -> str:
     return f"{mover} {_VERBS[verdict.value]}{move}{end}."
 
 
-def _describe_estimate(info: Info, mover: str) -> Block:
-    if info.score is None:
-        return paragraph(f"Estimate: a search would play {info.pv[0]}.")
-    if info.score.unit == "cp":
-        score = f"{info.score.value / 100:+.2f}"
-    else:
-        score = f"a {'win' if info.score.value > 0 else 'loss'} in {plural(abs(info.score.value), 'move')}"
-    estimate = paragraph(f"Estimate: {score} for {mover}, from a search to depth {info.depth}.")
-    return estimate + paragraph(" ".join(info.pv), bullet="Likely line: ")
+def _describe_estimate(estimate: Estimate, analysis: Analysis) -> Block:
+    move, score, depth, nodes, *_ = estimate.thought
+    value = analysis.moves.get(move, UNKNOWN).value
+    words = [f"{estimate.engine} would play {move}" + (f", which {_VERBS[value]}." if value in _VERBS else ".")]
+    if score:
+        words.append(f"It sees {_describe_score(score)} for {analysis.line.position.turn.title()}.")
+    if effort := describe_effort(depth, nodes):
+        words.append(f"Its search: {effort}.")
+    likely = " ".join(estimate.line) if len(estimate.line) > 1 else ""
+    return paragraph(" ".join(words), bullet="Estimate: ") + paragraph(likely, bullet="Likely line: ")
+
+
+def _describe_score(score: Score) -> str:
+    if score.unit == "cp":
+        return f"{score.value / 100:+.2f}"
+    return f"a {'win' if score.value > 0 else 'loss'} in {plural(abs(score.value), 'move')}"
 
 
 def _table_of_moves(moves: dict[str, Verdict]) -> Block:

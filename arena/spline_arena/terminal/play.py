@@ -13,7 +13,6 @@ from .board import WIDEST, board, legend
 from .console import results
 
 LONGEST_INPUT = 40
-_DRAWS = {"repetition": "the same position came up three times", "move-limit": "the game reached its move limit"}
 
 
 class Prompt:
@@ -30,7 +29,7 @@ class Prompt:
 
     def run(self) -> None:
         game, side = self._sitting.game, self._sitting.side
-        _say(f"{game.name} {game.size}x{game.size}: you are {side.title()} against {self._opponent}.", "bold")
+        _say(f"{game.title} {game.size}x{game.size}: you are {side.title()} against {self._opponent}.", "bold")
         self._help()
         self._restart()
         while (typed := self._ask()) not in ("quit", "q", "exit", "resign"):
@@ -59,9 +58,19 @@ class Prompt:
             return "?"
         if not sys.stdin.isatty():
             print(printable(typed))
-        return shorten("-".join(typed.lower().replace("-", " ").split()), LONGEST_INPUT)
+        return shorten(self._joined(typed.lower()), LONGEST_INPUT)
+
+    def _joined(self, typed: str) -> str:
+        """Spaces may stand beside the signs between a move's cells, or in place of them."""
+        game, words = self._sitting.game, typed.split()
+        cells = game.geometry.cells_in(typed)
+        alike = [move for move in self._sitting.position.legal_moves() if game.geometry.cells_in(move) == cells]
+        if len(words) > 1 and words == list(cells):
+            return alike[0] if len(alike) == 1 else "-".join(words)
+        return "".join(words)
 
     def _play(self, move: str) -> None:
+        before = self._sitting.position
         try:
             self._sitting.play(move)
         except MalformedMove:
@@ -70,8 +79,9 @@ class Prompt:
         except IllegalMove as error:
             _say(f"You cannot play {move}: {error}. Try again, or type help.", "yellow")
             return
-        # A lift can make balls drop, which is hard to follow once the reply is on the board too.
-        if self._sitting.position.outcome or "-" in move:
+        # Balls that move or leave are hard to follow once the reply is on the board too.
+        effect = before.game.effect(before, self._sitting.moves[-1])
+        if self._sitting.position.outcome or effect.moved or effect.removed:
             self._show()
         if self._sitting.awaits_reply:
             self._reply()
@@ -99,10 +109,11 @@ class Prompt:
             _say(self._result(position.outcome), "bold")
 
     def _result(self, outcome: Outcome) -> str:
+        how = self._sitting.game.describe_ending(self._sitting.position)
         if outcome.winner is None:
-            return f"A draw: {_DRAWS.get(outcome.reason, outcome.reason)}."
+            return f"The game is drawn {how}."
         winner = "You win" if outcome.winner is self._sitting.side else f"{self._opponent} wins"
-        return f"{winner} as {outcome.winner.title()}, with the line {' '.join(outcome.line)}."
+        return f"{winner} as {outcome.winner.title()}, {how}."
 
     def _hint(self) -> None:
         with results().status("Looking for a hint", spinner="line"):
@@ -110,7 +121,8 @@ class Prompt:
         if thought is None:
             _say("The game is over.")
             return
-        move, mate = thought
+        move, score = thought.move, thought.score
+        mate = score.value if score and score.unit == "mate" else None
         if mate is None:
             _say(f"Hint: try {move}.")
         elif mate > 0:
@@ -138,10 +150,8 @@ class Prompt:
             self._show()
 
     def _help(self) -> None:
-        _say("To win, fill a row, a column or a long diagonal of any level but the top.")
-        _say("To place a ball, type its level, file and rank, such as 1b2.")
-        if self._sitting.game.name == "spline-plus":
-            _say("To move a ball of yours that holds up at most one, type both cells: 1a1-2b2.")
+        for sentence in self._sitting.game.instructions:
+            _say(sentence)
         _say("You can also type hint, undo, moves, new, help or quit.")
         results().print(Text("\n") + legend(), soft_wrap=True)
 
