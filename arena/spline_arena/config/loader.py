@@ -82,7 +82,7 @@ def _resolve(config: Config, path: Path, openings: str) -> Tournament:
         openings=printable(openings),
         concurrency=config.concurrency,
         seed=config.seed,
-        timeouts=Timeouts(timeouts.startup, timeouts.move, timeouts.margin, timeouts.build),
+        timeouts=Timeouts(timeouts.startup, timeouts.move, timeouts.margin, timeouts.build, timeouts.quit),
         rounds=config.rounds,
         sprt=SprtSettings(**dict(config.sprt or {})),
     )
@@ -100,6 +100,7 @@ def _resolve_engine(engine: EngineSection, usual_limit: LimitSection | None, bas
         dir=os.path.expanduser(engine.dir),
         build=engine.build,
         files=tuple(engine.files),
+        outputs=tuple(engine.outputs),
         env=engine.env,
         options=engine.options,
         memory_bytes=engine.memory,

@@ -15,7 +15,7 @@ from .fields import LONGEST_NAME, Command, Line, Memory, Name, Text, millisecond
 MOST_ENGINES = 1000
 MOST_GAMES = 10**9
 MOST_CONCURRENCY = 1024
-MAY_BE_EMPTY = ("timeouts", "sprt", "options", "env", "files")
+MAY_BE_EMPTY = ("timeouts", "sprt", "options", "env", "files", "outputs")
 
 Count = Annotated[int, *whole_number(1, 10**15)]
 Time = Annotated[int, *milliseconds()]
@@ -45,16 +45,18 @@ class LimitSection(Section):
     movetime: Annotated[int, *milliseconds(bare=True)] = about("Time for each move. A bare number is milliseconds.")
     nodes: Count = about("Nodes for each move; playouts, for mcts.")
     depth: Count = about("Depth in plies for each move.")
-    clock: Time = about("Time for the whole game.")
+    clock: TimeOrZero = about("Time for the whole game. It may be 0s with an increment.")
     increment: TimeOrZero = about("Added to the clock after each move.", 0)
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
-        if self.increment and not self.clock:
+        if self.increment and self.clock is None:
             raise ValueError("an increment needs a clock, as in {clock: 2s, increment: 20ms}")
-        if self.movetime and self.clock:
+        if self.clock == 0 and not self.increment:
+            raise ValueError("a clock of 0s needs an increment, as in {clock: 0s, increment: 100ms}")
+        if self.movetime and self.clock is not None:
             raise ValueError("give movetime or clock, not both")
-        if not (self.movetime or self.nodes or self.depth or self.clock):
+        if not (self.movetime or self.nodes or self.depth or self.clock or self.increment):
             raise ValueError("give movetime, nodes, depth or clock")
         return self
 
@@ -66,6 +68,7 @@ class TimeoutsSection(Section):
     move: Time = about("For a move that has only a nodes or depth limit.", Timeouts.move_ms)
     margin: TimeOrZero = about("How late a move may be before it loses on time.", Timeouts.margin_ms)
     build: Time = about("For an engine's build.", Timeouts.build_ms)
+    quit: TimeOrZero = about("For an engine to exit after quit, before it is killed.", Timeouts.quit_ms)
 
 
 class SprtSection(Section):
@@ -111,7 +114,8 @@ class EngineSection(EngineIdentity):
     dir: Text = about("The working folder, relative to this file.", ".")
     env: dict[Line, Text] = about("Added to the arena's environment.", {})
     files: list[Text] = about("Files or folders that it needs, beyond those that command and build name.", [])
-    memory: Memory = about("A cap on the memory of each of its processes.")
+    outputs: list[Text] = about("Files or folders that it writes, which are no part of the program.", [])
+    memory: Memory = about("A cap on the memory that it has in use. Replaces the tournament's.")
 
     @field_validator("options")
     @classmethod

@@ -39,10 +39,13 @@ def _engine(spec: EngineSpec) -> dict[str, Any]:
         "command": None if builtin else _relative_to_dir(spec, spec.command),
         "build": _relative_to_dir(spec, spec.build),
         "dir": None if builtin else os.path.abspath(os.path.join(spec.base, spec.dir)),
-        "limit": _with_units({key: value for key, value in asdict(spec.limit).items() if value}),
+        "limit": _with_units(
+            {key: value for key, value in asdict(spec.limit).items() if value or (key, value) == ("clock_ms", 0)}
+        ),
         "options": dict(spec.options),
         "env": dict(spec.env),
         "files": [os.path.join(spec.base, file) for file in spec.files],
+        "outputs": list(spec.outputs),
         "memory": spec.memory_bytes and f"{spec.memory_bytes >> 10}KB",
     }
     return {key: value for key, value in settings.items() if value}

@@ -1,6 +1,7 @@
 """A tournament with every default filled in: what a config means, what a run stores and what a worker is sent."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from spline_rules import Game, get_game
 
@@ -8,6 +9,12 @@ from ..support.text import duration
 
 BUILTIN_ENGINES = ("random", "greedy", "mcts", "alphabeta", "perfect")
 PYTHON = "{python}"
+
+SandboxView = Literal["files", "folder"]
+"""What an engine in the sandbox sees as its own: the files that its entry names, or its `base` and nothing else.
+
+An entry that a stranger wrote must have the second, as it could name any file.
+"""
 
 
 @dataclass(frozen=True)
@@ -25,7 +32,7 @@ class Limit:
     def __str__(self) -> str:
         parts = [
             self.movetime_ms and f"{duration(self.movetime_ms)} a move",
-            self.clock_ms and f"{duration(self.clock_ms)} + {duration(self.increment_ms)}",
+            self.clock_ms is not None and f"{duration(self.clock_ms)} + {duration(self.increment_ms)}",
             self.nodes and f"{self.nodes:,} nodes",
             self.depth and f"depth {self.depth}",
         ]
@@ -38,11 +45,15 @@ class Timeouts:
     move_ms: int = 60_000
     margin_ms: int = 100
     build_ms: int = 600_000
+    quit_ms: int = 2000
 
 
 @dataclass(frozen=True)
 class EngineSpec:
-    """`command` and `build` are as the user wrote them; relative paths start from `base`, the config's folder."""
+    """`command` and `build` are as the user wrote them, and run in `dir`, which is relative to `base`.
+
+    Whatever builds or starts a spec obeys its `sandbox`, `pause` and `memory_bytes`.
+    """
 
     name: str
     command: tuple[str, ...]
@@ -54,6 +65,15 @@ class EngineSpec:
     env: dict[str, str] = field(default_factory=dict)
     options: dict[str, str] = field(default_factory=dict)
     memory_bytes: int | None = None
+    outputs: tuple[str, ...] = ()
+    sandbox: SandboxView | None = None
+    pause: bool = False
+    looks_in_base: bool = False
+    """Only in runs of format 1, where a word that named no file in `dir` could name one in `base`."""
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.command == builtin_command(self.command[-1])
 
 
 def builtin_command(name: str) -> tuple[str, ...]:
@@ -84,6 +104,17 @@ class Tournament:
     timeouts: Timeouts = Timeouts()
     rounds: int | None = None
     sprt: SprtSettings = SprtSettings()
+    sandbox: bool = False
+    pause: bool = False
+    cores: int | None = None
+    memory_bytes: int | None = None
+
+    def on_its_terms(self, spec: EngineSpec) -> EngineSpec:
+        """An engine that joins from a folder of its own, held to this tournament's sandbox, pause and memory."""
+        caps = [cap for cap in (spec.memory_bytes, self.memory_bytes) if cap]
+        if self.sandbox:
+            return replace(spec, sandbox="folder", pause=True, memory_bytes=self.memory_bytes)
+        return replace(spec, pause=self.pause, memory_bytes=min(caps, default=None))
 
     @property
     def rules(self) -> Game:

@@ -12,14 +12,11 @@ class Clock:
     def __init__(self, limit: Limit, timeouts: Timeouts) -> None:
         self.running = limit.clock_ms is not None
         self.go = format_command(Go(Limits(movetime=limit.movetime_ms, depth=limit.depth, nodes=limit.nodes)))
-        self._limit = limit
         self._increment_ms = limit.increment_ms
         self._timeouts = timeouts
-        self.reset()
-
-    def reset(self) -> None:
-        allowed_ms = self._limit.clock_ms or self._limit.movetime_ms
-        self._remaining_ms = float(self._limit.clock_ms or 0)
+        # A clock that starts empty is lent its increment for the first move.
+        self._remaining_ms = float(limit.clock_ms or limit.increment_ms)
+        allowed_ms = self._remaining_ms or limit.movetime_ms
         self.allowed_seconds = (allowed_ms + self._timeouts.margin_ms if allowed_ms else self._timeouts.move_ms) / 1000
 
     def times(self, white: "Clock", black: "Clock") -> str:
