@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from spline_arena.terminal.board import board
+from spline_arena.terminal.board import board, board_after
 from spline_rules import get_game
 from support.cli import arena
 from support.data import TESTS
@@ -62,13 +62,13 @@ def test_the_largest_board_fits_an_ascii_terminal():
 
 def test_an_engine_that_cheats_is_reported():
     errors = play(*FLAWED, "floats", typed=["1a1"], code=1).stderr
-    assert "illegal move '4a1'" in errors
+    assert "illegal move 4a1" in errors
     assert "< bestmove 4a1" in errors
 
 
 def test_the_picture_marks_the_last_move_and_the_line_without_colour():
     moves = ["1a1", "1b1", "1a2", "1c1", "1b2", "1d1", "1c2", "2a1", "1a1-1d2"]
-    picture = board(get_game("spline-plus").start().after(moves), moves[-1]).plain
+    picture = board_after(get_game("spline-plus"), moves).plain
     assert [row.rstrip() for row in picture.splitlines()][2:4] == [
         "2*W**W**W*(W)   2 -  -  -    2 -  -",
         "1<B> B  B  B    1 .  .  .    1 -  -    1 -",

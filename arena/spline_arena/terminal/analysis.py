@@ -11,7 +11,7 @@ from ..presentation.searches import describe_effort
 from ..solving.analysis import Analysis, Estimate
 from ..solving.solver import UNKNOWN, Verdict
 from ..support.text import duration, plural
-from .board import board
+from .board import board_after
 from .layout import Block, paragraph
 
 _VERBS = {"win": "wins", "draw": "draws", "loss": "loses"}
@@ -21,7 +21,7 @@ WIDEST_ROW = 80
 
 def as_text(analysis: Analysis, value_only: bool, time_ms: int | None) -> Iterator[Block]:
     moves, verdict = analysis.line.moves, analysis.verdict
-    yield [board(analysis.line.position, moves[-1] if moves else None)]
+    yield [board_after(analysis.line.position.game, moves)]
     summary = paragraph(_headline(analysis, time_ms), "bold")
     if verdict.ends_at_ply:
         summary += paragraph(" ".join(verdict.best_line), bullet="Best line: ")

@@ -9,7 +9,7 @@ from spline_rules import IllegalMove, MalformedMove, Outcome
 
 from ..human.sitting import Sitting
 from ..support.text import plural, printable, shorten, suggestion
-from .board import WIDEST, board, legend
+from .board import WIDEST, board_after, legend
 from .console import results
 
 LONGEST_INPUT = 40
@@ -102,7 +102,7 @@ class Prompt:
     def _show(self) -> None:
         position = self._sitting.position
         results().print(
-            Text("\n") + board(position, self._sitting.moves[-1] if self._sitting.moves else None) + "\n",
+            Text("\n") + board_after(position.game, self._sitting.moves) + "\n",
             soft_wrap=True,
         )
         if position.outcome:
@@ -153,7 +153,7 @@ class Prompt:
         for sentence in self._sitting.game.instructions:
             _say(sentence)
         _say("You can also type hint, undo, moves, new, help or quit.")
-        results().print(Text("\n") + legend(), soft_wrap=True)
+        results().print(Text("\n") + legend(self._sitting.game), soft_wrap=True)
 
 
 def _say(text: str, style: str = "") -> None:
