@@ -2,11 +2,12 @@
 
 from .catalogue import game_names, get_game
 from .drawing import draw
-from .errors import IllegalMove, MalformedMove, RulesError
+from .errors import BrokenGame, IllegalMove, MalformedMove, RulesError
 from .game import Game, Outcome, Position, Side, perft
 from .moves import Colour, Effect, Pick
 
 __all__ = [
+    "BrokenGame",
     "Colour",
     "Effect",
     "Game",

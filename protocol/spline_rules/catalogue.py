@@ -38,7 +38,6 @@ def _instance(name: str, size: int) -> Game:
     kind = game_class(name)
     if name in BUNDLED or size not in kind.sizes:
         return kind(size)
-    from .plugins import blaming
+    from .plugins import guarded
 
-    with blaming(name):
-        return kind(size)
+    return guarded(kind, size)

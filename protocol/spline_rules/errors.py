@@ -8,3 +8,7 @@ class MalformedMove(RulesError):
 
 class IllegalMove(RulesError):
     """A well-spelled move that cannot be played in this position."""
+
+
+class BrokenGame(Exception):
+    """A fault in a game's own code. It is no RulesError, so that nobody blames a player's move for it."""

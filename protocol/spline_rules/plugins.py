@@ -9,8 +9,8 @@ from functools import cache, reduce
 from importlib import import_module
 from typing import NamedTuple
 
-from .errors import RulesError
-from .game import Game
+from .errors import BrokenGame, IllegalMove, RulesError
+from .game import Game, Position
 from .geometry import SIZES
 
 GROUP = "spline_rules.games"
@@ -31,7 +31,7 @@ def load_plugin(name: str) -> type[Game] | None:
     if name not in _entries():
         return None
     entry, *rivals = _entries()[name]
-    with blaming(name):
+    with _loading(name):
         if rivals:
             raise RulesError(f"{rivals[0].package} adds a game of the same name")
         module, _, path = entry.target.partition("[")[0].partition(":")
@@ -54,15 +54,51 @@ def require_declarations(kind: type[Game]) -> None:
         raise RulesError(f"its sizes must be among {SIZES}, not {kind.sizes!r}")
 
 
+def guarded(kind: type[Game], size: int) -> Game:
+    """A plug-in's game, in which a fault of the rules is named as one, and never taken for a player's."""
+    with _loading(kind.name):
+        game = kind(size)
+    list_moves, play_move = game.legal_moves, game.play
+
+    def broken(position: Position, error: Exception) -> BrokenGame:
+        advice = f"To test it: python -m spline_rules.contract {kind.name}"
+        return BrokenGame(f"{_blame(kind.name, error)}, in {position.fen()}. {advice}")
+
+    def legal_moves(position: Position) -> list[str]:
+        try:
+            return list_moves(position)
+        except Exception as error:
+            raise broken(position, error) from error
+
+    def play(position: Position, move: str) -> Position:
+        try:
+            after = play_move(position, move)
+            if not (after.outcome or list_moves(after)):
+                raise BrokenGame(f"{move} leaves no legal move, but no outcome")
+        except Exception as error:
+            if move.lower() in legal_moves(position):
+                raise broken(position, error) from error
+            if isinstance(error, RulesError | BrokenGame):
+                raise
+            raise IllegalMove(f"{move!r} is not a legal move") from error
+        return after
+
+    vars(game).update(legal_moves=legal_moves, play=play)
+    return game
+
+
 @contextmanager
-def blaming(name: str) -> Iterator[None]:
-    """Turn whatever a plug-in's code raises into an error that names the plug-in."""
+def _loading(name: str) -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
-        package, target = _entries()[name][0]
-        cause = error if isinstance(error, RulesError) else f"{type(error).__name__}: {error}"
-        raise RulesError(f"the plug-in for {name} ({target}, from {package}) is broken: {cause}") from error
+        raise RulesError(_blame(name, error)) from error
+
+
+def _blame(name: str, error: BaseException) -> str:
+    package, target = _entries()[name][0]
+    cause = error if isinstance(error, RulesError | BrokenGame) else f"{type(error).__name__}: {error}"
+    return f"the plug-in for {name} ({target}, from {package}) is broken: {cause}"
 
 
 @cache

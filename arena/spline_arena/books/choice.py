@@ -53,15 +53,17 @@ def choose_openings(book: Sequence[Opening] | None, game: Game, pairs: int, seed
     return random.sample(book, len(book))[:wanted]
 
 
-def _random_openings(game: Game, count: int, random: Random) -> list[Opening]:
+def _random_openings(game: Game, count: int, random: Random, plies: int = RANDOM_PLIES) -> list[Opening]:
+    """Openings that leave the game unfinished: shorter ones, in a game that always ends sooner."""
     # A small board has few openings, so the number of tries is bounded rather than the number found.
     found: dict[Opening, None] = {}
     for _ in range(2 * count):
-        position, moves = game.start(), []
-        for _ in range(RANDOM_PLIES):
+        position, moves = game.start(), list[str]()
+        while len(moves) < plies and not position.outcome:
             moves.append(random.choice(position.legal_moves()))
             position = position.play(moves[-1])
-        found[tuple(moves)] = None
+        if not position.outcome:
+            found[tuple(moves)] = None
         if len(found) == count:
             break
-    return list(found)
+    return list(found) or _random_openings(game, count, random, plies - 1)

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 import click
 
-from spline_rules import RulesError
+from spline_rules import BrokenGame, RulesError
 
 from ..support.errors import ArenaError, BadInput
 from ..support.text import printable
@@ -40,7 +40,7 @@ class Commands(click.Group):
         except BrokenPipeError:
             _discard_stdout()
             raise SystemExit(0) from None
-        except RulesError as error:
+        except (RulesError, BrokenGame) as error:
             _fail(str(error), BadInput.exit_code)
         except ArenaError as error:
             _fail(str(error), error.exit_code)

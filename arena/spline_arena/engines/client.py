@@ -165,7 +165,7 @@ class EngineClient:
         position = self._unfinished_position(moves, fen)
         answer, info, taken = self._ask(SetPosition(tuple(moves), fen), Go(limits), BestMove, seconds, on_info)
         self._after(position, answer.move)
-        return Thought(answer.move.lower(), info.score, info.depth, info.nodes, info.pv, taken)
+        return Thought(self.game.spelling(answer.move), info.score, info.depth, info.nodes, info.pv, taken)
 
     def solve(
         self,
@@ -192,7 +192,8 @@ class EngineClient:
             move, info, taken = self._best_move(request, seconds)
         except EngineFailure as failure:
             raise self.error(failure) from None
-        return move.lower(), self._after(position, move), info, taken
+        after = self._after(position, move)
+        return self.game.spelling(move), after, info, taken
 
     def error(self, failure: EngineFailure | str) -> EngineError:
         """The error for a failure, or for a misdeed that the caller has put in words."""

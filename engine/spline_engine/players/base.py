@@ -27,6 +27,10 @@ def hash_bytes(search: Search) -> int:
     return int(search.options["Hash"]) * MEGABYTE
 
 
+def has_kernel(position: Position) -> bool:
+    return position.game.name in kernel.GAMES
+
+
 class KernelEngine(Engine):
     author = "the spline-arena project"
 
@@ -43,6 +47,8 @@ class KernelEngine(Engine):
     def perft(self, position: Position, depth: int, search: Search) -> int | None:
         if position.outcome or depth == 0:
             return int(depth == 0)
+        if not has_kernel(position):
+            return super().perft(position, depth, search)
         kernel = self.kernel_for(position.game)
         budget = kernel.budget(PERFT_CHECK_INTERVAL)
         budget.allow(None, search.should_stop)

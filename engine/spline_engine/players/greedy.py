@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from spline_protocol import Search
+from spline_protocol import Search, every_game
 from spline_rules import Position
 
-from .base import KernelEngine
+from .base import KernelEngine, has_kernel
 
 if TYPE_CHECKING:
     from ..kernel.node import Node
@@ -15,8 +15,13 @@ if TYPE_CHECKING:
 
 class Player(KernelEngine):
     name = "greedy"
+    games = every_game()
 
     def choose(self, position: Position, search: Search) -> str:
+        if not has_kernel(position):
+            from .on_rules import greedy_move
+
+            return greedy_move(position, search)
         kernel = self.kernel_for(position.game)
         return kernel.move_name(search.random.choice(greedy_moves(kernel.root(position))))
 

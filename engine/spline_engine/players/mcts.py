@@ -5,11 +5,11 @@ from __future__ import annotations
 from math import log10
 from typing import TYPE_CHECKING
 
-from spline_protocol import Score, Search
+from spline_protocol import Score, Search, every_game
 from spline_rules import Position
 
 from ..tables.options import MCTS_OPTIONS
-from .base import HASH, KernelEngine, hash_bytes
+from .base import HASH, KernelEngine, has_kernel, hash_bytes
 from .effort import Effort
 
 if TYPE_CHECKING:
@@ -22,22 +22,35 @@ CHECK_INTERVAL = 64
 
 class Player(KernelEngine):
     name = "mcts"
+    games = every_game()
     options = (HASH, *MCTS_OPTIONS)
 
     def choose(self, position: Position, search: Search) -> str:
+        depth, playouts = UNLIMITED_DEPTH, None
+        if search.limits.depth is not None:
+            playouts = max(search.limits.depth, 1) * PLAYOUTS_PER_DEPTH
+            depth = min(max(search.limits.depth, 1), UNLIMITED_DEPTH)
+        if not has_kernel(position):
+            return _choose_on_rules(position, search, depth, playouts)
         kernel = self.kernel_for(position.game)
         root = kernel.root(position)
         effort = Effort(kernel, search, CHECK_INTERVAL)
         tree = self.tables.get(kernel.tree, hash_bytes(search), effort)
         tree.configure(search.options)
-        depth, playouts = UNLIMITED_DEPTH, None
-        if search.limits.depth is not None:
-            playouts = max(search.limits.depth, 1) * PLAYOUTS_PER_DEPTH
-            depth = min(max(search.limits.depth, 1), UNLIMITED_DEPTH)
         effort.allow(playouts, progress=lambda: _report(tree, effort))
         tree.grow(root, depth, kernel.dice(search.random.getrandbits(64)), effort.budget)
         _report(tree, effort)
         return kernel.move_name(tree.best_line()[0][0])
+
+
+def _choose_on_rules(position: Position, search: Search, depth: int, playouts: int | None) -> str:
+    from .on_rules import RulesTree
+
+    tree = RulesTree(position, search, hash_bytes(search), depth)
+    tree.grow(playouts)
+    moves, shares = zip(*tree.best_line(), strict=True)
+    search.report(depth=len(moves), score=_as_score(shares[0]), nodes=tree.playouts, pv=moves)
+    return str(moves[0])
 
 
 def _report(tree: Tree, effort: Effort) -> None:

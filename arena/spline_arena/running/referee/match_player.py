@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import Self
 
+from spline_rules import BrokenGame
+
 from ...engines.client import EngineClient, EngineError
 from ...engines.launch import EngineRefused
 from ...engines.transcript import GameLog
 from ...model.records import Batch, GameRecord, Match, OptionValues
 from ...model.tournament import EngineSpec, Tournament
+from ...support.errors import ArenaError
 from .judge import Referee
 from .pool import EnginePool, Seat
 
@@ -42,7 +45,10 @@ class MatchPlayer:
         for task in batch.tasks:
             first, second = self._engine(seats[0], match.first_options), self._engine(seats[1], match.second_options)
             white, black = (second, first) if (task.id - match.first_id) % 2 else (first, second)
-            game = self._referee.play(task, match.round, white, black)
+            try:
+                game = self._referee.play(task, match.round, white, black)
+            except BrokenGame as error:
+                raise ArenaError(str(error)) from None
             yield game._replace(transcript=self._log.take()) if self._log else game
 
     def release(self, politely: bool = True) -> None:
