@@ -70,7 +70,8 @@ def test_the_example_is_refereed_rated_and_drawn(env, tmp_path):
     assert "Squares 4×4" in (tmp_path / "run" / "report.html").read_text()
     shown = arena("show", tmp_path / "run", 1, env=env).stdout
     assert "(W)" in shown and ("wins by square" in shown or "drawn by full pyramid" in shown)
-    assert "unknown game 'squares'" in arena("show", tmp_path / "run", 1, code=2).stderr
+    without = arena("show", tmp_path / "run", 1, code=1).stderr
+    assert "needs the rules of its game: unknown game 'squares'" in without
 
 
 def test_the_author_can_run_the_contract(env):

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
+from spline_rules.catalogue import BUNDLED
+
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path)
@@ -45,7 +47,12 @@ class Megabytes(click.ParamType):  # type: ignore[type-arg,unused-ignore]
 run_argument = click.argument("folder", metavar="RUN", type=PATH)
 size_option = click.option("--size", type=click.IntRange(3, 6), default=4, show_default=True, help="Side of the base.")
 game_option = click.option(
-    "--game", "game_name", metavar="NAME", default="spline", show_default=True, help="spline or spline-plus."
+    "--game",
+    "game_name",
+    metavar="NAME",
+    default="spline",
+    show_default=True,
+    help=f"{', '.join(BUNDLED)}, or a plug-in's.",
 )
 
 

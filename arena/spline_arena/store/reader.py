@@ -10,6 +10,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+from spline_rules import RulesError
+from spline_rules.catalogue import game_class
+
 from ..model.entrant import Entrant, Program
 from ..model.grades import GameGrade
 from ..model.records import GameRecord, Match, Opening
@@ -187,6 +190,10 @@ class RunReader:
 
     def _require_no_damage(self) -> None:
         tournament = self.tournament
+        try:
+            game_class(tournament.game)
+        except RulesError as error:
+            raise ArenaError(f"{self.folder} needs the rules of its game: {error}") from None
         with self._reading("its settings"):
             rules, names = tournament.rules, set(tournament.names)
         for number, opening in enumerate(self.openings(), start=1):

@@ -1,6 +1,6 @@
 """A Spline engine. The SDK speaks the protocol and knows the rules; improve `choose_move`."""
 
-from spline_protocol import Search, run
+from spline_protocol import Search, every_game, run
 from spline_rules import Position
 
 
@@ -16,7 +16,7 @@ def choose_move(position: Position, search: Search) -> str:
     search.random.shuffle(moves)
     for move in moves:
         after = position.play(move)
-        # In Spline+, a ball that drops can complete the opponent's line.
+        # In some games a move can lose, as when a ball drops into the opponent's line.
         loses_at_once = after.outcome and after.outcome.winner == after.turn
         if not loses_at_once and not winning_moves(after):
             return move
@@ -29,4 +29,4 @@ def winning_moves(position: Position) -> list[str]:
 
 
 if __name__ == "__main__":
-    run(choose_move, name="Python starter", author="you")
+    run(choose_move, name="Python starter", author="you", games=every_game())
