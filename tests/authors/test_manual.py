@@ -9,9 +9,9 @@ import sys
 import pytest
 
 from spline_rules import draw, get_game, perft
+from spline_rules.catalogue import BUNDLED, game_class
 from support.cli import arena
 from support.data import ROOT, TESTS
-from support.positions import BOARDS
 
 
 def page(name):
@@ -52,8 +52,10 @@ def test_diagram(_, diagram):
 
 
 def test_perft_counts():
-    rows = re.findall(r"^\| (spline\S*) \| (\d) \| (?:none|`(.*)`) \| (.*) \|$", page("rules"), re.M)
-    assert [(name, int(size)) for name, size, _, _ in rows] == BOARDS * 2
+    rows = re.findall(r"^\| ([a-z-]+) \| (\d) \| (?:none|`(.*)`) \| (.*) \|$", page("rules"), re.M)
+    assert [(name, int(size)) for name, size, _, _ in rows] == [
+        (name, size) for name in BUNDLED for size in game_class(name).sizes
+    ] * 2
     for name, size, moves, counts in rows:
         position, expected = get_game(name, int(size)).start().after(moves.split()), json.loads(f"[{counts}]")
         assert [perft(position, depth + 1) for depth in range(len(expected))] == expected
