@@ -87,6 +87,8 @@ class Game(ABC):
     """Who invented the game."""
     instructions: ClassVar[Sequence[str]] = ()
     """A few sentences for a person about to play: the aim, and how to type each kind of move."""
+    explanation: ClassVar[Sequence[str]] = ()
+    """The rules in a few sentences with no notation, for a newcomer who points at cells. By default, `instructions`."""
     has_red: ClassVar[bool] = False
     only_adds_balls: ClassVar[bool] = False
     """Whether every move adds a ball, and none moves or leaves. Then no position recurs."""

@@ -24,6 +24,13 @@ class Pylos(Game):
     sizes = (4,)
     has_draws = True
     credit = "David G. Royffe"
+    explanation = (
+        "Each side has 15 balls. Whoever puts a ball on the top wins, so try to save yours. A side with no move loses.",
+        "Place a ball in an empty hole, or on top of any four balls that form a square.",
+        "Or save a ball: raise one of yours to a higher level. It must be free, which means that nothing rests on it.",
+        "If your move completes a 2×2 square of your colour, take back one or two of your free balls.",
+        "The game is drawn when a position occurs for the third time, or after 200 moves in all.",
+    )
     instructions = (
         "To win, put a ball on the top, or leave the other side with no move. Each side has 15 balls.",
         "To place a ball, type its level, file and rank, such as 1b2.",

@@ -16,6 +16,13 @@ class Spargo(Game):
     sizes = (4, 5, 6)
     has_draws = True
     credit = "Cameron Browne"
+    explanation = (
+        "Take turns to place a ball in an empty hole, or on top of any four balls that form a square.",
+        "Touching balls of one colour form a group, unless one is buried or two balls above cross their contact.",
+        "A group that touches no empty hole of the base is captured. A captured ball stays if another rests on it.",
+        "After your captures your own ball's group must touch an empty hole, and no position may be repeated.",
+        "When the side to move has no move, the side with more balls on the board wins.",
+    )
     instructions = (
         "To win, have more balls on the board when the side to move has no move. There is no pass.",
         "A group lives while it touches an empty hole of the base. A captured ball stays if another rests on it.",

@@ -15,6 +15,12 @@ class Spire(Game):
     has_red = True
     only_adds_balls = True
     credit = "Dieter Stein"
+    explanation = (
+        "Take turns to place a ball in an empty hole, or on top of any four balls that form a square.",
+        "Before your own ball you may place a red one, which belongs to neither side.",
+        "No 2×2 square may hold three balls of one colour, and no ball may rest on two of its colour. Red counts too.",
+        "The first side that cannot place a ball of its own loses.",
+    )
     instructions = (
         "To win, leave the other side with no move.",
         "No 2x2 square may hold three balls of a colour, and no ball may rest on two of its colour. Red counts too.",

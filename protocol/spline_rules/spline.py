@@ -11,6 +11,12 @@ class Spline(Game):
     sizes = (3, 4, 5, 6)
     has_draws = False
     credit = "Néstor Romeral Andrés"
+    explanation = (
+        "Take turns to place a ball in an empty hole, or on top of any four balls that form a square.",
+        "You win by filling a whole row, column or long diagonal of one level with your colour.",
+        "Lines are shorter higher up: on the level of four cells, any two balls make one. The top cell is no line.",
+        "A ball still counts when others cover it.",
+    )
     instructions = (
         "To win, fill a row, a column or a long diagonal of any level but the top.",
         "To place a ball, type its level, file and rank, such as 1b2.",

@@ -24,6 +24,12 @@ class SplinePlus(Game):
     has_draws = True
     title = "Spline+"
     credit = Spline.credit
+    explanation = (
+        *Spline.explanation,
+        "Instead of placing a ball, you may move one of yours that holds up at most one, which drops into the gap.",
+        "A moved ball may not rest on one that has just dropped. If a drop completes a line, its owner wins.",
+        "The game is drawn when a position occurs for the third time, or after 200 moves in all.",
+    )
     instructions = (
         *Spline.instructions,
         "To move a ball of yours that holds up at most one, type both cells: 1a1-2b2.",
