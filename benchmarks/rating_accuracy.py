@@ -1,26 +1,36 @@
 """How often the ratings and the SPRT are wrong about simulated engines of known strength. Every figure is seeded.
 
-Usage: python benchmarks/rating_accuracy.py
+Usage: python benchmarks/rating_accuracy.py [ratings | sprt]
 """
 
 import random
+import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import permutations
+from collections.abc import Callable, Sequence
+from itertools import combinations
 from statistics import fmean
 from typing import Any
 
 import trueskill
+from simulation import World
 
 from spline_arena.formats.stopping_rule import SequentialTest
 from spline_arena.model.tournament import SprtSettings
-from spline_arena.ratings.converged import fit
+from spline_arena.ratings.converged import Fit
+from spline_arena.ratings.evidence import WON, PairKind
 from spline_arena.ratings.pair_statistics import PAIR_SCORES, expected_score
 
-Games = Iterator[tuple[str, str, int]]
-
 SKILLS = {"a": 30, "b": 28, "c": 26, "d": 24, "e": 22, "f": 20}
-NOISE = 2**0.5 * trueskill.BETA
+PAIRS_IN_A_MATCH = 100
+
+WORLDS = {
+    "fair": World(),
+    "the mover wins 85%": World(advantage=6.1),
+    "30% draws": World(margin=2.3),
+    "White wins 90%, whoever moves": World(colour=7.55, mixed_movers=True),
+    "80% of openings decided": World(decided=0.8, mixed_movers=True),
+    "openings' biases of deviation 6": World(spread=6, mixed_movers=True),
+}
 
 # The chances of 0, 1/2, 1, 3/2 and 2 points from a pair, between equal engines.
 PAIR_SHAPES = {
@@ -30,40 +40,36 @@ PAIR_SHAPES = {
 }
 
 
-def simulate_games(
-    chooser: random.Random, advantage: float = 0, margin: float = 0, games_per_colour: int = 100
-) -> Games:
-    """A round robin, match by match, as (the engine that moves first, the other, 1, 0 or -1)."""
-    pairings = [(a, b) for a, b in permutations(SKILLS, 2) if a < b]
-    for a, b in pairings:
-        for mover, other in [(a, b), (b, a)] * games_per_colour:
-            lead = chooser.gauss(SKILLS[mover] + advantage - SKILLS[other], NOISE)
-            yield mover, other, 0 if abs(lead) < margin else 1 if lead > 0 else -1
+def round_robin(world: World, chooser: random.Random) -> list[PairKind]:
+    """Every match is played on the same openings, as in a real one."""
+    book = [world.opening(chooser) for _ in range(PAIRS_IN_A_MATCH)]
+    return [
+        (a, b, opening.mover, *world.play_pair(chooser, SKILLS[a] - SKILLS[b], opening))
+        for a, b in combinations(SKILLS, 2)
+        for opening in book
+    ]
 
 
-def converged(games: Games, **settings: float) -> dict[str, Any]:
-    return fit(SKILLS, Counter(games), **settings).centred_on(SKILLS).ratings()
+def the_arenas(pairs: list[PairKind]) -> dict[str, Any]:
+    return Fit(list(SKILLS), Counter(pairs)).belief().centred_on(SKILLS).ratings()
 
 
-def without_advantage(games: Games) -> dict[str, Any]:
-    return converged(games, advantage_sigma=1e-6)
-
-
-def game_by_game(games: Games) -> dict[str, Any]:
+def game_by_game(pairs: list[PairKind]) -> dict[str, Any]:
     model = trueskill.TrueSkill(draw_probability=0)
     ratings = dict.fromkeys(SKILLS, model.create_rating())
-    for mover, other, result in games:
-        winner, loser = (mover, other)[::result]
-        ratings[winner], ratings[loser] = trueskill.rate_1vs1(ratings[winner], ratings[loser], env=model)
+    for first, second, _, *results in pairs:
+        for players, result in zip([(first, second), (second, first)], results, strict=True):
+            winner, loser = players if result == WON else players[::-1]
+            ratings[winner], ratings[loser] = trueskill.rate_1vs1(ratings[winner], ratings[loser], env=model)
     drift = fmean(rating.mu for rating in ratings.values()) - trueskill.MU
     return {name: model.create_rating(mu - drift, sigma) for name, (mu, sigma) in ratings.items()}
 
 
-def rating_errors(method: Callable[[Games], dict[str, Any]], trials: int, **world: Any) -> tuple[float, float]:
+def rating_errors(world: World, method: Callable[[list[PairKind]], dict[str, Any]], trials: int) -> tuple[float, float]:
     """The share of tournaments ranked wrongly, and of true skills within μ ± 2σ."""
     misranked, covered = [], []
     for seed in range(trials):
-        ratings = method(simulate_games(random.Random(seed), **world))
+        ratings = method(round_robin(world, random.Random(seed)))
         misranked.append(sorted(SKILLS, key=lambda name: -ratings[name].mu) != list(SKILLS))
         covered += [abs(ratings[name].mu - skill) <= 2 * ratings[name].sigma for name, skill in SKILLS.items()]
     return fmean(misranked), fmean(covered)
@@ -89,16 +95,10 @@ def sprt_errors(
 
 def print_rating_errors() -> None:
     print("| Simulated game | Method | Tournaments | Misranked | Within ± 2σ |\n|---|---|---:|---:|---:|")
-    for world_name, world, method, trials in [
-        ("fair", {}, converged, 500),
-        ("fair", {}, game_by_game, 50),
-        ("the mover wins 85%", {"advantage": 6.1}, converged, 500),
-        ("the mover wins 85%", {"advantage": 6.1}, without_advantage, 500),
-        ("the mover wins 85%", {"advantage": 6.1}, game_by_game, 50),
-        ("30% draws", {"margin": 2.3}, converged, 500),
-    ]:
-        misranked, covered = rating_errors(method, trials, **world)
-        print(f"| {world_name} | {method.__name__} | {trials} | {misranked:.1%} | {covered:.1%} |", flush=True)
+    cases = [(name, the_arenas, 400) for name in WORLDS] + [(name, game_by_game, 25) for name in list(WORLDS)[:2]]
+    for name, method, trials in cases:
+        misranked, covered = rating_errors(WORLDS[name], method, trials)
+        print(f"| {name} | {method.__name__} | {trials} | {misranked:.1%} | {covered:.1%} |", flush=True)
 
 
 def print_sprt_errors() -> None:
@@ -113,6 +113,6 @@ def print_sprt_errors() -> None:
 
 
 if __name__ == "__main__":
-    print_rating_errors()
-    print()
-    print_sprt_errors()
+    for table in sys.argv[1:] or ("ratings", "sprt"):
+        {"ratings": print_rating_errors, "sprt": print_sprt_errors}[table]()
+        print()

@@ -1,5 +1,4 @@
 import random
-import runpy
 from math import log
 
 import pytest
@@ -10,12 +9,10 @@ from spline_arena.formats.sprt import Sprt
 from spline_arena.formats.stopping_rule import SequentialTest
 from spline_arena.model.tournament import SprtSettings
 from spline_arena.presentation.verdict import describe_sprt, sprt_as_json
-from spline_arena.ratings.pair_statistics import PAIR_SCORES, elo_of, estimate_elo, misfit
+from spline_arena.ratings.pair_statistics import PAIR_SCORES, elo_of, estimate_elo, expected_score, misfit
 from spline_arena.store import RunReader, RunWriter
-from support.data import ROOT
 from support.runs import made_up_game, random_opening, simulate_run, store_games
 
-ACCURACY = runpy.run_path(str(ROOT / "benchmarks" / "rating_accuracy.py"))
 WIDE = SprtSettings(elo0=0, elo1=80)
 
 
@@ -28,14 +25,19 @@ def finished(folder, judge=None, skills=None, games=1000, sprt=WIDE, **settings)
     return Sprt(RunReader.open(simulate_run(folder, skills, judge, format="sprt", games=games, sprt=sprt, **settings)))
 
 
-@pytest.mark.parametrize("shape", ACCURACY["PAIR_SHAPES"])
-def test_error_rates_match_alpha_and_beta(shape):
-    settings, chances = SprtSettings(0, 50, alpha=0.05, beta=0.2), ACCURACY["PAIR_SHAPES"][shape]
-    false_h1, covered, _ = ACCURACY["sprt_errors"](chances, settings, settings.elo0, trials=400)
-    true_h1, _, _ = ACCURACY["sprt_errors"](chances, settings, settings.elo1, trials=400)
-    assert 0.02 < false_h1 < 0.075
-    assert 0.12 < 1 - true_h1 < 0.24
-    assert covered > 0.85
+def accepts_h1(chances, settings, elo, seed):
+    shift, chooser, test = expected_score(elo) - 0.5, random.Random(seed), SequentialTest(settings, book_size=1)
+    while not test.stop:
+        test.add(chooser.choices(range(5), [chances[0] - shift, *chances[1:4], chances[4] + shift])[0])
+    return test.verdict == "H1"
+
+
+@pytest.mark.parametrize("chances", [(0.25, 0, 0.5, 0, 0.25), (0.1, 0, 0.8, 0, 0.1), (0.1, 0.25, 0.3, 0.25, 0.1)])
+def test_error_rates_match_alpha_and_beta(chances):
+    settings = SprtSettings(0, 50, alpha=0.05, beta=0.2)
+    at_h0, at_h1 = (sum(accepts_h1(chances, settings, elo, seed) for seed in range(400)) / 400 for elo in (0, 50))
+    assert 0.02 < at_h0 < 0.075
+    assert 0.12 < 1 - at_h1 < 0.24
 
 
 def test_with_two_outcomes_the_likelihood_is_binomial():
@@ -103,7 +105,7 @@ def test_identical_forfeits_count(tmp_path):
     games = [made_up_game(i + 1, *pair[i % 2], seed=1, forfeit="crash") for i in range(300)]
     sprt = Sprt(RunReader.open(store_games(tmp_path, ["new", "old"], games, format="sprt")))
     assert (sprt.test.verdict, sprt.test.pairs) == ("H1", 53)
-    assert describe_sprt(sprt)[-1] == "The test leaves out 194 games played beyond its end."
+    assert describe_sprt(sprt)[-1].startswith("The test leaves out 194 games played beyond its end, so its own Elo")
 
 
 def test_the_verdict_ignores_the_order_of_arrival_and_later_games(tmp_path):

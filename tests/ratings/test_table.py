@@ -3,14 +3,19 @@ from dataclasses import replace
 
 import pytest
 import trueskill
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from spline_arena.model.entrant import Program
 from spline_arena.model.tournament import EngineSpec, Limit
 from spline_arena.ratings import Results, pool, rate, rate_with_history
+from spline_arena.ratings.tally import tally
 from spline_arena.store import RunReader, RunWriter
+from spline_arena.store.tallies import keep_totals, keeps_totals
 from spline_arena.support.errors import BadInput
+from spline_arena.terminal.rating_table import table_cells
 from spline_rules import get_game
-from support.runs import made_up_game, simulate_run, store_games, tournament_of
+from support.runs import made_up_game, random_opening, simulate_run, store_games, tournament_of
 
 
 @pytest.fixture
@@ -56,7 +61,8 @@ def test_counts(stored):
 def test_the_order_of_the_games_does_not_matter(stored):
     games = sweep("a", "b", 9) + sweep("b", "a", 4) + sweep("b", "c", 5) + sweep("c", "a", 1)
     games = [(*game, {"seed": seed}) for seed, game in enumerate(games)]
-    assert rate([stored("abc", games)]) == rate([stored("cab", random.Random(1).sample(games, len(games)))])
+    pairs = random.Random(1).sample(list(zip(games[::2], games[1::2], strict=True)), len(games) // 2)
+    assert rate([stored("abc", games)]) == rate([stored("cab", [game for pair in pairs for game in pair])])
 
 
 @pytest.mark.parametrize(("opening", "sign"), [((), -1), (("1a1",), 1), (("1a1", "1b1"), -1)])
@@ -116,6 +122,60 @@ def test_thin_data_gets_finite_ratings_and_a_note(stored, names, games, note):
     assert note in notes_of(run)
 
 
+def test_an_engine_with_no_games_is_unranked_and_last(stored):
+    table = rate([stored("abc", sweep("c", "b", 9))])
+    assert [(row.rank, row.name) for row in table.standings] == [(1, "c"), (2, "b"), (None, "a")]
+    assert table.standings[1].better_than_next is None
+    assert table_cells(table)[1][2][:3] == ["-", "a", "unranked"]
+
+
+def test_a_gap_is_not_credited_to_an_engine_that_won_nothing(stored):
+    notes = notes_of(stored("abcd", sweep("a", "b", 2) + sweep("c", "d", 9) + sweep("a", "c", 9)))
+    assert "nobody below it took a point from anybody above" in notes
+    assert "won every game" not in notes
+
+
+@pytest.mark.parametrize("splits", [["white"] * 41, ["white", "black"] * 20 + ["white"]], ids=["colour", "openings"])
+def test_split_pairs_do_not_hide_a_difference(stored, splits):
+    winners = [("white", "black")] * 8 + [(side, side) for side in splits] + [("black", "white")]
+    games = [
+        (*players, winner, {"opening": random_opening(number, plies=4 + number // 2 % 2)})
+        for number, pair in enumerate(winners)
+        for players, winner in zip(("ab", "ba"), pair, strict=True)
+    ]
+    table = rate([stored("ab", games)])
+    assert table.match.pairs == [1, 0, 41, 0, 8]
+    assert table.standings[0].better_than_next == pytest.approx(table.match.los, abs=0.005)
+    assert table.notes == []
+
+
+def test_the_match_is_seen_from_the_first_engine_and_counts_whole_new_pairs(stored):
+    games = [(*game, {"seed": 1}) for game in sweep("a", "b", 3)] + [("a", "b", "black", {"opening": ("1a1",)})]
+    match = rate([stored("ba", games)]).match
+    assert (match.first, match.pairs, match.elo_low, match.los) == ("b", [1, 0, 0, 0, 0], None, None)
+    assert rate([stored("abc", games)]).match is None
+
+
+@given(st.data())
+@settings(max_examples=30, deadline=None)
+def test_running_totals_equal_a_recount_in_any_order_of_arrival(tmp_path_factory, data):
+    endings = st.fixed_dictionaries({"seed": st.integers(0, 1), "forfeit": st.sampled_from([None, None, "time"])})
+    starts = st.tuples(st.sampled_from(["ab", "ba"]), st.sampled_from([(), ("1a1",)]))
+    games = []
+    for players, opening in data.draw(st.lists(starts, max_size=6)):
+        for colours in players, players[::-1]:
+            winner = data.draw(st.sampled_from(["white", "white", "black"]))
+            games.append(made_up_game(len(games) + 1, *colours, winner, opening=opening, **data.draw(endings)))
+    with RunWriter.create(tmp_path_factory.mktemp("totals"), tournament_of("ab"), [()]) as run:
+        keep_totals(run)
+        for game in data.draw(st.permutations(games)):
+            run.add([game, game])
+            kept, recounted = tally([run]), tally([run], up_to=len(games))
+            assert (kept.games, kept.evidence) == (recounted.games, recounted.evidence)
+            assert kept.games.total() == run.count()
+        assert keeps_totals(run)
+
+
 def test_clear_data_gets_no_note(stored):
     assert notes_of(stored("ab", sweep("a", "b", 30) + sweep("b", "a", 5))) == ""
 
@@ -132,7 +192,7 @@ def test_an_anchor_is_fixed_and_keeps_the_differences(stored):
 def test_a_conservative_sort_distrusts_a_short_record(stored):
     run = stored("abc", sweep("a", "b", 40) + sweep("b", "a", 25) + sweep("c", "b", 1)[:1])
     assert [standing.name for standing in rate([run]).standings] == ["c", "a", "b"]
-    assert [standing.name for standing in rate([run], conservative=True).standings] == ["a", "c", "b"]
+    assert [standing.name for standing in rate([run], conservative=True).standings] == ["a", "b", "c"]
 
 
 def test_the_sequential_method_is_the_librarys(stored):

@@ -12,6 +12,7 @@ from ..store import RunReader
 from ..support.text import printable
 from ..terminal.outcome import outcome_as_json
 from ..terminal.rating_table import describe_endings, table_cells
+from .head_to_head import describe_head_to_head
 
 _STARTS_A_FORMULA = re.compile(r"\s*[=+\-@]")
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]|~$]")
@@ -31,6 +32,8 @@ def as_json(runs: Sequence[RunReader], ratings: Ratings) -> str:
         "duplicates": ratings.duplicates,
         "anchor": ratings.anchor,
         "advantage": ratings.advantage and ratings.advantage._asdict(),
+        "colour": ratings.colour and ratings.colour._asdict(),
+        "match": ratings.match and ratings.match._asdict(),
         "endings": ratings.endings,
         "notes": ratings.notes,
         "crosstable": crosstable,
@@ -53,6 +56,7 @@ def as_markdown(ratings: Ratings) -> str:
     cells.insert(1, ["---:", ":---", *["---:"] * (len(heading) - 2)])
     table = "\n".join(f"| {' | '.join(row)} |" for row in cells)
     sentences = [describe_endings(ratings)] if ratings.games else []
+    sentences += describe_head_to_head(ratings.match) if ratings.match else []
     return "\n\n".join([table, *map(_inert_in_markdown, sentences + ratings.notes)]) + "\n"
 
 

@@ -20,5 +20,5 @@ def chance(probability: float | None) -> str:
 
 def decimals_for(ratings: Ratings) -> int:
     """Enough decimals for μ ± 2σ that no interval reads as ± 0."""
-    narrowest = min(2 * standing.sigma for standing in ratings.standings if standing.name != ratings.anchor)
+    narrowest = min((2 * row.sigma for row in ratings.standings if row.name != ratings.anchor and row.rank), default=1)
     return max(1, -floor(log10(narrowest)))

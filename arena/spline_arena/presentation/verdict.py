@@ -3,6 +3,7 @@
 from ..formats.sprt import Sprt
 from ..formats.stopping_rule import Stop
 from ..support.text import plural
+from .head_to_head import describe_elo
 
 
 def describe_sprt(sprt: Sprt) -> list[str]:
@@ -11,7 +12,7 @@ def describe_sprt(sprt: Sprt) -> list[str]:
     figures = (
         f"LLR {test.llr:+.2f} after {plural(2 * test.pairs, 'game')}; bounds {test.lower:+.2f}, {test.upper:+.2f}."
     )
-    sentences = _verdict(sprt), _elo(sprt), figures, _pairs(sprt), _short_book(sprt), _left_out(sprt)
+    sentences = _verdict(sprt), figures, _short_book(sprt), _left_out(sprt)
     return [sentence for sentence in sentences if sentence]
 
 
@@ -57,22 +58,6 @@ def _verdict(sprt: Sprt) -> str:
     return f"No verdict within the limit of {plural(sprt.tournament.games, 'game')}. Raise `games` for a longer test."
 
 
-def _elo(sprt: Sprt) -> str | None:
-    if (estimate := sprt.test.elo) is None:
-        return None
-    if estimate.low is None:
-        return f"Elo difference: at most {estimate.high:+.0f} (95% interval); the games set no lower end."
-    if estimate.high is None:
-        return f"Elo difference: at least {estimate.low:+.0f} (95% interval); the games set no upper end."
-    return f"Elo difference: {estimate.elo:+.0f} (95% interval {estimate.low:+.0f} to {estimate.high:+.0f})."
-
-
-def _pairs(sprt: Sprt) -> str:
-    counts = sprt.test.counts
-    won, split, lost = sum(counts[3:]), counts[2], sum(counts[:2])
-    return f"Pairs: {won:,} won, {split:,} split, {lost:,} lost."
-
-
 def _short_book(sprt: Sprt) -> str | None:
     test = sprt.test
     if test.verdict and 1 < test.book_size < test.pairs / 2:
@@ -88,4 +73,6 @@ def _left_out(sprt: Sprt) -> str | None:
         late_games and f"{plural(late_games, 'game')} played beyond its end",
     ]
     listed = " and ".join(part for part in parts if part)
+    if late_games > 1 and (elo := test.elo):
+        return f"The test leaves out {listed}, so its own Elo difference is {describe_elo(elo)}."
     return f"The test leaves out {listed}." if listed else None

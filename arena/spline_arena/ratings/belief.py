@@ -14,7 +14,6 @@ class Belief:
     names: list[str]
     mean: Floats
     covariance: Floats
-    advantage: Rating | None = None
 
     def ratings(self) -> dict[str, Rating]:
         sigmas = np.sqrt(np.maximum(self.covariance.diagonal(), 0))
@@ -22,10 +21,11 @@ class Belief:
 
     def centred_on(self, reference: Collection[str]) -> "Belief":
         """Skills measured from the mean of `reference`, which is put at 25. Games tell nothing but differences."""
-        weights = np.array([name in reference for name in self.names]) / len(reference)
-        contrast = np.eye(len(self.names)) - weights
-        mean = contrast @ self.mean + trueskill.MU
-        return Belief(self.names, mean, contrast @ self.covariance @ contrast.T, self.advantage)
+        members = set(reference)
+        weights = np.array([name in members for name in self.names]) / len(members)
+        covariance = self.covariance - weights @ self.covariance
+        covariance -= (covariance @ weights)[:, None]
+        return Belief(self.names, self.mean - weights @ self.mean + trueskill.MU, covariance)
 
     def chance_better(self, name: str, other: str) -> float:
         i, j = self.names.index(name), self.names.index(other)

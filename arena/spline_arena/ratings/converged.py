@@ -1,107 +1,150 @@
-"""TrueSkill's model, fitted to all the games at once by expectation propagation.
+"""The skills and the conditions of play, fitted to all the games at once.
 
-A game compares the mover's skill, plus the advantage of having the move, with the opponent's. Games with the same
-players and result share one Gaussian message, so the work does not grow with their number.
+The fit is the peak of the posterior, found by Fisher scoring, and the Gaussian around it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import cached_property
 from math import sqrt
 from statistics import NormalDist
 
 from .belief import Belief
-from .libraries import Floats, np, trueskill
+from .evidence import DRAWN, UNPLAYED, Evidence, Pairs
+from .libraries import Floats, Integers, np, trueskill
+from .likelihood import Likelihood
+from .pair_model import CONDITIONS, DECIDED, NOISE, SPREAD, white_lead
+from .prior import prior_for
 from .results import Rating
-from .tally import Evidence
-from .truncation import after_draw, after_win, chance_of_draw
 
-NOISE_VARIANCE = 2 * trueskill.BETA**2
-DAMPING = 0.5
-TOLERANCE = 1e-5
-MOST_SWEEPS = 500
-SWEEPS_PER_HALVING = 100
-HIGHEST_DRAW_RATE = 0.99
+TOLERANCE = 1e-3
+"""A fit ends when its next step would be shorter than this many standard errors."""
+MOST_STEPS = 200
+SHORTEST_REACH = 1e-6
+DAMPING_OF_A_RETURN = 20
+LONGEST_STEP_IN_A_CONDITION = 1.5
 
 
-def fit(
-    names: Iterable[str], evidence: Evidence, advantage_sigma: float = trueskill.SIGMA, tolerance: float = TOLERANCE
-) -> Belief:
-    ordered = sorted(names)
-    graph = _Graph(ordered, evidence, advantage_sigma)
-    for sweep in range(MOST_SWEEPS):
-        # A score such as 50,000 to 0 makes the messages swing for ever at the first damping.
-        if graph.sweep(DAMPING / 2 ** (sweep // SWEEPS_PER_HALVING)) < tolerance:
-            break
-    advantage = Rating(float(graph.mean[-1]), sqrt(graph.covariance[-1, -1]))
-    return Belief(ordered, graph.mean[:-1] + trueskill.MU, graph.covariance[:-1, :-1], advantage)
+class Fit:
+    """`names` are in the order of arrival; all but the first `founders` came late. `earlier` saves some steps."""
 
+    def __init__(
+        self,
+        names: Sequence[str],
+        evidence: Evidence,
+        founders: int | None = None,
+        tolerance: float = TOLERANCE,
+        earlier: "Fit | None" = None,
+    ) -> None:
+        self.names = list(names)
+        self._index = {name: number for number, name in enumerate(names)}
+        self._pairs = Pairs.of(names, evidence)
+        self._seen = self._pairs.by_outcome()
+        self.draws = bool(self._seen[:, DRAWN].any() or self._seen[:, :, DRAWN].any())
+        self._prior = prior_for(self._pairs, len(names), len(names) if founders is None else founders)
+        self._peak = self._climb(self._start(earlier), tolerance)
+        self._covariance = np.linalg.inv(self._prior.precision + self._peak.information()).astype(np.float64)
 
-class _Graph:
-    """The variables are the skills, less 25, and then the advantage. A lead is mover + advantage - other."""
+    @property
+    def conditions(self) -> Floats:
+        return self._peak.variables[-CONDITIONS:]
 
-    def __init__(self, names: list[str], evidence: Evidence, advantage_sigma: float) -> None:
-        index = {name: number for number, name in enumerate(names)}
-        kinds = sorted((index[mover], index[other], result, n) for (mover, other, result), n in evidence.items() if n)
-        self.mover, self.other, self.result, self.count = np.array(kinds, dtype=np.int64).reshape(-1, 4).T
-        self.size = len(names) + 1
-        self.terms = [(self.mover, 1), (self.other, -1), (np.full_like(self.mover, len(names)), 1)]
-        self.drawn = self.result == 0
-        # One imagined decisive game keeps the margin finite when every real one was drawn.
-        self.draw_rate = float(self.count[self.drawn].sum() / (self.count.sum() + 1))
-        self.margin = _margin_between_equals(self.draw_rate)
-        self.prior_precision = np.diag([trueskill.SIGMA**-2] * len(names) + [advantage_sigma**-2])
-        self.precision: Floats = np.zeros(len(kinds))
-        self.shift: Floats = np.zeros(len(kinds))
-        self._combine_messages()
+    def belief(self) -> Belief:
+        skills = slice(len(self.names))
+        mean = self._peak.variables[skills] * NOISE + trueskill.MU
+        return Belief(self.names, mean, self._covariance[skills, skills] * NOISE**2)
 
-    def sweep(self, damping: float) -> float:
-        """Update every message once, and return the largest change in a mean or a deviation."""
-        before = self._moments()
-        mean, variance = self._leads_without_own_game()
-        spread = np.sqrt(variance + NOISE_VARIANCE)
-        v, w = self._corrections(mean / spread, self.margin / spread)
-        remaining = spread**2 - variance * w
-        self.precision += damping * (w / remaining - self.precision)
-        self.shift += damping * ((v * spread + mean * w) / remaining - self.shift)
-        if self.draw_rate:
-            self._fit_margin(mean / spread, self.margin / spread, damping)
-        self._combine_messages()
-        return float(np.abs(self._moments() - before).max())
+    def advantage_and_colour(self) -> tuple[Rating, Rating | None]:
+        """What the move and White are worth. They can be told apart only if each side has had the move."""
+        if self._seen[0].any() and self._seen[1].any():
+            return self._white_leads(0.5, -0.5), self._white_leads(0.5, 0.5)
+        return self._white_leads(0, -1) if self._seen[1].any() else self._white_leads(1, 0), None
 
-    def _moments(self) -> Floats:
-        return np.concatenate([self.mean, np.sqrt(self.covariance.diagonal()), [self.margin]])
+    def chance_better(self, name: str, other: str) -> float:
+        """The pairs between these two are judged by how unlikely equal engines would have been to play them.
 
-    def _combine_messages(self) -> None:
-        precision, shift = self.prior_precision.copy(), np.zeros(self.size)
-        for rows, row_sign in self.terms:
-            shift += row_sign * np.bincount(rows, self.count * self.shift, self.size)
-            for columns, column_sign in self.terms:
-                cells = np.bincount(rows * self.size + columns, self.count * self.precision, self.size**2)
-                precision += row_sign * column_sign * cells.reshape(self.size, self.size)
-        self.covariance: Floats = np.linalg.inv(precision).astype(np.float64)
-        self.mean: Floats = self.covariance @ shift
+        Judged at the peak, like all the others, a one-sided record would seem weak evidence, since it leaves the size
+        of the gap so uncertain. Between equal engines a split pair is no evidence either way.
+        """
+        i, j = self._index[name], self._index[other]
+        rows = [i, j, *range(len(self.names), len(self._covariance))]
+        to_lead = np.eye(len(rows))[1:]
+        to_lead[0, :2] = 1, -1
+        precision = np.linalg.inv(to_lead @ self._covariance[np.ix_(rows, rows)] @ to_lead.T)
+        own, signs = self._whole_pairs_between(i, j)
+        information = self._peak.lead_information[:, own]
+        precision[0, 0] -= information[0].sum()
+        precision[0, 1:] = precision[1:, 0] = precision[0, 1:] - information[1:] @ signs
+        pull = precision[0] * (self._peak.variables[i] - self._peak.variables[j])
+        counts, level_slopes = self._pairs.count[own], self._peak.level_slopes[own]
+        pull[0] += signs @ (counts * level_slopes - self._peak.lead_slopes[own])
+        precision[0, 0] += counts @ level_slopes**2
+        covariance = np.linalg.inv(precision)[0]
+        return NormalDist().cdf(float(covariance @ pull) / sqrt(covariance[0]))
 
-    def _leads_without_own_game(self) -> tuple[Floats, Floats]:
-        mean, variance = np.zeros(len(self.count)), np.zeros(len(self.count))
-        for rows, row_sign in self.terms:
-            mean += row_sign * self.mean[rows]
-            for columns, column_sign in self.terms:
-                variance += row_sign * column_sign * self.covariance[rows, columns]
-        without = 1 / (1 / variance - self.precision)
-        return without * (mean / variance - self.shift), without
+    def _whole_pairs_between(self, i: int, j: int) -> tuple[Integers, Floats]:
+        """Their places among the pairs, and 1 or -1 as `i` or `j` had White first."""
+        keys = np.array([i * len(self.names) + j, j * len(self.names) + i])
+        starts, ends = np.searchsorted(self._pairings, [keys, keys + 1])
+        places = np.concatenate([np.arange(start, end) for start, end in zip(starts, ends, strict=True)])
+        _, *results = np.unravel_index(self._pairs.outcome[places], self._seen.shape)
+        places = places[np.maximum(*results) < UNPLAYED]
+        return places, np.where(self._pairs.first[places] == i, 1.0, -1.0)
 
-    def _corrections(self, lead: Floats, margin: Floats) -> tuple[Floats, Floats]:
-        v, w = after_win(lead * self.result, margin)
-        v *= self.result
-        v[self.drawn], w[self.drawn] = after_draw(lead[self.drawn], margin[self.drawn])
-        return v, w
+    @cached_property
+    def _pairings(self) -> Integers:
+        return self._pairs.first * len(self.names) + self._pairs.second
 
-    def _fit_margin(self, lead: Floats, margin: Floats, damping: float) -> None:
-        """Move the draw margin towards the one at which the model expects as many draws as there were."""
-        expected = float(np.clip(np.average(chance_of_draw(lead, margin), weights=self.count), 1e-12, 1 - 1e-12))
-        ratio = _margin_between_equals(self.draw_rate) / _margin_between_equals(expected)
-        step = min(max(ratio, 0.5), 2) ** damping
-        self.margin = min(self.margin * step, _margin_between_equals(HIGHEST_DRAW_RATE))
+    def _white_leads(self, *weights: float) -> Rating:
+        """A weighted sum of White's lead with the move and without it."""
+        leads, slopes = zip(*(white_lead(self.conditions, self.draws, mover) for mover in (0, 1)), strict=True)
+        slope = np.dot(weights, slopes)
+        variance = slope @ self._covariance[-CONDITIONS:, -CONDITIONS:] @ slope
+        return Rating(float(np.dot(weights, leads)) * NOISE, sqrt(variance) * NOISE)
 
+    def _start(self, earlier: "Fit | None") -> Floats:
+        start = self._prior.mean.copy()
+        conditions = start[-CONDITIONS:]
+        if earlier:
+            skills = dict(zip(earlier.names, earlier._peak.variables, strict=False))
+            start[:] = [*(skills.get(name, 0) for name in self.names), *earlier.conditions]
+        # Where there is next to no lopsidedness the posterior is level, and a climb from there would not find it.
+        conditions[SPREAD], conditions[DECIDED] = max(conditions[SPREAD], -1), np.maximum(conditions[DECIDED], -3)
+        return start
 
-def _margin_between_equals(draw_rate: float) -> float:
-    return NormalDist(0, sqrt(NOISE_VARIANCE)).inv_cdf((1 + draw_rate) / 2)
+    def _climb(self, start: Floats, tolerance: float) -> Likelihood:
+        point, reach = Likelihood(self._pairs, start, self.draws), 1.0
+        for _ in range(MOST_STEPS):
+            step, promise = self._newton_step(point)
+            if promise < tolerance**2:
+                break
+            reach = min(2 * reach, 1, LONGEST_STEP_IN_A_CONDITION / np.abs(step[-CONDITIONS:]).max(initial=1))
+            while not (higher := self._step_up(point, reach * step, reach * promise / 4)):
+                if (reach := reach / 2) < SHORTEST_REACH:
+                    return point
+            point = higher
+        return point
+
+    def _step_up(self, point: Likelihood, step: Floats, least_gain: float) -> Likelihood | None:
+        """Where several conditions explain the games alike, the peak is a curved ridge, and a straight step leaves it.
+
+        So a step that falls short gets one more, to bring it back, before it is given up.
+        """
+        goal, trial = self._height(point) + least_gain, self._moved(point, step)
+        if self._height(trial) < goal:
+            trial = self._moved(trial, self._newton_step(trial, DAMPING_OF_A_RETURN)[0])
+        return trial if self._height(trial) >= goal else None
+
+    def _newton_step(self, point: Likelihood, damping: float = 0) -> tuple[Floats, float]:
+        """The step to the peak, and the square of its length in standard errors."""
+        gradient = point.gradient() - self._prior.precision @ (point.variables - self._prior.mean)
+        curvature = (1 + damping) * self._prior.precision + point.information()
+        step = np.linalg.solve(curvature, gradient).astype(np.float64)
+        return step, float(step @ gradient)
+
+    def _moved(self, point: Likelihood, step: Floats) -> Likelihood:
+        step = step / max(1, np.abs(step[-CONDITIONS:]).max() / LONGEST_STEP_IN_A_CONDITION)
+        return Likelihood(self._pairs, point.variables + step, self.draws)
+
+    def _height(self, point: Likelihood) -> float:
+        away = point.variables - self._prior.mean
+        return point.logarithm - float(away @ self._prior.precision @ away) / 2

@@ -17,5 +17,6 @@ if not _chosen_by_user:
     del os.environ[_THREADS]
 
 Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
 
-__all__ = ["Floats", "np", "trueskill"]
+__all__ = ["Floats", "Integers", "np", "trueskill"]

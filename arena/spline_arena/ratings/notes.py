@@ -1,7 +1,8 @@
 """Says in plain words what the games cannot tell."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from ..support.text import plural
 from .results import Results, Standing
@@ -31,18 +32,22 @@ def write_notes(standings: Sequence[Standing], crosstable: Crosstable, duplicate
 
 
 def _idle(names: list[str]) -> str | None:
-    return f"No games yet, so only the starting guess, for {_listing(names)}." if names else None
+    return f"No games yet, so no rank and only the starting guess, for {_listing(names)}." if names else None
 
 
 def _groups(names: list[str], crosstable: Crosstable) -> list[list[str]]:
     """The sets of engines that are linked by games, each in the order of `names`."""
-    groups, unplaced = [], names
-    while unplaced:
-        found = unplaced[:1]
-        for member in found:
-            found += [name for name in unplaced if (member, name) in crosstable and name not in found]
-        groups.append([name for name in unplaced if name in found])
-        unplaced = [name for name in unplaced if name not in found]
+    opponents: dict[str, set[str]] = defaultdict(set)
+    for name, opponent in crosstable:
+        opponents[name].add(opponent)
+    groups, unplaced = [], set(names)
+    for name in names:
+        if name in unplaced:
+            found, newest = {name}, {name}
+            while newest := {opponent for member in newest for opponent in opponents[member]} - found:
+                found |= newest
+            groups.append([member for member in names if member in found])
+            unplaced -= found
     return groups
 
 
@@ -54,28 +59,33 @@ def _never_met(groups: list[list[str]]) -> str | None:
 
 
 def _too_close(standings: Sequence[Standing], groups: list[list[str]]) -> str | None:
-    group_of = {name: group for group in groups for name in group}
+    group_of = {name: number for number, group in enumerate(groups) for name in group}
     pairs = [
         f"{upper.name} from {lower.name}"
         for upper, lower in pairwise(standings)
-        if lower.name in group_of.get(upper.name, ()) and 1 - SURE < (upper.better_than_next or 0) < SURE
+        if lower.rank
+        and group_of[lower.name] == group_of[upper.name]
+        and 1 - SURE < (upper.better_than_next or 0) < SURE
     ]
     return f"The games cannot separate {_listing(pairs, 'or')}." if pairs else None
 
 
 def _clean_sweeps(group: list[str], crosstable: Crosstable) -> str | None:
     """Find the places in the ranking where nobody below took a point from anybody above."""
-    cuts, lowest_to_score = [], 0
-    for place, name in enumerate(group[:-1]):
-        for other_place, other in enumerate(group):
-            score = crosstable.get((name, other))
-            if score and score.wins < score.games:
-                lowest_to_score = max(lowest_to_score, other_place)
-        if lowest_to_score <= place:
-            cuts.append(f"between {name} and {group[place + 1]}")
+    places = {name: place for place, name in enumerate(group)}
+    lowest_to_score = list(range(len(group)))
+    for (name, opponent), score in crosstable.items():
+        if name in places and (score.losses or score.draws):
+            lowest_to_score[places[name]] = max(lowest_to_score[places[name]], places[opponent])
+    cuts = [
+        f"between {group[place]} and {group[place + 1]}"
+        for place, lowest in enumerate(accumulate(lowest_to_score[:-1], max))
+        if lowest == place
+    ]
     if not cuts:
         return None
-    return f"The games cannot tell how wide the gap is {_listing(cuts, 'or')}: those above it won every game."
+    gaps = _listing(cuts, "or")
+    return f"The games cannot tell how wide the gap is {gaps}: nobody below it took a point from anybody above."
 
 
 def _colour_decides(white: Results) -> str | None:

@@ -5,12 +5,15 @@ is judged by the likeliest distribution that has that mean. So pairs that are al
 """
 
 from collections.abc import Sequence
-from math import log, log10
+from math import log, log10, sqrt
+from statistics import NormalDist
 from typing import NamedTuple
 
 PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 SPLIT = PAIR_SCORES.index(0.5)
-HALF_CHI_SQUARED_95 = 1.9207
+DEVIATIONS_95 = NormalDist().inv_cdf(0.975)
+HALF_CHI_SQUARED_95 = DEVIATIONS_95**2 / 2
+NELO_PER_DEVIATION = 800 / log(10) / sqrt(2)
 SUREST_SCORE = 1 - 1e-9
 
 
@@ -20,6 +23,25 @@ class EloEstimate(NamedTuple):
     elo: float
     low: float | None
     high: float | None
+
+
+class HeadToHead(NamedTuple):
+    """Two engines' result from the first one's side, by fastchess's definitions. The errors are at 95%.
+
+    Normalised Elo and the likelihood of superiority divide by the pairs' deviation, so are None if all pairs are alike.
+    """
+
+    first: str
+    second: str
+    pairs: list[int]
+    score: float
+    elo: float
+    elo_low: float | None
+    elo_high: float | None
+    elo_error: float | None
+    nelo: float | None
+    nelo_error: float | None
+    los: float | None
 
 
 def expected_score(elo: float) -> float:
@@ -68,13 +90,41 @@ def _best_tilt(terms: list[tuple[int, float]], low: float, high: float) -> float
 
 
 def estimate_elo(counts: Sequence[int]) -> EloEstimate | None:
+    """The interval is the score's normal one, as in fastchess.
+
+    Where that has no width or passes a score of 0 or 1, it holds the scores that the likelihood does not reject.
+    """
     pairs = sum(counts)
     if not pairs:
         return None
-    score = sum(count * score for count, score in zip(counts, PAIR_SCORES, strict=True)) / pairs
+    score, deviation = _score_and_deviation(counts)
+    error = DEVIATIONS_95 * deviation / sqrt(pairs)
+    if 0 < error < min(score, 1 - score):
+        return EloEstimate(elo_of(score), elo_of(score - error), elo_of(score + error))
     low, high = (None if score == end else elo_of(_interval_end(counts, score, end)) for end in (0, 1))
     half_a_game = 0.25 / pairs  # Keeps a clean sweep finite.
     return EloEstimate(elo_of(min(max(score, half_a_game), 1 - half_a_game)), low, high)
+
+
+def head_to_head(first: str, second: str, counts: Sequence[int]) -> HeadToHead | None:
+    """`counts` are the pairs that gave `first` 0, ½, 1, 1½ and 2 points. None if there are none."""
+    if (estimate := estimate_elo(counts)) is None:
+        return None
+    score, deviation = _score_and_deviation(counts)
+    error = None if estimate.low is None or estimate.high is None else (estimate.high - estimate.low) / 2
+    nelo = nelo_error = los = None
+    if deviation:
+        lead, root_of_pairs = (score - 0.5) / deviation, sqrt(sum(counts))
+        nelo, nelo_error = lead * NELO_PER_DEVIATION, DEVIATIONS_95 / root_of_pairs * NELO_PER_DEVIATION
+        los = NormalDist().cdf(lead * root_of_pairs)
+    return HeadToHead(first, second, list(counts), score, *estimate, error, nelo, nelo_error, los)
+
+
+def _score_and_deviation(counts: Sequence[int]) -> tuple[float, float]:
+    """Of one pair."""
+    pairs, terms = sum(counts), list(zip(counts, PAIR_SCORES, strict=True))
+    mean = sum(count * score for count, score in terms) / pairs
+    return mean, sqrt(sum(count * (score - mean) ** 2 for count, score in terms) / pairs)
 
 
 def _interval_end(counts: Sequence[int], inside: float, outside: float) -> float:

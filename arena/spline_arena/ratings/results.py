@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from .pair_statistics import HeadToHead
+
 
 class Rating(NamedTuple):
     mu: float
@@ -34,9 +36,12 @@ class Results:
 
 @dataclass(frozen=True)
 class Standing:
-    """The counts are raw: they include duplicates. `better_than_next` is a probability, and None in the last row."""
+    """The counts are raw: they include duplicates. An engine with no games has no `rank`, and is listed last.
 
-    rank: int
+    `better_than_next` is a probability, and None where there is no next rank.
+    """
+
+    rank: int | None
     name: str
     mu: float
     sigma: float
@@ -63,6 +68,10 @@ class Ratings:
     """What having the move after the opening is worth. The sequential method has no such term."""
     anchor: str | None
     notes: list[str]
+    colour: Rating | None = None
+    """What having White is worth, where each side had the move after some of the openings."""
+    match: HeadToHead | None = None
+    """Of a table of two engines, once they have played a whole pair."""
 
     @property
     def games(self) -> int:

@@ -1,22 +1,25 @@
 """Puts a rating table together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from itertools import zip_longest
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from math import ceil
 
 from ..model.records import FORFEIT_REASONS
 from ..store import RunReader
+from ..store.reader import LAST_ID
 from ..support.errors import BadInput
 from ..support.text import suggestion
 from .belief import Belief
-from .converged import TOLERANCE, fit
+from .converged import Fit
+from .lineup import Lineup
 from .notes import write_notes
+from .pair_statistics import head_to_head
 from .results import Rating, Ratings, Results, Standing
 from .sequential import fit_sequentially
-from .tally import LAST_ID, Tally, tally, tally_stages
+from .tally import Tally, tally, tally_stages
 
-CHART_TOLERANCE = 3e-3
+CHART_TOLERANCE = 0.01
 
 _WHITE_RESULT = {"white": 0, "black": 1, None: 2}
 
@@ -30,18 +33,15 @@ def rate(
     conservative: bool = False,
 ) -> Ratings:
     """Rate the games with ids up to `up_to`, pooling engines by name. `conservative` ranks by μ - 3σ."""
-    names = sorted({name for run in runs for name in run.tournament.names})
-    if anchor is not None and anchor not in names:
-        raise BadInput(f"there is no engine {anchor!r} to anchor on; {suggestion(anchor, names)}")
     counts = tally(runs, up_to)
+    lineup = Lineup.of(entrant for run in runs for entrant in run.entrants())
+    if anchor is not None and anchor not in lineup.names:
+        raise BadInput(f"there is no engine {anchor!r} to anchor on; {suggestion(anchor, lineup.names)}")
     if sequential:
         draws = sum(count for (_, _, winner, _), count in counts.games.items() if winner is None)
-        belief = fit_sequentially(names, runs, up_to, draws / (counts.games.total() + 1))
-    else:
-        belief = _centred_fit(names, counts)
-    if anchor is not None:
-        belief = belief.centred_on([anchor])
-    return _table(belief, counts, anchor, 0 if sequential else counts.duplicates, sigmas_off=3 if conservative else 0)
+        belief = fit_sequentially(lineup.names, runs, up_to, draws / (counts.games.total() + 1))
+        return _table(runs, counts, belief.centred_on([anchor]) if anchor else belief, None, anchor, conservative)
+    return _converged_table(runs, counts, lineup, anchor, conservative)
 
 
 def rate_with_history(run: RunReader, points: int = 30) -> tuple[Ratings, list[tuple[int, dict[str, Rating]]]]:
@@ -52,27 +52,38 @@ def rate_with_history(run: RunReader, points: int = 30) -> tuple[Ratings, list[t
     period = run.last_id() or 1
     if run.tournament.format in ("round-robin", "gauntlet"):
         period = min(period, run.tournament.games)
-    counts, history = Tally(), []
-    for stage in tally_stages(run, period, ids_per_stage=2 * ceil(period / (2 * points))):
-        counts.update(stage)
-        history.append((counts.games.total(), _centred_fit(_players(counts), counts, CHART_TOLERANCE).ratings()))
-    return _table(_centred_fit(run.tournament.names, counts), counts, None, counts.duplicates, sigmas_off=0), history
+    counts, fit, history = Tally([]), None, []
+    lineup = Lineup.of(run.entrants())
+    for counts in tally_stages(run, period, ids_per_stage=2 * ceil(period / (2 * points))):
+        fit = Fit(lineup.names, counts.evidence, lineup.founders, CHART_TOLERANCE, earlier=fit)
+        ratings = fit.belief().centred_on(lineup.yardsticks(counts.players)).ratings()
+        history.append((counts.games.total(), {name: ratings[name] for name in ratings if name in counts.players}))
+    return _converged_table([run], counts, lineup), history
 
 
-def _table(belief: Belief, counts: Tally, anchor: str | None, duplicates: int, sigmas_off: int) -> Ratings:
+def _converged_table(
+    runs: Sequence[RunReader], counts: Tally, lineup: Lineup, anchor: str | None = None, conservative: bool = False
+) -> Ratings:
+    fit = Fit(lineup.names, counts.evidence, lineup.founders)
+    reference = [anchor] if anchor else lineup.yardsticks(counts.players)
+    belief = fit.belief().centred_on(reference) if reference else fit.belief()
+    return _table(runs, counts, belief, fit, reference[0] if len(reference) == 1 else None, conservative)
+
+
+def _table(
+    runs: Sequence[RunReader], counts: Tally, belief: Belief, fit: Fit | None, anchor: str | None, conservative: bool
+) -> Ratings:
+    """The sequential method has no `fit`."""
     by_colours = _white_scores(counts)
-    standings, crosstable = _standings(belief, counts, by_colours, sigmas_off), _crosstable(by_colours)
+    standings = _standings(belief, (fit or belief).chance_better, counts, by_colours, 3 if conservative else 0)
+    crosstable, duplicates = _crosstable(by_colours), counts.duplicates if fit else 0
+    advantage, colour = fit.advantage_and_colour() if fit else (None, None)
+    match = None
+    if len(standings) == 2:
+        first, second = dict.fromkeys(name for run in runs for name in run.tournament.names)
+        match = head_to_head(first, second, counts.pair_counts(first))
     notes = write_notes(standings, crosstable, duplicates)
-    return Ratings(standings, crosstable, _endings(counts), duplicates, belief.advantage, anchor, notes)
-
-
-def _centred_fit(names: list[str], counts: Tally, tolerance: float = TOLERANCE) -> Belief:
-    # An engine that has not played stays out of the centre, where it would widen every other engine's interval.
-    return fit(names, counts.evidence, tolerance=tolerance).centred_on(set(_players(counts) or names))
-
-
-def _players(counts: Tally) -> list[str]:
-    return list({name for white, black, _, _ in counts.games for name in (white, black)})
+    return Ratings(standings, crosstable, _endings(counts), duplicates, advantage, anchor, notes, colour, match)
 
 
 def _white_scores(counts: Tally) -> dict[tuple[str, str], Results]:
@@ -97,7 +108,11 @@ def _endings(counts: Tally) -> dict[str, int]:
 
 
 def _standings(
-    belief: Belief, counts: Tally, by_colours: dict[tuple[str, str], Results], sigmas_off: int
+    belief: Belief,
+    chance_better: Callable[[str, str], float],
+    counts: Tally,
+    by_colours: dict[tuple[str, str], Results],
+    sigmas_off: int,
 ) -> list[Standing]:
     as_white: dict[str, Results] = defaultdict(Results)
     against_black: dict[str, Results] = defaultdict(Results)
@@ -110,16 +125,20 @@ def _standings(
             forfeits[black if winner == "white" else white] += count
     ratings = belief.ratings()
     # Rounded, so that engines with the same record are listed by name and not by floating-point noise.
-    order = sorted(ratings, key=lambda name: (-round(ratings[name].mu - sigmas_off * ratings[name].sigma, 6), name))
+    order = sorted(
+        counts.players, key=lambda name: (-round(ratings[name].mu - sigmas_off * ratings[name].sigma, 4), name)
+    )
+    ranks = {name: rank for rank, name in enumerate(order, start=1)}
+    chances = {name: chance_better(name, following) for name, following in pairwise(order)}
     return [
         Standing(
-            rank,
+            ranks.get(name),
             name,
             *ratings[name],
-            better_than_next=None if following is None else belief.chance_better(name, following),
+            better_than_next=chances.get(name),
             as_white=as_white[name],
             as_black=against_black[name].opposite,
             forfeits=forfeits[name],
         )
-        for rank, (name, following) in enumerate(zip_longest(order, order[1:]), start=1)
+        for name in [*order, *sorted(ratings.keys() - counts.players)]
     ]

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from ..presentation.figures import decimals_for
+from ..presentation.head_to_head import describe_head_to_head
 from ..ratings import rate_with_history
 from ..store import RunReader
 from .charts import history_chart, rating_axis
@@ -32,8 +33,9 @@ def gather(run: RunReader) -> dict[str, Any]:
         "series": {name: f"series-{n if n < COLOURED_ENGINES else 'other'}" for n, name in enumerate(ranking)},
         "outcome": outcome_of(run, ratings.standings[0]),
         "ratings": ratings,
+        "head_to_head": ratings.match and describe_head_to_head(ratings.match),
         "decimals": decimals_for(ratings),
-        "rating_axis": rating_axis((standing.mu, standing.sigma) for standing in ratings.standings),
+        "rating_axis": rating_axis((row.mu, row.sigma) for row in ratings.standings if row.rank or not ratings.games),
         "history": history_chart(history, ranking),
         "time_use": time_use(selection.games),
         "forfeits": forfeits,

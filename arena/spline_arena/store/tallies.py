@@ -1,21 +1,106 @@
-"""What the ratings ask of a run. SQLite does the grouping, so memory does not grow with the number of games."""
+"""What the ratings ask of a run: its games by the colour-swapped pair, one at a time or as running totals.
 
-from collections.abc import Iterator
+Only a run that is rated again and again as it grows keeps totals, as they add to the cost of storing each game.
+"""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from ..model.records import FORFEIT_REASONS
+from .editor import RunEditor
 from .reader import RunReader
 from .rows import Row
 
-_GROUPS = """
-SELECT white, black, opening, (id - 1) % ? / ? AS stage, winner, reason, min(moves), max(moves), count(*)
-FROM games WHERE id <= ? GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY 1, 2, 3, 4, 5, 6
+PairGroup = tuple[str, str, int, str | None, str, str | None, str | None, bool, bool]
+"""White and Black of the first game; who moves after the opening (White 0, Black 1); the first game's winner and
+reason; the return game's, both None if it is missing; and for each game whether it only repeats another."""
+
+# In all of these, `a` is a pair's first game, or its only one, and `b` is the return game.
+_MOVER = "(length(a.opening) - length(replace(a.opening, ' ', '')) + (a.opening != '')) % 2"
+_PARTNERS = "b.id = a.id + a.id % 2 * 2 - 1 AND (b.white, b.black, b.opening) = (a.black, a.white, a.opening)"
+_EACH_PAIR_ONCE = "(a.id % 2 OR b.id IS NULL)"
+
+_PAIRS = f"""
+SELECT (a.id - 1) % ? / ? AS stage, a.white, a.black, a.opening, {_MOVER},
+    a.moves, a.winner, a.reason, b.moves, b.winner, b.reason
+FROM games a LEFT JOIN games b ON {_PARTNERS} AND b.id <= ? WHERE a.id <= ? AND {_EACH_PAIR_ONCE}
 """
 
+_GROUP = "white, black, mover, winner, reason, return_winner, return_reason"
+_START = "white, black, opening"
+_OF_THIS_START = f"({_START}) = (NEW.white, NEW.black, NEW.opening)"
+_KEEP_TOTALS = [
+    # Whole pairs. A key cannot hold NULL, so the winner of a draw is ''.
+    f"CREATE TABLE pair_totals ({_GROUP}, pairs, PRIMARY KEY ({_GROUP})) WITHOUT ROWID",
+    "CREATE TABLE unpaired (id INTEGER PRIMARY KEY)",
+    f"""
+    CREATE TRIGGER count_pair AFTER INSERT ON games BEGIN
+        INSERT INTO pair_totals
+            SELECT a.white, a.black, {_MOVER}, coalesce(a.winner, ''), a.reason, coalesce(b.winner, ''), b.reason, 1
+            FROM games a JOIN games b ON {_PARTNERS} WHERE a.id = NEW.id - 1 + NEW.id % 2
+            ON CONFLICT ({_GROUP}) DO UPDATE SET pairs = pairs + 1;
+        INSERT INTO unpaired SELECT a.id FROM games a LEFT JOIN games b ON {_PARTNERS}
+            WHERE a.id = NEW.id AND b.id IS NULL;
+        DELETE FROM unpaired WHERE id = (SELECT b.id FROM games a JOIN games b ON {_PARTNERS} WHERE a.id = NEW.id);
+    END
+    """,
+    # While a start's games are all alike, `first_id` is the lowest of their ids and the others are in `repeats`.
+    f"CREATE TABLE starts ({_START}, first_id, PRIMARY KEY ({_START})) WITHOUT ROWID",
+    f"CREATE TABLE repeats ({_START}, id, PRIMARY KEY ({_START}, id)) WITHOUT ROWID",
+    f"""
+    CREATE TRIGGER find_repeats AFTER INSERT ON games WHEN NEW.reason NOT IN {FORFEIT_REASONS} BEGIN
+        UPDATE starts SET first_id = NULL
+            WHERE {_OF_THIS_START} AND NEW.moves != (SELECT moves FROM games WHERE id = first_id);
+        DELETE FROM repeats WHERE (SELECT first_id FROM starts WHERE {_OF_THIS_START}) IS NULL AND {_OF_THIS_START};
+        INSERT INTO repeats SELECT {_START}, max(first_id, NEW.id) FROM starts WHERE {_OF_THIS_START} AND first_id;
+        INSERT INTO starts VALUES (NEW.white, NEW.black, NEW.opening, NEW.id)
+            ON CONFLICT ({_START}) DO UPDATE SET first_id = min(first_id, NEW.id);
+    END
+    """,
+]
 
-def game_groups(run: RunReader, period: int, ids_per_stage: int, up_to: int) -> Iterator[Row]:
-    """White, Black, opening, stage, winner and reason, in that order; the least and greatest moves; the count."""
-    return run.query(_GROUPS, (period, ids_per_stage, up_to))
+_TOTALS = f"""
+WITH irregular AS (
+    SELECT a.white, a.black, {_MOVER} AS mover, a.winner, a.reason,
+        b.winner AS return_winner, b.reason AS return_reason,
+        a.id IN (SELECT id FROM repeats), coalesce(b.id, 0) IN (SELECT id FROM repeats), count(*) AS pairs
+    FROM games a LEFT JOIN games b ON {_PARTNERS}
+    WHERE a.id IN (SELECT id FROM unpaired UNION SELECT id - 1 + id % 2 FROM repeats) AND {_EACH_PAIR_ONCE}
+    GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9
+)
+SELECT white, black, mover, nullif(winner, ''), reason, nullif(return_winner, ''), return_reason, 0, 0, pairs
+FROM pair_totals
+UNION ALL SELECT * FROM irregular
+UNION ALL SELECT {_GROUP}, 0, 0, -pairs FROM irregular WHERE return_reason IS NOT NULL
+"""
 
 
 def results_in_order(run: RunReader, up_to: int) -> Iterator[Row]:
     """White, Black and the winner of each game."""
     return run.query("SELECT white, black, winner FROM games WHERE id <= ? ORDER BY id", (up_to,))
+
+
+def pairs_in_order(run: RunReader, up_to: int, period: int = 1, ids_per_stage: int = 1) -> Iterator[Row]:
+    """By stage and id: the stage, White, Black, opening and mover, then the moves, winner and reason of each game."""
+    order = "ORDER BY a.id" if period == 1 else "ORDER BY stage, a.id"
+    return run.query(f"{_PAIRS} {order}", (period, ids_per_stage, up_to, up_to))
+
+
+def keep_totals(run: RunEditor) -> None:
+    """Have a run count its games as they are stored. One that already has games goes on as it began."""
+    with run.transaction() as connection:
+        if not keeps_totals(run) and not run.last_id():
+            for statement in _KEEP_TOTALS:
+                connection.execute(statement)
+
+
+def keeps_totals(run: RunReader) -> bool:
+    return bool(list(run.query("SELECT 1 FROM sqlite_master WHERE name = 'pair_totals'")))
+
+
+def totals(run: RunReader) -> Iterable[tuple[PairGroup, int]]:
+    groups: Counter[PairGroup] = Counter()
+    for row in run.query(_TOTALS):
+        group = row[:-1]
+        groups[group] = groups.get(group, 0) + row[-1]
+    return [(group, count) for group, count in groups.items() if count]

@@ -1,0 +1,32 @@
+"""The result of two engines' pairs of games, in words."""
+
+from ..ratings import HeadToHead
+from ..ratings.pair_statistics import SPLIT, EloEstimate
+from .figures import percent
+
+
+def describe_head_to_head(match: HeadToHead) -> list[str]:
+    """A heading, and then the figures as sentences."""
+    counts = match.pairs
+    won, split, lost = sum(counts[SPLIT + 1 :]), counts[SPLIT], sum(counts[:SPLIT])
+    return [
+        f"{match.first} scored {percent(match.score)} against {match.second}:",
+        f"Pairs: {won:,} won, {split:,} split, {lost:,} lost; by 0, ½, 1, 1½ and 2 points, {counts}.",
+        f"Elo difference: {describe_elo(EloEstimate(match.elo, match.elo_low, match.elo_high))}.",
+        _normalised(match),
+    ]
+
+
+def describe_elo(estimate: EloEstimate) -> str:
+    if estimate.low is None:
+        return f"at most {estimate.high:+.0f} (95% interval, with no lower end)"
+    if estimate.high is None:
+        return f"at least {estimate.low:+.0f} (95% interval, with no upper end)"
+    return f"{estimate.elo:+.0f} (95% interval {estimate.low:+.0f} to {estimate.high:+.0f})"
+
+
+def _normalised(match: HeadToHead) -> str:
+    if match.los is None:
+        return "Normalised Elo and likelihood of superiority (LOS): none, as all the pairs scored alike."
+    los = ">99.9%" if match.los > 0.999 else "<0.1%" if match.los < 0.001 else f"{match.los:.1%}"
+    return f"Normalised Elo: {match.nelo:+.0f} ± {match.nelo_error:.0f}. Likelihood of superiority (LOS): {los}."

@@ -1,0 +1,30 @@
+"""Who is rated, and whom the scale is fixed on."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from ..model.entrant import Entrant
+
+
+class Lineup(NamedTuple):
+    names: list[str]
+    """The founders, who were there from the start, by name; then the others in the order of their arrival."""
+    founders: int
+    disqualified: frozenset[str]
+
+    @staticmethod
+    def of(entrants: Iterable[Entrant]) -> "Lineup":
+        admitted = [entrant for entrant in entrants if entrant.spec]
+        founders = sorted({entrant.name for entrant in admitted if entrant.arrived is None})
+        names = list(dict.fromkeys([*founders, *(entrant.name for entrant in admitted)]))
+        disqualified = frozenset(entrant.name for entrant in admitted if entrant.status == "disqualified")
+        return Lineup(names, len(founders), disqualified)
+
+    def yardsticks(self, players: Collection[str]) -> list[str]:
+        """Those who average 25: the founders or, if there are none, the first to arrive. So arrivals move nobody.
+
+        One that has no games, or has only forfeited them, would widen every other engine's interval.
+        """
+        sound = {name for name in players if name not in self.disqualified} or set(players or self.names)
+        founders = [name for name in self.names[: self.founders] if name in sound]
+        return founders or [name for name in self.names if name in sound][:1]
