@@ -15,7 +15,7 @@ from spline_engine.bench import Job, run_job
 from spline_rules import RulesError
 from spline_rules.spline_plus import SplinePlus
 from support.data import ROOT, load
-from support.positions import BOARDS
+from support.positions import BOARDS, OTHER_BOARDS
 
 # Any change to what a search visits changes this. If that was meant, copy the new one from `spline-engine bench`.
 SIGNATURE = "dc62bbb9"
@@ -33,6 +33,10 @@ JOBS = [
         for board in BOARDS
         for task, amount in (("perft", 3), ("mcts", 250), ("alphabeta", 4))
     ),
+    *(Job(task, *board, amount) for board in OTHER_BOARDS for task, amount in (("mcts", 30), ("alphabeta", 2))),
+    Job("alphabeta", "pylos", 4, 5, " ".join(load("pylos_games")[0]["moves"][:12])),
+    Job("alphabeta", "spire", 4, 5, " ".join(load("spire_games")[0]["moves"][:7])),
+    Job("alphabeta", "spargo", 4, 5, " ".join(load("spargo4_games")[0]["moves"][:20])),
     Job("solve", "spline", 3),
     Job("solve", "spline", 4, moves=late_position(4, 6)),
     Job("solve", "spline", 5, moves=late_position(5, 28)),

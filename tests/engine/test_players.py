@@ -13,10 +13,12 @@ from spline_engine.players import PLAYERS
 from spline_engine.tables.options import DEFAULTS
 from spline_rules import get_game
 from support.data import load
-from support.positions import BOARDS
+from support.positions import BOARDS, OTHER_BOARDS
 
 SEARCHERS = ["mcts", "alphabeta", "perfect"]
 ENTRIES = [(name, *board) for name in PLAYERS for board in BOARDS if name != "perfect" or board in BOARDS[:2]]
+ENTRIES += [(name, *board) for name in PLAYERS for board in OTHER_BOARDS[:3] if name != "perfect"]
+ENTRIES += [("alphabeta", "spargo", 6)]
 LIMITS = ["nodes 1", "nodes 300", "depth 1", "depth 2", "movetime 1", "p1time 1 p2time 1", "nodes 0", "depth 0"]
 
 
@@ -123,6 +125,18 @@ def test_each_engine_beats_random_play(start, name, limit, game, size):
         wins += play_game(engine, opponent, rules, lambda _: limit)[0].outcome.winner == "white"
         wins += play_game(opponent, engine, rules, lambda _: limit)[0].outcome.winner == "black"
     assert wins >= 8
+
+
+@pytest.mark.parametrize(("game", "size"), OTHER_BOARDS[:3])
+def test_search_beats_greedy_play_in_the_other_games(start, game, size):
+    rules, opponent = get_game(game, size), start("greedy", game, size)
+    for name in ("mcts", "alphabeta"):
+        engine, wins = start(name, game, size), 0
+        for seed in range(5):
+            opponent.send(f"setoption name Seed value {seed}")
+            wins += play_game(engine, opponent, rules, lambda _: "nodes 1000")[0].outcome.winner == "white"
+            wins += play_game(opponent, engine, rules, lambda _: "nodes 1000")[0].outcome.winner == "black"
+        assert wins >= 8
 
 
 def test_mcts_goes_on_when_its_tree_is_full(start):

@@ -3,6 +3,7 @@ from hypothesis import strategies as st
 from spline_rules import get_game
 
 BOARDS = [("spline", 3), ("spline", 4), ("spline", 5), ("spline", 6), ("spline-plus", 4)]
+OTHER_BOARDS = [("pylos", 4), ("spire", 4), ("spargo", 4), ("spargo", 5), ("spargo", 6)]
 
 
 @st.composite

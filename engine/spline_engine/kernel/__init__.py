@@ -13,7 +13,13 @@ from spline_rules import Game, RulesError
 if TYPE_CHECKING:
     from .entry import Kernel
 
-GAMES = {"spline": "SplineKernel", "spline-plus": "PlusKernel"}
+GAMES = {
+    "spline": "SplineKernel",
+    "spline-plus": "PlusKernel",
+    "pylos": "PylosKernel",
+    "spire": "SpireKernel",
+    "spargo": "SpargoKernel",
+}
 """The games that the kernel plays, each with its class in entry.py."""
 _NARROW, _WIDE = f"{__name__}._compiled64", f"{__name__}._compiled128"
 

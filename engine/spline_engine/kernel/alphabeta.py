@@ -31,6 +31,12 @@ def one_ply_later(score: Int) -> Int:
     return -score - (score > DECIDED) + (score < -DECIDED)
 
 
+@cfunc
+@inline
+def history_slot(move: Int, side: Int) -> Int:
+    return 2 * (move & MOVE_CODES - 1) + side
+
+
 @final
 @cclass
 class AlphaBeta:
@@ -187,7 +193,9 @@ class AlphaBeta:
         for index in range(count):
             move = node.moves[index]
             node.ranks[index] = (
-                FIRST_RANK if move == first_move else self._heuristics.rank(node, move) + self._history[2 * move + side]
+                FIRST_RANK
+                if move == first_move
+                else self._heuristics.rank(node, move) + self._history[history_slot(move, side)]
             )
 
     @cfunc
@@ -196,6 +204,6 @@ class AlphaBeta:
         """Raise the move that refuted a position, and lower those that were tried before it."""
         step = min(max(depth, 1), 8) * 16
         for index in range(winner + 1):
-            at = 2 * node.moves[index] + side
+            at = history_slot(node.moves[index], side)
             goal = HISTORY_LIMIT if index == winner else 0
             self._history[at] = (self._history[at] * (256 - step) + goal * step) >> 8

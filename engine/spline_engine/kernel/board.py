@@ -13,10 +13,15 @@ TOP_CELLS = 5
 class Board:
     cell_count: Int
     line_count: Int
+    base: Cells
+    inner: Cells
+    """The cells that are not on the edge of their level."""
     side: Ints128
     """For each cell, the side of its level."""
     above: Cells128
     below: Cells128
+    lower: Cells128
+    """For each cell, all the cells of the levels under its own."""
     lines_through: Words128
     line_cells: Cells128
     line_length: Ints128
@@ -27,9 +32,12 @@ class Board:
     def __init__(self, layout: Layout) -> None:
         self.cell_count = len(layout.geometry.names)
         self.line_count = len(layout.geometry.lines)
+        self.base = layout.base
+        self.inner = layout.inner
         self.side = layout.side
         self.above = layout.above
         self.below = layout.below
+        self.lower = layout.lower
         self.lines_through = layout.lines_through
         self.line_cells = layout.line_cells
         self.line_length = layout.line_length
@@ -54,6 +62,27 @@ class Board:
             if not self.below[cell] & ~filled:
                 supported |= bit(cell)
         return supported & ~filled
+
+    @cfunc
+    @inline
+    def supporting(self, balls: Cells) -> Cells:
+        """The cells on which any of these balls rests."""
+        cells: Cells = 0
+        balls &= ~self.base
+        while balls:
+            cells |= self.below[lowest(balls)]
+            balls &= balls - 1
+        return cells
+
+    @cfunc
+    @inline
+    def resting_on(self, balls: Cells) -> Cells:
+        """The cells that rest on any of these balls."""
+        cells: Cells = 0
+        while balls:
+            cells |= self.above[lowest(balls)]
+            balls &= balls - 1
+        return cells
 
     @cfunc
     @inline

@@ -12,15 +12,24 @@ from spline_rules import Game, Position
 from .alphabeta import AlphaBeta
 from .board import Board
 from .budget import Budget
+from .contacts import Contacts
+from .draws import LAST_PLY
 from .hashing import Dice
 from .heuristics import Heuristics
 from .mcts import Tree
-from .node import LIFT, Node
+from .node import LIFT, MOVE_CODES, Node
+from .pylos import TAKEN, PylosNode
+from .pylos_heuristics import PylosHeuristics
 from .solver import Solver
+from .spargo import LAST_SPARGO_PLY, SpargoNode
+from .spargo_heuristics import SpargoHeuristics
+from .spire import SpireNode
+from .spire_heuristics import SpireHeuristics
 from .spline import SplineNode
 from .spline_heuristics import SplineHeuristics
-from .spline_plus import LAST_PLY, PlusNode
+from .spline_plus import PlusNode
 from .spline_plus_heuristics import PlusHeuristics
+from .trail import Trail
 
 
 class Kernel:
@@ -101,3 +110,47 @@ class PlusKernel(Kernel):
 
     def _node_for_each_ply(self) -> list[Any]:
         return [PlusNode(self._board, ply) for ply in range(LAST_PLY + 1)]
+
+
+class PylosKernel(Kernel):
+    def move_name(self, move: int) -> str:
+        taken, step = divmod(move, MOVE_CODES)
+        cells = [self.game.geometry.names[digit - 1] for digit in (taken % TAKEN, taken // TAKEN) if digit]
+        return "x".join([Kernel.move_name(self, step), *cells])
+
+    def _unweighed_heuristics(self) -> Heuristics:
+        return PylosHeuristics(self._board)
+
+    def _node_for_each_ply(self) -> list[Any]:
+        trail = Trail(len(self.game.geometry.names), LAST_PLY)
+        return [PylosNode(self._board, trail, ply) for ply in range(LAST_PLY + 1)]
+
+
+class SpireKernel(Kernel):
+    def move_name(self, move: int) -> str:
+        names = self.game.geometry.names
+        red, target = divmod(move, LIFT)
+        return f"r{names[red - 1]}+{names[target]}" if red else names[target]
+
+    def moves_to_plan_for(self, position: Position) -> float:
+        """A game is short, and its second half is searched to the end in a moment."""
+        return 4
+
+    def _unweighed_heuristics(self) -> Heuristics:
+        return SpireHeuristics(self._board)
+
+    def _node_for_each_ply(self) -> list[Any]:
+        return [SpireNode(self._board) for _ in range(len(self.game.geometry.names) + 1)]
+
+
+class SpargoKernel(Kernel):
+    def moves_to_plan_for(self, position: Position) -> float:
+        return self.game.size**2
+
+    def _unweighed_heuristics(self) -> Heuristics:
+        return SpargoHeuristics(self._board)
+
+    def _node_for_each_ply(self) -> list[Any]:
+        geometry = self.game.geometry
+        contacts, trail = Contacts(self._board, geometry), Trail(len(geometry.names), LAST_SPARGO_PLY)
+        return [SpargoNode(self._board, contacts, trail, ply) for ply in range(LAST_SPARGO_PLY + 1)]

@@ -21,6 +21,12 @@ def hash_cells(cells: Cells) -> Word:
 
 @cfunc
 @inline
+def hash_board(own: Cells, other: Cells) -> Word:
+    return scramble(scramble(hash_cells(own) ^ low_word(other)) ^ high_word(other))
+
+
+@cfunc
+@inline
 def scale(hashed: Word, count: Word) -> Word:
     """Map a hash evenly onto range(count), for a count below 2**32."""
     return (hashed >> 32) * count >> 32

@@ -3,8 +3,14 @@
 from spline_engine.tables.options import Settings
 
 from .board import Board
-from .native import Int, ccall, cclass
+from .native import Cells, Int, ccall, cclass, cfunc, inline, popcount
 from .node import Node
+
+
+@cfunc
+@inline
+def lead(own: Cells, other: Cells, within: Cells) -> Int:
+    return popcount(own & within) - popcount(other & within)
 
 
 @cclass

@@ -25,7 +25,6 @@ from .node import ONGOING, WON, Node
 
 BYTES_PER_BRANCH = 40
 MOST_BRANCHES = 2000000000
-MOST_MOVES = 256
 
 
 @final
@@ -112,7 +111,7 @@ class Tree:
 
     @cfunc
     def _expand(self, branch: Int, node: Node) -> Flag:
-        if node.state != ONGOING or self._used + MOST_MOVES > self._capacity:
+        if node.state != ONGOING or self._used + node.most_moves > self._capacity:
             return False
         count = node.list_moves()
         for index in range(count):

@@ -25,6 +25,11 @@ static inline int lowest(Cells members) {
     return 64 + __builtin_ctzll(high_word(members));
 }
 
+static inline int highest(Cells members) {
+    if (high_word(members)) return 127 - __builtin_clzll(high_word(members));
+    return 63 - __builtin_clzll(low_word(members));
+}
+
 static inline void *address_of(PyObject *memory) {
     Py_buffer view;
     if (PyObject_GetBuffer(memory, &view, PyBUF_WRITABLE) < 0) return NULL;

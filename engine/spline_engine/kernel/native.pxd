@@ -17,6 +17,7 @@ cdef extern from "native.h":
     Cells bit(Int index)
     Int popcount(Cells members)
     Int lowest(Cells members)
+    Int highest(Cells members)
     Word low_word(Cells cells)
     Word high_word(Cells cells)
     void prefetch_cells "prefetch"(Cells *array, Word index)
@@ -27,7 +28,6 @@ cdef extern from "native.h":
     Cells *cells_in(object memory, Int item_bytes) except NULL
 
 ctypedef Int Ints128[128]
-ctypedef Int Ints256[256]
 ctypedef Word Words128[128]
 ctypedef Cells Cells128[128]
 

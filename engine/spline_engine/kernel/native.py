@@ -1,7 +1,7 @@
 """The kernel's machine types and primitives, as the interpreter runs them. `native.pxd` gives their C forms.
 
-The rest of the kernel is ordinary Python written against these names. Two rules keep it meaning the same in C:
-arithmetic that could pass 64 bits is masked, and no negative number is divided.
+The rest of the kernel is ordinary Python written against these names. Three rules keep it meaning the same in C:
+arithmetic that could pass 64 bits is masked, no negative number is divided, and no index is negative.
 """
 
 from collections.abc import Callable
@@ -26,7 +26,6 @@ Void: TypeAlias = None
 
 # Short arrays that are held inside an object.
 Ints128: TypeAlias = list[int]
-Ints256: TypeAlias = list[int]
 Words128: TypeAlias = list[int]
 Cells128: TypeAlias = list[int]
 
@@ -57,6 +56,10 @@ def lowest(members: Cells) -> Int:
     return (members & -members).bit_length() - 1
 
 
+def highest(members: Cells) -> Int:
+    return members.bit_length() - 1
+
+
 def low_word(cells: Cells) -> Word:
     return cells & WORD_MASK
 
@@ -72,7 +75,7 @@ def prefetch_cells(array: CellsArray, index: Word) -> Void:
 prefetch_word = prefetch_cells
 
 
-def ints_in(memory: mmap) -> IntArray:
+def ints_in(memory: mmap | bytearray) -> IntArray:
     return cast(IntArray, memoryview(memory).cast("i"))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .budget import Budget
 from .hashing import Dice
-from .native import Cells, Flag, Int, Ints256, Void, Word, ccall, cclass, cfunc, inline
+from .native import Cells, Flag, Int, IntArray, Void, Word, ccall, cclass, cfunc, inline, ints_in, lowest
 
 # The state of a game, for the side to move. A finished game's state is also its worth in half points.
 LOST = 0
@@ -12,7 +12,8 @@ DRAWN = 1
 WON = 2
 ONGOING = 3
 
-# A move is its target cell, plus LIFT times one more than its origin if it has one.
+# A move is its target cell, plus LIFT times one more than any cell that it names first: a ball's origin, or a red ball.
+# What else a move says goes in multiples of MOVE_CODES.
 NO_MOVE = -1
 LIFT = 128
 MOVE_CODES = 4096
@@ -24,14 +25,20 @@ class Node:
 
     state: Int
     child: Node
-    moves: Ints256
-    ranks: Ints256
+    most_moves: Int
+    moves: IntArray
+    ranks: IntArray
     """Scratch space for a search to order `moves` by."""
+    _memory: object
+    _sees_every_win: Flag
+    """Whether `winning_move` never misses one."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_moves: Int, sees_every_win: Flag) -> None:
         self.state = ONGOING
-        self.moves = [0] * 256
-        self.ranks = [0] * 256
+        self.most_moves = most_moves
+        self._memory = moves, ranks = bytearray(4 * most_moves), bytearray(4 * most_moves)
+        self.moves, self.ranks = ints_in(moves), ints_in(ranks)
+        self._sees_every_win = sees_every_win
 
     # Each game fills in these.
 
@@ -41,29 +48,29 @@ class Node:
         raise NotImplementedError
 
     @cfunc
-    def list_candidates(self) -> Int:
-        """Like `list_moves`, but free to leave out moves that let the opponent win at once."""
-        raise NotImplementedError
-
-    @cfunc
     def play(self, move: Int) -> Void:
-        raise NotImplementedError
-
-    @ccall
-    def winning_move(self) -> Int:
-        """A move that wins at once, or NO_MOVE."""
-        raise NotImplementedError
-
-    @ccall
-    def threatened_cells(self) -> Cells:
-        """The playable cells on which the opponent would complete a line."""
         raise NotImplementedError
 
     @cfunc
     def key(self) -> Word:
         raise NotImplementedError
 
-    # A game may override these with faster ones.
+    # A game may override these, with what it knows or with faster ones.
+
+    @cfunc
+    def list_candidates(self) -> Int:
+        """Like `list_moves`, but free to leave out moves that let the opponent win at once."""
+        return self.list_moves()
+
+    @ccall
+    def winning_move(self) -> Int:
+        """A move that can be seen, without trying them all, to win at once; or NO_MOVE."""
+        return NO_MOVE
+
+    @ccall
+    def threatened_cells(self) -> Cells:
+        """The playable cells on which the opponent would complete a line."""
+        return 0
 
     @cfunc
     def count_moves(self) -> Int:
@@ -93,6 +100,16 @@ class Node:
 
     @cfunc
     @inline
+    def add_moves(self, count: Int, first_code: Int, targets: Cells) -> Int:
+        """List a move to each target after the `count` moves so far, and return the new count."""
+        while targets:
+            self.moves[count] = first_code + lowest(targets)
+            count += 1
+            targets &= targets - 1
+        return count
+
+    @cfunc
+    @inline
     def pick_best(self, index: Int, count: Int) -> Int:
         """Swap the best-ranked move from `index` on into that place, and return it. Most nodes need only the first."""
         best = index
@@ -112,7 +129,7 @@ class Node:
         return [self.moves[index] for index in range(self.list_candidates())]
 
     def after(self, move: Int) -> Node:
-        """The next position. It is valid until another move is played from this one."""
+        """The next position. It is valid until this one lists or plays moves again."""
         self.play(move)
         return self.child
 
@@ -124,7 +141,15 @@ class Node:
 
     def can_win_now(self) -> Flag:
         """Whether the side to move has won already, or wins with its next move."""
-        return self.state == WON or (self.state == ONGOING and self.winning_move() != NO_MOVE)
+        if self.state != ONGOING:
+            return self.state == WON
+        if self._sees_every_win:
+            return self.winning_move() != NO_MOVE
+        for index in range(self.list_moves()):
+            self.play(self.moves[index])
+            if self.child.state == LOST:
+                return True
+        return False
 
     def perft(self, depth: Int, budget: Budget) -> int:
         return self.count_leaves(depth, budget) if depth else 1

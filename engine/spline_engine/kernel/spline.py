@@ -37,7 +37,7 @@ class SplineNode(Node):
     _gaps_4: Lines
 
     def __init__(self, board: Board, balls: Int) -> None:
-        Node.__init__(self)
+        Node.__init__(self, board.cell_count, True)
         self.board = board
         self.balls = balls
         self.has_parity = (board.cell_count - TOP_CELLS + balls) % 2 == 0
@@ -126,13 +126,7 @@ class SplineNode(Node):
 
     @cfunc
     def list_moves(self) -> Int:
-        count: Int = 0
-        cells = self.playable
-        while cells:
-            self.moves[count] = lowest(cells)
-            count += 1
-            cells &= cells - 1
-        return count
+        return self.add_moves(0, 0, self.playable)
 
     @cfunc
     def list_candidates(self) -> Int:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from spline_rules import Position, Side
 
 from .board import TOP_CELLS, Board
+from .draws import LAST_PLY, hash_of_draws
 from .hashing import hash_cells, scramble
 from .native import Cells, Int, Lines, Void, Word, bit, ccall, cclass, cfunc, final, inline, lowest
 from .node import DRAWN, LIFT, LOST, NO_MOVE, ONGOING, WON, Node
 
-LAST_PLY = 200
-PLY_LIMIT_IN_SIGHT = 140
+MOST_PLUS_MOVES = 256
 
 
 @final
@@ -32,7 +32,7 @@ class PlusNode(Node):
     playable: Cells
 
     def __init__(self, board: Board, ply: Int) -> None:
-        Node.__init__(self)
+        Node.__init__(self, MOST_PLUS_MOVES, True)
         self.board = board
         self.ply = ply
 
@@ -67,21 +67,12 @@ class PlusNode(Node):
         return self.playable & ~barred
 
     @cfunc
-    @inline
-    def _add_moves(self, count: Int, first_code: Int, targets: Cells) -> Int:
-        while targets:
-            self.moves[count] = first_code + lowest(targets)
-            count += 1
-            targets &= targets - 1
-        return count
-
-    @cfunc
     def list_moves(self) -> Int:
-        count = self._add_moves(0, 0, self.playable)
+        count = self.add_moves(0, 0, self.playable)
         balls = self.own
         while balls:
             origin = lowest(balls)
-            count = self._add_moves(count, LIFT * (origin + 1), self._lift_targets(origin))
+            count = self.add_moves(count, LIFT * (origin + 1), self._lift_targets(origin))
             balls &= balls - 1
         return count
 
@@ -90,7 +81,7 @@ class PlusNode(Node):
         threatened = self.threatened_cells()
         if not threatened or self.seen_twice or self.ply + 1 >= LAST_PLY:
             return self.list_moves()
-        count = self._add_moves(0, 0, threatened)
+        count = self.add_moves(0, 0, threatened)
         balls = self.own
         while balls:
             origin = lowest(balls)
@@ -98,7 +89,7 @@ class PlusNode(Node):
             # A lift can also answer a threat by taking away its platform, or by a drop.
             if not self.board.above[origin] & (threatened | self.own | self.other):
                 targets &= threatened
-            count = self._add_moves(count, LIFT * (origin + 1), targets)
+            count = self.add_moves(count, LIFT * (origin + 1), targets)
             balls &= balls - 1
         return count
 
@@ -196,5 +187,4 @@ class PlusNode(Node):
 
     @cfunc
     def key(self) -> Word:
-        """Positions that differ in the draws within reach must not share what is known of them."""
-        return self._board_hash() ^ scramble(self.seen_twice ^ (self.ply if self.ply >= PLY_LIMIT_IN_SIGHT else 0))
+        return self._board_hash() ^ hash_of_draws(self.seen_twice, self.ply)

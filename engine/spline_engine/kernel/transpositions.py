@@ -9,6 +9,7 @@ AT_LEAST = 1
 AT_MOST = 2
 EXACTLY = 3
 
+MOVE_MASK = 0xFFFFFFFF
 SCORE_OFFSET = 32768
 SLOTS_PER_STORE = 4
 
@@ -16,7 +17,7 @@ SLOTS_PER_STORE = 4
 @final
 @cclass
 class Transpositions:
-    """An entry is two words: the hash, then 16 bits each for depth, bound, move and score."""
+    """An entry is two words: the hash, then a byte each for depth and bound, four for move and two for score."""
 
     # The entry that `find` last found.
     depth: Int
@@ -45,9 +46,9 @@ class Transpositions:
         data = self._words[at + 1]
         if self._words[at] != key or not data:
             return False
-        self.depth = data >> 48
-        self.bound = data >> 32 & 65535
-        self.move = data >> 16 & 65535
+        self.depth = data >> 56
+        self.bound = data >> 48 & 255
+        self.move = data >> 16 & MOVE_MASK
         self.score = data & 65535
         self.score -= SCORE_OFFSET
         return True
@@ -58,7 +59,7 @@ class Transpositions:
         for _ in range(SLOTS_PER_STORE):
             if self._slots.can_grow():
                 self._grow()
-        self._write(self._slots.of(key), key, depth << 48 | bound << 32 | move << 16 | score + SCORE_OFFSET)
+        self._write(self._slots.of(key), key, depth << 56 | bound << 48 | move << 16 | score + SCORE_OFFSET)
 
     @cfunc
     @inline

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from spline_protocol import Search, Solved
 from spline_rules import Position
+from spline_rules.geometry import SIZES
 
 from .. import kernel
 from ..tables.options import ALPHABETA_OPTIONS
@@ -30,7 +31,7 @@ MOST_NODES_TO_EXPECT = 10**8
 
 class Player(KernelEngine):
     name = "alphabeta"
-    games = MappingProxyType({name: KernelEngine.games[name] for name in kernel.GAMES})
+    games = MappingProxyType(dict.fromkeys(kernel.GAMES, SIZES))
     options = (HASH, *ALPHABETA_OPTIONS)
 
     def new_game(self) -> None:

@@ -34,4 +34,5 @@ def greedy_moves(node: Node) -> list[int]:
         or [move for move in moves if not node.after(move).can_win_now()]
         or [move for move in moves if node.threatened_cells() >> move & 1]
         or [move for move in moves if not node.after(move).is_over()]
+        or moves
     )

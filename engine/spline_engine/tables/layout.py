@@ -1,6 +1,6 @@
 """The geometry of a pyramid as lists, each by cell or by line and as long as the kernel's arrays."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from spline_rules.geometry import Geometry
 
@@ -12,13 +12,23 @@ def padded(values: Iterable[int]) -> list[int]:
     return items + [0] * (ARRAY_LENGTH - len(items))
 
 
+def cells_where(geometry: Geometry, holds: Callable[[int, int, int], bool]) -> int:
+    """The cells whose level, rank and file pass a test."""
+    return sum(1 << cell for cell, place in enumerate(geometry.coordinates) if holds(*place))
+
+
 class Layout:
     def __init__(self, geometry: Geometry) -> None:
         cells = range(len(geometry.names))
         self.geometry = geometry
+        self.base = cells_where(geometry, lambda level, rank, file: level == 0)
+        self.inner = cells_where(
+            geometry, lambda level, rank, file: min(rank, file) > 0 and max(rank, file) < geometry.size - level - 1
+        )
         self.side = padded(geometry.size - level for level, _, _ in geometry.coordinates)
         self.above = padded(geometry.above)
         self.below = padded(geometry.below)
+        self.lower = padded((1 << geometry.cell_at(level, 0, 0)) - 1 for level, _, _ in geometry.coordinates)
         self.line_cells = padded(geometry.lines)
         self.line_length = padded(line.bit_count() for line in geometry.lines)
         self.lines_through = padded(map(self._lines_through, cells))
@@ -35,6 +45,25 @@ class Layout:
         inside = range(self.geometry.size - level - 1)
         files = [corner for corner in (file - 1, file) if corner in inside and rank - ranks_back in inside]
         return sum(1 << self.geometry.cell_at(level, rank - ranks_back, corner) for corner in files)
+
+
+def cells_beside(geometry: Geometry) -> list[int]:
+    """For each cell, its neighbours in its own rank and file."""
+    steps = ((0, 1), (0, -1), (1, 0), (-1, 0))
+    return _cells_at_steps(geometry, [(0, *step) for step in steps])
+
+
+def cells_beneath(geometry: Geometry) -> list[int]:
+    """For each cell, the one straight under it, two levels down."""
+    return _cells_at_steps(geometry, [(-2, 1, 1)])
+
+
+def _cells_at_steps(geometry: Geometry, steps: list[tuple[int, int, int]]) -> list[int]:
+    bits = {place: 1 << cell for cell, place in enumerate(geometry.coordinates)}
+    return padded(
+        sum(bits.get((level + up, rank + back, file + right), 0) for up, back, right in steps)
+        for level, rank, file in geometry.coordinates
+    )
 
 
 def inverse_symmetries(geometry: Geometry) -> list[int]:
