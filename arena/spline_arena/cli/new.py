@@ -19,7 +19,7 @@ def command(language_name: str, folder: Path) -> None:
     Example:
       arena new c bot && arena run bot/arena.yaml
     """
-    from ..starters.project import CONFIG, write_starter
+    from ..starters.project import CONFIG, IGNORE_FILE, ignored_patterns, write_starter
     from ..support.text import printable
     from ..terminal.console import warn
 
@@ -28,8 +28,10 @@ def command(language_name: str, folder: Path) -> None:
     lines = [
         f"Wrote a {language.title} engine in {folder}: {', '.join(written)}",
         f"  Rate it:     arena run {shlex.quote(str(folder / CONFIG))}",
-        f"  Improve it:  {language.function} in {folder / language.source}",
+        f"  Improve it:  evaluate in {folder / language.source}",
     ]
     click.echo("\n".join(map(printable, lines)))
+    if IGNORE_FILE not in written:
+        warn(f"{folder / IGNORE_FILE} was kept; have it ignore {' '.join(ignored_patterns(language))}")
     if missing := language.missing_tools():
         warn(f"{' and '.join(missing)} not found on PATH; to run this engine, install {language.toolchain}")

@@ -9,24 +9,35 @@ from ..model.tournament import PYTHON
 class Language(NamedTuple):
     title: str
     source: str
-    function: str
     command: str
     build: str = ""
     tools: tuple[str, ...] = ()
     toolchain: str = ""
+    leavings: tuple[str, ...] = ()
+    """What its build, its runtime or a crash leaves in its folder, as patterns for git to ignore."""
 
     def missing_tools(self) -> list[str]:
         return [tool for tool in self.tools if not shutil.which(tool)]
 
 
 LANGUAGES = {
-    "python": Language("Python", "bot.py", "choose_move", f"{PYTHON} bot.py"),
-    "c": Language("C", "bot.c", "choose_move", "./bot", "cc -O2 bot.c -o bot -lm", ("cc",), "gcc or clang"),
-    "javascript": Language("JavaScript", "bot.js", "chooseMove", "node bot.js", "", ("node",), "Node.js 16 or later"),
+    "python": Language("Python", "bot.py", f"{PYTHON} bot.py", leavings=("__pycache__/",)),
+    "c": Language(
+        "C", "bot.c", "./bot", "cc -O2 bot.c -o bot -lm", ("cc",), "gcc or clang", ("/bot", "/bot.dSYM/", "/core")
+    ),
+    "javascript": Language(
+        "JavaScript", "bot.js", "node bot.js", "", ("node",), "Node.js 16 or later", ("/node_modules/",)
+    ),
     "rust": Language(
-        "Rust", "bot.rs", "choose_move", "./bot", "rustc -O --edition 2021 bot.rs", ("rustc",), "Rust 1.62 or later"
+        "Rust", "bot.rs", "./bot", "rustc -O --edition 2021 bot.rs", ("rustc",), "Rust 1.62 or later", ("/bot", "/core")
     ),
     "java": Language(
-        "Java", "Bot.java", "chooseMove", "java -cp . Bot", "javac Bot.java", ("javac", "java"), "a JDK, 17 or later"
+        "Java",
+        "Bot.java",
+        "java -cp . Bot",
+        "javac Bot.java",
+        ("javac", "java"),
+        "a JDK, 17 or later",
+        ("*.class", "/hs_err_pid*.log"),
     ),
 }

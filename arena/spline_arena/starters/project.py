@@ -11,15 +11,18 @@ from ..support.errors import BadInput
 from .languages import LANGUAGES, Language
 
 CONFIG = "arena.yaml"
+IGNORE_FILE = ".gitignore"
 OPPONENTS = (*BUILTIN_ENGINES, "mcts-1k")
 LONGEST_NAME = 24
 
 
 def write_starter(language_name: str, folder: Path) -> list[str]:
-    """Write every file, or none if one of them exists. Return their names."""
+    """Write every file, or none if one of them exists. Return their names. A .gitignore that exists is kept."""
     contents = _contents(language_name, _engine_name(folder))
     if os.path.lexists(folder) and not folder.is_dir():
         raise BadInput(f"{folder} exists and is not a folder; choose another name")
+    if os.path.lexists(folder / IGNORE_FILE):
+        del contents[IGNORE_FILE]
     # The build would overwrite its output at the first run.
     language = LANGUAGES[language_name]
     built = [language.command.removeprefix("./")] if language.command.startswith("./") else []
@@ -30,6 +33,10 @@ def write_starter(language_name: str, folder: Path) -> list[str]:
         with open(folder / name, "x", encoding="utf-8") as file:
             file.write(text)
     return list(contents)
+
+
+def ignored_patterns(language: Language) -> tuple[str, ...]:
+    return (*language.leavings, "/results/")
 
 
 def _engine_name(folder: Path) -> str:
@@ -45,7 +52,6 @@ def _contents(language_name: str, engine_name: str) -> dict[str, str]:
         "name": engine_name,
         "language": language.title,
         "source": language.source,
-        "function": language.function,
         "launch": _launch_settings(language),
         "commands": _readme_commands(language),
     }
@@ -53,6 +59,7 @@ def _contents(language_name: str, engine_name: str) -> dict[str, str]:
     return {
         language.source: (templates / language_name / language.source).read_text("utf-8"),
         **{name: template.substitute(fields) for name, template in shared.items()},
+        IGNORE_FILE: "".join(f"{pattern}\n" for pattern in ignored_patterns(language)),
     }
 
 

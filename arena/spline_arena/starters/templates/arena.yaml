@@ -3,7 +3,7 @@ name: $name
 format: gauntlet
 size: 4                   # 3 to 6; remove perfect for a board that it cannot solve
 games: 40                 # against each opponent; more games narrow the rating
-limit: {movetime: 100ms}
+limit: {movetime: 20ms}
 engines:
   - name: $name
 $launch

@@ -1,8 +1,10 @@
-/* A Spline engine for sizes 3 to 6. Improve choose_move; the rules and the protocol are done. */
+/* A Spline engine for sizes 3 to 6. Improve evaluate and choose_move; the rules and the protocol are done. */
+#include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum { MAX_SIZE = 6, MAX_MOVES = MAX_SIZE * MAX_SIZE };
 enum { EMPTY, WHITE, BLACK };
@@ -68,36 +70,101 @@ static long long perft(const Board *board, int depth) {
 
 /* ---- The player ---- */
 
-static bool can_win_at_once(const Board *board) {
-    Move moves[MAX_MOVES];
-    for (int i = legal_moves(board, moves) - 1; i >= 0; i--)
-        if (play(*board, moves[i]).over) return true;
-    return false;
+enum { WIN = 1000000, MAX_DEPTH = 99 };
+
+/* The limits of one search, and how far it has come. */
+typedef struct { long long deadline, max_nodes, max_depth, nodes; bool stopped; } Search;
+
+static int centre_bonus = 20; /* The option CentreBonus. */
+
+static long long now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
 }
 
-/* IMPROVE THIS. It wins if it can, and otherwise plays a random move that leaves the opponent no win.
- * It may think for `milliseconds`. Print your own messages to stderr. */
-static Move choose_move(const Board *board, long milliseconds) {
-    (void)milliseconds;
-    Move moves[MAX_MOVES], safe[MAX_MOVES];
-    int count = legal_moves(board, moves), safe_count = 0;
-    for (int i = 0; i < count; i++) {
-        Board after = play(*board, moves[i]);
-        if (after.over) return moves[i];
-        if (!can_win_at_once(&after)) safe[safe_count++] = moves[i];
+static void print_move(const char *before, Move move) {
+    printf("%s %d%c%d\n", before, move.level + 1, 'a' + move.file, move.rank + 1);
+}
+
+/* IMPROVE THIS. How good the board is for the side to move: it likes balls that are high, or away from the edge. */
+static int evaluate(const Board *board) {
+    int total = 0;
+    for (int level = 0; level < board->size; level++) {
+        int last = board->size - level - 1;
+        for (int file = 0; file <= last; file++)
+            for (int rank = 0; rank <= last; rank++) {
+                int ball = board->balls[level][file][rank];
+                bool inside = file > 0 && file < last && rank > 0 && rank < last;
+                if (ball) total += (ball == board->turn ? 1 : -1) * (10 * level + (inside ? centre_bonus : 0));
+            }
     }
-    return safe_count ? safe[rand() % safe_count] : moves[rand() % count];
+    return total;
+}
+
+/* Alpha-beta search. A win counts for less the later it comes. */
+static int negamax(const Board *board, int depth, int ply, int alpha, int beta, Search *search) {
+    search->stopped |= search->nodes >= search->max_nodes || now_ms() >= search->deadline;
+    if (search->stopped) return 0;
+    search->nodes++;
+    if (board->over) return ply - WIN;
+    if (depth == 0) return evaluate(board);
+    Move moves[MAX_MOVES];
+    for (int i = legal_moves(board, moves) - 1; i >= 0 && alpha < beta; i--) {
+        Board after = play(*board, moves[i]);
+        int value = -negamax(&after, depth - 1, ply + 1, -beta, -alpha, search);
+        if (value > alpha) alpha = value;
+    }
+    return alpha;
+}
+
+/* Searches one ply deeper at a time, until a limit is reached. Print your own messages to stderr. */
+static Move choose_move(const Board *board, Search *search) {
+    Move moves[MAX_MOVES];
+    int count = legal_moves(board, moves), first = rand() % count; /* The first of equal moves is played. */
+    Move chosen = moves[first];
+    for (int depth = 1; depth <= search->max_depth; depth++) {
+        Move best = chosen;
+        int score = -WIN;
+        for (int i = 0; i < count; i++) {
+            Move move = moves[(first + i) % count];
+            Board after = play(*board, move);
+            int value = -negamax(&after, depth - 1, 1, -WIN, -score, search);
+            if (value > score) score = value, best = move;
+        }
+        if (search->stopped) break;
+        chosen = best;
+        bool decided = abs(score) >= WIN - MAX_DEPTH;
+        int mate = (WIN - abs(score) + 1) / 2 * (score > 0 ? 1 : -1);
+        printf("info depth %d nodes %lld ", depth, search->nodes);
+        printf("score %s %d", decided ? "mate" : "cp", decided ? mate : score);
+        print_move(" pv", chosen);
+        if (decided) break;
+    }
+    return chosen;
 }
 
 /* ---- The protocol ---- */
 
-static long number_after(const char *line, const char *key, long otherwise) {
+static long long number_after(const char *line, const char *key, long long otherwise) {
     const char *found = strstr(line, key);
-    return found ? atol(found + strlen(key)) : otherwise;
+    return found ? atoll(found + strlen(key)) : otherwise;
+}
+
+static Board read_fen(const char *fen, int size) {
+    Board board = empty_board(size);
+    for (int level = 0; level < size; level++) {
+        for (int i = 0, side = size - level; i < side * side && *fen; i++, fen++)
+            board.balls[level][i % side][i / side] = *fen == 'w' ? WHITE : *fen == 'b' ? BLACK : EMPTY;
+        if (*fen) fen++;
+    }
+    board.turn = *fen == 'b' ? BLACK : WHITE;
+    return board;
 }
 
 static Board read_position(char *line, int size) {
-    Board board = empty_board(size);
+    const char *fen = strstr(line, " fen ");
+    Board board = fen ? read_fen(fen + strlen(" fen "), size) : empty_board(size);
     for (char *word = strtok(line, " \r\n"); word; word = strtok(NULL, " \r\n")) {
         Move moves[MAX_MOVES];
         for (int i = legal_moves(&board, moves) - 1; i >= 0; i--) {
@@ -108,15 +175,30 @@ static Board read_position(char *line, int size) {
     return board;
 }
 
+static long long least(long long a, long long b) { return a < b ? a : b; }
+
+/* On a clock, a move takes a twentieth of the time left and half of the increment, but never most of that time. */
+static Search read_limits(const char *line, int turn) {
+    bool counted = strstr(line, " nodes ") || strstr(line, " depth ");
+    long long clock = number_after(line, turn == WHITE ? " p1time " : " p2time ", -1);
+    long long increment = number_after(line, turn == WHITE ? " p1inc " : " p2inc ", 0);
+    long long allowed = number_after(line, " movetime ", counted || clock >= 0 ? INT_MAX : 100);
+    if (clock >= 0) allowed = least(allowed, least(clock / 20 + increment / 2, clock / 2));
+    return (Search){
+        .deadline = now_ms() + allowed,
+        .max_nodes = number_after(line, " nodes ", LLONG_MAX),
+        .max_depth = least(number_after(line, " depth ", MAX_DEPTH), MAX_DEPTH),
+    };
+}
+
 static void go(const Board *board, const char *line) {
     if (strstr(line, " perft ")) {
         printf("nodes %lld\n", perft(board, (int)number_after(line, " perft ", 1)));
     } else if (board->over) {
         puts("bestmove none");
     } else {
-        long clock = number_after(line, board->turn == WHITE ? " p1time " : " p2time ", 2000);
-        Move move = choose_move(board, number_after(line, " movetime ", clock / 20));
-        printf("bestmove %d%c%d\n", move.level + 1, 'a' + move.file, move.rank + 1);
+        Search search = read_limits(line, board->turn);
+        print_move("bestmove", choose_move(board, &search));
     }
 }
 
@@ -129,11 +211,13 @@ int main(void) {
             puts("id name C starter\nid author you");
             puts("option name Size type spin default 4 min 3 max 6");
             puts("option name Seed type spin default 0 min 0 max 2147483647");
+            puts("option name CentreBonus type spin default 20 min -100 max 100");
             puts("ugiok");
         } else if (!strcmp(command, "setoption")) {
-            long size = number_after(line, " Size value ", 0), seed = number_after(line, " Seed value ", -1);
+            long long size = number_after(line, " Size value ", 0), seed = number_after(line, " Seed value ", -1);
             if (size >= 3 && size <= MAX_SIZE) board = empty_board((int)size);
             if (seed >= 0) srand((unsigned)seed);
+            centre_bonus = (int)number_after(line, " CentreBonus value ", centre_bonus);
         } else if (!strcmp(command, "isready")) {
             puts("readyok");
         } else if (!strcmp(command, "position")) {

@@ -2,10 +2,11 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 
-/** A Spline engine for sizes 3 to 6. Improve chooseMove; the rules and the protocol are done. */
+/** A Spline engine for sizes 3 to 6. Improve evaluate and chooseMove; the rules and the protocol are done. */
 public class Bot {
     // ---- The rules ----
 
@@ -81,27 +82,75 @@ public class Bot {
 
     // ---- The player ----
 
+    static final int WIN = 1_000_000, MAX_DEPTH = 99;
     static final Random random = new Random();
+    static int centreBonus = 20; // The option CentreBonus.
 
-    static boolean canWinAtOnce(Board board) {
-        for (Move move : board.legalMoves())
-            if (board.play(move).over()) return true;
-        return false;
+    /** The limits of one search, and how far it has come. */
+    static class Search {
+        long deadline, maxNodes, maxDepth, nodes;
+        boolean stopped;
     }
 
-    /**
-     * IMPROVE THIS. It wins if it can, and otherwise plays a random move that leaves the opponent no win.
-     * It may think for `milliseconds`. Print your own messages to System.err.
-     */
-    static Move chooseMove(Board board, long milliseconds) {
-        List<Move> moves = board.legalMoves(), safe = new ArrayList<>();
-        for (Move move : moves) {
-            Board after = board.play(move);
-            if (after.over()) return move;
-            if (!canWinAtOnce(after)) safe.add(move);
+    static long nowMs() {
+        return System.nanoTime() / 1_000_000;
+    }
+
+    /** IMPROVE THIS. How good the board is for the side to move: it likes balls that are high, or off the edge. */
+    static int evaluate(Board board) {
+        int total = 0;
+        for (int level = 0; level < board.size(); level++) {
+            int last = board.size() - level - 1;
+            for (int file = 0; file <= last; file++)
+                for (int rank = 0; rank <= last; rank++) {
+                    Side ball = board.balls()[board.index(level, file, rank)];
+                    boolean inside = file > 0 && file < last && rank > 0 && rank < last;
+                    int worth = 10 * level + (inside ? centreBonus : 0);
+                    if (ball != null) total += ball == board.turn() ? worth : -worth;
+                }
         }
-        List<Move> candidates = safe.isEmpty() ? moves : safe;
-        return candidates.get(random.nextInt(candidates.size()));
+        return total;
+    }
+
+    /** Alpha-beta search. A win counts for less the later it comes. */
+    static int negamax(Board board, int depth, int ply, int alpha, int beta, Search search) {
+        search.stopped |= search.nodes >= search.maxNodes || nowMs() >= search.deadline;
+        if (search.stopped) return 0;
+        search.nodes++;
+        if (board.over()) return ply - WIN;
+        if (depth == 0) return evaluate(board);
+        for (Move move : board.legalMoves()) {
+            alpha = Math.max(alpha, -negamax(board.play(move), depth - 1, ply + 1, -beta, -alpha, search));
+            if (alpha >= beta) break;
+        }
+        return alpha;
+    }
+
+    /** Searches one ply deeper at a time, until a limit is reached. Print your own messages to System.err. */
+    static Move chooseMove(Board board, Search search) {
+        List<Move> moves = board.legalMoves();
+        Collections.shuffle(moves, random); // The first of equal moves is played.
+        Move chosen = moves.get(0);
+        for (int depth = 1; depth <= search.maxDepth; depth++) {
+            Move best = chosen;
+            int score = -WIN;
+            for (Move move : moves) {
+                int value = -negamax(board.play(move), depth - 1, 1, -WIN, -score, search);
+                if (value > score) {
+                    best = move;
+                    score = value;
+                }
+            }
+            if (search.stopped) break;
+            chosen = best;
+            boolean decided = Math.abs(score) >= WIN - MAX_DEPTH;
+            int mate = Integer.signum(score) * ((WIN - Math.abs(score) + 1) / 2);
+            String verdict = decided ? "mate " + mate : "cp " + score;
+            String effort = "depth " + depth + " nodes " + search.nodes;
+            System.out.println("info " + effort + " score " + verdict + " pv " + chosen);
+            if (decided) break;
+        }
+        return chosen;
     }
 
     // ---- The protocol ----
@@ -111,11 +160,44 @@ public class Bot {
         return at > 0 && at < words.size() ? Long.parseLong(words.get(at)) : otherwise;
     }
 
+    static Board readPosition(List<String> words, int size) {
+        Board board = new Board(size);
+        if (words.contains("fen")) {
+            String[] levels = words.get(2).split("/");
+            for (int level = 0; level < size; level++)
+                for (int i = 0, side = size - level; i < side * side; i++) {
+                    char ball = levels[level].charAt(i);
+                    if (ball != '.') board.balls()[board.index(level, i % side, i / side)] = sideOf(ball);
+                }
+            board = new Board(size, board.balls(), sideOf(words.get(3).charAt(0)), false);
+        }
+        for (String word : words)
+            if (word.matches("\\d[a-f]\\d")) board = board.play(Move.parse(word));
+        return board;
+    }
+
+    static Side sideOf(char letter) {
+        return letter == 'w' ? Side.WHITE : Side.BLACK;
+    }
+
+    /** On a clock, a move takes a twentieth of the time left and half of the increment, but never most of that time. */
+    static Search readLimits(List<String> words, Side turn) {
+        boolean counted = words.contains("nodes") || words.contains("depth");
+        long clock = numberAfter(words, turn == Side.WHITE ? "p1time" : "p2time", -1);
+        long increment = numberAfter(words, turn == Side.WHITE ? "p1inc" : "p2inc", 0);
+        long allowed = numberAfter(words, "movetime", counted || clock >= 0 ? Integer.MAX_VALUE : 100);
+        if (clock >= 0) allowed = Math.min(allowed, Math.min(clock / 20 + increment / 2, clock / 2));
+        var search = new Search();
+        search.deadline = nowMs() + allowed;
+        search.maxNodes = numberAfter(words, "nodes", Long.MAX_VALUE);
+        search.maxDepth = Math.min(numberAfter(words, "depth", MAX_DEPTH), MAX_DEPTH);
+        return search;
+    }
+
     static String go(Board board, List<String> words) {
         if (words.contains("perft")) return "nodes " + board.perft(numberAfter(words, "perft", 1));
         if (board.over()) return "bestmove none";
-        long clock = numberAfter(words, board.turn() == Side.WHITE ? "p1time" : "p2time", 2000);
-        return "bestmove " + chooseMove(board, numberAfter(words, "movetime", clock / 20));
+        return "bestmove " + chooseMove(board, readLimits(words, board.turn()));
     }
 
     public static void main(String[] arguments) throws IOException {
@@ -129,17 +211,15 @@ public class Bot {
                     id author you
                     option name Size type spin default 4 min 3 max 6
                     option name Seed type spin default 0 min 0 max 2147483647
+                    option name CentreBonus type spin default 20 min -100 max 100
                     ugiok""");
                 case "setoption" -> {
                     if (words.contains("Size")) board = new Board((int) numberAfter(words, "value", 4));
                     if (words.contains("Seed")) random.setSeed(numberAfter(words, "value", 0));
+                    if (words.contains("CentreBonus")) centreBonus = (int) numberAfter(words, "value", 0);
                 }
                 case "isready" -> System.out.println("readyok");
-                case "position" -> {
-                    board = new Board(board.size());
-                    for (String word : words)
-                        if (word.matches("\\d[a-f]\\d")) board = board.play(Move.parse(word));
-                }
+                case "position" -> board = readPosition(words, board.size());
                 case "go" -> System.out.println(go(board, words));
                 case "quit" -> System.exit(0);
                 default -> { }

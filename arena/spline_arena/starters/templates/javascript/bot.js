@@ -1,4 +1,4 @@
-// A Spline engine for sizes 3 to 6. Improve chooseMove; the rules and the protocol are done.
+// A Spline engine for sizes 3 to 6. Improve evaluate and chooseMove; the rules and the protocol are done.
 
 // ---- The rules ----
 
@@ -65,19 +65,61 @@ class Board {
 
 // Math.random cannot be seeded, and the arena's seed makes a run repeatable.
 let seed = 1;
-function pick(items) {
+function randomBelow(count) {
   seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
-  return items[Math.floor((seed / 2 ** 32) * items.length)];
+  return Math.floor((seed / 2 ** 32) * count);
 }
 
-const winningMove = (board) => board.legalMoves().find((move) => board.wins(move));
+const WIN = 1000000;
+const MAX_DEPTH = 99;
+let centreBonus = 20; // The option CentreBonus.
 
-// IMPROVE THIS. It wins if it can, and otherwise plays a random move that leaves the opponent no win.
-// It may think for `milliseconds`. Print your own messages with console.error.
-function chooseMove(board, milliseconds) {
+// IMPROVE THIS. How good the board is for the side to move: it likes balls that are high, or away from the edge.
+function evaluate(board) {
+  let total = 0;
+  for (const [cell, ball] of board.balls) {
+    const [level, file, rank] = coordinates(cell);
+    const last = board.size - level - 1;
+    const inside = file > 0 && file < last && rank > 0 && rank < last;
+    total += (ball === board.turn ? 1 : -1) * (10 * level + (inside ? centreBonus : 0));
+  }
+  return total;
+}
+
+// Alpha-beta search. A win counts for less the later it comes.
+function negamax(board, depth, ply, alpha, beta, search) {
+  search.stopped ||= search.nodes >= search.maxNodes || performance.now() >= search.deadline;
+  if (search.stopped) return 0;
+  search.nodes++;
+  if (board.over) return ply - WIN;
+  if (depth === 0) return evaluate(board);
+  for (const move of board.legalMoves()) {
+    alpha = Math.max(alpha, -negamax(board.play(move), depth - 1, ply + 1, -beta, -alpha, search));
+    if (alpha >= beta) break;
+  }
+  return alpha;
+}
+
+// Searches one ply deeper at a time, until a limit is reached. Print your own messages with console.error.
+function chooseMove(board, search) {
   const moves = board.legalMoves();
-  const safe = moves.filter((move) => !winningMove(board.play(move)));
-  return winningMove(board) ?? pick(safe.length ? safe : moves);
+  moves.push(...moves.splice(0, randomBelow(moves.length))); // The first of equal moves is played.
+  let chosen = moves[0];
+  for (let depth = 1; depth <= search.maxDepth; depth++) {
+    let [best, score] = [chosen, -WIN];
+    for (const move of moves) {
+      const value = -negamax(board.play(move), depth - 1, 1, -WIN, -score, search);
+      if (value > score) [best, score] = [move, value];
+    }
+    if (search.stopped) break;
+    chosen = best;
+    const decided = Math.abs(score) >= WIN - MAX_DEPTH;
+    const mate = Math.sign(score) * Math.ceil((WIN - Math.abs(score)) / 2);
+    const verdict = decided ? `mate ${mate}` : `cp ${Math.round(score)}`;
+    console.log(`info depth ${depth} nodes ${search.nodes} score ${verdict} pv ${chosen}`);
+    if (decided) break;
+  }
+  return chosen;
 }
 
 // ---- The protocol ----
@@ -86,11 +128,42 @@ function numberAfter(words, key, otherwise) {
   return words.includes(key) ? Number(words[words.indexOf(key) + 1]) : otherwise;
 }
 
+function readPosition(words, size) {
+  let board = new Board(size);
+  if (words[0] === "fen") {
+    words[1].split("/").forEach((cells, level) => {
+      const side = size - level;
+      [...cells].forEach((ball, i) => {
+        const cell = cellName(level, i % side, Math.floor(i / side));
+        if (ball !== ".") board.balls.set(cell, ball === "w" ? "white" : "black");
+      });
+    });
+    board.turn = words[2] === "w" ? "white" : "black";
+  }
+  for (const move of words.filter((word) => /^\d[a-f]\d$/.test(word))) board = board.play(move);
+  return board;
+}
+
+// On a clock, a move takes a twentieth of the time left and half of the increment, but never most of that time.
+function readLimits(words, turn) {
+  const player = turn === "white" ? "p1" : "p2";
+  const clock = numberAfter(words, `${player}time`, Infinity);
+  const increment = numberAfter(words, `${player}inc`, 0);
+  const limited = clock < Infinity || words.includes("nodes") || words.includes("depth");
+  const movetime = numberAfter(words, "movetime", limited ? Infinity : 100);
+  return {
+    deadline: performance.now() + Math.min(movetime, clock / 20 + increment / 2, clock / 2),
+    maxNodes: numberAfter(words, "nodes", Infinity),
+    maxDepth: Math.min(numberAfter(words, "depth", MAX_DEPTH), MAX_DEPTH),
+    nodes: 0,
+    stopped: false,
+  };
+}
+
 function go(board, words) {
   if (words[0] === "perft") return `nodes ${board.perft(numberAfter(words, "perft"))}`;
   if (board.over) return "bestmove none";
-  const clock = numberAfter(words, board.turn === "white" ? "p1time" : "p2time", 2000);
-  return `bestmove ${chooseMove(board, numberAfter(words, "movetime", clock / 20))}`;
+  return `bestmove ${chooseMove(board, readLimits(words, board.turn))}`;
 }
 
 async function main() {
@@ -102,16 +175,17 @@ async function main() {
       console.log("id name JavaScript starter\nid author you");
       console.log("option name Size type spin default 4 min 3 max 6");
       console.log("option name Seed type spin default 0 min 0 max 2147483647");
+      console.log("option name CentreBonus type spin default 20 min -100 max 100");
       console.log("ugiok");
     } else if (command === "setoption") {
       const value = numberAfter(words, "value", 0);
       if (words[1] === "Size" && value >= 3 && value <= 6) board = new Board(value);
       if (words[1] === "Seed") seed = value;
+      if (words[1] === "CentreBonus") centreBonus = value;
     } else if (command === "isready") {
       console.log("readyok");
     } else if (command === "position") {
-      board = new Board(board.size);
-      for (const move of words.filter((word) => /^\d[a-f]\d$/.test(word))) board = board.play(move);
+      board = readPosition(words, board.size);
     } else if (command === "go") {
       console.log(go(board, words));
     } else if (command === "quit") {
