@@ -21,6 +21,7 @@ setup(
     package_data={
         "": ["py.typed"],
         "spline_arena": ["report/assets/*", "starters/templates/*", "starters/templates/*/*"],
+        "spline_arena.presentation.manual": ["*.md"],
         "spline_configs": ["*.yaml", "*.json", "books/*.txt"],
     },
 )

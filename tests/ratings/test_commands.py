@@ -131,7 +131,9 @@ def test_pgn(plus):
         assert list(tags)[:7] == ["Event", "Site", "Date", "Round", "White", "Black", "Result"]
         assert (tags["White"], tags["Black"], tags["Result"]) == (game.white, game.black, result)
         assert movetext.startswith("1. 1a1 1d4 2. 1b3 ")
-        assert [word for word in movetext.split() if not word.endswith(".")] == [*game.moves, result]
+        assert list(tags)[7:] == sorted(list(tags)[7:])
+        words = re.sub(r"{[^}]*}", "", movetext).split()
+        assert [word for word in words if not word.endswith(".")] == [*game.moves, result]
 
 
 def test_show_replays_every_move_and_says_how_the_game_ended(plus):

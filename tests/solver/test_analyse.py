@@ -66,6 +66,25 @@ def test_a_board_too_big_to_solve_gets_an_estimate():
     assert answer["estimate"]["best_line"][0] in answer["unsolved"]
 
 
+def test_a_fen_with_moves_after_it_is_solved_as_the_moves_are():
+    known = load("spline4_solved")[1]
+    fen = get_game().start().after(known["moves"][:-1]).fen()
+    answer = analyse("--fen", fen.upper(), known["moves"][-1], "--hash", "16MB")
+    assert (sorted(answer["winning"]), answer["ends_at_ply"]) == (sorted(known["winning"]), known["ends_at_ply"])
+
+
+def test_an_engines_move_is_shown_with_the_solvers_verdict_on_it():
+    threat = "1a1 1a2 1b1 1b2 1c1 1c2"
+    assert "greedy would play 1d1, which wins." in arena("analyse", threat, "--engine", "greedy").stdout
+    estimate = analyse(threat, "--engine", "alphabeta", "--value-only")["estimate"]
+    assert estimate.items() >= {"engine": "alphabeta", "move": "1d1", "score": "mate 1", "best_line": ["1d1"]}.items()
+
+
+def test_a_game_with_no_solver_says_so_and_gets_an_estimate():
+    output = arena("analyse", "--game", "spargo", "--engine", "random", "1a1").stdout
+    assert "There is no solver for Spargo" in output and "random would play" in output
+
+
 def test_a_finished_game():
     moves = "1a1 1b1 1a2 1b2 1a3 1b3 1a4"
     assert "The game is over: White won on ply 7, with the line 1a1 1a2 1a3 1a4." in arena("analyse", moves).stdout
@@ -78,7 +97,12 @@ def test_a_finished_game():
         (["1a1", "1a1"], "move 2 is illegal: 1a1 is already filled"),
         (["--game", "spline-plus", "--size", "5"], "played on size 4"),
         (["--time", "5"], "needs a unit"),
-        (["--hash", "99999999"], "--hash"),
+        (["--hash", "99999999"], "--hash of 99,999,999 MB"),
+        (["--hash", "900TB"], "--hash of 943,718,400 MB"),
+        (["--hash", "1 gigglebyte"], "is not a size"),
+        (["--hash", "64KB"], "less than 1MB"),
+        (["--fen", "wb/. w"], "the FEN cannot be read"),
+        (["--engine", "gredy"], "did you mean 'greedy'?"),
     ],
 )
 def test_a_bad_call_names_its_cause(arguments, message):

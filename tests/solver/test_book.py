@@ -1,10 +1,11 @@
+import json
 import signal
 
 import pytest
 
 from spline_arena.books import mining
-from spline_arena.books.book_file import read_book
-from spline_arena.books.candidates import RandomPositions, is_quiet
+from spline_arena.books.book_file import Book
+from spline_arena.books.candidates import LostGames, RandomPositions, is_quiet
 from spline_arena.books.players import Player
 from spline_arena.books.recipes import Duel, Recipe, Trap, recipe_for
 from spline_arena.model.tournament import Limit
@@ -14,6 +15,7 @@ from spline_rules import get_game
 from support.cli import arena
 from support.data import ROOT
 from support.processes import Family, wait_until
+from support.runs import made_up_game, store_games
 
 SPLINE = get_game()
 RANDOM, PERFECT = (Player(name, Limit(depth=30)) for name in ("random", "perfect"))
@@ -36,7 +38,7 @@ def all_won(game, openings):
 @pytest.mark.parametrize(("name", "size", "count"), BUNDLED)
 def test_a_bundled_book_follows_its_recipe(name, size, count):
     game = get_game(name, size)
-    positions = [game.start().after(opening) for opening in read_book(bundled(game), game)]
+    positions = [game.start().after(opening) for opening in Book(bundled(game), game)]
     assert len(set(map(up_to_symmetry, positions))) == len(positions) == count
     assert all(is_quiet(position) and position.ply in recipe_for(game).candidates.plies for position in positions)
     assert bundled(game).read_text().startswith(f"# arena book --game {name} --size {size} --count {count} --seed")
@@ -45,7 +47,7 @@ def test_a_bundled_book_follows_its_recipe(name, size, count):
 @pytest.mark.parametrize(("size", "step"), [(4, 1), (5, 10)])
 def test_the_side_to_move_has_a_win_in_a_solved_book(size, step):
     game = get_game("spline", size)
-    assert all_won(game, read_book(bundled(game), game)[::step])
+    assert all_won(game, Book(bundled(game), game)[::step])
 
 
 def test_only_turns_and_reflections_share_a_key():
@@ -83,8 +85,36 @@ def test_mining_ends_when_the_board_has_no_more():
 def test_the_command_in_the_heading_mines_the_book_again(tmp_path, board):
     path = tmp_path / "book.txt"
     arena("book", "--game", board[0], "--size", board[1], "--count", 1, "--seed", 3, "--output", path)
-    assert len(read_book(path, get_game(*board))) == 1
+    assert len(Book(path, get_game(*board))) == 1
     assert arena(*path.read_text().splitlines()[0].split()[2:]).stdout == path.read_text()
+
+
+def test_the_openings_of_lost_games_are_won_for_white():
+    recipe = Recipe(LostGames(RANDOM, RANDOM, 6), (Duel(((PERFECT, RANDOM),)), Trap((RANDOM,))), patience=50)
+    openings = list(mining.mine(SPLINE, recipe, 4, seed=1))
+    assert len(set(openings)) == 4 and all_won(SPLINE, openings)
+    assert all(len(opening) >= 6 and len(opening) % 2 == 0 for opening in openings)
+
+
+def test_a_run_gives_the_position_before_each_losers_last_mistake(tmp_path):
+    games = [made_up_game(n, "a", "b", ("white", "black")[n % 2], opening=("1a1",)) for n in range(1, 13)]
+    again, forfeited = games[0]._replace(id=13), made_up_game(14, "a", "b", "white", opening=("1b2",), forfeit="crash")
+    run = store_games(tmp_path / "run", "ab", [*games, again, forfeited])
+    grades = json.loads(arena("grade", run, "--format", "json").stdout)["games"]
+    expected = []
+    for game, grade in zip(games, grades, strict=False):
+        plies = [m["ply"] for m in grade["mistakes"] if m["engine"] != getattr(game, game.winner)]
+        expected += [tuple(game.moves[: ply - 1]) for ply in plies[-1:]]
+    arena("book", run, "--output", tmp_path / "book.txt")
+    assert list(Book(tmp_path / "book.txt", SPLINE)) == expected != []
+    assert arena("book", run, "--count", 2).stdout.splitlines()[2:] == [" ".join(line) for line in expected[:2]]
+    assert "--seed has no effect with a RUN" in arena("book", run, "--seed", 2, code=2).stderr
+
+
+@pytest.mark.parametrize("command", ["book", "grade"])
+def test_a_run_of_a_game_with_no_solver_is_refused(tmp_path, command):
+    run = store_games(tmp_path, "ab", [], game="spargo")
+    assert "there is none for Spargo" in arena(command, run, code=2).stderr
 
 
 def test_a_file_is_never_overwritten_and_a_bad_path_is_refused_at_once(tmp_path):
@@ -102,5 +132,5 @@ def test_ctrl_c_leaves_no_engine_and_no_empty_file(tmp_path):
         process.send_signal(signal.SIGINT)
         process.communicate()
     assert process.returncode == 130
-    assert not path.exists() or read_book(path, SPLINE)
+    assert not path.exists() or Book(path, SPLINE)
     wait_until(lambda: not family.alive())

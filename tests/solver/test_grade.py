@@ -1,11 +1,13 @@
+import csv
 import json
+import re
 from functools import cache
 from random import Random
 
 import pytest
 
-from spline_arena.books.book_file import read_book
-from spline_arena.model.records import GameRecord
+from spline_arena.books.book_file import Book
+from spline_arena.model.records import Fault, GameRecord
 from spline_arena.solving.grades import EngineGrade
 from spline_arena.store import RunReader, RunWriter
 from spline_rules import get_game
@@ -14,10 +16,15 @@ from support.data import load
 from support.runs import HOSTILE_NAMES, made_up_game, store_games
 
 SMALL = get_game("spline", 3)
+FAULT = Fault("a", "was late", None, "", (), "")
 
 
 def grade(run, *arguments):
     return json.loads(arena("grade", run, *arguments, "--format", "json").stdout)
+
+
+def positions(run):
+    return list(csv.DictReader(arena("games", run, "--format", "positions").stdout.splitlines()))
 
 
 def small_games(ids, names=("a", "b")):
@@ -54,6 +61,43 @@ def test_grades_agree_with_a_plain_search_of_the_rules(tmp_path):
         assert engine["graded"] == engine["moves"]
 
 
+def test_positions_have_the_values_of_a_plain_search_once_graded(tmp_path):
+    games = small_games(range(1, 31))
+    games += [
+        game._replace(
+            id=game.id + 30, moves=game.moves[:5], times_us=[1] * 4, scores=[None] * 4, reason="time", fault=FAULT
+        )
+        for game in games[:10]
+    ]
+    run = store_games(tmp_path, "ab", games, size=3)
+    assert {row["value"] for row in positions(run)} == {""}
+    arena("grade", run)
+    rows = positions(run)
+    assert len(rows) == sum(len(game.scores) for game in games)
+    for row in rows:
+        game, ply = games[int(row["game"]) - 1], int(row["ply"])
+        position = SMALL.start().after(game.moves[: ply - 1])
+        assert (row["fen"], row["move"], row["score"]) == (
+            position.fen(),
+            game.moves[ply - 1],
+            game.scores[ply - 2] or "",
+        )
+        assert row["result"] == str(int(game.winner == position.turn))
+        assert row["value"] == str(int(is_won(position))) or (game.fault and not row["value"])
+    assert any(row["value"] for row in rows if row["reason"] == "time")
+
+
+def test_show_marks_each_graded_mistake(tmp_path):
+    games = small_games(range(1, 7))
+    run = store_games(tmp_path, "ab", games, size=3)
+    assert "Graded" not in arena("show", run, 1).stdout
+    worst = max(grade(run)["games"], key=lambda game: len(game["mistakes"]))
+    shown = arena("show", run, worst["id"]).stdout
+    marked = re.findall(r"^Ply (\d+): .*\nMistake: it throws away the win that (\w+)", shown, re.M)
+    assert marked == [(str(mistake["ply"]), mistake["winning"][0]) for mistake in worst["mistakes"]] != []
+    assert f"Graded: {len(marked)} mistake" in shown
+
+
 def test_mistakes_agree_with_the_solved_positions(tmp_path):
     games, expected = [], []
     for number, known in enumerate(load("spline4_solved"), start=1):
@@ -75,7 +119,7 @@ def test_from_a_run_to_a_book_of_one_engines_failures(tmp_path):
 
     book = tmp_path / "practice.txt"
     book.write_text(arena("grade", run, "--engine", "random", "--format", "book").stdout)
-    openings = read_book(book, get_game())
+    openings = Book(book, get_game())
     assert 0 < len(openings) <= careless["mistakes"]
     assert json.loads(arena("analyse", *openings[-1], "--format", "json").stdout)["value"] == "win"
     assert "no mistake" in arena("grade", run, "--engine", "perfect", "--format", "book").stderr

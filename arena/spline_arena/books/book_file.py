@@ -1,61 +1,79 @@
-"""An opening book as text: one opening a line, and `#` starts a comment."""
+"""An opening book's file."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import overload
 
-from spline_rules import Game, Position, RulesError
+from spline_rules import Game
 
 from ..model.records import Opening
+from ..model.variation import read_variation
 from ..support.errors import BadInput
-from ..support.text import shorten
 from ..support.text_file import read_text
+from .syntax import FenInBook, find_openings
 
 LARGEST_BOOK_MIB = 16
 MOST_ERRORS_SHOWN = 20
-
-_SEPARATOR = re.compile(r"""[\s,;"]+|(?<![a-z])\d+(?:\.+|\)|…)""")
-_DASHES = str.maketrans("–—", "--")
-
-
-def split_moves(text: str) -> Opening:
-    """The moves in a line that may have upper case, commas and move numbers."""
-    return tuple(move for move in _SEPARATOR.split(text.lower().translate(_DASHES)) if move)
+# To play through all of the largest book would take many seconds, and a run uses little of it.
+CHECKED_AT_ONCE = 5000
 
 
-def read_book(path: Path, game: Game) -> list[Opening]:
-    openings, errors = [], []
-    for number, line in enumerate(read_text(path, LARGEST_BOOK_MIB).split("\n"), start=1):
-        if opening := split_moves(line.partition("#")[0]):
-            openings.append(opening)
-            if problem := _problem(opening, game):
-                errors.append(f"{path}:{number}: {problem}")
-    if len(errors) > MOST_ERRORS_SHOWN:
-        errors[MOST_ERRORS_SHOWN:] = [f"{path}: and {len(errors) - MOST_ERRORS_SHOWN:,} more bad lines"]
-    if errors or not openings:
-        raise BadInput("\n".join(errors) or f"{path}:1: the book holds no opening; write one a line, as in 1b2 1c3")
-    return openings
+class Book(Sequence[Opening]):
+    """Openings, each read and checked when it is asked for. Raises BadInput, with the line of each that is bad.
+
+    The first are checked at once, which in most books is all of them.
+    """
+
+    def __init__(self, path: Path, game: Game) -> None:
+        self._path = path
+        self._game = game
+        self._text = read_text(path, LARGEST_BOOK_MIB)
+        self._syntax = find_openings(self._text)
+        if not self:
+            raise BadInput(f"{path}:1: the book holds no opening; write one a line, as in 1b2 1c3")
+        self._read(self._syntax.starts[:CHECKED_AT_ONCE])
+
+    def __len__(self) -> int:
+        return len(self._syntax.starts)
+
+    def __iter__(self) -> Iterator[Opening]:
+        return iter(self[:])
+
+    @overload
+    def __getitem__(self, index: int) -> Opening: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Opening]: ...
+    def __getitem__(self, index: int | slice) -> Opening | list[Opening]:
+        starts = self._syntax.starts
+        return self._read(starts[index]) if isinstance(index, slice) else self._read([starts[index]])[0]
+
+    def _read(self, starts: Sequence[int]) -> list[Opening]:
+        openings, problems = [], []
+        for start in starts:
+            try:
+                openings.append(self._opening_at(start))
+            except FenInBook as error:
+                raise BadInput(self._locate(start, str(error))) from None
+            except BadInput as error:
+                problems.append((start, str(error)))
+        if problems:
+            shown = [self._locate(*problem) for problem in problems[:MOST_ERRORS_SHOWN]]
+            if more := len(problems) - len(shown):
+                shown.append(f"{self._path}: and {more:,} more bad lines")
+            raise BadInput("\n".join(shown))
+        return openings
+
+    def _opening_at(self, start: int) -> Opening:
+        variation = read_variation(self._game, self._syntax.moves_at(start, self._game))
+        if variation.position.outcome:
+            raise BadInput(self._syntax.finished)
+        return variation.moves
+
+    def _locate(self, start: int, problem: str) -> str:
+        line = self._text.count("\n", 0, start) + 1
+        return f"{self._path}:{line}: {problem}"
 
 
 def format_book(openings: Iterable[Opening], heading: str) -> str:
     lines = [*(f"# {line}".rstrip() for line in heading.splitlines()), *map(" ".join, openings)]
     return "".join(f"{line}\n" for line in lines)
-
-
-def position_after(moves: Opening, game: Game) -> Position:
-    """Raises BadInput, with the number of the first illegal move."""
-    position = game.start()
-    for number, move in enumerate(moves, start=1):
-        try:
-            position = position.play(move)
-        except RulesError as error:
-            raise BadInput(f"move {number} is illegal: {shorten(str(error), 120)}") from None
-    return position
-
-
-def _problem(opening: Opening, game: Game) -> str | None:
-    try:
-        finished = position_after(opening, game).outcome
-    except BadInput as error:
-        return str(error)
-    return "this line finishes the game, so it leaves nothing to play" if finished else None

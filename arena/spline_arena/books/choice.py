@@ -1,16 +1,17 @@
 """From a config's `openings` to the openings of one run."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from random import Random
 
 from spline_rules import Game
 
 from ..model.records import Opening
-from ..support.bundled import hard_book
+from ..support.bundled import bundled_books, hard_book
 from ..support.text import suggestion
-from .book_file import read_book
+from .book_file import Book
 
 KINDS = ("hard", "random", "none")
 RANDOM_PLIES = 4
@@ -19,7 +20,7 @@ SPARE_FOR_TIE_BREAKS = 64
 
 
 def find_source(setting: str | None, game: Game, base: Path) -> str:
-    """One of KINDS, or a book's path. Raises ValueError if there is no such source."""
+    """One of KINDS, a bundled book's name, or a book's path. Raises ValueError if there is no such source."""
     if setting is None:
         return "hard" if hard_book(game) else "random"
     kind = setting.strip().lower()
@@ -28,18 +29,22 @@ def find_source(setting: str | None, game: Game, base: Path) -> str:
     if kind in KINDS:
         return kind
     path = base / os.path.expanduser(setting)
-    if not os.path.isfile(path):
-        raise ValueError(f"there is no book {path}; {suggestion(setting, KINDS)}")
-    return str(path)
+    if os.path.isfile(path):
+        # A file of the user's must not be taken for the bundled book of the same name.
+        return os.path.join(os.curdir, path) if str(path) in bundled_books() else str(path)
+    named = [name for name in bundled_books() if name.startswith(f"{game.name}-{game.size}")]
+    if kind not in named:
+        raise ValueError(f"there is no book {path}; {suggestion(setting, [*KINDS, *named])}")
+    return kind
 
 
-def read_source(source: str, game: Game) -> list[Opening] | None:
+def read_source(source: str, game: Game) -> Sequence[Opening] | None:
     """The whole book, or None where the openings are random."""
     if source == "random":
         return None
     if source == "none":
         return [()]
-    return read_book((source == "hard" and hard_book(game)) or Path(source), game)
+    return Book((hard_book(game) if source == "hard" else bundled_books().get(source)) or Path(source), game)
 
 
 def choose_openings(book: Sequence[Opening] | None, game: Game, pairs: int, seed: int) -> list[Opening]:
@@ -50,7 +55,16 @@ def choose_openings(book: Sequence[Opening] | None, game: Game, pairs: int, seed
         return _random_openings(game, min(wanted, MOST_RANDOM_OPENINGS), random)
     if len(book) <= pairs:
         return list(book)
-    return random.sample(book, len(book))[:wanted]
+    return [book[index] for index in islice(_shuffled(len(book), random), wanted)]
+
+
+def _shuffled(count: int, random: Random) -> Iterator[int]:
+    """The order of `random.sample(range(count), count)`, at the cost of only as much of it as is used."""
+    moved: dict[int, int] = {}
+    for last in reversed(range(count)):
+        place = random.randrange(last + 1)
+        yield moved.get(place, place)
+        moved[place] = moved.get(last, last)
 
 
 def _random_openings(game: Game, count: int, random: Random, plies: int = RANDOM_PLIES) -> list[Opening]:

@@ -16,7 +16,7 @@ from ..support.text import printable
 
 COMMANDS = (
     *("run", "resume", "ratings", "games", "show", "grade", "report"),
-    *("new", "check", "analyse", "play", "book", "schema"),
+    *("new", "check", "suite", "analyse", "play", "book", "rules", "protocol", "schema"),
 )
 INTERRUPTED = 130
 

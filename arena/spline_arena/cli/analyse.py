@@ -49,7 +49,7 @@ def command(
       arena analyse --size 6 --time 5s 1c3 1d4
       arena analyse --size 5 --value-only
     """
-    from ..books.book_file import split_moves
+    from ..books.syntax import split_moves
     from ..engines.client import EngineClient
     from ..engines.notation import read_engine
     from ..engines.thinker import Thinker
@@ -70,8 +70,7 @@ def command(
             spec = read_engine([engine])
             with Thinker(EngineClient(spec, game), watcher) as thinker:
                 opinion = estimate(thinker, line, spec.limit)
-        analysis = analyse(line, time_ms, value_only=value_only, hash_mb=hash_mb, listener=watcher)
-        analysis.estimate = opinion or analysis.estimate
+        analysis = analyse(line, time_ms, value_only=value_only, hash_mb=hash_mb, opinion=opinion, listener=watcher)
     if output_format == "json":
         click.echo(json.dumps(as_json(analysis)))
     else:

@@ -1,6 +1,7 @@
 """Finds a config, checks it and fills in its defaults."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -54,7 +55,7 @@ def load_config(path: Path) -> tuple[Tournament, list[Opening]]:
     return tournament, choose_openings(book, tournament.rules, tournament.games // 2, tournament.seed)
 
 
-def _read_openings(document: Document) -> tuple[str, list[Opening] | None, list[str]]:
+def _read_openings(document: Document) -> tuple[str, Sequence[Opening] | None, list[str]]:
     try:
         board = Board.model_validate(document.data)
         game = get_game(board.game, board.size)

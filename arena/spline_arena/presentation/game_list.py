@@ -1,73 +1,61 @@
-"""A run's games as a table, JSON Lines or PGN. Each is made one game at a time, so any number fit."""
+"""A run's games as JSON, and its positions as CSV. Each is made one game at a time, so any number fit."""
 
+import csv
 import json
 from collections.abc import Iterator
 from dataclasses import asdict
-from textwrap import fill
+from typing import Any
 
-from rich.cells import cell_len
-
+from ..model.grades import GameGrade
 from ..model.records import GameRecord
+from ..solving.grades import proven_winners
 from ..store import RunReader
-from ..support.text import printable
-from ..terminal.layout import pad
+from .searches import turns
 
 RESULTS = {"white": "1-0", "black": "0-1", None: "1/2-1/2"}
-
-_TERMINATIONS = {"time": "time forfeit", "illegal": "rules infraction", "crash": "abandoned"}
-_PGN_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"'})
+POSITION_COLUMNS = ("fen", "move", "score", "result", "value", "game", "ply", "reason")
 
 
-def as_table(run: RunReader) -> Iterator[str]:
-    names = {name: printable(name) for name in run.tournament.names}
-    width = max(map(cell_len, ["White", *names.values()]))
-    digits = len(str(run.last_id()))
-
-    def line(
-        game_id: object, round_number: object, white: str, black: str, result: str, plies: object, why: str
-    ) -> str:
-        players = f"{pad(white, width)}  {pad(black, width)}"
-        return f"{game_id:>{max(digits, 2)}}  {round_number:>5}  {players}  {result:<7}  {plies:>5}  {why}\n"
-
-    yield line("ID", "Round", "White", "Black", "Result", "Plies", "Reason")
-    for game in run.games():
-        white, black = names[game.white], names[game.black]
-        yield line(game.id, game.round, white, black, RESULTS[game.winner], len(game.moves), game.reason)
+def game_as_json(game: GameRecord) -> dict[str, Any]:
+    fields = game._asdict() | {
+        "fault": game.fault and asdict(game.fault),
+        "searches": [turn.search and turn.search._asdict() for turn in turns(game)],
+        "cpu_us": game.cpu_us and dict(zip(("white", "black"), game.cpu_us, strict=True)),
+        "transcript": None,
+    }
+    return {key: value for key, value in fields.items() if value is not None or key == "winner"}
 
 
 def as_jsonl(run: RunReader) -> Iterator[str]:
+    return (json.dumps(game_as_json(game)) + "\n" for game in run.games())
+
+
+def as_positions(run: RunReader) -> Iterator[str]:
+    """A row for each position in which an engine moved. `score`, `result` and `value` are for the side to move."""
+    rules = run.tournament.rules
+    writer = csv.writer(_Echo(), lineterminator="\n")
+    yield writer.writerow(POSITION_COLUMNS)
+    for game, grade in _with_grades(run):
+        proven = proven_winners(grade, game, rules) if grade else {}
+        position = rules.start().after(game.moves[: game.opening_plies])
+        for ply, move, _, score, _ in turns(game):
+            result = 0.5 if game.winner is None else int(game.winner == position.turn)
+            value = int(proven[ply] is position.turn) if ply in proven else None
+            yield writer.writerow((position.fen(), move, score, result, value, game.id, ply, game.reason))
+            position = position.play(move)
+
+
+class _Echo:
+    """Makes `csv.writer` return each row."""
+
+    def write(self, row: str) -> str:
+        return row
+
+
+def _with_grades(run: RunReader) -> Iterator[tuple[GameRecord, GameGrade | None]]:
+    grades = run.grades()
+    grade = next(grades, None)
     for game in run.games():
-        fields = game._asdict()
-        fields.update(fault=game.fault and asdict(game.fault), transcript=None)
-        present = {key: value for key, value in fields.items() if value is not None or key == "winner"}
-        yield json.dumps(present) + "\n"
-
-
-def as_pgn(run: RunReader) -> Iterator[str]:
-    tournament, date = run.tournament, run.started[:10].replace("-", ".")
-    for game in run.games():
-        tags = {
-            "Event": tournament.name,
-            "Site": "?",
-            "Date": date,
-            "Round": game.round,
-            "White": game.white,
-            "Black": game.black,
-            "Result": RESULTS[game.winner],
-            "Variant": tournament.game,
-            "Size": tournament.size,
-            "GameId": game.id,
-            "OpeningPlies": game.opening_plies,
-            "PlyCount": len(game.moves),
-            "Termination": _TERMINATIONS.get(game.reason, "normal"),
-        }
-        header = "".join(f'[{tag} "{printable(str(value)).translate(_PGN_ESCAPES)}"]\n' for tag, value in tags.items())
-        yield f"{header}\n{_movetext(game)}\n\n"
-
-
-def _numbered(moves: list[str]) -> list[str]:
-    return [move if ply % 2 else f"{ply // 2 + 1}. {move}" for ply, move in enumerate(moves)]
-
-
-def _movetext(game: GameRecord) -> str:
-    return fill(" ".join([*_numbered(game.moves), RESULTS[game.winner]]), 79, break_on_hyphens=False)
+        while grade and grade.id < game.id:
+            grade = next(grades, None)
+        yield game, grade if grade and grade.id == game.id else None

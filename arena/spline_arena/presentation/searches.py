@@ -1,6 +1,27 @@
-"""What an engine said of a search, in words."""
+"""What an engine said of the search behind each move."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..model.records import GameRecord, SearchFigures
 from ..support.text import plural
+
+
+class Turn(NamedTuple):
+    """An engine's own move. Ply 1 is the first move of the game."""
+
+    ply: int
+    move: str
+    time_us: int
+    score: str | None
+    search: SearchFigures | None
+
+
+def turns(game: GameRecord) -> Iterator[Turn]:
+    moves = game.moves[game.opening_plies :]
+    searches = game.searches or [None] * len(moves)
+    plies = range(game.opening_plies + 1, len(game.moves) + 1)
+    return map(Turn._make, zip(plies, moves, game.times_us, game.scores, searches, strict=True))
 
 
 def describe_effort(depth: int | None, nodes: int | None) -> str:

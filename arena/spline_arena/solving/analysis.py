@@ -54,18 +54,20 @@ def analyse(
     *,
     value_only: bool = False,
     hash_mb: int | None = None,
+    opinion: Estimate | None = None,
     listener: Listener = ignore,
 ) -> Analysis:
-    """Starts and ends its own engine. Of a game that has no solver, there is only an estimate."""
+    """Starts and ends its own engine. Of a game that has no solver, there is only an estimate: `opinion`, if given."""
     game = line.position.game
+    analysis = unsolved(line)
     if game.solvable != "no":
         with SolverClient(game, choose_hash_mb(game, time_ms, hash_mb), listener) as solver:
-            return Analyst(solver, line, time_ms, listener).analyse(value_only)
-    analysis = unsolved(line)
-    if not line.position.outcome:
+            analysis = Analyst(solver, line, time_ms, listener).analyse(value_only)
+    elif not opinion and not line.position.outcome:
         listener(Advanced("estimating"))
         with Thinker(start_strongest(game), listener) as thinker:
             analysis.estimate = estimate(thinker, line, Limit(movetime_ms=time_ms or LONGEST_ESTIMATE_MS))
+    analysis.estimate = opinion or analysis.estimate
     return analysis
 
 

@@ -9,6 +9,7 @@ from ..support.errors import BadInput
 USUAL_TIME_MS = 10_000
 USUAL_ESTIMATE_MS = 2000
 USUAL_POSITION_MS = 100
+PROOF_MS = 2000
 LEAST_HASH_MB = 64
 MANY_POSITIONS_HASH_MB = 256
 MOST_HASH_MB = 4096
@@ -24,6 +25,11 @@ def is_solved_to_the_end(game: Game) -> bool:
 def default_position_ms(game: Game) -> int | None:
     """The time for each position of a job that solves many."""
     return None if game.solvable == "quickly" else USUAL_POSITION_MS
+
+
+def proof_ms(game: Game) -> int | None:
+    """The time for a position that is expected to be solved, as those of a book are."""
+    return PROOF_MS if game.solvable != "quickly" and is_solved_to_the_end(game) else default_position_ms(game)
 
 
 def many_positions_hash_mb(game: Game) -> int | None:

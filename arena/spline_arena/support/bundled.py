@@ -10,6 +10,9 @@ def configs_folder() -> Path:
     return Path(str(files("spline_configs")))
 
 
+def bundled_books() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((configs_folder() / "books").glob("*.txt"))}
+
+
 def hard_book(game: Game) -> Path | None:
-    path = configs_folder() / "books" / f"{game.name}-{game.size}.txt"
-    return path if path.is_file() else None
+    return bundled_books().get(f"{game.name}-{game.size}")

@@ -5,10 +5,12 @@ from rich.text import Text
 from spline_rules import Position, Side
 
 from ..model.faults import describe_fault
+from ..model.grades import GameGrade, Mistake
 from ..model.records import GameRecord
 from ..presentation.game_list import RESULTS
+from ..presentation.searches import Turn, describe_effort, turns
 from ..store import RunReader
-from ..support.text import duration, printable
+from ..support.text import duration, plural, printable
 from .board import board, board_after, legend
 from .layout import Block, paragraph, print_blocks
 
@@ -16,7 +18,8 @@ _FORFEITS = {"time": "on time", "illegal": "by an illegal move", "crash": "by a 
 
 
 def print_replay(run: RunReader, game: GameRecord) -> None:
-    opening, own_moves = game.moves[: game.opening_plies], game.moves[game.opening_plies :]
+    opening, grade = game.moves[: game.opening_plies], run.grade(game.id)
+    mistakes = {mistake.ply: mistake for mistake in grade.mistakes} if grade else {}
     rules = run.tournament.rules
     position = rules.start().after(opening)
     blocks = [
@@ -24,15 +27,39 @@ def print_replay(run: RunReader, game: GameRecord) -> None:
         [legend(rules)],
         [*paragraph(" ".join(opening) or "none", bullet="Opening: "), board_after(rules, opening)],
     ]
-    for move, time_us, score in zip(own_moves, game.times_us, game.scores, strict=True):
+    for turn in turns(game):
         mover = f"{game.white if position.turn is Side.WHITE else game.black} ({position.turn.title()})"
-        effect, position = rules.effect(position, move), position.play(move)
-        details = duration(round(time_us / 1000, 2)) + (f", score {score}" if score else "")
-        blocks.append([*paragraph(f"Ply {position.ply}: {mover} plays {move} ({details})"), board(position, effect)])
+        effect, position = rules.effect(position, turn.move), position.play(turn.move)
+        blocks.append([*_describe_turn(turn, mover, mistakes.get(turn.ply)), board(position, effect)])
     blocks.append(paragraph(" ".join(game.moves) or "none", bullet="Moves: ") + _ending(game, position))
+    if grade:
+        blocks[-1] += paragraph(_describe_grade(grade), bullet="Graded: ")
     if game.fault:
         blocks.append([Text(printable(describe_fault(game.fault), keep="\n"))])
     print_blocks(blocks)
+
+
+def _describe_turn(turn: Turn, mover: str, mistake: Mistake | None) -> Block:
+    depth, nodes, pv = turn.search or (None, None, ())
+    details = (
+        duration(round(turn.time_us / 1000, 2)),
+        turn.score and f"score {turn.score}",
+        describe_effort(depth, nodes),
+    )
+    lines = paragraph(f"Ply {turn.ply}: {mover} plays {turn.move} ({', '.join(filter(None, details))})")
+    if len(pv) > 1:
+        lines += paragraph(" ".join(pv), "dim", bullet="Expects: ")
+    if mistake:
+        lines += paragraph(f"it throws away the win that {' or '.join(mistake.winning)} keeps", "bold red", "Mistake: ")
+    return lines
+
+
+def _describe_grade(grade: GameGrade) -> str:
+    mistakes = ", ".join(
+        f"{mistake.move} by {grade.mover(mistake.ply)} on ply {mistake.ply}" for mistake in grade.mistakes
+    )
+    found = f"{plural(len(grade.mistakes), 'mistake')}: {mistakes}" if mistakes else "no mistake"
+    return found + (f"; too hard to solve before ply {grade.first_ply + grade.unsolved}" if grade.unsolved else "")
 
 
 def _ending(game: GameRecord, position: Position) -> Block:

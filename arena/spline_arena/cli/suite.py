@@ -1,0 +1,75 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from spline_rules import get_game
+
+from ..support.errors import BadInput
+from .parameters import PATH, Time, format_option, game_option, size_option
+
+USUAL_COUNT = 100
+AT_LEAST_ONE = click.IntRange(min=1)
+
+
+@click.command("suite")
+@click.argument("engine", metavar="ENGINE")
+@click.argument("baseline", metavar="[BASELINE]", required=False)
+@click.option("--book", "path", metavar="FILE", type=PATH, help="The positions.  [default: the bundled hard book]")
+@click.option("--count", type=AT_LEAST_ONE, help=f"Use the first so many.  [default: {USUAL_COUNT}, or all of --book]")
+@game_option
+@size_option
+@click.option("--time", "movetime_ms", type=Time(), help="The engine's time a move.  [default: its own limit]")
+@click.option("--nodes", type=AT_LEAST_ONE, help="Its nodes a move. Unlike a time, this gives the same result again.")
+@click.option("--depth", type=AT_LEAST_ONE, help="Its depth in plies.")
+@format_option("table", "json")
+def command(
+    engine: str,
+    baseline: str | None,
+    path: Path | None,
+    count: int | None,
+    game_name: str,
+    size: int,
+    movetime_ms: int | None,
+    nodes: int | None,
+    depth: int | None,
+    output_format: str,
+) -> None:
+    """See how many won positions an engine keeps won.
+
+    The solver judges its move in each. With a BASELINE engine, it lists the positions that only ENGINE fails. This is
+    a regression check, not a rating.
+
+    \b
+    Examples:
+      arena suite mcts --nodes 2000
+      arena suite bot bot@HEAD --book practice.txt
+    """
+    from ..books.book_file import Book
+    from ..engines.notation import read_engine
+    from ..model.tournament import Limit
+    from ..presentation.suite import as_json
+    from ..solving.solver import require_solver
+    from ..solving.suite import run_suite
+    from ..support.bundled import hard_book
+    from ..terminal.layout import print_blocks
+    from ..terminal.suite import as_text
+    from ..terminal.watcher import Watcher
+
+    game = get_game(game_name, size)
+    specs = [read_engine([word]) for word in (engine, baseline) if word is not None]
+    if movetime_ms or nodes or depth:
+        specs = [replace(spec, limit=Limit(movetime_ms, nodes, depth)) for spec in specs]
+    require_solver(game)
+    if not (source := path or hard_book(game)):
+        raise BadInput(f"no book is bundled for {game.name} on size {game.size}; give one with --book")
+    openings = Book(source, game)[: count or (None if path else USUAL_COUNT)]
+    with Watcher() as watcher:
+        result = run_suite(game, openings, specs, watcher)
+    if not result.positions:
+        raise BadInput(f"the solver proved no position of {source} won for the side to move, so it tests nothing")
+    if output_format == "json":
+        click.echo(json.dumps(as_json(result)))
+    else:
+        print_blocks(as_text(result))
