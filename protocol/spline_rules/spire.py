@@ -80,5 +80,5 @@ class Spire(Game):
                 return [(self.read_cell(red[1:]), "red"), (self.read_cell(cell), own)]
             case [red]:
                 self.read_cell(red[1:])
-                raise MalformedMove(f"{move!r} is not a move: a ball of your own must follow the red, as in r1b2+1c3")
+                raise IllegalMove("a ball of your own must follow the red, as in r1b2+1c3")
         raise MalformedMove(f"{move!r} is not a move; moves look like 1c3 or r1b2+1c3")

@@ -29,7 +29,7 @@ def after(game, moves):
         (SPIRE, f"{PLATFORM} 2a1", IllegalMove, "would rest on two of its colour, 1a1 and 1b2"),
         (SPIRE, "r1a1+1d4 r1b1+1d1 r1a2+1a4", IllegalMove, "red ball on 1a2"),
         (SPIRE, "r1a1+1a1", IllegalMove, "already filled"),
-        (SPIRE, "r1a1", MalformedMove, "must follow the red"),
+        (SPIRE, "r1a1", IllegalMove, "must follow the red"),
         (SPIRE, "1a1+1b1", MalformedMove, "not a move"),
         (SPARGO, "1b1 1d4 1a2 1a1", IllegalMove, "would not live"),
         (SPARGO, f"{KO} 1c2", IllegalMove, "would repeat"),

@@ -19,7 +19,7 @@ from spline_protocol.messages import (
     Response,
 )
 from spline_protocol.session import answer_query
-from spline_rules import perft
+from spline_rules import Game, perft
 
 from ..engines.process import EngineGone
 from ..model.variation import Variation
@@ -29,10 +29,7 @@ from .conversation import PROMPT_SECONDS, Absent, Conversation, Crashed, Failed,
 from .samples import base_is_full, rule_samples, spread, stacked_games, start
 
 SEARCH_SECONDS = 0.1
-RULES_HINT = (
-    "A finished game has no moves. Every row, column and long diagonal wins, on each level but the top. "
-    "A ball needs all four below it. See docs/rules.md."
-)
+MOST_MOVES_FOR_DEPTH_3 = 100
 FEN_HINT = "A FEN lists the cells by level, then rank, then file (1a1 1b1 1c1 ...), and then the side to move."
 
 
@@ -63,9 +60,10 @@ def stop(subject: Subject) -> str:
 
 def fen(subject: Subject) -> str:
     samples = sorted((s for game in stacked_games(subject.game) for s in spread(game, 8)), key=lambda s: len(s.moves))
-    if not any(
-        _reads_fen(subject, game[-1]) for game in stacked_games(subject.game) if base_is_full(game[-1].position)
-    ):
+    fullest = [game[-1] for game in stacked_games(subject.game)]
+    # With the base full, no move that suits an empty board is legal. Otherwise one may be, by luck.
+    enough = any if all(base_is_full(sample.position) for sample in fullest) else all
+    if not enough(_reads_fen(subject, sample) for sample in fullest):
         raise Absent("no legal move after position fen")
     try:
         with subject.started() as engine:
@@ -97,7 +95,7 @@ def query(subject: Subject) -> str:
                     return f"query {topic} gives {shorten(answer or 'nothing', 40)}; the referee says {truth}"
             return None
 
-        compared = compare(rule_samples(subject.game), difference, f"Player 1 is White. {RULES_HINT}")
+        compared = compare(rule_samples(subject.game), difference, f"Player 1 is White. {_rules_hint(subject.game)}")
     return f"{', '.join(topics)}: agreed in {plural(compared, 'position')}"
 
 
@@ -115,11 +113,19 @@ def counts(subject: Subject) -> str:
             return _count_difference(engine, depth)
 
         samples = rule_samples(subject.game)
-        compared = compare(samples, partial(difference, 1), RULES_HINT)
+        compared = compare(samples, partial(difference, 1), _rules_hint(subject.game))
         hint = "Its counts at depth 1 were right, so look at how the search makes a move, ends a game and takes back."
         compare(spread(samples, 60), partial(difference, 2), hint)
-        compare([samples[0], stacked_games(subject.game)[0][-4]], partial(difference, 3), hint)
+        deepest = (samples[0], stacked_games(subject.game)[0][-4:][0])
+        within_reach = [sample for sample in deepest if len(sample.position.legal_moves()) <= MOST_MOVES_FOR_DEPTH_3]
+        compare(within_reach, partial(difference, 3), hint)
     return f"its rules agree with the referee's in {plural(compared, 'position')}"
+
+
+def _rules_hint(game: Game) -> str:
+    lines = ["Every row, column and long diagonal wins, on each level but the top."]
+    rules = lines if game.winning_lines == game.geometry.lines else game.instructions[:1]
+    return " ".join(["A finished game has no moves.", *rules, "A ball needs all four below it. See docs/rules.md."])
 
 
 @contextmanager
@@ -131,7 +137,6 @@ def _absent_if_it_ends(command: str) -> Iterator[None]:
 
 
 def _reads_fen(subject: Subject, sample: Variation) -> bool:
-    """With the base full, no move that suits an empty board is legal."""
     try:
         with subject.started() as engine:
             engine.patience = min(engine.patience, PROMPT_SECONDS)

@@ -10,7 +10,8 @@ from spline_rules.geometry import indices
 from ..model.variation import Variation
 
 RANDOM_GAMES = 20
-MOST_TRIES = 200
+STACKED_GAMES = 3
+MOST_WASTED_PLIES = 1500
 
 
 def start(game: Game) -> Variation:
@@ -19,11 +20,18 @@ def start(game: Game) -> Variation:
 
 @cache
 def stacked_games(game: Game) -> list[list[Variation]]:
-    """Three games that fill the base and build on it for as long as they can, without their finished positions."""
+    """Three games that fill the base and build on it for as long as they can, without their finished positions.
+
+    Some rules keep the base from filling. Then they are the games that end with the most balls.
+    """
     random = Random(1)
-    games = (_game(game, random, _builds_up) for _ in range(MOST_TRIES))
-    stacked = (samples[:-1] for samples in games if base_is_full(samples[-2].position))
-    return [next(stacked) for _ in range(3)]
+    full: list[list[Variation]] = []
+    others: list[list[Variation]] = []
+    while len(full) < STACKED_GAMES and (len(others) < STACKED_GAMES or sum(map(len, others)) < MOST_WASTED_PLIES):
+        samples = _game(game, random, _builds_up)[:-1]
+        (full if base_is_full(samples[-1].position) else others).append(samples)
+    others.sort(key=lambda samples: -len(game.balls(samples[-1].position)))
+    return (full + others)[:STACKED_GAMES]
 
 
 @cache
@@ -32,9 +40,9 @@ def rule_samples(game: Game) -> list[Variation]:
     random = Random(2)
     games = [_game(game, random, lambda before, after: 0) for _ in range(RANDOM_GAMES)]
     games += stacked_games(game)
-    if game.has_draws:
+    if game.has_draws and not game.only_adds_balls:
         games += [_game(game, random, _repeats), _game(game, random, _stalls)[-2:]]
-    for line in game.geometry.lines:
+    for line in game.winning_lines:
         games += [_game(game, random, _completes(game, line, side))[-2:] for side in Side]
     games.append([start(game).then(move) for move in game.start().legal_moves()])
     distinct = {sample.moves: sample for samples in games for sample in samples}
