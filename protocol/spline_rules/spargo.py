@@ -32,7 +32,9 @@ class Spargo(Game):
     def __init__(self, size: int) -> None:
         super().__init__(size)
         self._base = (1 << size**2) - 1
-        self._contacts = [tuple(_contacts(self.geometry, cell)) for cell in range(len(self.geometry.names))]
+        contacts = [dict(_contacts(self.geometry, cell)) for cell in range(len(self.geometry.names))]
+        self._neighbours = [sum(of_cell) for of_cell in contacts]
+        self._cuts = [[(cut, to) for to, cuts in of_cell.items() for cut in cuts] for of_cell in contacts]
 
     def legal_moves(self, position: Position) -> list[str]:
         return [] if position.outcome else list(self._moves(position))
@@ -107,15 +109,16 @@ class Spargo(Game):
             touching = self._touching(unvisited.pop(), filled)
             if touching & self._base & ~filled:
                 return 0
-            unvisited += indices(touching & alike & ~group)
-            group |= touching & alike
+            if joining := touching & alike & ~group:
+                unvisited += indices(joining)
+                group |= joining
         return group
 
     def _touching(self, cell: int, filled: int) -> int:
-        touching = 0
-        for neighbour, cover, overpass in self._contacts[cell]:
-            if not cover & filled and not (overpass and overpass & filled == overpass):
-                touching |= neighbour
+        touching = self._neighbours[cell]
+        for cut, neighbour in self._cuts[cell]:
+            if cut & filled == cut:
+                touching &= ~neighbour
         return touching
 
 
@@ -124,13 +127,15 @@ def _barred(position: Position) -> tuple[tuple[int, int], ...]:
     return position.history[::-2]
 
 
-def _contacts(geometry: Geometry, cell: int) -> Iterator[tuple[int, int, int]]:
-    """Each neighbour of a cell, with the cell that would bury it and the two that would cut the contact (or 0)."""
+def _contacts(geometry: Geometry, cell: int) -> Iterator[tuple[int, list[int]]]:
+    """Each neighbour of a cell, with the sets of cells that end the contact when full: a cover, and an overpass."""
     level, rank, file = geometry.coordinates[cell]
     for neighbour, (its_level, its_rank, its_file) in enumerate(geometry.coordinates):
         beside = its_level == level and abs(its_rank - rank) + abs(its_file - file) == 1
         if beside or (geometry.above[cell] | geometry.below[cell]) >> neighbour & 1:
-            is_inner = all(0 < step < geometry.size - its_level - 1 for step in (its_rank, its_file))
-            cover = 1 << geometry.cell_at(its_level + 2, its_rank - 1, its_file - 1) if is_inner else 0
-            across = geometry.above[cell] & geometry.above[neighbour]
-            yield 1 << neighbour, cover, across if across.bit_count() == 2 else 0
+            cuts = []
+            if all(0 < step < geometry.size - its_level - 1 for step in (its_rank, its_file)):
+                cuts.append(1 << geometry.cell_at(its_level + 2, its_rank - 1, its_file - 1))
+            if (across := geometry.above[cell] & geometry.above[neighbour]).bit_count() == 2:
+                cuts.append(across)
+            yield 1 << neighbour, cuts
