@@ -1,22 +1,25 @@
-"""How well each bundled book tells a stronger engine from a weaker one, beside random openings and the empty board.
+"""How well each kind of opening tells a stronger engine from a weaker one.
 
-    python benchmarks/book_separation.py [BOARD...] [--games N]
+    python benchmarks/book_separation.py [BOARD...] [--games N] [--openings SETTING...] [--strong]
 
-Prints the stronger engine's score with two standard errors, taken over colour-swapped pairs, as a Markdown table.
-No pairing is one that a book was mined with.
+Prints a Markdown table. Each cell is the stronger engine's score with two standard errors, taken over colour-swapped
+pairs, and then White's score. No pairing or seed is one that a book was mined with.
 """
 
 import argparse
 import json
 import statistics
 from collections import defaultdict
+from pathlib import Path
 from typing import Any
 
+import yaml
 from harness import BASELINE, arena, played
 
 Entrant = dict[str, Any]
 
-OPENINGS = ("hard", "random", "none")
+BOOKS = Path(__file__).resolve().parents[1] / "configs" / "books"
+SEED = 1001
 
 
 def mcts(playouts: int) -> Entrant:
@@ -41,42 +44,53 @@ BASELINE_MCTS = {
 }
 MCTS_PAIRS = [(mcts(20_000), mcts(4000)), (mcts(1000), mcts(100))]
 PLAYED_BOARD_PAIRS = [(mcts(1500), mcts(500)), (alphabeta(4), alphabeta(3))]
+STRONG_PAIRS = [(with_solver(20_000), with_solver(4000)), (with_solver(100_000), with_solver(20_000))]
 PAIRS = {
     "spline-4": [(PERFECT, BASELINE_MCTS), *MCTS_PAIRS, (alphabeta(9), alphabeta(6))],
     "spline-5": [*MCTS_PAIRS, (with_solver(30_000), with_solver(3000))],
-    "spline-6": [*PLAYED_BOARD_PAIRS, (with_solver(20_000), with_solver(4000))],
+    "spline-6": [*PLAYED_BOARD_PAIRS, *STRONG_PAIRS],
     "spline-plus-4": PLAYED_BOARD_PAIRS,
+    **dict.fromkeys(("pylos-4", "spire-4", "spargo-4", "spargo-5", "spargo-6"), STRONG_PAIRS),
 }
 
 
 def play(board: str, engines: tuple[Entrant, Entrant], openings: str, games: int) -> list[dict[str, Any]]:
     game, size = board.rsplit("-", 1)
-    with played(game=game, size=int(size), games=games, openings=openings, engines=engines) as run:
+    settings = {"game": game, "size": int(size), "games": games, "openings": yaml.safe_load(openings), "seed": SEED}
+    with played(engines=engines, **settings) as run:
         return [json.loads(line) for line in arena("games", run, "--format", "jsonl").splitlines()]
 
 
-def score(name: str, games: list[dict[str, Any]]) -> str:
+def scores(name: str, games: list[dict[str, Any]]) -> str:
     pairs: dict[int, float] = defaultdict(float)
     for game in games:
         points = 0.5 if game["winner"] is None else game[game["winner"]] == name
         pairs[(game["id"] + 1) // 2] += points / 2
     error = statistics.stdev(pairs.values()) / len(pairs) ** 0.5
-    return f"{statistics.mean(pairs.values()):.0%} ± {200 * error:.0f}"
+    white = statistics.mean({"white": 1, None: 0.5, "black": 0}[game["winner"]] for game in games)
+    return f"{statistics.mean(pairs.values()):.0%} ± {200 * error:.0f} ({white:.0%})"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("boards", nargs="*", metavar="BOARD", help=f"any of {', '.join(PAIRS)}; all by default")
     parser.add_argument("--games", type=int, default=200, help="for each figure")
+    parser.add_argument("--openings", nargs="+", help="as a config has them; by default any hard book, random and none")
+    parser.add_argument("--strong", action="store_true", help="only alphabeta at 4,000, 20,000 and 100,000 nodes")
     arguments = parser.parse_args()
     if unknown := set(arguments.boards) - set(PAIRS):
-        parser.error(f"there is no book {min(unknown)}")
-    print("| Book | Stronger | Weaker | Hard | Random | Empty board |\n|---|---|---|---|---|---|")
+        parser.error(f"there is no board {min(unknown)}")
+    kinds = arguments.openings or ["hard", "random", "none"]
+    print(f"| {' | '.join(['Board', 'Stronger', 'Weaker', *kinds])} |\n{'|---' * (3 + len(kinds))}|")
     for board in arguments.boards or PAIRS:
-        for pair in PAIRS[board]:
+        has_book = (BOOKS / f"{board}.txt").exists()
+        for pair in STRONG_PAIRS if arguments.strong else PAIRS[board]:
             names = [engine["name"] for engine in pair]
-            scores = [score(names[0], play(board, pair, openings, arguments.games)) for openings in OPENINGS]
-            print(f"| {' | '.join([board, *names, *scores])} |", flush=True)
+            cells = [
+                scores(names[0], play(board, pair, kind, arguments.games)) if has_book or kind != "hard" else ""
+                for kind in kinds
+            ]
+            print(f"| {' | '.join([board, *names, *cells])} |", flush=True)
 
 
 if __name__ == "__main__":

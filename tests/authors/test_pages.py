@@ -16,4 +16,5 @@ def test_one_games_rules_leave_out_the_others_but_not_what_it_builds_on():
     titles = {game_class(name).title for name in BUNDLED}
     for name, expected in (("spline", {"Spline"}), ("Spline-Plus", {"Spline", "Spline+"})):
         assert set(re.findall(r"^## (.*)", arena("rules", name).stdout, re.M)) & titles == expected
+    assert set(re.findall(r"^\| ([a-z-]+) \|", arena("rules", "spire").stdout, re.M)) == {"spire"}
     assert "unknown game 'chess'" in arena("rules", "chess", code=2).stderr

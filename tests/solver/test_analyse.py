@@ -71,6 +71,8 @@ def test_a_fen_with_moves_after_it_is_solved_as_the_moves_are():
     fen = get_game().start().after(known["moves"][:-1]).fen()
     answer = analyse("--fen", fen.upper(), known["moves"][-1], "--hash", "16MB")
     assert (sorted(answer["winning"]), answer["ends_at_ply"]) == (sorted(known["winning"]), known["ends_at_ply"])
+    picture = arena("analyse", "--fen", fen, "--value-only").stdout.split("L1")[0]
+    assert picture.count("W") + picture.count("B") == len(known["moves"]) - 1
 
 
 def test_an_engines_move_is_shown_with_the_solvers_verdict_on_it():

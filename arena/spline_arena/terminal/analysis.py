@@ -21,7 +21,7 @@ WIDEST_ROW = 80
 
 def as_text(analysis: Analysis, value_only: bool, time_ms: int | None) -> Iterator[Block]:
     moves, verdict = analysis.line.moves, analysis.verdict
-    yield [board_after(analysis.line.position.game, moves)]
+    yield [board_after(analysis.line.position.game, moves, analysis.line.fen)]
     summary = paragraph(_headline(analysis, time_ms), "bold")
     if verdict.ends_at_ply:
         summary += paragraph(" ".join(verdict.best_line), bullet="Best line: ")

@@ -47,10 +47,11 @@ def board(position: Position, last: Effect | None = None) -> Text:
     return Text("\n", no_wrap=True).join([*rows, *map(Text, _captions(position, last))])
 
 
-def board_after(rules: Game, moves: Sequence[str]) -> Text:
+def board_after(rules: Game, moves: Sequence[str], fen: str | None = None) -> Text:
+    start = rules.start() if fen is None else rules.from_fen(fen)
     if not moves:
-        return board(rules.start())
-    before = rules.start().after(moves[:-1])
+        return board(start)
+    before = start.after(moves[:-1])
     return board(before.play(moves[-1]), rules.effect(before, moves[-1]))
 
 

@@ -20,6 +20,8 @@ def rules_of(name: str) -> str:
     _, board, *sections = _SECTION_START.split(page("rules"))
     if name in BUNDLED:
         own = [section for section in sections if section.partition("\n")[0].removeprefix("## ") not in others]
+        rows_of_others = re.compile(rf"^\| ({'|'.join(set(BUNDLED) - {name})}) \|.*\n", re.M)
+        own = [rows_of_others.sub("", section) for section in own]
     else:
         sentences = game.instructions or ["Its plug-in gives no instructions."]
         own = [f"## {game.title}\n\n", *(f"{sentence}\n" for sentence in sentences)]
