@@ -7,7 +7,7 @@ INSTALL_INPUTS := pyproject.toml setup.py engine/kernel_build.py \
 # Without cached bytecode, every engine would compile its source each time that it starts.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test dev
+.PHONY: run test package dev
 
 run: .venv/installed
 	$(BIN)/arena run round-robin.yaml
@@ -18,6 +18,9 @@ test: dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n 3
+
+package: dev
+	.ci/package
 
 dev: .venv/installed-dev
 

@@ -3,22 +3,54 @@
 python benchmarks/cluster_speed.py
 """
 
+import json
+import subprocess
 import sys
 import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
+from distributed import Client
 from harness import ARENA, both_sides, build_baseline, measure_run
 
 from spline_arena.running.executors.cluster.executor import BATCH_SECONDS
-
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
-from support.cluster import Cluster
 
 # The arena as it is, but with every batch cut to one pair, so that the cost of a batch stands out.
 ONE_PAIR_A_BATCH = (
     "import spline_arena.running.executors.backlog as b; b.MOST_GAMES_IN_A_BATCH = 2; import spline_arena.__main__"
 )
+
+
+class Cluster(NamedTuple):
+    address: str
+    scheduler: psutil.Process
+
+
+@contextmanager
+def two_workers(folder: Path) -> Iterator[Cluster]:
+    loopback = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
+    with ExitStack() as processes:
+
+        def start(*arguments: str) -> psutil.Process:
+            command = [sys.executable, "-m", "dask", *arguments, *loopback]
+            process = processes.enter_context(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
+            processes.callback(process.kill)
+            return psutil.Process(process.pid)
+
+        contact = folder / "scheduler.json"
+        scheduler = start("scheduler", "--port", "0", "--scheduler-file", str(contact))
+        while not (contact.exists() and contact.read_text()):
+            time.sleep(0.1)
+        address = json.loads(contact.read_text())["address"]
+        for _ in range(2):
+            start("worker", address, "--no-nanny", "--nthreads", "1", "--local-directory", str(folder))
+        with Client(address) as client:
+            client.wait_for_workers(2)
+        yield Cluster(address, scheduler)
 
 
 def compare(address: str) -> float:
@@ -34,7 +66,7 @@ def compare(address: str) -> float:
 
 def cost_of_a_game(cluster: Cluster, baseline: Path, games: int, program: list[str] = ARENA) -> tuple[float, float]:
     """CPU-seconds of the arena and of the scheduler, from the difference between a long run and a short one."""
-    scheduler, totals = psutil.Process(cluster.scheduler.pid), []
+    scheduler, totals = cluster.scheduler, []
     for count in (games // 10, games + games // 10):
         before = sum(scheduler.cpu_times()[:2])
         engines = both_sides(command=[str(baseline), "random"])
@@ -45,10 +77,7 @@ def cost_of_a_game(cluster: Cluster, baseline: Path, games: int, program: list[s
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, Cluster(Path(folder)) as cluster:
-        for name in ("one", "two"):
-            cluster.add_worker(name)
-        cluster.wait_for("one", "two")
+    with tempfile.TemporaryDirectory() as folder, two_workers(Path(folder)) as cluster:
         games_per_second = compare(cluster.address)
         baseline = build_baseline(Path(folder))
         game, _ = cost_of_a_game(cluster, baseline, 50_000)
