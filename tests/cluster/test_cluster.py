@@ -1,3 +1,4 @@
+import asyncio
 import json
 import shutil
 import signal
@@ -7,6 +8,7 @@ import sys
 
 import pytest
 
+import spline_arena
 from support.cli import arena, games_of, write_config
 from support.cluster import Cluster
 from support.processes import BOT, Family, bot, stored_count, stored_games, untimed, wait_until, wrapped_stubborn_bot
@@ -153,6 +155,29 @@ def test_workers_join_and_die_then_the_scheduler_dies_and_the_run_is_resumed(clu
     assert [game.worker for game in games[::2]] == [game.worker for game in games[1::2]]
     quick = write_config(tmp_path, **QUICK, games=300, engines=[bot("a"), bot("b")])
     assert untimed(games) == locally(quick)
+
+
+def test_a_frozen_worker_s_games_are_given_to_the_others(cluster, tmp_path):
+    config, run = write_config(tmp_path, **QUICK, games=120, engines=SLOW_PAIR), tmp_path / "run"
+    cluster.add_worker("icy")
+    cluster.wait_for("icy")
+    with Family().arena("run", config, "--out", run, "--cluster", cluster.address) as process:
+        wait_until(lambda: stored_count(run) and any(game.worker == "icy" for game in stored_games(run)))
+        cluster.workers["icy"].send_signal(signal.SIGSTOP)
+        try:
+            assert process.wait(timeout=90) == 0
+        finally:
+            cluster.remove_worker("icy")
+    assert stored_count(run) == 120
+
+
+def test_the_api_plays_on_a_cluster_from_inside_an_event_loop(cluster, tmp_path, capfd):
+    async def as_a_notebook_would():
+        config = {**QUICK, "games": 2, "engines": [bot("a"), bot("b")]}
+        return spline_arena.play(config, out=tmp_path / "run", cluster=cluster.address)
+
+    assert {game.worker for game in asyncio.run(as_a_notebook_would()).games()} <= {"north", "south"}
+    assert (stored_count(tmp_path / "run"), *capfd.readouterr()) == (2, "", "")
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="making a certificate needs openssl")

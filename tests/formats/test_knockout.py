@@ -1,6 +1,7 @@
 import pytest
 
-from spline_arena.formats.knockout import TIE_BREAK_PAIRS, Tie, bracket
+from spline_arena.formats.conclusion import Tie
+from spline_arena.formats.knockout import TIE_BREAK_PAIRS, bracket
 from spline_arena.store import RunReader
 from support.runs import simulate_run
 

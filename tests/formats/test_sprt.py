@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spline_arena.formats.sprt import Sprt
+from spline_arena.formats.sprt_verdict import describe_sprt, sprt_as_json
 from spline_arena.formats.stopping_rule import SequentialTest
 from spline_arena.model.tournament import SprtSettings
-from spline_arena.presentation.verdict import describe_sprt, sprt_as_json
 from spline_arena.ratings.pair_statistics import PAIR_SCORES, elo_of, estimate_elo, expected_score, misfit
 from spline_arena.store import RunReader, RunWriter
 from support.runs import made_up_game, random_opening, simulate_run, store_games

@@ -66,6 +66,18 @@ def test_sigkill_leaves_no_process(tmp_path, victim):
         assert "arena resume" in errors
 
 
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP], ids=lambda number: number.name)
+def test_a_signal_to_a_worker_stops_the_run_with_no_traceback(tmp_path, number):
+    family, (config, thinking) = Family(), thinking_config(tmp_path)
+    with family.arena("run", config, cwd=tmp_path) as process:
+        wait_until(thinking)
+        family.alive("local_worker")[0].send_signal(number)
+        errors = process.communicate(timeout=20)[1]
+    assert (process.returncode, "Traceback" in errors) == (1, False)
+    assert f"a worker process ended: killed by {number.name}" in errors
+    wait_until(lambda: not family.alive(), 10)
+
+
 @pytest.mark.parametrize("format_name", ["round-robin", "swiss", "knockout"])
 def test_a_run_killed_again_and_again_equals_an_unbroken_one(tmp_path, format_name):
     engines = [bot(name, "slow", 0.002) for name in "abc"]

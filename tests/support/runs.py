@@ -2,11 +2,15 @@
 
 import random
 import shutil
+from contextlib import suppress
 from functools import cache
 
-from spline_arena.formats import FORMATS
+from spline_arena.formats import format_of
+from spline_arena.model.events import ignore
 from spline_arena.model.records import Fault, GameRecord
 from spline_arena.model.tournament import EngineSpec, Tournament, builtin_command
+from spline_arena.running.executors.base import Executor
+from spline_arena.running.runner import Runner
 from spline_arena.store import RunWriter
 from spline_rules import get_game
 
@@ -88,29 +92,43 @@ def by_skill(skills, seed=1, draw_margin=0.0):
     return judge
 
 
-def play_on(run, judge, stop_after=None, variety=None):
-    """Follow the run's format as the arena does, with `judge(id, white, black)` naming each winner.
+class Stopped(Exception):
+    pass
+
+
+class MadeUpGames(Executor):
+    """Stands in for the engines and the referee alone: `judge(id, white, black)` names each winner.
 
     `variety` bounds the number of different games from one opening, which makes a large run quick to make up.
     """
-    schedule, openings, rules = FORMATS[run.tournament.format](run), run.openings(), run.tournament.rules
-    played = 0
-    for matches in schedule.rounds():
-        for match in matches:
-            for game_id in list(run.missing_ids(match)):
-                if schedule.decided or played == stop_after:
-                    return schedule
-                pair, swapped = divmod(game_id - match.first_id, 2)
-                white, black = (match.second, match.first) if swapped else (match.first, match.second)
-                opening = openings[(match.first_opening + pair) % len(openings)]
-                seed = variety and random.Random(game_id).randrange(variety)
-                winner = judge(game_id, white, black)
-                game = made_up_game(
-                    game_id, white, black, winner, rules=rules, opening=opening, seed=seed, round=match.round
-                )
-                run.add([game])
-                schedule.observe([game])
-                played += 1
+
+    def __init__(self, rules, judge, stop_after=None, variety=None):
+        self.rules, self.judge, self.left, self.variety = rules, judge, stop_after, variety
+
+    def play(self, backlog):
+        match = None
+        while batch := backlog.take(match, seconds=1, players=1):
+            match = batch.match
+            for game_id, white, black, opening in batch.tasks:
+                if self.left == 0:
+                    raise Stopped
+                self.left = self.left and self.left - 1
+                seed = self.variety and random.Random(game_id).randrange(self.variety)
+                settings = {"rules": self.rules, "opening": opening, "seed": seed, "round": match.round}
+                yield [made_up_game(game_id, white, black, self.judge(game_id, white, black), **settings)]
+
+    def prepare(self):
+        raise AssertionError("there are no engines to prepare")
+
+    def close(self):
+        pass
+
+
+def play_on(run, judge, stop_after=None, variety=None):
+    """Have the arena's own runner go on with a run, and return its format."""
+    schedule = format_of(run)
+    with suppress(Stopped):
+        Runner(run, schedule, MadeUpGames(run.tournament.rules, judge, stop_after, variety), ignore).play_to_the_end()
     return schedule
 
 
@@ -121,6 +139,4 @@ def simulate_run(folder, skills, judge=None, openings=None, stop_after=None, var
     judge = judge or by_skill(skills, tournament.seed, draw_margin=1.5 if tournament.rules.has_draws else 0)
     with RunWriter.create(folder, tournament, openings) as run:
         play_on(run, judge, stop_after, variety)
-        if stop_after is None:
-            run.set_finished(True)
     return folder

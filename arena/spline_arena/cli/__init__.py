@@ -9,9 +9,8 @@ from typing import Any, NoReturn
 
 import click
 
-from spline_rules import BrokenGame, RulesError
-
-from ..support.errors import ArenaError, BadInput
+from ..api.errors import as_arena_errors
+from ..support.errors import ArenaError
 from ..support.text import printable
 
 COMMANDS = (
@@ -31,22 +30,20 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            try:
-                return super().invoke(ctx)
-            finally:
-                sys.stdout.flush()
+            with as_arena_errors():
+                try:
+                    return super().invoke(ctx)
+                finally:
+                    sys.stdout.flush()
         except KeyboardInterrupt:
             raise SystemExit(INTERRUPTED) from None
         except BrokenPipeError:
             _discard_stdout()
             raise SystemExit(0) from None
-        except (RulesError, BrokenGame) as error:
-            _fail(str(error), BadInput.exit_code)
         except ArenaError as error:
+            if isinstance(error.__cause__, OSError):
+                _discard_stdout()
             _fail(str(error), error.exit_code)
-        except OSError as error:
-            _discard_stdout()
-            _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error), 1)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

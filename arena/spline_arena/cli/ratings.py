@@ -1,4 +1,3 @@
-from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -34,20 +33,15 @@ def command(folders: tuple[Path, ...], output_format: str, anchor: str | None, s
       arena ratings results/my-run
       arena ratings results/* --anchor random --format csv
     """
+    from ..api.jobs import read_overview
     from ..presentation import exports
-    from ..ratings import pool, rate
-    from ..store import RunReader
-    from ..terminal.console import warn
-    from ..terminal.summary import print_ratings
+    from ..terminal.summary import print_overview
+    from ..terminal.watcher import Watcher
 
-    with ExitStack() as stack:
-        runs, warnings = pool([stack.enter_context(RunReader.open(folder)) for folder in folders])
-        for warning in warnings:
-            warn(warning)
-        ratings = rate(runs, sequential=method == "sequential", anchor=anchor, conservative=sort == "conservative")
-        if output_format == "table":
-            print_ratings(runs, ratings)
-        elif output_format == "json":
-            click.echo(exports.as_json(runs, ratings), nl=False)
-        else:
-            click.echo((exports.as_csv if output_format == "csv" else exports.as_markdown)(ratings), nl=False)
+    sequential, conservative = method == "sequential", sort == "conservative"
+    overview = read_overview(folders, Watcher(), anchor=anchor, sequential=sequential, conservative=conservative)
+    if output_format == "table":
+        print_overview(overview)
+    else:
+        export = {"json": exports.as_json, "csv": exports.as_csv, "markdown": exports.as_markdown}[output_format]
+        click.echo(export(overview), nl=False)

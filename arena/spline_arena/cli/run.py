@@ -20,6 +20,8 @@ def command(config: Path, out: Path | None, log: bool, cluster: str | None) -> N
       arena run round-robin.yaml
       arena run bot/arena.yaml --out results/first --log
     """
-    from ..running.setup import start_run
+    from ..api.jobs import play_config
+    from .watching import watching_a_run
 
-    start_run(config, out, log, cluster)
+    with watching_a_run() as listener:
+        play_config(config, out, log, cluster, listener)

@@ -4,7 +4,7 @@ Scalars stay as they were typed, because YAML's own guesses turn `no` into false
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -58,18 +58,25 @@ class _LimitPassed(yaml.MarkedYAMLError):
 class Document:
     """`data` holds dicts, lists, str, and None for a value that was left out."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, source: Path | Mapping[str, object]) -> None:
+        self.path = source if isinstance(source, Path) else None
+        self.folder = self.path.parent if self.path else Path()
         self.problems: list[tuple[int, str]] = []
         self._lines: dict[Place, int] = {(): 1}
         self._nodes = 0
+        self.data: Any = self._read(self.path) if self.path else as_typed(source)
+
+    def where(self, line: int) -> str:
+        return f"{self.path}:{line}" if self.path else "config"
+
+    def _read(self, path: Path) -> Any:
         text = read_text(path, LARGEST_CONFIG_MIB)
         try:
             if unreadable := yaml.reader.Reader.NON_PRINTABLE.search(text):
                 line = text.count("\n", 0, unreadable.start()) + 1
                 raise BadInput(f"{path}:{line}: remove the control character {unreadable[0]!a}")
             root = _Composer(text).get_single_node()
-            self.data: Any = self._convert(root, (), 1) if root else None
+            return self._convert(root, (), 1) if root else None
         except yaml.MarkedYAMLError as error:
             line, cause = _explain(error, text.split("\n"))
             raise BadInput(f"{path}:{line}: {cause}") from None
@@ -115,6 +122,19 @@ class Document:
 
 
 _PLAIN_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "seq", "map", "int", "float", "bool")}
+
+
+def as_typed(value: object, depth: int = 1) -> Any:
+    """Python's values as they would be read from a file."""
+    if depth > DEEPEST_NESTING:
+        raise BadInput(f"config: {_TOO_DEEP}")
+    if isinstance(value, Mapping):
+        return {str(key): as_typed(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_typed(item, depth + 1) for item in value]
+    if isinstance(value, bool):
+        return str(value).lower()
+    return None if value is None else str(value)
 
 
 def _line(node: yaml.Node) -> int:

@@ -1,7 +1,7 @@
 """Finds a config, checks it and fills in its defaults."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from spline_rules import get_game
 
 from ..books.choice import choose_openings, find_source, read_source
+from ..formats import FORMATS
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Limit, SprtSettings, Timeouts, Tournament, builtin_command
 from ..support.bundled import configs_folder
@@ -17,9 +18,6 @@ from ..support.text import printable, suggestion
 from .document import Document
 from .model import Board, Config, EngineSection, LimitSection, TimeoutsSection
 from .problems import add_entrant_problems, add_validation_problems, list_problems
-
-# A test ends by itself, and hardly any could end within the 40 games of another format's match.
-USUAL_SPRT_GAMES = 10_000
 
 
 def find_config(name: Path) -> Path:
@@ -35,23 +33,25 @@ def find_config(name: Path) -> Path:
     raise BadInput(f"there is no config {name} here, in configs/ or bundled; {suggestion(name.name, known)}")
 
 
-def load_config(path: Path) -> tuple[Tournament, list[Opening]]:
-    """Raises BadInput with every problem of the config and its book."""
-    document = Document(path)
+def load_config(source: Path | Mapping[str, object]) -> tuple[Tournament, list[Opening]]:
+    """Read a file, or a mapping with a config's keys. Raises BadInput with every problem of it and of its book."""
+    document = Document(source)
     if not isinstance(document.data, dict):
         found = "is empty" if document.data is None else "is not a mapping of key: value lines"
-        raise BadInput(f"{path}:1: the config {found}; it needs at least engines: with a list of two engines")
+        raise BadInput(
+            f"{document.where(1)}: the config {found}; it needs at least engines: with a list of two engines"
+        )
     config = None
     try:
         config = Config.model_validate(document.data)
     except ValidationError as error:
         add_validation_problems(document, error.errors())
     add_entrant_problems(document)
-    source, book, book_problems = _read_openings(document)
+    openings, book, book_problems = _read_openings(document)
     if config is None or document.problems or book_problems:
         problems = list_problems(document) + book_problems
         raise BadInput("\n".join(problems if len(problems) == 1 else [f"{len(problems)} problems", *problems]))
-    tournament = _resolve(config, path, source)
+    tournament = _resolve(config, document, openings)
     return tournament, choose_openings(book, tournament.rules, tournament.games // 2, tournament.seed)
 
 
@@ -59,7 +59,7 @@ def _read_openings(document: Document) -> tuple[str, Sequence[Opening] | None, l
     try:
         board = Board.model_validate(document.data)
         game = get_game(board.game, board.size)
-        source = find_source(board.openings, game, document.path.parent)
+        source = find_source(board.openings, game, document.folder)
         return source, read_source(source, game), []
     except ValidationError:
         pass  # These errors are the config's too, and are already listed.
@@ -70,16 +70,16 @@ def _read_openings(document: Document) -> tuple[str, Sequence[Opening] | None, l
     return "", None, []
 
 
-def _resolve(config: Config, path: Path, openings: str) -> Tournament:
+def _resolve(config: Config, document: Document, openings: str) -> Tournament:
     timeouts = config.timeouts or TimeoutsSection()
-    base = os.path.abspath(path.parent)
+    base = os.path.abspath(document.folder)
     return Tournament(
         engines=tuple(_resolve_engine(engine, config.limit, base) for engine in config.engines),
-        name=config.name or printable(path.stem),
+        name=config.name or (printable(document.path.stem) if document.path else Tournament.name),
         game=config.game,
         size=config.size,
         format=config.format,
-        games=config.games or (USUAL_SPRT_GAMES if config.format == "sprt" else Tournament.games),
+        games=config.games or FORMATS[config.format].usual_games,
         openings=printable(openings),
         concurrency=config.concurrency,
         seed=config.seed,

@@ -8,12 +8,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validat
 from spline_rules import game_names, get_game
 
 from ..formats import FORMATS
-from ..model.tournament import BUILTIN_ENGINES, PYTHON, SprtSettings, Timeouts, Tournament
+from ..model.tournament import BUILTIN_ENGINES, MOST_GAMES, PYTHON, SprtSettings, Timeouts, Tournament
 from ..support.text import printable
 from .fields import LONGEST_NAME, Command, Line, Memory, Name, Text, milliseconds, number_between, one_of, whole_number
 
 MOST_ENGINES = 1000
-MOST_GAMES = 10**9
 MOST_CONCURRENCY = 1024
 MAY_BE_EMPTY = ("timeouts", "sprt", "options", "env", "files", "outputs")
 
@@ -174,10 +173,10 @@ class Config(Board):
     timeouts: TimeoutsSection = about("How long the arena waits.")
     engines: list[EngineSection] = Field(description="Two or more.", json_schema_extra={"minItems": 2})
 
-    @field_validator("rounds", "sprt")
+    @field_validator(*(key for kind in FORMATS.values() for key in kind.own_keys))
     @classmethod
     def _suits_the_format(cls, value: Any, info: ValidationInfo) -> Any:
-        needed = "swiss" if info.field_name == "rounds" else "sprt"
+        needed = next(name for name, kind in FORMATS.items() if info.field_name in kind.own_keys)
         if info.data.get("format", needed) != needed:
             raise ValueError(f"it only applies with format: {needed}")
         return value

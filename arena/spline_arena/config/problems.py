@@ -8,6 +8,7 @@ from typing import Any, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from ..formats import FORMATS
 from ..model.tournament import BUILTIN_ENGINES
 from ..support.text import shorten, suggestion
 from .document import Document, Place
@@ -37,10 +38,12 @@ def add_entrant_problems(document: Document) -> None:
     if not isinstance(engines, list):
         return
     line = document.line_of(("engines",))
+    kind = {squash(name): kind for name, kind in FORMATS.items()}.get(squash(str(document.data.get("format"))))
     if not 2 <= len(engines) <= MOST_ENGINES:
         document.problems.append((line, f"engines: list at least 2 and at most {MOST_ENGINES:,}, not {len(engines)}"))
-    elif len(engines) != 2 and squash(str(document.data.get("format"))) == "sprt":
-        document.problems.append((line, f"engines: format sprt compares exactly 2, not {len(engines)}"))
+    elif kind and kind.exact_engines not in (None, len(engines)):
+        exactly = f"engines: format {kind.name} compares exactly {kind.exact_engines}, not {len(engines)}"
+        document.problems.append((line, exactly))
     first_lines: dict[str, int] = {}
     for name, line in _engine_names(document, engines):
         if name in first_lines:
@@ -51,8 +54,8 @@ def add_entrant_problems(document: Document) -> None:
 
 def list_problems(document: Document) -> list[str]:
     problems = sorted(set(document.problems))
-    lines = [f"{document.path}:{line}: {cause}" for line, cause in problems[:MOST_PROBLEMS_SHOWN]]
-    return lines + ([f"{document.path}: and more"] if len(problems) > MOST_PROBLEMS_SHOWN else [])
+    lines = [f"{document.where(line)}: {cause}" for line, cause in problems[:MOST_PROBLEMS_SHOWN]]
+    return lines + ([f"{document.path or 'config'}: and more"] if len(problems) > MOST_PROBLEMS_SHOWN else [])
 
 
 def _engine_names(document: Document, engines: list[Any]) -> Iterator[tuple[str, int]]:

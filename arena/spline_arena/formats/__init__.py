@@ -1,17 +1,23 @@
 """Who plays whom."""
 
+from ..store import RunReader
+from ..store.schema import DATABASE
+from ..support.errors import ArenaError
 from .base import Format
 from .fixed import Gauntlet, RoundRobin
 from .knockout import Knockout
 from .sprt import Sprt
 from .swiss import Swiss
 
-FORMATS: dict[str, type[Format]] = {
-    "round-robin": RoundRobin,
-    "gauntlet": Gauntlet,
-    "swiss": Swiss,
-    "knockout": Knockout,
-    "sprt": Sprt,
-}
+_ALL: tuple[type[Format], ...] = (RoundRobin, Gauntlet, Swiss, Knockout, Sprt)
+FORMATS = {kind.name: kind for kind in _ALL}
 
-__all__ = ["FORMATS", "Format"]
+
+def format_of(run: RunReader) -> Format:
+    name = run.tournament.format
+    if name not in FORMATS:
+        raise ArenaError(f"{run.folder / DATABASE} names the format {name!r}: it is damaged, or from a later version")
+    return FORMATS[name](run)
+
+
+__all__ = ["FORMATS", "Format", "format_of"]

@@ -1,23 +1,39 @@
-"""What every tournament format provides."""
+"""What every tournament format provides. No code outside a format's module knows its name."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
 
 from ..model.records import GameRecord, Match
+from ..model.tournament import Tournament
+from ..ratings import Ratings
 from ..store import RunReader
+from .conclusion import Conclusion
 
 
 class Format(ABC):
-    """Pairings depend on nothing but the config and the stored games, so a resumed run makes the same ones."""
+    """Its state is what the run holds: the settings, the matches and the games. So a resume changes no pairing."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    own_keys: ClassVar[tuple[str, ...]] = ()
+    """The config keys that apply to this format alone."""
+    usual_games: ClassVar[int] = Tournament.games
+    exact_engines: ClassVar[int | None] = None
+    can_be_lengthened: ClassVar[bool] = False
+    plans_ahead: ClassVar[bool] = False
+    """Whether to ask for more matches as soon as a core is free, rather than when all the games are stored."""
 
     def __init__(self, run: RunReader) -> None:
         self.run = run
-        self.tournament = run.tournament
-        self._next_id = 1
+
+    @property
+    def tournament(self) -> Tournament:
+        return self.run.tournament
 
     @abstractmethod
-    def rounds(self) -> Iterator[Sequence[Match]]:
-        """Each set of matches that can be played at once. All its games are stored before the next is asked for."""
+    def next_matches(self) -> Sequence[Match]:
+        """The matches to add to the run's. If there are none and no game is under way, the run is over."""
 
     @abstractmethod
     def planned_games(self) -> int:
@@ -35,7 +51,25 @@ class Format(ABC):
         """A few words for the progress bar."""
         return ""
 
-    def _match(self, round_number: int, first: str, second: str, games: int = 0, first_opening: int = 0) -> Match:
-        match = Match(round_number, first, second, self._next_id, games or self.tournament.games, first_opening)
-        self._next_id += match.games
-        return match
+    def conclusion(self) -> Conclusion | None:
+        return None
+
+    def longer_run_would_help(self, ratings: Ratings) -> bool:
+        return False
+
+    def history_period(self) -> int | None:
+        """Ids that are this far apart are at the same stage of the run. With None, the stages follow the ids."""
+        return None
+
+    def _numbered(self, matches: Iterable[Match]) -> list[Match]:
+        """These matches, with the ids that come after the run's last."""
+        numbered, next_id = [], self.run.last_planned_id() + 1
+        for match in matches:
+            numbered.append(match._replace(first_id=next_id))
+            next_id += match.games
+        return numbered
+
+
+def new_match(round_number: int, first: str, second: str, games: int, first_opening: int = 0) -> Match:
+    """A match that is still to be given its ids."""
+    return Match(round_number, first, second, 0, games, first_opening)

@@ -1,25 +1,56 @@
 """The formats whose pairings are known from the start."""
 
-from collections.abc import Iterator, Sequence
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import combinations
-from math import comb
 
 from ..model.records import Match
-from .base import Format
+from ..ratings import Ratings
+from ..ratings.notes import SURE
+from .base import Format, new_match
 
 
-class RoundRobin(Format):
-    def rounds(self) -> Iterator[Sequence[Match]]:
-        yield [self._match(1, first, second) for first, second in combinations(self.tournament.names, 2)]
+class FixedPairings(Format):
+    can_be_lengthened = True
+
+    @abstractmethod
+    def pairings(self) -> Iterable[tuple[str, str]]: ...
+
+    def next_matches(self) -> Sequence[Match]:
+        """In a lengthened run, each pairing has a further match that goes on through the openings."""
+        planned = self.run.last_planned_id() // self._pairing_count
+        lacking = self.tournament.games - planned
+        return self._numbered(new_match(1, *pair, lacking, planned // 2) for pair in self.pairings() if lacking > 0)
 
     def planned_games(self) -> int:
-        return comb(len(self.tournament.engines), 2) * self.tournament.games
+        return self._pairing_count * self.tournament.games
+
+    def longer_run_would_help(self, ratings: Ratings) -> bool:
+        return any(1 - SURE < (standing.better_than_next or 0) < SURE for standing in ratings.standings)
+
+    def history_period(self) -> int | None:
+        first_match = next(self.run.matches(), None)
+        was_lengthened = first_match and first_match.games < self.tournament.games
+        return None if was_lengthened else self.tournament.games
+
+    @cached_property
+    def _pairing_count(self) -> int:
+        return sum(1 for _ in self.pairings())
 
 
-class Gauntlet(Format):
-    def rounds(self) -> Iterator[Sequence[Match]]:
+class RoundRobin(FixedPairings):
+    name = "round-robin"
+    title = "Round robin"
+
+    def pairings(self) -> Iterable[tuple[str, str]]:
+        return combinations(self.tournament.names, 2)
+
+
+class Gauntlet(FixedPairings):
+    name = "gauntlet"
+    title = "Gauntlet"
+
+    def pairings(self) -> Iterable[tuple[str, str]]:
         challenger, *others = self.tournament.names
-        yield [self._match(1, challenger, other) for other in others]
-
-    def planned_games(self) -> int:
-        return (len(self.tournament.engines) - 1) * self.tournament.games
+        return [(challenger, other) for other in others]

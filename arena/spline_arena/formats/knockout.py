@@ -1,11 +1,11 @@
 """Single elimination, seeded in the order of the config."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from ..model.records import Match
 from ..store import RunReader
-from .base import Format
+from .base import Format, new_match
+from .conclusion import Bracket, Conclusion, Headline, Tie
 from .meetings import Meeting, Round, read_rounds
 
 TIE_BREAK_PAIRS = 10
@@ -15,45 +15,43 @@ TIE_BREAK_RULE = (
 )
 
 
-class Tie(NamedTuple):
-    """A place in the bracket. A side is None while it is not yet known, and `second` is also None in a bye.
-
-    `decided_by` is `games`, `tie-break`, `seed` or `bye`, and None until there is a winner.
-    """
-
-    first: str | None
-    second: str | None
-    first_points: float = 0.0
-    second_points: float = 0.0
-    winner: str | None = None
-    decided_by: str | None = None
-
-
 class Knockout(Format):
-    def __init__(self, run: RunReader) -> None:
-        super().__init__(run)
-        self._tie_break_games = 0
+    name = "knockout"
+    title = "Knockout"
 
-    def rounds(self) -> Iterator[Sequence[Match]]:
+    def next_matches(self) -> Sequence[Match]:
+        rounds, planned = bracket(self.run), list(self.run.matches())
+        number = planned[-1].round if planned else 0
+        if planned and (tie_breaks := _tie_breaks(rounds[number - 1], planned[-1])):
+            return self._numbered(tie_breaks)
+        ties = rounds[number] if number < len(rounds) else []
         games = self.tournament.games
-        for number in range(1, len(bracket(self.run)) + 1):
-            yield [self._match(number, *pair) for pair in self._needing_more_than(0, number)]
-            for played in range(games, games + 2 * TIE_BREAK_PAIRS, 2):
-                if not (level := self._needing_more_than(played, number)):
-                    break
-                self._tie_break_games += 2 * len(level)
-                yield [self._match(number, *pair, games=2, first_opening=played // 2) for pair in level]
+        return self._numbered(new_match(number + 1, t.first, t.second, games) for t in ties if t.first and t.second)
 
     def planned_games(self) -> int:
-        return (len(self.tournament.engines) - 1) * self.tournament.games + self._tie_break_games
+        tie_breaks = sum(match.games for match in self.run.matches() if match.first_opening)
+        return max((len(self.tournament.engines) - 1) * self.tournament.games + tie_breaks, self.run.count())
 
-    def _needing_more_than(self, games: int, round_number: int) -> list[tuple[str, str]]:
-        """Ties that have already had more are included, so that a resumed run numbers its games as before."""
-        return [
-            (tie.first, tie.second)
-            for tie in bracket(self.run)[round_number - 1]
-            if tie.first and tie.second and (not tie.winner or tie.first_points + tie.second_points > games)
-        ]
+    def conclusion(self) -> Conclusion:
+        rounds = bracket(self.run)
+        champion = rounds[-1][0].winner
+        return Conclusion(
+            "Bracket",
+            TIE_BREAK_RULE,
+            [Bracket({_round_name(len(ties)): ties for ties in rounds}, TIE_BREAK_RULE, champion)],
+            {"bracket": [[tie._asdict() for tie in ties] for ties in rounds]},
+            Headline(champion, "won the knockout.") if champion else None,
+        )
+
+
+def _tie_breaks(ties: Sequence[Tie], latest: Match) -> list[Match]:
+    """A tie with more games than are planned is from a run of format 1, and gets the matches that it had."""
+    pairs_planned = latest.first_opening + latest.games // 2
+    return [
+        new_match(latest.round, tie.first, tie.second, 2, pairs_planned)
+        for tie in ties
+        if tie.first and tie.second and (not tie.winner or tie.first_points + tie.second_points > 2 * pairs_planned)
+    ]
 
 
 def bracket(run: RunReader) -> list[list[Tie]]:
@@ -68,7 +66,7 @@ def bracket(run: RunReader) -> list[list[Tie]]:
     return rounds
 
 
-def round_name(ties: int) -> str:
+def _round_name(ties: int) -> str:
     return {1: "Final", 2: "Semi-finals", 4: "Quarter-finals"}.get(ties, f"Round of {2 * ties}")
 
 

@@ -1,19 +1,26 @@
 """A few rounds, in each of which engines meet others on the same number of points."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..model.records import Match
 from ..model.tournament import Tournament
 from ..store import RunReader
-from .base import Format
+from ..support.text import plural
+from .base import Format, new_match
+from .conclusion import Conclusion, Contestant, Headline, Ranking
 from .meetings import Round, read_rounds
 from .swiss_pairing import Contender, pair_round
 
+SCORING = (
+    "A match won, or a bye, is a point and a level match is half; the opponents’ points, then the game points, break "
+    "ties."
+)
+
 
 class SwissStanding(NamedTuple):
-    """A match won, or a bye, is a point, and a level match is half. `opponents` has None for a bye."""
+    """`opponents` has None for a bye."""
 
     name: str
     points: float
@@ -23,23 +30,45 @@ class SwissStanding(NamedTuple):
 
 
 class Swiss(Format):
-    def rounds(self) -> Iterator[Sequence[Match]]:
+    name = "swiss"
+    title = "Swiss"
+    own_keys = ("rounds",)
+
+    def next_matches(self) -> Sequence[Match]:
         names, total = self.tournament.names, round_count(self.tournament)
-        for number in range(1, total + 1):
-            finished = _finished_rounds(self.run)
-            if len(finished) >= number:
-                self._next_id += _games_per_round(self.tournament)
-                continue
-            table = _standings(names, finished)
-            entrants = [Contender(names.index(row.name), row.name, row.points, Counter(row.opponents)) for row in table]
-            yield [self._meeting(number, first, second) for first, second in pair_round(entrants, total)]
+        played = self.run.last_planned_id() // _games_per_round(self.tournament)
+        if played >= total:
+            return []
+        table = _standings(names, _finished_rounds(self.run)[:played])
+        seeds = {name: seed for seed, name in enumerate(names)}
+        contenders = [Contender(seeds[row.name], row.name, row.points, Counter(row.opponents)) for row in table]
+        return self._numbered(self._meeting(played + 1, *pair) for pair in pair_round(contenders, total))
 
     def planned_games(self) -> int:
         return round_count(self.tournament) * _games_per_round(self.tournament)
 
+    def conclusion(self) -> Conclusion:
+        table = swiss_standings(self.run)
+        leader, played = table[0], len(table[0].opponents)
+        so_far = f"{played} of {plural(round_count(self.tournament), 'round')}"
+        rows = [
+            Contestant(
+                row.name, (row.points, row.opponents_points, row.game_points, row.opponents.count(None)), row.opponents
+            )
+            for row in table
+        ]
+        headline = Headline(leader.name, f"tops the standings with {leader.points:g} of {plural(played, 'point')}.")
+        return Conclusion(
+            "Standings",
+            f"After {so_far}. {SCORING}",
+            [Ranking(f"Swiss standings after {so_far}", ("Points", "Opponents' points", "Game points", "Byes"), rows)],
+            {"swiss": [row._asdict() for row in table]},
+            headline if played else None,
+        )
+
     def _meeting(self, round_number: int, first: Contender, second: Contender) -> Match:
-        pairs_played = first.met[second.name] * self.tournament.games // 2
-        return self._match(round_number, first.name, second.name, first_opening=pairs_played)
+        games = self.tournament.games
+        return new_match(round_number, first.name, second.name, games, first.met[second.name] * games // 2)
 
 
 def round_count(tournament: Tournament) -> int:

@@ -9,6 +9,7 @@ from ..support.text import duration
 
 BUILTIN_ENGINES = ("random", "greedy", "mcts", "alphabeta", "perfect")
 PYTHON = "{python}"
+MOST_GAMES = 10**9
 
 SandboxView = Literal["files", "folder"]
 """What an engine in the sandbox sees as its own: the files that its entry names, or its `base` and nothing else.

@@ -4,44 +4,51 @@ import csv
 import io
 import json
 import re
-from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Any
 
-from ..ratings import Ratings, Standing
-from ..store import RunReader
+from ..ratings import Standing
 from ..support.text import printable
-from ..terminal.outcome import outcome_as_json
-from ..terminal.rating_table import describe_endings, table_cells
 from .head_to_head import describe_head_to_head
+from .overview import Overview
+from .rating_rows import describe_endings, table_cells
 
 _STARTS_A_FORMULA = re.compile(r"\s*[=+\-@]")
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]|~$]")
 _HTML_ENTITIES = str.maketrans({"<": "&lt;", "&": "&amp;"})
 
 
-def as_json(runs: Sequence[RunReader], ratings: Ratings) -> str:
+def ratings_as_json(overview: Overview) -> dict[str, Any]:
+    ratings = overview.ratings
     crosstable: dict[str, dict[str, object]] = {standing.name: {} for standing in ratings.standings}
     for (name, opponent), score in sorted(ratings.crosstable.items()):
         crosstable[name][opponent] = vars(score)
-    document = {
+    return {
         "engines": [_fields(standing) for standing in ratings.standings],
-        **(outcome_as_json(runs[0]) if len(runs) == 1 else {}),
-        "game": runs[0].tournament.game,
-        "size": runs[0].tournament.size,
+        **(overview.conclusion.data if overview.conclusion else {}),
+        "run": overview.folder,
+        "game": overview.game,
+        "size": overview.size,
         "games": ratings.games,
+        "planned": overview.planned,
+        "finished": overview.finished,
         "duplicates": ratings.duplicates,
         "anchor": ratings.anchor,
         "advantage": ratings.advantage and ratings.advantage._asdict(),
         "colour": ratings.colour and ratings.colour._asdict(),
         "match": ratings.match and ratings.match._asdict(),
         "endings": ratings.endings,
-        "notes": ratings.notes,
+        "notes": [*ratings.notes, *map(str, overview.advice)],
         "crosstable": crosstable,
     }
-    return json.dumps(document, indent=2) + "\n"
 
 
-def as_csv(ratings: Ratings) -> str:
+def as_json(overview: Overview) -> str:
+    return json.dumps(ratings_as_json(overview), indent=2) + "\n"
+
+
+def as_csv(overview: Overview) -> str:
+    ratings = overview.ratings
     rows = [{**_fields(standing), "name": _inert_in_a_spreadsheet(standing.name)} for standing in ratings.standings]
     text = io.StringIO()
     writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
@@ -50,7 +57,8 @@ def as_csv(ratings: Ratings) -> str:
     return text.getvalue()
 
 
-def as_markdown(ratings: Ratings) -> str:
+def as_markdown(overview: Overview) -> str:
+    ratings = overview.ratings
     heading, rows = table_cells(ratings)
     cells = [[_inert_in_markdown(cell.strip()) for cell in row] for row in (heading, *rows)]
     cells.insert(1, ["---:", ":---", *["---:"] * (len(heading) - 2)])

@@ -1,7 +1,7 @@
 """The result of two engines' pairs of games, in words."""
 
 from ..ratings import HeadToHead
-from ..ratings.pair_statistics import SPLIT, EloEstimate
+from ..ratings.pair_statistics import SPLIT, EloEstimate, describe_elo
 from .figures import percent
 
 
@@ -15,14 +15,6 @@ def describe_head_to_head(match: HeadToHead) -> list[str]:
         f"Elo difference: {describe_elo(EloEstimate(match.elo, match.elo_low, match.elo_high))}.",
         _normalised(match),
     ]
-
-
-def describe_elo(estimate: EloEstimate) -> str:
-    if estimate.low is None:
-        return f"at most {estimate.high:+.0f} (95% interval, with no lower end)"
-    if estimate.high is None:
-        return f"at least {estimate.low:+.0f} (95% interval, with no upper end)"
-    return f"{estimate.elo:+.0f} (95% interval {estimate.low:+.0f} to {estimate.high:+.0f})"
 
 
 def _normalised(match: HeadToHead) -> str:

@@ -2,7 +2,6 @@
 
 from ..ratings import Results
 
-FORMATS = {"round-robin": "Round robin", "sprt": "SPRT"}
 _REASONS = {"illegal": "illegal move", "line": "a line"}
 
 

@@ -44,6 +44,14 @@ class HeadToHead(NamedTuple):
     los: float | None
 
 
+def describe_elo(estimate: EloEstimate) -> str:
+    if estimate.low is None:
+        return f"at most {estimate.high:+.0f} (95% interval, with no lower end)"
+    if estimate.high is None:
+        return f"at least {estimate.low:+.0f} (95% interval, with no upper end)"
+    return f"{estimate.elo:+.0f} (95% interval {estimate.low:+.0f} to {estimate.high:+.0f})"
+
+
 def expected_score(elo: float) -> float:
     odds = 10 ** (min(max(elo, -3000), 3000) / 400)
     return odds / (1 + odds)

@@ -44,14 +44,14 @@ def rate(
     return _converged_table(runs, counts, lineup, anchor, conservative)
 
 
-def rate_with_history(run: RunReader, points: int = 30) -> tuple[Ratings, list[tuple[int, dict[str, Rating]]]]:
+def rate_with_history(
+    run: RunReader, points: int = 30, period: int | None = None
+) -> tuple[Ratings, list[tuple[int, dict[str, Rating]]]]:
     """The table, and at up to `points` stages the number of games and the ratings of all who had played.
 
-    Where every match is known from the start, a stage is the first so many games of each. Otherwise it follows the ids.
+    The stages follow the ids, and ids that are `period` apart share a stage.
     """
-    period = run.last_id() or 1
-    if run.tournament.format in ("round-robin", "gauntlet"):
-        period = min(period, run.tournament.games)
+    period = min(run.last_id(), period or run.last_id()) or 1
     counts, fit, history = Tally([]), None, []
     lineup = Lineup.of(run.entrants())
     for counts in tally_stages(run, period, ids_per_stage=2 * ceil(period / (2 * points))):

@@ -1,10 +1,10 @@
-"""Lays out the charts of ratings and of an SPRT."""
+"""Lays out the charts of the ratings and of a format's curves."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..formats.stopping_rule import SequentialTest
+from ..formats.conclusion import Curve
 from ..ratings import Rating
 from .axes import Axis, linear_axis
 
@@ -46,10 +46,11 @@ def history_chart(history: Sequence[tuple[int, Mapping[str, Rating]]], ranking: 
     return LineChart(x, y, series)
 
 
-def llr_chart(test: SequentialTest) -> LineChart:
-    path = test.path
+def curve_chart(curve: Curve) -> LineChart:
+    path, bounds = curve.path, curve.bounds.values()
     x = linear_axis([0, max(path[-1][0], 2)], tight=True, least_step=1)
-    y = linear_axis([1.25 * test.lower, 1.25 * test.upper, *(llr for _, llr in path)])
+    room = (max(bounds, default=0) - min(bounds, default=0)) / 8  # For the bounds' labels.
+    y = linear_axis([*(level + side * room for level in bounds for side in (-1, 1)), *(value for _, value in path)])
     return LineChart(x, y, [Series(points(path, x, y))])
 
 

@@ -1,62 +1,59 @@
-"""Plays the missing games of a run, and shows how it stands when it ends for any reason."""
+"""Joins a format, an executor and the store, until the run has all of its games."""
 
-import shlex
+from collections.abc import Sequence
+from contextlib import closing
+from time import monotonic
 
-from ..formats import FORMATS
-from ..store import RunReader, RunWriter
-from ..store.schema import REPORT
-from ..support.errors import ArenaError
-from ..support.text import plural
-from ..terminal.commentary import Commentary
-from ..terminal.console import note
+from ..formats import Format
+from ..model.events import Advanced, Listener
+from ..model.records import Match
+from ..store import RunWriter
+from .events import GamesStored
 from .executors.backlog import Backlog
 from .executors.base import Executor
-from .sameness import warn_of_changes
+
+SECONDS_BETWEEN_UPDATES = 0.2
 
 
-def play_to_the_end(run: RunWriter, executor: Executor, cluster: str | None) -> None:
-    resume = shlex.join(["arena", "resume", str(run.folder), *(["--cluster", cluster] if cluster else [])])
-    try:
-        try:
-            _play(run, executor)
-        finally:
-            executor.close()
-    except KeyboardInterrupt:
-        _print_table(run)
-        note(f"Interrupted after {plural(run.count(), 'game')}. To go on: {resume}")
-        raise
-    except ArenaError as error:
-        raise ArenaError(f"{error}\nThe run has stopped and its games are kept. To go on: {resume}") from None
-    if not cluster:
-        warn_of_changes(run)
-    present(run)
+class Runner:
+    def __init__(self, run: RunWriter, schedule: Format, executor: Executor, listener: Listener) -> None:
+        self._run = run
+        self._schedule = schedule
+        self._executor = executor
+        self._listener = listener
+        self._stored = run.count()
+        self._next_update = 0.0
 
+    def play_to_the_end(self) -> None:
+        """A resume is no special case: it only starts with matches that were planned before."""
+        self._tell_progress()
+        self._play(self._run.unfinished_matches())
+        while not self._schedule.decided and (matches := self._plan()):
+            self._play(matches)
+        self._run.set_finished(True)
 
-def present(run: RunReader) -> None:
-    from ..report import write_report
+    def _plan(self) -> Sequence[Match]:
+        if matches := self._schedule.next_matches():
+            self._run.add_matches(matches)
+        return matches
 
-    _print_table(run)
-    write_report(run, run.folder / REPORT)
-    note(f"Report: {run.folder / REPORT}")
-
-
-def _play(run: RunWriter, executor: Executor) -> None:
-    schedule = FORMATS[run.tournament.format](run)
-    openings = run.openings()
-    with Commentary(run, schedule) as commentary:
-        for matches in schedule.rounds():
-            if schedule.decided:
-                break
-            for games in executor.play(Backlog(run, matches, openings)):
-                run.add(games)
+    def _play(self, matches: Sequence[Match]) -> None:
+        schedule = self._schedule
+        if schedule.decided or not matches:
+            return
+        backlog = Backlog(self._run, matches, self._plan if schedule.plans_ahead else None)
+        with closing(self._executor.play(backlog)) as arrivals:
+            for games in arrivals:
+                self._run.add(games)
+                self._stored += len(games)
                 schedule.observe(games)
-                commentary.advance(games)
+                self._listener(GamesStored(games))
+                self._tell_progress()
                 if schedule.decided:
-                    break
-    run.set_finished(True)
+                    return
 
-
-def _print_table(run: RunReader) -> None:
-    from ..terminal.summary import print_summary
-
-    print_summary(run)
+    def _tell_progress(self) -> None:
+        if monotonic() >= self._next_update:
+            activity = ", ".join(filter(None, ("games", self._schedule.status())))
+            self._listener(Advanced(activity, self._stored, self._schedule.planned_games()))
+            self._next_update = monotonic() + SECONDS_BETWEEN_UPDATES

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from ..engines.files import changed_files, fingerprint
 from ..engines.launch import EngineRefused
+from ..model.events import Listener, Warned
 from ..model.tournament import Tournament
 from ..store import RunReader
 from ..support.errors import ArenaError
-from ..terminal.console import warn
 
 Fingerprints = Mapping[str, Mapping[str, str]]
 
@@ -23,13 +23,13 @@ def require_unchanged(run: RunReader, now: Fingerprints, built: bool) -> None:
         raise ArenaError("\n".join([*changes, "Start a new run, or add --force to rate the old and the new as one."]))
 
 
-def warn_of_changes(run: RunReader) -> None:
+def warn_of_changes(run: RunReader, listener: Listener) -> None:
     try:
         changes = _changes(run, fingerprints(run.tournament), built=True)
     except EngineRefused as error:
         changes = [str(error)]
     for change in changes:
-        warn(f"{change}; its rating may mix two programs")
+        listener(Warned(f"{change}; its rating may mix two programs"))
 
 
 def without_needless_builds(run: RunReader, now: Fingerprints) -> Tournament:

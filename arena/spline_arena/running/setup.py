@@ -1,108 +1,96 @@
-"""What `arena run` and `arena resume` do before the first game."""
+"""Starting a run and resuming one: all that comes before the first game and after the last."""
 
-import itertools
-import re
-import time
-from collections.abc import Mapping
+import shlex
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ..books.book_file import format_book
 from ..engines.files import fingerprint
+from ..engines.system import one_guardian
+from ..formats import format_of
 from ..model.entrant import Program
+from ..model.events import Listener, Warned
+from ..model.records import Opening
 from ..model.tournament import Tournament
 from ..store import RunWriter
-from ..store.schema import REPORT
-from ..store.writer import require_no_run
-from ..support.errors import ArenaError, BadInput
-from ..support.text import plural
-from ..terminal.console import note, warn
+from ..support.errors import ArenaError
+from .events import NothingToPlay, PlayBegan
 from .executors.base import Executor
 from .executors.local import LocalExecutor
-from .runner import play_to_the_end, present
-from .sameness import fingerprints, require_unchanged, without_needless_builds
+from .folders import new_folder, require_room_for_a_run
+from .lengthening import adds_games, lengthen
+from .runner import Runner
+from .sameness import fingerprints, require_unchanged, warn_of_changes, without_needless_builds
 
-RESULTS = Path("results")
-CONFIG, BOOK = "config.yaml", "openings.txt"
 
-
-def start_run(config: Path, out: Path | None, log: bool, cluster: str | None) -> None:
-    from ..config import find_config, load_config, resolved_config
-
-    path = find_config(config)
-    note(f"Config: {path}")
-    tournament, openings = load_config(path)
-    documents = {
-        CONFIG: resolved_config(tournament, BOOK if any(openings) else "none"),
-        BOOK: format_book(openings[: tournament.games // 2], f"Each match's openings, from: {tournament.openings}"),
-    }
+def start_run(
+    tournament: Tournament,
+    openings: Sequence[Opening],
+    documents: Mapping[str, str],
+    out: Path | None,
+    log: bool,
+    cluster: str | None,
+    listener: Listener,
+) -> Path:
+    """Play a new run to its end, and return its folder. `documents` are text files to put there, by name."""
     if out:
-        require_no_run(out)
-        _require_nothing_to_lose(out, documents)
-    with _executor(tournament, log, cluster) as executor:
-        programs = _prepare(executor, tournament, cluster)
-        with RunWriter.create(
-            out or _new_folder(tournament.name), tournament, openings, programs, log, documents
-        ) as run:
-            note(f"Run: {run.folder}")
-            play_to_the_end(run, executor, cluster)
+        require_room_for_a_run(out, documents)
+    with one_guardian(), _executor(tournament, log, cluster, listener) as executor:
+        programs = _prepare(executor, tournament, cluster, listener)
+        folder = out or new_folder(tournament.name)
+        with RunWriter.create(folder, tournament, openings, programs, log, documents) as run:
+            _play(run, executor, cluster, listener, resumed=False)
+    return folder
 
 
-def resume_run(folder: Path, force: bool, cluster: str | None) -> None:
-    with RunWriter.reopen(folder) as run:
-        if run.finished:
-            note(f"{run.folder} is complete; there is nothing to play")
-            present(run)
-            return
+def resume_run(folder: Path, games: int | None, force: bool, cluster: str | None, listener: Listener) -> Path:
+    """Play what a run lacks, after lengthening its matches to `games` if that is given. Return its folder."""
+    with one_guardian(), RunWriter.reopen(folder) as run:
+        new_length = games if games is not None and adds_games(run, games) else None
+        if run.finished and not new_length:
+            listener(NothingToPlay(run.folder))
+            return run.folder
         tournament = run.tournament
         if not force:
             # Before the builds too, so that a refusal leaves the old programs in place.
             before_builds = fingerprints(tournament)
             require_unchanged(run, before_builds, built=False)
             tournament = tournament if cluster else without_needless_builds(run, before_builds)
-        with _executor(tournament, run.logged, cluster) as executor:
-            programs = _prepare(executor, run.tournament, cluster)
+        with _executor(tournament, run.logged, cluster, listener) as executor:
+            programs = _prepare(executor, run.tournament, cluster, listener)
             if not force:
                 after_builds = {name: program.fingerprint for name, program in programs.items()}
                 require_unchanged(run, after_builds, built=not cluster)
             run.set_programs(programs)
-            note(f"Resuming {run.folder} after {plural(run.count(), 'game')}")
-            play_to_the_end(run, executor, cluster)
+            if new_length:
+                lengthen(run, new_length, listener)
+            _play(run, executor, cluster, listener, resumed=True)
+    return run.folder
 
 
-def _executor(tournament: Tournament, log: bool, cluster: str | None) -> Executor:
+def _executor(tournament: Tournament, log: bool, cluster: str | None, listener: Listener) -> Executor:
     if cluster is None:
-        return LocalExecutor(tournament, log)
+        return LocalExecutor(tournament, log, listener)
     from .executors.cluster import connect
 
-    return connect(cluster, tournament, log)
+    return connect(cluster, tournament, log, listener)
 
 
-def _prepare(executor: Executor, tournament: Tournament, cluster: str | None) -> dict[str, Program]:
+def _prepare(executor: Executor, tournament: Tournament, cluster: str | None, listener: Listener) -> dict[str, Program]:
     names, warnings = executor.prepare()
     for warning in warnings:
-        warn(warning)
+        listener(Warned(warning))
     return {spec.name: Program(names[spec.name], fingerprint(spec), not cluster) for spec in tournament.engines}
 
 
-def _require_nothing_to_lose(folder: Path, documents: Mapping[str, str]) -> None:
-    """An identical file is what the same call left behind, if it was killed before its run was made."""
-    if folder.exists() and not folder.is_dir():
-        raise BadInput(f"{folder} is a file; --out needs a folder")
-    for name in (*documents, REPORT):
-        path = folder / name
-        if path.exists() and path.read_bytes() not in (b"", documents.get(name, "").encode()):
-            raise BadInput(f"the run would overwrite {path}; choose another folder with --out")
-
-
-def _new_folder(name: str) -> Path:
-    stem = f"{re.sub(r'[^A-Za-z0-9_]+', '-', name).strip('-')[:40] or 'run'}-{time.strftime('%Y%m%d-%H%M%S')}"
-    for attempt in itertools.count(1):
-        folder = RESULTS / (stem if attempt == 1 else f"{stem}-{attempt}")
-        try:
-            folder.mkdir(parents=True)
-            break
-        except FileExistsError:
-            continue
-        except OSError as error:
-            raise ArenaError(f"cannot make {folder}: {error.strerror}; choose another place with --out") from None
-    return folder
+def _play(run: RunWriter, executor: Executor, cluster: str | None, listener: Listener, resumed: bool) -> None:
+    schedule = format_of(run)
+    resume = shlex.join(["arena", "resume", str(run.folder), *(["--cluster", cluster] if cluster else [])])
+    listener(PlayBegan(run.folder, run.count(), resumed, resume))
+    try:
+        Runner(run, schedule, executor, listener).play_to_the_end()
+    except ArenaError as error:
+        raise ArenaError(f"{error}\nThe run has stopped and its games are kept. To go on: {resume}") from None
+    finally:
+        executor.close()
+    if not cluster:
+        warn_of_changes(run, listener)

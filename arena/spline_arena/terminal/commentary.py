@@ -1,40 +1,69 @@
-"""What a run says on stderr while it plays."""
+"""What a run says while it plays, and when it stops."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable
+from pathlib import Path
 from textwrap import indent
-from time import monotonic
+from types import TracebackType
 
-from ..formats import Format
+from ..model.events import Event
 from ..model.faults import describe_fault
 from ..model.records import GameRecord
-from ..store import RunReader
+from ..running import events
+from ..support.text import plural
 from .console import note, warn
-from .progress import Progress
-
-SECONDS_BETWEEN_UPDATES = 0.2
+from .watcher import Watcher
 
 
-class Commentary(Progress):
-    """The run's progress, and each engine's first forfeit as it happens."""
+class Commentary(Watcher):
+    """`show_result` is given the run's folder once it is over, or interrupted."""
 
-    def __init__(self, run: RunReader, schedule: Format) -> None:
-        self._folder = run.folder
-        self._schedule = schedule
-        self._done = run.count()
-        self._next_update = 0.0
+    def __init__(self, show_result: Callable[[Path], None]) -> None:
+        super().__init__()
+        self._show_result = show_result
+        self._playing: events.PlayBegan | None = None
+        self._stored = 0
         self._faulty: set[str] = set()
-        super().__init__(schedule.planned_games(), self._done)
 
-    def advance(self, games: Sequence[GameRecord]) -> None:
-        self._done += len(games)
-        for game in games:
-            if game.fault and game.fault.engine not in self._faulty:
-                self._faulty.add(game.fault.engine)
-                warn(f"game {game.id} was forfeited ({game.reason})")
-                later = f"For its later forfeits: arena show {shlex.quote(str(self._folder))} ID"
-                note(indent(f"{describe_fault(game.fault)}\n{later}", "  "))
-        if monotonic() >= self._next_update:
-            self._next_update = monotonic() + SECONDS_BETWEEN_UPDATES
-            self.total = self._schedule.planned_games()
-            self.show(", ".join(filter(None, ("games", self._schedule.status()))), self._done)
+    def __call__(self, event: Event) -> None:
+        match event:
+            case events.ConfigFound(path):
+                note(f"Config: {path}")
+            case events.PlayBegan(folder, stored, resumed):
+                self._playing, self._stored = event, stored
+                note(f"Resuming {folder} after {plural(stored, 'game')}" if resumed else f"Run: {folder}")
+            case events.NothingToPlay(folder):
+                note(f"{folder} is complete; there is nothing to play")
+            case events.GamesStored(games):
+                self._stored += len(games)
+                for game in games:
+                    self._tell_of_first_forfeit(game)
+            case events.PlayEnded(folder):
+                self._playing = None
+                self.close()
+                self._show_result(folder)
+            case events.ReportWritten(path):
+                note(f"Report: {path}")
+            case events.WorkerReady(name, threads):
+                note(f"Worker {name} is ready, with {plural(threads, 'thread')}")
+            case events.WorkerLeft(name):
+                note(f"Worker {name} has left; its unfinished games will be played again")
+            case events.WaitingForWorker(address):
+                note(f"Waiting for a worker; start one with: dask worker {address}")
+            case _:
+                super().__call__(event)
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        super().__exit__(kind, error, traceback)
+        if self._playing and isinstance(error, KeyboardInterrupt):
+            self._show_result(self._playing.folder)
+            note(f"Interrupted after {plural(self._stored, 'game')}. To go on: {self._playing.resume_command}")
+
+    def _tell_of_first_forfeit(self, game: GameRecord) -> None:
+        if self._playing and game.fault and game.fault.engine not in self._faulty:
+            self._faulty.add(game.fault.engine)
+            warn(f"game {game.id} was forfeited ({game.reason})")
+            later = f"For its later forfeits: arena show {shlex.quote(str(self._playing.folder))} ID"
+            note(indent(f"{describe_fault(game.fault)}\n{later}", "  "))

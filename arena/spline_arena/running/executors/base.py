@@ -1,5 +1,5 @@
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import Self
 
 from ...engines.preflight import Preflight
@@ -15,7 +15,7 @@ class Executor(ABC):
         """Build and try every engine. Raises ArenaError if the games cannot begin."""
 
     @abstractmethod
-    def play(self, backlog: Backlog) -> Iterator[Sequence[GameRecord]]:
+    def play(self, backlog: Backlog) -> Generator[Sequence[GameRecord], None, None]:
         """Play until the backlog is empty, and yield the games as they finish, each once."""
 
     @abstractmethod

@@ -2,17 +2,17 @@
 
 import select
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import suppress
 from subprocess import PIPE
 from time import monotonic, sleep
 
 from ...engines.preflight import Preflight, preflight
 from ...engines.system import ProcessGroup, describe_exit, reserve_descriptors, usable_cores
-from ...model.records import Batch, GameRecord
+from ...model.events import Building, Listener, Warned
+from ...model.records import Batch, GameRecord, Match
 from ...model.tournament import Tournament
 from ...support.errors import ArenaError, BadInput
-from ...terminal.console import note, warn
 from .backlog import Backlog
 from .base import Executor
 from .channel import Receiver, send
@@ -23,15 +23,17 @@ GATHER_SECONDS = 0.005
 SECONDS_TO_EXIT = 0.6
 DESCRIPTORS_PER_WORKER = 2
 SPARE_DESCRIPTORS = 24
+# An interrupt during the worker's imports would print a traceback.
+WORKER = f"import signal; signal.signal(2, signal.SIG_DFL); from {__package__}.local_worker import main; main()"
 
 
 class _Worker:
     def __init__(self, tournament: Tournament, log: bool) -> None:
-        command = [sys.executable, "-P", "-m", f"{__package__}.local_worker"]
-        self.group = ProcessGroup(command, stdin=PIPE, stdout=PIPE)
+        self.group = ProcessGroup([sys.executable, "-P", "-c", WORKER], stdin=PIPE, stdout=PIPE)
         assert self.group.leader.stdin and self.group.leader.stdout
-        self.input = self.group.leader.stdin
-        self.output = Receiver(self.group.leader.stdout.fileno())
+        self.input, self.pipe = self.group.leader.stdin, self.group.leader.stdout
+        self.output = Receiver(self.pipe.fileno())
+        self.last_match: Match | None = None
         self.batch: Batch | None = None
         self.tell((tournament, log))
 
@@ -49,11 +51,13 @@ class _Worker:
 
 
 class LocalExecutor(Executor):
-    def __init__(self, tournament: Tournament, log: bool) -> None:
+    def __init__(self, tournament: Tournament, log: bool, listener: Listener) -> None:
+        self._listener = listener
         self._tournament = tournament
         self._log = log
         self._concurrency = tournament.concurrency or usable_cores()
         self._workers: list[_Worker] = []
+        self._idle: list[_Worker] = []
 
     def prepare(self) -> Preflight:
         needed = SPARE_DESCRIPTORS + DESCRIPTORS_PER_WORKER * self._concurrency
@@ -63,64 +67,68 @@ class LocalExecutor(Executor):
                 f"{allowed}; lower concurrency, or raise the limit with ulimit -n"
             )
         if self._concurrency > usable_cores() and any(engine.limit.is_timed for engine in self._tournament.engines):
-            warn(
+            crowded = (
                 f"concurrency {self._concurrency} is more than the usable cores ({usable_cores()}), so engines will "
                 "think for less than their time limit, and may lose on time"
             )
-        self._add_worker()  # It starts up while the engines are tried.
-        return preflight(self._tournament, note)
+            self._listener(Warned(crowded))
+        self._idle.append(self._add_worker())  # It starts up while the engines are tried.
+        return preflight(self._tournament, lambda text: self._listener(Building(text.removeprefix("Building "))))
 
-    def play(self, backlog: Backlog) -> Iterator[Sequence[GameRecord]]:
-        busy = {worker.output.descriptor: worker for worker in self._put_to_work(backlog)}
+    def play(self, backlog: Backlog) -> Generator[Sequence[GameRecord], None, None]:
+        busy: dict[int, _Worker] = {}
         readable = select.poll()
-        for descriptor in busy:
-            readable.register(descriptor, select.POLLIN)
         last_woken = 0.0
-        while busy:
+        while True:
+            while len(busy) < self._concurrency and (worker := self._put_one_to_work(backlog)):
+                busy[worker.output.descriptor] = worker
+                readable.register(worker.output.descriptor, select.POLLIN)
+            if not busy:
+                return
             games, failure = [], None
             sleep(max(last_woken + GATHER_SECONDS - monotonic(), 0))
             events, last_woken = readable.poll(), monotonic()
             for descriptor, _ in events:
-                worker = busy[descriptor]
-                for message in worker.listen():
+                for message in busy[descriptor].listen():
                     if isinstance(message, GameRecord):
                         games.append(message)
                     elif isinstance(message, ArenaError):
                         failure = message
-                    elif not self._next_batch(worker, backlog, seconds_taken=message):
+                    else:
                         readable.unregister(descriptor)
-                        del busy[descriptor]
+                        self._stand_down(busy.pop(descriptor), backlog, seconds_taken=message)
+            # The games are stored before more are asked for, so that a format that plans ahead knows of them.
             if games:
                 yield games
             if failure:
                 raise failure
 
     def close(self) -> None:
-        for worker in self._workers:
+        workers, self._workers, self._idle = self._workers, [], []
+        for worker in workers:
             worker.input.close()
             if worker.batch:
                 worker.group.leader.terminate()
         deadline = monotonic() + SECONDS_TO_EXIT
-        for worker in self._workers:
+        for worker in workers:
             worker.group.wait(deadline - monotonic())
             worker.group.kill()
+            worker.pipe.close()
 
-    def _put_to_work(self, backlog: Backlog) -> Iterator[_Worker]:
-        for index in range(self._concurrency):
-            batch = backlog.take(None, BATCH_SECONDS, self._concurrency)
-            if batch is None:
-                return
-            worker = self._workers[index] if index < len(self._workers) else self._add_worker()
-            worker.batch = batch
-            worker.tell(batch)
-            yield worker
+    def _put_one_to_work(self, backlog: Backlog) -> _Worker | None:
+        batch = backlog.take(self._idle[-1].last_match if self._idle else None, BATCH_SECONDS, self._concurrency)
+        if batch is None:
+            return None
+        worker = self._idle.pop() if self._idle else self._add_worker()
+        worker.batch = batch
+        worker.tell(batch)
+        return worker
 
-    def _next_batch(self, worker: _Worker, backlog: Backlog, seconds_taken: float) -> bool:
+    def _stand_down(self, worker: _Worker, backlog: Backlog, seconds_taken: float) -> None:
         assert worker.batch
         backlog.record_pace(worker.batch, seconds_taken)
-        worker.batch = backlog.take(worker.batch.match, BATCH_SECONDS, self._concurrency)
-        worker.tell(worker.batch)
-        return worker.batch is not None
+        worker.last_match, worker.batch = worker.batch.match, None
+        self._idle.append(worker)
 
     def _add_worker(self) -> _Worker:
         try:

@@ -1,9 +1,10 @@
 """A process that plays one game at a time for the local executor.
 
-It is sent `(tournament, log)`, then batches, and None when it should let its engines go. It answers a batch with each
-game as it finishes, and then the seconds that the batch took; or with an ArenaError.
+It is sent `(tournament, log)` and then batches. It answers a batch with each game as it finishes, and then the seconds
+that the batch took; or with an ArenaError. When its input ends, it asks its engines to quit.
 """
 
+import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -11,20 +12,42 @@ from contextlib import suppress
 from time import monotonic
 from typing import Any
 
+from ...engines.system import one_guardian
 from ...support.errors import ArenaError
 from ..referee.match_player import MatchPlayer
 from .channel import Receiver, send
 
 STDIN, STDOUT = 0, 1
+ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
-def serve() -> None:
+class _Signalled(SystemExit):
+    pass
+
+
+def main() -> None:
+    """A signal ends the engines first, and then this process, as it would have."""
+    for number in ENDING_SIGNALS:
+        signal.signal(number, _unwind)
+    # Python would print and drop a signal that lands in a finaliser. The guardian ends the engines then.
+    sys.unraisablehook = lambda dropped: os._exit(1) if dropped.exc_type is _Signalled else None
+    try:
+        with suppress(BrokenPipeError, StopIteration):
+            _serve()
+    except _Signalled as signalled:
+        signal.raise_signal(signalled.args[0])
+
+
+def _unwind(number: int, _frame: object) -> None:
+    for each in ENDING_SIGNALS:
+        signal.signal(each, signal.SIG_DFL)
+    raise _Signalled(number)
+
+
+def _serve() -> None:
     messages = _messages()
-    with MatchPlayer(*next(messages)) as player:
+    with one_guardian(), MatchPlayer(*next(messages)) as player:
         for batch in messages:
-            if batch is None:
-                player.release()
-                continue
             started = monotonic()
             try:
                 for game in player.play(batch):
@@ -40,9 +63,3 @@ def _messages() -> Iterator[Any]:
     with suppress(EOFError):
         while True:
             yield from receiver.read()
-
-
-if __name__ == "__main__":
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    with suppress(BrokenPipeError, StopIteration):
-        serve()

@@ -4,8 +4,8 @@ import asyncio
 import logging
 import re
 import warnings
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from distributed import Client
@@ -14,15 +14,26 @@ from ....support.errors import ArenaError, BadInput
 
 CONNECT_SECONDS = 4
 ANSWER_SECONDS = 30
+_NOISY = ("distributed", "asyncio", "tornado")
+
+
+@contextmanager
+def quiet_dask() -> Iterator[None]:
+    """Dask logs a traceback for each lost connection; the arena says what that means for the run instead."""
+    with warnings.catch_warnings(), ExitStack() as restore:
+        warnings.filterwarnings("ignore", module="|".join(_NOISY))
+        for name in {*_NOISY, *logging.root.manager.loggerDict}:
+            if name.partition(".")[0] in _NOISY:
+                logger = logging.getLogger(name)
+                restore.callback(logger.setLevel, logger.level)
+                logger.setLevel(logging.CRITICAL + 1)
+        yield
 
 
 async def open_client(address: str) -> Client:
     if not address.strip():
         # Given no address, Dask would start a cluster of its own.
         raise BadInput("--cluster needs the scheduler's address, such as tcp://HOST:8786")
-    # Dask logs a traceback for each lost connection; the arena says what that means for the run instead.
-    logging.disable()
-    warnings.filterwarnings("ignore", module="distributed|asyncio|tornado")
     try:
         client: Client = await asyncio.wait_for(
             Client(address, asynchronous=True, timeout=CONNECT_SECONDS, set_as_default=False), CONNECT_SECONDS + 1

@@ -1,24 +1,28 @@
 """Keeps one batch in flight on each thread of each ready worker.
 
-Dask's asynchronous client runs on an event loop of the main thread, so a wait on a worker that has gone can be dropped.
+Dask's client is used asynchronously, so that a wait on a worker that has gone can be dropped.
 """
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from typing import Any, NamedTuple
+from collections.abc import Generator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from time import monotonic
+from typing import Any
 from uuid import uuid4
 
 from distributed import Client
 
 from ....engines.preflight import Preflight
+from ....model.events import Listener
 from ....model.records import Batch, GameRecord, Match
 from ....model.tournament import Tournament
 from ....support.errors import ArenaError
 from ..backlog import Backlog
 from ..base import Executor
-from .connection import open_client
+from .connection import open_client, quiet_dask
+from .loop import BackgroundLoop
 from .remote import Job, RemoteWorker
 from .roster import REFRESH_SECONDS, Roster, describe_failure
 from .shipment import pack
@@ -27,28 +31,42 @@ from .tasks import Played, tear_down
 BATCH_SECONDS = 1.0
 SECONDS_TO_CLOSE = 0.5
 MOST_LOSSES_OF_A_BATCH = 10
+# A batch that has taken this long, and this many times the slowest that came back, may be on a frozen worker.
+OVERDUE_SECONDS, OVERDUE_FACTOR = 5, 3
 
 
-class _Flight(NamedTuple):
+@dataclass
+class _Flight:
+    """It is `wanted` until its batch has come back, from this worker or from another."""
+
     worker: RemoteWorker
     batch: Batch
+    began: float = field(default_factory=monotonic)
+    wanted: bool = True
 
 
 class ClusterExecutor(Executor):
-    def __init__(self, address: str, tournament: Tournament, log: bool) -> None:
+    def __init__(self, address: str, tournament: Tournament, log: bool, listener: Listener) -> None:
         self._address = address
         self._job = Job(uuid4().hex, tournament, *pack(tournament), log)
-        self._loop = asyncio.Runner()
-        self._client: Client | None = None
+        self._listener = listener
         self._flights: dict[asyncio.Task[Played], _Flight] = {}
         self._last_match: dict[RemoteWorker, Match] = {}
         self._losses: Counter[int] = Counter()
+        self._slowest_seconds = 0.0
+        self._cleanup = ExitStack()
 
     def prepare(self) -> Preflight:
-        return self._loop.run(self._prepare())
+        self._cleanup.enter_context(quiet_dask())
+        self._loop = BackgroundLoop()
+        self._cleanup.callback(self._loop.close, SECONDS_TO_CLOSE)
+        client = self._loop.run(open_client(self._address))
+        self._roster = Roster(client, self._address, self._job, self._listener)
+        self._cleanup.callback(lambda: self._loop.run(self._close(client)))
+        return self._loop.run(self._first_preflight())
 
-    def play(self, backlog: Backlog) -> Iterator[Sequence[GameRecord]]:
-        while self._flights or not backlog.is_empty():
+    def play(self, backlog: Backlog) -> Generator[Sequence[GameRecord], None, None]:
+        while self._wanted_flights() or not backlog.is_empty():
             games: list[GameRecord] = []
             try:
                 self._loop.run(self._step(backlog, games))
@@ -59,13 +77,9 @@ class ClusterExecutor(Executor):
                 yield games
 
     def close(self) -> None:
-        client, self._client = self._client, None
-        if client:
-            self._loop.run(self._close(client))
+        self._cleanup.close()
 
-    async def _prepare(self) -> Preflight:
-        self._client = await open_client(self._address)
-        self._roster = Roster(self._client, self._address, self._job)
+    async def _first_preflight(self) -> Preflight:
         await self._roster.refresh()
         while not self._roster.ready:
             await self._wait_for_news()
@@ -79,8 +93,8 @@ class ClusterExecutor(Executor):
         ended = [task for task in self._flights if task.done()]
         failed = [task for task in ended if describe_failure(task)]
         for task in ended:
-            if task not in failed:
-                self._land(self._flights.pop(task), task.result(), backlog, games)
+            if task not in failed and (flight := self._flights.pop(task)).wanted:
+                self._land(flight, task.result(), backlog, games)
         # A task fails when its worker or the scheduler goes; only if both are still there is the worker to blame.
         await self._roster.refresh(now=bool(failed))
         for task, flight in list(self._flights.items()):
@@ -88,18 +102,35 @@ class ClusterExecutor(Executor):
                 self._roster.set_aside(flight.worker, str(describe_failure(task)))
             if flight.worker not in self._roster.ready:
                 task.cancel()
-                self._replay(self._flights.pop(task).batch, backlog)
+                del self._flights[task]
+                if flight.wanted and not self._flights_of(flight.batch):
+                    self._replay(flight.batch, backlog)
 
     def _dispatch(self, backlog: Backlog) -> None:
         busy = Counter(flight.worker for flight in self._flights.values())
         threads = sum(worker.threads for worker in self._roster.ready)
         for worker in self._roster.ready:
             for _ in range(worker.threads - busy[worker]):
-                batch = backlog.take(self._last_match.get(worker), BATCH_SECONDS, threads, whole_pairs=True)
+                previous = self._last_match.get(worker)
+                batch = self._overdue(worker) or backlog.take(previous, BATCH_SECONDS, threads, whole_pairs=True)
                 if batch is None:
-                    return
+                    break
                 self._last_match[worker] = batch.match
                 self._flights[asyncio.create_task(worker.play(batch))] = _Flight(worker, batch)
+
+    def _overdue(self, free: RemoteWorker) -> Batch | None:
+        """A batch for this worker to play too, as every other that has it is late."""
+        too_long_ago = monotonic() - max(OVERDUE_SECONDS, OVERDUE_FACTOR * self._slowest_seconds)
+        for batch in (flight.batch for flight in self._wanted_flights() if flight.began < too_long_ago):
+            if all(flight.began < too_long_ago and flight.worker is not free for flight in self._flights_of(batch)):
+                return batch
+        return None
+
+    def _wanted_flights(self) -> list[_Flight]:
+        return [flight for flight in self._flights.values() if flight.wanted]
+
+    def _flights_of(self, batch: Batch) -> list[_Flight]:
+        return [flight for flight in self._flights.values() if flight.batch is batch]
 
     async def _wait_for_news(self) -> None:
         pending: list[asyncio.Task[Any]] = [*self._flights, *self._roster.joining.values()]
@@ -109,7 +140,10 @@ class ClusterExecutor(Executor):
             await asyncio.sleep(REFRESH_SECONDS)
 
     def _land(self, flight: _Flight, played: Played, backlog: Backlog, games: list[GameRecord]) -> None:
-        worker, batch = flight
+        worker, batch = flight.worker, flight.batch
+        for twin in self._flights_of(batch):
+            twin.wanted = False
+        self._slowest_seconds = max(self._slowest_seconds, played.seconds)
         if len(played.games) == len(batch.tasks):
             games += played.games
             backlog.record_pace(batch, played.seconds)

@@ -8,9 +8,9 @@ from typing import Any
 from distributed import Client
 
 from ....engines.preflight import Preflight
+from ....model.events import Listener, Warned
 from ....support.errors import ArenaError
-from ....support.text import plural
-from ....terminal.console import note, warn
+from ...events import WaitingForWorker, WorkerLeft, WorkerReady
 from .connection import threads_by_worker, worker_names
 from .remote import Job, RemoteWorker
 
@@ -19,12 +19,13 @@ MINUTES_WITHOUT_WORKERS = 5
 
 
 class Roster:
-    def __init__(self, client: Client, address: str, job: Job) -> None:
+    def __init__(self, client: Client, address: str, job: Job, listener: Listener) -> None:
         self.ready: dict[RemoteWorker, Preflight] = {}
         self.joining: dict[RemoteWorker, asyncio.Task[Preflight | str]] = {}
         self._client = client
         self._address = address
         self._job = job
+        self._listener = listener
         self._known: dict[str, RemoteWorker] = {}
         self._next_refresh = 0.0
         self._alone_since: float | None = None
@@ -43,7 +44,7 @@ class Roster:
         self.ready.pop(worker, None)
         if not self.ready and not self.joining:
             raise ArenaError(f"no worker can play. The last was {worker.name}:\n{indent(problem, '  ')}")
-        warn(f"worker {worker.name} is set aside:\n{indent(problem, '  ')}")
+        self._listener(Warned(f"worker {worker.name} is set aside:\n{indent(problem, '  ')}"))
 
     def set_up(self, worker: RemoteWorker) -> None:
         self.ready.pop(worker, None)
@@ -56,7 +57,7 @@ class Roster:
             if task := self.joining.pop(worker, None):
                 task.cancel()
             if self.ready.pop(worker, None):
-                note(f"Worker {worker.name} has left; its unfinished games will be played again")
+                self._listener(WorkerLeft(worker.name))
         if arrivals := threads.keys() - self._known.keys():
             names = await worker_names(self._client, self._address)
             for address in sorted(arrivals & names.keys()):
@@ -71,16 +72,16 @@ class Roster:
             self.set_aside(worker, outcome)
         else:
             self.ready[worker] = outcome
-            note(f"Worker {worker.name} is ready, with {plural(worker.threads, 'thread')}")
+            self._listener(WorkerReady(worker.name, worker.threads))
             for warning in outcome.warnings:
-                warn(f"worker {worker.name}: {warning}")
+                self._listener(Warned(f"worker {worker.name}: {warning}"))
 
     def _mind_the_wait(self) -> None:
         if self.ready or self.joining:
             self._alone_since = None
         elif self._alone_since is None:
             self._alone_since = monotonic()
-            note(f"Waiting for a worker; start one with: dask worker {self._address}")
+            self._listener(WaitingForWorker(self._address))
         elif monotonic() - self._alone_since > MINUTES_WITHOUT_WORKERS * 60:
             raise ArenaError(f"no worker has joined {self._address} in {MINUTES_WITHOUT_WORKERS} minutes")
 

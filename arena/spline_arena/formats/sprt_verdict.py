@@ -1,9 +1,15 @@
 """The state of an SPRT, in words and as data."""
 
-from ..formats.sprt import Sprt
-from ..formats.stopping_rule import Stop
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..ratings.pair_statistics import describe_elo
 from ..support.text import plural
-from .head_to_head import describe_elo
+from .stopping_rule import Stop
+
+if TYPE_CHECKING:
+    from .sprt import Sprt
 
 
 def describe_sprt(sprt: Sprt) -> list[str]:
@@ -55,7 +61,7 @@ def _verdict(sprt: Sprt) -> str:
         return "No verdict yet."
     if test.all_split:
         return "No verdict: every pair was split, so the openings do not separate these engines."
-    return f"No verdict within the limit of {plural(sprt.tournament.games, 'game')}. Raise `games` for a longer test."
+    return f"No verdict within the limit of {plural(sprt.tournament.games, 'game')}."
 
 
 def _short_book(sprt: Sprt) -> str | None:

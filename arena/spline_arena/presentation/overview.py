@@ -1,0 +1,81 @@
+"""How a run stands, or several pooled: all that the table, the page and the JSON say of it."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ..formats import Format, format_of
+from ..formats.conclusion import Conclusion, Headline
+from ..ratings import Ratings
+from ..ratings.notes import SURE
+from ..store import RunReader
+from ..support.text import plural
+from .figures import percent
+
+
+class Advice(NamedTuple):
+    """A note that ends in a command. It names the run's folder, so a page to share leaves it out."""
+
+    text: str
+    command: str
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.command}"
+
+
+@dataclass(frozen=True)
+class Overview:
+    """The notes of `ratings` include the runs' remarks. Pooled runs have no `folder` and no `conclusion`."""
+
+    title: str
+    folder: str | None
+    game: str
+    size: int
+    planned: int
+    finished: bool
+    ratings: Ratings
+    conclusion: Conclusion | None
+    advice: list[Advice]
+
+    @property
+    def headline(self) -> Headline:
+        if self.conclusion and self.conclusion.headline:
+            return self.conclusion.headline
+        if not self.ratings.games:
+            return Headline("", "No game has finished yet.")
+        best = self.ratings.standings[0]
+        score = f"{percent(best.total.share)} of the points in its {plural(best.total.games, 'game')}"
+        doubt = "" if (best.better_than_next or 0) >= SURE else " Its lead could be chance."
+        return Headline(best.name, f"is rated highest{'' if self.finished else ' so far'}, with {score}.{doubt}")
+
+
+def overview_of(runs: Sequence[RunReader], ratings: Ratings) -> Overview:
+    schedules, tournament, pooled = [format_of(run) for run in runs], runs[0].tournament, len(runs) > 1
+    played = f"{plural(ratings.games, 'game')} of {tournament.size}x{tournament.size} {tournament.game}"
+    remarks = dict.fromkeys(remark for run in runs for remark in run.remarks())
+    advice = [_missing_games(schedule) for schedule in schedules if not schedule.run.finished]
+    if not pooled and not advice and schedules[0].longer_run_would_help(ratings):
+        advice = [Advice("To play more games:", f"{_resume(runs[0])} --games {2 * tournament.games}")]
+    return Overview(
+        title=f"{len(runs)} runs pooled: {played}" if pooled else f"{tournament.name}: {tournament.format}, {played}",
+        folder=None if pooled else str(runs[0].folder),
+        game=tournament.game,
+        size=tournament.size,
+        planned=sum(schedule.planned_games() for schedule in schedules),
+        finished=all(run.finished for run in runs),
+        ratings=replace(ratings, notes=[*ratings.notes, *remarks]),
+        conclusion=None if pooled else schedules[0].conclusion(),
+        advice=advice,
+    )
+
+
+def _missing_games(schedule: Format) -> Advice:
+    planned = schedule.planned_games()
+    missing = max(planned - schedule.run.count(), 0)
+    text = f"The run is unfinished: it lacks {missing:,} of its {plural(planned, 'planned game')}."
+    return Advice(f"{text} If it is not playing now, go on with:", _resume(schedule.run))
+
+
+def _resume(run: RunReader) -> str:
+    return shlex.join(["arena", "resume", str(run.folder)])

@@ -1,0 +1,48 @@
+"""Gives a run more games a match, on further openings."""
+
+from dataclasses import replace
+
+from ..books.choice import choose_openings, read_source
+from ..formats import FORMATS, format_of
+from ..model.events import Listener, Warned
+from ..model.records import Opening
+from ..model.tournament import MOST_GAMES, Tournament
+from ..store import RunReader, RunWriter
+from ..support.errors import BadInput
+
+
+def adds_games(run: RunReader, games: int) -> bool:
+    """Whether this length of a match leaves more to play than the run's own. Raises BadInput if it cannot be had."""
+    schedule, present = format_of(run), run.tournament.games
+    if not schedule.can_be_lengthened:
+        able = ", ".join(name for name, kind in FORMATS.items() if kind.can_be_lengthened)
+        raise BadInput(f"a {schedule.name} run cannot be lengthened; only these formats can: {able}")
+    if not present <= games <= MOST_GAMES:
+        raise BadInput(f"--games is each match's new length, so it must be from {present:,} to {MOST_GAMES:,}")
+    if games % 2:
+        raise BadInput(f"--games must be even, as each opening is played with both colours; try {games + 1}")
+    return games > present and not schedule.decided
+
+
+def lengthen(run: RunWriter, games: int, listener: Listener) -> None:
+    longer = replace(run.tournament, games=games)
+    further = _further_openings(longer, run.openings(), listener)
+    with run.transaction():
+        # The matches of the old length come first, so that every stored game keeps its id.
+        run.add_matches(format_of(run).next_matches())
+        run.add_openings(further)
+        run.set_settings(longer)
+        run.set_finished(False)
+
+
+def _further_openings(tournament: Tournament, present: list[Opening], listener: Listener) -> list[Opening]:
+    pairs = tournament.games // 2
+    if len(present) >= pairs:
+        return []
+    try:
+        book = read_source(tournament.openings, tournament.rules)
+    except BadInput as error:
+        listener(Warned(f"the book cannot be read, so the run's {len(present):,} openings are played again: {error}"))
+        return []
+    known = set(present)
+    return [line for line in choose_openings(book, tournament.rules, pairs, tournament.seed) if line not in known]
