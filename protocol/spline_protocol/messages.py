@@ -50,33 +50,45 @@ class SetOption:
 
 @dataclass(frozen=True)
 class SetPosition:
+    """The moves from the start, or from a FEN."""
+
     moves: tuple[str, ...] = ()
     fen: str | None = None
 
 
 @dataclass(frozen=True)
 class Go:
+    """Asks for a move."""
+
     limits: Limits
 
 
 @dataclass(frozen=True)
 class GoPerft:
+    """Asks how many sequences of so many moves there are."""
+
     depth: int
 
 
 @dataclass(frozen=True)
 class GoSolve:
+    """Asks for the value of the position and, with `distance`, for how soon the game ends."""
+
     movetime: int | None = None
     distance: bool = False
 
 
 @dataclass(frozen=True)
 class Query:
+    """Asks whose turn it is, whether the game is over, or who won."""
+
     topic: str
 
 
 @dataclass(frozen=True)
 class Id:
+    """The engine's name or author."""
+
     field: str
     value: str
 
@@ -155,16 +167,22 @@ class Info:
 
 @dataclass(frozen=True)
 class BestMove:
+    """The answer to `Go`."""
+
     move: str
 
 
 @dataclass(frozen=True)
 class Response:
+    """The answer to `Query`."""
+
     answer: str
 
 
 @dataclass(frozen=True)
 class NodeCount:
+    """The answer to `GoPerft`."""
+
     nodes: int
 
 

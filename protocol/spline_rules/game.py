@@ -94,8 +94,11 @@ class Game(ABC):
     """Whether every move adds a ball, and none moves or leaves. Then no position recurs."""
 
     def __init_subclass__(cls) -> None:
-        if "name" in vars(cls) and "title" not in vars(cls):
-            cls.title = str(cls.name).replace("-", " ").title()
+        """A game that is derived from another takes neither its title nor its solver."""
+        if "name" in vars(cls):
+            own = {"title": str(cls.name).replace("-", " ").title(), "solvable": vars(Game)["solvable"]}
+            for member in own.keys() - vars(cls).keys():
+                setattr(cls, member, own[member])
 
     def __init__(self, size: int) -> None:
         if size not in self.sizes:

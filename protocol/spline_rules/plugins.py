@@ -4,10 +4,9 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, reduce
 from importlib import import_module
-from typing import NamedTuple
 
 from .errors import BrokenGame, IllegalMove, RulesError
 from .game import Game, Position
@@ -18,11 +17,6 @@ GROUP = "spline_rules.games"
 NAME = r"[a-z0-9][a-z0-9_.+-]*"
 
 
-class _Entry(NamedTuple):
-    package: str
-    target: str
-
-
 def plugin_names() -> list[str]:
     return sorted(name for name in _entries() if re.fullmatch(NAME, name))
 
@@ -30,11 +24,11 @@ def plugin_names() -> list[str]:
 def load_plugin(name: str) -> type[Game] | None:
     if name not in _entries():
         return None
-    entry, *rivals = _entries()[name]
+    (_, target), *rivals = _entries()[name]
     with _loading(name):
         if rivals:
-            raise RulesError(f"{rivals[0].package} adds a game of the same name")
-        module, _, path = entry.target.partition("[")[0].partition(":")
+            raise RulesError(f"{rivals[0][0]} adds a game of the same name")
+        module, _, path = target.partition("[")[0].partition(":")
         found: object = reduce(getattr, path.strip().split("."), import_module(module.strip()))
         if not (isinstance(found, type) and issubclass(found, Game)):
             raise RulesError("that is not a subclass of spline_rules.Game")
@@ -102,31 +96,29 @@ def _blame(name: str, error: BaseException) -> str:
 
 
 @cache
-def _entries() -> dict[str, list[_Entry]]:
-    """What importlib.metadata would find, were importing it not slower than all the rest of an engine's start."""
-    entries: dict[str, list[_Entry]] = {}
-    seen = set()
-    for folder in _metadata_folders():
-        package = os.path.splitext(os.path.basename(folder))[0].partition("-")[0].lower()
-        if package not in seen:
-            seen.add(package)
-            for name, target in _declared_in(folder):
-                entries.setdefault(name, []).append(_Entry(package, target))
+def _entries() -> dict[str, list[tuple[str, str]]]:
+    """The package and `module:Class` under each name. Read here, as importlib.metadata would slow every engine."""
+    entries: dict[str, list[tuple[str, str]]] = {}
+    for package, folder in _installed().items():
+        for name, target in _declared_in(folder):
+            entries.setdefault(name, []).append((package, target))
     return entries
 
 
-def _metadata_folders() -> Iterator[str]:
+def _installed() -> dict[str, str]:
+    """Each package's folder of metadata. Of two versions, the one that comes first on the path counts."""
+    folders: dict[str, str] = {}
     for root in sys.path:
-        try:
-            children = os.listdir(root or ".")
-        except OSError:
-            continue
-        yield from (os.path.join(root, child) for child in children if child.endswith((".dist-info", ".egg-info")))
+        with suppress(OSError):
+            for child in os.listdir(root or "."):
+                if child.endswith((".dist-info", ".egg-info")):
+                    folders.setdefault(child.rpartition(".")[0].partition("-")[0].lower(), f"{root or '.'}/{child}")
+    return folders
 
 
 def _declared_in(folder: str) -> Iterator[tuple[str, str]]:
     try:
-        with open(os.path.join(folder, "entry_points.txt"), "rb") as file:
+        with open(f"{folder}/entry_points.txt", "rb", buffering=0) as file:
             section = file.read().decode(errors="replace").partition(f"[{GROUP}]")[2]
     except OSError:
         return

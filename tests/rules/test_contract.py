@@ -49,7 +49,7 @@ def test_a_fault_is_named(members, complaint):
 def bare(name):
     """A bundled game with nothing but what a game must define."""
     whole = game_class(name)
-    described = ("effect", "picks", "counts", "describe_ending", "winning_lines", "solvable", "only_adds_balls")
+    described = ("effect", "picks", "counts", "describe_ending", "winning_lines", "only_adds_balls")
     return type("Bare", (whole,), {"name": "bare-game", **{member: vars(Game)[member] for member in described}})
 
 
