@@ -92,6 +92,8 @@ class Game(ABC):
     has_red: ClassVar[bool] = False
     only_adds_balls: ClassVar[bool] = False
     """Whether every move adds a ball, and none moves or leaves. Then no position recurs."""
+    random_plies: ClassVar[int] = 4
+    """The length of a random opening. A short game needs fewer, or too little is left to play."""
 
     def __init_subclass__(cls) -> None:
         """A game that is derived from another takes neither its title nor its solver."""

@@ -13,6 +13,7 @@ class Spire(Game):
     sizes = (4,)
     has_draws = False
     has_red = True
+    random_plies = 2
     only_adds_balls = True
     credit = "Dieter Stein"
     explanation = (

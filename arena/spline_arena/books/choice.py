@@ -14,7 +14,6 @@ from ..support.text import suggestion
 from .book_file import Book
 
 KINDS = ("hard", "random", "none")
-RANDOM_PLIES = 4
 MOST_RANDOM_OPENINGS = 10_000
 SPARE_FOR_TIE_BREAKS = 64
 
@@ -52,7 +51,7 @@ def choose_openings(book: Sequence[Opening] | None, game: Game, pairs: int, seed
     random = Random(seed)
     wanted = pairs + SPARE_FOR_TIE_BREAKS
     if book is None:
-        return _random_openings(game, min(wanted, MOST_RANDOM_OPENINGS), random)
+        return _random_openings(game, min(wanted, MOST_RANDOM_OPENINGS), random, game.random_plies)
     if len(book) <= pairs:
         return list(book)
     return [book[index] for index in islice(_shuffled(len(book), random), wanted)]
@@ -67,7 +66,7 @@ def _shuffled(count: int, random: Random) -> Iterator[int]:
         moved[place] = moved.get(last, last)
 
 
-def _random_openings(game: Game, count: int, random: Random, plies: int = RANDOM_PLIES) -> list[Opening]:
+def _random_openings(game: Game, count: int, random: Random, plies: int) -> list[Opening]:
     """Openings that leave the game unfinished: shorter ones, in a game that always ends sooner."""
     # A small board has few openings, so the number of tries is bounded rather than the number found.
     found: dict[Opening, None] = {}

@@ -99,4 +99,7 @@ _BY_PLAY = Recipe(RandomPositions(range(6, 12)), _duels((2000, 4), (500, 3)), pa
 
 
 def recipe_for(game: Game) -> Recipe:
+    if game.solvable == "no":
+        early = RandomPositions(range(game.random_plies // 2, game.random_plies + 1))
+        return Recipe(early, _ladder(2000, 8000, 32_000), patience=1000)
     return _WITH_THE_SOLVER[game.size] if is_solved_to_the_end(game) else _BY_PLAY

@@ -3,6 +3,8 @@
 import re
 from array import array
 from collections.abc import Sequence
+from functools import partial
+from itertools import filterfalse
 
 from spline_rules import Game
 
@@ -11,13 +13,13 @@ from ..support.errors import BadInput
 from ..support.text import shorten
 
 _PUNCTUATION = r"""[^\S\n]|[,;"]"""
-_MOVE_NUMBER = r"(?<![a-z])\d++(?:\.+|\)|…)"
-_SEPARATOR = re.compile(rf"(?:\n|{_PUNCTUATION})+|{_MOVE_NUMBER}")
-_DASHES = str.maketrans("–—", "--")
+_MOVE_NUMBER = r"\d(?<![a-z]\d)\d*+(?:\.+|\)|…)"
+_without_move_numbers = partial(re.compile(_MOVE_NUMBER).sub, " ")
+_PLAIN_SIGNS = str.maketrans('–—,;"', "--   ")
 _RESULTS = {"1-0", "0-1", "1/2-1/2", "*"}
 
-# A Markdown fence is taken for a comment.
-_LINE_WITH_MOVES = re.compile(rf"^(?!(?:{_PUNCTUATION}|{_MOVE_NUMBER})*+(?:#|```|~~~|$))", re.M)
+# A Markdown fence is taken for a comment. The first alternative is only a short cut, for the usual line.
+_LINE_WITH_MOVES = re.compile(rf"\n(?:\d[a-z]|(?!(?:{_PUNCTUATION}|{_MOVE_NUMBER})*+(?:#|```|~~~|$)))", re.M)
 _MOVES_OF_LINE = re.compile(r"[^#\n]*")
 _FEN = re.compile(r"[\w.]++/[\w.]++/[\w.]+")
 
@@ -25,7 +27,7 @@ _TAG_START = r"""[ \t]*\[\w+[ \t]+\""""
 _STARTS_AS_PGN = re.compile(rf"(?:[ \t]*(?:(?:[#%;]|```|~~~).*)?\n)*+{_TAG_START}")
 _PGN_GAME = re.compile(rf"^(?P<tags>(?:{_TAG_START}.*\n?)++)(?P<moves>(?:(?!{_TAG_START}).*\n?)*+)", re.M)
 _USEFUL_TAG = re.compile(r'\[(OpeningPlies|Variant|Size|FEN)[ \t]+"(.*?)"')
-_ANNOTATION = re.compile(r"\{[^}]*+\}?|[;%#`~].*|\$\d+|[!?]+")
+_ANNOTATION = re.compile(r"\{[^}]*+\}?|[;%#`~].*|\$\d+|[!?]")
 _BRACKET = re.compile(r"([()])")
 
 
@@ -39,8 +41,8 @@ class FenInBook(BadInput):
 
 def split_moves(text: str) -> Opening:
     """The moves in a text that may have upper case, commas, move numbers and a result."""
-    words = _SEPARATOR.split(text.lower().translate(_DASHES))
-    return tuple(word for word in words if word and word not in _RESULTS)
+    words = _without_move_numbers(text.lower().translate(_PLAIN_SIGNS)).split()
+    return tuple(filterfalse(_RESULTS.__contains__, words))
 
 
 class LineSyntax:
@@ -50,7 +52,7 @@ class LineSyntax:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self.starts: Sequence[int] = array("I", (line.start() for line in _LINE_WITH_MOVES.finditer(text)))
+        self.starts: Sequence[int] = array("I", map(re.Match.start, _LINE_WITH_MOVES.finditer(f"\n{text}")))
 
     def moves_at(self, start: int, game: Game) -> Opening:
         line = _MOVES_OF_LINE.match(self._text, start)
@@ -100,6 +102,8 @@ def _read_game(found: re.Match[str]) -> tuple[dict[str, str], Opening]:
 
 def _main_line(movetext: str) -> str:
     """Without the alternatives, which stand in brackets."""
+    if "(" not in movetext:
+        return movetext
     kept, depth = [], 0
     for piece in _BRACKET.split(movetext):
         if piece in ("(", ")"):
