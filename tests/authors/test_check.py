@@ -37,6 +37,8 @@ def named(output, status):
         ("holds-its-move", "flushing", "held back", "> go movetime 10"),
         ("floats", "legal moves", "would float", "< bestmove 4a1"),
         ("answers-twice", "legal moves", "two bestmove", "< bestmove 1d4"),
+        ("answers-again-later", "legal moves", "answered twice: two bestmove", "< bestmove 1d4"),
+        ("is-ready-again-later", "legal moves", "answered twice: two readyok", "< readyok"),
         ("hangs-upstairs", "legal moves", "no bestmove within 3 s", "> go movetime 10"),
         ("slow", "time", "allowed 20 ms", "> go movetime 20"),
         ("reads-whites-clock", "time", "allowed 200 ms", "> go p1time 60000 p2time 200 p1inc 0 p2inc 0"),

@@ -6,8 +6,9 @@ from functools import cache
 
 import pytest
 
-from spline_arena.engines.launch import Launch
+from spline_arena.engines.launch import resolve
 from spline_arena.engines.process import EngineProcess, EngineSilent
+from spline_arena.model.tournament import EngineSpec
 from support.cli import arena, play, write_config
 from support.processes import BOT, Family, bot, stored_games, wrapped_stubborn_bot
 
@@ -144,9 +145,10 @@ def test_an_overshoot_within_the_margin_is_forgiven_and_no_clock_is_negative(tmp
 
 
 def test_a_write_to_an_engine_that_does_not_read_ends_at_the_deadline():
-    process = EngineProcess(Launch(("sleep", "300"), ".", {}))
+    spec = EngineSpec("deaf", ("sleep", "300"))
+    process = EngineProcess(resolve(spec, spec.command))
     with pytest.raises(EngineSilent, match="stopped reading"):
-        process.write(b"x" * 10**6, time.monotonic() + 0.05)
+        process.ask(b"x" * 10**6, 0.05)
     assert process.end() == "killed by the arena"
 
 
@@ -206,7 +208,7 @@ def test_the_program_beside_the_config_runs_even_from_a_path_with_spaces(tmp_pat
         (folder / "the bot").chmod(0o755)
     engines = [
         {"name": "a", "command": "'./the bot' {python}"},
-        {"name": "b", "command": ["./the bot", "{python}"], "dir": "work"},
+        {"name": "b", "command": ["../the bot", "{python}"], "dir": "work"},
     ]
     arena("run", write_config(home, games=2, limit={"nodes": 1}, engines=engines), "--out", "run", cwd=tmp_path)
     assert [game.reason for game in stored_games(tmp_path / "run")] == ["line", "line"]

@@ -67,11 +67,11 @@ def test_a_draw_is_refereed(tmp_path):
     assert [(game["winner"], game["reason"]) for game in games_of(run)] == [(None, "repetition")] * 2
 
 
-def test_engines_are_fresh_for_each_match_and_get_their_own_settings(tmp_path):
+def test_engines_stay_alive_between_matches_and_get_their_own_settings(tmp_path):
     watched = bot("a", env={"BOT_LOG": str(tmp_path / "log")}, options={"hash": "1_0"}, limit={"depth": 3})
     play(tmp_path, format="gauntlet", games=4, concurrency=1, limit={"nodes": 1}, engines=[watched, bot("b"), bot("c")])
     sent = [line.split(" ", 1) for line in (tmp_path / "log").read_text().splitlines()]
-    assert list(Counter(pid for pid, line in sent if line == "uginewgame").values()) == [4, 4]
+    assert list(Counter(pid for pid, line in sent if line == "uginewgame").values()) == [8]
     assert {line for _, line in sent if line.startswith("go")} == {"go depth 3"}
     assert sum(line == "setoption name Hash value 10" for _, line in sent) == 3
     seeds = {int(line.split()[-1]) for _, line in sent if "Seed" in line}

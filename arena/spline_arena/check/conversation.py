@@ -22,6 +22,7 @@ from spline_rules import Game, Position, RulesError
 
 from ..engines.client import EngineClient
 from ..engines.process import EXIT_GRACE_SECONDS, KILLED, EngineGone, EngineProcess, EngineSilent
+from ..engines.system import describe_exit
 from ..model.tournament import EngineSpec, Timeouts
 from ..model.variation import Variation
 from ..support.text import duration, shorten
@@ -83,7 +84,7 @@ class Conversation:
 
     def send(self, *commands: Command | str) -> None:
         lines = (command if isinstance(command, str) else format_command(command) for command in commands)
-        self.process.write("".join(f"{line}\n" for line in lines).encode(), monotonic() + self.patience)
+        self.process.ask("".join(f"{line}\n" for line in lines).encode(), self.patience)
 
     def show(self, sample: Variation) -> None:
         self.position = sample.position
@@ -148,7 +149,9 @@ def conversation(process: EngineProcess, patience: float) -> Iterator[Conversati
         except EngineGone as gone:
             ending = process.end(EXIT_GRACE_SECONDS)
             problem = str(gone) if ending == KILLED else f"ended without being asked to ({ending})"
-            hint = "Keep reading commands until quit or the end of input. To see the crash, type the > lines into it."
+            hint = "To see the crash, type the > lines into it."
+            if ending == describe_exit(0):
+                hint = "Keep reading commands until quit or the end of input."
             raise Crashed(problem, hint, engine.position) from None
         except EngineSilent as silence:
             raise Unanswered(str(silence), "Read standard input line by line for as long as the engine runs.") from None

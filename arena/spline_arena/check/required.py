@@ -10,6 +10,7 @@ from spline_protocol.commands import format_command
 from spline_protocol.messages import IS_READY, QUIT, READY_OK, UGI, UGI_OK, Go, Limits, Reply, SetOption
 
 from ..engines.client import EngineClient
+from ..engines.handshake import UCI_HINT, answers_uci
 from ..engines.launch import EngineRefused, explain_start_failure, resolve
 from ..engines.process import EngineGone, EngineProcess
 from ..model.tournament import Timeouts
@@ -32,6 +33,7 @@ from .samples import spread, stacked_games, start
 POSITIONS_OF_A_GAME = 32
 LONGEST_GAME = 40
 TIMING_ATTEMPTS = 3
+SECONDS_FOR_A_LATE_REPEAT = 0.4
 OTHER_LIMITS = (Limits(nodes=50), Limits(depth=1), Limits(p1time=300, p2time=300, p1inc=5, p2inc=5))
 # Each has the time that it allows, and is for White and Black in turn. The other side's clock is a trap.
 TIME_LIMITS = (
@@ -84,6 +86,7 @@ def flushing(subject: Subject) -> str:
 
 def legal_moves(subject: Subject) -> str:
     """Each game has a process of its own, so that a failure to start afresh is left to `second_game`."""
+    _answers_once(subject)
     asked: list[Variation] = []
     for samples in stacked_games(subject.game):
         with subject.started() as engine:
@@ -173,6 +176,8 @@ def _greet(engine: Conversation) -> None:
     engine.send(UGI)
     if not engine.listen(lambda reply: reply == UGI_OK):
         hint = "Answer ugi with a line that is just 'ugiok', on stdout, and flush. For a slow start, raise --timeout."
+        if answers_uci(engine.process):
+            raise Failed("sent no ugiok", f"{UCI_HINT.capitalize()}.")
         raise Unanswered(f"sent no ugiok within {duration(engine.patience * 1000)}", hint)
     engine.settle("sent a bestmove that no go asked for")
 
@@ -186,12 +191,27 @@ def _greets_when_input_ends(subject: Subject) -> bool:
     return False
 
 
-def _still_searching(engine: Conversation) -> bool:
-    def either(reply: Reply) -> bool:
-        return reply == READY_OK or is_move(reply)
+def _answers_once(subject: Subject) -> None:
+    """A second answer that comes late would be taken, in a game, for the answer to the next question."""
+    with subject.started() as engine:
+        engine.show(start(subject.game))
+        engine.send(Go(QUICK), IS_READY)
+        answers: list[Reply] = []
+        while reply := engine.listen(_is_an_answer, None if len(answers) < 2 else SECONDS_FOR_A_LATE_REPEAT):
+            answers.append(reply)
+            if sum(map(is_move, answers)) > 1:
+                raise Failed("answered twice: two bestmove lines for one go", "Print exactly one bestmove for each go.")
+            if answers.count(READY_OK) > 1:
+                raise Failed("answered twice: two readyok lines for one isready", "Print readyok only when asked.")
 
+
+def _is_an_answer(reply: Reply) -> bool:
+    return reply == READY_OK or is_move(reply)
+
+
+def _still_searching(engine: Conversation) -> bool:
     engine.send(IS_READY)
-    return engine.listen(either, PROMPT_SECONDS / 4) == READY_OK
+    return engine.listen(_is_an_answer, PROMPT_SECONDS / 4) == READY_OK
 
 
 def _moves_when_pushed(subject: Subject) -> bool:

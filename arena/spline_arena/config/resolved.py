@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from ..engines.launch import locate
+from ..engines.launch import locate_listed
 from ..model.tournament import BUILTIN_ENGINES, EngineSpec, Tournament, builtin_command
 
 HEADING = "# This run's settings, for reading or for a new run. `arena resume` does not read this file.\n"
@@ -36,23 +36,19 @@ def _engine(spec: EngineSpec) -> dict[str, Any]:
     settings = {
         "name": spec.name,
         "builtin": builtin,
-        "command": None if builtin else _relative_to_dir(spec, spec.command),
-        "build": _relative_to_dir(spec, spec.build),
+        "command": None if builtin else list(spec.command),
+        "build": list(spec.build),
         "dir": None if builtin else os.path.abspath(os.path.join(spec.base, spec.dir)),
         "limit": _with_units(
             {key: value for key, value in asdict(spec.limit).items() if value or (key, value) == ("clock_ms", 0)}
         ),
         "options": dict(spec.options),
         "env": dict(spec.env),
-        "files": [os.path.join(spec.base, file) for file in spec.files],
+        "files": [str(locate_listed(spec, file)) for file in spec.files],
         "outputs": list(spec.outputs),
         "memory": spec.memory_bytes and f"{spec.memory_bytes >> 10}KB",
     }
     return {key: value for key, value in settings.items() if value}
-
-
-def _relative_to_dir(spec: EngineSpec, command: tuple[str, ...]) -> list[str]:
-    return [word if spec.dir == "." else str(locate(spec, word) or word) for word in command]
 
 
 def _with_units(fields: dict[str, int]) -> dict[str, int | str]:

@@ -1,51 +1,111 @@
 """Runs an engine's `build`."""
 
+import json
+import os
 import select
 import shlex
+import shutil
+from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT
 from textwrap import indent
 from time import monotonic
 
 from ..model.tournament import EngineSpec, Timeouts
-from ..support.text import duration, printable
-from .launch import EngineRefused, explain_start_failure, resolve
-from .system import ProcessGroup, describe_exit
+from ..support.text import duration, megabytes, printable
+from .capped import CappedGroup
+from .files import digest_of, engine_files
+from .launch import EngineRefused, build_folder, explain_start_failure, hints_for, resolve, working_folder
 
-OUTPUT_BYTES = 8192
+KEPT_OUTPUT_BYTES = 8192
+SLICE_SECONDS = 0.05
+SECONDS_BETWEEN_WEIGHINGS = 0.5
+MOST_BYTES_BUILT = 2 << 30
+"""In the sandbox."""
 
 
 def build(spec: EngineSpec, timeouts: Timeouts) -> None:
-    launch = resolve(spec, spec.build)
+    """In the sandbox, if the spec says so. Raises EngineRefused, with the end of what the build printed."""
+    if (folder := build_folder(spec)) is None:
+        _run(spec, timeouts)
+        return
+    # Such a build sees nothing but these files, so it need not be repeated until one of them changes.
+    sources = engine_files(spec)
+    receipt, digests = (
+        folder.with_suffix(".json"),
+        json.dumps({name: digest_of(path) for name, path in sources.items()}),
+    )
+    if folder.exists() and receipt.exists() and receipt.read_text() == digests:
+        return
+    try:
+        receipt.unlink(missing_ok=True)
+        _lay_out(folder, working_folder(spec), list(sources.values()))
+        _run(spec, timeouts)
+        receipt.write_text(digests)
+    except OSError as error:
+        raise EngineRefused(f"engine {spec.name} cannot be built in {folder}: {error.strerror}") from None
+
+
+def _lay_out(folder: Path, original: Path, files: list[Path]) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    (folder.parent / ".gitignore").write_text("*\n")
+    for file in files:
+        if file.is_relative_to(original):
+            (copy := folder / file.relative_to(original)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(file, copy)
+
+
+def _run(spec: EngineSpec, timeouts: Timeouts) -> None:
     failed = f"engine {spec.name}: its build failed"
     try:
-        group = ProcessGroup(
-            launch.command, cwd=launch.directory, env=launch.environment, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT
-        )
+        group = CappedGroup(resolve(spec, spec.build, building=True), stdin=DEVNULL, stdout=PIPE, stderr=STDOUT)
     except OSError as error:
         raise EngineRefused(f"{failed}: {explain_start_failure(error)}") from None
-    deadline = monotonic() + timeouts.build_ms / 1000
     try:
-        output = _end_of_output(group, deadline)
-        in_time = group.wait(deadline - monotonic())
+        output, stopped_for = _follow(group, spec, timeouts.build_ms)
     finally:
         group.kill()
-    if not in_time or group.leader.returncode:
-        cause = describe_exit(group.leader.returncode) if in_time else f"not done in {duration(timeouts.build_ms)}"
+    if stopped_for or group.leader.returncode:
         shown = printable(output.decode(errors="replace").expandtabs(4), keep="\n")
-        raise EngineRefused(f"{failed} ({cause})\n" + indent(f"$ {shlex.join(spec.build)}\n{shown}".rstrip(), "  "))
+        cause = stopped_for or (group.breach and f"it {group.breach}") or group.ending()
+        hints = [group.cap_behind(shown), *hints_for(spec, shown)]
+        report = "\n".join(
+            [f"$ {shlex.join(spec.build)}\n{shown}".rstrip(), *(f"Note: {hint}" for hint in hints if hint)]
+        )
+        raise EngineRefused(f"{failed} ({cause})\n{indent(report, '  ')}")
 
 
-def _end_of_output(group: ProcessGroup, deadline: float) -> bytes:
+def _follow(group: CappedGroup, spec: EngineSpec, allowed_ms: int) -> tuple[bytes, str | None]:
+    """The end of the build's output, and why it must be stopped if it has not ended."""
     assert group.leader.stdout
-    output = b""
+    output, printed, seconds, weighed_at = b"", 0, 0.0, 0.0
+    written_in = build_folder(spec) or Path(spec.base if spec.sandbox == "folder" else working_folder(spec))
     with group.leader.stdout as pipe:
         readable = select.poll()
         readable.register(pipe, select.POLLIN)
-        while monotonic() < deadline:
-            if readable.poll(50):
-                if not (data := pipe.read(OUTPUT_BYTES)):
-                    break
-                output = (output + data)[-OUTPUT_BYTES:]
-            elif group.wait(0):
-                break  # A build server may live on and hold the pipe open.
-    return output
+        while seconds * 1000 < allowed_ms:
+            started = monotonic()
+            if data := readable.poll(SLICE_SECONDS * 1000) and pipe.read(1 << 16):
+                output, printed = (output + data)[-KEPT_OUTPUT_BYTES:], printed + len(data)
+            elif group.wait(SLICE_SECONDS if data == b"" else 0):
+                return output, None  # A build server may live on and hold the pipe open.
+            # A longer slice means that the machine was paused.
+            seconds += min(monotonic() - started, 4 * SLICE_SECONDS)
+            if group.caps.output_bytes and printed > group.caps.output_bytes:
+                return output, f"it passed its cap of {megabytes(group.caps.output_bytes)} of output"
+            if spec.sandbox and seconds > weighed_at + SECONDS_BETWEEN_WEIGHINGS:
+                weighed_at = seconds
+                if _bytes_on_disk(written_in) > MOST_BYTES_BUILT:
+                    return output, f"its folder passed its cap of {megabytes(MOST_BYTES_BUILT)}"
+    return output, f"not done in {duration(allowed_ms)}"
+
+
+def _bytes_on_disk(folder: Path) -> int:
+    total = 0
+    for inner, _, names in os.walk(folder):
+        for name in names:
+            try:
+                total += max(os.lstat(Path(inner, name)).st_blocks * 512, 4096)
+            except OSError:
+                continue
+    return total

@@ -8,8 +8,10 @@ from typing import NamedTuple
 from ..model.tournament import EngineSpec, Tournament
 from .build import build
 from .client import EngineClient
+from .departures import Departures
 from .files import changed_files, fingerprint
-from .launch import EngineRefused
+from .launch import EngineRefused, build_folder, doubts
+from .system import one_guardian
 
 
 class Preflight(NamedTuple):
@@ -17,6 +19,7 @@ class Preflight(NamedTuple):
     warnings: list[str]
 
 
+@one_guardian()
 def preflight(tournament: Tournament, announce: Callable[[str], None]) -> Preflight:
     """Raises EngineRefused with the problem of every engine that has one."""
     # Every build comes first, as one engine may run what another's build makes.
@@ -25,16 +28,19 @@ def preflight(tournament: Tournament, announce: Callable[[str], None]) -> Prefli
     names: dict[str, str] = {}
     warned: dict[str, list[str]] = defaultdict(list)
     to_try = (spec for spec in tournament.engines if spec.name not in unbuilt)
-    for specs in _alike(to_try, lambda spec: replace(spec, name="", limit=EngineSpec.limit)):
-        try:
-            with EngineClient(specs[0], tournament.rules, tournament.timeouts) as engine:
-                names |= {spec.name: engine.reported_name for spec in specs}
-                for warning in engine.warnings:
-                    warned[warning] += [spec.name for spec in specs]
-        except EngineRefused as error:
-            problems.append(str(error))
+    with Departures() as departures:
+        for specs in _alike(to_try, lambda spec: replace(spec, name="", limit=EngineSpec.limit)):
+            try:
+                engine = EngineClient(specs[0], tournament.rules, tournament.timeouts)
+            except EngineRefused as error:
+                problems.append(str(error))
+                continue
+            departures.dismiss(engine)
+            names |= {spec.name: engine.reported_name for spec in specs}
+            for warning in (*doubts(specs[0]), *engine.warnings):
+                warned[warning] += [spec.name for spec in specs]
     if problems:
-        raise EngineRefused("\n".join(problems))
+        raise EngineRefused("\n".join(dict.fromkeys(problems)))
     return Preflight(names, [f"{', '.join(engines)}: {warning}" for warning, engines in warned.items()])
 
 
@@ -43,7 +49,9 @@ def _build_all(tournament: Tournament, announce: Callable[[str], None]) -> dict[
     problems: dict[str, str] = {}
     built = []
     to_build = (spec for spec in tournament.engines if spec.build)
-    for specs in _alike(to_build, lambda spec: (spec.build, spec.base, spec.dir, spec.env)):
+    for specs in _alike(
+        to_build, lambda spec: (spec.build, spec.base, spec.dir, spec.env, spec.sandbox, build_folder(spec))
+    ):
         announce(f"Building {specs[0].name}")
         try:
             build(specs[0], tournament.timeouts)

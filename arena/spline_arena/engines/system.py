@@ -1,4 +1,4 @@
-"""Every call that depends on the platform: process groups, resource limits and the count of cores."""
+"""Process groups and the limit on open files."""
 
 import itertools
 import os
@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any
@@ -42,6 +42,10 @@ class _Guardian:
                 process.kill()  # It has nothing to watch, and may not even have started up yet.
                 process.communicate()
 
+    def tell(self, line: bytes) -> None:
+        with self._lock, suppress(OSError):
+            os.write(self.input(), line)
+
     def input(self) -> int:
         with self._lock:
             if self._process is None or self._process.poll() is not None:
@@ -72,18 +76,18 @@ def one_guardian() -> Iterator[None]:
 class ProcessGroup:
     """A child and its descendants. They end with `kill`, or at the latest with this process."""
 
-    def __init__(self, command: Sequence[str], memory_bytes: int | None = None, **popen_arguments: Any) -> None:
+    def __init__(self, command: Sequence[str], **popen_arguments: Any) -> None:
+        self.paused = False
+        self.pauses = 0
         self._token = token = next(_tokens)
         self._killed = False
+        self._adopted: dict[int, int] = {}
+        """The other groups that descendants have formed, each with its token."""
 
         def before_exec() -> None:
             # The child reports itself, so there is no moment at which it runs unwatched.
             os.write(guardian_input, b"%d %d\n" % (token, os.getpid()))
             signal.pthread_sigmask(signal.SIG_UNBLOCK, _INTERRUPTS)
-            if memory_bytes is not None:
-                # Not RLIMIT_AS: the JVM and Node reserve gigabytes of addresses that they never use.
-                with suppress(ValueError, OSError):
-                    resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))
 
         # A KeyboardInterrupt inside one of Python's fork hooks would be lost.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, _INTERRUPTS)
@@ -104,9 +108,10 @@ class ProcessGroup:
 
     def wait(self, seconds: float) -> bool:
         """Whether the leader ended in this time."""
-        with suppress(subprocess.TimeoutExpired):
-            self.leader.wait(max(seconds, 0))
-        return self.leader.returncode is not None
+        if seconds > 0:
+            with suppress(subprocess.TimeoutExpired):
+                self.leader.wait(seconds)
+        return self.leader.poll() is not None
 
     def kill(self) -> None:
         if self._killed:
@@ -122,20 +127,44 @@ class ProcessGroup:
         self._signal(signal.SIGKILL)
 
     def pause(self) -> None:
+        self.paused = True
+        self.pauses += 1
         self._signal(signal.SIGSTOP)
 
     def resume(self) -> None:
-        self._signal(signal.SIGCONT)
+        if self.paused:
+            self.paused = False
+            self._signal(signal.SIGCONT)
+
+    def adopt(self, descendants: Iterable[int]) -> None:
+        """From now on, signal the groups that these have left for too, for as long as they exist."""
+        adopted = {group: token for group, token in self._adopted.items() if _send(group, 0)}
+        for token in set(self._adopted.values()) - set(adopted.values()):
+            _guardian.tell(b"%d\n" % token)
+        for descendant in descendants:
+            with suppress(OSError):
+                if (group := os.getpgid(descendant)) != self.leader.pid and group not in adopted:
+                    adopted[group] = next(_tokens)
+                    _guardian.tell(b"%d %d\n" % (adopted[group], group))
+        self._adopted = adopted
 
     def _signal(self, number: int) -> None:
         if not self._killed:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self.leader.pid, number)
+            for group in (self.leader.pid, *self._adopted):
+                _send(group, number)
 
     def _forget(self) -> None:
-        with suppress(OSError):
-            os.write(_guardian.input(), b"%d\n" % self._token)
+        for token in (self._token, *self._adopted.values()):
+            _guardian.tell(b"%d\n" % token)
         _guardian.release()
+
+
+def _send(group: int, number: int) -> bool:
+    try:
+        os.killpg(group, number)
+    except (ProcessLookupError, PermissionError):
+        return False
+    return True
 
 
 def describe_exit(code: int) -> str:

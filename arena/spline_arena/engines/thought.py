@@ -1,6 +1,6 @@
 """An engine's answer to `go`, and which of its `info` lines stands for the search."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from spline_protocol.messages import Info, Score
 from spline_protocol.replies import parse_reply
@@ -17,14 +17,21 @@ class Thought(NamedTuple):
     nodes: int | None
     pv: tuple[str, ...]
     seconds: float
+    bound: Literal["lower", "upper"] | None = None
+    """Set if the search gave no exact score."""
+
+
+def score_text(info: Info) -> str | None:
+    """As it is stored: `cp 12`, `mate -3` or `cp 50 lowerbound`."""
+    return None if info.score is None else f"{info.score} {info.bound}bound" if info.bound else str(info.score)
 
 
 class InfoLines:
     """The `info` lines of one search. They are parsed from the last backwards, as the last nearly always decides."""
 
-    def __init__(self) -> None:
+    def __init__(self, best_so_far: Info | None = None) -> None:
         self._unread: list[str] = []
-        self._best: Info | None = None
+        self._best = best_so_far
 
     def add(self, line: str) -> None:
         self._unread.append(line)
@@ -32,12 +39,12 @@ class InfoLines:
             self.best()
 
     def best(self) -> Info | None:
-        """The last line with a score, or failing that the last with any figure of the search."""
+        """Of the first line of play, the last report with an exact score, or else a bound, or else any figure."""
         found = None
         for line in reversed(self._unread):
             if isinstance(info := parse_reply(line), Info) and _worth(info) > _worth(found):
                 found = info
-                if _worth(found) == _SCORED:
+                if _worth(found) == _EXACT:
                     break
         self._unread.clear()
         if found and _worth(found) >= _worth(self._best):
@@ -45,12 +52,12 @@ class InfoLines:
         return self._best
 
 
-_NOTHING, _FIGURES, _SCORED = range(3)
+_NOTHING, _FIGURES, _BOUND, _EXACT = range(4)
 
 
 def _worth(info: Info | None) -> int:
-    if info is None:
+    if info is None or (info.multipv or 1) > 1:
         return _NOTHING
     if info.score:
-        return _SCORED
+        return _BOUND if info.bound else _EXACT
     return _FIGURES if info.pv or info.depth is not None or info.nodes is not None else _NOTHING

@@ -25,6 +25,11 @@ class Transcript:
     def add_stderr(self, data: bytes) -> None:
         self._stderr = (self._stderr + data)[-STDERR_BYTES:]
 
+    @property
+    def was_last_to_speak(self) -> bool:
+        """Whether the engine has printed a line since the arena last did."""
+        return bool(self._recent) and self._recent[-1][0] == RECEIVED
+
     def dialogue(self) -> tuple[str, ...]:
         lines = [(direction, line) for direction, data in self._recent for line in data.splitlines()[-RECENT_LINES:]]
         return tuple(

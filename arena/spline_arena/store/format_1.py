@@ -44,6 +44,7 @@ def _add_tables(connection: sqlite3.Connection, schema: str) -> None:
     meta = dict(connection.execute("SELECT key, value FROM meta"))
     programs = json.loads(meta["programs"])
     for spec in json.loads(meta["tournament"])["engines"]:
+        spec["looks_in_base"] = spec["dir"] != "."
         entrant = checked(Entrant, {"name": spec["name"], "spec": spec, "program": programs[spec["name"]]})
         connection.execute(INSERT_ENTRANT, entrant_row(entrant))
 

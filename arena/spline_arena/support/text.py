@@ -24,6 +24,10 @@ def duration(milliseconds: float) -> str:
     return f"{milliseconds / 1000:g} s" if milliseconds >= 1000 else f"{milliseconds:g} ms"
 
 
+def megabytes(size: int) -> str:
+    return f"{size / 2**20:,.6g} MB"
+
+
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """The end of an error message: the nearest valid spelling, or else all of them."""
     from difflib import get_close_matches

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from threading import Timer
 
 FLAW = sys.argv[1]
 CELLS = [(level, file, rank) for level in range(4) for rank in range(4 - level) for file in range(4 - level)]
@@ -55,6 +56,8 @@ def go(balls, words):
     say("bestmove \x1b[2J[red]" if FLAW == "prints-escapes" else f"bestmove {move}")
     if FLAW == "answers-twice":
         say(f"bestmove {move}")
+    if FLAW == "answers-again-later":
+        Timer(0.1, say, [f"bestmove {move}"]).start()
 
 
 def main():
@@ -65,6 +68,8 @@ def main():
                 say("uciok" if FLAW == "speaks-uci" else "ugiok")
             case ["isready"]:
                 say("readyok")
+                if FLAW == "is-ready-again-later":
+                    Timer(0.1, say, ["readyok"]).start()
             case ["position", "startpos", *words]:
                 played = [NAMES[move] for move in words[1:]]
                 balls = balls + played[len(balls) :] if FLAW == "never-resets" else played

@@ -5,6 +5,7 @@ from hashlib import blake2b
 from spline_rules import Side
 
 from ...engines.client import EngineClient, EngineError
+from ...engines.thought import score_text
 from ...model.records import GameRecord, GameTask, SearchFigures
 from ...model.tournament import Tournament
 from .clock import Clock
@@ -29,14 +30,19 @@ class Referee:
             task.id, round_number, task.white, task.black, list(task.opening), len(task.opening), None, "", [], []
         )
         searches: list[SearchFigures | None] = []
-        fault = None
+        fault = cpu_before = cpu_us = None
         try:
             self._prepare(task.id, white, black)
+            cpu_before = _cpu_us(white, black)
             winner, reason = self._play_moves(game, searches, white, black)
         except _Forfeit as forfeit:
             winner = "black" if forfeit.engine is white else "white"
             reason, fault = forfeit.error.reason, forfeit.error.fault
-        return game._replace(winner=winner, reason=reason, fault=fault, searches=searches if any(searches) else None)
+        if cpu_before and (cpu_after := _cpu_us(white, black)):
+            cpu_us = cpu_after[0] - cpu_before[0], cpu_after[1] - cpu_before[1]
+        return game._replace(
+            winner=winner, reason=reason, fault=fault, searches=searches if any(searches) else None, cpu_us=cpu_us
+        )
 
     def _prepare(self, game_id: int, white: EngineClient, black: EngineClient) -> None:
         seeds = blake2b(b"%d %d" % (self._seed, game_id), digest_size=16).digest()
@@ -78,10 +84,15 @@ class Referee:
             played += " " + move
             moves.append(move)
             times.append(int(seconds * 1e6))
-            scores.append(str(info.score) if info and info.score else None)
+            scores.append(score_text(info) if info else None)
             has_figures = info and (info.pv or info.depth is not None or info.nodes is not None)
             searches.append(
                 SearchFigures(info.depth, info.nodes, info.pv[:LONGEST_KEPT_PV]) if info and has_figures else None
             )
         winner = position.outcome.winner
         return winner and winner.value, position.outcome.reason
+
+
+def _cpu_us(white: EngineClient, black: EngineClient) -> tuple[int, int] | None:
+    of_white, of_black = white.process.cpu.microseconds(), black.process.cpu.microseconds()
+    return None if of_white is None or of_black is None else (of_white, of_black)

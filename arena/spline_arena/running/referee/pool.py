@@ -1,13 +1,13 @@
 """Keeps engines alive between matches, since starting one can cost as much as many games."""
 
 from collections.abc import Sequence
-from time import monotonic, sleep
+from time import sleep
 from typing import NamedTuple
 
 from ...engines.client import EngineClient
+from ...engines.departures import Departures
 from ...engines.launch import EngineRefused
 from ...engines.machine import memory_is_short
-from ...engines.process import EXIT_GRACE_SECONDS
 from ...engines.transcript import GameLog, LoggedTranscript
 from ...model.tournament import EngineSpec, Tournament
 
@@ -29,6 +29,7 @@ class EnginePool:
     def __init__(self, tournament: Tournament, log: GameLog | None) -> None:
         self._tournament = tournament
         self._log = log
+        self._departures = Departures()
         self._playing: dict[Seat, EngineClient] = {}
         self._bench: dict[Seat, EngineClient] = {}
         """The least recently used comes first."""
@@ -36,14 +37,13 @@ class EnginePool:
     def bench_all_but(self, seats: Sequence[Seat]) -> None:
         for seat in [seat for seat in self._playing if seat not in seats]:
             if not (engine := self._playing.pop(seat)).process.ended:
-                engine.process.pause()
+                engine.process.group.pause()
                 self._bench[seat] = engine
         for seat in seats:
             if benched := self._bench.pop(seat, None):
-                benched.process.resume()
                 self._playing[seat] = benched
         while self._bench and (len(self._bench) + len(seats) > MOST_ENGINES or memory_is_short()):
-            _dismiss([self._bench.pop(next(iter(self._bench)))])
+            self._departures.dismiss(self._bench.pop(next(iter(self._bench))))
 
     def engine(self, seat: Seat, spec: EngineSpec) -> EngineClient:
         """The seat's engine, started anew if it has ended. Raises EngineRefused if it no longer starts."""
@@ -55,9 +55,16 @@ class EnginePool:
     def close(self, politely: bool = True) -> None:
         engines = [*self._playing.values(), *self._bench.values()]
         self._playing, self._bench = {}, {}
-        _dismiss(engines, politely)
+        for engine in engines:
+            if politely:
+                self._departures.dismiss(engine)
+            else:
+                engine.close(politely=False)
+        self._departures.finish(politely)
 
     def _start(self, spec: EngineSpec, tries: int = STARTS_TO_TRY) -> EngineClient:
+        if self._tournament.sandbox and not spec.sandbox:
+            raise EngineRefused(f"engine {spec.name} is not set up for the sandbox, which this run requires")
         transcript = LoggedTranscript(self._log, spec.name) if self._log else None
         try:
             return EngineClient(spec, self._tournament.rules, self._tournament.timeouts, transcript)
@@ -66,12 +73,3 @@ class EnginePool:
                 raise
         sleep(SECONDS_BETWEEN_STARTS)
         return self._start(spec, tries - 1)
-
-
-def _dismiss(engines: Sequence[EngineClient], politely: bool = True) -> None:
-    deadline = monotonic() + (EXIT_GRACE_SECONDS if politely else 0)
-    for engine in engines if politely else ():
-        engine.process.resume()
-        engine.ask_to_quit()
-    for engine in engines:
-        engine.process.end(deadline - monotonic())

@@ -1,0 +1,90 @@
+"""What a process and its descendants use, as Linux tells it. Elsewhere they seem to use nothing."""
+
+import os
+import sys
+from contextlib import suppress
+from time import clock_gettime_ns, monotonic
+
+from .machine import read_counts
+
+# Finding the descendants takes as long as a fast game; reading the clocks of the known ones takes a microsecond.
+SECONDS_BETWEEN_SURVEYS = 0.02
+NANOSECONDS_PER_TICK = 10**9 // os.sysconf("SC_CLK_TCK")
+
+
+def family_of(leader: int, most: int = 4096) -> dict[int, int]:
+    """The number of threads of a process and of each descendant, parents first."""
+    threads: dict[int, int] = {}
+    members = [leader]
+    for member in members:
+        with suppress(OSError):
+            tasks = os.listdir(f"/proc/{member}/task")
+            threads[member] = len(tasks)
+            if len(threads) > most:
+                break
+            for task in tasks:
+                members += map(int, _read(f"/proc/{member}/task/{task}/children").split())
+    return threads
+
+
+def memory_in_use(members: list[int], precise_above: int) -> int:
+    """Bytes that are resident or swapped out, less mapped files. A process's past peak counts too."""
+    counts = [read_counts(f"/proc/{member}/status") for member in members]
+    peak = max((count.get("VmHWM", 0) - count.get("RssFile", 0) for count in counts), default=0) * 1024
+    now = sum(count.get(key, 0) for count in counts for key in ("RssAnon", "RssShmem", "VmSwap")) * 1024
+    if now > precise_above >= peak and len(members) > 1:
+        # After a fork, parent and child each count the pages that they share. Dividing those up is slow.
+        shares = [read_counts(f"/proc/{member}/smaps_rollup") for member in members]
+        if all("Pss_Anon" in share for share in shares):
+            now = sum(share.get(key, 0) for share in shares for key in ("Pss_Anon", "Pss_Shmem", "SwapPss")) * 1024
+    return max(now, peak)
+
+
+class CpuMeter:
+    """The CPU time of a process, its threads and its descendants, living or waited for."""
+
+    def __init__(self, leader: int) -> None:
+        self._leader = leader
+        self._clocks: list[int] = []
+        self._waited_for_ns = self._highest_ns = 0
+        self._next_survey = 0.0
+
+    def microseconds(self) -> int | None:
+        if sys.platform != "linux":
+            return None
+        if (now := monotonic()) >= self._next_survey:
+            self._survey(now)
+        try:
+            total = sum(map(clock_gettime_ns, self._clocks)) + self._waited_for_ns
+        except OSError:
+            self._next_survey = 0
+            return self.microseconds()
+        if total > self._highest_ns:
+            self._highest_ns = total
+        return self._highest_ns // 1000
+
+    def _survey(self, now: float) -> None:
+        self._next_survey = now + SECONDS_BETWEEN_SURVEYS
+        self._clocks, self._waited_for_ns = [], 0
+        for member in family_of(self._leader):
+            with suppress(OSError, ValueError):
+                clock = ~member << 3 | 2  # As clock_getcpuclockid(3) makes it.
+                clock_gettime_ns(clock)
+                user, system = _read(f"/proc/{member}/stat").rpartition(b")")[2].split()[13:15]
+                self._waited_for_ns += (int(user) + int(system)) * NANOSECONDS_PER_TICK
+                self._clocks.append(clock)
+
+
+def is_computing(leader: int) -> bool:
+    """Whether any thread of the family is running, or waiting only for a core."""
+    for member in family_of(leader):
+        with suppress(OSError):
+            for task in os.listdir(f"/proc/{member}/task"):
+                if _read(f"/proc/{member}/task/{task}/stat").rpartition(b")")[2].startswith(b" R"):
+                    return True
+    return False
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()
