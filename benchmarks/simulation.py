@@ -1,12 +1,28 @@
 """Games between simulated engines of known skill, on TrueSkill's scale."""
 
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
+from pathlib import Path
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
-from spline_arena.ratings.evidence import DRAWN, LOST, WON
+from spline_arena.formats import Format
+from spline_arena.model.entrant import Entrant
+from spline_arena.model.events import ignore
+from spline_arena.model.records import GameRecord, GameTask
+from spline_arena.model.tournament import EngineSpec, Tournament
+from spline_arena.ratings.evidence import DRAWN, LOST, RESULT_OF_WINNER, WON
 from spline_arena.ratings.pair_model import NOISE
+from spline_arena.running.executors.backlog import Backlog
+from spline_arena.running.executors.base import Executor
+from spline_arena.running.runner import Runner
+from spline_arena.store import RunWriter
+from spline_arena.store.tallies import keep_totals
+from spline_rules import get_game
+
+PLIES = 14
+WINNERS = {result: winner for winner, result in RESULT_OF_WINNER.items()}
 
 
 class SimulatedOpening(NamedTuple):
@@ -37,3 +53,52 @@ class World:
 
     def play_pair(self, chooser: Random, gap: float, opening: SimulatedOpening) -> tuple[int, int]:
         return self.play(chooser, gap, opening), self.play(chooser, -gap, opening)
+
+
+class SimulatedLeague(Executor):
+    """A real store and runner, with the engines and the referee simulated. Two cores' games are under way at a time.
+
+    Rating never replays a game, so the moves need only be as long and as varied as real ones.
+    """
+
+    def __init__(self, folder: Path, founders: Mapping[str, float], world: World, seed: int) -> None:
+        self.skills, self._world, self._chooser = dict(founders), world, Random(seed)
+        self._cells = get_game().geometry.names
+        openings = (world.opening(self._chooser) for _ in range(1000))
+        self.book = {tuple(self._chooser.sample(self._cells, 8 + opening.mover)): opening for opening in openings}
+        tournament = Tournament(tuple(EngineSpec(name, ("none",)) for name in founders), format="league", seed=seed)
+        self.run = RunWriter.create(folder, tournament, list(self.book))
+        keep_totals(self.run)
+
+    def add(self, name: str, skill: float, family: str | None = None) -> None:
+        self.skills[name] = skill
+        self.run.add_entrant(Entrant(name, EngineSpec(name, ("none",)), arrived=self.run.started, family=family))
+
+    def follow(self, schedule: Format) -> None:
+        Runner(self.run, schedule, self, ignore).play_to_the_end()
+
+    def games(self, tasks: Iterable[GameTask]) -> list[GameRecord]:
+        records = []
+        for game_id, white, black, opening in tasks:
+            winner = WINNERS[
+                self._world.play(self._chooser, self.skills[white] - self.skills[black], self.book[opening])
+            ]
+            moves, reason = [*opening, *self._chooser.choices(self._cells, k=PLIES)], "line" if winner else "repetition"
+            figures = [10_000] * PLIES, [None] * PLIES
+            records.append(GameRecord(game_id, 1, white, black, moves, len(opening), winner, reason, *figures))
+        return records
+
+    def play(self, backlog: Backlog) -> Generator[Sequence[GameRecord], None, None]:
+        under_way = []
+        while True:
+            while len(under_way) < 2 and (batch := backlog.take(None, seconds=1, players=2)):
+                under_way.append(batch)
+            if not under_way:
+                return
+            yield self.games(under_way.pop(0).tasks)
+
+    def prepare(self) -> NoReturn:
+        raise NotImplementedError("there are no engines to prepare")
+
+    def close(self) -> None:
+        self.run.__exit__(None, None, None)

@@ -14,7 +14,18 @@ def swiss(folder, engines, spread=1, games=2, **settings):
 
 @pytest.mark.parametrize(
     ("engines", "rounds", "expected_rounds"),
-    [(2, None, 1), (3, None, 2), (8, None, 3), (9, None, 4), (6, 3, 3), (6, 4, 4), (6, 5, 5), (7, 7, 7), (10, 5, 5)],
+    [
+        (2, None, 1),
+        (3, None, 2),
+        (8, None, 3),
+        (9, None, 4),
+        (6, 3, 3),
+        (6, 4, 4),
+        (6, 5, 5),
+        (7, 7, 7),
+        (10, 5, 5),
+        (81, 4, 4),
+    ],
 )
 @pytest.mark.parametrize("seed", [1, 2])
 def test_no_rematch_and_no_second_bye(tmp_path, engines, rounds, expected_rounds, seed):
@@ -22,6 +33,12 @@ def test_no_rematch_and_no_second_bye(tmp_path, engines, rounds, expected_rounds
     assert [game.id for game in run.games()] == list(range(1, expected_rounds * (engines // 2) * 2 + 1))
     for row in swiss_standings(run):
         assert len(set(row.opponents)) == len(row.opponents) == expected_rounds
+
+
+def test_a_large_field_is_paired_in_blocks_as_well_as_a_small_one(tmp_path):
+    table = swiss_standings(swiss(tmp_path, 128, spread=100, rounds=3, variety=1))
+    assert Counter(row.points for row in table) == {3: 16, 2: 48, 1: 48, 0: 16}
+    assert table[0].opponents == ["e64", "e32", "e16"]
 
 
 def test_winners_meet_winners(tmp_path):

@@ -6,10 +6,11 @@ from ..support.errors import ArenaError
 from .base import Format
 from .fixed import Gauntlet, RoundRobin
 from .knockout import Knockout
+from .league import League
 from .sprt import Sprt
 from .swiss import Swiss
 
-_ALL: tuple[type[Format], ...] = (RoundRobin, Gauntlet, Swiss, Knockout, Sprt)
+_ALL: tuple[type[Format], ...] = (RoundRobin, Gauntlet, Swiss, Knockout, Sprt, League)
 FORMATS = {kind.name: kind for kind in _ALL}
 
 

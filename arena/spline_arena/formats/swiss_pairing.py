@@ -1,11 +1,15 @@
 """Chooses one round of a Swiss. The bye is an imaginary last entrant, so a second bye is a rematch like any other."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import combinations
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain, combinations, groupby, pairwise
 from typing import NamedTuple
 
+SMALLEST_BLOCK = 40
+
 Places = tuple[int, int]
+Cost = Callable[[int, int], int]
 
 
 class Contender(NamedTuple):
@@ -19,34 +23,58 @@ class Contender(NamedTuple):
 def pair_round(table: list[Contender], total_rounds: int) -> list[tuple[Contender, Contender]]:
     """Pair the entrants, who come best first."""
     field = len(table) + len(table) % 2
-    costs = {places: _cost(table, *places) for places in combinations(range(field), 2)}
+    cost = partial(_cost, table, Counter(entrant.points for entrant in table))
     if 2 * total_rounds <= field:
         # Each has at least half the field still to meet, so a round without a rematch exists (Dirac's theorem).
-        chosen = _cheapest_matching(costs)
+        blocks = _blocks(table, cost, max(SMALLEST_BLOCK, 2 * total_rounds))
+        chosen = _in_order(pair for block in blocks for pair in _cheapest_matching(block, cost))
     else:
         # Free pairing could leave a later round with no way to avoid a rematch. The rounds of a round robin cannot.
         by_seed = [*sorted(range(len(table)), key=lambda place: table[place].seed), len(table)][:field]
-        chosen = min(_round_robin(by_seed), key=lambda pairs: sum(costs[places] for places in pairs))
+        chosen = min(_round_robin(by_seed), key=lambda pairs: sum(cost(*places) for places in pairs))
     return [(table[upper], table[lower]) for upper, lower in chosen if lower < len(table)]
 
 
-def _cost(table: list[Contender], upper: int, lower: int) -> int:
+def _cost(table: list[Contender], on_points: Counter[float], upper: int, lower: int) -> int:
     """Each fault outweighs any amount of those after it."""
     if lower == len(table):
         faults = [table[upper].met[None], len(table) - upper, 0, 0]
     else:
-        level = [place for place, entrant in enumerate(table) if entrant.points == table[upper].points]
         half_points_apart = round(2 * (table[upper].points - table[lower].points))
-        off_the_fold = lower - upper - len(level) // 2  # The top half of a level group meets its bottom half.
+        # The top half of a level group meets its bottom half.
+        off_the_fold = lower - upper - on_points[table[upper].points] // 2
         faults = [table[upper].met[table[lower].name], 0, half_points_apart**2, off_the_fold**2]
     return sum(fault << 32 * rank for rank, fault in enumerate(reversed(faults)))
 
 
-def _cheapest_matching(costs: dict[Places, int]) -> list[Places]:
+def _blocks(table: list[Contender], cost: Cost, smallest: int) -> list[list[int]]:
+    """Split a large field, as the time to match one grows with the cube of its size.
+
+    It is first paired with no regard to rematches, and each block takes a stretch of those pairs. A block is large
+    enough for Dirac's theorem to hold within it.
+    """
+    places = list(range(len(table)))
+    bye: list[Places] = []
+    if len(table) % 2:
+        bye = [(places.pop(min(places, key=lambda place: cost(place, len(table)))), len(table))]
+    pairs: list[Places] = []
+    group: list[int] = []
+    for _, level in groupby(places, key=lambda place: table[place].points):
+        group += level
+        half = len(group) // 2
+        pairs += zip(group[:half], group[half : 2 * half], strict=True)
+        group = group[2 * half :]
+    pairs += bye
+    count = max(1, 2 * len(pairs) // smallest)
+    stretches = pairwise(len(pairs) * number // count for number in range(count + 1))
+    return [sorted(chain.from_iterable(pairs[start:end])) for start, end in stretches]
+
+
+def _cheapest_matching(places: list[int], cost: Cost) -> list[Places]:
     import networkx
 
     graph: networkx.Graph[int] = networkx.Graph()
-    graph.add_weighted_edges_from((*places, cost) for places, cost in costs.items())
+    graph.add_weighted_edges_from((*pair, cost(*pair)) for pair in combinations(places, 2))
     return _in_order(networkx.min_weight_matching(graph))
 
 

@@ -9,7 +9,7 @@ from math import sqrt
 from statistics import NormalDist
 
 from .belief import Belief
-from .evidence import DRAWN, UNPLAYED, Evidence, Pairs
+from .evidence import DRAWN, UNPLAYED, Evidence, Pairs, sums
 from .libraries import Floats, Integers, np, trueskill
 from .likelihood import Likelihood
 from .pair_model import CONDITIONS, DECIDED, NOISE, SPREAD, white_lead
@@ -52,6 +52,16 @@ class Fit:
         skills = slice(len(self.names))
         mean = self._peak.variables[skills] * NOISE + trueskill.MU
         return Belief(self.names, mean, self._covariance[skills, skills] * NOISE**2)
+
+    def own_information(self) -> Floats:
+        """What each engine's games tell of its skill, in units of the noise, were all else known."""
+        pairs, about_leads = self._pairs, self._peak.lead_information[0]
+        return sums(pairs.first, about_leads, len(self.names)) + sums(pairs.second, about_leads, len(self.names))
+
+    def mover_shares(self) -> Floats:
+        """Of the openings with White to move, and with Black."""
+        counts = self._seen.sum(axis=(1, 2)) + 1e-9
+        return np.asarray(counts / counts.sum())
 
     def advantage_and_colour(self) -> tuple[Rating, Rating | None]:
         """What the move and White are worth. They can be told apart only if each side has had the move."""

@@ -17,6 +17,7 @@ if not _chosen_by_user:
     del os.environ[_THREADS]
 
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 Integers = NDArray[np.int64]
 
-__all__ = ["Floats", "Integers", "np", "trueskill"]
+__all__ = ["Flags", "Floats", "Integers", "np", "trueskill"]

@@ -11,6 +11,7 @@ class Lineup(NamedTuple):
     """The founders, who were there from the start, by name; then the others in the order of their arrival."""
     founders: int
     disqualified: frozenset[str]
+    families: dict[str, str]
 
     @staticmethod
     def of(entrants: Iterable[Entrant]) -> "Lineup":
@@ -18,7 +19,18 @@ class Lineup(NamedTuple):
         founders = sorted({entrant.name for entrant in admitted if entrant.arrived is None})
         names = list(dict.fromkeys([*founders, *(entrant.name for entrant in admitted)]))
         disqualified = frozenset(entrant.name for entrant in admitted if entrant.status == "disqualified")
-        return Lineup(names, len(founders), disqualified)
+        families = {entrant.name: entrant.family or entrant.name for entrant in admitted}
+        return Lineup(names, len(founders), disqualified, families)
+
+    def previous_versions(self, players: Collection[str]) -> dict[str, str]:
+        """For each engine that has one, the last of its family to have arrived before it and played soundly."""
+        previous, latest = {}, dict[str, str]()
+        for name in self.names:
+            if self.families[name] in latest:
+                previous[name] = latest[self.families[name]]
+            if name in players and name not in self.disqualified:
+                latest[self.families[name]] = name
+        return previous
 
     def yardsticks(self, players: Collection[str]) -> list[str]:
         """Those who average 25: the founders or, if there are none, the first to arrive. So arrivals move nobody.

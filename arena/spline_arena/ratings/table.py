@@ -41,7 +41,8 @@ def rate(
         draws = sum(count for (_, _, winner, _), count in counts.games.items() if winner is None)
         belief = fit_sequentially(lineup.names, runs, up_to, draws / (counts.games.total() + 1))
         return _table(runs, counts, belief.centred_on([anchor]) if anchor else belief, None, anchor, conservative)
-    return _converged_table(runs, counts, lineup, anchor, conservative)
+    fit = Fit(lineup.names, counts.evidence, lineup.founders)
+    return converged_table(runs, counts, lineup, fit, anchor, conservative)
 
 
 def rate_with_history(
@@ -58,13 +59,17 @@ def rate_with_history(
         fit = Fit(lineup.names, counts.evidence, lineup.founders, CHART_TOLERANCE, earlier=fit)
         ratings = fit.belief().centred_on(lineup.yardsticks(counts.players)).ratings()
         history.append((counts.games.total(), {name: ratings[name] for name in ratings if name in counts.players}))
-    return _converged_table([run], counts, lineup), history
+    return converged_table([run], counts, lineup, Fit(lineup.names, counts.evidence, lineup.founders)), history
 
 
-def _converged_table(
-    runs: Sequence[RunReader], counts: Tally, lineup: Lineup, anchor: str | None = None, conservative: bool = False
+def converged_table(
+    runs: Sequence[RunReader],
+    counts: Tally,
+    lineup: Lineup,
+    fit: Fit,
+    anchor: str | None = None,
+    conservative: bool = False,
 ) -> Ratings:
-    fit = Fit(lineup.names, counts.evidence, lineup.founders)
     reference = [anchor] if anchor else lineup.yardsticks(counts.players)
     belief = fit.belief().centred_on(reference) if reference else fit.belief()
     return _table(runs, counts, belief, fit, reference[0] if len(reference) == 1 else None, conservative)
@@ -76,7 +81,7 @@ def _table(
     """The sequential method has no `fit`."""
     by_colours = _white_scores(counts)
     standings = _standings(belief, (fit or belief).chance_better, counts, by_colours, 3 if conservative else 0)
-    crosstable, duplicates = _crosstable(by_colours), counts.duplicates if fit else 0
+    crosstable, duplicates = _crosstable(by_colours), counts.duplicates_by_pairing().total() if fit else 0
     advantage, colour = fit.advantage_and_colour() if fit else (None, None)
     match = None
     if len(standings) == 2:

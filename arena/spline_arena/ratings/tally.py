@@ -1,7 +1,7 @@
 """Counts stored games by the pair, and finds those that only repeat another."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from itertools import chain, groupby
 from operator import itemgetter
@@ -46,12 +46,24 @@ class Tally:
         return Counter(evidence)
 
     @cached_property
-    def players(self) -> set[str]:
-        return {name for group, _ in self._groups for name in group[:2]}
+    def games_by_engine(self) -> Counter[str]:
+        games: dict[str, int] = defaultdict(int)
+        for (white, black, _, _, _, _, return_reason, _, _), pairs in self._groups:
+            count = 2 * pairs if return_reason else pairs
+            games[white] += count
+            games[black] += count
+        return Counter(games)
 
     @property
-    def duplicates(self) -> int:
-        return sum(count * (group[-2] + group[-1]) for group, count in self._groups)
+    def players(self) -> Set[str]:
+        return self.games_by_engine.keys()
+
+    def duplicates_by_pairing(self) -> Counter[tuple[str, str]]:
+        duplicates: Counter[tuple[str, str]] = Counter()
+        for group, count in self._groups:
+            if group[-2] or group[-1]:
+                duplicates[group[:2]] += count * (group[-2] + group[-1])
+        return duplicates
 
     def pair_counts(self, name: str) -> list[int]:
         """The whole pairs, less those that only repeat another, by the half points that this engine took."""

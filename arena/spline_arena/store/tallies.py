@@ -86,6 +86,16 @@ def pairs_in_order(run: RunReader, up_to: int, period: int = 1, ids_per_stage: i
     return run.query(f"{_PAIRS} {order}", (period, ids_per_stage, up_to, up_to))
 
 
+def planned_pairs(run: RunReader) -> Iterator[Row]:
+    """Two engines, and the number of pairs in the matches in which the first had White first."""
+    return run.query("SELECT first, second, sum((games + 1) / 2) FROM matches GROUP BY 1, 2")
+
+
+def active_names(run: RunReader) -> set[str]:
+    """Much quicker than reading the entrants whole."""
+    return {name for (name,) in run.query("SELECT name FROM entrants WHERE status = 'active' AND spec IS NOT NULL")}
+
+
 def keep_totals(run: RunEditor) -> None:
     """Have a run count its games as they are stored. One that already has games goes on as it began."""
     with run.transaction() as connection:

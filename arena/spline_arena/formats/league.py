@@ -1,0 +1,143 @@
+"""A field that changes, in which each match is chosen for what it would teach."""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from random import Random
+from time import monotonic
+
+from ..model.records import GameRecord, Match
+from ..ratings.evidence import RESULT_OF_WINNER
+from ..ratings.lineup import Lineup
+from ..ratings.matchmaker import Matchmaker, Pairing
+from ..ratings.placement import Placement, placements
+from ..ratings.tally import tally
+from ..store import RunEditor, RunReader
+from ..store.tallies import active_names, keep_totals, planned_pairs
+from ..support.text import plural
+from .base import Format
+
+FEWEST_GAMES_BETWEEN_FITS = 32
+# A fit's cost grows with the kinds of pair in the evidence, so fitting takes a steady share of the time.
+KINDS_OF_PAIR_FITTED_A_GAME = 10
+
+
+class League(Format):
+    """It plays `games` more games or for `seconds`, whichever ends first, or else until the newcomers are placed.
+
+    Whoever is active is read from the run for each match, so entries may arrive and retire at any time.
+    """
+
+    name = "league"
+    title = "League"
+    plans_ahead = True
+
+    def __init__(self, run: RunReader, games: int | None = None, seconds: float | None = None) -> None:
+        super().__init__(run)
+        self._games_left = games
+        self._deadline = None if seconds is None else monotonic() + seconds
+        self._until_placed = games is None and seconds is None
+        self._active: set[str] = set()
+        self._matchmaker: Matchmaker | None = None
+        self._games_since_fit = self._kinds_of_pair = 0
+        self._under_way: Counter[Pairing] = Counter()
+        self._planned: Counter[Pairing] = Counter()
+        self._half_pairs: dict[int, GameRecord] = {}
+        self._newcomers: set[str] = set()
+
+    def next_matches(self) -> Sequence[Match]:
+        matchmaker = self._current_matchmaker()
+        under_way = self._under_way_among_active()
+        room = sys.maxsize if self._games_left is None else self._games_left - under_way.total()
+        if self.decided or room <= 0:
+            return []
+        # A pair starts at an odd id, also after an odd number of games was asked for.
+        first_id = (self.run.last_planned_id() + 1) | 1
+        choice = matchmaker.choose(under_way, Random(f"{self.tournament.seed} {first_id}"), self._until_placed)
+        if choice is None:
+            return []
+        first, second, games = choice.first, choice.second, min(2 * choice.pairs, room)
+        # Each pairing starts elsewhere in the book, or an entry would meet everybody on the same few openings.
+        start = Random(f"{self.tournament.seed} {_pairing(first, second)}").randrange(self._book_size)
+        first_opening = (start + self._planned[_pairing(first, second)]) % self._book_size
+        matchmaker.plan(choice)
+        self._planned[_pairing(first, second)] += (games + 1) // 2
+        self._under_way[_pairing(first, second)] += games
+        return [Match(1, first, second, first_id, games, first_opening)]
+
+    def planned_games(self) -> int:
+        if self._games_left is not None:
+            return self.run.count() + max(self._games_left, 0)
+        to_place = self._matchmaker.games_to_place() if self._matchmaker else 0
+        return self.run.count() + max(to_place, self._under_way_among_active().total())
+
+    def observe(self, games: Sequence[GameRecord]) -> None:
+        if self._games_left is not None:
+            self._games_left -= len(games)
+        if self._matchmaker:
+            self._games_since_fit += len(games)
+            self._under_way -= Counter(_pairing(game.white, game.black) for game in games)
+            for game in games:
+                self._learn(self._matchmaker, game)
+
+    @property
+    def decided(self) -> bool:
+        out_of_time = self._deadline is not None and monotonic() >= self._deadline
+        return out_of_time or (self._games_left is not None and self._games_left <= 0)
+
+    def status(self) -> str:
+        newcomers = self._matchmaker.newcomers() if self._matchmaker else []
+        return f"{plural(len(newcomers), 'newcomer')} to place" if newcomers else ""
+
+    def placements(self) -> list[Placement]:
+        """Where each active entry stands that was a newcomer at any time in this play, best first."""
+        return placements(self.run, self._newcomers & active_names(self.run))
+
+    def _current_matchmaker(self) -> Matchmaker:
+        active = active_names(self.run)
+        if self._matchmaker is None:
+            self._begin()
+        elif active == self._active and not self._fit_is_due(self._matchmaker):
+            return self._matchmaker
+        counts, lineup = tally([self.run]), Lineup.of(self.run.entrants())
+        self._matchmaker = Matchmaker(lineup, active, counts, self._planned, self._book_size)
+        self._active, self._games_since_fit, self._kinds_of_pair = active, 0, len(counts.evidence)
+        self._newcomers.update(self._matchmaker.newcomers())
+        return self._matchmaker
+
+    def _begin(self) -> None:
+        if isinstance(self.run, RunEditor):
+            keep_totals(self.run)
+        for first, second, pairs in planned_pairs(self.run):
+            self._planned[_pairing(first, second)] += pairs
+        for match in self.run.unfinished_matches():
+            self._under_way[_pairing(match.first, match.second)] += sum(1 for _ in self.run.missing_ids(match))
+
+    def _fit_is_due(self, matchmaker: Matchmaker) -> bool:
+        """Also before a play ends, so that the next one agrees that the newcomers are placed."""
+        if self._until_placed and not matchmaker.newcomers() and not self._under_way_among_active():
+            return self._games_since_fit > 0
+        return self._games_since_fit >= max(
+            FEWEST_GAMES_BETWEEN_FITS, self._kinds_of_pair / KINDS_OF_PAIR_FITTED_A_GAME
+        )
+
+    def _learn(self, matchmaker: Matchmaker, game: GameRecord) -> None:
+        other = self._half_pairs.pop((game.id + 1) // 2, None)
+        if other is None:
+            self._half_pairs[(game.id + 1) // 2] = game
+            return
+        first, second = (game, other) if game.id < other.id else (other, game)
+        results = RESULT_OF_WINNER[first.winner], RESULT_OF_WINNER[second.winner]
+        matchmaker.learn((first.white, first.black, first.opening_plies % 2, *results))
+
+    def _under_way_among_active(self) -> Counter[Pairing]:
+        return Counter({pairing: games for pairing, games in self._under_way.items() if self._active >= set(pairing)})
+
+    @cached_property
+    def _book_size(self) -> int:
+        return self.run.count_openings()
+
+
+def _pairing(first: str, second: str) -> Pairing:
+    return min(first, second), max(first, second)
