@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from spline_arena.model.records import Fault, SearchFigures
+from spline_arena.model.tournament import EngineSpec
 from spline_arena.report import write_report
 from spline_arena.report.selection import MOST_GAMES, MOST_PLIES, select_games
 from spline_arena.store import RunReader, RunWriter
@@ -88,3 +90,23 @@ def test_long_games_make_the_selection_smaller(tmp_path):
         chosen = len(select_games(run, required=[]).games)
     assert chosen % 2 == 0
     assert chosen == pytest.approx(MOST_PLIES / len(game.moves), abs=2)
+
+
+def test_a_public_report_holds_no_path_command_environment_or_stderr(tmp_path):
+    engines = [EngineSpec("new/a", ("/SECRET/a",), env={"KEY": "SECRET"}, options={"Net": "SECRET"}), "b"]
+    fault = Fault("b", "cannot open /CAUSE/net", "exit code 1", "STDERR", ("< DIALOGUE",), "./REPRODUCE")
+    searched = made_up_game(1, "new/a", "b", "white")
+    games = [
+        searched._replace(searches=[SearchFigures(3, 9, ("1a1", "1b2", "LEAK"))] * len(searched.scores)),
+        made_up_game(2, "b", "new/a", "black", forfeit="crash")._replace(fault=fault, worker="SECRET"),
+    ]
+    folder = tmp_path / "SECRET"
+    with RunWriter.create(folder, tournament_of(engines, openings="/SECRET/BOOK.txt"), [()]) as run:
+        run.add(games)
+        run.add_remark("REMARK.bin changed.")
+    private = arena("report", folder, "--output", "/dev/stdout").stdout
+    public = arena("report", folder, "--public", "--output", "/dev/stdout").stdout
+    only_private = ["CAUSE", "STDERR", "DIALOGUE", "REPRODUCE", "LEAK", "BOOK", "REMARK", "arena report"]
+    assert [word for word in only_private if word not in private] == []
+    assert [word for word in [*only_private, "SECRET", str(tmp_path)] if word in public] == []
+    assert all(words in public for words in ("b crashed", '"1a1 1b2"', "cannot separate new/a", "a further note"))

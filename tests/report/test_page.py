@@ -8,8 +8,9 @@ from spline_arena.formats.sprt import Sprt
 from spline_arena.formats.swiss import swiss_standings
 from spline_arena.model.records import Fault
 from spline_arena.ratings import rate
-from spline_arena.store import RunReader
+from spline_arena.store import RunEditor, RunReader
 from spline_arena.support.text import printable
+from support.browser import fits_its_window
 from support.runs import HOSTILE_NAMES, made_up_game, simulate_run, store_games
 
 SKILLS = {"weak": 18, "strong": 32, "middling": 25}
@@ -24,10 +25,6 @@ def rows(page, section):
 
 def share(page, selector, attribute):
     return [float(node.get_attribute(attribute).rstrip("%")) for node in page.locator(selector).all()]
-
-
-def fits_its_window(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 @pytest.fixture(scope="module")
@@ -100,6 +97,10 @@ def test_forfeits_are_counted_and_the_first_of_each_kind_reported(open_report, t
     expect(page.locator("#result")).to_contain_text(MARKUP)
     page.evaluate("location.hash = '#game=9'")
     expect(page.locator("#permalink")).to_have_text("Ply 0 of 0")
+    page.click("#forfeit-report a")
+    expect(page.locator("#forfeit-9 pre")).to_be_in_viewport()
+    page.evaluate("location.hash = '#game=8'")
+    expect(page.locator("#forfeit-report")).to_contain_text("arena show RUN 8")
 
 
 @pytest.mark.parametrize("format", ["knockout", "swiss", "sprt"])
@@ -139,7 +140,7 @@ def test_a_large_swiss_shows_its_standings(open_report, tmp_path):
     with RunReader.open(folder) as run:
         table = [[row.name, f"{row.points:g}"] for row in swiss_standings(run)]
     page = open_report(folder)
-    assert [[row[1], row[3]] for row in rows(page, "#outcome")] == table
+    assert [row[1:3] for row in rows(page, "#outcome")] == table
     expect(page.locator("#crosstable tbody tr")).to_have_count(40)
     assert fits_its_window(page)
 
@@ -159,7 +160,9 @@ def test_the_theme_follows_the_system_until_it_is_switched(open_report, league):
 
 
 def test_backticks_in_a_sentence_become_code_but_not_those_of_a_name(open_report, tmp_path):
-    page = open_report(simulate_run(tmp_path, {"a`1`": 25, "b`2`": 25}, format="sprt", games=4, variety=2))
-    assert "`" not in page.text_content(".headline")
-    expect(page.locator(".headline code")).to_have_count(1)
-    expect(page.locator("#ratings .notes")).to_contain_text("a`1`")
+    folder = simulate_run(tmp_path, {"a`1`": 25, "b`2`": 25}, games=4, variety=2)
+    with RunEditor.reopen(folder) as run:
+        run.add_remark("Raise `games` for a`1` and b`2`.")
+    page = open_report(folder)
+    assert page.locator("#ratings code").all_text_contents() == ["games"]
+    expect(page.locator("#ratings ul.notes")).to_contain_text("Raise games for a`1` and b`2`.")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from spline_arena.model.grades import GameGrade, Mistake
-from spline_arena.model.records import GameRecord
+from spline_arena.model.records import GameRecord, SearchFigures
 from spline_arena.store import RunEditor
 from spline_rules import Effect, get_game
 from support.data import load
@@ -199,3 +199,31 @@ def test_a_better_move_that_lifts_a_ball_is_drawn_apart_from_the_lift_that_was_p
         marked = [cells(page, f"{view} .{mark}") for mark in ("lifted", "better-lift", "better")]
         assert marked == [["1b2"], ["1a1"], ["1d2"]]
     expect(page.locator("#pyramid .better-journey")).to_have_count(1)
+
+
+def test_a_game_says_whether_it_is_graded_and_who_was_lost_from_the_opening(open_report, tmp_path):
+    moves = ["1a1", "1a2", "1b1", "1b2", "1c1", "1c2", "1d4", "1d2"]
+    folder = store_games(tmp_path, NAMES, [record_of(get_game(), moves, game_id) for game_id in (1, 2, 3, 4)])
+    graded = [(2, 0, [8], []), (3, 0, [7, 8], [Mistake(7, "1d4", ["1d1"])]), (4, 7, [8], [])]
+    with RunEditor.reopen(folder) as run:
+        run.add_grades([GameGrade(n, "ant", "bee", 1, 8, unsolved, None, *found) for n, unsolved, *found in graded])
+    page = open_report(folder, "#game=1")
+    assert page.locator("#game-list b").all_text_contents() == ["0–1", "✓0–1", "?0–1", "✓0–1"]
+    for words in (
+        "Not graded.",
+        "Graded: no mistakes. White was lost from the opening.",
+        "Graded: 1 mistake. Black was lost from the opening.",
+        "Graded from ply 8: no mistakes. The earlier moves were beyond the solver.",
+    ):
+        expect(page.locator("#grade")).to_have_text(words)
+        page.keyboard.press("ArrowDown")
+
+
+def test_each_move_shows_the_depth_nodes_and_pv_of_its_search(open_report, tmp_path):
+    game = made_up_game(1, "ant", "bee", "white", opening=("1a1",))
+    searches = [SearchFigures(7, 12345, ("1b2", "<b>")), None, SearchFigures(0, None, ())]
+    game = game._replace(searches=searches + [None] * (len(game.scores) - 3))
+    page = open_report(store_games(tmp_path, NAMES, [game]), "#game=1&ply=1")
+    for words in ("", "depth 7 · 12,345 nodes · pv 1b2 <b>", "", "depth 0"):
+        assert page.text_content("#search") == words
+        page.keyboard.press("ArrowRight")

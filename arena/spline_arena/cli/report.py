@@ -11,14 +11,15 @@ from .parameters import PATH, run_argument
 @click.command("report")
 @run_argument
 @click.option("--output", metavar="FILE", type=PATH, help="Where to write the page.  [default: RUN/report.html]")
-def command(folder: Path, output: Path | None) -> None:
+@click.option("--public", is_flag=True, help="Leave out every path, command, environment variable and stderr.")
+def command(folder: Path, output: Path | None, public: bool) -> None:
     """Write a run as one offline HTML page.
 
     The page has the ratings, the statistics and a replay of the games. It can be written while the run goes on.
 
     \b
     Example:
-      arena report results/my-league --output league.html
+      arena report results/my-league --public --output league.html
     """
     from ..report import write_report
     from ..store import RunReader
@@ -27,7 +28,7 @@ def command(folder: Path, output: Path | None) -> None:
     with RunReader.open(folder) as run:
         path = output or run.folder / REPORT
         _require_not_part_of_a_run(path)
-        write_report(run, path)
+        write_report(run, path, public=public)
     if path.is_file():
         click.echo(printable(str(path)))
 

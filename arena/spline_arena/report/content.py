@@ -1,56 +1,71 @@
-"""Gathers what the page shows of a run."""
+"""Gathers what the page's templates show of a run."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..formats import format_of
+from ..formats import FORMATS, format_of
 from ..presentation.figures import decimals_for
 from ..presentation.head_to_head import describe_head_to_head
-from ..presentation.overview import overview_of
-from ..ratings import rate_with_history
+from ..presentation.overview import Overview
+from ..ratings import Rating, Ratings, rate_with_history
 from ..store import RunReader
 from .charts import curve_chart, history_chart, rating_axis
-from .forfeits import find_forfeits
-from .mistakes import summarise_grades
-from .replay import replay_data
-from .selection import select_games
-from .time_use import time_use
+from .forfeits import Forfeits
+from .mistakes import Grades
+from .prose import Prose
+from .public import Censor, public_game, public_openings
+from .time_use import TimeUse
 
 COLOURED_ENGINES = 8
+LONGEST_TABLE = 14
+
+History = Sequence[tuple[int, Mapping[str, Rating]]]
 
 
-def gather(run: RunReader) -> dict[str, Any]:
-    tournament = run.tournament
-    schedule = format_of(run)
-    ratings, history = rate_with_history(run, _stages(len(tournament.engines)), schedule.history_period())
-    overview = overview_of([run], ratings)
-    ranking = [standing.name for standing in ratings.standings]
-    forfeits = find_forfeits(run)
-    selection = select_games(run, required=forfeits.reported)
-    grades = summarise_grades(run, {game.id for game in selection.games})
+class Studies(NamedTuple):
+    """What takes a pass of its own over the games. The server renews these less often than the ratings."""
+
+    history: History
+    forfeits: Forfeits
+    grades: Grades | None
+    time_use: TimeUse | None
+
+
+def rate_by_stages(run: RunReader) -> tuple[Ratings, History]:
+    """Each stage of the history is a whole fit, which costs more in a large field."""
+    return rate_with_history(run, 20 if len(run.tournament.engines) <= 30 else 6, format_of(run).history_period())
+
+
+def page_context(run: RunReader, overview: Overview, studies: Studies, *, public: bool) -> dict[str, Any]:
+    tournament, ratings, forfeits = run.tournament, overview.ratings, studies.forfeits
+    standings = ratings.standings
+    ranking = [standing.name for standing in standings]
+    if public:
+        forfeits = replace(forfeits, reported=[*map(public_game, forfeits.reported)])
     return {
+        "public": public,
+        "served": False,
+        "prose": Prose(ranking, Censor(run) if public else None),
         "tournament": tournament,
+        "openings": public_openings(tournament.openings) if public else tournament.openings.rpartition("/")[2],
         "started": datetime.fromisoformat(run.started),
         "finished": run.finished,
         "limits": {engine.name: str(engine.limit) for engine in tournament.engines},
         "series": {name: f"series-{n if n < COLOURED_ENGINES else 'other'}" for n, name in enumerate(ranking)},
-        "format": schedule.title,
+        "format": FORMATS[tournament.format].title,
         "headline": overview.headline,
         "conclusion": overview.conclusion,
         "curve_chart": curve_chart,
-        "ratings": overview.ratings,
         "head_to_head": ratings.match and describe_head_to_head(ratings.match),
+        "ratings": ratings,
+        "standings": standings,
+        "long": "scrolls long" if len(standings) > LONGEST_TABLE else "scrolls",
         "decimals": decimals_for(ratings),
-        "rating_axis": rating_axis((row.mu, row.sigma) for row in ratings.standings if row.rank or not ratings.games),
-        "history": history_chart(history, ranking),
-        "time_use": time_use(selection.games),
+        "rating_axis": rating_axis((row.mu, row.sigma) for row in standings if row.rank or not ratings.games),
+        "history": history_chart(studies.history, ranking),
+        "time_use": studies.time_use,
         "forfeits": forfeits,
-        "grades": grades,
-        "selection": selection,
-        "replay": replay_data(tournament.rules, ranking, selection.games, grades.embedded if grades else {}),
+        "grades": studies.grades,
     }
-
-
-def _stages(engines: int) -> int:
-    """Each stage of the history is a whole fit, which costs more in a large field."""
-    return 20 if engines <= 30 else 6

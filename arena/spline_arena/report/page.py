@@ -1,34 +1,28 @@
-"""Fills the templates and writes the file."""
+"""Writes a run's report."""
 
 import os
-from base64 import b64encode
-from collections.abc import Iterable
-from hashlib import sha256
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
-
-from ..model.faults import describe_fault
-from ..presentation import wording
-from ..presentation.figures import chance, percent
+from ..presentation.overview import overview_of
 from ..store import RunReader
 from ..support.errors import ArenaError
-from ..support.text import plural, printable, shorten
 from ..support.text_file import replace_text
-from .content import gather
-from .prose import prose
+from .content import Studies, page_context, rate_by_stages
+from .forfeits import find_forfeits
+from .mistakes import summarise_grades
+from .public import public_game
+from .replay import replay_data
+from .selection import select_games
+from .templates import BROWSING_SCRIPTS, Templates
+from .time_use import time_use
 
-ASSETS = Path(__file__).with_name("assets")
-STYLES = ("page.css", "charts.css", "replay.css")
-SCRIPTS = (
-    *("dom.js", "theme.js", "address.js", "tables.js", "scene.js", "pyramid.js", "levels.js", "replay.js"),
-    *("shelf.js", "game_list.js", "navigation.js", "main.js"),
-)
+
+def write_report(run: RunReader, path: Path, *, public: bool = False) -> None:
+    """A `public` report holds no path, command, environment or stderr."""
+    write_page(render_report(run, public=public), path)
 
 
-def write_report(run: RunReader, path: Path) -> None:
-    page = _render(run)
+def write_page(page: str, path: Path) -> None:
     try:
         if path.exists() and not path.is_file():
             path.write_text(page, encoding="utf-8")  # A pipe or a device must not be replaced by a file.
@@ -38,47 +32,19 @@ def write_report(run: RunReader, path: Path) -> None:
         raise ArenaError(f"cannot write {path}: {error.strerror}") from None
 
 
-def _render(run: RunReader) -> str:
-    script = _joined(SCRIPTS)
-    return (
-        _templates()
-        .get_template("page.html")
-        .render(
-            gather(run),
-            style=_joined(STYLES),
-            definitions=_joined(["balls.svg"]),
-            script=script,
-            script_hash=b64encode(sha256(script.encode()).digest()).decode(),
-        )
+def render_report(run: RunReader, *, public: bool) -> str:
+    ratings, history = rate_by_stages(run)
+    forfeits = find_forfeits(run)
+    selection = select_games(run, required=forfeits.reported)
+    grades = summarise_grades(run, {game.id for game in selection.games})
+    studies = Studies(history, forfeits, grades, time_use(selection))
+    context = page_context(run, overview_of([run], ratings), studies, public=public)
+    games = [*map(public_game, selection.games)] if public else selection.games
+    ranking = [standing.name for standing in ratings.standings]
+    data = replay_data(run.tournament.rules, ranking, games, grades.embedded if grades else {})
+    return Templates().page(
+        "page.html",
+        {**context, "selection": selection.statement},
+        (*BROWSING_SCRIPTS, "main.js"),
+        {**data, "graded": grades is not None, "public": public},
     )
-
-
-def _templates() -> Environment:
-    templates = Environment(
-        loader=FileSystemLoader(ASSETS),
-        autoescape=True,
-        finalize=lambda value: printable(value, keep="\n") if type(value) is str else value,
-        optimized=False,  # A template is rendered once, so folding its constants costs more than it saves.
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    helpers = (
-        chance,
-        describe_fault,
-        percent,
-        plural,
-        prose,
-        shorten,
-        wording.number,
-        wording.short_number,
-        wording.microseconds,
-        wording.record,
-    )
-    templates.globals |= {"wording": wording, **{helper.__name__: helper for helper in helpers}}
-    return templates
-
-
-def _joined(assets: Iterable[str]) -> Markup:
-    return Markup("\n".join((ASSETS / asset).read_text(encoding="utf-8") for asset in assets))

@@ -1,17 +1,19 @@
 """The games of a run as the page's scripts read them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from spline_rules import Game
 
 from ..model.grades import GameGrade
-from ..model.records import FORFEIT_REASONS, GameRecord
+from ..model.records import FORFEIT_REASONS, GameRecord, SearchFigures
 from ..presentation.wording import reason_in_words
 from ..support.text import printable, shorten
+from .grade_words import describe_grade
 from .steps import Step, board_data, ending_data, walk
 
 LONGEST_CAUSE = 200
+LONGEST_PV = 99
 
 
 def replay_data(
@@ -29,19 +31,31 @@ def replay_data(
         data |= {"white": places[data["white"]], "black": places[data["black"]], "steps": numbered(data["steps"])}
         if "mistakes" in data:
             data["mistakes"] = {ply: numbered(better) for ply, better in data["mistakes"].items()}
-    step_data = [step.data(rules) for step in steps]
-    marks = {part for step in step_data for part in step} & {"moved", "dropped", "removed"}
-    if any(data["ending"] and data["ending"]["line"] for data in listed):
-        marks.add("line")
     return {
         **board_data(rules),
-        "reasons": {game.reason: reason_in_words(game.reason) for game in games},
         "engines": [printable(name) for name in ranking],
-        "steps": step_data,
-        "marks": sorted(marks),
+        "steps": [step.data(rules) for step in steps],
         "games": listed,
-        "featured": min(games, key=lambda game: _dullness(game, places)).id if games else None,
+        "featured": featured_game(games, ranking),
     }
+
+
+def game_summary(rules: Game, game: GameRecord, grade: GameGrade | None) -> dict[str, Any]:
+    """What the list shows and filters by."""
+    data: dict[str, Any] = {
+        "id": game.id,
+        "white": game.white,
+        "black": game.black,
+        "winner": game.winner,
+        "reason": reason_in_words(game.reason),
+        "plies": len(game.moves),
+    }
+    if game.fault:
+        data["fault"] = printable(f"{game.fault.engine} {shorten(game.fault.cause, LONGEST_CAUSE)}")
+    if grade:
+        data["grade"] = describe_grade(rules, game, grade)
+        data["erred"] = sorted({rules.turn_at(mistake.ply - 1) for mistake in grade.mistakes})
+    return data
 
 
 def game_data(rules: Game, game: GameRecord, grade: GameGrade | None) -> dict[str, Any]:
@@ -50,12 +64,8 @@ def game_data(rules: Game, game: GameRecord, grade: GameGrade | None) -> dict[st
     for step, position in walk(rules.start(), game.moves):
         steps.append(step)
         positions.append(position)
-    data: dict[str, Any] = {
-        "id": game.id,
-        "white": game.white,
-        "black": game.black,
-        "winner": game.winner,
-        "reason": game.reason,
+    data = game_summary(rules, game, grade)
+    data |= {
         "opening": game.opening_plies,
         "steps": steps,
         "ending": ending_data(positions[-1]),
@@ -63,8 +73,8 @@ def game_data(rules: Game, game: GameRecord, grade: GameGrade | None) -> dict[st
     }
     if any(game.scores):
         data["scores"] = game.scores
-    if game.fault:
-        data["fault"] = printable(shorten(f"{game.fault.engine} {game.fault.cause}", LONGEST_CAUSE))
+    if game.searches:
+        data["searches"] = [search and _search_data(search) for search in game.searches]
     if grade and grade.mistakes:
         data["mistakes"] = {
             mistake.ply: [step for move in mistake.winning for step, _ in walk(positions[mistake.ply - 1], [move])]
@@ -73,6 +83,17 @@ def game_data(rules: Game, game: GameRecord, grade: GameGrade | None) -> dict[st
     return data
 
 
-def _dullness(game: GameRecord, places: Mapping[str, int]) -> tuple[bool, int, int]:
+def _search_data(search: SearchFigures) -> tuple[int | None, int | None, str]:
+    return search.depth, search.nodes, printable(shorten(" ".join(search.pv), LONGEST_PV))
+
+
+def featured_game(games: Iterable[GameRecord], ranking: Sequence[str]) -> int | None:
     """The page opens on the longest game that one of the best engines won by the rules."""
-    return not game.winner or game.reason in FORFEIT_REASONS, places[game.white] + places[game.black], -len(game.moves)
+    places = {name: place for place, name in enumerate(ranking)}
+
+    def dullness(game: GameRecord) -> tuple[bool, int, int]:
+        undecided = not game.winner or game.reason in FORFEIT_REASONS
+        return undecided, places[game.white] + places[game.black], -len(game.moves)
+
+    featured = min(games, key=dullness, default=None)
+    return featured.id if featured else None

@@ -1,12 +1,11 @@
 """How long the engines thought."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..model.records import GameRecord
 from .axes import Axis, logarithmic_axis
+from .selection import Selection
 
 
 class MoveTimes(NamedTuple):
@@ -23,11 +22,13 @@ class MoveTimes(NamedTuple):
 class TimeUse:
     engines: dict[str, MoveTimes]
     axis: Axis
+    sample: int | None
+    """How many games the times are from, unless it is all of them."""
 
 
-def time_use(games: Iterable[GameRecord]) -> TimeUse | None:
+def time_use(selection: Selection) -> TimeUse | None:
     times: dict[str, list[int]] = defaultdict(list)
-    for game in games:
+    for game in selection.games:
         first, second = (game.black, game.white) if game.opening_plies % 2 else (game.white, game.black)
         times[first] += game.times_us[::2]
         times[second] += game.times_us[1::2]
@@ -35,7 +36,8 @@ def time_use(games: Iterable[GameRecord]) -> TimeUse | None:
     if not engines:
         return None
     extremes = [max(time, 1) for summary in engines.values() for time in summary]
-    return TimeUse(engines, logarithmic_axis(min(extremes), max(extremes)))
+    sample = None if selection.is_whole else len(selection.games)
+    return TimeUse(engines, logarithmic_axis(min(extremes), max(extremes)), sample)
 
 
 def _summarise(ordered: list[int]) -> MoveTimes:

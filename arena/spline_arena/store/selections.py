@@ -1,9 +1,23 @@
 """What the page asks of a run."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import permutations
+from typing import NamedTuple
 
+from ..model.grades import GameGrade
 from ..model.records import FORFEIT_REASONS
-from .reader import RunReader
+from .reader import LAST_ID, RunReader
+
+MATCHES_IN_VIEW = 1000
+RESULTS = {
+    "": "1",
+    "won": "CASE winner WHEN 'white' THEN white WHEN 'black' THEN black END = ?",
+    "lost": "CASE winner WHEN 'white' THEN black WHEN 'black' THEN white END = ?",
+    "white": "winner = 'white'",
+    "black": "winner = 'black'",
+    "draw": "winner IS NULL",
+    "forfeit": f"reason IN {FORFEIT_REASONS}",
+}
 
 _FORFEITS = """
 SELECT id, CASE winner WHEN 'white' THEN black ELSE white END, reason
@@ -12,6 +26,11 @@ FROM games WHERE reason IN (?, ?, ?) ORDER BY id
 # Multiples of the golden ratio: any first few pairs in this order are spread evenly over the schedule and, unlike
 # every nth pair, do not keep step with the openings.
 _SPREAD = "SELECT id FROM games ORDER BY (id + 1) / 2 * 2654435769 % 4294967296, id LIMIT ?"
+_LATEST = """
+SELECT * FROM (SELECT id FROM games ORDER BY id DESC LIMIT ?) UNION
+SELECT (SELECT max(id) FROM games WHERE id >= first_id AND id < first_id + last.games)
+FROM (SELECT * FROM matches ORDER BY first_id DESC LIMIT ?) AS last ORDER BY 1 DESC
+"""
 
 
 def forfeits(run: RunReader) -> Iterator[tuple[int, str, str]]:
@@ -22,3 +41,51 @@ def forfeits(run: RunReader) -> Iterator[tuple[int, str, str]]:
 def spread_ids(run: RunReader, count: int) -> list[int]:
     """Ids of whole pairs, of which any first few are spread evenly over the run."""
     return [game_id for (game_id,) in run.query(_SPREAD, (count,))]
+
+
+class GameFilter(NamedTuple):
+    """Games of `engine` against `opponent`, where an empty name means anyone. `result` is a key of RESULTS."""
+
+    engine: str = ""
+    opponent: str = ""
+    result: str = ""
+
+    def seats(self, white: str, black: str) -> bool:
+        return any(
+            self.engine in ("", one) and self.opponent in ("", other) for one, other in permutations((white, black))
+        )
+
+
+def count_matching(run: RunReader, wanted: GameFilter, before: int = LAST_ID) -> int:
+    """How many games pass the filter and have an id below `before`."""
+    condition, values = _condition(wanted)
+    [(count,)] = run.query(f"SELECT count(*) FROM games WHERE id < ? AND {condition}", (before, *values))
+    return int(count)
+
+
+def matching_ids(run: RunReader, wanted: GameFilter, offset: int, limit: int) -> list[int]:
+    condition, values = _condition(wanted)
+    rows = run.query(f"SELECT id FROM games WHERE {condition} ORDER BY id LIMIT ? OFFSET ?", (*values, limit, offset))
+    return [game_id for (game_id,) in rows]
+
+
+def _condition(wanted: GameFilter) -> tuple[str, list[str]]:
+    engine, opponent, result = wanted
+    players, values = "1", []
+    if engine and opponent:
+        players, values = "(white = ? AND black = ? OR white = ? AND black = ?)", [engine, opponent, opponent, engine]
+    elif engine or opponent:
+        players, values = "? IN (white, black)", [engine or opponent]
+    return f"{players} AND {RESULTS[result]}", values + [engine] * RESULTS[result].count("?")
+
+
+def latest_ids(run: RunReader, count: int) -> list[int]:
+    """The highest ids, and the highest so far in each of the last matches, since matches advance side by side."""
+    rows = run.query(_LATEST, (count, MATCHES_IN_VIEW))
+    return [game_id for (game_id,) in rows if game_id]
+
+
+def grades_of(run: RunReader, ids: Collection[int]) -> dict[int, GameGrade]:
+    """Format 1 keeps its grades in a file that can only be read from the start, so that is done once for all."""
+    grades = (grade for grade in run.grades() if grade.id in ids) if run.version == 1 else map(run.grade, ids)
+    return {grade.id: grade for grade in grades if grade}

@@ -1,4 +1,4 @@
-// The scripts are joined into one module, in the order that page.py gives. Text only ever enters the page as text nodes.
+// The scripts are joined into one module, in the order that templates.py gives. Text only ever enters the page as text nodes.
 
 const byId = (id) => document.getElementById(id);
 const run = JSON.parse(byId("run").textContent);

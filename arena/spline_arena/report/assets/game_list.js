@@ -4,13 +4,13 @@ function gameRow(game) {
   const player = (side) =>
     html("span", { class: classes({ player: true, winner: game.winner === side }) },
       html("i", { class: `stone ${side}` }), engineName(game[side]));
-  const marks = game.mistakes ? "?" : "";
-  const ending = game.winner && game.ending ? `${game.steps.length} plies` : run.reasons[game.reason];
+  const [kind, mark] = !game.grade ? [] : game.erred.length ? ["mistake", "?"] : ["faultless", "✓"];
+  const ending = game.winner && !game.fault ? `${game.plies} plies` : game.reason;
   return html("a", { href: linkTo(game), class: classes({ forfeited: game.fault }), "data-game": game.id, tabindex: -1 },
     html("small", { class: "id" }, game.id),
     player("white"),
     player("black"),
-    html("b", {}, html("span", { class: "mistake" }, marks), { white: "1–0", black: "0–1" }[game.winner] ?? "½–½"),
+    html("b", {}, mark ? html("span", { class: kind, title: game.grade }, mark) : "", { white: "1–0", black: "0–1" }[game.winner] ?? "½–½"),
     html("small", { class: "ending" }, ending));
 }
 
@@ -39,6 +39,12 @@ class GameList {
     if (!same || !this.page.games.some((game) => game.id === id)) await this.load({ around: id });
   }
 
+  // Catches up with a run that has grown. Menus that are in use are left alone.
+  refresh() {
+    if (!byId("filters").contains(document.activeElement)) this.showFilter();
+    return this.load({ offset: this.page.offset });
+  }
+
   showFilter() {
     const { engine, opponent, result } = this.fields;
     for (const select of [engine, opponent]) {
@@ -46,6 +52,7 @@ class GameList {
       select.replaceChildren(new Option("Any", ""), ...names.map((name) => new Option(name, name)));
     }
     for (const option of result.querySelectorAll(".of-engine")) option.disabled = !this.filter.engine;
+    result.querySelector("[value=mistake]").hidden = !run.graded;
     for (const select of [engine, opponent, result]) {
       select.value = this.filter[select.name] || select.options[0].value;
       select.nextElementSibling.textContent = select.selectedOptions[0]?.textContent;
@@ -58,7 +65,8 @@ class GameList {
     if (request !== this.request) return;
     const { total, offset, games } = page;
     const list = byId("game-list");
-    if (JSON.stringify(games.map(({ id }) => id)) !== JSON.stringify(this.page.games.map(({ id }) => id))) {
+    const outline = (some) => String(some.map(({ id, grade }) => [id, grade]));
+    if (outline(games) !== outline(this.page.games)) {
       const scrolled = offset === this.page.offset && "offset" in where ? list.scrollTop : 0;
       if (list.contains(document.activeElement)) list.focus({ preventScroll: true });
       list.replaceChildren(...games.map(gameRow));

@@ -10,7 +10,7 @@ function placeOnLevel(cell) {
 
 const trayWidth = (level) => (run.size - level) * SPACING + 8;
 
-function drawLevel(scene, level) {
+function drawLevel(scene, marks, level) {
   const tray = trayWidth(level);
   const onLevel = (cell) => run.cells[cell].level === level;
   const placed = (cell, node) => filled(node, { transform: `translate(${placeOnLevel(cell)})` }, []);
@@ -26,7 +26,7 @@ function drawLevel(scene, level) {
     if (rank === 0) picture.append(svg("text", { x, y: tray + LABEL_ROOM / 2 }, name[1]));
     if (file === 0) picture.append(svg("text", { x: LABEL_ROOM / 2, y }, name[2]));
   }
-  picture.append(...marksOf(scene).filter(({ cell }) => onLevel(cell)).map(({ cell, node }) => placed(cell, node)));
+  picture.append(...marks.filter(({ cell }) => onLevel(cell)).map(({ cell, node }) => placed(cell, node)));
   return html("figure", { style: `--width: ${tray + LABEL_ROOM}` }, picture, html("figcaption", {}, `L${level + 1}`));
 }
 
@@ -35,5 +35,6 @@ function showLevels(node, scene) {
   const levels = [...Array(run.size).keys()];
   node.style.setProperty("--levels", run.size);
   node.style.setProperty("--widths", levels.reduce((sum, level) => sum + trayWidth(level) + LABEL_ROOM, 0));
-  node.replaceChildren(...levels.map((level) => drawLevel(scene, level)));
+  const marks = marksOf(scene, "levels");
+  node.replaceChildren(...levels.map((level) => drawLevel(scene, marks, level)));
 }

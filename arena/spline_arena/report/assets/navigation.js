@@ -2,10 +2,11 @@
 
 class Navigation {
   address = new Address((fields, isNew) => this.show(fields, isNew));
-  replay = new Replay(() => this.recordStep());
 
-  constructor(shelf) {
+  // `onShow(game, ply)` hears of each position that is drawn.
+  constructor(shelf, onShow) {
     this.shelf = shelf;
+    this.replay = new Replay(() => this.recordStep(), onShow);
     this.list = new GameList(shelf, (filter) => this.applyFilter(filter));
     addEventListener("keydown", (event) => this.pressKey(event));
     addEventListener("click", (event) => this.click(event));
@@ -29,6 +30,12 @@ class Navigation {
     byId("missing-game").textContent = asked === undefined ? "No game matches." : this.shelf.whyMissing(fields.game);
     if (reveal && (filtered || asked !== undefined)) this.revealGames(filtered && asked === undefined);
     else if (reveal) revealPlace(location.hash.slice(1));
+  }
+
+  // A game that the address names may have been played by now.
+  async refresh() {
+    await this.list.refresh();
+    if (byId("replay").hidden) await this.show(this.address.fields, false);
   }
 
   revealGames(withList) {

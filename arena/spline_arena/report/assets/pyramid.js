@@ -8,6 +8,7 @@ const BOARD_THICKNESS = 14;
 const BOARD_HALF = (run.size / 2 + 0.48) * BALL;
 const MOVE_MS = 300;
 const MOST_ARCS = 8;
+const LEAST_DRAG = 6;
 
 function centreOf(cell) {
   const { level, rank, file } = run.cells[cell];
@@ -57,15 +58,21 @@ class Pyramid {
     this.draw(1);
   }
 
+  // A press that hardly moves is a tap, of which `onTap` hears if it is set.
   followDrag(press) {
     if (press.button) return;
     let lastX = press.clientX;
+    let dragged = false;
     this.node.setPointerCapture(press.pointerId);
     this.node.onpointermove = ({ clientX }) => {
+      dragged ||= Math.abs(clientX - lastX) >= LEAST_DRAG;
+      if (!dragged) return;
       this.turn((clientX - lastX) / 120);
       lastX = clientX;
     };
-    this.node.onlostpointercapture = () => (this.node.onpointermove = null);
+    const pressed = press.target;
+    this.node.onpointerup = () => dragged || this.onTap?.(pressed);
+    this.node.onlostpointercapture = () => (this.node.onpointermove = this.node.onpointerup = null);
   }
 
   project([x, y, z]) {
@@ -90,7 +97,7 @@ class Pyramid {
       ball.place = this.project(centreInFlight(scene, ball.cell, progress));
       if (run.cells[ball.cell].level) ball.node.prepend(svg("circle", { class: "shade", cx: 1, cy: 9, r: BALL * 0.56 }));
     }
-    const marks = marksOf(scene).map((mark) => ({ ...mark, place: this.project(centreOf(mark.cell)) }));
+    const marks = marksOf(scene, "pyramid").map((mark) => ({ ...mark, place: this.project(centreOf(mark.cell)) }));
     const leaving = (progress < 1 ? scene.gone : []).map(([cell, colour]) => {
       const [x, y, z] = centreOf(cell);
       const node = svg("g", { class: colour, opacity: 1 - progress }, ...sphere());

@@ -11,41 +11,77 @@ function duration(microseconds) {
 
 function describeResult(game) {
   const result = game.winner ? `${capitalised(game.winner)} wins` : "Drawn";
-  return game.ending ? `${result} ${game.ending.words}.` : `${result}: ${game.fault ?? run.reasons[game.reason]}.`;
+  return game.ending ? `${result} ${game.ending.words}.` : `${result}: ${game.fault ?? game.reason}.`;
+}
+
+// What the move did, as phrases.
+function describeStep({ steps }, ply) {
+  if (!ply) return [run.start.balls.some(Boolean) ? "The start." : "The empty board."];
+  const { move, mover, dropped, removed } = steps[ply - 1];
+  const balls = (cells, one, many) => (cells ? [cells.length === 1 ? `1 ball ${one}` : `${cells.length} balls ${many}`] : []);
+  const effects = [...balls(dropped, "drops", "drop"), ...balls(removed, "leaves the board", "leave the board")];
+  return [`${capitalised(mover)} plays ${move}`, ...effects];
 }
 
 function describePly(game, ply) {
-  if (!ply) return run.start.balls.some(Boolean) ? "The start." : "The empty board.";
-  const { move, mover, dropped, removed } = game.steps[ply - 1];
   const own = ply - game.opening - 1;
   const score = game.scores?.[own];
-  const balls = (cells, one, many) => (cells ? [cells.length === 1 ? `1 ball ${one}` : `${cells.length} balls ${many}`] : []);
-  const effects = [...balls(dropped, "drops", "drop"), ...balls(removed, "leaves the board", "leave the board")];
   const details = own < 0 ? ["opening"] : [duration(game.times[own] ?? 0), ...(score ? [`score ${score}`] : [])];
-  return [`${capitalised(mover)} plays ${move}`, ...effects, ...details].join(" · ");
+  return [...describeStep(game, ply), ...(ply ? details : [])].join(" · ");
 }
 
-function moveLinks(game) {
-  return game.steps.map(({ move, mover }, index) => {
+function describeSearch(game, ply) {
+  const [depth, nodes, pv] = game.searches?.[ply - game.opening - 1] ?? [];
+  const nodesCounted = Number.isFinite(nodes) && `${count(nodes)} node${nodes === 1 ? "" : "s"}`;
+  return [Number.isFinite(depth) && `depth ${depth}`, nodesCounted, pv && `pv ${pv}`].filter(Boolean).join(" · ");
+}
+
+// `addressAt(ply)` is where each move leads.
+function showMoves(game, addressAt) {
+  const links = game.steps.map(({ move, mover }, index) => {
     const ply = index + 1;
     const mistake = game.mistakes?.[ply];
     const kind = classes({ [mover]: true, opening: ply <= game.opening, mistake });
     const label = [html("small", {}, ply), mistake ? `${move}?` : move];
-    return html("a", { href: linkTo(game, ply), class: kind, tabindex: -1 }, ...label);
+    return html("a", { href: addressAt(ply), class: kind, tabindex: -1 }, ...label);
   });
+  if (byId("moves").contains(document.activeElement)) byId("moves").focus({ preventScroll: true });
+  byId("moves").replaceChildren(...links);
+  byId("moves").style.setProperty("--longest", Math.max(0, ...game.steps.map(({ move }) => move.length)));
 }
 
-function playerLabel(game, side) {
-  const badge = game.winner === side ? [html("span", { class: "badge" }, "won")] : [];
-  return [html("i", { class: `stone ${side}`, role: "img", "aria-label": side }), engineName(game[side]), ...badge];
+function showPlayers(game) {
+  for (const side of SIDES) {
+    const stone = html("i", { class: `stone ${side}`, role: "img", "aria-label": side });
+    const badge = game.winner === side ? [html("span", { class: "badge" }, "won")] : [];
+    byId(`${side}-player`).replaceChildren(stone, engineName(game[side]), ...badge);
+  }
+}
+
+// The page has room for only some reports. A served game brings its own.
+function forfeitReport({ id, fault, report }) {
+  if (!fault) return "";
+  if (byId(`forfeit-${id}`)) return html("a", { href: `#forfeit-${id}` }, "The report of this forfeit");
+  if (report) return html("details", {}, html("summary", {}, "The report of this forfeit"), html("pre", {}, report));
+  const command = run.public ? [] : [". For its own: ", html("code", {}, `arena show RUN ${id}`)];
+  return html("p", {}, html("a", { href: "#forfeits" }, "The reports of forfeits like this"), ...command);
+}
+
+// The key explains only the marks that this game has.
+function showKey({ steps, ending, mistakes }) {
+  const better = Object.values(mistakes ?? {}).flat();
+  const others = { line: ending?.line.length, mistake: mistakes, "better-lift": better.some(({ moved }) => moved) };
+  for (const entry of document.querySelectorAll("[data-mark]")) {
+    entry.hidden = !others[entry.dataset.mark] && !steps.some((step) => step[entry.dataset.mark]);
+  }
 }
 
 class Replay {
   pyramid = new Pyramid(byId("pyramid"));
 
-  // `onStep` hears of each ply that the reader moves to.
-  constructor(onStep) {
-    this.onStep = onStep;
+  // `onStep` hears of each ply that the reader moves to, and `onShow` of each that is drawn.
+  constructor(onStep, onShow) {
+    Object.assign(this, { onStep, onShow });
     byId("first").onclick = () => this.step(-Infinity);
     byId("back").onclick = () => this.step(-1);
     byId("forward").onclick = () => this.step(1);
@@ -60,9 +96,12 @@ class Replay {
     if (game !== this.game) {
       this.game = game;
       byId("game-title").textContent = `Game ${game.id}`;
-      for (const side of ["white", "black"]) byId(`${side}-player`).replaceChildren(...playerLabel(game, side));
-      byId("moves").replaceChildren(...moveLinks(game));
-      byId("moves").style.setProperty("--longest", Math.max(0, ...game.steps.map(({ move }) => move.length)));
+      showPlayers(game);
+      showMoves(game, (to) => linkTo(game, to));
+      showKey(game);
+      byId("grade").textContent = game.grade ?? "Not graded.";
+      byId("forfeit-report").replaceChildren(forfeitReport(game));
+      byId("search").hidden = !game.searches;
       byId("slider").max = game.steps.length;
       this.ply = NaN;
     }
@@ -99,6 +138,7 @@ class Replay {
     byId("slider").value = ply;
     this.explain();
     markCurrent(byId("moves"), byId("moves").children[ply - 1]);
+    this.onShow?.(this.game, ply);
   }
 
   explain() {
@@ -107,6 +147,7 @@ class Replay {
     byId("permalink").href = linkTo(game, ply);
     byId("permalink").textContent = `Ply ${ply} of ${game.steps.length}`;
     byId("last-move").textContent = describePly(game, ply);
+    byId("search").textContent = describeSearch(game, ply);
     byId("verdict").textContent = keptTheWin ? `This throws the win away. To keep it: ${keptTheWin.join(", ")}.` : "";
     byId("result").textContent = ply === game.steps.length ? describeResult(game) : "";
   }

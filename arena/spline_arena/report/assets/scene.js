@@ -31,6 +31,8 @@ function sceneAt(game, ply) {
   };
 }
 
+const finalScene = (game) => ({ ...sceneAt(game, game?.steps.length ?? 0), mistake: false, better: [] });
+
 // The cells on which the mover put a ball down.
 const arrivals = ({ placed, moved }) => [...placed.map(([cell]) => cell), ...moved.map(([, target]) => target)];
 
@@ -70,7 +72,8 @@ function drawBall(scene, cell) {
 const ring = (kind) => svg("circle", { class: kind, r: BALL / 2 - 2 });
 
 // The marks that belong to a cell and not to a ball: where balls left, and the moves that would have kept the win.
-function marksOf({ step, gone, better }) {
+// A board that takes moves adds its own, which may differ between the two views.
+function marksOf({ step, gone, better, moreMarks }, view) {
   const marks = (cells, draw) =>
     [...new Set(cells)].map((cell) => ({ cell, node: filled(draw(), { "data-cell": run.cells[cell].name }, []) }));
   const origins = ({ moved }) => moved.map(([origin]) => origin);
@@ -80,5 +83,6 @@ function marksOf({ step, gone, better }) {
     ...gone.flatMap(([cell, colour]) => marks([cell], () => ghost(colour))),
     ...marks(better.flatMap(arrivals), () => ring("better")),
     ...marks(better.flatMap(origins), () => svg("path", { class: "better-lift", d: "M0-13 10-1H4V11H-4V-1H-10z" })),
+    ...(moreMarks?.(view) ?? []),
   ];
 }

@@ -11,7 +11,7 @@ const RESULT_FILTERS = {
   black: (game) => game.winner === "black",
   draw: (game) => !game.winner,
   forfeit: (game) => game.fault,
-  mistake: (game, engine) => Object.keys(game.mistakes ?? {}).some((ply) => !engine || game[game.steps[ply - 1].mover] === engine),
+  mistake: (game, engine) => game.erred?.some((side) => !engine || game[side] === engine),
 };
 
 function passes(game, { engine, opponent, result }) {
@@ -47,6 +47,6 @@ class EmbeddedShelf {
   }
 
   whyMissing(id) {
-    return `Game ${id} is not in this page. To see it: arena show RUN ${id}`;
+    return `Game ${id} is not in this page.${run.public ? "" : ` To see it: arena show RUN ${id}`}`;
   }
 }

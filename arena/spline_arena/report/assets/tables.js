@@ -69,7 +69,7 @@ function markOverflow(box) {
   if (wide || box.scrollHeight > box.clientHeight + 1) box.tabIndex = 0;
   else box.removeAttribute("tabindex");
   const hint = box.nextElementSibling?.matches(".scroll-hint") && box.nextElementSibling;
-  if (wide && !hint) box.after(html("p", { class: "scroll-hint" }, "Scroll sideways for more →"));
+  if (wide && !hint) box.after(html("p", { class: "scroll-hint", "data-added": true }, "Scroll sideways for more →"));
   if (!wide && hint) hint.remove();
 }
 
