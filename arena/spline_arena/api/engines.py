@@ -7,9 +7,9 @@ from typing import Self
 from spline_protocol import Limits
 from spline_rules import get_game
 
+from ..config import read_engine
 from ..config.document import as_typed
 from ..engines.client import EngineClient
-from ..engines.notation import read_engine
 from ..engines.thought import Thought
 from ..support.errors import BadInput
 from .errors import as_arena_errors
@@ -73,6 +73,6 @@ def connect(
 ) -> Connection:
     """Start an engine, named as on the command line or by the words of its command."""
     with as_arena_errors():
-        spec = read_engine([engine] if isinstance(engine, str) else [str(word) for word in engine])
+        spec = read_engine(engine if isinstance(engine, str) else [str(word) for word in engine]).spec
         spec = replace(spec, options=spec.options | as_typed(options or {}))
         return Connection(EngineClient(spec, get_game(game, size)))

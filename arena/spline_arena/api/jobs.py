@@ -18,7 +18,12 @@ CONFIG, BOOK = "config.yaml", "openings.txt"
 
 
 def play_config(
-    config: Path | Mapping[str, object], out: Path | None, log: bool, cluster: str | None, listener: Listener
+    config: Path | Mapping[str, object],
+    out: Path | None,
+    log: bool,
+    cluster: str | None,
+    listener: Listener,
+    overrides: Sequence[str] = (),
 ) -> Path:
     """Play a new run, write its report, and return its folder."""
     from ..config import find_config, load_config
@@ -26,7 +31,7 @@ def play_config(
     if isinstance(config, Path):
         config = find_config(config)
         listener(ConfigFound(config))
-    return play_tournament(*load_config(config), out, log, cluster, listener)
+    return play_tournament(*load_config(config, overrides), out, log, cluster, listener)
 
 
 def play_tournament(

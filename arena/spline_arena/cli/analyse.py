@@ -50,8 +50,8 @@ def command(
       arena analyse --size 5 --value-only
     """
     from ..books.syntax import split_moves
+    from ..config import read_engine
     from ..engines.client import EngineClient
-    from ..engines.notation import read_engine
     from ..engines.thinker import Thinker
     from ..model.variation import read_variation
     from ..presentation.analysis import as_json
@@ -67,7 +67,7 @@ def command(
     with Watcher() as watcher:
         opinion = None
         if engine is not None and not line.position.outcome:
-            spec = read_engine([engine])
+            spec = read_engine(engine).spec
             with Thinker(EngineClient(spec, game), watcher) as thinker:
                 opinion = estimate(thinker, line, spec.limit)
         analysis = analyse(line, time_ms, value_only=value_only, hash_mb=hash_mb, opinion=opinion, listener=watcher)

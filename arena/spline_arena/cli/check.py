@@ -23,10 +23,10 @@ def command(strict: bool, game_name: str, size: int, timeout: int, words: tuple[
 
     from ..check.conversation import Subject
     from ..check.suite import Result, Status, run_checks
-    from ..engines.notation import read_engine
+    from ..config import read_engine
     from ..terminal import check as view
 
-    subject = Subject(read_engine(words), get_game(game_name, size), timeout)
+    subject = Subject(read_engine(words).spec, get_game(game_name, size), timeout)
     view.print_heading(f"Checking {subject.spec.name} on {game_name} {size}x{size}")
     results: list[Result] = []
     for result in run_checks(subject):

@@ -31,9 +31,9 @@ def command(side: str, game_name: str, size: int, movetime_ms: int, words: tuple
 
     from spline_rules import Side, get_game
 
+    from ..config import read_engine
     from ..engines.bundled import start_strongest
     from ..engines.client import EngineClient
-    from ..engines.notation import read_engine
     from ..engines.thinker import Thinker
     from ..human.opponent import Opponent
     from ..human.sitting import Sitting
@@ -51,7 +51,7 @@ def command(side: str, game_name: str, size: int, movetime_ms: int, words: tuple
         def seat(client: EngineClient) -> Opponent:
             return Opponent(watcher.enter_context(Thinker(client, watcher)), Limit(movetime_ms=movetime_ms))
 
-        client = EngineClient(read_engine(words), game) if words else start_strongest(game)
+        client = EngineClient(read_engine(words).spec, game) if words else start_strongest(game)
         adviser = cache(lambda: seat(start_strongest(game)))
         sitting = Sitting(game, Side(side), seat(client), lambda variation: adviser()(variation))
         Prompt(sitting, client.spec.name).run()

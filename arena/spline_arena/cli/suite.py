@@ -47,7 +47,7 @@ def command(
       arena suite bot bot@HEAD --book practice.txt
     """
     from ..books.book_file import Book
-    from ..engines.notation import read_engine
+    from ..config import read_engine
     from ..model.tournament import Limit
     from ..presentation.suite import as_json
     from ..solving.solver import require_solver
@@ -58,7 +58,7 @@ def command(
     from ..terminal.watcher import Watcher
 
     game = get_game(game_name, size)
-    specs = [read_engine([word]) for word in (engine, baseline) if word is not None]
+    specs = [read_engine(word).spec for word in (engine, baseline) if word is not None]
     if movetime_ms or nodes or depth:
         specs = [replace(spec, limit=Limit(movetime_ms, nodes, depth)) for spec in specs]
     require_solver(game)

@@ -5,6 +5,7 @@ Scalars stay as they were typed, because YAML's own guesses turn `no` into false
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,9 @@ MOST_NODES = 100_000
 Place = tuple[str | int, ...]
 
 _TOO_DEEP = f"nesting is deeper than the limit of {DEEPEST_NESTING} levels"
+_FENCE = re.compile(r"(```|~~~)[^`]*`*")
 _SYNTAX_HINTS = (
+    (r"^\s*(```|~~~)", "this is a Markdown fence; keep only the lines of the config"),
     (r"^\s*\t|[:-]\t", "this line has a tab; YAML needs spaces"),
     (r":\s+\{python\}", 'a command that starts with {python} needs quotes, as in "{python} bot.py"'),
     (r"^[\s-]*\w+:\S", "put a space after the colon"),
@@ -55,8 +58,17 @@ class _LimitPassed(yaml.MarkedYAMLError):
     pass
 
 
+@dataclass
+class _Unreadable(Exception):
+    line: int
+    cause: str
+
+
 class Document:
-    """`data` holds dicts, lists, str, and None for a value that was left out."""
+    """`data` holds dicts, lists, str, and None for a value that was left out.
+
+    Overrides count as lines too, from -1 down. `engine_folders` has the entries that came from another config.
+    """
 
     def __init__(self, source: Path | Mapping[str, object]) -> None:
         self.path = source if isinstance(source, Path) else None
@@ -64,27 +76,57 @@ class Document:
         self.problems: list[tuple[int, str]] = []
         self._lines: dict[Place, int] = {(): 1}
         self._nodes = 0
+        self._overrides: list[str] = []
+        self.engine_folders: dict[int, Path] = {}
         self.data: Any = self._read(self.path) if self.path else as_typed(source)
 
     def where(self, line: int) -> str:
+        if line < 0:
+            return self._overrides[-line - 1]
         return f"{self.path}:{line}" if self.path else "config"
-
-    def _read(self, path: Path) -> Any:
-        text = read_text(path, LARGEST_CONFIG_MIB)
-        try:
-            if unreadable := yaml.reader.Reader.NON_PRINTABLE.search(text):
-                line = text.count("\n", 0, unreadable.start()) + 1
-                raise BadInput(f"{path}:{line}: remove the control character {unreadable[0]!a}")
-            root = _Composer(text).get_single_node()
-            return self._convert(root, (), 1) if root else None
-        except yaml.MarkedYAMLError as error:
-            line, cause = _explain(error, text.split("\n"))
-            raise BadInput(f"{path}:{line}: {cause}") from None
 
     def line_of(self, place: Place) -> int:
         while place not in self._lines:
             place = place[:-1]
         return self._lines[place]
+
+    def is_overridden(self, place: Place) -> bool:
+        return self.line_of(place) < 0
+
+    def read_override(self, origin: str, place: Place, text: str, as_yaml: bool) -> Any:
+        """The value in `text`. From now on `origin` is blamed for that place, and for the section that holds it."""
+        self._overrides.append(origin)
+        line, lines, problems = -len(self._overrides), self._lines, self.problems
+        self._lines, self.problems = {}, []
+        try:
+            value = self._parse(text, place) if as_yaml else text or None
+        except _Unreadable as error:
+            raise BadInput(f"{origin}: {error.cause}") from None
+        self.problems = problems + [(line, cause) for _, cause in self.problems]
+        self._lines = {known: number for known, number in lines.items() if known[: len(place)] != place}
+        self._lines[place] = line
+        for depth in range(1, len(place)):
+            if place[:depth] not in lines or place[depth - 1] in ("limit", "sprt", "options"):
+                self._lines[place[:depth]] = line
+        if place == ("engines",):
+            self.engine_folders = {}
+        return value
+
+    def _read(self, path: Path) -> Any:
+        try:
+            return self._parse(_without_fence(read_text(path, LARGEST_CONFIG_MIB)), ())
+        except _Unreadable as error:
+            raise BadInput(f"{path}:{error.line}: {error.cause}") from None
+
+    def _parse(self, text: str, place: Place) -> Any:
+        if unreadable := yaml.reader.Reader.NON_PRINTABLE.search(text):
+            line = text.count("\n", 0, unreadable.start()) + 1
+            raise _Unreadable(line, f"remove the control character {unreadable[0]!a}")
+        try:
+            root = _Composer(text).get_single_node()
+            return self._convert(root, place, 1) if root else None
+        except yaml.MarkedYAMLError as error:
+            raise _Unreadable(*_explain(error, text.split("\n"))) from None
 
     def _convert(self, node: yaml.Node, place: Place, depth: int) -> Any:
         self._nodes += 1
@@ -135,6 +177,16 @@ def as_typed(value: object, depth: int = 1) -> Any:
     if isinstance(value, bool):
         return str(value).lower()
     return None if value is None else str(value)
+
+
+def _without_fence(text: str) -> str:
+    """Blank the fence of a config that was pasted from Markdown, or either half of it. Lines keep their numbers."""
+    lines = text.split("\n")
+    written = [number for number, line in enumerate(lines) if line.strip() and not line.lstrip().startswith("#")]
+    for number in written[:1] + written[-1:]:
+        if _FENCE.fullmatch(lines[number].strip()):
+            lines[number] = ""
+    return "\n".join(lines)
 
 
 def _line(node: yaml.Node) -> int:

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from pydantic import ValidationError
 
@@ -17,7 +19,11 @@ from ..support.errors import BadInput
 from ..support.text import printable, suggestion
 from .document import Document
 from .model import Board, Config, EngineSection, LimitSection, TimeoutsSection
+from .overrides import apply_overrides
 from .problems import add_entrant_problems, add_validation_problems, list_problems
+
+ConfigSource = Path | Mapping[str, object] | Document
+Keys = TypeVar("Keys", bound=Config)
 
 
 def find_config(name: Path) -> Path:
@@ -33,33 +39,59 @@ def find_config(name: Path) -> Path:
     raise BadInput(f"there is no config {name} here, in configs/ or bundled; {suggestion(name.name, known)}")
 
 
-def load_config(source: Path | Mapping[str, object]) -> tuple[Tournament, list[Opening]]:
-    """Read a file, or a mapping with a config's keys. Raises BadInput with every problem of it and of its book."""
-    document = Document(source)
+@dataclass(frozen=True)
+class CheckedConfig(Generic[Keys]):
+    """`keys` also has those that its model adds to a tournament's. `book` is None where the openings are random."""
+
+    keys: Keys
+    tournament: Tournament
+    book: Sequence[Opening] | None
+
+    def openings(self, pairs: int | None = None) -> list[Opening]:
+        """For so many pairs of games, or else for one match."""
+        tournament = self.tournament
+        return choose_openings(self.book, tournament.rules, pairs or tournament.games // 2, tournament.seed)
+
+
+def load_config(source: ConfigSource, overrides: Sequence[str] = ()) -> tuple[Tournament, list[Opening]]:
+    checked = check_config(source, Config, overrides)
+    return checked.tournament, checked.openings()
+
+
+def check_config(source: ConfigSource, model: type[Keys], overrides: Sequence[str] = ()) -> CheckedConfig[Keys]:
+    """Read a file, or a mapping with a config's keys. Raises BadInput with every problem of it and of its book.
+
+    A subclass of Config varies the checks: it may add keys, and change `fewest_engines` and `most_engines`.
+    """
+    document = source if isinstance(source, Document) else Document(source)
+    if document.data is None and not model.fewest_engines:
+        document.data = {}
     if not isinstance(document.data, dict):
         found = "is empty" if document.data is None else "is not a mapping of key: value lines"
-        raise BadInput(
-            f"{document.where(1)}: the config {found}; it needs at least engines: with a list of two engines"
-        )
+        needed = "two engines" if model.fewest_engines == 2 else "engines"
+        raise BadInput(f"{document.where(1)}: the config {found}; it needs at least engines: with a list of {needed}")
+    if not model.fewest_engines and document.data.get("engines") is None:
+        document.data["engines"] = []
+    apply_overrides(document, overrides)
     config = None
     try:
-        config = Config.model_validate(document.data)
+        config = model.model_validate(document.data)
     except ValidationError as error:
-        add_validation_problems(document, error.errors())
-    add_entrant_problems(document)
+        add_validation_problems(document, error.errors(), model)
+    add_entrant_problems(document, model)
     openings, book, book_problems = _read_openings(document)
     if config is None or document.problems or book_problems:
         problems = list_problems(document) + book_problems
         raise BadInput("\n".join(problems if len(problems) == 1 else [f"{len(problems)} problems", *problems]))
-    tournament = _resolve(config, document, openings)
-    return tournament, choose_openings(book, tournament.rules, tournament.games // 2, tournament.seed)
+    return CheckedConfig(config, _resolve(config, document, openings), book)
 
 
 def _read_openings(document: Document) -> tuple[str, Sequence[Opening] | None, list[str]]:
     try:
         board = Board.model_validate(document.data)
         game = get_game(board.game, board.size)
-        source = find_source(board.openings, game, document.folder)
+        typed_here = document.is_overridden(("openings",))
+        source = find_source(board.openings, game, Path() if typed_here else document.folder)
         return source, read_source(source, game), []
     except ValidationError:
         pass  # These errors are the config's too, and are already listed.
@@ -72,9 +104,13 @@ def _read_openings(document: Document) -> tuple[str, Sequence[Opening] | None, l
 
 def _resolve(config: Config, document: Document, openings: str) -> Tournament:
     timeouts = config.timeouts or TimeoutsSection()
-    base = os.path.abspath(document.folder)
+    bases = [
+        os.path.abspath(document.engine_folders.get(index, document.folder)) for index in range(len(config.engines))
+    ]
     return Tournament(
-        engines=tuple(_resolve_engine(engine, config.limit, base) for engine in config.engines),
+        engines=tuple(
+            _resolve_engine(engine, config.limit, base) for engine, base in zip(config.engines, bases, strict=True)
+        ),
         name=config.name or (printable(document.path.stem) if document.path else Tournament.name),
         game=config.game,
         size=config.size,

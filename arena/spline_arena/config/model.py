@@ -1,7 +1,7 @@
 """The keys of a config. The JSON Schema is generated from here."""
 
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
@@ -157,6 +157,9 @@ class Config(Board):
     """A spline-arena tournament."""
 
     model_config = ConfigDict(extra="forbid")
+
+    fewest_engines: ClassVar[int] = 2
+    most_engines: ClassVar[int] = MOST_ENGINES
 
     name: Name = about("Defaults to the file's name.")
     format: Annotated[str, *one_of(FORMATS)] = about("Who plays whom.", Tournament.format)

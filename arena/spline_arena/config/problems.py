@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -27,28 +26,31 @@ _EXAMPLES = {
 _OTHER_NAMES = {"cmd": "command", "args": "command", "tc": "limit", "book": "openings", "threads": "concurrency"}
 
 
-def add_validation_problems(document: Document, errors: list[ErrorDetails]) -> None:
+def add_validation_problems(document: Document, errors: list[ErrorDetails], model: type[Config]) -> None:
     for error in errors[: MOST_PROBLEMS_SHOWN + 1]:
-        document.problems.append((document.line_of(error["loc"]), _describe(error)))
+        document.problems.append((document.line_of(error["loc"]), _describe(error, model)))
 
 
-def add_entrant_problems(document: Document) -> None:
+def add_entrant_problems(document: Document, model: type[Config]) -> None:
     """Check the engines as a group. This reads the raw entries, so that an error in one does not hide these."""
     engines = document.data.get("engines")
     if not isinstance(engines, list):
         return
     line = document.line_of(("engines",))
     kind = {squash(name): kind for name, kind in FORMATS.items()}.get(squash(str(document.data.get("format"))))
-    if not 2 <= len(engines) <= MOST_ENGINES:
-        document.problems.append((line, f"engines: list at least 2 and at most {MOST_ENGINES:,}, not {len(engines)}"))
+    fewest, most = model.fewest_engines, model.most_engines
+    if not fewest <= len(engines) <= most:
+        wanted = f"exactly {most}" if fewest == most else f"at least {fewest} and at most {most:,}"
+        document.problems.append((line, f"engines: list {wanted}, not {len(engines)}"))
     elif kind and kind.exact_engines not in (None, len(engines)):
         exactly = f"engines: format {kind.name} compares exactly {kind.exact_engines}, not {len(engines)}"
         document.problems.append((line, exactly))
     first_lines: dict[str, int] = {}
     for name, line in _engine_names(document, engines):
         if name in first_lines:
-            twice = f"duplicate engine name {name!r}, first on line {first_lines[name]}; give each its own name"
-            document.problems.append((line, twice))
+            earlier, later = sorted((first_lines[name], line), key=lambda number: number < 0)
+            first = f", first on line {earlier}" if document.path and earlier > 0 else ""
+            document.problems.append((later, f"duplicate engine name {name!r}{first}; give each its own name"))
         first_lines.setdefault(name, line)
 
 
@@ -58,18 +60,26 @@ def list_problems(document: Document) -> list[str]:
     return lines + ([f"{document.path or 'config'}: and more"] if len(problems) > MOST_PROBLEMS_SHOWN else [])
 
 
+def engine_name(entry: Any) -> str | None:
+    """The name of an entry that is not yet checked, if it has a sound one."""
+    try:
+        return EngineIdentity.model_validate(entry).shown_name
+    except ValidationError:
+        return None
+
+
 def _engine_names(document: Document, engines: list[Any]) -> Iterator[tuple[str, int]]:
     for index, entry in enumerate(engines[:MOST_ENGINES]):
-        with suppress(ValidationError):
-            yield EngineIdentity.model_validate(entry).shown_name, document.line_of(("engines", index, "name"))
+        if name := engine_name(entry):
+            yield name, document.line_of(("engines", index, "name"))
 
 
-def _describe(error: ErrorDetails) -> str:
+def _describe(error: ErrorDetails, model: type[Config]) -> str:
     place = error["loc"]
     key = next((shorten(part, 40) for part in reversed(place) if isinstance(part, str)), "")
     match error["type"]:
         case "extra_forbidden":
-            return _describe_unknown_key(key, _keys_at(place[:-1]))
+            return _describe_unknown_key(key, _keys_at(place[:-1], model))
         case "missing":
             return f"{key} is missing; it is {_EXAMPLES[key]}"
         case "value_error":
@@ -89,8 +99,7 @@ def _describe_unknown_key(key: str, known: list[str]) -> str:
     return f"unknown key {key!r}; {suggestion(meant if meant in known else key, known)}"
 
 
-def _keys_at(place: Place) -> list[str]:
-    section: type[BaseModel] = Config
+def _keys_at(place: Place, section: type[BaseModel]) -> list[str]:
     for part in place:
         if isinstance(part, str):
             annotation: Any = section.model_fields[part].annotation

@@ -1,0 +1,36 @@
+"""The config that a few ENGINEs stand for."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from itertools import count
+
+from ..support.text import printable
+from .document import Document
+from .fields import LONGEST_NAME
+from .notation import NamedEngine
+
+
+def config_of(engines: Sequence[NamedEngine], settings: Mapping[str, object]) -> Document:
+    """The first folder's defaults, then `settings`. All the engines get the same limit, so that the match is fair."""
+    defaults = next((engine.defaults for engine in engines if engine.folder), {})
+    entries = [deepcopy(engine.entry) | {"name": name} for engine, name in zip(engines, _names(engines), strict=True)]
+    document = Document({**defaults, **settings, "engines": entries})
+    document.engine_folders = {index: engine.folder for index, engine in enumerate(engines) if engine.folder}
+    return document
+
+
+def _names(engines: Sequence[NamedEngine]) -> list[str]:
+    """Engines of one name go by what was typed for them, and by a number too if that was the same."""
+    uses = Counter(engine.spec.name for engine in engines)
+    spellings = Counter(name for name, _ in {(engine.spec.name, engine.typed) for engine in engines})
+    names: list[str] = []
+    for engine in engines:
+        name = engine.spec.name
+        if spellings[name] > 1:
+            name = printable(engine.typed).strip().removeprefix("./").rstrip("/")[-(LONGEST_NAME - 5) :].strip()
+        if name in names:
+            numbered = (f"{name[: LONGEST_NAME - 5]}-{number}" for number in count(2))
+            name = next(other for other in numbered if other not in names and other not in uses)
+        names.append(name)
+    return names

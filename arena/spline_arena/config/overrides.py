@@ -1,0 +1,86 @@
+"""`--set KEY=VALUE`: changes to a config, made before it is checked, so that its own checks apply to them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..model.tournament import PYTHON
+from ..support.errors import BadInput
+from ..support.text import shorten, suggestion
+from .document import Document, Place
+from .model import Config, EngineSection, LimitSection
+from .problems import engine_name
+
+REMOVE = "null"
+# The names in these are an engine's own, and may hold dots.
+_OPEN_SECTIONS = ("options", "env")
+
+
+def apply_overrides(document: Document, overrides: Sequence[str]) -> None:
+    own_limits: set[Place] = set()
+    for override in overrides:
+        origin = f"--set {shorten(override, 80)}"
+        key, equals, text = (part.strip() for part in override.partition("="))
+        try:
+            if not key or not equals:
+                raise ValueError("write KEY=VALUE, as in games=200 or limit.nodes=1000")
+            place = _place_of(key, document.data)
+            section = _section_at(place[:-1], document.data)
+        except ValueError as error:
+            raise BadInput(f"{origin}: {error}") from None
+        if text == REMOVE and isinstance(section, dict):
+            section.pop(place[-1], None)
+            continue
+        if place[-2:-1] == ("limit",) and place[:-1] not in own_limits and _is_another_kind(place[-1], section):
+            section.clear()
+        own_limits |= {place, place[:-1]}
+        section[place[-1]] = document.read_override(origin, place, text, as_yaml=_is_structured(text))
+
+
+def _is_structured(text: str) -> bool:
+    """Anything else is taken as typed, so that a colon or a # in it needs no second layer of quotes."""
+    return text.startswith(("{", "[", '"', "'")) and not text.startswith(PYTHON)
+
+
+def _is_another_kind(key: str | int, limit: dict[str, Any]) -> bool:
+    """Whoever asks for nodes in place of a time does not want the time to cut the search short as well."""
+    return key in LimitSection.model_fields and key not in limit and key != "increment"
+
+
+def _place_of(key: str, data: dict[str, Any]) -> Place:
+    """An engine is found by its name, or by its place from 0. `engines.` may be left out before a name."""
+    first = key.partition(".")[0]
+    entries = data["engines"] if isinstance(data.get("engines"), list) else []
+    names = {name: index for index, entry in enumerate(entries) if (name := engine_name(entry))}
+    if key == "engines" or (first in Config.model_fields and first != "engines"):
+        return tuple(key.split("."))
+    rest = key.removeprefix("engines.")
+    handles = names if rest == key else {str(index): index for index in range(len(entries))} | names
+    if matching := [name for name in handles if f"{rest}.".startswith(f"{name}.")]:
+        name = max(matching, key=len)
+        return ("engines", handles[name], *_engine_keys(name, rest[len(name) + 1 :]))
+    if first in EngineSection.model_fields and names:
+        raise ValueError(f"say which engine's, as in {next(iter(names))}.{key}")
+    if rest != key or any(part in EngineSection.model_fields for part in key.split(".")[1:2]):
+        wanted = rest.partition(".")[0]
+        raise ValueError(f"there is no engine {wanted!r}; {suggestion(wanted, names)}")
+    return tuple(key.split("."))
+
+
+def _engine_keys(name: str, key: str) -> list[str]:
+    section, dot, inner = key.partition(".")
+    if not key:
+        raise ValueError(f"say which of its keys, as in {name}.options.Hash or {name}.limit.nodes")
+    if section not in EngineSection.model_fields and section[:1].isupper():
+        raise ValueError(f"an engine's option is set as {name}.options.{key}")
+    return [section, inner] if section in _OPEN_SECTIONS and dot else key.split(".")
+
+
+def _section_at(place: Place, data: Any) -> Any:
+    for depth, key in enumerate(place):
+        # A single word, as in `openings: hard`, gives way to the keys that are set in its place.
+        if isinstance(key, str) and not isinstance(data.get(key), dict | list):
+            data[key] = {}
+        data = data[key]
+        if isinstance(data, list) and place[: depth + 1] != ("engines",):
+            raise ValueError(f"{key} is a list, so set it whole, as in {key}=[a, b]")
+    return data
