@@ -190,12 +190,13 @@ class AlphaBeta:
     @cfunc
     @inline
     def _rank_moves(self, node: Node, count: Int, side: Int, first_move: Int) -> Void:
+        moves, ranks, history = node.moves, node.ranks, self._history
         for index in range(count):
-            move = node.moves[index]
-            node.ranks[index] = (
+            move = moves[index]
+            ranks[index] = (
                 FIRST_RANK
                 if move == first_move
-                else self._heuristics.rank(node, move) + self._history[history_slot(move, side)]
+                else self._heuristics.rank(node, move) + history[history_slot(move, side)]
             )
 
     @cfunc

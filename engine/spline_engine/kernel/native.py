@@ -42,7 +42,8 @@ def _unchanged(decorated: _Decorated) -> _Decorated:
     return decorated
 
 
-# Cython's own decorators: a C class, a class with no subclass, a C function, and one that Python can call too.
+# Cython's own decorators: a C class, a class or method that is never overridden, a C function,
+# and one that Python can call too.
 cclass = final = cfunc = ccall = inline = _unchanged
 
 popcount: Callable[[int], int] = int.bit_count

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .budget import Budget
 from .hashing import Dice
-from .native import Cells, Flag, Int, IntArray, Void, Word, ccall, cclass, cfunc, inline, ints_in, lowest
+from .native import Cells, Flag, Int, IntArray, Void, Word, ccall, cclass, cfunc, final, inline, ints_in, lowest
 
 # The state of a game, for the side to move. A finished game's state is also its worth in half points.
 LOST = 0
@@ -98,6 +98,7 @@ class Node:
                 leaves += self.child.count_leaves(depth - 1, budget)
         return leaves
 
+    @final
     @cfunc
     @inline
     def add_moves(self, count: Int, first_code: Int, targets: Cells) -> Int:
@@ -108,14 +109,15 @@ class Node:
             targets &= targets - 1
         return count
 
+    @final
     @cfunc
     @inline
     def pick_best(self, index: Int, count: Int) -> Int:
         """Swap the best-ranked move from `index` on into that place, and return it. Most nodes need only the first."""
-        best = index
+        best, best_rank = index, self.ranks[index]
         for other in range(index + 1, count):
-            if self.ranks[other] > self.ranks[best]:
-                best = other
+            if self.ranks[other] > best_rank:
+                best, best_rank = other, self.ranks[other]
         self.moves[index], self.moves[best] = self.moves[best], self.moves[index]
         self.ranks[index], self.ranks[best] = self.ranks[best], self.ranks[index]
         return self.moves[index]

@@ -6,7 +6,7 @@ from spline_engine.tables.patterns import Patterns, Weights
 
 from .board import Board
 from .heuristics import Heuristics
-from .native import Flag, Int, IntArray, Ints128, Void, cclass, cfunc, inline, ints_in
+from .native import Flag, Int, IntArray, Ints128, Void, cclass, cfunc, final, inline, ints_in
 from .node import Node
 
 HAVING_THE_MOVE = 0
@@ -46,6 +46,7 @@ class PatternHeuristics(Heuristics):
         self._explaining = False
         return [(name, role, sign) for pattern, role, sign in self._seen for name in self._patterns.terms[pattern]]
 
+    @final
     @cfunc
     @inline
     def see(self, pattern: Int, role: Int, sign: Int) -> Int:

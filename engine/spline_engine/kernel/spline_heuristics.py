@@ -34,11 +34,17 @@ class SplineHeuristics(PatternHeuristics):
     def evaluate(self, node: Node) -> Int:
         spline: SplineNode = node  # type: ignore[assignment]
         role: Int = spline.has_parity
-        return (
+        empty = spline.mine & spline.theirs
+        total = (
             self.see(HAVING_THE_MOVE, role, 1)
-            + self._worth_of_side(spline, spline.mine, spline.my_threats, role, 1)
-            + self._worth_of_side(spline, spline.theirs, spline.their_threats, 1 - role, -1)
+            + self._worth_of_side(spline, spline.mine ^ empty, spline.my_threats, role, 1)
+            + self._worth_of_side(spline, spline.theirs ^ empty, spline.their_threats, 1 - role, -1)
         )
+        while empty:
+            pattern = self._pattern_of(spline, lowest(empty))
+            total += self.see(pattern, role, 1) + self.see(pattern, 1 - role, -1)
+            empty &= empty - 1
+        return total
 
     @cfunc
     @inline
@@ -48,9 +54,12 @@ class SplineHeuristics(PatternHeuristics):
             total += self.see(self.first_of_cell[lowest(threats)], role, sign)
             threats &= threats - 1
         while lines:
-            line = lowest(lines)
-            gaps = self.board.line_cells[line] & ~node.filled
-            state = 8 * popcount(gaps) + popcount(gaps & ~node.playable)
-            total += self.see(self.first_of_line[line] + state, role, sign)
+            total += self.see(self._pattern_of(node, lowest(lines)), role, sign)
             lines &= lines - 1
         return total
+
+    @cfunc
+    @inline
+    def _pattern_of(self, node: SplineNode, line: Int) -> Int:
+        gaps = self.board.line_cells[line] & ~node.filled
+        return self.first_of_line[line] + 8 * popcount(gaps) + popcount(gaps & ~node.playable)

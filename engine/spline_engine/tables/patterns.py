@@ -33,9 +33,11 @@ class Patterns:
         for pattern, names in self.terms.items():
             scale = line_weight if pattern >= self._first_for_lines else 1
             bonus = centre_bonus if pattern in self._central else 0
-            for role in (0, 1):
-                worth = sum(weights[name][role] for name in names if name in weights)
-                worths[2 * pattern + role] = round(scale * worth) + bonus
+            first = second = 0
+            for name in names:
+                weight = weights.get(name, (0, 0))
+                first, second = first + weight[0], second + weight[1]
+            worths[2 * pattern : 2 * pattern + 2] = round(scale * first) + bonus, round(scale * second) + bonus
         return worths
 
     def _add(self, places: list[tuple[int, str]], describe: Describe) -> list[int]:
