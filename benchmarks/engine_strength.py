@@ -1,6 +1,8 @@
-"""alphabeta and perfect against Monte Carlo players on the hard books, played by the arena.
+"""alphabeta and perfect against Monte Carlo players on each game's default openings, played by the arena.
 
-python benchmarks/engine_strength.py [GAMES]
+python benchmarks/engine_strength.py [GAMES [GAME...]]
+
+GAMES is the number for each row. Naming games, such as `pylos spire`, leaves out the rows of the others.
 """
 
 import json
@@ -13,6 +15,7 @@ from harness import arena, played
 from kernel_speed import build_baseline
 
 EQUAL_TIME = {"movetime": "30ms"}
+SHORT_EQUAL_TIME = {"movetime": "10ms"}
 
 Entry = dict[str, Any]
 
@@ -21,11 +24,15 @@ def matches(baseline: Path) -> list[tuple[str, int, Entry, Entry]]:
     their_mcts = {"name": "baseline", "command": [str(baseline), "mcts"]}
     our_mcts = {"name": "mcts", "builtin": "mcts", "limit": EQUAL_TIME}
     alphabeta = {"name": "alphabeta", "builtin": "alphabeta", "limit": EQUAL_TIME}
+    quick = [{**engine, "limit": SHORT_EQUAL_TIME} for engine in (alphabeta, our_mcts)]
     return [
         ("spline", 4, {"name": "perfect", "builtin": "perfect"}, {**their_mcts, "limit": {"nodes": 25_000}}),
         ("spline", 5, alphabeta, {**their_mcts, "limit": EQUAL_TIME}),
         ("spline", 6, alphabeta, our_mcts),
         ("spline-plus", 4, alphabeta, our_mcts),
+        ("pylos", 4, *quick),
+        ("spire", 4, *quick),
+        ("spargo", 4, *quick),
     ]
 
 
@@ -42,7 +49,8 @@ def main() -> None:
     games = int(sys.argv[1]) if len(sys.argv) > 1 else 200
     with tempfile.TemporaryDirectory() as folder:
         for match in matches(build_baseline(Path(folder))):
-            print(play(*match, games), flush=True)
+            if not sys.argv[2:] or match[0] in sys.argv[2:]:
+                print(play(*match, games), flush=True)
 
 
 if __name__ == "__main__":
