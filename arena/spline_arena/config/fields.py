@@ -67,6 +67,13 @@ def _memory(value: Any) -> int:
     return size
 
 
+def _switch(value: Any) -> bool:
+    word = scalar(value).lower()
+    if word not in ("true", "yes", "on", "false", "no", "off"):
+        raise ValueError(f"write true or false, not {shorten(value, 40)!r}")
+    return word in ("true", "yes", "on")
+
+
 def _reader(read: Callable[[Any], Any], schema: dict[str, Any]) -> tuple[PlainValidator, WithJsonSchema]:
     return PlainValidator(read), WithJsonSchema(schema)
 
@@ -123,4 +130,5 @@ Text = Annotated[str, *_reader(scalar, _SCALAR)]
 Line = Annotated[str, *_reader(_one_line, _SCALAR)]
 Name = Annotated[str, *_reader(_name, _SCALAR)]
 Command = Annotated[tuple[str, ...], *_reader(_command, {"type": ["string", "array"], "items": _SCALAR})]
+Switch = Annotated[bool, *_reader(_switch, {"type": ["boolean", "string"]})]
 Memory = Annotated[int, *_reader(_memory, {"type": "string", "examples": ["512MB"]})]

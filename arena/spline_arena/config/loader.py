@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from spline_rules import get_game
 
 from ..books.choice import choose_openings, find_source, read_source
+from ..engines.sandbox import in_the_sandbox
 from ..formats import FORMATS
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Limit, SprtSettings, Timeouts, Tournament, builtin_command
@@ -18,7 +19,7 @@ from ..support.bundled import configs_folder
 from ..support.errors import BadInput
 from ..support.text import printable, suggestion
 from .document import Document
-from .model import Board, Config, EngineSection, LimitSection, TimeoutsSection
+from .model import Board, Config, EngineSection, TimeoutsSection
 from .overrides import apply_overrides
 from .problems import add_entrant_problems, add_validation_problems, list_problems
 
@@ -107,10 +108,9 @@ def _resolve(config: Config, document: Document, openings: str) -> Tournament:
     bases = [
         os.path.abspath(document.engine_folders.get(index, document.folder)) for index in range(len(config.engines))
     ]
-    return Tournament(
-        engines=tuple(
-            _resolve_engine(engine, config.limit, base) for engine, base in zip(config.engines, bases, strict=True)
-        ),
+    engines = tuple(_resolve_engine(engine, config, base) for engine, base in zip(config.engines, bases, strict=True))
+    tournament = Tournament(
+        engines=engines,
         name=config.name or (printable(document.path.stem) if document.path else Tournament.name),
         game=config.game,
         size=config.size,
@@ -118,15 +118,20 @@ def _resolve(config: Config, document: Document, openings: str) -> Tournament:
         games=config.games or FORMATS[config.format].usual_games,
         openings=printable(openings),
         concurrency=config.concurrency,
+        cores=config.cores,
+        sandbox=config.sandbox,
+        pause=config.pause,
+        memory_bytes=config.memory,
         seed=config.seed,
         timeouts=Timeouts(timeouts.startup, timeouts.move, timeouts.margin, timeouts.build, timeouts.quit),
         rounds=config.rounds,
         sprt=SprtSettings(**dict(config.sprt or {})),
     )
+    return in_the_sandbox(tournament, with_own_config=document.engine_folders) if config.sandbox else tournament
 
 
-def _resolve_engine(engine: EngineSection, usual_limit: LimitSection | None, base: str) -> EngineSpec:
-    limit = engine.limit or usual_limit
+def _resolve_engine(engine: EngineSection, config: Config, base: str) -> EngineSpec:
+    limit = engine.limit or config.limit
     return EngineSpec(
         name=engine.shown_name,
         command=engine.command or builtin_command(engine.builtin),
@@ -140,5 +145,6 @@ def _resolve_engine(engine: EngineSection, usual_limit: LimitSection | None, bas
         outputs=tuple(engine.outputs),
         env=engine.env,
         options=engine.options,
-        memory_bytes=engine.memory,
+        memory_bytes=engine.memory or config.memory,
+        pause=config.pause,
     )

@@ -10,7 +10,19 @@ from spline_rules import game_names, get_game
 from ..formats import FORMATS
 from ..model.tournament import BUILTIN_ENGINES, MOST_GAMES, PYTHON, SprtSettings, Timeouts, Tournament
 from ..support.text import printable
-from .fields import LONGEST_NAME, Command, Line, Memory, Name, Text, milliseconds, number_between, one_of, whole_number
+from .fields import (
+    LONGEST_NAME,
+    Command,
+    Line,
+    Memory,
+    Name,
+    Switch,
+    Text,
+    milliseconds,
+    number_between,
+    one_of,
+    whole_number,
+)
 
 MOST_ENGINES = 1000
 MOST_CONCURRENCY = 1024
@@ -170,6 +182,10 @@ class Config(Board):
     sprt: SprtSection = about("For sprt.")
     limit: LimitSection = about("For engines without their own. Defaults to a movetime of 100ms.")
     concurrency: Annotated[int, *whole_number(1, MOST_CONCURRENCY)] = about("Games at once. Defaults to the cores.")
+    cores: Annotated[int, *whole_number(1, MOST_CONCURRENCY)] = about("Cores that each game has to itself.")
+    sandbox: Switch = about("Build and run every engine in a sandbox, paused off its turn.", Tournament.sandbox)
+    pause: Switch = about("Give an engine no CPU off its turn. The sandbox always does this.", Tournament.pause)
+    memory: Memory = about("A cap on the memory in use, for engines without their own. In the sandbox: 1GB.")
     seed: Annotated[int, *whole_number(0, 2**64)] = about(
         "Chooses the openings and seeds the engines.", Tournament.seed
     )

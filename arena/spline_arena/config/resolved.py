@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from ..engines.launch import locate_listed
+from ..formats import FORMATS
 from ..model.tournament import BUILTIN_ENGINES, EngineSpec, Tournament, builtin_command
 
 HEADING = "# This run's settings, for reading or for a new run. `arena resume` does not read this file.\n"
@@ -19,10 +20,13 @@ def resolved_config(tournament: Tournament, book: str) -> str:
         "size": tournament.size,
         "format": tournament.format,
         "games": tournament.games,
-        "rounds": tournament.rounds,
-        "sprt": asdict(tournament.sprt) if tournament.format == "sprt" else None,
+        **{key: asdict(tournament)[key] for key in FORMATS[tournament.format].own_keys},
         "openings": book,
         "concurrency": tournament.concurrency,
+        "cores": tournament.cores,
+        "sandbox": tournament.sandbox or None,
+        "pause": tournament.pause or None,
+        "memory": _size(tournament.memory_bytes),
         "seed": tournament.seed,
         "timeouts": _with_units(asdict(tournament.timeouts)),
         "engines": [_engine(engine) for engine in tournament.engines],
@@ -46,9 +50,13 @@ def _engine(spec: EngineSpec) -> dict[str, Any]:
         "env": dict(spec.env),
         "files": [str(locate_listed(spec, file)) for file in spec.files],
         "outputs": list(spec.outputs),
-        "memory": spec.memory_bytes and f"{spec.memory_bytes >> 10}KB",
+        "memory": _size(spec.memory_bytes),
     }
     return {key: value for key, value in settings.items() if value}
+
+
+def _size(memory_bytes: int | None) -> str | None:
+    return f"{memory_bytes >> 10}KB" if memory_bytes else None
 
 
 def _with_units(fields: dict[str, int]) -> dict[str, int | str]:

@@ -76,6 +76,7 @@ class EngineClient:
             self._setup = encode(*self._settings.in_force.values())
             self._ask_if_ready(self._setup + b"isready\n")
             self._read_readyok()
+            self._warnings_taken = len(self.warnings)
         except EngineFailure as failure:
             fault = diagnose(self.process, self._launch, failure, b"ugi\n" + self._setup, "failed its handshake")
             notes = "".join(f"\nNote: {hint}" for hint in hints_for(spec, fault.stderr))
@@ -188,6 +189,13 @@ class EngineClient:
             process.group.pause()
         after = self._after(position, move)
         return self.game.spelling(move), after, info, taken
+
+    def take_warnings(self) -> tuple[str, ...]:
+        """Those that are new since the handshake and the last call, each after the engine's name."""
+        if len(self.warnings) == self._warnings_taken:
+            return ()
+        new, self._warnings_taken = self.warnings[self._warnings_taken :], len(self.warnings)
+        return tuple(f"{self.spec.name}: {warning}" for warning in new)
 
     def error(self, failure: EngineFailure | str, note: str = "") -> EngineError:
         """The error for a failure, which ends the process, or for a misdeed that the caller has put in words."""

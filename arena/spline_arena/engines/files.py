@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+import time
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from ..model.tournament import PYTHON, EngineSpec
@@ -10,6 +12,7 @@ from .companions import companions
 from .launch import BUILDS_FOLDER, build_folder, locate, locate_listed, missing_file, with_home, working_folder
 
 BUNDLED = "the bundled engines of spline-arena"
+COARSEST_FILE_TIME_NS = 2 * 10**9
 _NO_PART_OF_A_PROGRAM = ("__pycache__", ".git", BUILDS_FOLDER)
 
 
@@ -56,6 +59,18 @@ def changed_files(before: Mapping[str, str], now: Mapping[str, str]) -> list[str
 
 
 def digest_of(path: Path) -> str:
+    """A file that has been at rest is read only once, as it may be a network of gigabytes."""
+    stamp = stamp_of(path)
+    is_at_rest = stamp and time.time_ns() - stamp[-1] > COARSEST_FILE_TIME_NS
+    return _remembered_digest(path, stamp) if is_at_rest else _read_digest(path)
+
+
+@lru_cache(maxsize=10_000)
+def _remembered_digest(path: Path, _stamp: tuple[int, ...]) -> str:
+    return _read_digest(path)
+
+
+def _read_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

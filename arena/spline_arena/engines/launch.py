@@ -25,6 +25,10 @@ class EngineRefused(ArenaError):
     """An engine cannot be built, started or set up for the game."""
 
 
+class SandboxUnavailable(EngineRefused):
+    """No fault of the engine's."""
+
+
 class Launch(NamedTuple):
     """An engine's program, or its build's."""
 

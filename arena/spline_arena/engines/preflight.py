@@ -11,6 +11,7 @@ from .client import EngineClient
 from .departures import Departures
 from .files import changed_files, fingerprint
 from .launch import EngineRefused, build_folder, doubts
+from .sandbox import require_sandbox
 from .system import one_guardian
 
 
@@ -21,7 +22,9 @@ class Preflight(NamedTuple):
 
 @one_guardian()
 def preflight(tournament: Tournament, announce: Callable[[str], None]) -> Preflight:
-    """Raises EngineRefused with the problem of every engine that has one."""
+    """Raises EngineRefused with every engine's problem. `announce` is given an engine's name as its build starts."""
+    if any(spec.sandbox for spec in tournament.engines):
+        require_sandbox()
     # Every build comes first, as one engine may run what another's build makes.
     unbuilt = _build_all(tournament, announce)
     problems = list(dict.fromkeys(unbuilt.values()))
@@ -52,7 +55,7 @@ def _build_all(tournament: Tournament, announce: Callable[[str], None]) -> dict[
     for specs in _alike(
         to_build, lambda spec: (spec.build, spec.base, spec.dir, spec.env, spec.sandbox, build_folder(spec))
     ):
-        announce(f"Building {specs[0].name}")
+        announce(specs[0].name)
         try:
             build(specs[0], tournament.timeouts)
             built += [(spec, fingerprint(spec)) for spec in specs]

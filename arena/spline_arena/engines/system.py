@@ -13,7 +13,6 @@ from contextvars import ContextVar
 from typing import Any
 
 from . import guardian
-from .machine import usable_cores as usable_cores
 
 started_groups: "ContextVar[set[ProcessGroup]]" = ContextVar("started_groups")
 """Where this is set, it collects the live groups that were started in that context."""

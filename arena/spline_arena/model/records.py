@@ -86,3 +86,5 @@ class GameRecord(NamedTuple):
     """White's and Black's, where the system tells."""
     transcript: str | None = None
     """Only under `--log`, on its way to a file. The store does not keep it."""
+    warnings: tuple[str, ...] = ()
+    """What the engines newly warned of, each after its engine's name, on its way to the user. Not kept either."""

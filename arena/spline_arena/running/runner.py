@@ -1,12 +1,12 @@
 """Joins a format, an executor and the store, until the run has all of its games."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from time import monotonic
 
 from ..formats import Format
-from ..model.events import Advanced, Listener
-from ..model.records import Match
+from ..model.events import Advanced, Listener, Warned
+from ..model.records import GameRecord, Match
 from ..store import RunWriter
 from .events import GamesStored
 from .executors.backlog import Backlog
@@ -16,7 +16,18 @@ SECONDS_BETWEEN_UPDATES = 0.2
 
 
 class Runner:
-    def __init__(self, run: RunWriter, schedule: Format, executor: Executor, listener: Listener) -> None:
+    """`vet` sees games before they are stored, and raises ArenaError if they must not be."""
+
+    def __init__(
+        self,
+        run: RunWriter,
+        schedule: Format,
+        executor: Executor,
+        listener: Listener,
+        vet: Callable[[Sequence[GameRecord]], None] | None = None,
+    ) -> None:
+        self._vet = vet
+        self._warned: set[str] = set()
         self._run = run
         self._schedule = schedule
         self._executor = executor
@@ -44,13 +55,21 @@ class Runner:
         backlog = Backlog(self._run, matches, self._plan if schedule.plans_ahead else None)
         with closing(self._executor.play(backlog)) as arrivals:
             for games in arrivals:
+                if self._vet:
+                    self._vet(games)
                 self._run.add(games)
+                self._pass_on_warnings(games)
                 self._stored += len(games)
                 schedule.observe(games)
                 self._listener(GamesStored(games))
                 self._tell_progress()
                 if schedule.decided:
                     return
+
+    def _pass_on_warnings(self, games: Sequence[GameRecord]) -> None:
+        for warning in (warning for game in games for warning in game.warnings if warning not in self._warned):
+            self._warned.add(warning)
+            self._listener(Warned(warning))
 
     def _tell_progress(self) -> None:
         if monotonic() >= self._next_update:

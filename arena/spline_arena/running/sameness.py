@@ -1,16 +1,26 @@
 """Sees to it that one name in a rating table stands for one program."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+import hashlib
+import os
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
-from ..engines.files import changed_files, fingerprint
-from ..engines.launch import EngineRefused
+from ..engines.files import changed_files, digest_of, fingerprint, stamp_of
+from ..engines.launch import build_folder
 from ..model.events import Listener, Warned
-from ..model.tournament import Tournament
-from ..store import RunReader
+from ..model.records import GameRecord
+from ..model.tournament import EngineSpec, Tournament
+from ..store import RunReader, RunWriter
 from ..support.errors import ArenaError
+from ..support.text import plural
 
 Fingerprints = Mapping[str, Mapping[str, str]]
+
+CODE_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".sh", ".class", ".jar", ".so", ".dll", ".wasm")
+RECORD_SUFFIXES = (".log", ".out", ".txt", ".csv", ".jsonl", ".pgn")
+OUTPUTS_HINT = "If the engine itself writes such a file, list it under outputs: in the engine's entry."
 
 
 def fingerprints(tournament: Tournament) -> Fingerprints:
@@ -20,16 +30,17 @@ def fingerprints(tournament: Tournament) -> Fingerprints:
 def require_unchanged(run: RunReader, now: Fingerprints, built: bool) -> None:
     """Until the engines are `built`, a file that is missing may be one that a build will make."""
     if changes := _changes(run, now, built):
-        raise ArenaError("\n".join([*changes, "Start a new run, or add --force to rate the old and the new as one."]))
+        lines = [
+            f"engine {name} has changed since the run began: {', '.join(files)}" for name, files in changes.items()
+        ]
+        remedy = "Start a new run, or add --force to rate the old and the new as one."
+        raise ArenaError("\n".join([*lines, remedy, OUTPUTS_HINT]))
 
 
-def warn_of_changes(run: RunReader, listener: Listener) -> None:
-    try:
-        changes = _changes(run, fingerprints(run.tournament), built=True)
-    except EngineRefused as error:
-        changes = [str(error)]
-    for change in changes:
-        listener(Warned(f"{change}; its rating may mix two programs"))
+def remark_on_changes(run: RunWriter, now: Fingerprints, built: bool) -> None:
+    """For a resume with --force."""
+    for name, files in _changes(run, now, built).items():
+        run.add_remark(_forced_remark(run, name, files))
 
 
 def without_needless_builds(run: RunReader, now: Fingerprints) -> Tournament:
@@ -38,14 +49,100 @@ def without_needless_builds(run: RunReader, now: Fingerprints) -> Tournament:
     for spec in run.tournament.engines:
         program = programs[spec.name]
         intact = program.built_here and not changed_files(program.fingerprint, now[spec.name])
-        engines.append(replace(spec, build=()) if intact else spec)
+        # One with a build folder is found there only by its build, which knows when it has nothing to do.
+        engines.append(replace(spec, build=()) if intact and not build_folder(spec) else spec)
     return replace(run.tournament, engines=tuple(engines))
 
 
-def _changes(run: RunReader, now: Fingerprints, built: bool) -> list[str]:
-    programs, changes = run.programs, []
+@dataclass
+class _WatchedFile:
+    name: str
+    path: str
+    digest: str
+    size: int
+    was_written_in_trial: bool
+    stamp: tuple[int, ...] | None = None
+
+
+class ProgramWatch:
+    """Looks at the engines' files before their games are stored. Make it once the engines are built and tried.
+
+    `prepared_from` is the `time.time_ns` at which that began. A `forced` run remarks on a change, and goes on.
+    """
+
+    def __init__(self, run: RunWriter, prepared_from: int, listener: Listener, forced: bool = False) -> None:
+        self._run = run
+        self._listener = listener
+        self._forced = forced
+        programs = run.programs
+        self._files = {
+            spec.name: [] if spec.is_bundled else _watched(spec, programs[spec.name].fingerprint, prepared_from)
+            for spec in run.tournament.engines
+        }
+
+    def __call__(self, games: Sequence[GameRecord]) -> None:
+        """Raises ArenaError if these games may have been played by a changed program."""
+        for name in {name for game in games for name in (game.white, game.black)}:
+            if changed := [file for file in self._files[name] if stamp_of(file.path) != file.stamp and _differs(file)]:
+                self._respond(name, changed)
+
+    def _respond(self, engine: str, changed: list[_WatchedFile]) -> None:
+        outputs = [file.name for file in changed if _seems_to_be_output(file)]
+        others = [file.name for file in changed if file.name not in outputs]
+        if others and not self._forced:
+            raise ArenaError(
+                f"engine {engine} has changed while it played: {', '.join(others)}\n"
+                "No game of the changed program is stored. Put the old one back, or resume with --force to rate the "
+                f"two as one.\n{OUTPUTS_HINT}"
+            )
+        if others:
+            self._run.add_remark(_forced_remark(self._run, engine, others))
+        if outputs:
+            seems = f"{engine} seems to write to {', '.join(outputs)}, which resume would take for a changed program"
+            self._listener(Warned(f"{seems}; list it under outputs: in the engine's entry"))
+        self._files[engine] = [file for file in self._files[engine] if file not in changed]
+
+
+def _watched(spec: EngineSpec, digests: Mapping[str, str], prepared_from: int) -> list[_WatchedFile]:
+    files = []
+    for name, digest in digests.items():
+        path = os.path.normpath(os.path.join(spec.base, name))
+        _, size, modified, _ = stamp_of(path) or (0, 0, 0, 0)
+        files.append(_WatchedFile(name, path, digest, size, prepared_from <= modified <= time.time_ns()))
+    return files
+
+
+def _differs(file: _WatchedFile) -> bool:
+    file.stamp = stamp_of(file.path)
+    try:
+        return digest_of(Path(file.path)) != file.digest
+    except OSError:
+        return True
+
+
+def _seems_to_be_output(file: _WatchedFile) -> bool:
+    """It is no code, and it is a log, or changed when the engine was tried, or is a record that has only grown."""
+    if not os.path.isfile(file.path) or os.access(file.path, os.X_OK) or file.name.endswith(CODE_SUFFIXES):
+        return False
+    if file.was_written_in_trial or file.name.endswith(".log"):
+        return True
+    with open(file.path, "rb") as content:
+        return (
+            file.name.endswith(RECORD_SUFFIXES) and hashlib.sha256(content.read(file.size)).hexdigest() == file.digest
+        )
+
+
+def _forced_remark(run: RunReader, engine: str, files: Sequence[str]) -> str:
+    return (
+        f"{engine} changed after {plural(run.count(), 'game')} of the run ({', '.join(files)}), which was resumed "
+        "with --force, so its rating may mix two programs."
+    )
+
+
+def _changes(run: RunReader, now: Fingerprints, built: bool) -> dict[str, list[str]]:
+    programs, changes = run.programs, {}
     for spec in run.tournament.engines:
         changed = changed_files(programs[spec.name].fingerprint, now[spec.name])
         if changed := [name for name in changed if name in now[spec.name] or built or not spec.build]:
-            changes.append(f"engine {spec.name} has changed since the run began: {', '.join(changed)}")
+            changes[spec.name] = changed
     return changes

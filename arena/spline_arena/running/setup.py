@@ -1,6 +1,7 @@
 """Starting a run and resuming one: all that comes before the first game and after the last."""
 
 import shlex
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -18,8 +19,9 @@ from .executors.base import Executor
 from .executors.local import LocalExecutor
 from .folders import new_folder, require_room_for_a_run
 from .lengthening import adds_games, lengthen
+from .relocation import follow_a_move
 from .runner import Runner
-from .sameness import fingerprints, require_unchanged, warn_of_changes, without_needless_builds
+from .sameness import ProgramWatch, fingerprints, remark_on_changes, require_unchanged, without_needless_builds
 
 
 def start_run(
@@ -34,11 +36,12 @@ def start_run(
     """Play a new run to its end, and return its folder. `documents` are text files to put there, by name."""
     if out:
         require_room_for_a_run(out, documents)
+    began = time.time_ns()
     with one_guardian(), _executor(tournament, log, cluster, listener) as executor:
         programs = _prepare(executor, tournament, cluster, listener)
         folder = out or new_folder(tournament.name)
         with RunWriter.create(folder, tournament, openings, programs, log, documents) as run:
-            _play(run, executor, cluster, listener, resumed=False)
+            _play(run, executor, ProgramWatch(run, began, listener), cluster, listener, resumed=False)
     return folder
 
 
@@ -49,7 +52,8 @@ def resume_run(folder: Path, games: int | None, force: bool, cluster: str | None
         if run.finished and not new_length:
             listener(NothingToPlay(run.folder))
             return run.folder
-        tournament = run.tournament
+        follow_a_move(run)
+        tournament, began = run.tournament, time.time_ns()
         if not force:
             # Before the builds too, so that a refusal leaves the old programs in place.
             before_builds = fingerprints(tournament)
@@ -57,13 +61,12 @@ def resume_run(folder: Path, games: int | None, force: bool, cluster: str | None
             tournament = tournament if cluster else without_needless_builds(run, before_builds)
         with _executor(tournament, run.logged, cluster, listener) as executor:
             programs = _prepare(executor, run.tournament, cluster, listener)
-            if not force:
-                after_builds = {name: program.fingerprint for name, program in programs.items()}
-                require_unchanged(run, after_builds, built=not cluster)
+            after_builds = {name: program.fingerprint for name, program in programs.items()}
+            (remark_on_changes if force else require_unchanged)(run, after_builds, built=not cluster)
             run.set_programs(programs)
             if new_length:
                 lengthen(run, new_length, listener)
-            _play(run, executor, cluster, listener, resumed=True)
+            _play(run, executor, ProgramWatch(run, began, listener, force), cluster, listener, resumed=True)
     return run.folder
 
 
@@ -82,15 +85,15 @@ def _prepare(executor: Executor, tournament: Tournament, cluster: str | None, li
     return {spec.name: Program(names[spec.name], fingerprint(spec), not cluster) for spec in tournament.engines}
 
 
-def _play(run: RunWriter, executor: Executor, cluster: str | None, listener: Listener, resumed: bool) -> None:
+def _play(
+    run: RunWriter, executor: Executor, watch: ProgramWatch, cluster: str | None, listener: Listener, resumed: bool
+) -> None:
     schedule = format_of(run)
     resume = shlex.join(["arena", "resume", str(run.folder), *(["--cluster", cluster] if cluster else [])])
     listener(PlayBegan(run.folder, run.count(), resumed, resume))
     try:
-        Runner(run, schedule, executor, listener).play_to_the_end()
+        Runner(run, schedule, executor, listener, watch).play_to_the_end()
     except ArenaError as error:
         raise ArenaError(f"{error}\nThe run has stopped and its games are kept. To go on: {resume}") from None
     finally:
         executor.close()
-    if not cluster:
-        warn_of_changes(run, listener)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ..model.entrant import Entrant, Program
 from ..model.records import GameRecord, Match, Opening
-from ..model.tournament import Tournament
+from ..model.tournament import EngineSpec, Tournament
 from ..support.errors import ArenaError, BadInput
 from ..support.text_file import replace_text
 from .connection import connect, writing
@@ -84,6 +84,12 @@ class RunWriter(RunEditor):
         rows = [(json.dumps(asdict(program)), name) for name, program in programs.items()]
         with self.transaction() as connection:
             connection.executemany("UPDATE entrants SET program = ? WHERE name = ?", rows)
+
+    def set_specs(self, specs: Iterable[EngineSpec]) -> None:
+        rows = [(json.dumps(asdict(spec)), spec.name) for spec in specs]
+        with self.transaction() as connection:
+            connection.executemany("UPDATE entrants SET spec = ? WHERE name = ?", rows)
+        self.forget_tournament()
 
     def set_settings(self, tournament: Tournament) -> None:
         """All but its engines, who are the run's entrants."""

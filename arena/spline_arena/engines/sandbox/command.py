@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from ...support.text import printable
-from ..launch import EngineRefused, Launch, working_folder
+from ..launch import Launch, SandboxUnavailable, working_folder
 from ..watchdog import Caps
 from .toolchains import is_in_the_system, is_on_path, python_paths, real_tool, usual_tools
 from .view import Mounts, system_view, view_of
@@ -34,6 +34,11 @@ NEEDS = (
 )
 
 
+def require_sandbox() -> None:
+    """Raises SandboxUnavailable, with what to install."""
+    _working_bubblewrap(os.environ.get("PATH"))
+
+
 def caps_in_sandbox(launch: Launch) -> Caps:
     if launch.building:
         return IN_A_BUILD
@@ -42,7 +47,7 @@ def caps_in_sandbox(launch: Launch) -> Caps:
 
 @contextmanager
 def confined(launch: Launch, caps: Caps, defaults: Mapping[str, str]) -> Iterator[tuple[list[str], int]]:
-    """The command, and a descriptor that it must inherit. Raises EngineRefused if the sandbox cannot be had."""
+    """The command, and a descriptor that it must inherit. Raises SandboxUnavailable."""
     bubblewrap = _working_bubblewrap(os.environ.get("PATH"))
     program, tools = Path(launch.command[0]), [*usual_tools(), Path(sys.executable)]
     environment = {"HOME": "/tmp", "TMPDIR": "/tmp", "LANG": "C.UTF-8", **defaults}
@@ -113,5 +118,5 @@ def _try(command: Sequence[str], descriptor: int) -> "subprocess.CompletedProces
     return subprocess.run(command, env={}, pass_fds=[descriptor], capture_output=True, errors="replace", timeout=60)
 
 
-def _unavailable(cause: str) -> EngineRefused:
-    return EngineRefused(f"the sandbox cannot be had, so no engine is run: {printable(cause[:300])}\n{NEEDS}")
+def _unavailable(cause: str) -> SandboxUnavailable:
+    return SandboxUnavailable(f"the sandbox cannot be had, so no engine is run: {printable(cause[:300])}\n{NEEDS}")

@@ -2,9 +2,12 @@
 
 import os
 import pickle
+import signal
 from typing import Any
 
 HEADER_BYTES = 4
+ABANDON_BATCH = signal.SIGUSR1
+"""Tells a worker to drop its games and let its engines quit."""
 
 
 def send(descriptor: int, message: object) -> None:

@@ -1,26 +1,30 @@
 """Plays games in worker processes on this machine."""
 
 import select
+import signal
 import sys
 from collections.abc import Generator, Sequence
 from contextlib import suppress
 from subprocess import PIPE
 from time import monotonic, sleep
 
+from ...engines.cores import CoreClaim, claim_cores, require_cores
+from ...engines.machine import usable_cores
 from ...engines.preflight import Preflight, preflight
-from ...engines.system import ProcessGroup, describe_exit, reserve_descriptors, usable_cores
+from ...engines.system import ProcessGroup, describe_exit, reserve_descriptors
 from ...model.events import Building, Listener, Warned
 from ...model.records import Batch, GameRecord, Match
 from ...model.tournament import Tournament
 from ...support.errors import ArenaError, BadInput
 from .backlog import Backlog
 from .base import Executor
-from .channel import Receiver, send
+from .channel import ABANDON_BATCH, Receiver, send
 
 BATCH_SECONDS = 0.2
 # Games that end closer together than this share a wake-up and a commit, which cost as much as a fast game.
 GATHER_SECONDS = 0.005
 SECONDS_TO_EXIT = 0.6
+SECONDS_BETWEEN_CLAIMS = 0.2
 DESCRIPTORS_PER_WORKER = 2
 SPARE_DESCRIPTORS = 24
 # An interrupt during the worker's imports would print a traceback.
@@ -55,12 +59,16 @@ class LocalExecutor(Executor):
         self._listener = listener
         self._tournament = tournament
         self._log = log
-        self._concurrency = tournament.concurrency or usable_cores()
+        self._concurrency = tournament.concurrency or max(usable_cores() // (tournament.cores or 1), 1)
+        self._claims: list[CoreClaim] = []
         self._workers: list[_Worker] = []
         self._idle: list[_Worker] = []
 
     def prepare(self) -> Preflight:
-        needed = SPARE_DESCRIPTORS + DESCRIPTORS_PER_WORKER * self._concurrency
+        if cores := self._tournament.cores:
+            require_cores(cores, self._concurrency)
+            self._claim_cores(cores)
+        needed = SPARE_DESCRIPTORS + (DESCRIPTORS_PER_WORKER + (cores or 0)) * self._concurrency
         if (allowed := reserve_descriptors(needed)) < needed:
             raise BadInput(
                 f"concurrency {self._concurrency} needs {needed} file descriptors, and the limit on open files is "
@@ -73,7 +81,7 @@ class LocalExecutor(Executor):
             )
             self._listener(Warned(crowded))
         self._idle.append(self._add_worker())  # It starts up while the engines are tried.
-        return preflight(self._tournament, lambda text: self._listener(Building(text.removeprefix("Building "))))
+        return preflight(self._tournament, lambda name: self._listener(Building(name)))
 
     def play(self, backlog: Backlog) -> Generator[Sequence[GameRecord], None, None]:
         busy: dict[int, _Worker] = {}
@@ -105,15 +113,37 @@ class LocalExecutor(Executor):
 
     def close(self) -> None:
         workers, self._workers, self._idle = self._workers, [], []
-        for worker in workers:
-            worker.input.close()
-            if worker.batch:
-                worker.group.leader.terminate()
-        deadline = monotonic() + SECONDS_TO_EXIT
-        for worker in workers:
-            worker.group.wait(deadline - monotonic())
-            worker.group.kill()
-            worker.pipe.close()
+        interrupted = isinstance(sys.exception(), KeyboardInterrupt | SystemExit)
+        deadline = monotonic() + SECONDS_TO_EXIT + (0 if interrupted else self._tournament.timeouts.quit_ms / 1000)
+        try:
+            for worker in workers:
+                if interrupted or worker.batch:
+                    worker.group.leader.send_signal(signal.SIGTERM if interrupted else ABANDON_BATCH)
+                worker.input.close()
+            for worker in workers:
+                worker.group.wait(deadline - monotonic())
+        finally:
+            for worker in workers:
+                worker.group.kill()
+                worker.input.close()
+                worker.pipe.close()
+            for claim in self._claims:
+                claim.release()
+
+    def _claim_cores(self, each: int) -> None:
+        """Other arenas may hold some. Play fewer games at once then, or wait if there is no room for one."""
+        claim = claim_cores(each)
+        if claim is None:
+            self._listener(Warned("other arenas hold the cores that this run needs, so it waits for them"))
+        while claim is None:
+            sleep(SECONDS_BETWEEN_CLAIMS)
+            claim = claim_cores(each)
+        self._claims = [claim]
+        while len(self._claims) < self._concurrency and (claim := claim_cores(each)):
+            self._claims.append(claim)
+        if len(self._claims) < self._concurrency:
+            self._concurrency = len(self._claims)
+            self._listener(Warned(f"other arenas hold some of the cores, so concurrency is {self._concurrency}"))
 
     def _put_one_to_work(self, backlog: Backlog) -> _Worker | None:
         batch = backlog.take(self._idle[-1].last_match if self._idle else None, BATCH_SECONDS, self._concurrency)
@@ -135,4 +165,6 @@ class LocalExecutor(Executor):
             self._workers.append(_Worker(self._tournament, self._log))
         except OSError as error:
             raise ArenaError(f"cannot start a worker process: {error.strerror}; lower concurrency") from None
+        if self._claims:
+            self._claims[len(self._workers) - 1].pin(self._workers[-1].group.leader.pid)
         return self._workers[-1]

@@ -15,7 +15,7 @@ from typing import Any
 from ...engines.system import one_guardian
 from ...support.errors import ArenaError
 from ..referee.match_player import MatchPlayer
-from .channel import Receiver, send
+from .channel import ABANDON_BATCH, Receiver, send
 
 STDIN, STDOUT = 0, 1
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -25,12 +25,16 @@ class _Signalled(SystemExit):
     pass
 
 
+class _Abandoned(BaseException):
+    pass
+
+
 def main() -> None:
     """A signal ends the engines first, and then this process, as it would have."""
     for number in ENDING_SIGNALS:
         signal.signal(number, _unwind)
     # Python would print and drop a signal that lands in a finaliser. The guardian ends the engines then.
-    sys.unraisablehook = lambda dropped: os._exit(1) if dropped.exc_type is _Signalled else None
+    sys.unraisablehook = lambda dropped: os._exit(1) if dropped.exc_type in (_Signalled, _Abandoned) else None
     try:
         with suppress(BrokenPipeError, StopIteration):
             _serve()
@@ -44,9 +48,14 @@ def _unwind(number: int, _frame: object) -> None:
     raise _Signalled(number)
 
 
+def _abandon(_number: int, _frame: object) -> None:
+    raise _Abandoned
+
+
 def _serve() -> None:
     messages = _messages()
-    with one_guardian(), MatchPlayer(*next(messages)) as player:
+    with one_guardian(), MatchPlayer(*next(messages)) as player, suppress(_Abandoned):
+        signal.signal(ABANDON_BATCH, _abandon)
         for batch in messages:
             started = monotonic()
             try:
@@ -56,6 +65,7 @@ def _serve() -> None:
                 send(STDOUT, error)
             else:
                 send(STDOUT, monotonic() - started)
+        signal.signal(ABANDON_BATCH, signal.SIG_IGN)
 
 
 def _messages() -> Iterator[Any]:

@@ -49,6 +49,8 @@ class MatchPlayer:
                 game = self._referee.play(task, match.round, white, black)
             except BrokenGame as error:
                 raise ArenaError(str(error)) from None
+            if warnings := white.take_warnings() + black.take_warnings():
+                game = game._replace(warnings=warnings)
             yield game._replace(transcript=self._log.take()) if self._log else game
 
     def release(self, politely: bool = True) -> None:

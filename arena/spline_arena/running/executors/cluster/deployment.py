@@ -2,11 +2,12 @@
 
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from threading import Lock, Thread
 from time import monotonic, sleep
 
+from ....engines.cores import CoreClaim, claim_cores
 from ....engines.system import ProcessGroup, started_groups
 from ....model.records import Match
 from ....model.tournament import Tournament
@@ -30,6 +31,8 @@ class Deployment:
         self._groups: set[ProcessGroup] = set()
         self._tasks: set[Callable[[], bool]] = set()
         self._idle: dict[MatchPlayer, float] = {}
+        self._claims: dict[MatchPlayer, CoreClaim] = {}
+        self._releases: list[Thread] = []
         self._last_used = monotonic()
         self._watcher = Thread(target=self._watch, daemon=True)
         self._watcher.start()
@@ -46,14 +49,17 @@ class Deployment:
             started_groups.reset(token)
 
     @contextmanager
-    def player(self, match: Match) -> Iterator[MatchPlayer]:
-        with self._lock:
-            player = max(self._idle, key=lambda idle: idle.match == match, default=None)
-            if player:
-                del self._idle[player]
-        player = player or MatchPlayer(self.tournament, self._log)
+    def player(self, match: Match) -> Iterator[MatchPlayer | None]:
+        """Under `cores`, this waits for cores to be free. There is no player if the deployment closes meanwhile."""
+        while not (player := self._free_player(match)):
+            if self.closed:
+                yield None
+                return
+            sleep(WATCH_SECONDS)
+        claim = self._claims.get(player)
         try:
-            yield player
+            with claim.pinning_this_thread() if claim else nullcontext():
+                yield player
         finally:
             with self._lock:
                 self._idle[player] = monotonic()
@@ -61,6 +67,18 @@ class Deployment:
     def close(self) -> None:
         self.closed = True
         self._watcher.join()
+
+    def _free_player(self, match: Match) -> MatchPlayer | None:
+        with self._lock:
+            if player := max(self._idle, key=lambda idle: idle.match == match, default=None):
+                del self._idle[player]
+                return player
+        player = MatchPlayer(self.tournament, self._log)
+        if self.tournament.cores:
+            if not (claim := claim_cores(self.tournament.cores)):
+                return None
+            self._claims[player] = claim
+        return player
 
     def _watch(self) -> None:
         while not self.closed:
@@ -75,6 +93,8 @@ class Deployment:
                 group.send_kill()
             sleep(WATCH_SECONDS)
         self._release_idle(0)
+        for release in self._releases:
+            release.join()
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _release_idle(self, seconds: float) -> None:
@@ -82,5 +102,13 @@ class Deployment:
             stale = [player for player, since in self._idle.items() if monotonic() - since >= seconds]
             for player in stale:
                 del self._idle[player]
+        # Engines may take seconds to quit, and the watch must go on meanwhile.
+        self._releases = [release for release in self._releases if release.is_alive()]
         for player in stale:
-            player.release()
+            self._releases.append(release := Thread(target=self._release, args=(player,), daemon=True))
+            release.start()
+
+    def _release(self, player: MatchPlayer) -> None:
+        player.release()
+        if claim := self._claims.pop(player, None):
+            claim.release()

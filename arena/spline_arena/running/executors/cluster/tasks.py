@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 from distributed import Status, get_worker
 
+from ....engines.cores import require_cores
+from ....engines.files import digest_of
 from ....engines.launch import EngineRefused
 from ....engines.preflight import Preflight, preflight
 from ....model.records import Batch, GameRecord
 from ....model.tournament import Tournament
+from ....support.errors import BadInput
 from ....support.text import printable
 from .deployment import Deployment
 from .shipment import ShippedFile, unpack
@@ -39,7 +42,8 @@ def receive_content(run_key: str, digest: str, offset: int, piece: bytes, is_las
     with unfinished.open("r+b") as file:
         file.seek(offset)
         file.write(piece)
-    if is_last:
+    # A file that has changed since the run began must not pass for what it was.
+    if is_last and digest_of(unfinished) == digest:
         unfinished.rename(whole)
 
 
@@ -47,6 +51,13 @@ def set_up(run_key: str, tournament: Tournament, files: list[ShippedFile], log: 
     """Lay out, build and try the engines. Text says why this worker cannot play them."""
     for key in [key for key, deployment in _deployments.items() if deployment.closed or key == run_key]:
         tear_down(key)
+    if missing_contents(file.digest for file in files):
+        return "an engine's files have changed since the run began"
+    try:
+        if tournament.cores:
+            require_cores(tournament.cores)
+    except BadInput as error:
+        return str(error)
     folder = Path(mkdtemp(dir=_folder("runs")))
     deployment = _deployments[run_key] = Deployment(unpack(tournament, files, _folder("contents"), folder), folder, log)
     try:
@@ -64,7 +75,7 @@ def play(run_key: str, batch: Batch) -> Played:
     name, started, games, problem = printable(str(get_worker().name)), monotonic(), [], None
     with deployment.working(_still_wanted()), deployment.player(batch.match) as player:
         try:
-            for game in player.play(batch):
+            for game in player.play(batch) if player else ():
                 if deployment.closed:
                     break
                 games.append(game._replace(worker=name))

@@ -1,0 +1,82 @@
+"""Gives a game cores of its own, which no other arena on the machine then takes."""
+
+import errno
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from ..support.errors import BadInput
+from ..support.text import plural
+from .machine import usable_cores
+
+TOPOLOGY = Path("/sys/devices/system/cpu")
+# A name in Linux's abstract socket space is a lock that every user shares, and that ends with its holder.
+LOCK_NAME = "\0spline-arena-core-{}"
+
+
+class CoreClaim:
+    """Holds its cores until it is released, or this process ends."""
+
+    def __init__(self, locks: dict[int, socket.socket]) -> None:
+        self.cores = frozenset(locks)
+        self._locks = locks
+
+    def release(self) -> None:
+        for lock in self._locks.values():
+            lock.close()
+
+    def pin(self, process: int) -> None:
+        """What the process starts from now on is pinned too."""
+        with suppress(ProcessLookupError):
+            os.sched_setaffinity(process, self.cores)
+
+    @contextmanager
+    def pinning_this_thread(self) -> Iterator[None]:
+        before = os.sched_getaffinity(0)
+        self.pin(0)
+        try:
+            yield
+        finally:
+            os.sched_setaffinity(0, before)
+
+
+def require_cores(each: int, games: int = 1) -> None:
+    if not hasattr(os, "sched_setaffinity"):
+        raise BadInput("cores: only works on Linux")
+    if each * games > (usable := usable_cores()):
+        asked = f"cores: {each}" + (f" with concurrency {games}" if games > 1 else "")
+        raise BadInput(f"{asked} needs {plural(each * games, 'core')}, and {usable} can be used here")
+
+
+def claim_cores(count: int) -> CoreClaim | None:
+    """None if not that many are free."""
+    locks: dict[int, socket.socket] = {}
+    for core in physical_first(os.sched_getaffinity(0)):
+        lock = socket.socket(socket.AF_UNIX)
+        try:
+            lock.bind(LOCK_NAME.format(core))
+        except OSError as error:
+            lock.close()
+            if error.errno != errno.EADDRINUSE:
+                raise
+            continue
+        locks[core] = lock
+        if len(locks) == count:
+            return CoreClaim(locks)
+    CoreClaim(locks).release()
+    return None
+
+
+def physical_first(cores: set[int], topology: Path = TOPOLOGY) -> list[int]:
+    """One hardware thread of every physical core, and only then their siblings."""
+    seen: dict[str, int] = {}
+    rank = {}
+    for core in sorted(cores):
+        try:
+            siblings = (topology / f"cpu{core}/topology/thread_siblings_list").read_text()
+        except OSError:
+            siblings = str(core)
+        rank[core] = seen[siblings] = seen.get(siblings, -1) + 1
+    return sorted(rank, key=rank.__getitem__)

@@ -1,0 +1,40 @@
+"""Finds a run's engines again after the folder that holds both has been moved."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from ..engines.files import digest_of
+from ..model.tournament import EngineSpec
+from ..store import RunWriter
+
+
+def follow_a_move(run: RunWriter) -> None:
+    programs = run.programs
+    found = [(spec, _find_base(spec, programs[spec.name].fingerprint, run.folder)) for spec in run.tournament.engines]
+    if moved := [replace(spec, base=base) for spec, base in found if base != spec.base]:
+        run.set_specs(moved)
+
+
+def _find_base(spec: EngineSpec, fingerprint: Mapping[str, str], run_folder: Path) -> str:
+    """The first place that has its files as they were. Failing that, one with any of them, to say what changed."""
+    files = {} if spec.is_bundled else {name: digest for name, digest in fingerprint.items() if not os.path.isabs(name)}
+    if any(Path(spec.base, name).is_file() for name in files):
+        return spec.base  # It has not moved, whatever else has happened to it.
+    places = [place for place in _places(Path(spec.base), run_folder) if place.is_dir() and (place / spec.dir).is_dir()]
+    intact = (place for place in places if all(_holds(place / name, digest) for name, digest in files.items()))
+    partial = (place for place in places if any((place / name).is_file() for name in files))
+    return str(next(intact, None) or next(partial, spec.base))
+
+
+def _places(old: Path, run_folder: Path) -> Iterator[Path]:
+    """The old folder, and then each way in which it could lie near the run."""
+    yield old
+    here = Path(os.path.abspath(run_folder))
+    for around in (here, *here.parents):
+        yield from (around.joinpath(*old.parts[start:]) for start in range(1, len(old.parts) + 1))
+
+
+def _holds(path: Path, digest: str) -> bool:
+    return path.is_file() and digest_of(path) == digest
