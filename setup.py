@@ -20,7 +20,7 @@ setup(
     include_package_data=False,
     package_data={
         "": ["py.typed"],
-        "spline_arena": ["report/assets/*", "starters/templates/*", "starters/templates/*/*"],
+        "spline_arena": ["report/assets/*", "web/assets/*", "starters/templates/*", "starters/templates/*/*"],
         "spline_arena.presentation.manual": ["*.md"],
         "spline_configs": ["*.yaml", "*.json", "books/*.txt"],
     },

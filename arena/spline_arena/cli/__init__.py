@@ -14,7 +14,7 @@ from ..support.errors import ArenaError
 from ..support.text import printable
 
 COMMANDS = (
-    *("run", "resume", "ratings", "games", "show", "grade", "report"),
+    *("run", "resume", "ratings", "games", "show", "grade", "report", "serve"),
     *("new", "check", "suite", "analyse", "play", "book", "rules", "protocol", "schema"),
 )
 INTERRUPTED = 130

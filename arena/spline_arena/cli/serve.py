@@ -1,0 +1,57 @@
+from pathlib import Path
+
+import click
+
+from .parameters import PATH
+
+
+@click.command("serve")
+@click.argument("folder", type=PATH, required=False)
+@click.option("--port", type=click.IntRange(0, 65535), default=8044, show_default=True, help="0 takes any free one.")
+@click.option("--host", metavar="ADDRESS", default="127.0.0.1", show_default=True, help="Where to listen.")
+@click.option(
+    "--engine", "engines", metavar="ENGINE", multiple=True, help="An engine to play against. May be repeated."
+)
+@click.option("--public", is_flag=True, help="Show only what a public report does, as on any address but loopback.")
+@click.option("--allow-engines", is_flag=True, help="Let the readers of a public server play and analyse.")
+@click.option("--allow-host", "names", metavar="NAME", multiple=True, help="Answer to this name too. Implies --public.")
+def command(
+    folder: Path | None,
+    port: int,
+    host: str,
+    engines: tuple[str, ...],
+    public: bool,
+    allow_engines: bool,
+    names: tuple[str, ...],
+) -> None:
+    """Watch runs, play and analyse in a browser.
+
+    FOLDER is a run, a league, or a folder of them; by default results/. The first line printed is the URL.
+
+    \b
+    Examples:
+      arena serve
+      arena serve --engine ./bot
+      arena serve leagues/class --host 0.0.0.0
+    """
+    from ..config import read_engine
+    from ..support.errors import BadInput
+    from ..terminal.console import warn
+    from ..web.access import Access
+    from ..web.catalogue import Catalogue
+    from ..web.server import serve
+    from ..web.site import Site
+
+    if not host:
+        raise BadInput("--host is empty; 0.0.0.0 means every address of this machine")
+    asked = allow_engines or bool(engines)
+    access = Access.for_address(host, other_names=names, public=public, engines_asked_for=asked)
+    catalogue = Catalogue(folder or Path("results"), public=access.public)
+    specs = [read_engine(engine).spec for engine in engines]
+
+    def announce(url: str) -> None:
+        click.echo(url)
+        if folder and not folder.exists():
+            warn(f"there is no folder {folder} yet; its runs will be shown when there is")
+
+    serve(Site(catalogue, access, specs), host, port, announce)

@@ -1,0 +1,86 @@
+"""What the server sends of a stored run as JSON: the command line's documents, and the games for its own page."""
+
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from ..model.faults import describe_fault
+from ..model.records import GameRecord
+from ..presentation.exports import ratings_as_json
+from ..presentation.game_list import game_as_json
+from ..presentation.overview import Overview
+from ..report.public import Censor, public_game
+from ..report.replay import game_data, game_summary
+from ..store import RunReader
+from ..store.selections import GameFilter, count_matching, grades_of, matching_ids
+from ..support.text import printable
+
+GAMES_A_PAGE = 50
+MISTAKE = "mistake"
+
+
+def ratings_document(run: RunReader, overview: Overview, *, public: bool) -> dict[str, Any]:
+    if public:
+        notes = dict.fromkeys(filter(None, map(Censor(run), overview.ratings.notes)))
+        overview = replace(
+            overview, folder=run.folder.name, advice=[], ratings=replace(overview.ratings, notes=[*notes])
+        )
+    return ratings_as_json(overview)
+
+
+def games_document(run: RunReader, after: int, limit: int, *, public: bool) -> dict[str, Any]:
+    """`next` is the `after` that gives the following page, or None at the end."""
+    games = list(islice(run.games(after), limit + 1))
+    return {
+        "total": run.count(),
+        "next": games[limit - 1].id if games[limit:] else None,
+        "games": [game_as_json(_shown(game, public)) for game in games[:limit]],
+    }
+
+
+def replay_document(run: RunReader, game_id: int, *, public: bool) -> dict[str, Any]:
+    if not (stored := run.game(game_id)):
+        return {"game": None}
+    rules = run.tournament.rules
+    data = game_data(rules, _shown(stored, public), run.grade(game_id))
+    data["steps"] = [step.data(rules) for step in data["steps"]]
+    if "mistakes" in data:
+        data["mistakes"] = {ply: [step.data(rules) for step in better] for ply, better in data["mistakes"].items()}
+    if stored.fault and not public:
+        data["report"] = describe_fault(stored.fault)
+    return {"game": _with_printable_names(data)}
+
+
+def list_document(
+    run: RunReader, wanted: GameFilter, offset: int | None, around: int, *, public: bool
+) -> dict[str, Any]:
+    """The page of the list that starts at `offset`, or else the one where the game `around` belongs."""
+    names = {printable(name): name for name in run.tournament.names}
+    engine, opponent = (names.get(name, name) for name in (wanted.engine, wanted.opponent))
+    wanted = GameFilter(engine, opponent, wanted.result)
+    erring = _ids_with_mistakes(run, wanted) if wanted.result == MISTAKE else None
+    total = count_matching(run, wanted) if erring is None else len(erring)
+    if offset is None:
+        place = count_matching(run, wanted, around) if erring is None else sum(other < around for other in erring)
+        offset = max(min(place, total - 1), 0) // GAMES_A_PAGE * GAMES_A_PAGE
+    ids = matching_ids(run, wanted, offset, GAMES_A_PAGE) if erring is None else erring[offset:][:GAMES_A_PAGE]
+    rules, grades = run.tournament.rules, grades_of(run, ids)
+    rows = [game_summary(rules, _shown(game, public), grades.get(game.id)) for game in map(run.game, ids) if game]
+    return {"total": total, "offset": offset, "games": [*map(_with_printable_names, rows)]}
+
+
+def _ids_with_mistakes(run: RunReader, wanted: GameFilter) -> list[int]:
+    return [
+        grade.id
+        for grade in run.grades()
+        if wanted.seats(grade.white, grade.black)
+        and any(wanted.engine in ("", grade.mover(mistake.ply)) for mistake in grade.mistakes)
+    ]
+
+
+def _shown(game: GameRecord, public: bool) -> GameRecord:
+    return public_game(game) if public else game
+
+
+def _with_printable_names(game: dict[str, Any]) -> dict[str, Any]:
+    return {**game, "white": printable(game["white"]), "black": printable(game["black"])}

@@ -1,0 +1,93 @@
+"""Whom a person may play. A request chooses from this list by key, and so can never name a command."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from spline_rules import Game
+
+from ..engines.bundled import start_bundled, start_strongest
+from ..engines.client import EngineClient
+from ..engines.thinker import Thinker
+from ..human.opponent import Opponent
+from ..model.tournament import EngineSpec, Limit
+from ..model.variation import Variation
+from ..store import RunReader
+from ..support.errors import ArenaError
+from ..support.text import printable
+from .catalogue import Catalogue
+
+LONGEST_MOVE_MS = 5000
+GIVEN_ENGINE_LIMIT = Limit(movetime_ms=1000)
+
+
+@dataclass(frozen=True)
+class Challenger:
+    key: str
+    name: str
+    group: str
+    start: Callable[[Game], EngineClient]
+    limit: Limit
+    note: str = ""
+
+    def move(self, variation: Variation) -> str:
+        with Thinker(self.start(variation.position.game)) as thinker:
+            return Opponent(thinker, self.limit)(variation).move
+
+
+def _strength(name: str, note: str, start: Callable[[Game], EngineClient], limit: Limit) -> Challenger:
+    return Challenger(name.lower(), name, "Bundled engines", start, limit, note)
+
+
+STRENGTHS = (
+    _strength("Novice", "plays at random", partial(start_bundled, "random"), Limit(movetime_ms=100)),
+    _strength("Easy", "sees only the next move", partial(start_bundled, "greedy"), Limit(movetime_ms=500)),
+    _strength("Medium", "thinks a little", partial(start_bundled, "mcts"), Limit(movetime_ms=1000, nodes=500)),
+    _strength("Hard", "thinks well ahead", start_strongest, Limit(movetime_ms=1000, nodes=20_000)),
+    _strength("Master", "does its best", start_strongest, Limit(movetime_ms=2000)),
+)
+USUAL_STRENGTH = STRENGTHS[1]
+ADVISER = replace(STRENGTHS[-1], limit=Limit(movetime_ms=1000))
+
+
+def challengers(rules: Game, given: Sequence[EngineSpec], catalogue: Catalogue) -> Iterator[Challenger]:
+    """The named strengths, the engines from the command line, and the active entries of the leagues of this game."""
+    yield from STRENGTHS
+    for spec in given:
+        yield Challenger(
+            f"engine:{spec.name}", spec.name, "Given engines", partial(EngineClient, spec), GIVEN_ENGINE_LIMIT
+        )
+    for name, folder in sorted(catalogue.folders().items()):
+        with suppress(ArenaError):
+            yield from _entries(rules, name, folder)
+
+
+def _entries(rules: Game, league: str, folder: Path) -> list[Challenger]:
+    with RunReader.open(folder) as run:
+        tournament, entrants = run.tournament, run.entrants()
+    if (tournament.game, tournament.size) != (rules.name, rules.size):
+        return []
+    return [
+        Challenger(
+            f"{league}/{printable(entrant.name)}",
+            entrant.name,
+            league,
+            partial(EngineClient, entrant.spec, timeouts=tournament.timeouts),
+            _within_reason(entrant.spec.limit),
+        )
+        for entrant in entrants
+        if entrant.spec and entrant.digest and entrant.status == "active"
+    ]
+
+
+def _within_reason(limit: Limit) -> Limit:
+    """The league's own limit, unless a person would be kept waiting."""
+    movetime, clock = limit.movetime_ms, limit.clock_ms
+    return replace(
+        limit,
+        movetime_ms=movetime and min(movetime, LONGEST_MOVE_MS),
+        clock_ms=clock and min(clock, 4 * LONGEST_MOVE_MS),
+        increment_ms=min(limit.increment_ms, LONGEST_MOVE_MS),
+    )

@@ -1,0 +1,109 @@
+"""The routes of the board on which a person plays and analyses. The server keeps no game: each request brings it."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from spline_rules import Game, RulesError, game_names, get_game
+from spline_rules.catalogue import game_class
+
+from ..engines.machine import usable_cores
+from ..model.variation import Variation
+from ..report.steps import board_data
+from ..report.templates import BOARD_SCRIPTS
+from ..support.errors import ArenaError
+from .appraisal import appraise
+from .jobs import EngineJobs
+from .opponents import ADVISER, USUAL_STRENGTH, Challenger, challengers
+from .positions import line_data, step_data
+from .questions import BoardQuestion, PositionQuestion, read_question
+from .replies import Body
+from .site import Site
+
+MOST_ENGINES = 8
+SCRIPTS = (*BOARD_SCRIPTS, "requests.js", "entry.js", "board.js")
+
+
+class Playing:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._jobs = EngineJobs(min(max(usable_cores() // 2, 2), MOST_ENGINES), site.stopping)
+
+    def routes(self) -> list[Route]:
+        return [
+            Route("/play", partial(self.page, "play")),
+            Route("/analyse", partial(self.page, "analyse")),
+            Route("/board/position", self.position, methods=["POST"]),
+            Route("/board/reply", partial(self.ask_engine, self._reply), methods=["POST"]),
+            Route("/board/hint", partial(self.ask_engine, _hint), methods=["POST"]),
+            Route("/board/analysis", partial(self.ask_engine, _analysis), methods=["POST"]),
+        ]
+
+    async def page(self, name: str, request: Request) -> Response:
+        self._require_engines()
+        rules = (await read_question(request, BoardQuestion)).rules
+
+        def make() -> Body:
+            opponents = list(challengers(rules, self._site.engines, self._site.catalogue)) if name == "play" else []
+            given = f"engine:{self._site.engines[0].name}" if self._site.engines else None
+            context = {
+                "rules": rules,
+                "boards": _boards(),
+                "opponents": opponents,
+                "usual": given or USUAL_STRENGTH.key,
+            }
+            data = {**board_data(rules), "game": rules.name}
+            return self._site.page(f"{name}.html", context, (*SCRIPTS, f"{name}.js"), data)
+
+        return (await asyncio.to_thread(make)).to(request)
+
+    async def position(self, request: Request) -> Response:
+        self._require_engines()
+        asked = await read_question(request, PositionQuestion)
+        data = await asyncio.to_thread(lambda: line_data(asked.rules, asked.variation().moves, asked.ply))
+        return Body.of_json(data).to(request)
+
+    async def ask_engine(self, work: Callable[[PositionQuestion, Variation], object], request: Request) -> Response:
+        self._require_engines()
+        asked = await read_question(request, PositionQuestion)
+        variation = await asyncio.to_thread(asked.variation, unfinished=True)
+        try:
+            return Body.of_json(await self._jobs.run(request, lambda: work(asked, variation))).to(request)
+        except ArenaError as error:
+            raise HTTPException(502, "The engine failed." if self._site.access.public else str(error)) from None
+
+    def _require_engines(self) -> None:
+        if not self._site.access.starts_engines:
+            raise HTTPException(403, "This server only shows runs. It starts engines if it is given --allow-engines.")
+
+    def _reply(self, asked: PositionQuestion, variation: Variation) -> dict[str, Any]:
+        offered = challengers(asked.rules, self._site.engines, self._site.catalogue)
+        opponent: Challenger | None = next((one for one in offered if one.key == asked.opponent), None)
+        if not opponent:
+            raise HTTPException(404, "There is no such opponent.")
+        return {"move": opponent.move(variation)}
+
+
+def _hint(_: PositionQuestion, variation: Variation) -> dict[str, Any]:
+    return step_data(variation.position, ADVISER.move(variation))
+
+
+def _analysis(asked: PositionQuestion, variation: Variation) -> dict[str, Any]:
+    return appraise(variation, longer=asked.longer)
+
+
+@cache
+def _boards() -> list[Game]:
+    """Every game in every size, but for plug-ins that are broken."""
+    boards = []
+    for name in game_names():
+        with suppress(RulesError):
+            boards += [get_game(name, size) for size in game_class(name).sizes]
+    return boards

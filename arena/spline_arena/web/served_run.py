@@ -1,0 +1,145 @@
+"""One run as its readers see it while it grows."""
+
+import asyncio
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from pathlib import Path
+from secrets import token_hex
+from typing import Any, TypeVar
+
+from ..presentation.overview import overview_of
+from ..ratings import Rating, Ratings, rate
+from ..report.content import Studies, page_context, rate_by_stages
+from ..report.forfeits import Forfeits, find_forfeits
+from ..report.mistakes import summarise_grades
+from ..report.replay import featured_game
+from ..report.selection import select_games
+from ..report.time_use import time_use
+from ..store import RunReader
+from ..store.selections import latest_ids, spread_ids
+from .catalogue import stamp_of
+from .documents import ratings_document
+from .feed import Feed
+
+TABLE_SECONDS = 1.3
+# A study may take a fiftieth of one core.
+STUDY_REST = 50
+FIRST_STUDIES_SECONDS = 1.5
+NEWEST_GAMES = 8
+FEATURED_AMONG = 100
+MOST_KEPT = 256
+
+Made = TypeVar("Made")
+
+_STUDIES: dict[str, Callable[[RunReader], object]] = {
+    "history": lambda run: rate_by_stages(run)[1],
+    "grades": lambda run: summarise_grades(run, ()),
+    "time_use": lambda run: time_use(select_games(run, ())),
+}
+
+
+@dataclass
+class Snapshot:
+    """`context` is for the templates, `data` for the scripts, and `document` is the ratings' JSON."""
+
+    context: dict[str, Any]
+    data: dict[str, Any]
+    document: dict[str, Any]
+    version: str = field(default_factory=lambda: token_hex(6))
+    _made: dict[Hashable, asyncio.Task[Any]] = field(default_factory=dict)
+
+    async def once(self, key: Hashable, make: Callable[[], Made]) -> Made:
+        """What many readers ask of one snapshot is made for the first, in a thread."""
+        if key not in self._made:
+            if len(self._made) >= MOST_KEPT:
+                self._made.clear()
+            self._made[key] = asyncio.create_task(asyncio.to_thread(make))
+        made: Made = await asyncio.shield(self._made[key])
+        return made
+
+
+class ServedRun:
+    """The ratings follow every change. The slower studies are renewed apart, so that they never hold those up."""
+
+    def __init__(self, name: str, folder: Path, *, public: bool) -> None:
+        self.name, self.folder, self.public = name, folder, public
+        self._studies = {key: self._study_feed(study) for key, study in _STUDIES.items()}
+        self.snapshots = Feed(self._take_snapshot, self._stamp, _table_rest)
+        self._started: str | None = None
+        self._start_afresh()
+
+    def renew_studies(self) -> list[asyncio.Task[None]]:
+        return [renewal for study in self._studies.values() if (renewal := study.poke())]
+
+    async def whole_snapshot(self) -> Snapshot:
+        """For a page that is being opened, whose sections should not then appear one by one."""
+        renewals = self.renew_studies()
+        if renewals and not all(study.renewals for study in self._studies.values()):
+            await asyncio.wait(renewals, timeout=FIRST_STUDIES_SECONDS)
+            if renewal := self.snapshots.poke():
+                await asyncio.wait([renewal])
+        return await self.snapshots.latest()
+
+    def _start_afresh(self) -> None:
+        self._forfeits = Forfeits({}, [])
+        self._featured: int | None = None
+        self._latest: list[int] = []
+        self._newest: list[int] = []
+
+    def _stamp(self) -> object:
+        return stamp_of(self.folder)[:2], [study.renewals for study in self._studies.values()]
+
+    def _study_feed(self, study: Callable[[RunReader], object]) -> Feed[tuple[str, Any]]:
+        def make() -> tuple[str, Any]:
+            with RunReader.open(self.folder) as run:
+                return run.started, study(run)
+
+        return Feed(make, lambda: stamp_of(self.folder)[:2], lambda cost: STUDY_REST * cost)
+
+    def _take_snapshot(self) -> Snapshot:
+        # Taken before the run is opened, so that no study knows an engine that the ratings do not.
+        studied = {key: study.value for key, study in self._studies.items() if study.value}
+        with RunReader.open(self.folder) as run:
+            if run.started != self._started:
+                self._started = run.started
+                self._start_afresh()
+            ratings = rate([run])
+            found = {key: result for key, (started, result) in studied.items() if started == run.started}
+            overview = overview_of([run], ratings)
+            context = page_context(run, overview, self._complete(run, ratings, found), public=self.public)
+            ranking = [standing.name for standing in ratings.standings]
+            self._featured = self._featured or self._choose_featured(run, ranking)
+            data = {
+                "engines": ranking,
+                "total": ratings.games,
+                "finished": run.finished,
+                "graded": context["grades"] is not None,
+                "suggested": self._featured,
+                "newest": self._find_newest(run),
+            }
+            return Snapshot(context, data, ratings_document(run, overview, public=self.public))
+
+    def _complete(self, run: RunReader, ratings: Ratings, found: dict[str, Any]) -> Studies:
+        """The history is drawn on to the present ratings, and a new forfeit is looked up at once."""
+        if sum(standing.forfeits for standing in ratings.standings) != self._forfeits.total:
+            self._forfeits = find_forfeits(run)
+        history = found.get("history", [])
+        if history and history[-1][0] < ratings.games:
+            now = {row.name: Rating(row.mu, row.sigma) for row in ratings.standings if row.total.games}
+            history = [*history, (ratings.games, now)]
+        return Studies(history, self._forfeits, found.get("grades"), found.get("time_use"))
+
+    def _choose_featured(self, run: RunReader, ranking: list[str]) -> int | None:
+        games = filter(None, map(run.game, spread_ids(run, FEATURED_AMONG)))
+        return featured_game((game for game in games if {game.white, game.black} <= {*ranking}), ranking)
+
+    def _find_newest(self, run: RunReader) -> list[int]:
+        """The store keeps no order of arrival, so the newest are those that the last snapshot had not seen."""
+        seen, self._latest = set(self._latest), latest_ids(run, NEWEST_GAMES)
+        self._newest = [*(game_id for game_id in self._latest if game_id not in seen), *self._newest][:NEWEST_GAMES]
+        return self._newest
+
+
+def _table_rest(cost: float) -> float:
+    """A small run is followed closely, a large one as seldom as two seconds allow, and a huge one on half a core."""
+    return max(min(STUDY_REST * cost, TABLE_SECONDS), 2 * cost)

@@ -1,0 +1,100 @@
+"""Puts the site together, and serves it until it is interrupted."""
+
+import asyncio
+import socket
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import ASGIApp
+
+from spline_rules import RulesError
+
+from ..engines.system import one_guardian
+from ..support.errors import ArenaError, BadInput
+from ..support.text import printable
+from .guard import Guard
+from .playing import MOST_ENGINES, Playing
+from .replies import Body
+from .site import Site
+from .watching import Watching
+
+MOST_CONNECTIONS = 900
+LARGEST_HEAD = 16 * 1024
+READING_THREADS = 8
+GRACE_SECONDS = 3
+
+
+def make_app(site: Site) -> ASGIApp:
+    async def explain(request: Request, error: Exception) -> Response:
+        """As a page to a person, and as JSON to a script."""
+        if not isinstance(error, HTTPException):
+            error = HTTPException(500, "This run cannot be read." if site.access.public else str(error))
+        words = printable(error.detail, keep="\n")
+        if "text/html" in request.headers.get("accept", ""):
+            body = site.page("refusal.html", {"words": words}, ("dom.js", "theme.js"), {})
+        else:
+            body = Body.of_json({"error": words})
+        response = body.to(request, error.status_code)
+        response.headers.update(error.headers or {})
+        return response
+
+    routes = [*Watching(site).routes(), *Playing(site).routes()]
+    handlers = dict.fromkeys((HTTPException, ArenaError, RulesError), explain)
+    return Guard(Starlette(routes=routes, exception_handlers=handlers), site.access)
+
+
+def serve(site: Site, host: str, port: int, on_listening: Callable[[str], None]) -> None:
+    """`on_listening` is given the URL as soon as connections are taken."""
+    config = uvicorn.Config(
+        make_app(site),
+        http="h11",
+        ws="none",
+        lifespan="off",
+        log_level="error",
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        limit_concurrency=MOST_CONNECTIONS,
+        h11_max_incomplete_event_size=LARGEST_HEAD,
+        timeout_graceful_shutdown=GRACE_SECONDS,
+    )
+    with closing(_listen(host, port)) as listener, one_guardian():
+        on_listening(_url(host, listener.getsockname()[1]))
+        asyncio.run(_Server(config, site).serve([listener]))
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, site: Site) -> None:
+        super().__init__(config)
+        self._site = site
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(READING_THREADS + MOST_ENGINES))
+        await super().startup(sockets)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._site.stopping.set()
+        await super().shutdown(sockets)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=512
+        )
+    except (OSError, UnicodeError, TypeError) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        advice = "; choose another with --port, or any free one with --port 0" if "in use" in cause else ""
+        raise BadInput(f"cannot listen on {host} port {port}: {cause.partition(' (')[0].lower()}{advice}") from None
+
+
+def _url(host: str, port: int) -> str:
+    """Every address of the machine is not one that others can type, so its name stands for them."""
+    name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    return f"http://{name}:{port}/"

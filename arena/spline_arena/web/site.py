@@ -1,0 +1,35 @@
+"""What all the routes share."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..model.tournament import EngineSpec
+from ..report.templates import Templates
+from .access import Access
+from .catalogue import Catalogue
+from .replies import Body
+
+ASSETS = Path(__file__).with_name("assets")
+
+
+@dataclass
+class Site:
+    """`engines` are those given on the command line. `stopping` is set when the server has been told to end."""
+
+    catalogue: Catalogue
+    access: Access
+    engines: Sequence[EngineSpec] = ()
+    stopping: asyncio.Event = field(default_factory=asyncio.Event)
+    templates: Templates = field(default_factory=lambda: Templates(ASSETS, styles=["site.css", "board.css"]))
+
+    def page(self, template: str, context: Mapping[str, Any], scripts: Sequence[str], data: object) -> Body:
+        return Body.of_html(self.templates.page(template, self._with_settings(context), scripts, data))
+
+    def fragment(self, template: str, context: Mapping[str, Any]) -> str:
+        return self.templates.fragment(template, self._with_settings(context))
+
+    def _with_settings(self, context: Mapping[str, Any]) -> dict[str, Any]:
+        return {**context, "served": True, "public": self.access.public, "starts_engines": self.access.starts_engines}

@@ -1,0 +1,1 @@
+"""A package, so that the one browser closes after these tests."""
