@@ -5,14 +5,13 @@ from dataclasses import replace
 from typing import Self
 
 from spline_protocol import Limits
-from spline_rules import get_game
 
-from ..config import read_engine
 from ..config.document import as_typed
 from ..engines.client import EngineClient
 from ..engines.thought import Thought
 from ..support.errors import BadInput
 from .errors import as_arena_errors
+from .readiness import make_ready
 
 USUAL_MOVETIME_MS = 1000
 # Nothing is rated here, so an engine that is late is waited for.
@@ -69,10 +68,17 @@ class Connection:
 
 
 def connect(
-    engine: str | Sequence[str], *, game: str = "spline", size: int = 4, options: Mapping[str, object] | None = None
+    engine: str | Sequence[str],
+    *,
+    game: str | None = None,
+    size: int | None = None,
+    options: Mapping[str, object] | None = None,
 ) -> Connection:
-    """Start an engine, named as on the command line or by the words of its command."""
+    """Start an engine, named as on the command line or by the words of its command.
+
+    An engine in a folder is built first, and gives the default game and size. Otherwise they are spline and 4.
+    """
     with as_arena_errors():
-        spec = read_engine(engine if isinstance(engine, str) else [str(word) for word in engine]).spec
-        spec = replace(spec, options=spec.options | as_typed(options or {}))
-        return Connection(EngineClient(spec, get_game(game, size)))
+        ready = make_ready([engine if isinstance(engine, str) else [str(word) for word in engine]], game, size)
+        spec = replace(ready.spec, options=ready.spec.options | as_typed(options or {}))
+        return Connection(EngineClient(spec, ready.game, ready.timeouts))

@@ -5,33 +5,28 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from ..books.book_file import format_book
-from ..model.events import Listener, Warned
+from ..model.events import Event, Listener, Warned
 from ..model.records import Opening
 from ..model.tournament import Tournament
 from ..presentation.overview import Overview, overview_of
 from ..ratings import pool, rate
-from ..running.events import ConfigFound, PlayEnded, ReportWritten
+from ..running.events import ConfigFound, PlayBegan, PlayEnded, ReportWritten
 from ..store import RunReader
 from ..store.schema import REPORT
+from ..support.text_file import replace_text
 
 CONFIG, BOOK = "config.yaml", "openings.txt"
 
 
-def play_config(
-    config: Path | Mapping[str, object],
-    out: Path | None,
-    log: bool,
-    cluster: str | None,
-    listener: Listener,
-    overrides: Sequence[str] = (),
-) -> Path:
-    """Play a new run, write its report, and return its folder."""
+def read_config(
+    config: Path | Mapping[str, object], overrides: Sequence[str], listener: Listener
+) -> tuple[Tournament, list[Opening]]:
     from ..config import find_config, load_config
 
     if isinstance(config, Path):
         config = find_config(config)
         listener(ConfigFound(config))
-    return play_tournament(*load_config(config, overrides), out, log, cluster, listener)
+    return load_config(config, overrides)
 
 
 def play_tournament(
@@ -42,20 +37,22 @@ def play_tournament(
     cluster: str | None,
     listener: Listener,
 ) -> Path:
-    from ..config import resolved_config
+    """Play a new run, write its report, and return its folder."""
     from ..running.setup import start_run
 
-    documents = {
-        CONFIG: resolved_config(tournament, BOOK if any(openings) else "none"),
-        BOOK: format_book(openings[: tournament.games // 2], f"Each match's openings, from: {tournament.openings}"),
-    }
+    documents = _documents(tournament, openings)
     return conclude(start_run(tournament, openings, documents, out, log, cluster, listener), listener)
 
 
 def play_the_rest(folder: Path, games: int | None, force: bool, cluster: str | None, listener: Listener) -> Path:
     from ..running.setup import resume_run
 
-    return conclude(resume_run(folder, games, force, cluster, listener), listener)
+    def listen(event: Event) -> None:
+        if games and isinstance(event, PlayBegan):
+            _rewrite_documents(event.folder)
+        listener(event)
+
+    return conclude(resume_run(folder, games, force, cluster, listen), listener)
 
 
 def read_overview(
@@ -82,3 +79,20 @@ def conclude(folder: Path, listener: Listener) -> Path:
         write_report(run, folder / REPORT)
     listener(ReportWritten(folder / REPORT))
     return folder
+
+
+def _documents(tournament: Tournament, openings: Sequence[Opening]) -> dict[str, str]:
+    """The files beside a run from which it can be played again."""
+    from ..config import resolved_config
+
+    return {
+        CONFIG: resolved_config(tournament, BOOK if any(openings) else "none"),
+        BOOK: format_book(openings[: tournament.games // 2], f"Each match's openings, from: {tournament.openings}"),
+    }
+
+
+def _rewrite_documents(folder: Path) -> None:
+    with RunReader.open(folder) as run:
+        documents = _documents(run.tournament, run.openings())
+    for name, text in documents.items():
+        replace_text(folder / name, [text])

@@ -66,7 +66,10 @@ def play(
     """Play a tournament, as `arena run` does. `on_game` is called with each game once it is stored."""
     source = config if isinstance(config, Mapping) else Path(config)
     with as_arena_errors():
-        folder = jobs.play_config(source, None if out is None else Path(out), log, cluster, _listener(on_game))
+        tournament, openings = jobs.read_config(source, (), ignore)
+        folder = jobs.play_tournament(
+            tournament, openings, None if out is None else Path(out), log, cluster, _listener(on_game)
+        )
     return Run(folder.absolute())
 
 

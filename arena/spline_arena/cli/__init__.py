@@ -14,7 +14,7 @@ from ..support.errors import ArenaError
 from ..support.text import printable
 
 COMMANDS = (
-    *("run", "resume", "ratings", "games", "show", "grade", "report", "serve"),
+    *("run", "match", "resume", "ratings", "games", "show", "grade", "report", "serve"),
     *("new", "check", "suite", "analyse", "play", "book", "rules", "protocol", "schema"),
 )
 INTERRUPTED = 130
@@ -54,7 +54,7 @@ def arena() -> None:
     \b
     Examples:
       arena run round-robin.yaml
-      arena new c bot && arena run bot/arena.yaml
+      arena new c bot && arena match bot greedy
     """
 
 

@@ -2,17 +2,14 @@ import json
 
 import click
 
-from spline_rules import get_game
-
-from .parameters import Megabytes, Time, format_option, game_option, size_option
+from .parameters import Megabytes, Time, engine_board_options, format_option
 
 
 @click.command()
 @click.argument("moves", metavar="[MOVE]...", nargs=-1)
 @click.option("--fen", metavar="FEN", help="Start from this board, not the empty one.")
 @click.option("--engine", metavar="ENGINE", help="Also show what this engine would play, and why.")
-@game_option
-@size_option
+@engine_board_options
 @click.option(
     "--time",
     "time_ms",
@@ -31,8 +28,8 @@ def command(
     moves: tuple[str, ...],
     fen: str | None,
     engine: str | None,
-    game_name: str,
-    size: int,
+    game_name: str | None,
+    size: int | None,
     time_ms: int | None,
     hash_mb: int | None,
     value_only: bool,
@@ -45,12 +42,12 @@ def command(
     \b
     Examples:
       arena analyse 1b2 1c3 1a1
-      arena analyse --fen 'wb..wb........../........./..../. w' --engine ./bot
+      arena analyse --fen 'wb..wb........../........./..../. w' --engine bot
       arena analyse --size 6 --time 5s 1c3 1d4
       arena analyse --size 5 --value-only
     """
+    from ..api.readiness import make_ready
     from ..books.syntax import split_moves
-    from ..config import read_engine
     from ..engines.client import EngineClient
     from ..engines.thinker import Thinker
     from ..model.variation import read_variation
@@ -61,15 +58,15 @@ def command(
     from ..terminal.layout import print_blocks
     from ..terminal.watcher import Watcher
 
-    game = get_game(game_name, size)
+    ready = make_ready([] if engine is None else [engine], game_name, size, Watcher())
+    game = ready.game
     line = read_variation(game, split_moves(" ".join(moves)), fen)
     time_ms = time_ms or default_time_ms(game, value_only)
     with Watcher() as watcher:
         opinion = None
         if engine is not None and not line.position.outcome:
-            spec = read_engine(engine).spec
-            with Thinker(EngineClient(spec, game), watcher) as thinker:
-                opinion = estimate(thinker, line, spec.limit)
+            with Thinker(EngineClient(ready.spec, game, ready.timeouts), watcher) as thinker:
+                opinion = estimate(thinker, line, ready.spec.limit)
         analysis = analyse(line, time_ms, value_only=value_only, hash_mb=hash_mb, opinion=opinion, listener=watcher)
     if output_format == "json":
         click.echo(json.dumps(as_json(analysis)))

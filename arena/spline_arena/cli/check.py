@@ -1,33 +1,49 @@
+import os
+import shutil
+
 import click
 
-from .parameters import Time, game_option, size_option
+from ..model.tournament import BUILTIN_ENGINES
+from .parameters import Time, engine_board_options
 
 
-@click.command("check", context_settings={"allow_interspersed_args": False})
+class OptionsFirst(click.Command):
+    """What follows a program is its own, even `--size`. A folder or a bundled name has no arguments to claim."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.allow_interspersed_args = False
+        words = self.make_parser(ctx).parse_args(list(args))[0].get("words")
+        if isinstance(words, tuple) and words and not shutil.which(words[0]):
+            folder = words[0].partition("@")[0] or os.curdir
+            ctx.allow_interspersed_args = os.path.isdir(folder) or folder.lower() in BUILTIN_ENGINES
+        return super().parse_args(ctx, args)
+
+
+@click.command("check", cls=OptionsFirst)
 @click.option("--strict", is_flag=True, help="Also exit 1 if an optional feature is there but wrong.")
-@game_option
-@size_option
+@engine_board_options
 @click.option("--timeout", type=Time(), default="10s", show_default=True, help="The longest wait for an answer.")
-@click.argument("words", metavar="-- COMMAND...", nargs=-1, required=True)
-def command(strict: bool, game_name: str, size: int, timeout: int, words: tuple[str, ...]) -> None:
+@click.argument("words", metavar="ENGINE | -- COMMAND...", nargs=-1, required=True)
+def command(strict: bool, game_name: str | None, size: int | None, timeout: int, words: tuple[str, ...]) -> None:
     """Test an engine against the protocol and the rules.
 
     Each failure comes with the exchange that caused it and a hint. The exit code is 1 if a required check fails.
 
     \b
     Examples:
-      arena check -- ./bot
+      arena check bot
       arena check --strict --size 5 -- '{python}' bot.py
     """
-    from spline_rules import get_game
-
+    from ..api.readiness import make_ready
     from ..check.conversation import Subject
     from ..check.suite import Result, Status, run_checks
-    from ..config import read_engine
     from ..terminal import check as view
+    from ..terminal.watcher import Watcher
 
-    subject = Subject(read_engine(words).spec, get_game(game_name, size), timeout)
-    view.print_heading(f"Checking {subject.spec.name} on {game_name} {size}x{size}")
+    ready = make_ready([words], game_name, size, Watcher())
+    game = ready.game
+    subject = Subject(ready.spec, game, timeout)
+    view.print_heading(f"Checking {subject.spec.name} on {game.name} {game.size}x{game.size}")
     results: list[Result] = []
     for result in run_checks(subject):
         if not results or results[-1].check.required != result.check.required:

@@ -11,6 +11,7 @@ from spline_rules.catalogue import BUNDLED
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path)
+AT_LEAST_ONE = click.IntRange(min=1)
 
 
 class Time(click.ParamType):  # type: ignore[type-arg,unused-ignore]
@@ -45,15 +46,35 @@ class Megabytes(click.ParamType):  # type: ignore[type-arg,unused-ignore]
 
 
 run_argument = click.argument("folder", metavar="RUN", type=PATH)
-size_option = click.option("--size", type=click.IntRange(3, 6), default=4, show_default=True, help="Side of the base.")
-game_option = click.option(
-    "--game",
-    "game_name",
-    metavar="NAME",
-    default="spline",
-    show_default=True,
-    help=f"{', '.join(BUNDLED)}, or a plug-in's.",
-)
+_SIZE: dict[str, Any] = {"type": click.IntRange(3, 6), "help": "Side of the base."}
+_GAME: dict[str, Any] = {"metavar": "NAME", "help": f"{', '.join(BUNDLED)}, or a plug-in's."}
+size_option = click.option("--size", default=4, show_default=True, **_SIZE)
+game_option = click.option("--game", "game_name", default="spline", show_default=True, **_GAME)
+
+
+def engine_board_options(command: Decorated) -> Decorated:
+    """`--game` and `--size` where an ENGINE's folder may give them. Each is None if it was not typed."""
+    game: dict[str, Any] = _GAME | {"help": f"{_GAME['help']}  [default: the engine folder's, or spline]"}
+    size: dict[str, Any] = _SIZE | {"help": f"{_SIZE['help']}  [default: the engine folder's, or 4]"}
+    return click.option("--game", "game_name", **game)(click.option("--size", **size)(command))
+
+
+def requirement_options(command: Decorated) -> Decorated:
+    verdict = click.option(
+        "--require",
+        "verdict",
+        metavar="H1|H0",
+        type=click.Choice(["H1", "H0"], case_sensitive=False),
+        help="Exit with 3 unless the SPRT accepts this.",
+    )
+    forfeits = click.option(
+        "--max-forfeits",
+        "most_forfeits",
+        metavar="N",
+        type=click.IntRange(min=0),
+        help="Exit with 3 if more games than this were forfeited.",
+    )
+    return verdict(forfeits(command))
 
 
 def format_option(*formats: str) -> Callable[[Decorated], Decorated]:
@@ -69,6 +90,12 @@ set_option = click.option(
     metavar="KEY=VALUE",
     multiple=True,
     help="Override a key of the config, as in games=200, limit.nodes=1000 or bot.options.Hash=64. May be repeated.",
+)
+out_option = click.option(
+    "--out", type=PATH, metavar="DIR", help="Folder for the run.  [default: a new one under results/]"
+)
+log_option = click.option(
+    "--log", is_flag=True, help="Keep a timestamped transcript of each game in the run's logs/ folder."
 )
 cluster_option = click.option(
     "--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler, such as tcp://HOST:8786."

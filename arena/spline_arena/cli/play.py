@@ -1,6 +1,6 @@
 import click
 
-from .parameters import Time, game_option, size_option
+from .parameters import Time, engine_board_options
 
 
 @click.command("play")
@@ -12,26 +12,25 @@ from .parameters import Time, game_option, size_option
     show_default=True,
     help="Your colour. White moves first.",
 )
-@game_option
-@size_option
+@engine_board_options
 @click.option("--time", "movetime_ms", type=Time(), default="1s", show_default=True, help="The engine's time a move.")
 @click.argument("words", metavar="[ENGINE | -- COMMAND...]", nargs=-1)
-def command(side: str, game_name: str, size: int, movetime_ms: int, words: tuple[str, ...]) -> None:
+def command(side: str, game_name: str | None, size: int | None, movetime_ms: int, words: tuple[str, ...]) -> None:
     """Play against an engine in the terminal.
 
-    ENGINE is random, greedy, mcts, alphabeta (the default) or perfect.
+    ENGINE is random, greedy, mcts, alphabeta (the default) or perfect; a folder; or FOLDER@REVISION.
 
     \b
     Examples:
       arena play greedy
-      arena play --as black --size 5 -- ./bot
+      arena play --as black --size 5 bot
     """
     from contextlib import suppress
     from functools import cache
 
-    from spline_rules import Side, get_game
+    from spline_rules import Side
 
-    from ..config import read_engine
+    from ..api.readiness import make_ready
     from ..engines.bundled import start_strongest
     from ..engines.client import EngineClient
     from ..engines.thinker import Thinker
@@ -45,13 +44,14 @@ def command(side: str, game_name: str, size: int, movetime_ms: int, words: tuple
     with suppress(ImportError):
         import readline  # noqa: F401
 
-    game = get_game(game_name, size)
     with Watcher() as watcher:
+        ready = make_ready([words] if words else [], game_name, size, watcher)
+        game = ready.game
 
         def seat(client: EngineClient) -> Opponent:
             return Opponent(watcher.enter_context(Thinker(client, watcher)), Limit(movetime_ms=movetime_ms))
 
-        client = EngineClient(read_engine(words).spec, game) if words else start_strongest(game)
+        client = EngineClient(ready.spec, game, ready.timeouts) if words else start_strongest(game)
         adviser = cache(lambda: seat(start_strongest(game)))
         sitting = Sitting(game, Side(side), seat(client), lambda variation: adviser()(variation))
         Prompt(sitting, client.spec.name).run()

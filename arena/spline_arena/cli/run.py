@@ -2,16 +2,27 @@ from pathlib import Path
 
 import click
 
-from .parameters import PATH, cluster_option, set_option
+from .parameters import PATH, cluster_option, format_option, log_option, out_option, requirement_options, set_option
 
 
 @click.command("run")
 @click.argument("config", type=PATH)
 @set_option
-@click.option("--out", type=PATH, metavar="DIR", help="Folder for the run.  [default: a new one under results/]")
-@click.option("--log", is_flag=True, help="Keep a timestamped transcript of each game in the run's logs/ folder.")
+@out_option
+@log_option
 @cluster_option
-def command(config: Path, overrides: tuple[str, ...], out: Path | None, log: bool, cluster: str | None) -> None:
+@format_option("table", "json")
+@requirement_options
+def command(
+    config: Path,
+    overrides: tuple[str, ...],
+    out: Path | None,
+    log: bool,
+    cluster: str | None,
+    output_format: str,
+    verdict: str | None,
+    most_forfeits: int | None,
+) -> None:
     """Play a tournament and print its table.
 
     CONFIG is looked for as given, then in ./configs/, then among the bundled ones.
@@ -19,10 +30,13 @@ def command(config: Path, overrides: tuple[str, ...], out: Path | None, log: boo
     \b
     Examples:
       arena run round-robin.yaml
-      arena run bot/arena.yaml --out results/first --log
+      arena run bot/arena.yaml --set games=200 --out results/first
     """
-    from ..api.jobs import play_config
-    from .watching import watching_a_run
+    from ..api.jobs import play_tournament, read_config
+    from .watching import Requirements, watching_a_run
 
-    with watching_a_run() as listener:
-        play_config(config, out, log, cluster, listener, overrides)
+    requirements = Requirements(verdict, most_forfeits)
+    with watching_a_run(output_format, requirements) as listener:
+        tournament, openings = read_config(config, overrides, listener)
+        requirements.refuse_the_impossible(tournament, remedy="add --set format=sprt")
+        play_tournament(tournament, openings, out, log, cluster, listener)

@@ -4,13 +4,10 @@ from pathlib import Path
 
 import click
 
-from spline_rules import get_game
-
 from ..support.errors import BadInput
-from .parameters import PATH, Time, format_option, game_option, size_option
+from .parameters import AT_LEAST_ONE, PATH, Time, engine_board_options, format_option
 
 USUAL_COUNT = 100
-AT_LEAST_ONE = click.IntRange(min=1)
 
 
 @click.command("suite")
@@ -18,8 +15,7 @@ AT_LEAST_ONE = click.IntRange(min=1)
 @click.argument("baseline", metavar="[BASELINE]", required=False)
 @click.option("--book", "path", metavar="FILE", type=PATH, help="The positions.  [default: the bundled hard book]")
 @click.option("--count", type=AT_LEAST_ONE, help=f"Use the first so many.  [default: {USUAL_COUNT}, or all of --book]")
-@game_option
-@size_option
+@engine_board_options
 @click.option("--time", "movetime_ms", type=Time(), help="The engine's time a move.  [default: its own limit]")
 @click.option("--nodes", type=AT_LEAST_ONE, help="Its nodes a move. Unlike a time, this gives the same result again.")
 @click.option("--depth", type=AT_LEAST_ONE, help="Its depth in plies.")
@@ -29,8 +25,8 @@ def command(
     baseline: str | None,
     path: Path | None,
     count: int | None,
-    game_name: str,
-    size: int,
+    game_name: str | None,
+    size: int | None,
     movetime_ms: int | None,
     nodes: int | None,
     depth: int | None,
@@ -46,8 +42,8 @@ def command(
       arena suite mcts --nodes 2000
       arena suite bot bot@HEAD --book practice.txt
     """
+    from ..api.readiness import make_ready
     from ..books.book_file import Book
-    from ..config import read_engine
     from ..model.tournament import Limit
     from ..presentation.suite import as_json
     from ..solving.solver import require_solver
@@ -57,8 +53,8 @@ def command(
     from ..terminal.suite import as_text
     from ..terminal.watcher import Watcher
 
-    game = get_game(game_name, size)
-    specs = [read_engine(word).spec for word in (engine, baseline) if word is not None]
+    ready = make_ready([word for word in (engine, baseline) if word is not None], game_name, size, Watcher())
+    game, specs = ready.game, ready.specs
     if movetime_ms or nodes or depth:
         specs = [replace(spec, limit=Limit(movetime_ms, nodes, depth)) for spec in specs]
     require_solver(game)

@@ -93,7 +93,7 @@ class Document:
     def is_overridden(self, place: Place) -> bool:
         return self.line_of(place) < 0
 
-    def read_override(self, origin: str, place: Place, text: str, as_yaml: bool) -> Any:
+    def override(self, origin: str, place: Place, text: str, as_yaml: bool) -> Any:
         """The value in `text`. From now on `origin` is blamed for that place, and for the section that holds it."""
         self._overrides.append(origin)
         line, lines, problems = -len(self._overrides), self._lines, self.problems

@@ -2,25 +2,28 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from copy import deepcopy
 from itertools import count
 
-from ..support.text import printable
+from ..support.text import printable, shorten
 from .document import Document
 from .fields import LONGEST_NAME
 from .notation import NamedEngine
+
+MOST_NAMED_IN_A_TITLE = 3
 
 
 def config_of(engines: Sequence[NamedEngine], settings: Mapping[str, object]) -> Document:
     """The first folder's defaults, then `settings`. All the engines get the same limit, so that the match is fair."""
     defaults = next((engine.defaults for engine in engines if engine.folder), {})
-    entries = [deepcopy(engine.entry) | {"name": name} for engine, name in zip(engines, _names(engines), strict=True)]
-    document = Document({**defaults, **settings, "engines": entries})
+    names = distinct_names(engines)
+    entries = [engine.entry | {"name": name} for engine, name in zip(engines, names, strict=True)]
+    title = shorten(" v ".join(names), LONGEST_NAME) if len(names) <= MOST_NAMED_IN_A_TITLE else "match"
+    document = Document({"name": title, **defaults, **settings, "engines": entries})
     document.engine_folders = {index: engine.folder for index, engine in enumerate(engines) if engine.folder}
     return document
 
 
-def _names(engines: Sequence[NamedEngine]) -> list[str]:
+def distinct_names(engines: Sequence[NamedEngine]) -> list[str]:
     """Engines of one name go by what was typed for them, and by a number too if that was the same."""
     uses = Counter(engine.spec.name for engine in engines)
     spellings = Counter(name for name, _ in {(engine.spec.name, engine.typed) for engine in engines})

@@ -20,7 +20,7 @@ from ..support.errors import BadInput
 from ..support.text import printable, suggestion
 from .document import Document
 from .model import Board, Config, EngineSection, TimeoutsSection
-from .overrides import apply_overrides
+from .overrides import Override, apply_overrides
 from .problems import add_entrant_problems, add_validation_problems, list_problems
 
 ConfigSource = Path | Mapping[str, object] | Document
@@ -54,12 +54,14 @@ class CheckedConfig(Generic[Keys]):
         return choose_openings(self.book, tournament.rules, pairs or tournament.games // 2, tournament.seed)
 
 
-def load_config(source: ConfigSource, overrides: Sequence[str] = ()) -> tuple[Tournament, list[Opening]]:
+def load_config(source: ConfigSource, overrides: Sequence[str | Override] = ()) -> tuple[Tournament, list[Opening]]:
     checked = check_config(source, Config, overrides)
     return checked.tournament, checked.openings()
 
 
-def check_config(source: ConfigSource, model: type[Keys], overrides: Sequence[str] = ()) -> CheckedConfig[Keys]:
+def check_config(
+    source: ConfigSource, model: type[Keys], overrides: Sequence[str | Override] = ()
+) -> CheckedConfig[Keys]:
     """Read a file, or a mapping with a config's keys. Raises BadInput with every problem of it and of its book.
 
     A subclass of Config varies the checks: it may add keys, and change `fewest_engines` and `most_engines`.

@@ -1,7 +1,7 @@
 """`--set KEY=VALUE`: changes to a config, made before it is checked, so that its own checks apply to them."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..model.tournament import PYTHON
 from ..support.errors import BadInput
@@ -15,14 +15,27 @@ REMOVE = "null"
 _OPEN_SECTIONS = ("options", "env")
 
 
-def apply_overrides(document: Document, overrides: Sequence[str]) -> None:
+class Override(NamedTuple):
+    """`origin` is what the user typed, and is blamed for any problem."""
+
+    key: str
+    text: str
+    origin: str
+
+
+def read_override(setting: str) -> Override:
+    origin = f"--set {shorten(setting, 80)}"
+    key, equals, text = (part.strip() for part in setting.partition("="))
+    if not key or not equals:
+        raise BadInput(f"{origin}: write KEY=VALUE, as in games=200 or limit.nodes=1000")
+    return Override(key, text, origin)
+
+
+def apply_overrides(document: Document, overrides: Sequence[str | Override]) -> None:
     own_limits: set[Place] = set()
     for override in overrides:
-        origin = f"--set {shorten(override, 80)}"
-        key, equals, text = (part.strip() for part in override.partition("="))
+        key, text, origin = read_override(override) if isinstance(override, str) else override
         try:
-            if not key or not equals:
-                raise ValueError("write KEY=VALUE, as in games=200 or limit.nodes=1000")
             place = _place_of(key, document.data)
             section = _section_at(place[:-1], document.data)
         except ValueError as error:
@@ -33,7 +46,7 @@ def apply_overrides(document: Document, overrides: Sequence[str]) -> None:
         if place[-2:-1] == ("limit",) and place[:-1] not in own_limits and _is_another_kind(place[-1], section):
             section.clear()
         own_limits |= {place, place[:-1]}
-        section[place[-1]] = document.read_override(origin, place, text, as_yaml=_is_structured(text))
+        section[place[-1]] = document.override(origin, place, text, as_yaml=_is_structured(text))
 
 
 def _is_structured(text: str) -> bool:

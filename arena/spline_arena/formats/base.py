@@ -20,6 +20,8 @@ class Format(ABC):
     """The config keys that apply to this format alone."""
     usual_games: ClassVar[int] = Tournament.games
     exact_engines: ClassVar[int | None] = None
+    verdicts: ClassVar[tuple[str, ...]] = ()
+    """Those that its conclusion may reach."""
     can_be_lengthened: ClassVar[bool] = False
     plans_ahead: ClassVar[bool] = False
     """Whether to ask for more matches as soon as a core is free, rather than when all the games are stored."""

@@ -87,3 +87,4 @@ class Conclusion:
     parts: Sequence[Part]
     data: Mapping[str, object]
     headline: Headline | None = None
+    verdict: str | None = None

@@ -9,7 +9,7 @@ from ..store.results import played_pairs
 from .conclusion import Conclusion, Curve, Findings, Headline
 from .fixed import FixedPairings
 from .sprt_verdict import describe_sprt, sprt_as_json
-from .stopping_rule import SequentialTest
+from .stopping_rule import SequentialTest, Stop
 
 
 class Sprt(FixedPairings):
@@ -21,6 +21,7 @@ class Sprt(FixedPairings):
     # A test ends by itself, and hardly any could end within the 40 games of another format's match.
     usual_games = 10_000
     exact_engines = 2
+    verdicts = (Stop.H1, Stop.H0)
 
     def __init__(self, run: RunReader) -> None:
         super().__init__(run)
@@ -58,6 +59,7 @@ class Sprt(FixedPairings):
             [Curve("The log-likelihood ratio", test.path, bounds), Findings(heading, evidence, verdict)],
             {"sprt": sprt_as_json(self)},
             Headline(verdict),
+            test.verdict,
         )
 
     def _catch_up(self) -> None:

@@ -1,7 +1,7 @@
 """What a run says while it plays, and when it stops."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from textwrap import indent
 from types import TracebackType
@@ -9,10 +9,19 @@ from types import TracebackType
 from ..model.events import Event
 from ..model.faults import describe_fault
 from ..model.records import GameRecord
+from ..model.tournament import Tournament
 from ..running import events
 from ..support.text import plural
 from .console import note, warn
 from .watcher import Watcher
+
+
+def tell_of_match(tournament: Tournament, commits: Mapping[str, str]) -> None:
+    """What a match with no config has chosen for itself. `commits` are those of its engines, by name."""
+    limits = " or ".join(dict.fromkeys(str(engine.limit) for engine in tournament.engines))
+    note(f"Match: {tournament.size}x{tournament.size} {tournament.game}, {limits}, seed {tournament.seed}")
+    for name, commit in commits.items():
+        note(f"{name} is commit {commit}")
 
 
 class Commentary(Watcher):

@@ -1,0 +1,91 @@
+from pathlib import Path
+
+import click
+
+from .parameters import (
+    AT_LEAST_ONE,
+    Time,
+    cluster_option,
+    engine_board_options,
+    format_option,
+    log_option,
+    out_option,
+    requirement_options,
+    set_option,
+)
+
+LARGEST_DRAWN_SEED = 999_999
+
+
+@click.command("match")
+@click.argument("typed", metavar="ENGINE ENGINE...", nargs=-1, required=True)
+@click.option("--sprt", is_flag=True, help="Play until it is clear whether the first is stronger than the second.")
+@click.option("--games", metavar="N", help="Games in each match.  [default: 40; with --sprt, at most 10,000]")
+@engine_board_options
+@click.option("--time", "movetime_ms", type=Time(), help="Time a move.  [default: the folder's limit, or 100ms]")
+@click.option("--nodes", metavar="N", type=AT_LEAST_ONE, help="Nodes a move.")
+@click.option("--depth", metavar="N", type=AT_LEAST_ONE, help="Depth in plies.")
+@click.option("--seed", metavar="N", help="Chooses the openings and seeds the engines.  [default: a new one]")
+@set_option
+@out_option
+@log_option
+@cluster_option
+@format_option("table", "json")
+@requirement_options
+def command(
+    typed: tuple[str, ...],
+    sprt: bool,
+    games: str | None,
+    game_name: str | None,
+    size: int | None,
+    movetime_ms: int | None,
+    nodes: int | None,
+    depth: int | None,
+    seed: str | None,
+    overrides: tuple[str, ...],
+    out: Path | None,
+    log: bool,
+    cluster: str | None,
+    output_format: str,
+    verdict: str | None,
+    most_forfeits: int | None,
+) -> None:
+    """Play engines against each other, with no config.
+
+    An ENGINE is a bundled name, a command line in quotes, a folder with an arena.yaml, or FOLDER@REVISION for that
+    folder as git has it. The first folder gives the default game, size and limit. A lone engine plays itself.
+
+    \b
+    Examples:
+      arena match bot bot@HEAD --sprt
+      arena match bot mcts "./other --fast" --games 200 --nodes 1000
+      arena match bot bot --set bot.options.CentreBonus=0
+    """
+    from random import randint
+
+    from ..api.jobs import play_tournament
+    from ..config import config_of, load_config, read_engine
+    from ..config.overrides import Override
+    from ..formats.sprt import Sprt
+    from ..terminal.commentary import tell_of_match
+    from .watching import Requirements, watching_a_run
+
+    if sprt and len(typed) > 2:
+        raise click.UsageError(f"--sprt tests one engine against another, so give two, not {len(typed)}")
+    engines = [read_engine(word) for word in typed]
+    engines *= 2 if len(engines) == 1 else 1
+    settings: dict[str, object] = {"seed": randint(1, LARGEST_DRAWN_SEED)}
+    if sprt:
+        settings["format"] = Sprt.name
+    limit = {"movetime": movetime_ms, "nodes": nodes, "depth": depth}
+    given = ", ".join(f"{key}: {value}" for key, value in limit.items() if value)
+    flags = [Override("limit", f"{{{given}}}", "the limit")] if given else []
+    for key, value in {"games": games, "game": game_name, "size": size, "seed": seed}.items():
+        if value is not None:
+            flags.append(Override(key, str(value), f"--{key} {value}"))
+    tournament, openings = load_config(config_of(engines, settings), [*flags, *overrides])
+    requirements = Requirements(verdict, most_forfeits)
+    requirements.refuse_the_impossible(tournament, remedy="add --sprt")
+    tell_of_match(tournament, {engine.spec.name: engine.commit for engine in engines if engine.commit})
+    with watching_a_run(output_format, requirements) as listener:
+        play_tournament(tournament, openings, out, log, cluster, listener)
