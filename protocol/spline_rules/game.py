@@ -119,7 +119,8 @@ class Game(ABC):
     def start(self) -> Position:
         return Position(self, 0, 0, WHITE, 0)
 
-    def turn_at(self, ply: int) -> Side:
+    @staticmethod
+    def turn_at(ply: int) -> Side:
         """The side to move after this many plies from the start. A whole turn is one move, so the sides alternate."""
         return BLACK if ply % 2 else WHITE
 

@@ -104,8 +104,9 @@ def test_an_engine_that_cannot_be_checked(tmp_path, arguments, code, cause):
     assert cause in " ".join((done.stdout + done.stderr).split())
 
 
-def test_a_bundled_engine_has_every_feature_in_spline_plus():
-    output = arena("check", "--strict", "--game", "spline-plus", "greedy").stdout
+@pytest.mark.parametrize("game", ["spline-plus", "spire", "spargo"])
+def test_a_bundled_engine_has_every_feature_in_other_games(game):
+    output = arena("check", "--strict", "--game", game, "greedy").stdout
     assert len(named(output, "ok")) == 11
 
 

@@ -122,7 +122,7 @@ def second_game(subject: Subject) -> str:
     first, second, _ = stacked_games(subject.game)
     with subject.started() as engine:
         try:
-            for opening in (first[-1], start(subject.game), second[3]):
+            for opening in (first[-1], start(subject.game), second[:4][-1]):
                 _play_out(engine, opening)
                 engine.new_game()
         except Failed as failure:

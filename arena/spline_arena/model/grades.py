@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from spline_rules import Game, Side
+
 
 @dataclass(frozen=True)
 class Mistake:
@@ -27,4 +29,4 @@ class GameGrade:
     mistakes: list[Mistake]
 
     def mover(self, ply: int) -> str:
-        return self.white if ply % 2 else self.black
+        return self.white if Game.turn_at(ply - 1) is Side.WHITE else self.black
