@@ -19,7 +19,7 @@ from ..support.bundled import configs_folder
 from ..support.errors import BadInput
 from ..support.text import printable, suggestion
 from .document import Document
-from .model import Board, Config, EngineSection, TimeoutsSection
+from .model import Board, Config, EngineSection, LimitSection, TimeoutsSection
 from .overrides import Override, apply_overrides
 from .problems import add_entrant_problems, add_validation_problems, list_problems
 
@@ -126,20 +126,23 @@ def _resolve(config: Config, document: Document, openings: str) -> Tournament:
         memory_bytes=config.memory,
         seed=config.seed,
         timeouts=Timeouts(timeouts.startup, timeouts.move, timeouts.margin, timeouts.build, timeouts.quit),
+        limit=_resolve_limit(config.limit),
+        newest_only=config.newest_only,
         rounds=config.rounds,
         sprt=SprtSettings(**dict(config.sprt or {})),
     )
     return in_the_sandbox(tournament, with_own_config=document.engine_folders) if config.sandbox else tournament
 
 
+def _resolve_limit(limit: LimitSection | None) -> Limit:
+    return Limit(limit.movetime, limit.nodes, limit.depth, limit.clock, limit.increment) if limit else EngineSpec.limit
+
+
 def _resolve_engine(engine: EngineSection, config: Config, base: str) -> EngineSpec:
-    limit = engine.limit or config.limit
     return EngineSpec(
         name=engine.shown_name,
         command=engine.command or builtin_command(engine.builtin),
-        limit=Limit(limit.movetime, limit.nodes, limit.depth, limit.clock, limit.increment)
-        if limit
-        else EngineSpec.limit,
+        limit=_resolve_limit(engine.limit or config.limit),
         base=base,
         dir=os.path.expanduser(engine.dir),
         build=engine.build,

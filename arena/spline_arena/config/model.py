@@ -180,6 +180,7 @@ class Config(Board):
     )
     rounds: Annotated[int, *whole_number(1, MOST_ENGINES)] = about("For swiss. Defaults to log2 of the field.")
     sprt: SprtSection = about("For sprt.")
+    newest_only: Switch = about("For a league: a new version retires the older ones of its name.", False)
     limit: LimitSection = about("For engines without their own. Defaults to a movetime of 100ms.")
     concurrency: Annotated[int, *whole_number(1, MOST_CONCURRENCY)] = about("Games at once. Defaults to the cores.")
     cores: Annotated[int, *whole_number(1, MOST_CONCURRENCY)] = about("Cores that each game has to itself.")

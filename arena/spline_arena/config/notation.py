@@ -64,13 +64,20 @@ def read_engine(words: str | Sequence[str], checkouts: Path | None = None) -> Na
         return _in_folder(typed, Path(path))
     if os.path.isfile(path):
         return _command(typed, [typed])
-    for at in reversed(range(len(path))):
-        if path[at] == "@" and os.path.isdir(path[:at] or "."):
-            return _at_revision(typed, Path(path[:at]), path[at + 1 :], checkouts)
+    if found := folder_at_revision(path):
+        return _at_revision(typed, *found, checkouts)
     try:
         return _command(typed, shlex.split(typed))
     except ValueError as error:
         raise BadInput(f"the engine's command cannot be read: {str(error).lower()}") from None
+
+
+def folder_at_revision(text: str) -> tuple[Path, str] | None:
+    """Both the folder and the revision may have an @ in them."""
+    for at in reversed(range(len(text))):
+        if text[at] == "@" and os.path.isdir(text[:at] or "."):
+            return Path(text[:at]), text[at + 1 :]
+    return None
 
 
 def _command(typed: str, words: Sequence[str]) -> NamedEngine:
@@ -103,7 +110,7 @@ def _at_revision(typed: str, folder: Path, revision: str, checkouts: Path | None
     checkout = check_out(folder, revision, checkouts)
     if not (checkout.folder / FOLDER_CONFIG).exists():
         raise BadInput(f"{typed} is no engine: that revision has no {FOLDER_CONFIG} in the folder; commit one")
-    engine, folder_name = _in_folder(typed, checkout.folder), _name_of(folder)
+    engine, folder_name = _in_folder(typed, checkout.folder), name_of_folder(folder)
     name = printable(f"{folder_name}@{revision}")[:LONGEST_NAME]
     return replace(engine, spec=replace(engine.spec, name=name), folder_name=folder_name, commit=checkout.commit)
 
@@ -125,17 +132,17 @@ def _in_folder(typed: str, folder: Path) -> NamedEngine:
     settings = document.data | ({"limit": entry.pop("limit")} if "limit" in entry else {})
     return NamedEngine(
         typed,
-        replace(tournament.engines[own[0]], name=_name_of(folder)),
+        replace(tournament.engines[own[0]], name=name_of_folder(folder)),
         entry,
         defaults={key: settings[key] for key in FOLDER_DEFAULTS if key in settings},
         folder=Path(os.path.abspath(folder)),
-        folder_name=_name_of(folder),
+        folder_name=name_of_folder(folder),
         game=tournament.game,
         size=tournament.size,
         timeouts=tournament.timeouts,
     )
 
 
-def _name_of(folder: Path) -> str:
+def name_of_folder(folder: Path) -> str:
     """The folder's name, not the one in its config: that is what was typed, and copies of a folder differ in it."""
     return printable(os.path.basename(os.path.abspath(folder))).strip()[:LONGEST_NAME] or "engine"

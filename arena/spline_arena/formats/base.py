@@ -23,6 +23,8 @@ class Format(ABC):
     verdicts: ClassVar[tuple[str, ...]] = ()
     """Those that its conclusion may reach."""
     can_be_lengthened: ClassVar[bool] = False
+    has_an_end: ClassVar[bool] = True
+    """A run without one is never short of games, and is started and played by commands of its own."""
     plans_ahead: ClassVar[bool] = False
     """Whether to ask for more matches as soon as a core is free, rather than when all the games are stored."""
 

@@ -31,7 +31,9 @@ class League(Format):
 
     name = "league"
     title = "League"
+    own_keys = ("newest_only",)
     plans_ahead = True
+    has_an_end = False
 
     def __init__(self, run: RunReader, games: int | None = None, seconds: float | None = None) -> None:
         super().__init__(run)
@@ -103,6 +105,7 @@ class League(Format):
         counts, lineup = tally([self.run]), Lineup.of(self.run.entrants())
         self._matchmaker = Matchmaker(lineup, active, counts, self._planned, self._book_size)
         self._active, self._games_since_fit, self._kinds_of_pair = active, 0, len(counts.evidence)
+        self._under_way = self._under_way_among_active()  # The others' games are dropped, even if they come back.
         self._newcomers.update(self._matchmaker.newcomers())
         return self._matchmaker
 

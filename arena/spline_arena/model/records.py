@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from .tournament import EngineSpec
+
 FORFEIT_REASONS = ("time", "illegal", "crash")
 
 Opening = tuple[str, ...]
@@ -39,6 +41,8 @@ class GameTask(NamedTuple):
 class Batch(NamedTuple):
     match: Match
     tasks: list[GameTask]
+    specs: tuple[EngineSpec, ...] = ()
+    """Those of its engines that were not there when the games began."""
 
 
 @dataclass(frozen=True)

@@ -109,6 +109,9 @@ class Tournament:
     pause: bool = False
     cores: int | None = None
     memory_bytes: int | None = None
+    limit: Limit = EngineSpec.limit
+    """A league's, for the engines that join it."""
+    newest_only: bool = False
 
     def on_its_terms(self, spec: EngineSpec) -> EngineSpec:
         """An engine that joins from a folder of its own, held to this tournament's sandbox, pause and memory."""

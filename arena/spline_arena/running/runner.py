@@ -11,6 +11,7 @@ from ..store import RunWriter
 from .events import GamesStored
 from .executors.backlog import Backlog
 from .executors.base import Executor
+from .executors.field import Field
 
 SECONDS_BETWEEN_UPDATES = 0.2
 
@@ -25,7 +26,9 @@ class Runner:
         executor: Executor,
         listener: Listener,
         vet: Callable[[Sequence[GameRecord]], None] | None = None,
+        field: Field | None = None,
     ) -> None:
+        self._field = field or Field()
         self._vet = vet
         self._warned: set[str] = set()
         self._run = run
@@ -52,9 +55,9 @@ class Runner:
         schedule = self._schedule
         if schedule.decided or not matches:
             return
-        backlog = Backlog(self._run, matches, self._plan if schedule.plans_ahead else None)
+        backlog = Backlog(self._run, matches, self._plan if schedule.plans_ahead else None, self._field)
         with closing(self._executor.play(backlog)) as arrivals:
-            for games in arrivals:
+            for games in map(self._field.worth_storing, arrivals):
                 if self._vet:
                     self._vet(games)
                 self._run.add(games)
@@ -62,6 +65,7 @@ class Runner:
                 self._stored += len(games)
                 schedule.observe(games)
                 self._listener(GamesStored(games))
+                self._field.observe(games)
                 self._tell_progress()
                 if schedule.decided:
                     return

@@ -37,7 +37,7 @@ def start_run(
     if out:
         require_room_for_a_run(out, documents)
     began = time.time_ns()
-    with one_guardian(), _executor(tournament, log, cluster, listener) as executor:
+    with one_guardian(), new_executor(tournament, log, cluster, listener) as executor:
         programs = _prepare(executor, tournament, cluster, listener)
         folder = out or new_folder(tournament.name)
         with RunWriter.create(folder, tournament, openings, programs, log, documents) as run:
@@ -59,7 +59,7 @@ def resume_run(folder: Path, games: int | None, force: bool, cluster: str | None
             before_builds = fingerprints(tournament)
             require_unchanged(run, before_builds, built=False)
             tournament = tournament if cluster else without_needless_builds(run, before_builds)
-        with _executor(tournament, run.logged, cluster, listener) as executor:
+        with new_executor(tournament, run.logged, cluster, listener) as executor:
             programs = _prepare(executor, run.tournament, cluster, listener)
             after_builds = {name: program.fingerprint for name, program in programs.items()}
             (remark_on_changes if force else require_unchanged)(run, after_builds, built=not cluster)
@@ -70,7 +70,7 @@ def resume_run(folder: Path, games: int | None, force: bool, cluster: str | None
     return run.folder
 
 
-def _executor(tournament: Tournament, log: bool, cluster: str | None, listener: Listener) -> Executor:
+def new_executor(tournament: Tournament, log: bool, cluster: str | None, listener: Listener) -> Executor:
     if cluster is None:
         return LocalExecutor(tournament, log, listener)
     from .executors.cluster import connect

@@ -31,7 +31,9 @@ class RunEditor(RunReader):
         return run
 
     def add_entrant(self, entrant: Entrant) -> None:
+        """It takes the place of any of its name that was turned away."""
         with self.transaction() as connection:
+            connection.execute("DELETE FROM entrants WHERE name = ? AND spec IS NULL", (entrant.name,))
             connection.execute(INSERT_ENTRANT, entrant_row(entrant))
         self.forget_tournament()
 
@@ -53,6 +55,10 @@ class RunEditor(RunReader):
             return
         with self.transaction() as connection:
             connection.executemany("REPLACE INTO grades VALUES (?, ?)", ((g.id, grade_text(g)) for g in grades))
+
+    def edition(self) -> int:
+        """A number that changes whenever another arena changes the run."""
+        return self._number("PRAGMA data_version")
 
     def forget_tournament(self) -> None:
         """Have `tournament` read again, as its field or its length may have changed."""

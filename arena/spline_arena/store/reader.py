@@ -1,6 +1,7 @@
 """Reads a run, finished or live, without changing it."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -95,7 +96,7 @@ class RunReader:
     def entrants(self) -> list[Entrant]:
         rows = self.query(f"SELECT {', '.join(ENTRANT_COLUMNS)} FROM entrants ORDER BY number")
         with self._reading("its list of engines"):
-            return [read_entrant(row) for row in rows]
+            return [self._in_place(read_entrant(row)) for row in rows]
 
     def remarks(self) -> list[str]:
         return [str(text) for (text,) in self.query("SELECT text FROM remarks ORDER BY number")]
@@ -177,6 +178,12 @@ class RunReader:
         with self._reading(f"its {key!r} setting"):
             values = dict[str, str](self.query("SELECT key, value FROM meta"))
             return json.loads(values[key])
+
+    def _in_place(self, entrant: Entrant) -> Entrant:
+        """A frozen engine is stored by its place within the run's folder, so that the folder can be moved."""
+        if entrant.spec is None or entrant.digest is None:
+            return entrant
+        return replace(entrant, spec=replace(entrant.spec, base=os.path.abspath(self.folder / entrant.spec.base)))
 
     def _game(self, row: Row) -> GameRecord:
         try:

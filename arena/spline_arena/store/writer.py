@@ -33,15 +33,19 @@ class RunWriter(RunEditor):
         programs: Mapping[str, Program] | None = None,
         log: bool = False,
         documents: Mapping[str, str] | None = None,
+        entrants: Sequence[Entrant] = (),
     ) -> "RunWriter":
-        """Make a run, or leave nothing of it. `documents` are text files to put beside the database, by name."""
+        """Make a run, or leave nothing of it. `documents` are text files to put beside the database, by name.
+
+        `entrants` are given in place of the tournament's engines where there is more to say of them.
+        """
         meta = {
             "tournament": _settings(tournament),
             "started": datetime.now().astimezone().isoformat(timespec="seconds"),
             "finished": False,
             "log": log,
         }
-        entrants = [
+        entrants = entrants or [
             Entrant(spec.name, spec, programs[spec.name] if programs else Program()) for spec in tournament.engines
         ]
         with ExitStack() as cleanup, writing(folder):

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from ...model.records import Batch, GameTask, Match
 from ...store import RunReader
 from ..referee import pool
+from .field import Field
 
 MOST_GAMES_IN_A_BATCH = 500
 # A few short games say little about the rest, so a batch is at most this many times the last.
@@ -39,8 +40,13 @@ class Backlog:
     """`more` is asked for further matches whenever there is no game left to hand out."""
 
     def __init__(
-        self, run: RunReader, matches: Iterable[Match], more: Callable[[], Sequence[Match]] | None = None
+        self,
+        run: RunReader,
+        matches: Iterable[Match],
+        more: Callable[[], Sequence[Match]] | None = None,
+        field: Field | None = None,
     ) -> None:
+        self.field = field or Field()
         self._run = run
         self._openings = run.openings()
         self._more = more
@@ -54,6 +60,7 @@ class Backlog:
 
         A player stays with its previous match until that has had its turn, and joins another's only when none waits.
         """
+        self._follow_the_field()
         if self._returned:
             return self._returned.popleft()
         state = self._in_turn.get(previous) if previous else None
@@ -68,7 +75,7 @@ class Backlog:
             del self._open[state.match], self._in_turn[state.match]
         elif state.left_in_turn <= 0:
             self._waiting.append(self._in_turn.pop(state.match).match)
-        return Batch(state.match, tasks)
+        return Batch(state.match, tasks, self.field.specs_for(state.match))
 
     def record_pace(self, batch: Batch, seconds: float) -> None:
         if state := self._open.get(batch.match):
@@ -79,7 +86,20 @@ class Backlog:
         self._returned.append(batch)
 
     def is_empty(self) -> bool:
+        self._follow_the_field()
         return not (self._returned or self._in_turn or self._next_waiting())
+
+    def _follow_the_field(self) -> None:
+        """A newcomer's first match goes before all that are waiting."""
+        if not self.field.changes:
+            return
+        self.field.refresh()
+        if self.field.has_grown() and self._more:
+            self._waiting.extendleft(self._more())
+        self._returned = deque(batch for batch in self._returned if self.field.still_plays(batch.match))
+        for match in [match for match in self._open if not self.field.still_plays(match)]:
+            del self._open[match]
+            self._in_turn.pop(match, None)
 
     def _begin_a_turn(self, batch_seconds: float) -> _OpenMatch | None:
         if (state := self._next_waiting()) is None:
@@ -95,7 +115,7 @@ class Backlog:
         while self._waiting or self._plan_more():
             match = self._waiting[0]
             state = self._open.get(match) or _OpenMatch(match, self._run.missing_ids(match))
-            if state.next_id is not None:
+            if state.next_id is not None and self.field.still_plays(match):
                 return self._open.setdefault(match, state)
             self._waiting.popleft()
         return None
@@ -103,6 +123,7 @@ class Backlog:
     def _plan_more(self) -> bool:
         if self._more and not self._in_turn:
             self._waiting.extend(self._more())
+            self.field.refresh()
         return bool(self._waiting)
 
     def _longest_in_turn(self) -> _OpenMatch | None:

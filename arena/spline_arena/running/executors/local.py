@@ -16,6 +16,7 @@ from ...model.events import Building, Listener, Warned
 from ...model.records import Batch, GameRecord, Match
 from ...model.tournament import Tournament
 from ...support.errors import ArenaError, BadInput
+from ..referee.match_player import NoLongerStarts
 from .backlog import Backlog
 from .base import Executor
 from .channel import ABANDON_BATCH, Receiver, send
@@ -24,6 +25,7 @@ BATCH_SECONDS = 0.2
 # Games that end closer together than this share a wake-up and a commit, which cost as much as a fast game.
 GATHER_SECONDS = 0.005
 SECONDS_TO_EXIT = 0.6
+MS_BETWEEN_LOOKS_AT_THE_FIELD = 250
 SECONDS_BETWEEN_CLAIMS = 0.2
 DESCRIPTORS_PER_WORKER = 2
 SPARE_DESCRIPTORS = 24
@@ -52,6 +54,11 @@ class _Worker:
         except EOFError:
             self.group.kill()
             return [ArenaError(f"a worker process ended: {describe_exit(self.group.leader.returncode)}")]
+
+    def end(self) -> None:
+        self.group.kill()
+        self.input.close()
+        self.pipe.close()
 
 
 class LocalExecutor(Executor):
@@ -86,8 +93,12 @@ class LocalExecutor(Executor):
     def play(self, backlog: Backlog) -> Generator[Sequence[GameRecord], None, None]:
         busy: dict[int, _Worker] = {}
         readable = select.poll()
-        last_woken = 0.0
+        last_woken, longest_wait = 0.0, MS_BETWEEN_LOOKS_AT_THE_FIELD if backlog.field.changes else None
         while True:
+            for descriptor, late in list(busy.items()) if backlog.field.changes else ():
+                if late.batch and not backlog.field.still_plays(late.batch.match):
+                    readable.unregister(descriptor)
+                    self._replace(busy.pop(descriptor))
             while len(busy) < self._concurrency and (worker := self._put_one_to_work(backlog)):
                 busy[worker.output.descriptor] = worker
                 readable.register(worker.output.descriptor, select.POLLIN)
@@ -95,18 +106,20 @@ class LocalExecutor(Executor):
                 return
             games, failure = [], None
             sleep(max(last_woken + GATHER_SECONDS - monotonic(), 0))
-            events, last_woken = readable.poll(), monotonic()
+            events, last_woken = readable.poll(longest_wait), monotonic()
             for descriptor, _ in events:
                 for message in busy[descriptor].listen():
                     if isinstance(message, GameRecord):
                         games.append(message)
+                    elif isinstance(message, NoLongerStarts) and backlog.field.changes:
+                        backlog.field.set_aside(message.engine, message.problem)
                     elif isinstance(message, ArenaError):
                         failure = message
                     else:
                         readable.unregister(descriptor)
                         self._stand_down(busy.pop(descriptor), backlog, seconds_taken=message)
             # The games are stored before more are asked for, so that a format that plans ahead knows of them.
-            if games:
+            if games or backlog.field.changes:
                 yield games
             if failure:
                 raise failure
@@ -124,9 +137,7 @@ class LocalExecutor(Executor):
                 worker.group.wait(deadline - monotonic())
         finally:
             for worker in workers:
-                worker.group.kill()
-                worker.input.close()
-                worker.pipe.close()
+                worker.end()
             for claim in self._claims:
                 claim.release()
 
@@ -160,11 +171,24 @@ class LocalExecutor(Executor):
         worker.last_match, worker.batch = worker.batch.match, None
         self._idle.append(worker)
 
+    def _replace(self, worker: _Worker) -> None:
+        """Its games are no longer wanted, and one that hangs could take minutes to end."""
+        worker.group.leader.terminate()
+        worker.group.wait(SECONDS_TO_EXIT)
+        worker.end()
+        place = self._workers.index(worker)
+        self._workers[place] = self._start_worker(place)
+        self._idle.append(self._workers[place])
+
     def _add_worker(self) -> _Worker:
+        self._workers.append(self._start_worker(len(self._workers)))
+        return self._workers[-1]
+
+    def _start_worker(self, place: int) -> _Worker:
         try:
-            self._workers.append(_Worker(self._tournament, self._log))
+            worker = _Worker(self._tournament, self._log)
         except OSError as error:
             raise ArenaError(f"cannot start a worker process: {error.strerror}; lower concurrency") from None
         if self._claims:
-            self._claims[len(self._workers) - 1].pin(self._workers[-1].group.leader.pid)
-        return self._workers[-1]
+            self._claims[place].pin(worker.group.leader.pid)
+        return worker

@@ -15,6 +15,15 @@ from .judge import Referee
 from .pool import EnginePool, Seat
 
 
+class NoLongerStarts(EngineRefused):
+    def __init__(self, engine: str, problem: str) -> None:
+        super().__init__(engine, problem)
+        self.engine, self.problem = engine, problem
+
+    def __str__(self) -> str:
+        return self.problem
+
+
 class MatchPlayer:
     def __init__(self, tournament: Tournament, log: bool) -> None:
         self._specs = {spec.name: spec for spec in tournament.engines}
@@ -35,7 +44,8 @@ class MatchPlayer:
         self._specs |= {spec.name: spec for spec in specs}
 
     def play(self, batch: Batch) -> Iterator[GameRecord]:
-        """Raises EngineRefused if an engine no longer starts, which is no reason to award its games to others."""
+        """Raises NoLongerStarts, which is no reason to award an engine's games to others."""
+        self.admit(batch.specs)
         match = batch.match
         seats = Seat(match.first), Seat(match.second, copy=int(match.first == match.second))
         if match != self.match:
@@ -61,13 +71,16 @@ class MatchPlayer:
             self._log.take()
 
     def _engine(self, seat: Seat, options: OptionValues, may_restart: bool = True) -> EngineClient:
-        engine = self._pool.engine(seat, self._specs[seat.engine])
+        try:
+            engine = self._pool.engine(seat, self._specs[seat.engine])
+        except EngineRefused as error:
+            raise NoLongerStarts(seat.engine, str(error)) from None
         if self._configured.get(seat) is not engine:
             try:
                 engine.configure(dict(options))
             except EngineError as error:
                 if may_restart:
                     return self._engine(seat, options, may_restart=False)
-                raise EngineRefused(f"engine {error}") from None
+                raise NoLongerStarts(seat.engine, f"engine {error}") from None
             self._configured[seat] = engine
         return engine

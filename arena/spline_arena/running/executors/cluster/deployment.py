@@ -10,7 +10,7 @@ from time import monotonic, sleep
 from ....engines.cores import CoreClaim, claim_cores
 from ....engines.system import ProcessGroup, started_groups
 from ....model.records import Match
-from ....model.tournament import Tournament
+from ....model.tournament import EngineSpec, Tournament
 from ...referee.match_player import MatchPlayer
 
 WATCH_SECONDS = 0.05
@@ -25,7 +25,9 @@ class Deployment:
     def __init__(self, tournament: Tournament, folder: Path, log: bool) -> None:
         self.tournament = tournament
         self.closed = False
-        self._folder = folder
+        self.admitted: dict[str, EngineSpec] = {}
+        """The engines that have joined since, as they run here."""
+        self.folder = folder
         self._log = log
         self._lock = Lock()
         self._groups: set[ProcessGroup] = set()
@@ -95,7 +97,7 @@ class Deployment:
         self._release_idle(0)
         for release in self._releases:
             release.join()
-        shutil.rmtree(self._folder, ignore_errors=True)
+        shutil.rmtree(self.folder, ignore_errors=True)
 
     def _release_idle(self, seconds: float) -> None:
         with self._lock:

@@ -15,12 +15,13 @@ from uuid import uuid4
 from distributed import Client
 
 from ....engines.preflight import Preflight
-from ....model.events import Listener
+from ....model.events import Listener, Warned
 from ....model.records import Batch, GameRecord, Match
 from ....model.tournament import Tournament
 from ....support.errors import ArenaError
 from ..backlog import Backlog
 from ..base import Executor
+from ..field import Field
 from .connection import open_client, quiet_dask
 from .loop import BackgroundLoop
 from .remote import Job, RemoteWorker
@@ -48,10 +49,12 @@ class _Flight:
 class ClusterExecutor(Executor):
     def __init__(self, address: str, tournament: Tournament, log: bool, listener: Listener) -> None:
         self._address = address
-        self._job = Job(uuid4().hex, tournament, *pack(tournament), log)
+        self._job = Job(uuid4().hex, tournament, *pack(tournament.engines), log)
         self._listener = listener
         self._flights: dict[asyncio.Task[Played], _Flight] = {}
         self._last_match: dict[RemoteWorker, Match] = {}
+        self._stranded: list[Batch] = []
+        """Those that a worker was offered and cannot play, as it lacks what one of their engines needs."""
         self._losses: Counter[int] = Counter()
         self._slowest_seconds = 0.0
         self._cleanup = ExitStack()
@@ -66,14 +69,14 @@ class ClusterExecutor(Executor):
         return self._loop.run(self._first_preflight())
 
     def play(self, backlog: Backlog) -> Generator[Sequence[GameRecord], None, None]:
-        while self._wanted_flights() or not backlog.is_empty():
+        while self._wanted_flights() or self._stranded or not backlog.is_empty():
             games: list[GameRecord] = []
             try:
                 self._loop.run(self._step(backlog, games))
             except ArenaError:
                 yield games
                 raise
-            if games:
+            if games or backlog.field.changes:
                 yield games
 
     def close(self) -> None:
@@ -88,6 +91,7 @@ class ClusterExecutor(Executor):
         return next(iter(self._roster.ready.values()))._replace(warnings=[])
 
     async def _step(self, backlog: Backlog, games: list[GameRecord]) -> None:
+        self._drop_the_withdrawn(backlog.field)
         self._dispatch(backlog)
         await self._wait_for_news()
         ended = [task for task in self._flights if task.done()]
@@ -111,18 +115,40 @@ class ClusterExecutor(Executor):
         threads = sum(worker.threads for worker in self._roster.ready)
         for worker in self._roster.ready:
             for _ in range(worker.threads - busy[worker]):
-                previous = self._last_match.get(worker)
-                batch = self._overdue(worker) or backlog.take(previous, BATCH_SECONDS, threads, whole_pairs=True)
+                batch = self._overdue(worker) or self._next_batch(worker, backlog, threads)
                 if batch is None:
                     break
                 self._last_match[worker] = batch.match
                 self._flights[asyncio.create_task(worker.play(batch))] = _Flight(worker, batch)
 
+    def _next_batch(self, worker: RemoteWorker, backlog: Backlog, threads: int) -> Batch | None:
+        while not (batch := next(filter(worker.can_play, self._stranded), None)):
+            if len(self._stranded) >= threads:
+                return None
+            if not (taken := backlog.take(self._last_match.get(worker), BATCH_SECONDS, threads, whole_pairs=True)):
+                return None
+            self._stranded.append(taken)
+        self._stranded.remove(batch)
+        return batch
+
+    def _drop_the_withdrawn(self, entrants: Field) -> None:
+        """A flight cannot be called back, but nothing waits for it any more."""
+        ready = list(self._roster.ready)
+        for batch in self._stranded if ready and not self._roster.joining else ():
+            if entrants.still_plays(batch.match) and not any(worker.can_play(batch) for worker in ready):
+                failures = Counter(s.name for s in batch.specs for worker in ready if s.name in worker.cannot_start)
+                [(engine, _)] = failures.most_common(1)
+                entrants.set_aside(engine, next(w.cannot_start[engine] for w in ready if engine in w.cannot_start))
+        self._stranded = [batch for batch in self._stranded if entrants.still_plays(batch.match)]
+        for flight in self._wanted_flights():
+            flight.wanted = entrants.still_plays(flight.batch.match)
+
     def _overdue(self, free: RemoteWorker) -> Batch | None:
         """A batch for this worker to play too, as every other that has it is late."""
         too_long_ago = monotonic() - max(OVERDUE_SECONDS, OVERDUE_FACTOR * self._slowest_seconds)
         for batch in (flight.batch for flight in self._wanted_flights() if flight.began < too_long_ago):
-            if all(flight.began < too_long_ago and flight.worker is not free for flight in self._flights_of(batch)):
+            late = (flight.began < too_long_ago and flight.worker is not free for flight in self._flights_of(batch))
+            if all(late) and free.can_play(batch):
                 return batch
         return None
 
@@ -151,7 +177,14 @@ class ClusterExecutor(Executor):
         # Half a pair is dropped, so that both of its games are played on one worker.
         kept = played.games[:-1] if played.games and played.games[-1].id % 2 else played.games
         games += kept
-        self._replay(Batch(batch.match, batch.tasks[len(kept) :]), backlog)
+        rest = batch._replace(tasks=batch.tasks[len(kept) :])
+        if played.problem and played.engine and backlog.field.changes:
+            if played.engine not in worker.cannot_start:
+                self._listener(Warned(f"worker {worker.name} cannot play {played.problem.removeprefix('engine ')}"))
+            worker.cannot_start[played.engine] = played.problem
+            self._stranded.append(rest)
+            return
+        self._replay(rest, backlog)
         if worker in self._roster.ready:
             if played.problem:
                 self._roster.set_aside(worker, played.problem)

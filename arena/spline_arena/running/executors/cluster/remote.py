@@ -1,5 +1,6 @@
 """The arena's handle on one Dask worker."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from functools import partial
 from importlib.metadata import PackageNotFoundError, version
@@ -11,9 +12,10 @@ from distributed import Client
 
 from ....engines.preflight import Preflight
 from ....model.records import Batch
-from ....model.tournament import Tournament
+from ....model.tournament import EngineSpec, Tournament
+from ....support.errors import ArenaError
 from . import tasks
-from .shipment import ShippedFile
+from .shipment import ShippedFile, pack
 
 # Small enough that the scheduler, through which the pieces pass, never stalls on one.
 PIECE_BYTES = 4 << 20
@@ -34,6 +36,10 @@ class RemoteWorker:
         self.address = address
         self.name = name
         self.threads = threads
+        self.cannot_start: dict[str, str] = {}
+        """Why, for each engine of a changing field that fails here."""
+        self._admissions: dict[str, asyncio.Task[str | None]] = {}
+        self._sending = asyncio.Lock()
         self._client = client
         self._job = job
 
@@ -47,12 +53,35 @@ class RemoteWorker:
             return "spline-arena is not installed there"
         if theirs != ours:
             return f"it has spline-arena {theirs}, and this is {ours}"
-        for digest in await self._call(tasks.missing_contents, set(job.sources)):
-            await self._send(digest, job.sources[digest])
+        self._admissions = {}
+        await self._send_all(job.sources)
         return await self._call(tasks.set_up, job.key, job.tournament, job.files, job.log)
 
+    def can_play(self, batch: Batch) -> bool:
+        return not any(spec.name in self.cannot_start for spec in batch.specs)
+
     async def play(self, batch: Batch) -> tasks.Played:
+        """An engine that has joined is sent and built when it first plays here."""
+        for spec in batch.specs:
+            if spec.name not in self._admissions:
+                self._admissions[spec.name] = asyncio.create_task(self._admit(spec))
+            if problem := await asyncio.shield(self._admissions[spec.name]):
+                return tasks.Played([], problem=problem, engine=spec.name)
         return await self._call(tasks.play, self._job.key, batch)
+
+    async def _admit(self, spec: EngineSpec) -> str | None:
+        try:
+            files, sources = await asyncio.to_thread(pack, [spec])
+        except ArenaError as error:
+            return str(error)
+        # Two engines may share a file, and a worker takes one copy of a content at a time.
+        async with self._sending:
+            await self._send_all(sources)
+        return await self._call(tasks.admit, self._job.key, spec, files)
+
+    async def _send_all(self, sources: Mapping[str, Path]) -> None:
+        for digest in await self._call(tasks.missing_contents, set(sources)):
+            await self._send(digest, sources[digest])
 
     async def _send(self, digest: str, path: Path) -> None:
         size = path.stat().st_size

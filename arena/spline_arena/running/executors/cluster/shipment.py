@@ -2,30 +2,35 @@
 
 import os
 import shutil
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import NamedTuple
 
 from ....engines.files import digest_of, engine_files
 from ....engines.launch import locate
-from ....model.tournament import Tournament
+from ....model.tournament import EngineSpec
 from ....support.errors import BadInput
 
 LARGEST_ENGINE_MIB = 100
 
 
 class ShippedFile(NamedTuple):
+    """`name` is relative to `base`, which is that of its engine."""
+
+    base: str
     name: str
     digest: str
     mode: int
     modified: float
 
 
-def pack(tournament: Tournament) -> tuple[list[ShippedFile], dict[str, Path]]:
+def pack(specs: Sequence[EngineSpec]) -> tuple[list[ShippedFile], dict[str, Path]]:
     """The list of files to lay out on a worker, and where each content is on this machine."""
     files, sources = {}, {}
-    built_programs = {locate(spec, spec.command[0]) for spec in tournament.engines if spec.build}
-    for spec in tournament.engines:
+    built_programs = {locate(spec, spec.command[0]) for spec in specs if spec.build}
+    for spec in specs:
         own = {name: path for name, path in engine_files(spec).items() if not os.path.isabs(name)}
         mebibytes = sum(path.stat().st_size for path in own.values()) / 2**20
         if mebibytes > LARGEST_ENGINE_MIB:
@@ -36,19 +41,27 @@ def pack(tournament: Tournament) -> tuple[list[ShippedFile], dict[str, Path]]:
         for name, path in own.items():
             # A program that was built here must look stale there, or make would keep it.
             modified = 0 if path in built_programs else path.stat().st_mtime
-            files[name] = ShippedFile(name, digest_of(path), path.stat().st_mode & 0o777 | 0o600, modified)
-            sources[files[name].digest] = path
+            file = ShippedFile(spec.base, name, digest_of(path), path.stat().st_mode & 0o777 | 0o600, modified)
+            files[spec.base, name], sources[file.digest] = file, path
     return list(files.values()), sources
 
 
-def unpack(tournament: Tournament, files: list[ShippedFile], contents: Path, root: Path) -> Tournament:
-    """Lay the files out under `root`, and return the tournament as it runs from there."""
-    folders = [spec.dir for spec in tournament.engines if not os.path.isabs(spec.dir)]
+def unpack(specs: Sequence[EngineSpec], files: list[ShippedFile], contents: Path, root: Path) -> tuple[EngineSpec, ...]:
+    """Lay the files out under `root`, each base apart, and return the engines as they run from there."""
+    places = {}
+    for base in dict.fromkeys(spec.base for spec in specs):
+        folders = [spec.dir for spec in specs if spec.base == base and not os.path.isabs(spec.dir)]
+        own = [file for file in files if file.base == base]
+        places[base] = _lay_out(Path(base), folders, own, contents, Path(mkdtemp(dir=root)))
+    return tuple(replace(spec, base=str(places[spec.base])) for spec in specs)
+
+
+def _lay_out(original: Path, folders: list[str], files: list[ShippedFile], contents: Path, root: Path) -> Path:
     levels_up = max(
         Path(os.path.normpath(name)).parts.count("..") for name in (".", *folders, *(f.name for f in files))
     )
     # The config's folder keeps its nearest parents, so that paths such as ../bot/main.c stay inside the root.
-    parents = ("_",) * levels_up + Path(tournament.engines[0].base).parts[1:]
+    parents = ("_",) * levels_up + original.parts[1:]
     base = root.joinpath(*parents[len(parents) - levels_up :])
     for folder in (".", *folders):
         Path(os.path.normpath(base / folder)).mkdir(parents=True, exist_ok=True)
@@ -58,4 +71,4 @@ def unpack(tournament: Tournament, files: list[ShippedFile], contents: Path, roo
         shutil.copyfile(contents / file.digest, target)
         target.chmod(file.mode)
         os.utime(target, (file.modified, file.modified))
-    return replace(tournament, engines=tuple(replace(spec, base=str(base)) for spec in tournament.engines))
+    return base

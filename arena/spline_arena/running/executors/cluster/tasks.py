@@ -1,6 +1,7 @@
 """The functions that run on a Dask worker. Dask may run any of them twice, which does no harm."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 from time import monotonic
@@ -8,14 +9,16 @@ from typing import NamedTuple
 
 from distributed import Status, get_worker
 
+from ....engines.build import build
 from ....engines.cores import require_cores
 from ....engines.files import digest_of
 from ....engines.launch import EngineRefused
 from ....engines.preflight import Preflight, preflight
 from ....model.records import Batch, GameRecord
-from ....model.tournament import Tournament
+from ....model.tournament import EngineSpec, Tournament
 from ....support.errors import BadInput
 from ....support.text import printable
+from ...referee.match_player import NoLongerStarts
 from .deployment import Deployment
 from .shipment import ShippedFile, unpack
 
@@ -28,6 +31,8 @@ class Played(NamedTuple):
     games: list[GameRecord]
     seconds: float = 0
     problem: str | None = None
+    engine: str | None = None
+    """The one that has the problem."""
 
 
 def missing_contents(digests: Iterable[str]) -> list[str]:
@@ -59,7 +64,8 @@ def set_up(run_key: str, tournament: Tournament, files: list[ShippedFile], log: 
     except BadInput as error:
         return str(error)
     folder = Path(mkdtemp(dir=_folder("runs")))
-    deployment = _deployments[run_key] = Deployment(unpack(tournament, files, _folder("contents"), folder), folder, log)
+    engines = unpack(tournament.engines, files, _folder("contents"), folder)
+    deployment = _deployments[run_key] = Deployment(replace(tournament, engines=engines), folder, log)
     try:
         with deployment.working(_still_wanted()):
             return preflight(deployment.tournament, announce=lambda _: None)
@@ -68,11 +74,30 @@ def set_up(run_key: str, tournament: Tournament, files: list[ShippedFile], log: 
         return f"{error}\nA worker is sent only the files that command, build and files: name."
 
 
+def admit(run_key: str, spec: EngineSpec, files: list[ShippedFile]) -> str | None:
+    """Lay out and build an engine that has joined. Text says why this worker cannot."""
+    deployment = _deployments.get(run_key)
+    if deployment is None or deployment.closed:
+        return None
+    try:
+        with deployment.working(_still_wanted()):
+            [here] = unpack([spec], files, _folder("contents"), deployment.folder)
+            if here.build:
+                build(here, deployment.tournament.timeouts)
+    except EngineRefused as error:
+        return None if deployment.closed else str(error)
+    deployment.admitted[spec.name] = here
+    return None
+
+
 def play(run_key: str, batch: Batch) -> Played:
     deployment = _deployments.get(run_key)
     if deployment is None or deployment.closed:
         return Played([])
-    name, started, games, problem = printable(str(get_worker().name)), monotonic(), [], None
+    if any(spec.name not in deployment.admitted for spec in batch.specs):
+        return Played([])
+    batch = batch._replace(specs=tuple(deployment.admitted[spec.name] for spec in batch.specs))
+    name, started, games, problem, engine = printable(str(get_worker().name)), monotonic(), [], None, None
     with deployment.working(_still_wanted()), deployment.player(batch.match) as player:
         try:
             for game in player.play(batch) if player else ():
@@ -80,9 +105,9 @@ def play(run_key: str, batch: Batch) -> Played:
                     break
                 games.append(game._replace(worker=name))
         except EngineRefused as error:
-            problem = str(error)
+            problem, engine = str(error), error.engine if isinstance(error, NoLongerStarts) else None
     # A closed deployment kills its engines, and those deaths are nobody's fault.
-    return Played([]) if deployment.closed else Played(games, monotonic() - started, problem)
+    return Played([]) if deployment.closed else Played(games, monotonic() - started, problem, engine)
 
 
 def tear_down(run_key: str) -> None:

@@ -1,0 +1,1 @@
+"""A league: a run whose field changes, and whose folder holds a frozen copy of each entry."""

@@ -1,0 +1,43 @@
+"""What a league's jobs tell their listener, beside the events of any run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..model.entrant import Entrant
+from ..model.events import Event
+from ..ratings.placement import Placement
+
+
+@dataclass(frozen=True)
+class EntryAdded(Event):
+    """It may be disqualified. `replaced` are the versions that it has retired."""
+
+    entrant: Entrant
+    replaced: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class EntryUnchanged(Event):
+    """What was offered is this entry already."""
+
+    entrant: Entrant
+
+
+@dataclass(frozen=True)
+class EntryJoined(Event):
+    name: str
+
+
+@dataclass(frozen=True)
+class EntryLeft(Event):
+    entrant: Entrant
+
+
+@dataclass(frozen=True)
+class WaitingForEntries(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class NewcomersRated(Event):
+    placements: Sequence[Placement]

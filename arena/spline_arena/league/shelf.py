@@ -1,0 +1,84 @@
+"""The folder in which a league keeps its entries' files.
+
+An entry exists once the store lists it. Until then a mark stands for its folder, so that whatever a killed arena left
+behind is cleared away by the next, and nothing else ever is.
+"""
+
+import fcntl
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain, count
+from pathlib import Path
+from tempfile import mkdtemp
+
+from ..model.entrant import Entrant
+from ..model.events import Listener, Warned
+
+ENTRIES = "entries"
+LONGEST_FOLDER_NAME = 60
+
+
+class Shelf:
+    """`entrants` gives those that the store lists."""
+
+    def __init__(self, league: Path, entrants: Callable[[], Iterable[Entrant]]) -> None:
+        self.league = Path(os.path.abspath(league))
+        self._folder = self.league / ENTRIES
+        self._marks = self._folder / ".unfinished"
+        self._entrants = entrants
+
+    @contextmanager
+    def held(self, listener: Listener) -> Iterator[None]:
+        """One arena adds at a time, so that versions are numbered in turn."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with (self._folder / ".lock").open("a") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                listener(Warned("another arena is adding to this league; waiting for it"))
+                fcntl.flock(lock, fcntl.LOCK_EX)
+            self._sweep()
+            self._marks.mkdir(exist_ok=True)
+            try:
+                yield
+            finally:
+                self._sweep()
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """Its name cannot be foreseen, so no link in an entry can leave the copy and come back by name."""
+        folder = Path(mkdtemp(prefix=".", dir=self._marks))
+        try:
+            yield folder
+        finally:
+            remove_folder(folder)
+
+    def put(self, copy: Path, name: str) -> Path:
+        """Move a copy to where it will stay, as a build may record its own path."""
+        stem = re.sub(r"[^A-Za-z0-9_]+", "-", name).strip("-")[:LONGEST_FOLDER_NAME] or "entry"
+        candidates = (self._folder / each for each in chain([stem], (f"{stem}.{number}" for number in count(2))))
+        place = next(folder for folder in candidates if not os.path.lexists(folder))
+        (self._marks / place.name).touch()
+        return copy.rename(place)
+
+    def _sweep(self) -> None:
+        if self._marks.is_dir():
+            listed = {Path(entrant.spec.base).name for entrant in self._entrants() if entrant.spec}
+            for mark in self._marks.iterdir():
+                if mark.is_file() and mark.name not in listed:
+                    remove_folder(self._folder / mark.name)
+            remove_folder(self._marks)
+
+
+def remove_folder(folder: Path) -> None:
+    """A build may have left folders that cannot be written to."""
+    with suppress(OSError, RecursionError):
+        folder.chmod(0o700)
+        for parent, subfolders, _ in os.walk(folder):
+            for inner in (Path(parent, name) for name in subfolders):
+                if not inner.is_symlink():
+                    inner.chmod(0o700)
+        shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,88 @@
+"""Builds a frozen entry and sees that it plays, in the sandbox if the league has one."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from spline_protocol import Limits
+
+from ..engines.build import build
+from ..engines.client import EngineClient, EngineError
+from ..engines.files import changed_files, engine_files, fingerprint
+from ..engines.launch import EngineRefused, doubts, working_folder
+from ..model.entrant import Program
+from ..model.events import Building, Listener, Warned
+from ..model.records import Opening
+from ..model.tournament import EngineSpec, Limit, Tournament, builtin_command
+from ..running.referee.clock import Clock
+from .freezing.members import EntryRefused, is_inside, leads_out
+from .freezing.paths import is_a_tool, relative_word
+
+# A build or a league's games may be busy beside the trial. Whether an entry keeps time is for its games to show.
+EXTRA_SECONDS = 3
+
+
+def stand_in(settings: Tournament, folder: Path) -> EngineSpec:
+    """An engine that is known to be sound, so that its failure to start is the machine's and no entry's."""
+    return settings.on_its_terms(EngineSpec("random", builtin_command("random"), settings.limit, str(folder)))
+
+
+def try_out(spec: EngineSpec, settings: Tournament, opening: Opening, listener: Listener) -> tuple[EngineSpec, Program]:
+    """Raises EntryRefused. A file that the engine changes as it plays, such as an old log, is added to its outputs."""
+    try:
+        if spec.build:
+            listener(Building(spec.name))
+            build(spec, settings.timeouts)
+        _require_no_way_out(spec)
+        as_built = fingerprint(spec)
+        with EngineClient(spec, settings.rules, settings.timeouts) as engine:
+            _play_both_sides(engine, settings, opening)
+        changed = changed_files(as_built, fingerprint(spec))
+    except (EngineRefused, EngineError) as error:
+        raise EntryRefused(reason_from(str(error), spec.name)) from None
+    for warning in (*doubts(spec), *engine.warnings, *_not_frozen(spec, changed)):
+        listener(Warned(f"{spec.name}: {warning}"))
+    written = (
+        name if os.path.isabs(name) else relative_word(Path(spec.base, name), working_folder(spec)) for name in changed
+    )
+    spec = replace(spec, outputs=(*spec.outputs, *written))
+    return spec, Program(engine.reported_name, fingerprint(spec), built_here=True)
+
+
+def reason_from(message: str, name: str) -> str:
+    """A message about an engine, for a place where its name is already given."""
+    message = message.removeprefix("engine ")
+    if message.startswith(f"{name}: "):
+        return message.removeprefix(f"{name}: ")
+    return f"it {message.removeprefix(f'{name} ')}" if message.startswith(f"{name} ") else message
+
+
+def _require_no_way_out(spec: EngineSpec) -> None:
+    """The arena reads these files from outside the sandbox, so a link that a build made must not redirect it."""
+    if spec.sandbox:
+        for name, path in engine_files(spec).items():
+            if not os.path.isabs(name) and not is_inside(path, Path(spec.base)):
+                raise leads_out("after its build, the link", name)
+
+
+def _play_both_sides(engine: EngineClient, settings: Tournament, opening: Sequence[str]) -> None:
+    seconds = Clock(engine.spec.limit, settings.timeouts).allowed_seconds + EXTRA_SECONDS
+    engine.new_game(settings.seed)
+    moves = list(opening)
+    for _ in range(2):
+        if not settings.rules.start().after(moves).outcome:
+            moves.append(engine.think(moves, _at_the_start(engine.spec.limit), seconds).move)
+
+
+def _at_the_start(limit: Limit) -> Limits:
+    limits = Limits(movetime=limit.movetime_ms, depth=limit.depth, nodes=limit.nodes)
+    if limit.clock_ms is None:
+        return limits
+    time, increment = limit.clock_ms or limit.increment_ms, limit.increment_ms
+    return replace(limits, p1time=time, p2time=time, p1inc=increment, p2inc=increment)
+
+
+def _not_frozen(spec: EngineSpec, written: Sequence[str]) -> list[str]:
+    outside = (path for name, path in engine_files(spec).items() if os.path.isabs(name) and name not in written)
+    return [f"{path} is outside its folder, and is not frozen with it" for path in outside if not is_a_tool(path)]

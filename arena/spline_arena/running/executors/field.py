@@ -1,0 +1,39 @@
+"""Who takes part in a run."""
+
+from collections.abc import Sequence
+
+from ...model.records import GameRecord, Match
+from ...model.tournament import EngineSpec
+
+
+class Field:
+    """This one is the engines that the executor was prepared with, all to the end. A league's changes as it plays.
+
+    For a field that `changes`, an executor also yields when no game has ended, about once a second or more often.
+    """
+
+    changes = False
+
+    def refresh(self) -> None:
+        """Learn of what other arenas have changed."""
+
+    def has_grown(self) -> bool:
+        """Whether anybody has joined since this was last asked."""
+        return False
+
+    def still_plays(self, match: Match) -> bool:
+        return True
+
+    def specs_for(self, match: Match) -> tuple[EngineSpec, ...]:
+        """Those of its engines that the executor was not prepared with. They are built on this machine."""
+        return ()
+
+    def set_aside(self, engine: str, problem: str) -> None:
+        """Go on without an engine that no longer starts. Only a field that `changes` can."""
+        raise NotImplementedError
+
+    def worth_storing(self, games: Sequence[GameRecord]) -> Sequence[GameRecord]:
+        return games
+
+    def observe(self, games: Sequence[GameRecord]) -> None:
+        """Hear of games that have just been stored."""
