@@ -36,6 +36,7 @@ absent = no_such_module:Game
 misnamed = faulty:Quick
 no-game = os:getcwd
 spline = no_such_module:Game
+spline_plus = no_such_module:Game
 two words = faulty:Quick
 """
 
@@ -101,6 +102,11 @@ def test_a_player_takes_a_win_and_stops_one(env, player):
 )
 def test_a_plugin_that_cannot_load_is_named(env, game, cause):
     assert cause in python(env, "-m", "spline_rules.contract", game).stderr
+
+
+def test_a_broken_plugin_spoils_only_its_own_configs(env, tmp_path):
+    assert "game: the plug-in for absent" in run(tmp_path, env, "absent", ["random", "random"], code=2).stderr
+    assert "4x4 spline-plus" in run(tmp_path, env, "spline-plus", ["random", "random"]).stdout
 
 
 def test_a_fault_in_the_rules_stops_the_run_and_blames_no_engine(env, tmp_path):

@@ -112,14 +112,15 @@ def milliseconds(least: int = 1, bare: bool = False) -> tuple[PlainValidator, Wi
 
 
 def one_of(choices: Iterable[str]) -> tuple[PlainValidator, WithJsonSchema]:
-    spellings = {squash(choice): choice for choice in choices}
+    known = list(choices)
 
     def read(value: Any) -> str:
-        if choice := spellings.get(squash(scalar(value))):
-            return choice
-        raise ValueError(f"{shorten(value, 40)!r} is unknown; {suggestion(value, spellings.values())}")
+        text = scalar(value)
+        if alike := [choice for choice in known if squash(choice) == squash(text)]:
+            return text if text in alike else alike[0]
+        raise ValueError(f"{shorten(value, 40)!r} is unknown; {suggestion(value, known)}")
 
-    return _reader(read, {"enum": list(spellings.values())})
+    return _reader(read, {"enum": known})
 
 
 def squash(word: str) -> str:

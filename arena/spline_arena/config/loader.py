@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from pydantic import ValidationError
 
-from spline_rules import get_game
+from spline_rules import RulesError, get_game
 
 from ..books.choice import choose_openings, find_source, read_source
 from ..engines.sandbox import in_the_sandbox
@@ -98,6 +98,8 @@ def _read_openings(document: Document) -> tuple[str, Sequence[Opening] | None, l
         return source, read_source(source, game), []
     except ValidationError:
         pass  # These errors are the config's too, and are already listed.
+    except RulesError as error:
+        document.problems.append((document.line_of(("game",)), f"game: {error}"))
     except ValueError as error:
         document.problems.append((document.line_of(("openings",)), f"openings: {error}"))
     except BadInput as error:
