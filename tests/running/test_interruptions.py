@@ -1,5 +1,6 @@
 import os
 import random
+import re
 import resource
 import shutil
 import signal
@@ -130,6 +131,8 @@ def test_resume_refuses_a_changed_engine_unless_forced_and_needs_no_config(tmp_p
             file.write("\n")
     assert "engine mine has changed since the run began: bot.py, weights" in arena("resume", run, code=1).stderr
     arena("resume", run, "--force")
+    remark = r"mine changed after \d+ games? of the run \(bot.py, weights\), which was resumed with --force"
+    assert re.search(remark, arena("ratings", run, env={"COLUMNS": "200"}).stdout)
     assert [game.moves[:2] for game in stored_games(run)] == [["1a1", "1b1"]] * 40
     assert "nothing to play" in arena("resume", run).stderr
 
