@@ -77,6 +77,20 @@ def test_named_files_are_sent_once_and_built_on_the_worker(cluster, tmp_path):
     assert sent.items() <= contents().items()
 
 
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
+def test_the_sandbox_and_cores_apply_on_the_workers(cluster, tmp_path):
+    for name in ("alice", "bob"):
+        (tmp_path / name).mkdir()
+        shutil.copy(BOT, tmp_path / name / "source.py")
+    alone = "sh -c 'test ! -e ../alice/source.py -o ! -e ../bob/source.py && cp source.py built.py'"
+    pinned = ["sh", "-c", 'exec "$0" -IS built.py cores', "{python}"]
+    engines = [{"name": name, "dir": name, "build": alone, "command": pinned} for name in ("alice", "bob")]
+    run_on(cluster, write_config(tmp_path, **QUICK, games=4, sandbox=True, cores=1, engines=engines))
+    assert [(game["reason"], min(game["cpu_us"].values()) > 0) for game in games_of(tmp_path / "run")] == [
+        ("line", True)
+    ] * 4
+
+
 def test_files_past_the_limit_are_refused(cluster, tmp_path):
     with (tmp_path / "huge").open("w") as file:
         file.truncate(101 << 20)

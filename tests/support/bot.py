@@ -88,6 +88,8 @@ def answer():
         case "escapes":
             print("\x1b[31mred\x1b]0;title\x07 [bold]x", file=sys.stderr)
             move = "\x1b[2J"
+        case "cores" if len(os.sched_getaffinity(0)) > 1:
+            sys.exit("not pinned")
         case "hog":
             hoard = bytearray(400 << 20)
             del hoard

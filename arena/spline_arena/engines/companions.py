@@ -11,6 +11,9 @@ from .launch import working_folder
 
 MOST_BYTES_READ = 1 << 20
 
+Reader = Callable[[str], Iterable[str]]
+"""From the text of a file, the relative paths that it may load."""
+
 
 def companions(spec: EngineSpec, named: Mapping[Path, str]) -> dict[Path, str]:
     """Each companion of the `named` files, with the word that names the file that led to it."""
@@ -18,13 +21,17 @@ def companions(spec: EngineSpec, named: Mapping[Path, str]) -> dict[Path, str]:
     unread = [*named.items(), *((path, ".") for path in _existing(folder, _entry_points(spec)))]
     found: dict[Path, str] = {}
     # Python looks for a module from the folder of the script, whichever file imports it.
-    roots = {folder, *(path.parent for path in named if path.suffix == ".py")}
+    import_roots = {path.parent for path in named if path.suffix == ".py"} | (
+        {folder} if "-m" in spec.command else set()
+    )
     while unread:
         path, word = unread.pop()
         if path not in found:
             found[path] = word
-            mentions = list(_mentions(path))
-            for root in sorted({path.parent, *(roots if path.suffix not in _LOOK_ONLY_BESIDE else ())}):
+            read, mentions = _mentions(path)
+            for root in sorted(
+                {path.parent, *(import_roots if read is _python else [folder] if read is _shell else ())}
+            ):
                 unread += [(other, word) for other in _existing(root, mentions)]
     return found
 
@@ -44,17 +51,17 @@ def _entry_points(spec: EngineSpec) -> Iterator[str]:
             yield from ("Makefile", "makefile", "GNUmakefile")
 
 
-def _mentions(path: Path) -> Iterable[str]:
+def _mentions(path: Path) -> tuple[Reader | None, list[str]]:
     try:
         with path.open("rb") as file:
             start = file.read(64)
             read = _READERS.get(path.suffix) or _reader_for_script(start)
-            return read((start + file.read(MOST_BYTES_READ)).decode(errors="replace")) if read else ()
+            return read, list(read((start + file.read(MOST_BYTES_READ)).decode(errors="replace"))) if read else []
     except OSError:
-        return ()
+        return None, []
 
 
-def _reader_for_script(start: bytes) -> Callable[[str], Iterable[str]] | None:
+def _reader_for_script(start: bytes) -> Reader | None:
     if not start.startswith(b"#!"):
         return None
     first_line = start.partition(b"\n")[0]
@@ -91,7 +98,7 @@ def _rust(text: str) -> Iterator[str]:
     return (name + ending for name in re.findall(r"\bmod (\w+);", text) for ending in (".rs", "/mod.rs"))
 
 
-def _java(ending: str) -> Callable[[str], list[str]]:
+def _java(ending: str) -> Reader:
     """A class file holds the names of the classes that it uses as plain text."""
     return lambda text: [name + ending for name in re.findall(r"[A-Z][\w$]*", text)]
 
@@ -107,7 +114,7 @@ def _is_code(word: str, script: str) -> bool:
     return suffix in _READERS or suffix == ".jar" or (not suffix and (word.startswith("./") or f"/{word}" in script))
 
 
-_READERS: dict[str, Callable[[str], Iterable[str]]] = {
+_READERS: dict[str, Reader] = {
     ".py": _python,
     ".sh": _shell,
     ".rs": _rust,
@@ -116,4 +123,3 @@ _READERS: dict[str, Callable[[str], Iterable[str]]] = {
     **dict.fromkeys((".js", ".mjs", ".cjs"), _javascript),
     **dict.fromkeys((".c", ".h", ".cc", ".cpp", ".hpp"), _c),
 }
-_LOOK_ONLY_BESIDE = _READERS.keys() - {".py", ".sh"}
