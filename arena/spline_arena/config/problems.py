@@ -1,7 +1,10 @@
 """Turns all that is wrong with a config into lines of the form `file:line: cause`."""
 
 import re
+import shlex
 from collections.abc import Iterator
+from functools import reduce
+from operator import getitem
 from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -10,9 +13,10 @@ from pydantic_core import ErrorDetails
 from ..formats import FORMATS
 from ..model.tournament import BUILTIN_ENGINES
 from ..support.text import shorten, suggestion
+from . import habits
 from .document import Document, Place
 from .fields import squash
-from .model import MOST_ENGINES, Config, EngineIdentity, LimitSection
+from .model import MOST_ENGINES, Config, EngineIdentity, EngineSection
 
 MOST_PROBLEMS_SHOWN = 50
 
@@ -22,13 +26,11 @@ _EXAMPLES = {
     "files": "a list, such as [weights.bin]",
     "options": "a mapping, such as {Hash: 64}",
 }
-# What fastchess and cutechess call things.
-_OTHER_NAMES = {"cmd": "command", "args": "command", "tc": "limit", "book": "openings", "threads": "concurrency"}
 
 
 def add_validation_problems(document: Document, errors: list[ErrorDetails], model: type[Config]) -> None:
     for error in errors[: MOST_PROBLEMS_SHOWN + 1]:
-        document.problems.append((document.line_of(error["loc"]), _describe(error, model)))
+        document.problems.append((document.line_of(error["loc"]), _describe(error, document, model)))
 
 
 def add_entrant_problems(document: Document, model: type[Config]) -> None:
@@ -74,34 +76,65 @@ def _engine_names(document: Document, engines: list[Any]) -> Iterator[tuple[str,
             yield name, document.line_of(("engines", index, "name"))
 
 
-def _describe(error: ErrorDetails, model: type[Config]) -> str:
+def _describe(error: ErrorDetails, document: Document, model: type[Config]) -> str:
     place = error["loc"]
     key = next((shorten(part, 40) for part in reversed(place) if isinstance(part, str)), "")
-    match error["type"]:
-        case "extra_forbidden":
-            return _describe_unknown_key(key, _keys_at(place[:-1], model))
-        case "missing":
-            return f"{key} is missing; it is {_EXAMPLES[key]}"
-        case "value_error":
-            return f"{key}: {error['ctx']['error']}"
+    if error["type"] == "extra_forbidden":
+        return f"unknown key {key!r}; {_remedy_for_unknown_key(error, document, model)}"
+    if error["type"] == "missing":
+        return f"{key} is missing; it is {_EXAMPLES.get(key, 'required')}"
+    cause = str(error["ctx"]["error"]) if error["type"] == "value_error" else None
+    is_setting = key in Config.model_fields or place[-2:-1] == ("limit",)
+    if is_setting and place[-2:-1] not in (("options",), ("env",)):
+        neighbours = reduce(getitem, place[:-1], document.data)
+        if place[-1] == key and (rewrite := habits.for_bad_value(key, error["input"], neighbours)):
+            return f"{key}: {f'{cause}; ' if key == 'rounds' else ''}{_line_to_write(rewrite, place, document)}"
+    if cause:
+        return f"{key}: {cause}"
     if key == "engines" and isinstance(place[-1], int):
         builtin = error["input"] if error["input"] in BUILTIN_ENGINES else "mcts"
         return f"engines: each one is a mapping, such as {{builtin: {builtin}}} or {{command: ./my_bot}}"
     return f"{key}: expected {_EXAMPLES.get(key, 'a mapping, such as {key: value}')}"
 
 
-def _describe_unknown_key(key: str, known: list[str]) -> str:
-    if joined := re.fullmatch(r"(\w+)\s*[:= ]\s*(.+)", key):
-        return f"unknown key {key!r}; did you mean '{joined[1]}: {joined[2]}', with a colon and a space?"
-    if key in LimitSection.model_fields and "limit" in known:
-        return f"unknown key {key!r}; it belongs inside limit, as in limit: {{{key}: ...}}"
-    meant = _OTHER_NAMES.get(key, key)
-    return f"unknown key {key!r}; {suggestion(meant if meant in known else key, known)}"
+def _remedy_for_unknown_key(error: ErrorDetails, document: Document, model: type[Config]) -> str:
+    *holder, key = place = error["loc"]
+    key = shorten(str(key), 40)
+    section = next((part for part in reversed(holder) if isinstance(part, str)), None)
+    joined = re.fullmatch(r"([\w.]+)\s*[:= ]\s*(.+)", key) if error["input"] is None else None
+    name, value = joined.groups() if joined else (key, error["input"])
+    known = _keys_at(place[:-1], model)
+    if name not in known and (rewrite := habits.for_unknown_key(section, name, value)):
+        return _line_to_write(rewrite, place, document)
+    if joined:
+        return f"did you mean '{name}: {value}', with a colon and a space?"
+    if reason := habits.needless(key):
+        return f"remove it: {reason}"
+    return suggestion(key, known)
+
+
+def _line_to_write(rewrite: habits.Rewrite, place: Place, document: Document) -> str:
+    """In the form in which the mistake was made: a line of the config, or an override."""
+    key, value, remark = rewrite
+    in_an_entry = place[0] == "engines"
+    for_the_entry = in_an_entry and key in EngineSection.model_fields
+    if document.is_overridden(place):
+        owner = f"{engine_name(document.data['engines'][place[1]])}." if for_the_entry else ""
+        line = f"--set {shlex.quote(f'{owner}{key}={value}')}"
+    elif in_an_entry and not for_the_entry:
+        line = f"{key}: {value} at the top of the config"
+    elif not in_an_entry and key not in Config.model_fields:
+        line = f"{key}: {value} in an engine's entry"
+    else:
+        line = f"{key}: {value}"
+    return f"write {line}" + (f" ({remark})" if remark else "")
 
 
 def _keys_at(place: Place, section: type[BaseModel]) -> list[str]:
     for part in place:
-        if isinstance(part, str):
+        # Under a key that its own function reads, or in a mapping of the user's own names, no model says more.
+        if isinstance(part, str) and part in section.model_fields:
             annotation: Any = section.model_fields[part].annotation
-            section = next(iter(get_args(annotation)), annotation)
+            kinds = (annotation, *get_args(annotation))
+            section = next((kind for kind in kinds if isinstance(kind, type) and issubclass(kind, BaseModel)), section)
     return list(section.model_fields)

@@ -1,0 +1,130 @@
+"""How hard each engine worked: its time by the referee's clock, and its depth and nodes by its own word."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from spline_rules import Game, Side
+
+from ..model.records import SearchFigures
+from ..model.tournament import Limit
+from ..store import RunReader
+from ..store.samples import sample_of_games
+from .figures import percent
+from .wording import microseconds, short_number
+
+# An honest engine looks at its limit only now and then, and may count extensions in its depth.
+FAR_MORE = 2
+SPARE = {"nodes": 100, "depth": 1}
+# Even an engine that ignores its limit stays within it when the end of the game is near.
+HABITUAL_SHARE = 0.1
+MOST_OVERRUNS_NOTED = 6
+
+
+@dataclass
+class Reported:
+    """One figure of an engine's `info` lines, over the moves that had it."""
+
+    moves: int = 0
+    total: int = 0
+    time_us: int = 0
+    overruns: int = 0
+    limit: int = 0
+    """The limit of the last overrun."""
+    highest: int = 0
+
+    @property
+    def mean(self) -> float | None:
+        return self.total / self.moves if self.moves else None
+
+    def add(self, figure: int | None, time_us: int, limit: int | None, spare: int) -> None:
+        if figure is None:
+            return
+        self.moves += 1
+        self.total += figure
+        self.time_us += time_us
+        if limit and figure > FAR_MORE * limit + spare:
+            self.overruns += 1
+            self.limit, self.highest = limit, max(self.highest, figure)
+
+
+@dataclass
+class Effort:
+    moves: int = 0
+    time_us: int = 0
+    depth: Reported = field(default_factory=Reported)
+    nodes: Reported = field(default_factory=Reported)
+
+    @property
+    def mean_time_us(self) -> float:
+        return self.time_us / self.moves
+
+    @property
+    def nodes_per_second(self) -> float | None:
+        return self.nodes.total / self.nodes.time_us * 1e6 if self.nodes.time_us else None
+
+    def add(self, time_us: int, search: SearchFigures | None, limit: Limit) -> None:
+        self.moves += 1
+        self.time_us += time_us
+        if search:
+            self.depth.add(search.depth, time_us, limit.depth, SPARE["depth"])
+            self.nodes.add(search.nodes, time_us, limit.nodes, SPARE["nodes"])
+
+
+def measure_efforts(runs: Iterable[RunReader], names: Sequence[str]) -> dict[str, Effort]:
+    """Of those that have moved, in the order of `names`."""
+    efforts: dict[str, Effort] = defaultdict(Effort)
+    for run in runs:
+        limits = defaultdict(Limit, {spec.name: spec.limit for spec in run.tournament.engines})
+        for game in sample_of_games(run):
+            searches = game.searches or [None] * len(game.times_us)
+            for ply, (time_us, search) in enumerate(zip(game.times_us, searches, strict=True), game.opening_plies):
+                name = game.white if Game.turn_at(ply) is Side.WHITE else game.black
+                efforts[name].add(time_us, search, limits[name])
+    return {name: efforts[name] for name in names if name in efforts}
+
+
+def overrun_notes(efforts: Mapping[str, Effort]) -> list[str]:
+    notes = [note for name, effort in efforts.items() for note in _overruns(name, effort)]
+    if len(notes) > MOST_OVERRUNS_NOTED:
+        notes[MOST_OVERRUNS_NOTED - 1 :] = [f"{len(notes) - MOST_OVERRUNS_NOTED + 1} more limits seem ignored too."]
+    return notes
+
+
+def _overruns(name: str, effort: Effort) -> Iterator[str]:
+    for figure, amount in ((effort.nodes, "{:,} nodes"), (effort.depth, "depth {:,}")):
+        if figure.overruns > HABITUAL_SHARE * figure.moves:
+            yield (
+                f"{name} seems to ignore its limit of {amount.format(figure.limit)}, so its result may be unfair: it "
+                f"reported far more on {percent(figure.overruns / figure.moves)} of its moves, "
+                f"up to {amount.format(figure.highest)}."
+            )
+
+
+def effort_as_json(effort: Effort) -> dict[str, float | None]:
+    means = {
+        "depth": effort.depth.mean,
+        "nodes": effort.nodes.mean,
+        "nodes_per_second": effort.nodes_per_second,
+        "time_us": effort.mean_time_us,
+    }
+    return {"moves": effort.moves, **{key: mean and round(mean, 2) for key, mean in means.items()}}
+
+
+def effort_cells(efforts: Mapping[str, Effort]) -> tuple[list[str], list[list[str]]]:
+    """A heading, and a row for each engine."""
+    rows = [
+        [
+            name,
+            "-" if effort.depth.mean is None else f"{effort.depth.mean:.1f}",
+            _rounded(effort.nodes.mean),
+            _rounded(effort.nodes_per_second),
+            microseconds(effort.mean_time_us),
+        ]
+        for name, effort in efforts.items()
+    ]
+    return ["Mean of a move", "Depth", "Nodes", "Nodes/s", "Time"], rows
+
+
+def _rounded(count: float | None) -> str:
+    return "-" if count is None else short_number(float(f"{count:.3g}"))
