@@ -101,10 +101,10 @@ def test_unnamed_engines_and_python_in_a_list(load):
     ("line", "cause"),
     [
         ("gmes: 4", "unknown key 'gmes'; did you mean 'games'?"),
-        ("nodes: 4", "it belongs inside limit"),
+        ("nodes: 4", "write limit: {nodes: 4}"),
         ("limit: {depth:3}", "did you mean 'depth: 3'"),
         ("limit: {movtime: 3}", "did you mean 'movetime'?"),
-        ("limit: 100ms", "expected a mapping, such as {movetime: 100ms}"),
+        ("limit: fast", "expected a mapping, such as {movetime: 100ms}"),
         ("limit: {clock: 2}", "2 needs a unit: write 2s or 2ms"),
         ("limit: {movetime: 0.5}", "write a unit"),
         ("limit: {increment: 2s}", "needs a clock"),
@@ -204,7 +204,7 @@ def test_the_command_refuses_with_exit_code_2(tmp_path):
 def test_the_shipped_schema_is_the_model_s():
     schema = json.loads((ROOT / "configs" / "schema.json").read_text())
     assert json.loads(arena("schema").stdout) == schema, "regenerate it: arena schema > configs/schema.json"
-    for mistake in ("gmes: 2", "games: 3", "format: league", "limit: {nodes: 0}"):
+    for mistake in ("gmes: 2", "games: 3", "format: ladder", "openings: {random: 0}", "limit: {nodes: 0}"):
         with pytest.raises(jsonschema.ValidationError):
             jsonschema.validate(yaml.safe_load(ENGINES + mistake), schema)
 

@@ -117,7 +117,7 @@ def test_the_verdict_ignores_the_order_of_arrival_and_later_games(tmp_path):
         for game in random.Random(1).sample(games[1:] + later, 2 * len(games) - 1):
             run.add([game])
             live.observe([game])
-        assert (live.decided, live.status()) == (False, "LLR +0.00 (-2.94, +2.94)")
+        assert (live.decided, live.progress(2).activity) == (False, "2 games: LLR +0.00/+2.94")
         run.add(games[:1])
         live.observe(games[:1])
         assert in_order.test.verdict == "H1"

@@ -43,6 +43,7 @@ class RatingTable(Fields):
     run: str
     game: str
     size: int
+    seed: int | None
     games: int
     planned: int
     finished: bool
@@ -52,6 +53,7 @@ class RatingTable(Fields):
     colour: Any
     match: Any
     endings: dict[str, int]
+    efforts: dict[str, Any]
     notes: list[str]
     crosstable: dict[str, dict[str, Any]]
     sprt: Any

@@ -1,6 +1,7 @@
 """From a config's `openings` to the openings of one run."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -16,6 +17,9 @@ from .book_file import Book
 KINDS = ("hard", "random", "none")
 MOST_RANDOM_OPENINGS = 10_000
 SPARE_FOR_TIE_BREAKS = 64
+TRIES_FOR_A_LONG_OPENING = 20
+
+_RANDOM_PLIES = re.compile(r"(\d+) random pl(?:y|ies)")
 
 
 def find_source(setting: str | None, game: Game, base: Path) -> str:
@@ -30,28 +34,42 @@ def find_source(setting: str | None, game: Game, base: Path) -> str:
     path = base / os.path.expanduser(setting)
     if os.path.isfile(path):
         # A file of the user's must not be taken for the bundled book of the same name.
-        return os.path.join(os.curdir, path) if str(path) in bundled_books() else str(path)
+        return os.path.join(os.curdir, path) if str(path) in bundled_books() or _plies_of(str(path)) else str(path)
     named = [name for name in bundled_books() if name.startswith(f"{game.name}-{game.size}")]
     if kind not in named:
         raise ValueError(f"there is no book {path}; {suggestion(setting, [*KINDS, *named])}")
     return kind
 
 
+def lasting_source(source: str) -> str:
+    """As a run stores it, so that it can be lengthened from any folder."""
+    return source if source in KINDS or source in bundled_books() else os.path.abspath(source)
+
+
+def random_source(plies: int, game: Game) -> str:
+    """The source of random openings of this length. Raises ValueError if nearly all such games are over."""
+    if not _random_openings(game, 1, Random(0), plies, tries=5 * TRIES_FOR_A_LONG_OPENING):
+        raise ValueError(f"random games of {game.name} on size {game.size} are over by ply {plies}; use fewer plies")
+    return f"{plies} random {'ply' if plies == 1 else 'plies'}"
+
+
 def read_source(source: str, game: Game) -> Sequence[Opening] | None:
     """The whole book, or None where the openings are random."""
-    if source == "random":
+    if source == "random" or _plies_of(source):
         return None
     if source == "none":
         return [()]
     return Book((hard_book(game) if source == "hard" else bundled_books().get(source)) or Path(source), game)
 
 
-def choose_openings(book: Sequence[Opening] | None, game: Game, pairs: int, seed: int) -> list[Opening]:
+def choose_openings(
+    book: Sequence[Opening] | None, game: Game, pairs: int, seed: int, source: str = "random"
+) -> list[Opening]:
     """A book that the games will exhaust is played in its own order; of a longer one, a seeded sample is."""
     random = Random(seed)
     wanted = pairs + SPARE_FOR_TIE_BREAKS
     if book is None:
-        return _random_openings(game, min(wanted, MOST_RANDOM_OPENINGS), random, game.random_plies)
+        return _draw_random_openings(game, min(wanted, MOST_RANDOM_OPENINGS), random, _plies_of(source))
     if len(book) <= pairs:
         return list(book)
     return [book[index] for index in islice(_shuffled(len(book), random), wanted)]
@@ -66,11 +84,23 @@ def _shuffled(count: int, random: Random) -> Iterator[int]:
         moved[place] = moved.get(last, last)
 
 
-def _random_openings(game: Game, count: int, random: Random, plies: int) -> list[Opening]:
-    """Openings that leave the game unfinished: shorter ones, in a game that always ends sooner."""
-    # A small board has few openings, so the number of tries is bounded rather than the number found.
+def _plies_of(source: str) -> int | None:
+    return int(found[1]) if (found := _RANDOM_PLIES.fullmatch(source)) else None
+
+
+def _draw_random_openings(game: Game, count: int, random: Random, chosen_plies: int | None) -> list[Opening]:
+    """Shorter ones, in a game that always ends sooner. Of long ones many end the game, so they get more tries."""
+    plies = chosen_plies or game.random_plies
+    tries = count * (TRIES_FOR_A_LONG_OPENING if plies > game.random_plies else 2)
+    while not (openings := _random_openings(game, count, random, plies, tries)):
+        plies -= 1
+    return openings
+
+
+def _random_openings(game: Game, count: int, random: Random, plies: int, tries: int) -> list[Opening]:
+    """Openings that leave the game unfinished. A small board has few, so there may be fewer than `count`."""
     found: dict[Opening, None] = {}
-    for _ in range(2 * count):
+    for _ in range(tries):
         position, moves = game.start(), list[str]()
         while len(moves) < plies and not position.outcome:
             moves.append(random.choice(position.legal_moves()))
@@ -79,4 +109,4 @@ def _random_openings(game: Game, count: int, random: Random, plies: int) -> list
             found[tuple(moves)] = None
         if len(found) == count:
             break
-    return list(found) or _random_openings(game, count, random, plies - 1)
+    return list(found)

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import click
@@ -35,13 +36,15 @@ def command(folders: tuple[Path, ...], output_format: str, anchor: str | None, s
     """
     from ..api.jobs import read_overview
     from ..presentation import exports
-    from ..terminal.summary import print_overview
+    from ..terminal.summary import print_efforts, print_overview
     from ..terminal.watcher import Watcher
 
     sequential, conservative = method == "sequential", sort == "conservative"
     overview = read_overview(folders, Watcher(), anchor=anchor, sequential=sequential, conservative=conservative)
     if output_format == "table":
         print_overview(overview)
+        if sys.stderr.isatty():
+            print_efforts(overview)
     else:
         export = {"json": exports.as_json, "csv": exports.as_csv, "markdown": exports.as_markdown}[output_format]
         click.echo(export(overview), nl=False)

@@ -16,7 +16,7 @@ from ..presentation.overview import Overview
 from ..support.errors import ArenaError, BadInput
 from ..support.text import plural
 from ..terminal.commentary import Commentary
-from ..terminal.summary import print_overview
+from ..terminal.summary import print_efforts, print_overview
 
 
 class RequirementNotMet(ArenaError):
@@ -59,6 +59,7 @@ def watching_a_run(output_format: str = "table", requirements: Requirements | No
             click.echo(as_json(shown[-1]), nl=False)
         else:
             print_overview(shown[-1])
+            print_efforts(shown[-1])
 
     with Commentary(show) as commentary:
         yield commentary

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from spline_rules import RulesError, get_game
 
-from ..books.choice import choose_openings, find_source, read_source
+from ..books.choice import choose_openings, find_source, lasting_source, random_source, read_source
 from ..engines.sandbox import in_the_sandbox
 from ..formats import FORMATS
 from ..model.records import Opening
@@ -19,7 +19,7 @@ from ..support.bundled import configs_folder
 from ..support.errors import BadInput
 from ..support.text import printable, suggestion
 from .document import Document
-from .model import Board, Config, EngineSection, LimitSection, TimeoutsSection
+from .model import Board, Config, EngineSection, LimitSection, RandomOpenings, TimeoutsSection
 from .overrides import Override, apply_overrides
 from .problems import add_entrant_problems, add_validation_problems, list_problems
 
@@ -51,7 +51,8 @@ class CheckedConfig(Generic[Keys]):
     def openings(self, pairs: int | None = None) -> list[Opening]:
         """For so many pairs of games, or else for one match."""
         tournament = self.tournament
-        return choose_openings(self.book, tournament.rules, pairs or tournament.games // 2, tournament.seed)
+        pairs = pairs or tournament.games // 2
+        return choose_openings(self.book, tournament.rules, pairs, tournament.seed, tournament.openings)
 
 
 def load_config(source: ConfigSource, overrides: Sequence[str | Override] = ()) -> tuple[Tournament, list[Opening]]:
@@ -93,9 +94,11 @@ def _read_openings(document: Document) -> tuple[str, Sequence[Opening] | None, l
     try:
         board = Board.model_validate(document.data)
         game = get_game(board.game, board.size)
+        if isinstance(board.openings, RandomOpenings):
+            return random_source(board.openings.random, game), None, []
         typed_here = document.is_overridden(("openings",))
         source = find_source(board.openings, game, Path() if typed_here else document.folder)
-        return source, read_source(source, game), []
+        return lasting_source(source), read_source(source, game), []
     except ValidationError:
         pass  # These errors are the config's too, and are already listed.
     except RulesError as error:

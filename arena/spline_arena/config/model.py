@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationInfo, field_validator, model_validator
 
 from spline_rules import game_names, get_game
 
@@ -21,11 +21,13 @@ from .fields import (
     milliseconds,
     number_between,
     one_of,
+    scalar,
     whole_number,
 )
 
 MOST_ENGINES = 1000
 MOST_CONCURRENCY = 1024
+MOST_RANDOM_PLIES = 200
 MAY_BE_EMPTY = ("timeouts", "sprt", "options", "env", "files", "outputs")
 
 Count = Annotated[int, *whole_number(1, 10**15)]
@@ -150,6 +152,17 @@ class EngineSection(EngineIdentity):
         return self
 
 
+class RandomOpenings(Section):
+    """Openings of random moves."""
+
+    random: Annotated[int, *whole_number(1, MOST_RANDOM_PLIES)] = Field(description="The plies of each opening.")
+
+
+def _openings(value: Any) -> str | RandomOpenings:
+    """Not left to a union, which would report a mistake once for each form."""
+    return RandomOpenings.model_validate(value) if isinstance(value, dict) else scalar(value)
+
+
 class Board(Section):
     """The keys that a book depends on. They are read apart too, so that a book is checked despite other errors."""
 
@@ -157,7 +170,9 @@ class Board(Section):
 
     game: Annotated[str, *one_of(game_names())] = about("The game.", Tournament.game)
     size: Annotated[int, *whole_number(3, 6)] = about("The side of the base.", Tournament.size)
-    openings: Text = about("hard (the default where a book is bundled), random, none, or a book's path.")
+    openings: Annotated[
+        str | RandomOpenings, PlainValidator(_openings, json_schema_input_type=Text | RandomOpenings)
+    ] = about("hard (the default where a book is bundled), random, {random: PLIES}, none, or a book's path.")
 
     @field_validator("size")
     @classmethod

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
+from ..model.events import Advanced
 from ..model.records import GameRecord, Match
 from ..model.tournament import Tournament
 from ..ratings import Ratings
@@ -54,6 +55,9 @@ class Format(ABC):
     def status(self) -> str:
         """A few words for the progress bar."""
         return ""
+
+    def progress(self, stored: int) -> Advanced:
+        return Advanced(", ".join(filter(None, ("games", self.status()))), stored, self.planned_games())
 
     def conclusion(self) -> Conclusion | None:
         return None

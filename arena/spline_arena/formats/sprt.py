@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
+from ..model.events import Advanced
 from ..model.records import GameRecord
 from ..ratings import Ratings
 from ..store import RunReader
 from ..store.results import played_pairs
 from .conclusion import Conclusion, Curve, Findings, Headline
 from .fixed import FixedPairings
-from .sprt_verdict import describe_sprt, sprt_as_json
+from .sprt_verdict import describe_progress, describe_sprt, sprt_as_json
 from .stopping_rule import SequentialTest, Stop
 
 
@@ -40,8 +41,9 @@ class Sprt(FixedPairings):
     def decided(self) -> bool:
         return self.test.stop is not None
 
-    def status(self) -> str:
-        return f"LLR {self.test.llr:+.2f} ({self.test.lower:+.2f}, {self.test.upper:+.2f})"
+    def progress(self, stored: int) -> Advanced:
+        """With no total, as a bar towards the most games would promise a wait that hardly ever comes."""
+        return Advanced(describe_progress(self, stored), stored)
 
     def longer_run_would_help(self, ratings: Ratings) -> bool:
         return not self.decided and not self.test.all_split

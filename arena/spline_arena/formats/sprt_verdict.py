@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import ceil
 from typing import TYPE_CHECKING
 
 from ..ratings.pair_statistics import describe_elo
@@ -20,6 +21,21 @@ def describe_sprt(sprt: Sprt) -> list[str]:
     )
     sentences = _verdict(sprt), figures, _short_book(sprt), _left_out(sprt)
     return [sentence for sentence in sentences if sentence]
+
+
+def describe_progress(sprt: Sprt, stored: int) -> str:
+    """A line that leaves room for a clock in 80 columns. It shows the bound that the LLR is heading for."""
+    test = sprt.test
+    llr = f"LLR {test.llr:+.2f}/{test.upper if test.llr >= 0 else test.lower:+.2f}"
+    if (estimate := test.elo) is None:
+        return f"{plural(stored, 'game')}: {llr}"
+    elo, low, high = estimate
+    error = "" if low is None or high is None else f" ±{(high - low) / 2:.0f}"
+    parts = [f"{test.score:.1%}", f"Elo {elo:+.0f}{error}", llr]
+    if (pairs := test.pairs_to_go()) is not None:
+        games = int(float(f"{2 * ceil(pairs):.2g}"))
+        parts.append(f"about {games:,} to go" if stored + games <= sprt.tournament.games else "no end in sight")
+    return f"{plural(stored, 'game')}: {', '.join(parts)}"
 
 
 def sprt_as_json(sprt: Sprt) -> dict[str, object]:

@@ -2,13 +2,23 @@
 
 from collections import Counter
 from enum import StrEnum
-from math import log
+from math import expm1, log
 
 from ..model.tournament import SprtSettings
-from ..ratings.pair_statistics import PAIR_SCORES, SPLIT, EloEstimate, estimate_elo, log_likelihood_ratio
+from ..ratings.pair_statistics import (
+    PAIR_SCORES,
+    SPLIT,
+    EloEstimate,
+    estimate_elo,
+    expected_score,
+    log_likelihood_ratio,
+    score_and_deviation,
+)
 
 FEWEST_REPEATS_TO_GIVE_UP = 30
 MOST_PATH_POINTS = 1024
+FEWEST_PAIRS_TO_FORECAST = 5
+NO_PULL = 1e-6
 
 
 class Stop(StrEnum):
@@ -59,9 +69,32 @@ class SequentialTest:
         return estimate_elo(self.counts)
 
     @property
+    def score(self) -> float:
+        """The first engine's share of the points, in the pairs that count. There must be one."""
+        return score_and_deviation(self.counts)[0]
+
+    @property
     def path(self) -> list[tuple[int, float]]:
         """(games, LLR) from the start to now, thinned evenly in a long test."""
         return [*(point for point in self._path if point[0] < 2 * self.pairs), (2 * self.pairs, self.llr)]
+
+    def pairs_to_go(self) -> float | None:
+        """Wald's mean time to a bound, if the LLR drifts on as it has. None until there is a drift to go by."""
+        counted = sum(self.counts)
+        if self.stop or counted < FEWEST_PAIRS_TO_FORECAST:
+            return None
+        up, down = self.upper - self.llr, self.llr - self.lower
+        drift, deviation = self.llr / counted, score_and_deviation(self.counts)[1]
+        if not deviation:
+            steps = (up if drift > 0 else down) / abs(drift) if drift else None
+            return steps and steps * self.pairs / counted
+        variance = ((expected_score(self.settings.elo1) - expected_score(self.settings.elo0)) / deviation) ** 2
+        pull = 2 * abs(drift) / variance
+        ahead, behind = (up, down) if drift > 0 else (down, up)
+        if pull < NO_PULL:
+            return ahead * behind / variance * self.pairs / counted
+        gets_there = expm1(-pull * behind) / expm1(-pull * (ahead + behind))
+        return (gets_there * ahead - (1 - gets_there) * behind) / abs(drift) * self.pairs / counted
 
     def add(self, half_points: int, opening: int = 0, moves: int | None = None) -> None:
         """`opening` and `moves` are hashes. A pair without `moves`, such as one with a forfeit, always counts."""

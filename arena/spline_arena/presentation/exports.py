@@ -9,6 +9,7 @@ from typing import Any
 
 from ..ratings import Standing
 from ..support.text import printable
+from .efforts import effort_as_json
 from .head_to_head import describe_head_to_head
 from .overview import Overview
 from .rating_rows import describe_endings, table_cells
@@ -29,6 +30,7 @@ def ratings_as_json(overview: Overview) -> dict[str, Any]:
         "run": overview.folder,
         "game": overview.game,
         "size": overview.size,
+        "seed": overview.seed,
         "games": ratings.games,
         "planned": overview.planned,
         "finished": overview.finished,
@@ -38,6 +40,7 @@ def ratings_as_json(overview: Overview) -> dict[str, Any]:
         "colour": ratings.colour and ratings.colour._asdict(),
         "match": ratings.match and ratings.match._asdict(),
         "endings": ratings.endings,
+        "efforts": {name: effort_as_json(effort) for name, effort in overview.efforts.items()},
         "notes": [*ratings.notes, *map(str, overview.advice)],
         "crosstable": crosstable,
     }

@@ -11,6 +11,7 @@ from ..ratings import Ratings
 from ..ratings.notes import SURE
 from ..store import RunReader
 from ..support.text import plural
+from .efforts import Effort, measure_efforts, overrun_notes
 from .figures import percent
 
 
@@ -26,7 +27,7 @@ class Advice(NamedTuple):
 
 @dataclass(frozen=True)
 class Overview:
-    """The notes of `ratings` include the runs' remarks. Pooled runs have no `folder` and no `conclusion`."""
+    """The notes of `ratings` include the runs' remarks. Pooled runs have no `folder`, `seed` or `conclusion`."""
 
     title: str
     folder: str | None
@@ -37,6 +38,8 @@ class Overview:
     ratings: Ratings
     conclusion: Conclusion | None
     advice: list[Advice]
+    efforts: dict[str, Effort]
+    seed: int | None
 
     @property
     def headline(self) -> Headline:
@@ -57,6 +60,7 @@ def overview_of(runs: Sequence[RunReader], ratings: Ratings) -> Overview:
     advice = [_missing_games(schedule) for schedule in schedules if not schedule.run.finished]
     if not pooled and not advice and schedules[0].longer_run_would_help(ratings):
         advice = [Advice("To play more games:", f"{_resume(runs[0])} --games {2 * tournament.games}")]
+    efforts = measure_efforts(runs, [standing.name for standing in ratings.standings])
     return Overview(
         title=f"{len(runs)} runs pooled: {played}" if pooled else f"{tournament.name}: {tournament.format}, {played}",
         folder=None if pooled else str(runs[0].folder),
@@ -64,9 +68,11 @@ def overview_of(runs: Sequence[RunReader], ratings: Ratings) -> Overview:
         size=tournament.size,
         planned=sum(schedule.planned_games() for schedule in schedules),
         finished=all(run.finished for run in runs),
-        ratings=replace(ratings, notes=[*ratings.notes, *remarks]),
+        ratings=replace(ratings, notes=[*ratings.notes, *overrun_notes(efforts), *remarks]),
         conclusion=None if pooled else schedules[0].conclusion(),
         advice=advice,
+        efforts=efforts,
+        seed=None if pooled else tournament.seed,
     )
 
 

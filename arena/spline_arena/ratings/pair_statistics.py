@@ -105,7 +105,7 @@ def estimate_elo(counts: Sequence[int]) -> EloEstimate | None:
     pairs = sum(counts)
     if not pairs:
         return None
-    score, deviation = _score_and_deviation(counts)
+    score, deviation = score_and_deviation(counts)
     error = DEVIATIONS_95 * deviation / sqrt(pairs)
     if 0 < error < min(score, 1 - score):
         return EloEstimate(elo_of(score), elo_of(score - error), elo_of(score + error))
@@ -118,7 +118,7 @@ def head_to_head(first: str, second: str, counts: Sequence[int]) -> HeadToHead |
     """`counts` are the pairs that gave `first` 0, ½, 1, 1½ and 2 points. None if there are none."""
     if (estimate := estimate_elo(counts)) is None:
         return None
-    score, deviation = _score_and_deviation(counts)
+    score, deviation = score_and_deviation(counts)
     error = None if estimate.low is None or estimate.high is None else (estimate.high - estimate.low) / 2
     nelo = nelo_error = los = None
     if deviation:
@@ -128,7 +128,7 @@ def head_to_head(first: str, second: str, counts: Sequence[int]) -> HeadToHead |
     return HeadToHead(first, second, list(counts), score, *estimate, error, nelo, nelo_error, los)
 
 
-def _score_and_deviation(counts: Sequence[int]) -> tuple[float, float]:
+def score_and_deviation(counts: Sequence[int]) -> tuple[float, float]:
     """Of one pair."""
     pairs, terms = sum(counts), list(zip(counts, PAIR_SCORES, strict=True))
     mean = sum(count * score for count, score in terms) / pairs

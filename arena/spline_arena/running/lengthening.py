@@ -1,6 +1,7 @@
 """Gives a run more games a match, on further openings."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from ..books.choice import choose_openings, read_source
 from ..formats import FORMATS, format_of
@@ -40,9 +41,17 @@ def _further_openings(tournament: Tournament, present: list[Opening], listener: 
     if len(present) >= pairs:
         return []
     try:
-        book = read_source(tournament.openings, tournament.rules)
+        book = read_source(_present_source(tournament), tournament.rules)
     except BadInput as error:
         listener(Warned(f"the book cannot be read, so the run's {len(present):,} openings are played again: {error}"))
         return []
     known = set(present)
-    return [line for line in choose_openings(book, tournament.rules, pairs, tournament.seed) if line not in known]
+    chosen = choose_openings(book, tournament.rules, pairs, tournament.seed, tournament.openings)
+    return [line for line in chosen if line not in known]
+
+
+def _present_source(tournament: Tournament) -> str:
+    """A book that is gone from its place may have moved with the config."""
+    book = Path(tournament.openings)
+    moved = Path(tournament.engines[0].base, book.name)
+    return str(moved) if book.is_absolute() and not book.exists() and moved.exists() else tournament.openings

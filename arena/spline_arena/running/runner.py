@@ -5,7 +5,7 @@ from contextlib import closing
 from time import monotonic
 
 from ..formats import Format
-from ..model.events import Advanced, Listener, Warned
+from ..model.events import Listener, Warned
 from ..model.records import GameRecord, Match
 from ..store import RunWriter
 from .events import GamesStored
@@ -77,6 +77,5 @@ class Runner:
 
     def _tell_progress(self) -> None:
         if monotonic() >= self._next_update:
-            activity = ", ".join(filter(None, ("games", self._schedule.status())))
-            self._listener(Advanced(activity, self._stored, self._schedule.planned_games()))
+            self._listener(self._schedule.progress(self._stored))
             self._next_update = monotonic() + SECONDS_BETWEEN_UPDATES

@@ -2,16 +2,28 @@
 
 from rich.text import Text
 
+from ..presentation.efforts import effort_cells
 from ..presentation.overview import Advice, Overview
 from ..support.text import printable
 from .conclusion import conclusion_blocks
-from .layout import Block, paragraph, print_blocks
+from .console import messages
+from .layout import Block, columns, paragraph, print_blocks
 from .rating_table import table_blocks
 
 
 def print_overview(overview: Overview) -> None:
     blocks = [paragraph(overview.title, "bold"), *table_blocks(overview.ratings)]
     print_blocks([*blocks, *conclusion_blocks(overview.conclusion), *map(_advice, overview.advice)])
+
+
+def print_efforts(overview: Overview) -> None:
+    """On stderr, so that the same games always give the same stdout."""
+    if not overview.efforts:
+        return
+    heading, rows = effort_cells(overview.efforts)
+    ranks = {standing.name: str(standing.rank or "-") for standing in overview.ratings.standings}
+    table = columns(["#", *heading], ([ranks[row[0]], *row] for row in rows))
+    messages().print(Text("\n").join([Text(), *table, Text()]), soft_wrap=True)
 
 
 def _advice(advice: Advice) -> Block:
