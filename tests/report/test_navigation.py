@@ -129,4 +129,6 @@ def test_a_narrow_window_cuts_no_name_and_hides_no_figure(open_report, folder, w
     assert page.eval_on_selector_all(".name, #filters bdi", cut) == []
     assert page.eval_on_selector_all("th, td, td small, #game-list small", hidden) == []
     assert page.locator("#filters bdi").all_text_contents() == [*NAMES[:2], "Any"]
-    expect(page.locator("#ratings .scroll-hint")).to_have_count(1 if width == 360 else 0)
+    too_wide = page.eval_on_selector_all(".scrolls", cut)
+    assert page.locator(".scroll-hint").count() == len(too_wide)
+    assert too_wide or width == 820

@@ -34,9 +34,11 @@ def command(
       arena serve --engine ./bot
       arena serve leagues/class --host 0.0.0.0
     """
-    from ..config import read_engine
+    from ..api.readiness import make_ready
+    from ..engines.launch import resolve
     from ..support.errors import BadInput
     from ..terminal.console import warn
+    from ..terminal.watcher import Watcher
     from ..web.access import Access
     from ..web.catalogue import Catalogue
     from ..web.server import serve
@@ -47,11 +49,14 @@ def command(
     asked = allow_engines or bool(engines)
     access = Access.for_address(host, other_names=names, public=public, engines_asked_for=asked)
     catalogue = Catalogue(folder or Path("results"), public=access.public)
-    specs = [read_engine(engine).spec for engine in engines]
+    with Watcher() as watcher:
+        ready = make_ready(engines, None, None, watcher)
+    for spec in ready.specs:
+        resolve(spec, spec.command)  # A missing program is refused now, and not in the middle of a game.
 
     def announce(url: str) -> None:
         click.echo(url)
         if folder and not folder.exists():
             warn(f"there is no folder {folder} yet; its runs will be shown when there is")
 
-    serve(Site(catalogue, access, specs), host, port, announce)
+    serve(Site(catalogue, access, ready.specs, ready.game), host, port, announce)

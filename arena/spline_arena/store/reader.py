@@ -109,6 +109,9 @@ class RunReader:
         return self._number("SELECT count(*) FROM openings")
 
     def count(self) -> int:
+        """A run that keeps running totals, as a league does, is spared a pass over its games."""
+        if self._number("SELECT count(*) FROM sqlite_master WHERE name = 'pair_totals'"):
+            return self._number("SELECT 2 * total(pairs) + (SELECT count(*) FROM unpaired) FROM pair_totals")
         return self._number("SELECT count(*) FROM games")
 
     def last_id(self) -> int:

@@ -58,6 +58,8 @@ class GameFilter(NamedTuple):
 
 def count_matching(run: RunReader, wanted: GameFilter, before: int = LAST_ID) -> int:
     """How many games pass the filter and have an id below `before`."""
+    if not any(wanted) and before == LAST_ID:
+        return run.count()
     condition, values = _condition(wanted)
     [(count,)] = run.query(f"SELECT count(*) FROM games WHERE id < ? AND {condition}", (before, *values))
     return int(count)

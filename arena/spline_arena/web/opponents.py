@@ -20,6 +20,7 @@ from ..support.text import printable
 from .catalogue import Catalogue
 
 LONGEST_MOVE_MS = 5000
+GIVEN = "From the command line"
 GIVEN_ENGINE_LIMIT = Limit(movetime_ms=1000)
 
 
@@ -56,9 +57,7 @@ def challengers(rules: Game, given: Sequence[EngineSpec], catalogue: Catalogue) 
     """The named strengths, the engines from the command line, and the active entries of the leagues of this game."""
     yield from STRENGTHS
     for spec in given:
-        yield Challenger(
-            f"engine:{spec.name}", spec.name, "Given engines", partial(EngineClient, spec), GIVEN_ENGINE_LIMIT
-        )
+        yield Challenger(f"engine:{spec.name}", spec.name, GIVEN, partial(EngineClient, spec), GIVEN_ENGINE_LIMIT)
     for name, folder in sorted(catalogue.folders().items()):
         with suppress(ArenaError):
             yield from _entries(rules, name, folder)

@@ -21,7 +21,7 @@ from ..report.templates import BOARD_SCRIPTS
 from ..support.errors import ArenaError
 from .appraisal import appraise
 from .jobs import EngineJobs
-from .opponents import ADVISER, USUAL_STRENGTH, Challenger, challengers
+from .opponents import ADVISER, GIVEN, USUAL_STRENGTH, challengers
 from .positions import line_data, step_data
 from .questions import BoardQuestion, PositionQuestion, read_question
 from .replies import Body
@@ -48,16 +48,16 @@ class Playing:
 
     async def page(self, name: str, request: Request) -> Response:
         self._require_engines()
-        rules = (await read_question(request, BoardQuestion)).rules
+        rules = (await read_question(request, BoardQuestion)).rules if request.query_params else self._site.usual_game
 
         def make() -> Body:
             opponents = list(challengers(rules, self._site.engines, self._site.catalogue)) if name == "play" else []
-            given = f"engine:{self._site.engines[0].name}" if self._site.engines else None
+            usual = next((one for one in opponents if one.group == GIVEN), USUAL_STRENGTH)
             context = {
                 "rules": rules,
                 "boards": _boards(),
                 "opponents": opponents,
-                "usual": given or USUAL_STRENGTH.key,
+                "usual": usual.key,
             }
             data = {**board_data(rules), "game": rules.name}
             return self._site.page(f"{name}.html", context, (*SCRIPTS, f"{name}.js"), data)
@@ -85,7 +85,7 @@ class Playing:
 
     def _reply(self, asked: PositionQuestion, variation: Variation) -> dict[str, Any]:
         offered = challengers(asked.rules, self._site.engines, self._site.catalogue)
-        opponent: Challenger | None = next((one for one in offered if one.key == asked.opponent), None)
+        opponent = next((one for one in offered if one.key == asked.opponent), None)
         if not opponent:
             raise HTTPException(404, "There is no such opponent.")
         return {"move": opponent.move(variation)}

@@ -1,11 +1,10 @@
 """One run as its readers see it while it grows."""
 
 import asyncio
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from pathlib import Path
-from secrets import token_hex
-from typing import Any, TypeVar
+from typing import Any
+from urllib.parse import quote
 
 from ..presentation.overview import overview_of
 from ..ratings import Rating, Ratings, rate
@@ -17,19 +16,20 @@ from ..report.selection import select_games
 from ..report.time_use import time_use
 from ..store import RunReader
 from ..store.selections import latest_ids, spread_ids
+from ..support.text import printable
 from .catalogue import stamp_of
 from .documents import ratings_document
 from .feed import Feed
+from .snapshot import Snapshot
 
-TABLE_SECONDS = 1.3
-# A study may take a fiftieth of one core.
-STUDY_REST = 50
+TABLE_SECONDS = 1.4
+# A study may take a hundredth of one core, and a small run's table a twentieth.
+STUDY_REST = 100
+TABLE_REST = 20
+QUICK_STUDY_SECONDS = 0.1
 FIRST_STUDIES_SECONDS = 1.5
 NEWEST_GAMES = 8
 FEATURED_AMONG = 100
-MOST_KEPT = 256
-
-Made = TypeVar("Made")
 
 _STUDIES: dict[str, Callable[[RunReader], object]] = {
     "history": lambda run: rate_by_stages(run)[1],
@@ -38,24 +38,8 @@ _STUDIES: dict[str, Callable[[RunReader], object]] = {
 }
 
 
-@dataclass
-class Snapshot:
-    """`context` is for the templates, `data` for the scripts, and `document` is the ratings' JSON."""
-
-    context: dict[str, Any]
-    data: dict[str, Any]
-    document: dict[str, Any]
-    version: str = field(default_factory=lambda: token_hex(6))
-    _made: dict[Hashable, asyncio.Task[Any]] = field(default_factory=dict)
-
-    async def once(self, key: Hashable, make: Callable[[], Made]) -> Made:
-        """What many readers ask of one snapshot is made for the first, in a thread."""
-        if key not in self._made:
-            if len(self._made) >= MOST_KEPT:
-                self._made.clear()
-            self._made[key] = asyncio.create_task(asyncio.to_thread(make))
-        made: Made = await asyncio.shield(self._made[key])
-        return made
+def path_of(name: str) -> str:
+    return f"/runs/{quote(name, safe='')}"
 
 
 class ServedRun:
@@ -94,7 +78,7 @@ class ServedRun:
             with RunReader.open(self.folder) as run:
                 return run.started, study(run)
 
-        return Feed(make, lambda: stamp_of(self.folder)[:2], lambda cost: STUDY_REST * cost)
+        return Feed(make, lambda: stamp_of(self.folder)[:2], _study_rest)
 
     def _take_snapshot(self) -> Snapshot:
         # Taken before the run is opened, so that no study knows an engine that the ratings do not.
@@ -107,13 +91,14 @@ class ServedRun:
             found = {key: result for key, (started, result) in studied.items() if started == run.started}
             overview = overview_of([run], ratings)
             context = page_context(run, overview, self._complete(run, ratings, found), public=self.public)
+            context |= {"path": path_of(self.name), "selection": "Every game of the run."}
             ranking = [standing.name for standing in ratings.standings]
             self._featured = self._featured or self._choose_featured(run, ranking)
             data = {
-                "engines": ranking,
+                "engines": [*map(printable, ranking)],
                 "total": ratings.games,
                 "finished": run.finished,
-                "graded": context["grades"] is not None,
+                "graded": context["grades"].games if context["grades"] else 0,
                 "suggested": self._featured,
                 "newest": self._find_newest(run),
             }
@@ -140,6 +125,11 @@ class ServedRun:
         return self._newest
 
 
+def _study_rest(cost: float) -> float:
+    """One that is quick keeps up with the table."""
+    return min(STUDY_REST * cost, TABLE_SECONDS) if cost < QUICK_STUDY_SECONDS else STUDY_REST * cost
+
+
 def _table_rest(cost: float) -> float:
     """A small run is followed closely, a large one as seldom as two seconds allow, and a huge one on half a core."""
-    return max(min(STUDY_REST * cost, TABLE_SECONDS), 2 * cost)
+    return max(min(TABLE_REST * cost, TABLE_SECONDS), 2 * cost)

@@ -19,6 +19,7 @@ from ..engines.system import one_guardian
 from ..support.errors import ArenaError, BadInput
 from ..support.text import printable
 from .guard import Guard
+from .listing import Listing
 from .playing import MOST_ENGINES, Playing
 from .replies import Body
 from .site import Site
@@ -44,7 +45,7 @@ def make_app(site: Site) -> ASGIApp:
         response.headers.update(error.headers or {})
         return response
 
-    routes = [*Watching(site).routes(), *Playing(site).routes()]
+    routes = [*Listing(site).routes(), *Watching(site).routes(), *Playing(site).routes()]
     handlers = dict.fromkeys((HTTPException, ArenaError, RulesError), explain)
     return Guard(Starlette(routes=routes, exception_handlers=handlers), site.access)
 

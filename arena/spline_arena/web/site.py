@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from spline_rules import Game, get_game
+
 from ..model.tournament import EngineSpec
 from ..report.templates import Templates
 from .access import Access
@@ -17,11 +19,15 @@ ASSETS = Path(__file__).with_name("assets")
 
 @dataclass
 class Site:
-    """`engines` are those given on the command line. `stopping` is set when the server has been told to end."""
+    """`engines` are those given on the command line, and `usual_game` is the one on which the board opens.
+
+    `stopping` is set when the server has been told to end.
+    """
 
     catalogue: Catalogue
     access: Access
     engines: Sequence[EngineSpec] = ()
+    usual_game: Game = field(default_factory=get_game)
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
     templates: Templates = field(default_factory=lambda: Templates(ASSETS, styles=["site.css", "board.css"]))
 

@@ -20,6 +20,8 @@ function filterIn({ engine = "", opponent = "", result = "" }) {
   return { engine, opponent, result: usable ? result : "" };
 }
 
+const isFiltered = (filter) => Object.values(filter).some(Boolean);
+
 class GameList {
   fields = byId("filters").elements;
   page = { total: 0, offset: 0, games: [] };
@@ -34,15 +36,20 @@ class GameList {
 
   async choose(filter, id) {
     const same = JSON.stringify(filter) === JSON.stringify(this.filter);
-    this.filter = filter;
-    if (!same) this.showFilter();
+    if (!same) {
+      this.filter = filter;
+      this.showFilter();
+    }
     if (!same || !this.page.games.some((game) => game.id === id)) await this.load({ around: id });
   }
 
   // Catches up with a run that has grown. Menus that are in use are left alone.
   refresh() {
     if (!byId("filters").contains(document.activeElement)) this.showFilter();
-    return this.load({ offset: this.page.offset });
+    // A full page of all the games, with no id missing up to its end, can change only by being graded.
+    const { offset, games } = this.page;
+    const settled = !isFiltered(this.filter) && games[GAMES_A_PAGE - 1]?.id === offset + GAMES_A_PAGE && this.graded === run.graded;
+    return settled ? this.show({ ...this.page, total: run.total }) : this.load({ offset });
   }
 
   showFilter() {
@@ -61,19 +68,23 @@ class GameList {
 
   async load(where) {
     const request = (this.request = this.shelf.page(this.filter, where));
+    this.graded = run.graded;
     const page = await request;
-    if (request !== this.request) return;
+    if (request === this.request) this.show(page);
+  }
+
+  show(page) {
     const { total, offset, games } = page;
     const list = byId("game-list");
     const outline = (some) => String(some.map(({ id, grade }) => [id, grade]));
     if (outline(games) !== outline(this.page.games)) {
-      const scrolled = offset === this.page.offset && "offset" in where ? list.scrollTop : 0;
+      const scrolled = offset === this.page.offset && this.shownFilter === this.filter ? list.scrollTop : 0;
       if (list.contains(document.activeElement)) list.focus({ preventScroll: true });
       list.replaceChildren(...games.map(gameRow));
       this.mark(this.current);
       if (scrolled) list.scrollTop = scrolled;
     }
-    this.page = page;
+    Object.assign(this, { page, shownFilter: this.filter });
     byId("game-count").textContent = total
       ? `${count(offset + 1)}–${count(offset + games.length)} of ${count(total)}`
       : "No game matches";

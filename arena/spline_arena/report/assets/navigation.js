@@ -16,7 +16,7 @@ class Navigation {
   async show(fields, reveal) {
     const visit = (this.visit = Symbol());
     const filter = filterIn(fields);
-    const filtered = Object.values(filter).some(Boolean);
+    const filtered = isFiltered(filter);
     const asked = fields.game === undefined ? undefined : Number(fields.game);
     await this.list.choose(filter, asked ?? (filtered ? undefined : run.featured));
     const id = asked ?? (filtered ? this.list.page.games[0]?.id : run.featured);

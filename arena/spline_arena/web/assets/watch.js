@@ -21,7 +21,6 @@ class ServedShelf {
 }
 
 const shelf = new ServedShelf();
-const firstFeatured = () => (run.featured ??= run.suggested);
 let browsing, listed = 0, listing;
 
 function linkToAnalysis({ steps }, ply) {
@@ -30,8 +29,7 @@ function linkToAnalysis({ steps }, ply) {
 }
 
 function refreshList() {
-  const filtered = Object.values(browsing.list.filter).some(Boolean);
-  const wait = filtered ? listed + run.total / GAMES_COUNTED_A_MILLISECOND - performance.now() : 0;
+  const wait = isFiltered(browsing.list.filter) ? listed + run.total / GAMES_COUNTED_A_MILLISECOND - performance.now() : 0;
   clearTimeout(listing);
   listing = setTimeout(() => {
     listed = performance.now();
@@ -41,7 +39,8 @@ function refreshList() {
 
 async function catchUp() {
   if (browsing) return refreshList();
-  if (!firstFeatured()) return;
+  run.featured = run.suggested;
+  if (!run.featured) return;
   browsing = new Navigation(shelf, linkToAnalysis);
   showOnCover(await shelf.game(run.featured));
 }
