@@ -54,8 +54,8 @@ def command(
     for spec in ready.specs:
         resolve(spec, spec.command)  # A missing program is refused now, and not in the middle of a game.
 
-    def announce(url: str) -> None:
-        click.echo(url)
+    def announce(urls: list[str]) -> None:
+        click.echo("\n".join(urls))
         if folder and not folder.exists():
             warn(f"there is no folder {folder} yet; its runs will be shown when there is")
 

@@ -21,9 +21,7 @@ class Access:
         names = {name.lower() for name in other_names}
         if not is_loopback(host):
             machine = socket.gethostname().lower()
-            names |= {machine, machine.partition(".")[0] + ".local"}
-            if host not in ("0.0.0.0", "::"):
-                names.add(host.lower())
+            names |= {host.lower(), machine, machine.partition(".")[0] + ".local"}
         public = public or bool(names)
         return Access(public, engines_asked_for or not public, frozenset(names))
 

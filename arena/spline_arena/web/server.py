@@ -50,8 +50,8 @@ def make_app(site: Site) -> ASGIApp:
     return Guard(Starlette(routes=routes, exception_handlers=handlers), site.access)
 
 
-def serve(site: Site, host: str, port: int, on_listening: Callable[[str], None]) -> None:
-    """`on_listening` is given the URL as soon as connections are taken."""
+def serve(site: Site, host: str, port: int, on_listening: Callable[[list[str]], None]) -> None:
+    """`on_listening` is given its URLs as soon as connections are taken."""
     config = uvicorn.Config(
         make_app(site),
         http="h11",
@@ -66,7 +66,7 @@ def serve(site: Site, host: str, port: int, on_listening: Callable[[str], None])
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
     with closing(_listen(host, port)) as listener, one_guardian():
-        on_listening(_url(host, listener.getsockname()[1]))
+        on_listening(_urls(host, listener.getsockname()[1]))
         asyncio.run(_Server(config, site).serve([listener]))
 
 
@@ -95,7 +95,7 @@ def _listen(host: str, port: int) -> socket.socket:
         raise BadInput(f"cannot listen on {host} port {port}: {cause.partition(' (')[0].lower()}{advice}") from None
 
 
-def _url(host: str, port: int) -> str:
-    """Every address of the machine is not one that others can type, so its name stands for them."""
-    name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    return f"http://{name}:{port}/"
+def _urls(host: str, port: int) -> list[str]:
+    """Nobody can type "every address", so it is given as this machine knows it, and then as others may."""
+    names = {"0.0.0.0": ["127.0.0.1", socket.gethostname()], "::": ["::1", socket.gethostname()]}.get(host, [host])
+    return [f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/" for name in names]

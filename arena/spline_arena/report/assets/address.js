@@ -19,6 +19,7 @@ class Address {
   }
 
   async follow() {
+    clearTimeout(this.retry);
     const isNew = !history.state?.entry;
     if (isNew) history.replaceState({ entry: Math.random() }, "");
     await this.show(this.fields, isNew);
@@ -27,6 +28,7 @@ class Address {
 
   // Adds an entry to the history, unless the reader is there already.
   jump(hash, { reveal = true } = {}) {
+    clearTimeout(this.retry);
     this.focusedAtLeaving.set(history.state?.entry, document.activeElement);
     if (hash !== location.hash) history.pushState({ entry: Math.random() }, "", hash);
     return this.show(this.fields, reveal);

@@ -44,7 +44,10 @@ function readOutCell(cell) {
   byId("pairing").replaceChildren(html("bdi", {}, engine), " against ", html("bdi", {}, opponent), `: ${cell.title}`);
 }
 
+let highlightedRank;
+
 function highlightSeries(rank) {
+  highlightedRank = rank;
   const chart = byId("history");
   if (!chart) return;
   chart.classList.toggle("highlighting", rank !== undefined);
@@ -58,7 +61,7 @@ function moveInHistory(event) {
   const [down] = ARROWS[event.key] ?? [];
   if (!down || !event.target.matches("#history .chart")) return;
   event.preventDefault();
-  const rank = Number(event.target.querySelector(".highlighted")?.dataset.engine ?? 0);
+  const rank = Number(highlightedRank ?? 0);
   highlightSeries(String(clamp(rank + down, 1, event.target.querySelectorAll("g[data-engine]").length)));
 }
 
@@ -75,6 +78,15 @@ function markOverflow(box) {
 
 function markOverflows() {
   document.querySelectorAll(".scrolls").forEach(markOverflow);
+}
+
+// Puts back what the scripts had added to sections that have just been replaced.
+function restoreTables() {
+  markOverflows();
+  highlightSeries(highlightedRank);
+  const stop = document.querySelector("#crosstable td[title][tabindex]") ?? document.querySelector("#crosstable td[title]");
+  for (const cell of document.querySelectorAll("#crosstable td[tabindex]")) if (cell !== stop) cell.removeAttribute("tabindex");
+  stop?.setAttribute("tabindex", 0);
 }
 
 function enlivenTables() {

@@ -53,7 +53,7 @@ async function followChanges(path, onChange = () => {}) {
         morphChildren(byId(id), Object.assign(html("template"), { innerHTML: markup }).content);
       }
       Object.assign(run, news.data);
-      markOverflows();
+      restoreTables();
       await onChange();
     } catch (error) {
       showTrouble(`${error.message} Trying again…`);
