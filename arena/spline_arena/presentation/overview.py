@@ -53,14 +53,16 @@ class Overview:
         return Headline(best.name, f"is rated highest{'' if self.finished else ' so far'}, with {score}.{doubt}")
 
 
-def overview_of(runs: Sequence[RunReader], ratings: Ratings) -> Overview:
+def overview_of(runs: Sequence[RunReader], ratings: Ratings, efforts: dict[str, Effort] | None = None) -> Overview:
+    """`efforts` are measured unless they are given."""
     schedules, tournament, pooled = [format_of(run) for run in runs], runs[0].tournament, len(runs) > 1
     played = f"{plural(ratings.games, 'game')} of {tournament.size}x{tournament.size} {tournament.game}"
     remarks = dict.fromkeys(remark for run in runs for remark in run.remarks())
     advice = [_missing_games(schedule) for schedule in schedules if not schedule.run.finished]
     if not pooled and not advice and schedules[0].longer_run_would_help(ratings):
         advice = [Advice("To play more games:", f"{_resume(runs[0])} --games {2 * tournament.games}")]
-    efforts = measure_efforts(runs, [standing.name for standing in ratings.standings])
+    if efforts is None:
+        efforts = measure_efforts(runs, [standing.name for standing in ratings.standings])
     return Overview(
         title=f"{len(runs)} runs pooled: {played}" if pooled else f"{tournament.name}: {tournament.format}, {played}",
         folder=None if pooled else str(runs[0].folder),

@@ -16,13 +16,20 @@ from ..support.text import printable
 
 # A commit shows to readers a moment after its write, so a stamp changes once more when the files have settled.
 SETTLING_SECONDS = 0.5
+QUIET_SECONDS = 5
 IDLE_SECONDS = 60
 
 
 class FileStamp(NamedTuple):
     files: tuple[tuple[int, int, int], ...]
     settled: bool
-    recent: bool
+    quiet: bool
+    idle: bool
+
+    @property
+    def change(self) -> object:
+        """The part that tells of new data, and not only of the passing of time."""
+        return self.files, self.settled
 
 
 def stamp_of(folder: Path) -> FileStamp:
@@ -34,7 +41,7 @@ def stamp_of(folder: Path) -> FileStamp:
             if status.st_size:
                 files.append((status.st_mtime_ns, status.st_size, status.st_ino))
     age = time() - max(files, default=(0,))[0] / 1e9
-    return FileStamp(tuple(files), age > SETTLING_SECONDS, age < IDLE_SECONDS)
+    return FileStamp(tuple(files), age > SETTLING_SECONDS, age > QUIET_SECONDS, age > IDLE_SECONDS)
 
 
 class Catalogue:
@@ -86,7 +93,7 @@ class Catalogue:
                     "games": run.count(),
                     "planned": format_of(run).planned_games(),
                     "finished": run.finished,
-                    "playing": stamp.recent and not run.finished,
+                    "playing": not stamp.idle and not run.finished,
                     "started": run.started,
                 }
         except (ArenaError, RulesError) as error:

@@ -3,9 +3,11 @@
 import asyncio
 from collections.abc import Callable
 from pathlib import Path
+from time import monotonic, thread_time
 from typing import Any
 from urllib.parse import quote
 
+from ..presentation.efforts import Effort, measure_efforts
 from ..presentation.overview import overview_of
 from ..ratings import Rating, Ratings, rate
 from ..report.content import Studies, page_context, rate_by_stages
@@ -66,19 +68,21 @@ class ServedRun:
 
     def _start_afresh(self) -> None:
         self._forfeits = Forfeits({}, [])
+        self._efforts: dict[str, Effort] = {}
+        self._efforts_due = 0.0
         self._featured: int | None = None
         self._latest: list[int] = []
         self._newest: list[int] = []
 
     def _stamp(self) -> object:
-        return stamp_of(self.folder)[:2], [study.renewals for study in self._studies.values()]
+        return stamp_of(self.folder), [study.renewals for study in self._studies.values()]
 
     def _study_feed(self, study: Callable[[RunReader], object]) -> Feed[tuple[str, Any]]:
         def make() -> tuple[str, Any]:
             with RunReader.open(self.folder) as run:
                 return run.started, study(run)
 
-        return Feed(make, lambda: stamp_of(self.folder)[:2], _study_rest)
+        return Feed(make, lambda: stamp_of(self.folder).change, _study_rest)
 
     def _take_snapshot(self) -> Snapshot:
         # Taken before the run is opened, so that no study knows an engine that the ratings do not.
@@ -89,7 +93,7 @@ class ServedRun:
                 self._start_afresh()
             ratings = rate([run])
             found = {key: result for key, (started, result) in studied.items() if started == run.started}
-            overview = overview_of([run], ratings)
+            overview = overview_of([run], ratings, self._recent_efforts(run, ratings))
             context = page_context(run, overview, self._complete(run, ratings, found), public=self.public)
             context |= {"path": path_of(self.name), "selection": "Every game of the run."}
             ranking = [standing.name for standing in ratings.standings]
@@ -103,6 +107,15 @@ class ServedRun:
                 "newest": self._find_newest(run),
             }
             return Snapshot(context, data, ratings_document(run, overview, public=self.public))
+
+    def _recent_efforts(self, run: RunReader, ratings: Ratings) -> dict[str, Effort]:
+        """They are part of the JSON, which must be exactly the command line's once the games have stopped."""
+        if monotonic() >= self._efforts_due or run.finished or stamp_of(self.folder).quiet:
+            started = thread_time()
+            self._efforts = measure_efforts([run], [standing.name for standing in ratings.standings])
+            cost = thread_time() - started
+            self._efforts_due = monotonic() + (STUDY_REST * cost if cost > QUICK_STUDY_SECONDS / 2 else 0)
+        return self._efforts
 
     def _complete(self, run: RunReader, ratings: Ratings, found: dict[str, Any]) -> Studies:
         """The history is drawn on to the present ratings, and a new forfeit is looked up at once."""
