@@ -1,8 +1,9 @@
-"""The runner's own cost: plies a second at concurrency 1, with the C baseline's `random` on both sides.
+"""The runner's own cost, as ratios of plies a second, with the C baseline's `random` on both sides.
 
-    python benchmarks/runner_speed.py [--games N] [--cutegames PATH]
+    python benchmarks/runner_speed.py [--cutegames PATH] [--games N] [--rounds N] [CASE...]
 
-Each round times a bare write-poll-read loop, a whole `arena run`, and Cute Games if its path is given.
+The arena's time is that of a whole `arena run`, from the start of Python to the written report. The cases against Cute
+Games need its path.
 """
 
 import argparse
@@ -13,12 +14,30 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from harness import both_sides, build_baseline, measure_run
 
-ROUNDS = 3
 CLOCK_MS, INCREMENT_MS = 10_000, 100
+GAMES_AT_10_MS = 40
+
+
+class Setting(NamedTuple):
+    baseline: Path
+    cute_games: Path
+    games: int
+
+
+def arena_rate(setting: Setting, player: str = "random", **settings: Any) -> tuple[float, float]:
+    """Plies a second, and plies a game."""
+    usual = {"games": setting.games, "limit": {"clock": f"{CLOCK_MS}ms", "increment": f"{INCREMENT_MS}ms"}}
+    engines = both_sides(command=[str(setting.baseline), player])
+    run = measure_run(**(usual | settings), openings="none", engines=engines)
+    assert not run.forfeits
+    return run.plies / run.seconds, run.plies / run.games
 
 
 def bare_loop(baseline: Path, games: int) -> float:
@@ -47,11 +66,11 @@ def bare_loop(baseline: Path, games: int) -> float:
     return plies / seconds
 
 
-def cute_games_seconds(program: Path, baseline: Path, games: int) -> float:
+def cute_games_seconds(program: Path, baseline: Path, games: int, concurrency: int) -> float:
     (openings := baseline.with_name("openings.txt")).write_text("startpos\n")
     settings = {
         "games": games,
-        "concurrency": 1,
+        "concurrency": concurrency,
         "ratinginterval": games,
         "openings": {"path": str(openings), "repeat": True},
         "timecontrol": {"type": "clock", "time": CLOCK_MS, "increment": INCREMENT_MS},
@@ -63,31 +82,67 @@ def cute_games_seconds(program: Path, baseline: Path, games: int) -> float:
     return time.perf_counter() - started
 
 
+def against_cute_games(setting: Setting, concurrency: int, **settings: Any) -> tuple[float, float]:
+    ours, plies_a_game = arena_rate(setting, concurrency=concurrency, **settings)
+    # It does not count plies, but the same two players make games of the same mean length. A fifth of the games is
+    # enough, as it has next to no start-up.
+    games = setting.games // 10 * 2
+    return ours, plies_a_game * games / cute_games_seconds(setting.cute_games, setting.baseline, games, concurrency)
+
+
+def all_cores(setting: Setting) -> tuple[float, float]:
+    return against_cute_games(setting, len(os.sched_getaffinity(0)))
+
+
+def pinned(setting: Setting) -> tuple[float, float]:
+    return against_cute_games(setting, 1, cores=1)
+
+
+def one_core(setting: Setting) -> tuple[float, float]:
+    with only_one_core():
+        return arena_rate(setting, concurrency=1)[0], bare_loop(setting.baseline, setting.games)
+
+
+def sandbox(setting: Setting) -> tuple[float, float]:
+    settings = {"games": GAMES_AT_10_MS, "limit": {"movetime": "10ms"}, "concurrency": 1}
+    return arena_rate(setting, "mcts", sandbox=True, **settings)[0], arena_rate(setting, "mcts", **settings)[0]
+
+
+@contextmanager
+def only_one_core() -> Iterator[None]:
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+CASES: dict[str, tuple[Callable[[Setting], tuple[float, float]], str]] = {
+    "all-cores": (all_cores, "all cores busy, against Cute Games"),
+    "one-core": (one_core, "one core, against the bare Python loop"),
+    "pinned": (pinned, "concurrency 1 with cores: 1, against Cute Games"),
+    "sandbox": (sandbox, "sandboxed and paused, at 10 ms a move, against neither"),
+}
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=10_000)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(CASES)}; by default, all")
+    parser.add_argument("--games", type=int, default=20_000)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--cutegames", type=Path)
     arguments = parser.parse_args()
-    rates: dict[str, list[float]] = {"bare loop": [], "arena run": []}
     with tempfile.TemporaryDirectory() as folder:
-        baseline = build_baseline(Path(folder))
-        for _ in range(ROUNDS):
-            rates["bare loop"].append(bare_loop(baseline, arguments.games))
-            run = measure_run(
-                games=arguments.games,
-                concurrency=1,
-                openings="none",
-                limit={"clock": f"{CLOCK_MS}ms", "increment": f"{INCREMENT_MS}ms"},
-                engines=both_sides(command=[str(baseline), "random"]),
-            )
-            rates["arena run"].append(run.plies / run.seconds)
-            if arguments.cutegames:
-                # It does not count plies, but the same two players make games of the same mean length.
-                seconds = cute_games_seconds(arguments.cutegames, baseline, arguments.games)
-                rates.setdefault("Cute Games", []).append(run.plies / seconds)
-    for name, measured in rates.items():
-        shares = ", ".join(f"{rate / bare:.0%}" for rate, bare in zip(measured, rates["bare loop"], strict=True))
-        print(f"{name:<11}{statistics.median(measured):>9,.0f} plies/s   of the bare loop, by round: {shares}")
+        setting = Setting(build_baseline(Path(folder)), arguments.cutegames, arguments.games)
+        for case in arguments.cases or CASES:
+            measure, title = CASES[case]
+            if "Cute Games" in title and not setting.cute_games:
+                continue
+            rounds = [measure(setting) for _ in range(arguments.rounds)]
+            ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+            ratios = ", ".join(f"{one / other:.2f}" for one, other in rounds)
+            print(f"{title:<56}{ours:>9,.0f} v {theirs:>7,.0f} plies/s   by round: {ratios}", flush=True)
 
 
 if __name__ == "__main__":
