@@ -52,7 +52,8 @@ class Spline(Game):
         for line in lines:
             if own & line == line:
                 outcome = Outcome(turn, "line", self.geometry.cell_names(line))
-        return Position(self, white, black, BLACK if turn is WHITE else WHITE, ply + 1, outcome, ())
+        # This is Position(...), without the call to its constructor, which would take a third of the time here.
+        return tuple.__new__(Position, (self, white, black, BLACK if turn is WHITE else WHITE, ply + 1, outcome, ()))
 
     def judge(self, position: Position) -> Outcome | None:
         return self._longest_line(position.white, position.black, mover=position.turn.other)

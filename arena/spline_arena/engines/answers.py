@@ -39,8 +39,8 @@ class Answers:
 
     def __init__(self, process: EngineProcess) -> None:
         self.last_move: str | None = None
-        self.repeated = False
-        """Whether `last_move` is the same as the answer before it."""
+        self.repeated_in: Position | None = None
+        """The last position in which it gave the same move as the time before."""
         self.readyoks_owed = 0
         self.habits: list[str] = []
         self.warnings: list[str] = []
@@ -53,9 +53,14 @@ class Answers:
             if b"ok" in line or b"bestmove" in line or b"warning" in line:
                 self._aside(line.decode(errors="replace"))
 
-    def wait_for_readyok(self, deadline: float) -> None:
+    def wait_for_readyok(self) -> None:
+        process = self._process
+        if (lines := process.read_answer()) == b"readyok\n":
+            self.readyoks_owed -= 1
+        else:
+            process.unread(lines)
         while self.readyoks_owed:
-            self._aside(self._process.read_line(deadline))
+            self._aside(process.read_line(process.deadline))
 
     def best_move(
         self, position: Position, deadline: Callable[[], float], on_info: OnInfo | None
@@ -70,7 +75,9 @@ class Answers:
             if (true_move := self._move_after_repeat(move, position, deadline(), said_next, on_info)) is not None:
                 self._has_habit(REPEATS_MOVES)
                 move, said, seconds = true_move, said_next, self._process.seconds_taken()
-        self.last_move, self.repeated = move, move == self.last_move
+        if move == self.last_move:
+            self.repeated_in = position
+        self.last_move = move
         return move, said.best(), seconds
 
     def solved(self, deadline: Callable[[], float], on_info: OnInfo | None) -> tuple[Solved, Info | None]:
@@ -79,9 +86,9 @@ class Answers:
             self._in_search(line, said, on_info)
         return reply, said.best()
 
-    def end_of_search(self, deadline: float) -> None:
+    def end_of_search(self) -> None:
         """Skip to the answer that follows `stop`."""
-        while (words := self._process.read_line(deadline).split())[:1] not in (["bestmove"], ["solved"]):
+        while (words := self._process.read_line(self._process.deadline).split())[:1] not in (["bestmove"], ["solved"]):
             self._aside(" ".join(words))
 
     def require_no_other_move(self, move: str) -> None:
@@ -99,7 +106,7 @@ class Answers:
         """The last move may be meant again. Most engines answer in order, so then `readyok` comes before any other."""
         with suppress(EngineSilent):
             self.readyoks_owed += 1
-            self._process.write(b"isready\n", deadline)
+            self._process.write(b"isready\n")
             # One that is known to repeat itself may be thinking on another thread, and gets all of its time.
             true_move = self._next_move(lambda: deadline, said, on_info, until_ready=REPEATS_MOVES not in self.habits)
             if true_move is None and not is_legal(position, move):

@@ -1,6 +1,5 @@
 """The arena's side of the dialogue with one engine."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from time import monotonic
@@ -26,7 +25,7 @@ from .process import EngineFailure, EngineProcess, EngineSilent
 from .thought import Thought
 from .transcript import Transcript
 
-_PLAIN_BESTMOVE = re.compile(rb"bestmove ([!-~]+)\n").fullmatch
+MOST_PLAIN_ANSWERS = 10_000
 
 
 class EngineError(ArenaError):
@@ -60,7 +59,8 @@ class EngineClient:
         self._launch = resolve(spec, spec.command)
         self._pauses = spec.pause or spec.sandbox is not None
         self._setup = self._game_start = self._request = b""
-        self._ready_by = 0.0
+        self._plain_answers: dict[bytes, str] = {}
+        """Each move that it has made, by the line that gives that move as the rules write it."""
         self._earlier_position: Position | None = None
         self._searching = False
         try:
@@ -175,20 +175,21 @@ class EngineClient:
         try:
             if pending := process.take_pending():
                 answers.unasked(pending)
-            deadline = process.ask(request, seconds)
-            lines = process.read_lines(deadline)
+            process.ask(request, seconds)
+            lines = process.read_answer()
             # The fastest engines say nothing but their move, and for them the arena's own work sets the pace.
-            if (plain := _PLAIN_BESTMOVE(lines)) and (move := plain[1].decode()) != answers.last_move:
-                answers.last_move, answers.repeated, info, taken = move, False, None, process.seconds_taken()
+            move, info = self._plain_answers.get(lines, ""), None
+            if is_plain := move and move != answers.last_move:
+                answers.last_move, taken = move, process.awake_at - process.asked_at
             else:
                 process.unread(lines)
-                move, info, taken = answers.best_move(position, lambda: deadline, None)
+                move, info, taken = answers.best_move(position, lambda: process.deadline, None)
         except EngineFailure as failure:
             raise self.error(self._unanswered(failure, "bestmove", seconds)) from None
         if self._pauses:
             process.group.pause()
         after = self._after(position, move)
-        return self.game.spelling(move), after, info, taken
+        return move if is_plain else self._spelled(move), after, info, taken
 
     def take_warnings(self) -> tuple[str, ...]:
         """Those that are new since the handshake and the last call, each after the engine's name."""
@@ -216,34 +217,35 @@ class EngineClient:
         """Send a search, and give the deadline for each next line of it."""
         allowed = self.timeouts.move_ms / 1000 if seconds is None else seconds
         try:
-            deadline = self._ask(request, allowed)
+            self._ask(request, allowed)
             # If the caller is interrupted, this stays set, and the next question stops the search first.
             self._request, self._searching = request, True
-            yield lambda: monotonic() + allowed if seconds is None else deadline
+            yield lambda: monotonic() + allowed if seconds is None else self.process.deadline
             self._searching = False
         except EngineFailure as failure:
             raise self.error(self._unanswered(failure, awaited, allowed)) from None
         if self._pauses:
             self.process.group.pause()
 
-    def _ask(self, lines: bytes, seconds: float) -> float:
-        """Open an exchange, with nothing left over from the last, and return its deadline."""
+    def _ask(self, lines: bytes, seconds: float) -> None:
+        """Open an exchange, with nothing left over from the last."""
         if self.process.ended:
             raise ArenaError(f"engine {self.spec.name} is no longer running")
         if self._searching:
-            self._answers.end_of_search(self.process.ask(b"stop\n", self.timeouts.startup_ms / 1000))
+            self.process.ask(b"stop\n", self.timeouts.startup_ms / 1000)
+            self._answers.end_of_search()
             self._searching = False
         if pending := self.process.take_pending():
             self._answers.unasked(pending)
-        return self.process.ask(lines, seconds)
+        self.process.ask(lines, seconds)
 
     def _ask_if_ready(self, lines: bytes) -> None:
-        self._ready_by = self._ask(lines, self.timeouts.startup_ms / 1000)
+        self._ask(lines, self.timeouts.startup_ms / 1000)
         self._answers.readyoks_owed += 1
 
     def _read_readyok(self) -> None:
         try:
-            self._answers.wait_for_readyok(self._ready_by)
+            self._answers.wait_for_readyok()
         except EngineSilent:
             allowed, hint = duration(self.timeouts.startup_ms), explain_silence(self.process)
             raise EngineSilent(f"did not answer isready within {allowed}; {hint}") from None
@@ -266,20 +268,30 @@ class EngineClient:
             raise BadInput("the game is already over")
         return position
 
+    def _spelled(self, move: str) -> str:
+        move = self.game.spelling(move)
+        if len(self._plain_answers) < MOST_PLAIN_ANSWERS:
+            self._plain_answers[f"bestmove {move}\n".encode()] = move
+        return move
+
     def _after(self, position: Position, move: str) -> Position:
         try:
             after = self.game.play(position, move)
         except RulesError as error:
-            raise self._illegal(move, error) from None
+            raise self._illegal(position, move, error) from None
         self._earlier_position = position
         return after
 
-    def _illegal(self, move: str, error: RulesError) -> EngineError:
+    def _illegal(self, position: Position, move: str, error: RulesError) -> EngineError:
         if self._earlier_position and is_legal(self._earlier_position, move):
             try:
                 self.process.group.resume()
                 self._answers.require_no_other_move(move)
             except EngineFailure as failure:
                 return self.error(failure)
-        repeat = "that was its last move too, so it may have answered one go twice" if self._answers.repeated else ""
+        repeat = (
+            "that was its last move too, so it may have answered one go twice"
+            if self._answers.repeated_in is position
+            else ""
+        )
         return self.error(explain_illegal(move, error), repeat)

@@ -23,10 +23,10 @@ class Introduction(NamedTuple):
 
 
 def greet(process: EngineProcess, allowed_ms: int, on_info: Callable[[Info], None]) -> Introduction:
-    deadline = process.ask(b"ugi\n", allowed_ms / 1000)
+    process.ask(b"ugi\n", allowed_ms / 1000)
     name, options, said_uciok = "", dict[str, Option](), False
     try:
-        while (reply := parse_reply(process.read_line(deadline))) != UGI_OK:
+        while (reply := parse_reply(process.read_line(process.deadline))) != UGI_OK:
             said_uciok |= reply == UCI_OK
             match reply:
                 case Id("name", text):
@@ -45,8 +45,8 @@ def greet(process: EngineProcess, allowed_ms: int, on_info: Callable[[Info], Non
 def answers_uci(process: EngineProcess) -> bool:
     """For an engine that has not answered `ugi`. One that does so now was merely slow."""
     with suppress(EngineFailure):
-        deadline = process.ask(b"uci\n", SECONDS_TO_ANSWER_UCI)
-        while (reply := parse_reply(process.read_line(deadline))) not in (UCI_OK, UGI_OK):
+        process.ask(b"uci\n", SECONDS_TO_ANSWER_UCI)
+        while (reply := parse_reply(process.read_line(process.deadline))) not in (UCI_OK, UGI_OK):
             continue
         return reply == UCI_OK
     return False

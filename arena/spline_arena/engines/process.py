@@ -3,6 +3,7 @@
 import os
 import select
 from contextlib import suppress
+from os import read, write
 from subprocess import PIPE
 from time import monotonic
 
@@ -13,6 +14,8 @@ from .transcript import RECEIVED, SENT, Transcript
 from .usage import CpuMeter
 
 READ_SIZE = 1 << 16
+SMALL_READ_SIZE = 448
+"""Python allocates so few bytes much faster."""
 LONGEST_LINE = 1 << 16
 # How often a silent engine is checked for having died while a child of its own holds the pipe open.
 LIVENESS_CHECK_MS = 50
@@ -61,6 +64,7 @@ class EngineProcess:
         self._readable = select.poll()
         self._readable.register(self._stdout, select.POLLIN)
         self._readable.register(self._stderr, select.POLLIN)
+        self._poll, self._note = self._readable.poll, self.transcript.add
         self._only_stdout = [(self._stdout, select.POLLIN)]
         self._unfinished = b""
         self._lines: list[bytes] = []
@@ -68,26 +72,25 @@ class EngineProcess:
         self._output_cap = self.group.caps.output_bytes
         self._printed = self._stops = 0
         self._stopped_seconds = 0.0
-        self._asked_at = self._awake_at = monotonic()
+        self.asked_at = self.awake_at = self.deadline = monotonic()
+        """The engine has taken from `asked_at` to `awake_at`, which is the time of the last read."""
 
-    def ask(self, data: bytes, seconds: float) -> float:
-        """Write, and return the deadline for the answer."""
+    def ask(self, data: bytes, seconds: float) -> None:
+        """Write, and set the `deadline` for the answer."""
         self._printed = self._stops = 0
-        self._stopped_seconds = 0.0
-        self._asked_at = self._awake_at = monotonic()
-        self.write(data, self._asked_at + seconds)
-        return self._asked_at + seconds
+        self.asked_at = self.awake_at = now = monotonic()
+        self.deadline = now + seconds
+        self.write(data)
 
     def seconds_taken(self) -> float:
-        """From `ask` to the last read."""
-        return self._awake_at - self._asked_at - self._stopped_seconds
+        return self.awake_at - self.asked_at
 
-    def write(self, data: bytes, deadline: float) -> None:
+    def write(self, data: bytes) -> None:
         """This also ends a pause."""
-        self.transcript.add(SENT, data)
+        self._note((SENT, data))
         while True:
             try:
-                written = os.write(self._stdin, data)
+                written = write(self._stdin, data)
             except BlockingIOError:
                 written = 0
             except BrokenPipeError:
@@ -98,16 +101,31 @@ class EngineProcess:
                 return
             data = data[written:]
             self._writable.poll(1)
-            self._take(self._readable.poll(0))
+            self._take(self._poll(0))
             self._wake()
-            if self._seconds_until(deadline) <= 0:
+            if self._seconds_until(self.deadline) <= 0:
                 raise EngineSilent("stopped reading its input")
+
+    def read_answer(self) -> bytes:
+        """`read_lines` for the usual case, in which a few whole lines come promptly and nothing else happens."""
+        prompt = self.deadline - self.awake_at > LIVENESS_CHECK_MS / 1000
+        if prompt and self._poll(LIVENESS_CHECK_MS) == self._only_stdout:
+            data, now = read(self._stdout, SMALL_READ_SIZE), monotonic()
+            if data[-1:] == b"\n" and now - self.awake_at < SHORTEST_STOP_SECONDS and not self._unfinished:
+                self.awake_at = now
+                self._note((RECEIVED, data))
+                return data
+            self._wake()
+            if lines := self._whole_lines(data):
+                return lines
+        self._wake()
+        return self.read_lines(self.deadline)
 
     def read_lines(self, deadline: float) -> bytes:
         """One or more whole lines. What has arrived when the arena wakes counts, as the delay may be the arena's."""
         while True:
             left_ms = self._seconds_until(deadline) * 1000
-            events = self._readable.poll(LIVENESS_CHECK_MS if left_ms > LIVENESS_CHECK_MS else max(left_ms, 0))
+            events = self._poll(LIVENESS_CHECK_MS if left_ms > LIVENESS_CHECK_MS else max(left_ms, 0))
             self._wake()
             if lines := self._take(events):
                 return lines
@@ -132,7 +150,7 @@ class EngineProcess:
 
     def take_pending(self) -> list[bytes]:
         """The lines that nobody has read. The start of an unfinished one is dropped."""
-        events = self._readable.poll(0)
+        events = self._poll(0)
         if not (events or self._lines or self._unfinished):
             return self._lines
         pending = self._lines[::-1]
@@ -140,7 +158,7 @@ class EngineProcess:
             if not events:
                 break
             pending += self._take(events).splitlines()
-            events = self._readable.poll(0)
+            events = self._poll(0)
         self._unfinished, self._lines = b"", []
         return pending
 
@@ -181,15 +199,16 @@ class EngineProcess:
 
     def _wake(self) -> None:
         now = monotonic()
-        if now - self._awake_at > SHORTEST_STOP_SECONDS and self._stops < MOST_STOPS_FORGIVEN:
+        if now - self.awake_at > SHORTEST_STOP_SECONDS and self._stops < MOST_STOPS_FORGIVEN:
+            self._stopped_seconds = now - self.awake_at + (self._stopped_seconds if self._stops else 0)
+            self.asked_at += now - self.awake_at
             self._stops += 1
-            self._stopped_seconds += now - self._awake_at
-        self._awake_at = now
+        self.awake_at = now
 
     def _seconds_until(self, deadline: float) -> float:
         if self._stops:
             deadline += self._stopped_seconds + SECONDS_TO_RECOVER
-        return deadline - self._awake_at
+        return deadline - self.awake_at
 
     def _take(self, events: list[tuple[int, int]]) -> bytes:
         """Read what is ready, and return the whole lines of it that came on stdout."""
@@ -199,7 +218,9 @@ class EngineProcess:
                 self._count(self._read_stderr())
             if self._stdout not in ready:
                 return b""
-        data = os.read(self._stdout, READ_SIZE)
+        return self._whole_lines(read(self._stdout, READ_SIZE))
+
+    def _whole_lines(self, data: bytes) -> bytes:
         if not data:
             raise EngineGone("closed its output")
         if self._output_cap:
@@ -209,7 +230,7 @@ class EngineProcess:
             end = data.rfind(b"\n") + 1
             data, self._unfinished = data[:end], data[end : end + LONGEST_LINE]
         if data:
-            self.transcript.add(RECEIVED, data)
+            self._note((RECEIVED, data))
         return data
 
     def _count(self, output: bytes) -> None:
@@ -218,14 +239,14 @@ class EngineProcess:
             raise EngineOverCap(f"passed its cap of {megabytes(self._output_cap)} of output for one answer")
 
     def _read_stderr(self) -> bytes:
-        if data := os.read(self._stderr, READ_SIZE):
+        if data := read(self._stderr, READ_SIZE):
             self.transcript.add_stderr(data)
         else:
             self._readable.unregister(self._stderr)
         return data
 
     def _require_alive(self) -> None:
-        if self.group.wait(0) and not any(ready == self._stdout for ready, _ in self._readable.poll(0)):
+        if self.group.wait(0) and not any(ready == self._stdout for ready, _ in self._poll(0)):
             raise EngineGone("ended")
         if not self._pipes[0].closed and any(event != select.POLLOUT for _, event in self._writable.poll(0)):
             raise EngineGone("closed its input")
@@ -236,15 +257,15 @@ class EngineProcess:
         while not self.group.wait(0):
             if monotonic() >= deadline:
                 return False
-            for descriptor, _ in self._readable.poll(2):
+            for descriptor, _ in self._poll(2):
                 if descriptor == self._stderr:
                     self._read_stderr()
-                elif not os.read(descriptor, READ_SIZE):
+                elif not read(descriptor, READ_SIZE):
                     self._readable.unregister(descriptor)
         return True
 
     def _collect_last_words(self) -> None:
         if self._unfinished:
-            self.transcript.add(RECEIVED, self._unfinished[:200] + b" [no newline]")
-        if any(ready == self._stderr for ready, _ in self._readable.poll(0)):
+            self._note((RECEIVED, self._unfinished[:200] + b" [no newline]"))
+        if any(ready == self._stderr for ready, _ in self._poll(0)):
             self._read_stderr()

@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from collections.abc import Callable
 
 from ..support.text import printable, shorten
 
@@ -18,9 +19,8 @@ class Transcript:
     def __init__(self) -> None:
         self._recent: deque[tuple[str, bytes]] = deque(maxlen=RECENT_LINES)
         self._stderr = b""
-
-    def add(self, direction: str, lines: bytes) -> None:
-        self._recent.append((direction, lines))
+        self.add: Callable[[tuple[str, bytes]], None] = self._recent.append
+        """Takes a direction with its lines. It runs twice a ply, so it is no method."""
 
     def add_stderr(self, data: bytes) -> None:
         self._stderr = (self._stderr + data)[-STDERR_BYTES:]
@@ -69,10 +69,11 @@ class LoggedTranscript(Transcript):
         super().__init__()
         self._log = log
         self._engine = engine
+        self.add = self._add_and_log
 
-    def add(self, direction: str, lines: bytes) -> None:
-        super().add(direction, lines)
-        self._log.add(self._engine, direction, lines)
+    def _add_and_log(self, entry: tuple[str, bytes]) -> None:
+        self._recent.append(entry)
+        self._log.add(self._engine, *entry)
 
     def add_stderr(self, data: bytes) -> None:
         super().add_stderr(data)

@@ -8,7 +8,8 @@ from time import clock_gettime_ns, monotonic
 from .machine import read_counts
 
 # Finding the descendants takes as long as a fast game; reading the clocks of the known ones takes a microsecond.
-SECONDS_BETWEEN_SURVEYS = 0.02
+# So the surveys of a family that stays as it is become rarer.
+SECONDS_BETWEEN_SURVEYS, MOST_SECONDS_BETWEEN_SURVEYS = 0.01, 0.25
 NANOSECONDS_PER_TICK = 10**9 // os.sysconf("SC_CLK_TCK")
 
 
@@ -47,7 +48,7 @@ class CpuMeter:
         self._leader = leader
         self._clocks: list[int] = []
         self._waited_for_ns = self._highest_ns = 0
-        self._next_survey = 0.0
+        self._next_survey = self._interval = 0.0
 
     def microseconds(self) -> int | None:
         if sys.platform != "linux":
@@ -64,7 +65,7 @@ class CpuMeter:
         return self._highest_ns // 1000
 
     def _survey(self, now: float) -> None:
-        self._next_survey = now + SECONDS_BETWEEN_SURVEYS
+        before = self._clocks, self._waited_for_ns
         self._clocks, self._waited_for_ns = [], 0
         for member in family_of(self._leader):
             with suppress(OSError, ValueError):
@@ -73,6 +74,11 @@ class CpuMeter:
                 user, system = _read(f"/proc/{member}/stat").rpartition(b")")[2].split()[13:15]
                 self._waited_for_ns += (int(user) + int(system)) * NANOSECONDS_PER_TICK
                 self._clocks.append(clock)
+        is_unchanged = before == (self._clocks, self._waited_for_ns)
+        self._interval = (
+            min(self._interval * 1.2, MOST_SECONDS_BETWEEN_SURVEYS) if is_unchanged else SECONDS_BETWEEN_SURVEYS
+        )
+        self._next_survey = now + self._interval
 
 
 def is_computing(leader: int) -> bool:
