@@ -150,7 +150,7 @@ def test_a_mistake_is_named_with_its_line(load, line, cause):
         ("- a", ":1: the config is not a mapping"),
         ("games: 2", ":1: engines is missing"),
         ("engines: [{builtin: mcts}]", ":1: engines: list at least 2"),
-        (f"format: sprt\n{ENGINES}  - builtin: random", ":2: engines: format sprt compares exactly 2"),
+        (f"format: sprt\n{ENGINES}  - builtin: random", ":2: engines: format sprt takes exactly 2"),
         (f"format: sprt\nsprt: {{elo0: 5, elo1: 5}}\n{ENGINES}", ":2: sprt: elo1 (5) must be greater"),
         (f"game: Spline+\nsize: 5\n{ENGINES}", ":2: size: spline-plus is played on size 4"),
         (f"{ENGINES}name: café".encode("cp1252"), ":4: byte 0xe9 is not UTF-8"),

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..books.book_file import format_book
 from ..model.events import Event, Listener, Warned
@@ -15,11 +16,14 @@ from ..store import RunReader
 from ..store.schema import REPORT
 from ..support.text_file import replace_text
 
+if TYPE_CHECKING:
+    from ..config.overrides import Override
+
 CONFIG, BOOK = "config.yaml", "openings.txt"
 
 
 def read_config(
-    config: Path | Mapping[str, object], overrides: Sequence[str], listener: Listener
+    config: Path | Mapping[str, object], overrides: "Sequence[str | Override]", listener: Listener
 ) -> tuple[Tournament, list[Opening]]:
     from ..config import find_config, load_config
 
@@ -87,7 +91,10 @@ def _documents(tournament: Tournament, openings: Sequence[Opening]) -> dict[str,
 
     return {
         CONFIG: resolved_config(tournament, BOOK if any(openings) else "none"),
-        BOOK: format_book(openings[: tournament.games // 2], f"Each match's openings, from: {tournament.openings}"),
+        BOOK: format_book(
+            openings[: (tournament.games + tournament.check) // 2],
+            f"Each match's openings, from: {tournament.openings}",
+        ),
     }
 
 

@@ -59,6 +59,9 @@ class RatingTable(Fields):
     sprt: Any
     swiss: Any
     bracket: Any
+    options: dict[str, float]
+    check: Any
+    tuning: Any
 
 
 class PlayedGame(Fields):

@@ -13,6 +13,7 @@ from spline_rules import RulesError, get_game
 from ..books.choice import choose_openings, find_source, lasting_source, random_source, read_source
 from ..engines.sandbox import in_the_sandbox
 from ..formats import FORMATS
+from ..formats.tuning import Tuning
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Limit, SprtSettings, Timeouts, Tournament, builtin_command
 from ..support.bundled import configs_folder
@@ -51,7 +52,7 @@ class CheckedConfig(Generic[Keys]):
     def openings(self, pairs: int | None = None) -> list[Opening]:
         """For so many pairs of games, or else for one match."""
         tournament = self.tournament
-        pairs = pairs or tournament.games // 2
+        pairs = pairs or (tournament.games + tournament.check) // 2
         return choose_openings(self.book, tournament.rules, pairs, tournament.seed, tournament.openings)
 
 
@@ -65,7 +66,7 @@ def check_config(
 ) -> CheckedConfig[Keys]:
     """Read a file, or a mapping with a config's keys. Raises BadInput with every problem of it and of its book.
 
-    A subclass of Config varies the checks: it may add keys, and change `fewest_engines` and `most_engines`.
+    A subclass of Config varies the checks: it may add keys, and change `fewest_engines`.
     """
     document = source if isinstance(source, Document) else Document(source)
     if document.data is None and not model.fewest_engines:
@@ -77,6 +78,8 @@ def check_config(
     if not model.fewest_engines and document.data.get("engines") is None:
         document.data["engines"] = []
     apply_overrides(document, overrides)
+    if "tune" in document.data:
+        document.data.setdefault("format", Tuning.name)
     config = None
     try:
         config = model.model_validate(document.data)
@@ -87,7 +90,7 @@ def check_config(
     if config is None or document.problems or book_problems:
         problems = list_problems(document) + book_problems
         raise BadInput("\n".join(problems if len(problems) == 1 else [f"{len(problems)} problems", *problems]))
-    return CheckedConfig(config, _resolve(config, document, openings), book)
+    return CheckedConfig(config, FORMATS[config.format].complete(_resolve(config, document, openings)), book)
 
 
 def _read_openings(document: Document) -> tuple[str, Sequence[Opening] | None, list[str]]:
@@ -134,6 +137,8 @@ def _resolve(config: Config, document: Document, openings: str) -> Tournament:
         limit=_resolve_limit(config.limit),
         newest_only=config.newest_only,
         rounds=config.rounds,
+        tune=config.tune,
+        check=config.check,
         sprt=SprtSettings(**dict(config.sprt or {})),
     )
     return in_the_sandbox(tournament, with_own_config=document.engine_folders) if config.sandbox else tournament

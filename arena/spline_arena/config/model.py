@@ -24,6 +24,7 @@ from .fields import (
     scalar,
     whole_number,
 )
+from .tuned_options import TunedOptions
 
 MOST_ENGINES = 1000
 MOST_CONCURRENCY = 1024
@@ -186,7 +187,6 @@ class Config(Board):
     model_config = ConfigDict(extra="forbid")
 
     fewest_engines: ClassVar[int] = 2
-    most_engines: ClassVar[int] = MOST_ENGINES
 
     name: Name = about("Defaults to the file's name.")
     format: Annotated[str, *one_of(FORMATS)] = about("Who plays whom.", Tournament.format)
@@ -195,6 +195,11 @@ class Config(Board):
     )
     rounds: Annotated[int, *whole_number(1, MOST_ENGINES)] = about("For swiss. Defaults to log2 of the field.")
     sprt: SprtSection = about("For sprt.")
+    tune: TunedOptions = about("For arena tune: the options' names, their ranges by name, or OpenBench's lines.", ())
+    check: Annotated[int, *whole_number(2, MOST_GAMES, even=True)] = about(
+        "For arena tune: the games of the tuned values against the starting ones. A fifth of games, and at least 100.",
+        0,
+    )
     newest_only: Switch = about("For a league: a new version retires the older ones of its name.", False)
     limit: LimitSection = about("For engines without their own. Defaults to a movetime of 100ms.")
     concurrency: Annotated[int, *whole_number(1, MOST_CONCURRENCY)] = about("Games at once. Defaults to the cores.")
@@ -206,7 +211,9 @@ class Config(Board):
         "Chooses the openings and seeds the engines.", Tournament.seed
     )
     timeouts: TimeoutsSection = about("How long the arena waits.")
-    engines: list[EngineSection] = Field(description="Two or more.", json_schema_extra={"minItems": 2})
+    engines: list[EngineSection] = Field(
+        description="Two or more; for arena tune, one.", json_schema_extra={"minItems": 1}
+    )
 
     @field_validator(*(key for kind in FORMATS.values() for key in kind.own_keys))
     @classmethod

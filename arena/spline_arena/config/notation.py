@@ -120,7 +120,7 @@ def _in_folder(typed: str, folder: Path) -> NamedEngine:
         raise BadInput(f"{typed} is no engine: the folder has no {FOLDER_CONFIG} to say how it is built and run")
     document = Document(path)
     if isinstance(document.data, dict):
-        unused = {*Config.model_fields, "tune"} - {"engines", *FOLDER_DEFAULTS}
+        unused = set(Config.model_fields) - {"engines", *FOLDER_DEFAULTS}
         document.data = {key: value for key, value in document.data.items() if key not in unused}
         document.data["openings"] = "none"
     tournament = check_config(document, model=FolderConfig).tournament

@@ -40,13 +40,13 @@ def add_entrant_problems(document: Document, model: type[Config]) -> None:
         return
     line = document.line_of(("engines",))
     kind = {squash(name): kind for name, kind in FORMATS.items()}.get(squash(str(document.data.get("format"))))
-    fewest, most = model.fewest_engines, model.most_engines
-    if not fewest <= len(engines) <= most:
-        wanted = f"exactly {most}" if fewest == most else f"at least {fewest} and at most {most:,}"
-        document.problems.append((line, f"engines: list {wanted}, not {len(engines)}"))
-    elif kind and kind.exact_engines not in (None, len(engines)):
-        exactly = f"engines: format {kind.name} compares exactly {kind.exact_engines}, not {len(engines)}"
-        document.problems.append((line, exactly))
+    fewest, most = model.fewest_engines, MOST_ENGINES
+    if kind and kind.exact_engines:
+        if len(engines) != kind.exact_engines:
+            exactly = f"engines: format {kind.name} takes exactly {kind.exact_engines}, not {len(engines)}"
+            document.problems.append((line, exactly))
+    elif not fewest <= len(engines) <= most:
+        document.problems.append((line, f"engines: list at least {fewest} and at most {most:,}, not {len(engines)}"))
     first_lines: dict[str, int] = {}
     for name, line in _engine_names(document, engines):
         if name in first_lines:

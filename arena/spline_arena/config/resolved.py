@@ -29,7 +29,7 @@ def resolved_config(tournament: Tournament, book: str) -> str:
         "memory": _size(tournament.memory_bytes),
         "seed": tournament.seed,
         "timeouts": _with_units(asdict(tournament.timeouts)),
-        "engines": [_engine(engine) for engine in tournament.engines],
+        "engines": [_engine(engine) for engine in tournament.engines[: FORMATS[tournament.format].exact_engines]],
     }
     given = {key: value for key, value in settings.items() if value is not None}
     return HEADING + yaml.safe_dump(given, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)

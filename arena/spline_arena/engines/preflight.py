@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
+from spline_protocol.messages import Option
+
 from ..model.tournament import EngineSpec, Tournament
 from .build import build
 from .client import EngineClient
@@ -18,6 +20,8 @@ from .system import one_guardian
 class Preflight(NamedTuple):
     reported_names: dict[str, str]
     warnings: list[str]
+    options: dict[str, dict[str, Option]]
+    """What each engine declares, keyed in lower case."""
 
 
 @one_guardian()
@@ -29,6 +33,7 @@ def preflight(tournament: Tournament, announce: Callable[[str], None]) -> Prefli
     unbuilt = _build_all(tournament, announce)
     problems = list(dict.fromkeys(unbuilt.values()))
     names: dict[str, str] = {}
+    options: dict[str, dict[str, Option]] = {}
     warned: dict[str, list[str]] = defaultdict(list)
     to_try = (spec for spec in tournament.engines if spec.name not in unbuilt)
     with Departures() as departures:
@@ -40,11 +45,12 @@ def preflight(tournament: Tournament, announce: Callable[[str], None]) -> Prefli
                 continue
             departures.dismiss(engine)
             names |= {spec.name: engine.reported_name for spec in specs}
+            options |= {spec.name: engine.options for spec in specs}
             for warning in (*doubts(specs[0]), *engine.warnings):
                 warned[warning] += [spec.name for spec in specs]
     if problems:
         raise EngineRefused("\n".join(dict.fromkeys(problems)))
-    return Preflight(names, [f"{', '.join(engines)}: {warning}" for warning, engines in warned.items()])
+    return Preflight(names, [f"{', '.join(engines)}: {warning}" for warning, engines in warned.items()], options)
 
 
 def _build_all(tournament: Tournament, announce: Callable[[str], None]) -> dict[str, str]:

@@ -9,8 +9,9 @@ from .knockout import Knockout
 from .league import League
 from .sprt import Sprt
 from .swiss import Swiss
+from .tuning import Tuning
 
-_ALL: tuple[type[Format], ...] = (RoundRobin, Gauntlet, Swiss, Knockout, Sprt, League)
+_ALL: tuple[type[Format], ...] = (RoundRobin, Gauntlet, Swiss, Knockout, Sprt, League, Tuning)
 FORMATS = {kind.name: kind for kind in _ALL}
 
 

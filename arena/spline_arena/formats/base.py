@@ -1,8 +1,10 @@
 """What every tournament format provides. No code outside a format's module knows its name."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
+
+from spline_protocol.messages import Option
 
 from ..model.events import Advanced
 from ..model.records import GameRecord, Match
@@ -28,6 +30,16 @@ class Format(ABC):
     """A run without one is never short of games, and is started and played by commands of its own."""
     plans_ahead: ClassVar[bool] = False
     """Whether to ask for more matches as soon as a core is free, rather than when all the games are stored."""
+
+    @classmethod
+    def complete(cls, tournament: Tournament) -> Tournament:
+        """The tournament of a config, with whatever this format adds to it."""
+        return tournament
+
+    @classmethod
+    def settle(cls, tournament: Tournament, declared: Mapping[str, Mapping[str, Option]]) -> Tournament:
+        """The last word before a run is made, given the options that each engine declares. May raise BadInput."""
+        return tournament
 
     def __init__(self, run: RunReader) -> None:
         self.run = run

@@ -68,7 +68,14 @@ class Curve:
     bounds: Mapping[str, float] = field(default_factory=dict)
 
 
-Part = Findings | Ranking | Bracket | Curve
+@dataclass(frozen=True)
+class Snippet:
+    """A line to copy, which is never wrapped."""
+
+    text: str
+
+
+Part = Snippet | Findings | Ranking | Bracket | Curve
 
 
 class Headline(NamedTuple):

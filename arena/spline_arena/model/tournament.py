@@ -90,6 +90,19 @@ class SprtSettings:
 
 
 @dataclass(frozen=True)
+class TunedOption:
+    """What the config leaves out is filled in from the engine's declaration. Only SPSA has a `c_end` and an `r_end`."""
+
+    name: str
+    type: Literal["int", "float"] | None = None
+    start: float | None = None
+    min: float | None = None
+    max: float | None = None
+    c_end: float | None = None
+    r_end: float | None = None
+
+
+@dataclass(frozen=True)
 class Tournament:
     """`games` is per match. `openings` only says where they came from; the run holds the openings themselves."""
 
@@ -105,6 +118,9 @@ class Tournament:
     timeouts: Timeouts = Timeouts()
     rounds: int | None = None
     sprt: SprtSettings = SprtSettings()
+    tune: tuple[TunedOption, ...] = ()
+    check: int = 0
+    """The games that a tuning plays after its `games`."""
     sandbox: bool = False
     pause: bool = False
     cores: int | None = None

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 
-from ..support.text import plural
+from ..support.text import MOST_LISTED, listing, plural
 from .results import Results, Standing
 
 SURE = 0.975
-MOST_LISTED = 6
 GAMES_TO_BLAME_COLOUR = 20
 ONE_SIDED = 0.95
 
@@ -32,7 +31,7 @@ def write_notes(standings: Sequence[Standing], crosstable: Crosstable, duplicate
 
 
 def _idle(names: list[str]) -> str | None:
-    return f"No games yet, so no rank and only the starting guess, for {_listing(names)}." if names else None
+    return f"No games yet, so no rank and only the starting guess, for {listing(names)}." if names else None
 
 
 def _groups(names: list[str], crosstable: Crosstable) -> list[list[str]]:
@@ -54,7 +53,7 @@ def _groups(names: list[str], crosstable: Crosstable) -> list[list[str]]:
 def _never_met(groups: list[list[str]]) -> str | None:
     if len(groups) == 1:
         return None
-    listed = _listing([f"({_listing(group)})" for group in groups])
+    listed = listing([f"({listing(group)})" for group in groups])
     return f"These groups never met, so ratings compare only within each: {listed}."
 
 
@@ -67,7 +66,7 @@ def _too_close(standings: Sequence[Standing], groups: list[list[str]]) -> str | 
         and group_of[lower.name] == group_of[upper.name]
         and 1 - SURE < (upper.better_than_next or 0) < SURE
     ]
-    return f"The games cannot separate {_listing(pairs, 'or')}." if pairs else None
+    return f"The games cannot separate {listing(pairs, 'or')}." if pairs else None
 
 
 def _clean_sweeps(group: list[str], crosstable: Crosstable) -> str | None:
@@ -84,7 +83,7 @@ def _clean_sweeps(group: list[str], crosstable: Crosstable) -> str | None:
     ]
     if not cuts:
         return None
-    gaps = _listing(cuts, "or")
+    gaps = listing(cuts, "or")
     return f"The games cannot tell how wide the gap is {gaps}: nobody below it took a point from anybody above."
 
 
@@ -102,9 +101,3 @@ def _duplicates(count: int) -> str | None:
         f"{plural(count, 'duplicate game')} repeated another move for move; each set of identical games is rated as "
         "one. More openings would give new games."
     )
-
-
-def _listing(items: Sequence[str], conjunction: str = "and") -> str:
-    if len(items) > MOST_LISTED:
-        items = [*items[: MOST_LISTED - 1], f"{len(items) - MOST_LISTED + 1} more"]
-    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else items[0]

@@ -5,9 +5,11 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from spline_protocol.messages import Option
+
 from ..engines.files import fingerprint
 from ..engines.system import one_guardian
-from ..formats import format_of
+from ..formats import FORMATS, format_of
 from ..model.entrant import Program
 from ..model.events import Listener, Warned
 from ..model.records import Opening
@@ -38,7 +40,8 @@ def start_run(
         require_room_for_a_run(out, documents)
     began = time.time_ns()
     with one_guardian(), new_executor(tournament, log, cluster, listener) as executor:
-        programs = _prepare(executor, tournament, cluster, listener)
+        programs, declared = _prepare(executor, tournament, cluster, listener)
+        tournament = FORMATS[tournament.format].settle(tournament, declared)
         folder = out or new_folder(tournament.name)
         with RunWriter.create(folder, tournament, openings, programs, log, documents) as run:
             _play(run, executor, ProgramWatch(run, began, listener), cluster, listener, resumed=False)
@@ -60,7 +63,7 @@ def resume_run(folder: Path, games: int | None, force: bool, cluster: str | None
             require_unchanged(run, before_builds, built=False)
             tournament = tournament if cluster else without_needless_builds(run, before_builds)
         with new_executor(tournament, run.logged, cluster, listener) as executor:
-            programs = _prepare(executor, run.tournament, cluster, listener)
+            programs, _ = _prepare(executor, run.tournament, cluster, listener)
             after_builds = {name: program.fingerprint for name, program in programs.items()}
             (remark_on_changes if force else require_unchanged)(run, after_builds, built=not cluster)
             run.set_programs(programs)
@@ -78,11 +81,16 @@ def new_executor(tournament: Tournament, log: bool, cluster: str | None, listene
     return connect(cluster, tournament, log, listener)
 
 
-def _prepare(executor: Executor, tournament: Tournament, cluster: str | None, listener: Listener) -> dict[str, Program]:
-    names, warnings = executor.prepare()
+def _prepare(
+    executor: Executor, tournament: Tournament, cluster: str | None, listener: Listener
+) -> tuple[dict[str, Program], dict[str, dict[str, Option]]]:
+    """Each engine's program, and the options that it declares."""
+    names, warnings, declared = executor.prepare()
     for warning in warnings:
         listener(Warned(warning))
-    return {spec.name: Program(names[spec.name], fingerprint(spec), not cluster) for spec in tournament.engines}
+    return {
+        spec.name: Program(names[spec.name], fingerprint(spec), not cluster) for spec in tournament.engines
+    }, declared
 
 
 def _play(

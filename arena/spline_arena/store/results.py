@@ -33,6 +33,13 @@ def points_by_round(run: RunReader) -> Iterator[tuple[int, str, str, float, int]
     return run.query(_POINTS)
 
 
+def forfeited_colours(run: RunReader, up_to: int) -> Iterator[tuple[int, str, str]]:
+    """The id of each forfeited game, the colour at fault and the reason."""
+    loser = "CASE winner WHEN 'white' THEN 'black' ELSE 'white' END"
+    forfeited = f"reason IN {FORFEIT_REASONS}"
+    return run.query(f"SELECT id, {loser}, reason FROM games WHERE id <= ? AND {forfeited} ORDER BY id", (up_to,))
+
+
 def played_pairs(run: RunReader, after: int = 0) -> Iterator[PlayedPair]:
     """The colour-swapped pairs of which both games are stored, in schedule order."""
     for first_id, opening, moves, return_moves, winner, return_winner, reason, return_reason in run.query(

@@ -3,7 +3,7 @@
 from rich.cells import cell_len
 from rich.text import Text
 
-from ..formats.conclusion import Bracket, Conclusion, Findings, Part, Ranking, Tie
+from ..formats.conclusion import Bracket, Conclusion, Findings, Part, Ranking, Snippet, Tie
 from ..support.text import printable
 from .layout import Block, columns, pad, paragraph
 
@@ -20,6 +20,8 @@ def _blocks(part: Part) -> list[Block]:
         case Ranking(heading, titles, rows):
             cells = [[str(rank), row.name, *map(_points, row.figures)] for rank, row in enumerate(rows, start=1)]
             return [paragraph(heading) + columns(["#", "Engine", *titles], cells)]
+        case Snippet(text):
+            return [[Text(printable(text))]]
         case Bracket():
             return _bracket(part)
     return []

@@ -105,7 +105,9 @@ class LocalExecutor(Executor):
             if not busy:
                 return
             games, failure = [], None
-            sleep(max(last_woken + GATHER_SECONDS - monotonic(), 0))
+            # A worker with a lone pair is about to want another, and should not be kept waiting.
+            if all(worker.batch and len(worker.batch.tasks) > 2 for worker in busy.values()):
+                sleep(max(last_woken + GATHER_SECONDS - monotonic(), 0))
             events, last_woken = readable.poll(longest_wait), monotonic()
             for descriptor, _ in events:
                 for message in busy[descriptor].listen():

@@ -8,7 +8,7 @@ from spline_rules import BrokenGame
 from ...engines.client import EngineClient, EngineError
 from ...engines.launch import EngineRefused
 from ...engines.transcript import GameLog
-from ...model.records import Batch, GameRecord, Match, OptionValues
+from ...model.records import Batch, GameRecord, GameTask, Match, OptionValues
 from ...model.tournament import EngineSpec, Tournament
 from ...support.errors import ArenaError
 from .judge import Referee
@@ -48,19 +48,14 @@ class MatchPlayer:
         self.admit(batch.specs)
         match = batch.match
         seats = Seat(match.first), Seat(match.second, copy=int(match.first == match.second))
+        sides = [(seats[0], match.first_options), (seats[1], match.second_options)]
         if match != self.match:
             self._pool.bench_all_but(seats)
             self._configured.clear()
             self.match = match
         for task in batch.tasks:
-            first, second = self._engine(seats[0], match.first_options), self._engine(seats[1], match.second_options)
-            white, black = (second, first) if (task.id - match.first_id) % 2 else (first, second)
-            try:
-                game = self._referee.play(task, match.round, white, black)
-            except BrokenGame as error:
-                raise ArenaError(str(error)) from None
-            if warnings := white.take_warnings() + black.take_warnings():
-                game = game._replace(warnings=warnings)
+            is_return_game = (task.id - match.first_id) % 2
+            game = self._play_one(task, match.round, sides[::-1] if is_return_game else sides)
             yield game._replace(transcript=self._log.take()) if self._log else game
 
     def release(self, politely: bool = True) -> None:
@@ -69,6 +64,23 @@ class MatchPlayer:
         self.match = None
         if self._log:
             self._log.take()
+
+    def _play_one(self, task: GameTask, round_number: int, sides: list[tuple[Seat, OptionValues]]) -> GameRecord:
+        """White's side comes first. An engine that a match's own options bring down forfeits that game."""
+        engines = []
+        for (seat, options), opponent in zip(sides, ("black", "white"), strict=True):
+            try:
+                engines.append(self._engine(seat, options))
+            except EngineError as error:
+                unplayed = task.id, round_number, task.white, task.black, list(task.opening), len(task.opening)
+                return GameRecord(*unplayed, opponent, error.reason, times_us=[], scores=[], fault=error.fault)
+        white, black = engines
+        try:
+            game = self._referee.play(task, round_number, white, black)
+        except BrokenGame as error:
+            raise ArenaError(str(error)) from None
+        warnings = white.take_warnings() + black.take_warnings()
+        return game._replace(warnings=warnings) if warnings else game
 
     def _engine(self, seat: Seat, options: OptionValues, may_restart: bool = True) -> EngineClient:
         try:
@@ -81,6 +93,8 @@ class MatchPlayer:
             except EngineError as error:
                 if may_restart:
                     return self._engine(seat, options, may_restart=False)
+                if options:
+                    raise
                 raise NoLongerStarts(seat.engine, f"engine {error}") from None
             self._configured[seat] = engine
         return engine

@@ -1,0 +1,64 @@
+from pathlib import Path
+
+import click
+
+from .parameters import cluster_option, format_option, log_option, out_option, set_option
+
+
+@click.command("tune")
+@click.argument("typed", metavar="CONFIG | ENGINE")
+@click.argument("names", metavar="[OPTION]...", nargs=-1)
+@set_option
+@out_option
+@log_option
+@cluster_option
+@format_option("table", "json")
+def command(
+    typed: str,
+    names: tuple[str, ...],
+    overrides: tuple[str, ...],
+    out: Path | None,
+    log: bool,
+    cluster: str | None,
+    output_format: str,
+) -> None:
+    """Find better option values by self-play, and check them.
+
+    An ENGINE is named as in arena match. With no OPTION and no `tune` in the config, every option that is a number is
+    tuned, but for those such as Hash and Threads.
+
+    \b
+    Examples:
+      arena tune tune.yaml
+      arena tune bot Exploration CentreBonus --set games=3000 --set limit.nodes=500
+    """
+    import json
+
+    from ..api.jobs import play_tournament, read_config
+    from ..config import config_of, load_config, read_engine
+    from ..config.overrides import Override
+    from ..formats.tuning import Tuning
+    from .watching import watching_a_run
+
+    implied = [Override("format", Tuning.name, "arena tune")]
+    implied += [Override("tune", json.dumps(names, ensure_ascii=False), "the options")] if names else []
+    with watching_a_run(output_format) as listener:
+        if _names_a_config(typed):
+            tournament, openings = read_config(Path(typed), [*implied, *overrides], listener)
+        else:
+            engine = read_engine(typed)
+            tournament, openings = load_config(config_of([engine], {"name": engine.spec.name}), [*implied, *overrides])
+        play_tournament(tournament, openings, out, log, cluster, listener)
+
+
+def _names_a_config(typed: str) -> bool:
+    """As with `run`, the ending may be left off, unless the rest is also the name of a folder or a file."""
+    from ..config import find_config
+    from ..support.errors import BadInput
+
+    if typed.lower().endswith((".yaml", ".yml")):
+        return len(typed.split()) == 1 or Path(typed).is_file()
+    try:
+        return not Path(typed).exists() and bool(find_config(Path(typed)))
+    except (BadInput, OSError):
+        return False

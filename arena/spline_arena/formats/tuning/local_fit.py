@@ -1,0 +1,70 @@
+"""Plays points from a cloud around the best so far, and moves the cloud to the peak of a quadratic fitted to them.
+
+The cloud's width takes the place of a step size. It narrows along an option that matters much, and widens along one
+that matters little.
+"""
+
+from ...ratings.libraries import Floats, np
+from .optimiser import Dice, Optimiser, Trial
+from .surface import Surface
+
+FIRST_WIDTH, WIDEST, NARROWEST = 0.2, 0.3, 1e-4
+WIDTH_CHANGE = 1.25
+LONGEST_STEP = 1.0
+# The Elo that one width should cost in a tuning of one pair. A longer tuning can see less, and so looks closer.
+COST_OF_A_WIDTH = 80
+# A fit comes once the trials have grown by this share, so that all the fits cost a few times the last.
+GROWTH, FEWEST_NEW_TRIALS = 0.08, 10
+# A quadratic is true only nearby, so trials count for less when a side is further than this many widths away.
+NEARBY = 2.8
+ASCENT_SWEEPS = 20
+
+
+class LocalFit(Optimiser):
+    """`grain` is the step of an integer option, and 0 for a decimal one."""
+
+    def __init__(self, start: Floats, grain: Floats, pairs: int) -> None:
+        self.best = start
+        self._pairs = pairs
+        self._narrowest = np.maximum(grain / 2, NARROWEST)
+        self._width = np.maximum(FIRST_WIDTH, self._narrowest)
+        self._trials: list[Trial] = []
+        self._next_fit = FEWEST_NEW_TRIALS
+
+    def propose(self, dice: Dice) -> tuple[Floats, Floats]:
+        first, second = np.clip(dice.normal(self.best, self._width, (2, len(self.best))), 0, 1)
+        return first, second
+
+    def learn(self, trial: Trial) -> None:
+        self._trials.append(trial)
+        count = len(self._trials)
+        if count in (self._next_fit, self._pairs):
+            self._next_fit = count + max(round(GROWTH * count), FEWEST_NEW_TRIALS)
+            surface = Surface(self._trials, self.best, self._width, self._nearness())
+            self.best = np.clip(self.best + self._width * self._step_to_the_peak(surface), 0, 1)
+            self._width = self._next_width(surface)
+
+    def _nearness(self) -> Floats:
+        sides = np.array([trial[:2] for trial in self._trials])
+        beyond = np.maximum(np.abs(sides - self.best) / self._width - NEARBY, 0)
+        nearness: Floats = np.exp(-(beyond**2).sum(axis=(1, 2)))
+        return nearness
+
+    def _step_to_the_peak(self, surface: Surface) -> Floats:
+        """A bend is taken to be at least twice its own error, so that noise on a flat stretch moves nothing far."""
+        slope, (bends, axes) = surface.slope, np.linalg.eigh(surface.bend)
+        bend = axes * np.maximum(bends, 2 * axes.T**2 @ surface.bend_error) @ axes.T
+        lowest = np.maximum(-self.best / self._width, -LONGEST_STEP)
+        highest = np.minimum((1 - self.best) / self._width, LONGEST_STEP)
+        step = np.zeros(len(slope))
+        for option in list(range(len(slope))) * ASCENT_SWEEPS:
+            ascent = (slope[option] - bend[option] @ step) / bend[option, option]
+            step[option] = min(max(step[option] + ascent, lowest[option]), highest[option])
+        return step
+
+    def _next_width(self, surface: Surface) -> Floats:
+        wanted_cost = COST_OF_A_WIDTH * self._pairs**-0.25
+        cost = np.maximum(surface.bend.diagonal() / 2 - surface.bend_error / 2, 1e-9)
+        change = np.clip(np.sqrt(wanted_cost / cost), 1 / WIDTH_CHANGE, WIDTH_CHANGE)
+        width: Floats = np.minimum(self._width * change, WIDEST)
+        return np.maximum(width, self._narrowest)

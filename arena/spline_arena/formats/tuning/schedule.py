@@ -1,0 +1,110 @@
+"""First the trials, a pair of games each, and then the check of the tuned values against the starting ones."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from spline_protocol.messages import Option
+
+from ...model.records import GameRecord, Match
+from ...model.tournament import Tournament
+from ...ratings.libraries import Floats, np
+from ...store import RunReader
+from ...store.results import played_pairs
+from ..base import Format
+from ..conclusion import Conclusion
+from .optimiser import Trial
+from .ranges import settle_ranges
+from .space import Space, spell
+from .verdict import TuningState, conclude
+
+TUNED, START = "tuned", "start"
+TRIALS, CHECK = 1, 2
+CHECK_SHARE, SHORTEST_CHECK = 0.2, 100
+MOST_PATH_POINTS = 200
+OPTIONS_IN_THE_STATUS = 2
+
+
+class Tuning(Format):
+    """The optimiser hears of the trials in schedule order, up to the first that is missing."""
+
+    name = "tuning"
+    title = "Tuning"
+    own_keys = ("tune", "check")
+    usual_games = 2000
+    exact_engines = 1
+    plans_ahead = True
+
+    @classmethod
+    def complete(cls, tournament: Tournament) -> Tournament:
+        [engine] = tournament.engines
+        usual_check = max(2 * round(CHECK_SHARE * tournament.games / 2), SHORTEST_CHECK)
+        engines = replace(engine, name=TUNED), replace(engine, name=START)
+        return replace(tournament, engines=engines, check=tournament.check or usual_check)
+
+    @classmethod
+    def settle(cls, tournament: Tournament, declared: Mapping[str, Mapping[str, Option]]) -> Tournament:
+        return replace(tournament, tune=settle_ranges(tournament.tune, declared[TUNED], tournament.engines[0]))
+
+    def __init__(self, run: RunReader) -> None:
+        super().__init__(run)
+        self._space = Space(self.tournament.tune)
+        self._pairs = self.tournament.games // 2
+        self._optimiser = self._space.optimiser(self._pairs)
+        self._trials: list[Trial] = []
+        self._path: list[tuple[int, Floats]] = [(0, self._optimiser.best)]
+        self._unheard = {match.first_id: match for match in run.matches() if match.round == TRIALS}
+        # The check's openings are the last of the run's, and no trial plays them.
+        self._check_openings = min(self.tournament.check // 2, run.count_openings() // 2)
+        self._trial_openings = run.count_openings() - self._check_openings
+        self._catch_up()
+
+    def next_matches(self) -> Sequence[Match]:
+        planned = self.run.last_planned_id()
+        if planned < self.tournament.games:
+            return [self._trial(planned + 1)]
+        return self._check() if len(self._trials) == self._pairs and planned == self.tournament.games else []
+
+    def planned_games(self) -> int:
+        return self.tournament.games + self.tournament.check
+
+    def observe(self, games: Sequence[GameRecord]) -> None:
+        if self._unheard:
+            self._catch_up()
+
+    def status(self) -> str:
+        if len(self._trials) == self._pairs:
+            return "checking the tuned values"
+        values = zip(self._space.names[:OPTIONS_IN_THE_STATUS], self._space.values(self._optimiser.best), strict=False)
+        return ", ".join(f"{name} {spell(value)}" for name, value in values)
+
+    def conclusion(self) -> Conclusion:
+        path = [*self._path, (2 * len(self._trials), self._optimiser.best)]
+        return conclude(self.run, TuningState(self._space, self._trials, path, self._check_openings))
+
+    def _trial(self, first_id: int) -> Match:
+        dice = np.random.default_rng([self.tournament.seed, first_id])
+        first, second = (self._space.settings(self._space.values(p, dice)) for p in self._optimiser.propose(dice))
+        opening = first_id // 2 % self._trial_openings
+        self._unheard[first_id] = match = Match(TRIALS, TUNED, TUNED, first_id, 2, opening, first, second)
+        return match
+
+    def _check(self) -> list[Match]:
+        """A match for each pass through the check's openings."""
+        games, space = self.tournament.check, self._space
+        sides = space.settings(space.values(self._optimiser.best)), space.settings(space.start)
+        one_pass = 2 * self._check_openings or games
+        return self._numbered(
+            Match(CHECK, TUNED, START, 0, min(one_pass, games - done), self._trial_openings, *sides)
+            for done in range(0, games, one_pass)
+        )
+
+    def _catch_up(self) -> None:
+        for pair in played_pairs(self.run, after=2 * len(self._trials)):
+            if pair.first_id != 2 * len(self._trials) + 1 or len(self._trials) == self._pairs:
+                return
+            match = self._unheard.pop(pair.first_id)
+            first, second = map(self._space.point, (match.first_options, match.second_options))
+            self._trials.append(Trial(first, second, pair.half_points / 4))
+            self._optimiser.learn(self._trials[-1])
+            if len(self._trials) % (self._pairs // MOST_PATH_POINTS + 1) == 0:
+                self._path.append((2 * len(self._trials), self._optimiser.best))

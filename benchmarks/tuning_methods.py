@@ -1,0 +1,139 @@
+"""How far from a known optimum each way of tuning ends, in Elo, as the median of 20 seeds. No step size is given.
+
+    python benchmarks/tuning_methods.py [METHOD...]
+
+The engines are simulated: strength is a function of the options, and each game is a draw from the Elo curve.
+"""
+
+import sys
+from collections.abc import Callable
+from statistics import median
+from typing import NamedTuple
+
+from spline_arena.formats.tuning.local_fit import LocalFit
+from spline_arena.formats.tuning.optimiser import Dice, Optimiser, Trial
+from spline_arena.formats.tuning.spsa import Spsa
+from spline_arena.ratings.libraries import Floats, np
+from spline_arena.ratings.pair_statistics import expected_score
+
+SEEDS = 20
+
+
+def bowl(offset: Floats) -> float:
+    return float(offset @ offset)
+
+
+def valley(offset: Floats) -> float:
+    """The options interact: their errors add up."""
+    return bowl(offset) / 4 + float(offset.sum() ** 2)
+
+
+def cliff(offset: Floats) -> float:
+    """Too much of an option costs four times what too little does."""
+    return bowl(np.where(offset > 0, 2 * offset, offset))
+
+
+def spike(offset: Floats) -> float:
+    """Steep near the optimum, and nearly flat far from it."""
+    return float(np.log1p((offset / 0.1) ** 2).sum())
+
+
+class World(NamedTuple):
+    label: str
+    options: int
+    idle: int
+    games: int
+    shape: Callable[[Floats], float] = bowl
+    starts_at_the_optimum: bool = False
+    elo_to_gain: float = 300
+    useful_share: float = 1
+    """Of each range, the low part in which the optimum and the start lie."""
+
+
+WORLDS = [
+    World("3 options, 2,000 games", 3, 0, 2000),
+    World("10 options of which 3 do nothing, 20,000 games", 10, 3, 20_000),
+    World("the same, from the optimum", 10, 3, 20_000, starts_at_the_optimum=True),
+    World("3 that interact, 2,000 games", 3, 0, 2000, valley),
+    World("3 with one steep side, 2,000 games", 3, 0, 2000, cliff),
+    World("3 with a narrow peak, 2,000 games", 3, 0, 2000, spike),
+    World("3 with ranges ten times too wide, 2,000 games", 3, 0, 2000, useful_share=0.1),
+    World("3 with only 40 Elo to gain, 2,000 games", 3, 0, 2000, elo_to_gain=40),
+]
+
+
+class CmaEs(Optimiser):
+    """The cmaes library. Each generation is ranked by one pair of games for each member, against another member."""
+
+    def __init__(self, start: Floats, pairs: int, seed: int) -> None:
+        from cmaes import CMA
+
+        self._size = 2 * round(pairs**0.5)
+        self._search = CMA(start, 0.2, np.array([[0, 1]] * len(start)), seed=seed, population_size=self._size)
+        self._generation: list[tuple[Floats, float]] = []
+        self.best = start
+
+    def propose(self, dice: Dice) -> tuple[Floats, Floats]:
+        return self._search.ask(), self._search.ask()
+
+    def learn(self, trial: Trial) -> None:
+        self._generation += [(trial.first, -trial.score), (trial.second, trial.score - 1)]
+        if len(self._generation) == self._size:
+            self._search.tell(self._generation)
+            self._generation, self.best = [], self._search.mean
+
+
+class AveragedSpsa(Optimiser):
+    """SPSA's answer is noisy to the end, so this one is the mean of the second half of its path."""
+
+    def __init__(self, start: Floats, pairs: int) -> None:
+        self._spsa = Spsa(start, 0 * start, pairs, 0 * start + 1 / 6, 0 * start + 0.01)
+        self._until_counted = pairs // 2
+        self.best = start
+
+    def propose(self, dice: Dice) -> tuple[Floats, Floats]:
+        return self._spsa.propose(dice)
+
+    def learn(self, trial: Trial) -> None:
+        self._spsa.learn(trial)
+        self._until_counted -= 1
+        self.best = self.best + (self._spsa.best - self.best) / max(-self._until_counted, 1)
+
+
+METHODS: dict[str, Callable[[Floats, int, int], Optimiser]] = {
+    "local-fit": lambda start, pairs, _: LocalFit(start, 0 * start, pairs),
+    "spsa": lambda start, pairs, _: Spsa(start, 0 * start, pairs, 0 * start + 1 / 6, 0 * start + 0.01),
+    "spsa-averaged": lambda start, pairs, _: AveragedSpsa(start, pairs),
+    "spsa-customary": lambda start, pairs, _: Spsa(start, 0 * start, pairs, 0 * start + 1 / 20, 0 * start + 0.002),
+    "cmaes": CmaEs,
+}
+
+
+def elo_short(world: World, method: str, seed: int) -> float:
+    """Each option has a weight of its own, scaled so that the usual start is `elo_to_gain` below the optimum."""
+    dice = np.random.default_rng(seed)
+    optimum = dice.uniform(0.15, 0.85, world.options)
+    start = optimum + dice.uniform(0.2, 0.45, world.options) * np.sign(0.5 - optimum)
+    weights = dice.uniform(0.5, 1.5, world.options) * (np.arange(world.options) >= world.idle)
+    optimum, start = world.useful_share * optimum, world.useful_share * start
+    scale = world.elo_to_gain / world.shape(weights * (start - optimum))
+
+    def loss(point: Floats) -> float:
+        return scale * world.shape(weights * (point - optimum))
+
+    optimiser = METHODS[method](optimum if world.starts_at_the_optimum else start, world.games // 2, seed)
+    for _ in range(world.games // 2):
+        first, second = optimiser.propose(dice)
+        optimiser.learn(Trial(first, second, dice.binomial(2, expected_score(loss(second) - loss(first))) / 2))
+    return loss(optimiser.best)
+
+
+def main(methods: list[str]) -> None:
+    print(f"| Engine | {' | '.join(methods)} |\n|---|{'--:|' * len(methods)}")
+    for world in WORLDS:
+        cells = (f"{median(elo_short(world, method, seed) for seed in range(SEEDS)):.1f}" for method in methods)
+        print(f"| {world.label} | {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or list(METHODS))
