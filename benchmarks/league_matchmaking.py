@@ -1,66 +1,69 @@
 """What a league's matchmaking saves, and whether its intervals stay honest, on simulated engines. All is seeded.
 
-Usage: python benchmarks/league_matchmaking.py [newcomer | field | coverage]
+Usage: python benchmarks/league_matchmaking.py [newcomer | field | coverage | coverage-with-colour]
 """
 
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from itertools import combinations, pairwise
-from math import exp, log
+from math import exp, inf, log
 from pathlib import Path
 from random import Random
 from statistics import fmean, linear_regression
 
+import numpy
 from simulation import SimulatedLeague, World
 
 from spline_arena.formats.league import League
-from spline_arena.model.records import Match
 from spline_arena.ratings import rate
 from spline_arena.ratings.converged import Fit
 
-TARGET_SIGMA = 0.75
-GAMES_BETWEEN_LOOKS = 20
+VERSIONS = {f"v{number:02}": 30 * number / 19 for number in range(20)}
+TARGET_SIGMAS = (1.5, 1.0, 0.75)
 FIELD_GAMES = 8000
+FAIR = World()
 
 
 @contextmanager
-def league_of(founders: Mapping[str, float], seed: int, world: World = World()) -> Iterator[SimulatedLeague]:  # noqa: B008
+def league_of(founders: Mapping[str, float], seed: int, world: World = FAIR) -> Iterator[SimulatedLeague]:
     with tempfile.TemporaryDirectory() as folder, SimulatedLeague(Path(folder), founders, world, seed) as league:
         yield league
 
 
-def add_matches(league: SimulatedLeague, pairings: Sequence[tuple[str, str]], games: int, chooser: Random) -> None:
-    """Play matches that the matchmaker did not choose."""
-    first_ids = range(league.run.last_planned_id() + 1, sys.maxsize, games)
-    league.run.add_matches(
-        Match(1, *pairing, first_id, games, chooser.randrange(len(league.book)))
-        for pairing, first_id in zip(pairings, first_ids, strict=False)
-    )
-    league.follow(League(league.run, games=len(pairings) * games))
-
-
-def games_to_place(seed: int, by_information: bool) -> int:
-    versions, chooser = {f"v{number:02}": 30 * number / 19 for number in range(20)}, Random(seed)
-    with league_of(versions, seed) as league:
-        add_matches(league, list(combinations(versions, 2)), 40, chooser)
-        earlier_games = league.run.count()
-        league.add("new", 30 + 30 / 19, family="v19")
-        while next(row.sigma for row in rate([league.run]).standings if row.name == "new") > TARGET_SIGMA:
-            if by_information:
-                league.follow(League(league.run, games=GAMES_BETWEEN_LOOKS))
+def games_to_reach_sigmas(league: SimulatedLeague, chooser: Random | None) -> list[float]:
+    """With a `chooser`, the opponents are drawn at random. The games are then taken out of the league again."""
+    played, sigmas = [0], [inf]
+    with league.run.transaction() as connection:
+        while sigmas[-1] > min(TARGET_SIGMAS):
+            pairs = max(5, played[-1] // 12)
+            if chooser:
+                for opponent in chooser.choices(list(VERSIONS), k=pairs):
+                    league.play_match("new", opponent, 2)
             else:
-                opponents = chooser.choices(list(versions), k=GAMES_BETWEEN_LOOKS // 2)
-                add_matches(league, [("new", opponent) for opponent in opponents], 2, chooser)
-        return league.run.count() - earlier_games
+                league.follow(League(league.run, games=2 * pairs))
+            played.append(played[-1] + 2 * pairs)
+            sigmas.append(min(sigmas[-1], *(row.sigma for row in rate([league.run]).standings if row.name == "new")))
+        connection.rollback()
+    return numpy.interp([sigma**-2 for sigma in TARGET_SIGMAS], [sigma**-2 for sigma in sigmas], played).tolist()
 
 
 def print_newcomer() -> None:
-    chosen, at_random = (fmean(games_to_place(seed, way) for seed in range(10)) for way in (True, False))
-    print(f"A newcomer at the top of 20 versions reaches σ = {TARGET_SIGMA} in {chosen:.0f} games, and against")
-    print(f"random opponents in {at_random:.0f}: {at_random / chosen:.1f} times fewer.")
+    """No matchmaking can make the newcomer's σ less than its neighbours', so that is varied too."""
+    print("| Games of each earlier version | σ | Chosen opponents | Random opponents | Times fewer |")
+    print("|---:|---:|---:|---:|---:|")
+    for games in 200, 40:
+        with league_of(VERSIONS, seed=1) as league:
+            for pairing in combinations(VERSIONS, 2):
+                league.play_match(*pairing, games)
+            league.add("new", 30 + 30 / 19, family="v19")
+            chosen = numpy.mean([games_to_reach_sigmas(league, None) for _ in range(12)], axis=0)
+            at_random = numpy.mean([games_to_reach_sigmas(league, Random(seed)) for seed in range(12)], axis=0)
+        for sigma, few, many in zip(TARGET_SIGMAS, chosen, at_random, strict=True):
+            print(f"| {19 * games:,} | {sigma} | {few:.0f} | {many:.0f} | {many / few:.1f} |", flush=True)
 
 
 def squared_gap_error(skills: Mapping[str, float], found: Mapping[str, float]) -> float:
@@ -69,9 +72,8 @@ def squared_gap_error(skills: Mapping[str, float], found: Mapping[str, float]) -
 
 
 def after_a_round_robin(skills: Mapping[str, float], pairs: int, chooser: Random) -> dict[str, float]:
-    world = World()
     evidence = Counter(
-        (a, b, 0, *world.play_pair(chooser, skills[a] - skills[b], world.opening(chooser)))
+        (a, b, 0, *FAIR.play_pair(chooser, skills[a] - skills[b], FAIR.opening(chooser)))
         for a, b in combinations(skills, 2)
         for _ in range(pairs)
     )
@@ -109,12 +111,18 @@ def covered(seed: int, world: World) -> list[bool]:
         return [abs(row.mu - league.skills[row.name]) <= 2 * row.sigma for row in rate([league.run]).standings]
 
 
-def print_coverage() -> None:
-    for name, world in {"fair": World(), "White wins 90%": World(colour=7.55, mixed_movers=True)}.items():
-        ratings = [holds for seed in range(60) for holds in covered(seed, world)]
-        print(f"{name}: μ ± 2σ holds {fmean(ratings):.1%} of {len(ratings)} true skills.", flush=True)
+def print_coverage(world: World) -> None:
+    ratings = [holds for seed in range(60) for holds in covered(seed, world)]
+    print(f"μ ± 2σ holds {fmean(ratings):.1%} of {len(ratings)} true skills in {world}.")
 
+
+PARTS = {
+    "newcomer": print_newcomer,
+    "field": print_field,
+    "coverage": partial(print_coverage, FAIR),
+    "coverage-with-colour": partial(print_coverage, World(colour=7.55, mixed_movers=True)),
+}
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("newcomer", "field", "coverage"):
-        {"newcomer": print_newcomer, "field": print_field, "coverage": print_coverage}[part]()
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()

@@ -10,7 +10,7 @@ from typing import NamedTuple, NoReturn
 from spline_arena.formats import Format
 from spline_arena.model.entrant import Entrant
 from spline_arena.model.events import ignore
-from spline_arena.model.records import GameRecord, GameTask
+from spline_arena.model.records import GameRecord, GameTask, Match
 from spline_arena.model.tournament import EngineSpec, Tournament
 from spline_arena.ratings.evidence import DRAWN, LOST, RESULT_OF_WINNER, WON
 from spline_arena.ratings.pair_model import NOISE
@@ -65,9 +65,10 @@ class SimulatedLeague(Executor):
         self.skills, self._world, self._chooser = dict(founders), world, Random(seed)
         self._cells = get_game().geometry.names
         openings = (world.opening(self._chooser) for _ in range(1000))
-        self.book = {tuple(self._chooser.sample(self._cells, 8 + opening.mover)): opening for opening in openings}
+        self._book = {tuple(self._chooser.sample(self._cells, 8 + opening.mover)): opening for opening in openings}
         tournament = Tournament(tuple(EngineSpec(name, ("none",)) for name in founders), format="league", seed=seed)
-        self.run = RunWriter.create(folder, tournament, list(self.book))
+        self._openings = list(self._book)
+        self.run = RunWriter.create(folder, tournament, self._openings)
         keep_totals(self.run)
 
     def add(self, name: str, skill: float, family: str | None = None) -> None:
@@ -77,11 +78,20 @@ class SimulatedLeague(Executor):
     def follow(self, schedule: Format) -> None:
         Runner(self.run, schedule, self, ignore).play_to_the_end()
 
-    def games(self, tasks: Iterable[GameTask]) -> list[GameRecord]:
+    def play_match(self, first: str, second: str, games: int) -> None:
+        """A match that no format chose."""
+        start = self._chooser.randrange(len(self._openings) - games)
+        match = Match(1, first, second, self.run.last_planned_id() + 1, games, start)
+        colours = (first, second), (second, first)
+        tasks = (GameTask(match.first_id + n, *colours[n % 2], self._openings[start + n // 2]) for n in range(games))
+        self.run.add_matches([match])
+        self.run.add(self._games(tasks))
+
+    def _games(self, tasks: Iterable[GameTask]) -> list[GameRecord]:
         records = []
         for game_id, white, black, opening in tasks:
             winner = WINNERS[
-                self._world.play(self._chooser, self.skills[white] - self.skills[black], self.book[opening])
+                self._world.play(self._chooser, self.skills[white] - self.skills[black], self._book[opening])
             ]
             moves, reason = [*opening, *self._chooser.choices(self._cells, k=PLIES)], "line" if winner else "repetition"
             figures = [10_000] * PLIES, [None] * PLIES
@@ -95,7 +105,7 @@ class SimulatedLeague(Executor):
                 under_way.append(batch)
             if not under_way:
                 return
-            yield self.games(under_way.pop(0).tasks)
+            yield self._games(under_way.pop(0).tasks)
 
     def prepare(self) -> NoReturn:
         raise NotImplementedError("there are no engines to prepare")

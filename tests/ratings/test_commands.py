@@ -56,6 +56,21 @@ def test_every_form_of_the_table_agrees(league):
     assert max(map(cell_len, table.splitlines())) <= 80
 
 
+@pytest.mark.parametrize("name", ["round-robin", "sprt"])
+def test_two_engines_get_one_set_of_figures_in_every_view(tmp_path, name):
+    simulate_run(tmp_path, {"new": 27, "old": 25}, format=name, games=60)
+    document = json.loads(arena("ratings", tmp_path, "--format", "json").stdout)
+    match = document["match"]
+    assert (match["first"], sum(match["pairs"])) == ("new", 30)
+    assert all(document.get("sprt", match)[key] == match[key] for key in ("pairs", "elo", "elo_low", "elo_high"))
+    arena("report", tmp_path)
+    for view in arena("ratings", tmp_path).stdout, (tmp_path / "report.html").read_text():
+        assert view.count("95% interval") == 1
+        assert f"{match['pairs']}" in view
+        assert "{elo:+.0f} (95% interval {elo_low:+.0f} to {elo_high:+.0f})".format(**match) in view
+        assert "Elo: {nelo:+.0f} ± {nelo_error:.0f}. Likelihood of superiority (LOS): {los:.1%}".format(**match) in view
+
+
 def test_runs_are_pooled_even_while_one_is_live(league, tmp_path):
     with RunWriter.create(tmp_path, tournament_of(["new", "weak"]), [()]) as live:
         live.add([made_up_game(1, "new", "weak", "white")])

@@ -152,7 +152,7 @@ def test_split_pairs_do_not_hide_a_difference(stored, splits):
 def test_the_match_is_seen_from_the_first_engine_and_counts_whole_new_pairs(stored):
     games = [(*game, {"seed": 1}) for game in sweep("a", "b", 3)] + [("a", "b", "black", {"opening": ("1a1",)})]
     match = rate([stored("ba", games)]).match
-    assert (match.first, match.pairs, match.elo_low, match.los) == ("b", [1, 0, 0, 0, 0], None, None)
+    assert (match.first, match.pairs, match.elo_low, match.los) == ("b", [1, 0, 0, 0, 0], None, 0)
     assert rate([stored("abc", games)]).match is None
 
 
@@ -174,6 +174,12 @@ def test_running_totals_equal_a_recount_in_any_order_of_arrival(tmp_path_factory
             assert (kept.games, kept.evidence) == (recounted.games, recounted.evidence)
             assert kept.games.total() == run.count()
         assert keeps_totals(run)
+
+
+@pytest.mark.parametrize("sequential", [False, True])
+def test_games_against_oneself_are_not_rated(stored, sequential):
+    alone, with_self_play = (stored("ab", sweep("a", "b", 2) + sweep("a", "a", pairs)) for pairs in (0, 5))
+    assert rate([with_self_play], sequential=sequential) == rate([alone], sequential=sequential)
 
 
 def test_clear_data_gets_no_note(stored):

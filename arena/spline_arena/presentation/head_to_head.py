@@ -11,7 +11,7 @@ def describe_head_to_head(match: HeadToHead) -> list[str]:
     won, split, lost = sum(counts[SPLIT + 1 :]), counts[SPLIT], sum(counts[:SPLIT])
     return [
         f"{match.first} scored {percent(match.score)} against {match.second}:",
-        f"Pairs: {won:,} won, {split:,} split, {lost:,} lost; by 0, ½, 1, 1½ and 2 points, {counts}.",
+        f"Pairs: {won:,} won, {split:,} split, {lost:,} lost. By points, 0 to 2: {counts}.",
         f"Elo difference: {describe_elo(EloEstimate(match.elo, match.elo_low, match.elo_high))}.",
         _normalised(match),
     ]
@@ -19,6 +19,7 @@ def describe_head_to_head(match: HeadToHead) -> list[str]:
 
 def _normalised(match: HeadToHead) -> str:
     if match.los is None:
-        return "Normalised Elo and likelihood of superiority (LOS): none, as all the pairs scored alike."
+        return "Normalised Elo and likelihood of superiority (LOS): none, as every pair was split."
+    nelo = "none, as all pairs were alike" if match.nelo is None else f"{match.nelo:+.0f} ± {match.nelo_error:.0f}"
     los = ">99.9%" if match.los > 0.999 else "<0.1%" if match.los < 0.001 else f"{match.los:.1%}"
-    return f"Normalised Elo: {match.nelo:+.0f} ± {match.nelo_error:.0f}. Likelihood of superiority (LOS): {los}."
+    return f"Normalised Elo: {nelo}. Likelihood of superiority (LOS): {los}."

@@ -16,9 +16,10 @@ from .pair_model import CONDITIONS, DECIDED, NOISE, SPREAD, white_lead
 from .prior import prior_for
 from .results import Rating
 
-TOLERANCE = 1e-3
+TOLERANCE = 0.01
 """A fit ends when its next step would be shorter than this many standard errors."""
 MOST_STEPS = 200
+STEPS_IN_THE_SKILLS_ALONE = 2
 SHORTEST_REACH = 1e-6
 DAMPING_OF_A_RETURN = 20
 LONGEST_STEP_IN_A_CONDITION = 1.5
@@ -32,7 +33,6 @@ class Fit:
         names: Sequence[str],
         evidence: Evidence,
         founders: int | None = None,
-        tolerance: float = TOLERANCE,
         earlier: "Fit | None" = None,
     ) -> None:
         self.names = list(names)
@@ -41,7 +41,7 @@ class Fit:
         self._seen = self._pairs.by_outcome()
         self.draws = bool(self._seen[:, DRAWN].any() or self._seen[:, :, DRAWN].any())
         self._prior = prior_for(self._pairs, len(names), len(names) if founders is None else founders)
-        self._peak = self._climb(self._start(earlier), tolerance)
+        self._peak = self._climb(self._start(earlier))
         self._covariance = np.linalg.inv(self._prior.precision + self._peak.information()).astype(np.float64)
 
     @property
@@ -119,13 +119,17 @@ class Fit:
             start[:] = [*(skills.get(name, 0) for name in self.names), *earlier.conditions]
         # Where there is next to no lopsidedness the posterior is level, and a climb from there would not find it.
         conditions[SPREAD], conditions[DECIDED] = max(conditions[SPREAD], -1), np.maximum(conditions[DECIDED], -3)
+        # While the skills are far out, the conditions would be bent to explain the games in their place.
+        for _ in range(0 if earlier else STEPS_IN_THE_SKILLS_ALONE):
+            gradient, curvature = self._slopes(Likelihood(self._pairs, start, self.draws))
+            start[:-CONDITIONS] += np.linalg.solve(curvature[:-CONDITIONS, :-CONDITIONS], gradient[:-CONDITIONS])
         return start
 
-    def _climb(self, start: Floats, tolerance: float) -> Likelihood:
+    def _climb(self, start: Floats) -> Likelihood:
         point, reach = Likelihood(self._pairs, start, self.draws), 1.0
         for _ in range(MOST_STEPS):
             step, promise = self._newton_step(point)
-            if promise < tolerance**2:
+            if promise < TOLERANCE**2:
                 break
             reach = min(2 * reach, 1, LONGEST_STEP_IN_A_CONDITION / np.abs(step[-CONDITIONS:]).max(initial=1))
             while not (higher := self._step_up(point, reach * step, reach * promise / 4)):
@@ -146,10 +150,14 @@ class Fit:
 
     def _newton_step(self, point: Likelihood, damping: float = 0) -> tuple[Floats, float]:
         """The step to the peak, and the square of its length in standard errors."""
-        gradient = point.gradient() - self._prior.precision @ (point.variables - self._prior.mean)
-        curvature = (1 + damping) * self._prior.precision + point.information()
+        gradient, curvature = self._slopes(point, damping)
         step = np.linalg.solve(curvature, gradient).astype(np.float64)
         return step, float(step @ gradient)
+
+    def _slopes(self, point: Likelihood, damping: float = 0) -> tuple[Floats, Floats]:
+        """The posterior's gradient and curvature."""
+        gradient = point.gradient() - self._prior.precision @ (point.variables - self._prior.mean)
+        return gradient, (1 + damping) * self._prior.precision + point.information()
 
     def _moved(self, point: Likelihood, step: Floats) -> Likelihood:
         step = step / max(1, np.abs(step[-CONDITIONS:]).max() / LONGEST_STEP_IN_A_CONDITION)

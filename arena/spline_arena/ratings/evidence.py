@@ -46,8 +46,14 @@ class Pairs:
         return Pairs(first, second, np.ravel_multi_index(outcome, OUTCOMES), counts[order])
 
     @cached_property
-    def pairings(self) -> int:
-        return int(np.count_nonzero(np.diff(self.first) | np.diff(self.second))) + 1
+    def pairing_starts(self) -> Integers:
+        """The places at which `first` or `second` changes."""
+        return np.flatnonzero(np.diff(self.first, prepend=-1) | np.diff(self.second, prepend=-1))
+
+    def by_pairing(self, values: Floats) -> tuple[Integers, Integers, Floats]:
+        """Each pairing's two engines, and the sum of its columns of `values`."""
+        starts = self.pairing_starts
+        return self.first[starts], self.second[starts], np.add.reduceat(values, starts, axis=-1)
 
     def by_outcome(self) -> Floats:
         return sums(self.outcome, self.count, int(np.prod(OUTCOMES))).reshape(OUTCOMES)

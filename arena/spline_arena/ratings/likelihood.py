@@ -22,7 +22,7 @@ class Likelihood:
         self.pairs, self.variables = pairs, variables
         self._engines = len(variables) - CONDITIONS
         leads = np.clip(variables[pairs.first] - variables[pairs.second], -WIDEST_LEAD, WIDEST_LEAD)
-        self._table = _ExactLeads(leads) if pairs.pairings <= MOST_EXACT_PAIRINGS else _GridOfLeads(leads)
+        self._table = _ExactLeads(leads) if len(pairs.pairing_starts) <= MOST_EXACT_PAIRINGS else _GridOfLeads(leads)
         self._within_reach = np.abs(leads) < WIDEST_LEAD
         self.chances = pair_chances(self._table.leads, variables[self._engines :], draws)
         self._cells: Integers = pairs.outcome * len(self._table.leads) + self._table.nearest
@@ -34,17 +34,17 @@ class Likelihood:
 
     def gradient(self) -> Floats:
         by_conditions = self.chances.slopes[1:].reshape(CONDITIONS, -1) @ self._counts
-        return np.concatenate([self._by_engine(self.lead_slopes), by_conditions])
+        return np.concatenate([self._by_engine(*self.pairs.by_pairing(self.lead_slopes)), by_conditions])
 
     def information(self) -> Floats:
         """Fisher's, which unlike the curvature is never negative."""
         pairs, engines = self.pairs, self._engines
         matrix = np.zeros((len(self.variables), len(self.variables)))
-        about_leads, *shared = self.lead_information
-        links = sums(pairs.first * engines + pairs.second, about_leads, engines**2).reshape(engines, engines)
+        first, second, (about_leads, *shared) = pairs.by_pairing(self.lead_information)
+        links = sums(first * engines + second, about_leads, engines**2).reshape(engines, engines)
         links += links.T
         matrix[:engines, :engines] = np.diag(links.sum(axis=1)) - links
-        matrix[engines:, :engines] = [self._by_engine(row) for row in shared]
+        matrix[engines:, :engines] = [self._by_engine(first, second, row) for row in shared]
         matrix[:engines, engines:] = matrix[engines:, :engines].T
         slopes = self.chances.slopes[1:].reshape(CONDITIONS, -1)
         counts = sums(self._cells, pairs.count, len(self._logs)).reshape(self.chances.chance.shape)
@@ -70,8 +70,8 @@ class Likelihood:
         """The slope of the log-likelihood of one pair of each kind, were its two engines equal."""
         return self.chances.slopes[0, ..., len(self._table.leads) // 2].ravel()[self.pairs.outcome]
 
-    def _by_engine(self, by_lead: Floats) -> Floats:
-        return sums(self.pairs.first, by_lead, self._engines) - sums(self.pairs.second, by_lead, self._engines)
+    def _by_engine(self, first: Integers, second: Integers, by_lead: Floats) -> Floats:
+        return sums(first, by_lead, self._engines) - sums(second, by_lead, self._engines)
 
 
 class _ExactLeads:

@@ -28,7 +28,7 @@ class EloEstimate(NamedTuple):
 class HeadToHead(NamedTuple):
     """Two engines' result from the first one's side, by fastchess's definitions. The errors are at 95%.
 
-    Normalised Elo and the likelihood of superiority divide by the pairs' deviation, so are None if all pairs are alike.
+    If all the pairs are alike there is no normalised Elo, and if all are split no likelihood of superiority either.
     """
 
     first: str
@@ -120,7 +120,8 @@ def head_to_head(first: str, second: str, counts: Sequence[int]) -> HeadToHead |
         return None
     score, deviation = score_and_deviation(counts)
     error = None if estimate.low is None or estimate.high is None else (estimate.high - estimate.low) / 2
-    nelo = nelo_error = los = None
+    nelo = nelo_error = None
+    los = None if score == 0.5 else float(score > 0.5)
     if deviation:
         lead, root_of_pairs = (score - 0.5) / deviation, sqrt(sum(counts))
         nelo, nelo_error = lead * NELO_PER_DEVIATION, DEVIATIONS_95 / root_of_pairs * NELO_PER_DEVIATION

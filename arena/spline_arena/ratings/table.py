@@ -1,7 +1,9 @@
 """Puts a rating table together."""
 
+import gc
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 from math import ceil
 
@@ -19,11 +21,22 @@ from .results import Rating, Ratings, Results, Standing
 from .sequential import fit_sequentially
 from .tally import Tally, tally, tally_stages
 
-CHART_TOLERANCE = 0.01
-
 _WHITE_RESULT = {"white": 0, "black": 1, None: 2}
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """A large tally is a million small tuples with no cycles, which the collector would go over again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def rate(
     runs: Sequence[RunReader],
     up_to: int = LAST_ID,
@@ -56,7 +69,7 @@ def rate_with_history(
     counts, fit, history = Tally([]), None, []
     lineup = Lineup.of(run.entrants())
     for counts in tally_stages(run, period, ids_per_stage=2 * ceil(period / (2 * points))):
-        fit = Fit(lineup.names, counts.evidence, lineup.founders, CHART_TOLERANCE, earlier=fit)
+        fit = Fit(lineup.names, counts.evidence, lineup.founders, earlier=fit)
         ratings = fit.belief().centred_on(lineup.yardsticks(counts.players)).ratings()
         history.append((counts.games.total(), {name: ratings[name] for name in ratings if name in counts.players}))
     return converged_table([run], counts, lineup, Fit(lineup.names, counts.evidence, lineup.founders)), history

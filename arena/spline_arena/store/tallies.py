@@ -1,10 +1,11 @@
 """What the ratings ask of a run: its games by the colour-swapped pair, one at a time or as running totals.
 
+An engine's games against itself, as in a tuning, say nothing of its rating and are left out.
+
 Only a run that is rated again and again as it grows keeps totals, as they add to the cost of storing each game.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from ..model.records import FORFEIT_REASONS
 from .editor import RunEditor
@@ -23,7 +24,8 @@ _EACH_PAIR_ONCE = "(a.id % 2 OR b.id IS NULL)"
 _PAIRS = f"""
 SELECT (a.id - 1) % ? / ? AS stage, a.white, a.black, a.opening, {_MOVER},
     a.moves, a.winner, a.reason, b.moves, b.winner, b.reason
-FROM games a LEFT JOIN games b ON {_PARTNERS} AND b.id <= ? WHERE a.id <= ? AND {_EACH_PAIR_ONCE}
+FROM games a LEFT JOIN games b ON {_PARTNERS} AND b.id <= ?
+WHERE a.id <= ? AND a.white != a.black AND {_EACH_PAIR_ONCE}
 """
 
 _GROUP = "white, black, mover, winner, reason, return_winner, return_reason"
@@ -77,7 +79,7 @@ UNION ALL SELECT {_GROUP}, 0, 0, -pairs FROM irregular WHERE return_reason IS NO
 
 def results_in_order(run: RunReader, up_to: int) -> Iterator[Row]:
     """White, Black and the winner of each game."""
-    return run.query("SELECT white, black, winner FROM games WHERE id <= ? ORDER BY id", (up_to,))
+    return run.query("SELECT white, black, winner FROM games WHERE id <= ? AND white != black ORDER BY id", (up_to,))
 
 
 def pairs_in_order(run: RunReader, up_to: int, period: int = 1, ids_per_stage: int = 1) -> Iterator[Row]:
@@ -108,9 +110,6 @@ def keeps_totals(run: RunReader) -> bool:
     return bool(list(run.query("SELECT 1 FROM sqlite_master WHERE name = 'pair_totals'")))
 
 
-def totals(run: RunReader) -> Iterable[tuple[PairGroup, int]]:
-    groups: Counter[PairGroup] = Counter()
-    for row in run.query(_TOTALS):
-        group = row[:-1]
-        groups[group] = groups.get(group, 0) + row[-1]
-    return [(group, count) for group, count in groups.items() if count]
+def totals(run: RunReader) -> Iterator[tuple[PairGroup, int]]:
+    """A group may come more than once, and with a negative count where its pairs turned out to be repeats."""
+    return ((row[:-1], row[-1]) for row in run.query(_TOTALS))
