@@ -16,6 +16,7 @@ from ..presentation.overview import Overview
 from ..support.errors import ArenaError, BadInput
 from ..support.text import plural
 from ..terminal.commentary import Commentary
+from ..terminal.league import LeagueCommentary
 from ..terminal.summary import print_efforts, print_overview
 
 
@@ -61,7 +62,7 @@ def watching_a_run(output_format: str = "table", requirements: Requirements | No
             print_overview(shown[-1])
             print_efforts(shown[-1])
 
-    with Commentary(show) as commentary:
+    with LeagueCommentary(show, with_closing_words=output_format != "json") as commentary:
         yield commentary
     if requirements:
         requirements.enforce(shown[-1])

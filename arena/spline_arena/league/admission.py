@@ -36,7 +36,7 @@ class Examiner:
         self._opening = opening
         self._listener = listener
         if settings.sandbox:
-            preflight(replace(settings, engines=(stand_in(settings, shelf.league),)), lambda _: None)
+            preflight(replace(settings, engines=(stand_in(settings),)), lambda _: None)
 
     def freeze(self, source: Source, scratch: Path) -> Frozen | str:
         """Text is the reason why it cannot be."""

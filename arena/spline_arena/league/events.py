@@ -41,3 +41,8 @@ class WaitingForEntries(Event):
 @dataclass(frozen=True)
 class NewcomersRated(Event):
     placements: Sequence[Placement]
+
+
+@dataclass(frozen=True)
+class AllPlaced(Event):
+    """A play without bounds found no newcomer."""

@@ -15,7 +15,6 @@ from ..model.entrant import Program
 from ..model.events import Building, Listener, Warned
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Limit, Tournament, builtin_command
-from ..running.referee.clock import Clock
 from .freezing.members import EntryRefused, is_inside, leads_out
 from .freezing.paths import is_a_tool, relative_word
 
@@ -23,9 +22,9 @@ from .freezing.paths import is_a_tool, relative_word
 EXTRA_SECONDS = 3
 
 
-def stand_in(settings: Tournament, folder: Path) -> EngineSpec:
+def stand_in(settings: Tournament) -> EngineSpec:
     """An engine that is known to be sound, so that its failure to start is the machine's and no entry's."""
-    return settings.on_its_terms(EngineSpec("random", builtin_command("random"), settings.limit, str(folder)))
+    return settings.on_its_terms(EngineSpec("random", builtin_command("random"), settings.limit))
 
 
 def try_out(spec: EngineSpec, settings: Tournament, opening: Opening, listener: Listener) -> tuple[EngineSpec, Program]:
@@ -67,12 +66,14 @@ def _require_no_way_out(spec: EngineSpec) -> None:
 
 
 def _play_both_sides(engine: EngineClient, settings: Tournament, opening: Sequence[str]) -> None:
-    seconds = Clock(engine.spec.limit, settings.timeouts).allowed_seconds + EXTRA_SECONDS
+    limits = _at_the_start(engine.spec.limit)
+    timed_ms = limits.p1time or limits.movetime
+    seconds = timed_ms / 1000 + EXTRA_SECONDS if timed_ms else settings.timeouts.move_ms / 1000
     engine.new_game(settings.seed)
     moves = list(opening)
     for _ in range(2):
         if not settings.rules.start().after(moves).outcome:
-            moves.append(engine.think(moves, _at_the_start(engine.spec.limit), seconds).move)
+            moves.append(engine.think(moves, limits, seconds).move)
 
 
 def _at_the_start(limit: Limit) -> Limits:

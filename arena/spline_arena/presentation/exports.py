@@ -52,9 +52,9 @@ def as_json(overview: Overview) -> str:
 
 def as_csv(overview: Overview) -> str:
     ratings = overview.ratings
-    rows = [{**_fields(standing), "name": _inert_in_a_spreadsheet(standing.name)} for standing in ratings.standings]
+    rows = [{**_fields(standing), "name": inert_in_a_spreadsheet(standing.name)} for standing in ratings.standings]
     text = io.StringIO()
-    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
+    writer = csv.DictWriter(text, list(rows[0]) if rows else ["rank", "name"], lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)
     return text.getvalue()
@@ -90,7 +90,7 @@ def _rounded(share: float | None) -> float | None:
     return None if share is None else round(share, 6)
 
 
-def _inert_in_a_spreadsheet(text: str) -> str:
+def inert_in_a_spreadsheet(text: str) -> str:
     return ("'" if _STARTS_A_FORMULA.match(text) else "") + printable(text)
 
 

@@ -12,6 +12,7 @@ from ..ratings.notes import SURE
 from ..store import RunReader
 from ..support.text import plural
 from .efforts import Effort, measure_efforts, overrun_notes
+from .entries import describe_departures, some_of
 from .figures import percent
 
 
@@ -58,7 +59,10 @@ def overview_of(runs: Sequence[RunReader], ratings: Ratings, efforts: dict[str, 
     schedules, tournament, pooled = [format_of(run) for run in runs], runs[0].tournament, len(runs) > 1
     played = f"{plural(ratings.games, 'game')} of {tournament.size}x{tournament.size} {tournament.game}"
     remarks = dict.fromkeys(remark for run in runs for remark in run.remarks())
-    advice = [_missing_games(schedule) for schedule in schedules if not schedule.run.finished]
+    advice = [_missing_games(schedule) for schedule in schedules if schedule.has_an_end and not schedule.run.finished]
+    if not pooled and not schedules[0].has_an_end:
+        advice = _entries_to_play(runs[0], ratings)
+        remarks |= dict.fromkeys(describe_departures(runs[0].entrants()))
     if not pooled and not advice and schedules[0].longer_run_would_help(ratings):
         advice = [Advice("To play more games:", f"{_resume(runs[0])} --games {2 * tournament.games}")]
     if efforts is None:
@@ -83,6 +87,15 @@ def _missing_games(schedule: Format) -> Advice:
     missing = max(planned - schedule.run.count(), 0)
     text = f"The run is unfinished: it lacks {missing:,} of its {plural(planned, 'planned game')}."
     return Advice(f"{text} If it is not playing now, go on with:", _resume(schedule.run))
+
+
+def _entries_to_play(run: RunReader, ratings: Ratings) -> list[Advice]:
+    active = {entrant.name for entrant in run.entrants() if entrant.status == "active"}
+    folder = shlex.quote(str(run.folder))
+    if len(active) < 2:
+        return [Advice("A game needs two active entries. To add more:", f"arena league add {folder} ENGINE...")]
+    waiting = [row.name for row in ratings.standings if row.name in active and not row.total.games]
+    return [Advice(f"To give games to {some_of(waiting)}:", f"arena league play {folder}")] if waiting else []
 
 
 def _resume(run: RunReader) -> str:

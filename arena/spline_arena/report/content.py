@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from ..formats import FORMATS, format_of
+from ..presentation.entries import entries_of
 from ..presentation.figures import decimals_for
 from ..presentation.head_to_head import describe_head_to_head
 from ..presentation.overview import Overview
@@ -17,6 +18,7 @@ from .mistakes import Grades
 from .prose import Prose
 from .public import Censor, public_game, public_openings
 from .time_use import TimeUse
+from .versions import lay_out_versions
 
 COLOURED_ENGINES = 8
 LONGEST_TABLE = 14
@@ -42,11 +44,14 @@ def page_context(run: RunReader, overview: Overview, studies: Studies, *, public
     tournament, ratings, forfeits = run.tournament, overview.ratings, studies.forfeits
     standings = ratings.standings
     ranking = [standing.name for standing in standings]
+    entrants = run.entrants()
+    versions = lay_out_versions(entries_of(entrants, ratings))
     if public:
         forfeits = replace(forfeits, reported=[*map(public_game, forfeits.reported)])
     return {
         "public": public,
         "served": False,
+        "for_an_entrant": False,
         "prose": Prose(ranking, Censor(run) if public else None),
         "tournament": tournament,
         "openings": public_openings(tournament.openings) if public else tournament.openings.rpartition("/")[2],
@@ -60,7 +65,11 @@ def page_context(run: RunReader, overview: Overview, studies: Studies, *, public
         "curve_chart": curve_chart,
         "head_to_head": ratings.match and describe_head_to_head(ratings.match),
         "ratings": ratings,
+        "games_played": ratings.games,
         "standings": standings,
+        "versions": versions,
+        "older": versions.older.intersection(ranking) if versions else (),
+        "statuses": {entrant.name: entrant.status for entrant in entrants if entrant.status != "active"},
         "long": "scrolls long" if len(standings) > LONGEST_TABLE else "scrolls",
         "decimals": decimals_for(ratings),
         "rating_axis": rating_axis((row.mu, row.sigma) for row in standings if row.rank or not ratings.games),

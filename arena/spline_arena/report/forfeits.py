@@ -1,6 +1,7 @@
 """Who forfeited, and the reports that the page has room for."""
 
 from collections import Counter, defaultdict
+from collections.abc import Container
 from dataclasses import dataclass
 
 from ..model.records import GameRecord
@@ -21,11 +22,13 @@ class Forfeits:
         return sum(reasons.total() for reasons in self.counts.values())
 
 
-def find_forfeits(run: RunReader) -> Forfeits:
+def find_forfeits(run: RunReader, only: Container[str] | None = None) -> Forfeits:
     """A kind is an engine and a reason. Every kind gets its first report before any gets its second."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     candidates = []
     for game_id, engine, reason in selections.forfeits(run):
+        if only is not None and engine not in only:
+            continue
         counts[engine][reason] += 1
         if counts[engine][reason] <= REPORTS_OF_A_KIND:
             candidates.append((counts[engine][reason], game_id))

@@ -1,6 +1,6 @@
 """The grades of a run, summed up for the page."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..model.grades import GameGrade
@@ -27,17 +27,26 @@ class Grades:
 
 
 def summarise_grades(run: RunReader, embedded_ids: Collection[int]) -> Grades | None:
+    return sum_up_grades(run.tournament.names, run.grades(), embedded_ids)
+
+
+def sum_up_grades(
+    names: Sequence[str],
+    grades: Iterable[GameGrade],
+    embedded_ids: Collection[int],
+    only: Collection[str] | None = None,
+) -> Grades | None:
     embedded, games = {}, 0
 
     def noting_embedded() -> Iterator[GameGrade]:
         nonlocal games
-        for grade in run.grades():
+        for grade in grades:
             games += 1
             if grade.id in embedded_ids:
                 embedded[grade.id] = grade
             yield grade
 
-    engines = grades_by_engine(run.tournament.names, noting_embedded())
+    engines = [engine for engine in grades_by_engine(names, noting_embedded()) if only is None or engine.name in only]
     if not games:
         return None
     plies = [ply for engine in engines for ply in engine.decisions_by_ply] or [1]

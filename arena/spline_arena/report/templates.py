@@ -16,7 +16,7 @@ from ..presentation.figures import chance, percent
 from ..support.text import plural, printable, shorten
 
 ASSETS = Path(__file__).with_name("assets")
-STYLES = ("page.css", "charts.css", "replay.css")
+STYLES = ("page.css", "charts.css", "replay.css", "versions.css")
 BOARD_SCRIPTS = ("dom.js", "theme.js", "address.js", "tables.js", "scene.js", "pyramid.js", "levels.js", "replay.js")
 BROWSING_SCRIPTS = (*BOARD_SCRIPTS, "shelf.js", "game_list.js", "navigation.js")
 

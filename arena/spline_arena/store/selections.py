@@ -87,6 +87,12 @@ def latest_ids(run: RunReader, count: int) -> list[int]:
     return [game_id for (game_id,) in rows if game_id]
 
 
+def latest_ids_of(run: RunReader, engines: Collection[str], count: int) -> list[int]:
+    marks = ", ".join("?" * len(engines))
+    sql = f"SELECT id FROM games WHERE white IN ({marks}) OR black IN ({marks}) ORDER BY id DESC LIMIT ?"
+    return [game_id for (game_id,) in run.query(sql, (*engines, *engines, count))]
+
+
 def grades_of(run: RunReader, ids: Collection[int]) -> dict[int, GameGrade]:
     """Format 1 keeps its grades in a file that can only be read from the start, so that is done once for all."""
     grades = (grade for grade in run.grades() if grade.id in ids) if run.version == 1 else map(run.grade, ids)

@@ -13,7 +13,7 @@ function cellBeyond(cell, [down, right]) {
   const { rows } = cell.closest("tbody");
   let [row, column] = [cell.parentNode.sectionRowIndex, cell.cellIndex];
   do cell = rows[(row += down)]?.cells[(column += right)];
-  while (cell && !cell.title);
+  while (cell && !(cell.title && cell.offsetParent));
   return cell;
 }
 
@@ -21,7 +21,7 @@ function cellBeyond(cell, [down, right]) {
 function moveInCrosstable(event) {
   const cell = event.target.closest("#crosstable td[title]");
   if (!cell || isModified(event)) return;
-  const cells = [...cell.closest("tbody").querySelectorAll("td[title]")];
+  const cells = [...cell.closest("tbody").querySelectorAll("td[title]")].filter((each) => each.offsetParent);
   const [down, right] = ARROWS[event.key] ?? [];
   if (["Enter", " "].includes(event.key)) cell.click();
   else if (down) focusCell(cellBeyond(cell, [down, 0]));

@@ -1,0 +1,77 @@
+"""A contest's final: an ordinary run among a league's entries, on the league's terms."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from ..books.choice import choose_openings
+from ..config import check_config
+from ..config.overrides import Override
+from ..formats import FORMATS
+from ..model.entrant import Entrant
+from ..model.records import Opening
+from ..model.tournament import EngineSpec, Tournament
+from ..ratings import rate
+from ..store import RunReader
+from ..support.errors import BadInput
+from .founding import LeagueConfig
+from .membership import require_a_league
+
+KEYS_OF_A_FINAL = ("name", "format", "games", "rounds", "limit", "openings", "seed", "concurrency")
+
+
+class Final(NamedTuple):
+    tournament: Tournament
+    openings: list[Opening]
+
+
+def plan_final(
+    folder: Path, overrides: Sequence[Override], *, top: int | None, with_yardsticks: bool, on_a_cluster: bool
+) -> Final:
+    """Each name's newest active version plays, seeded by its rating. The seed is new, so nobody knows the openings."""
+    require_a_league(folder)
+    given = {override.key.partition(".")[0] for override in overrides}
+    if fixed := sorted(given - set(KEYS_OF_A_FINAL)):
+        raise BadInput(f"--set {fixed[0]}: a final keeps that as the league has it; set {', '.join(KEYS_OF_A_FINAL)}")
+    with RunReader.open(folder) as run:
+        league, book, finalists = run.tournament, run.openings(), _finalists(run, with_yardsticks)[:top]
+    if len(finalists) < 2:
+        hint = "" if with_yardsticks else "; bundled engines take part only with --yardsticks"
+        raise BadInput(f"a final needs two active entries of different names, and there are {len(finalists)}{hint}")
+    defaults = {"name": f"{league.name[:90]} final", "game": league.game, "size": league.size, "games": league.games}
+    checked = check_config({**defaults, "openings": "none", "seed": secrets.randbelow(10**9)}, LeagueConfig, overrides)
+    chosen = checked.tournament
+    if not FORMATS[chosen.format].has_an_end or FORMATS[chosen.format].exact_engines not in (None, len(finalists)):
+        raise BadInput(f"a final of {len(finalists)} entries cannot have the format {chosen.format}")
+    if not on_a_cluster:
+        finalists = [replace(spec, build=()) for spec in finalists]
+    if "limit" in given:
+        finalists = [replace(spec, limit=chosen.limit) if spec.limit == league.limit else spec for spec in finalists]
+    tournament = replace(
+        league,
+        engines=tuple(finalists),
+        name=chosen.name,
+        format=chosen.format,
+        games=chosen.games,
+        rounds=chosen.rounds,
+        seed=chosen.seed,
+        concurrency=chosen.concurrency or league.concurrency,
+    )
+    if "openings" in given:
+        return Final(replace(tournament, openings=chosen.openings), checked.openings())
+    return Final(tournament, choose_openings(book, league.rules, chosen.games // 2, chosen.seed))
+
+
+def folder_for_a_final(league: Path) -> Path:
+    places = (league / ("final" if number == 1 else f"final-{number}") for number in count(1))
+    return next(place for place in places if not place.exists())
+
+
+def _finalists(run: RunReader, with_yardsticks: bool) -> list[EngineSpec]:
+    newest: dict[str | None, Entrant] = {each.family: each for each in run.entrants() if each.status == "active"}
+    specs = {each.name: each.spec for each in newest.values() if each.spec}
+    ranking = [standing.name for standing in rate([run]).standings if standing.name in specs] if specs else []
+    return [specs[name] for name in ranking if with_yardsticks or not specs[name].is_bundled]

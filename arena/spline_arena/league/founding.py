@@ -1,0 +1,85 @@
+"""Makes a league from a config."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from ..config import Config, check_config
+from ..config.document import Document
+from ..config.notation import name_of_folder
+from ..engines.system import one_guardian
+from ..formats import FORMATS
+from ..formats.league import League
+from ..model.entrant import Entrant
+from ..model.events import Listener
+from ..model.records import Opening
+from ..model.tournament import Tournament
+from ..store import RunReader, RunWriter
+from ..store.schema import DATABASE, REPORT
+from ..support.errors import BadInput
+from .admission import Examiner
+from .freezing.sources import ProgramSource
+from .shelf import Shelf
+
+# Their strength does not depend on the machine, as none of them has a time limit that it would use.
+YARDSTICKS = (
+    {"builtin": "random"},
+    {"builtin": "greedy"},
+    {"name": "mcts-1k", "builtin": "mcts", "limit": {"nodes": 1000}},
+    {"name": "alphabeta-10k", "builtin": "alphabeta", "limit": {"nodes": 10_000}},
+)
+RANDOM_OPENINGS = 4000
+
+
+class LeagueConfig(Config):
+    fewest_engines = 0
+
+
+def found_league(folder: Path, config: Path | None, overrides: Sequence[str], listener: Listener) -> None:
+    """The league appears whole, with all of its first entries, or not at all."""
+    _require_room(folder)
+    settings, openings = _read_config(folder, config, overrides)
+    shelf = Shelf(folder, lambda: _entrants_in(folder))
+    with one_guardian():
+        examiner = Examiner(shelf, settings, openings[0], listener)
+        with shelf.held(listener):
+            founders = []
+            for spec in settings.engines:
+                with shelf.scratch() as scratch:
+                    frozen = examiner.freeze(ProgramSource(spec, spec.name), scratch)
+                    founder = examiner.examine(Entrant(spec.name, None, family=spec.name, version=1), frozen)
+                # Not every bundled engine plays a plug-in's game, and nobody asked for this one.
+                if founder.spec or config or not spec.is_bundled:
+                    founders.append(founder)
+            with RunWriter.create(folder, replace(settings, engines=()), openings, entrants=founders) as run:
+                run.set_finished(True)
+
+
+def _require_room(folder: Path) -> None:
+    if (folder / DATABASE).exists():
+        raise BadInput(f"{folder} already holds a league or a run; choose another folder")
+    if os.path.lexists(folder) and not folder.is_dir():
+        raise BadInput(f"{folder} is a file; a league needs a folder, which comes before any CONFIG")
+    if (folder / REPORT).exists():
+        raise BadInput(f"the league would overwrite {folder / REPORT}; choose another folder")
+
+
+def _read_config(folder: Path, config: Path | None, overrides: Sequence[str]) -> tuple[Tournament, list[Opening]]:
+    """Any run's config will do, so the keys of its own format are passed over."""
+    document = Document(config or {"engines": YARDSTICKS})
+    if isinstance(document.data, dict | None):
+        others = {"tune", *(key for kind in FORMATS.values() for key in kind.own_keys)} - set(League.own_keys)
+        kept = {key: value for key, value in (document.data or {}).items() if key not in others}
+        document.data = {"name": name_of_folder(folder), **kept, "format": League.name}
+    checked = check_config(document, LeagueConfig, overrides)
+    if checked.tournament.format != League.name:
+        raise BadInput("a league chooses its own games; for another format, end it with arena league final")
+    return checked.tournament, checked.openings(len(checked.book) if checked.book else RANDOM_OPENINGS)
+
+
+def _entrants_in(folder: Path) -> list[Entrant]:
+    with suppress(BadInput), RunReader.open(folder) as run:
+        return run.entrants()
+    return []

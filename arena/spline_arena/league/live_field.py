@@ -1,0 +1,119 @@
+"""A league's field while it plays: entries join, retire and are set aside."""
+
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..engines.files import digest_of
+from ..model.entrant import Entrant
+from ..model.events import Listener
+from ..model.records import GameRecord, Match
+from ..model.tournament import EngineSpec
+from ..running.executors.field import Field
+from ..store import RunWriter
+from ..support.text import printable
+from .events import EntryJoined, EntryLeft
+from .trial import reason_from
+
+MOST_FORFEITS_IN_A_ROW = 5
+# For one that fails only with one colour, or in every other game.
+RECENT_GAMES, MOST_RECENT_FORFEITS = 20, 10
+GAMES_REMEMBERED_FROM_EARLIER_PLAY = 500
+
+
+class LiveField(Field):
+    """It lets at most `most_games` more games be stored."""
+
+    changes = True
+
+    def __init__(self, run: RunWriter, most_games: int | None, listener: Listener) -> None:
+        self._run = run
+        self._room = most_games
+        self._listener = listener
+        self._edition = run.edition()
+        self._active = {entrant.name: entrant for entrant in run.entrants() if entrant.status == "active"}
+        self._has_grown = False
+        self._inspected: set[str] = set()
+        self._forfeited: dict[str, deque[bool]] = defaultdict(lambda: deque(maxlen=RECENT_GAMES))
+        for game in run.games(after=run.last_id() - GAMES_REMEMBERED_FROM_EARLIER_PLAY):
+            self._remember(game)
+
+    def has_a_pair(self) -> bool:
+        self.refresh()
+        return len(self._active) >= 2
+
+    def refresh(self) -> None:
+        if (edition := self._run.edition()) != self._edition:
+            self._edition = edition
+            self._read_the_entrants()
+
+    def has_grown(self) -> bool:
+        has_grown, self._has_grown = self._has_grown, False
+        return has_grown
+
+    def still_plays(self, match: Match) -> bool:
+        for name in {match.first, match.second} - self._inspected:
+            if entrant := self._active.get(name):
+                self._inspected.add(name)
+                if changed := _changed_since_frozen(entrant):
+                    self._disqualify(name, f"its frozen copy has changed: {', '.join(changed[:5])}")
+        return match.first in self._active and match.second in self._active
+
+    def specs_for(self, match: Match) -> tuple[EngineSpec, ...]:
+        return tuple(spec for name in (match.first, match.second) if (spec := self._active[name].spec))
+
+    def set_aside(self, engine: str, problem: str) -> None:
+        self._disqualify(engine, f"it no longer starts: {reason_from(problem, engine)}")
+
+    def worth_storing(self, games: Sequence[GameRecord]) -> Sequence[GameRecord]:
+        self.refresh()
+        wanted = [game for game in games if game.white in self._active and game.black in self._active][: self._room]
+        if self._room is not None:
+            self._room -= len(wanted)
+        return wanted
+
+    def observe(self, games: Sequence[GameRecord]) -> None:
+        for game in games:
+            self._remember(game)
+            if game.fault and (count := _too_many(self._forfeited[game.fault.engine])):
+                last = f"In the last, game {game.id}, it {game.fault.cause}"
+                self._disqualify(game.fault.engine, f"it was set aside after it forfeited {count}\n{last}")
+
+    def _remember(self, game: GameRecord) -> None:
+        """A game that the opponent forfeits may end before this engine has had to do anything."""
+        for name in (game.fault.engine,) if game.fault else (game.white, game.black):
+            self._forfeited[name].append(game.fault is not None)
+
+    def _disqualify(self, name: str, reason: str) -> None:
+        if name in self._active:
+            self._run.set_status(name, "disqualified", printable(reason, keep="\n"))
+            self._read_the_entrants()
+
+    def _read_the_entrants(self) -> None:
+        for entrant in self._run.entrants():
+            if entrant.status == "active" and entrant.name not in self._active:
+                self._active[entrant.name], self._has_grown = entrant, True
+                self._run.forget_tournament()
+                self._listener(EntryJoined(entrant.name))
+            elif entrant.status != "active" and entrant.name in self._active:
+                del self._active[entrant.name]
+                self._inspected.discard(entrant.name)
+                self._listener(EntryLeft(entrant))
+
+
+def _too_many(forfeited: deque[bool]) -> str | None:
+    if sum(list(forfeited)[-MOST_FORFEITS_IN_A_ROW:]) == MOST_FORFEITS_IN_A_ROW:
+        return f"{MOST_FORFEITS_IN_A_ROW} games in a row"
+    return f"{sum(forfeited)} of its last {len(forfeited)} games" if sum(forfeited) >= MOST_RECENT_FORFEITS else None
+
+
+def _changed_since_frozen(entrant: Entrant) -> list[str]:
+    if entrant.spec is None or entrant.spec.is_bundled:
+        return []
+    base = Path(entrant.spec.base)
+    return [
+        name
+        for name, digest in entrant.program.fingerprint.items()
+        if not (name.startswith("/") or name.endswith(".log"))
+        and not ((base / name).is_file() and digest_of(base / name) == digest)
+    ]

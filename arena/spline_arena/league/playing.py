@@ -1,0 +1,65 @@
+"""Plays a league's games, with the runner and the executors of any run."""
+
+import shlex
+from dataclasses import replace
+from pathlib import Path
+from time import sleep
+
+from ..engines.system import one_guardian
+from ..formats.league import League
+from ..model.events import Listener, Warned
+from ..running.events import PlayBegan
+from ..running.runner import Runner
+from ..running.setup import new_executor
+from ..store import RunWriter
+from ..support.errors import ArenaError
+from .events import AllPlaced, NewcomersRated, WaitingForEntries
+from .live_field import LiveField
+from .membership import follow_upgrades, require_a_league
+from .trial import stand_in
+
+SECONDS_BETWEEN_LOOKS = 0.25
+
+
+def play_league(
+    folder: Path, games: int | None, seconds: float | None, cluster: str | None, listener: Listener
+) -> Path:
+    """With neither bound, until the newcomers are placed. Only a play with `seconds` waits for a second entry."""
+    require_a_league(folder)
+    again = shlex.join(["arena", "league", "play", str(folder), *(["--cluster", cluster] if cluster else [])])
+    with one_guardian(), RunWriter.reopen(folder) as run:
+        follow_upgrades(run, listener)
+        field = LiveField(run, games, listener)
+        # The entries are sent with their games. They were built and tried when they were added.
+        bare = replace(run.tournament, engines=(stand_in(run.tournament),))
+        with new_executor(bare, run.logged, cluster, listener) as executor:
+            for warning in executor.prepare().warnings:
+                listener(Warned(warning))
+            listener(PlayBegan(run.folder, run.count(), False, again))
+            stored, schedule = run.count(), League(run, games, seconds)
+            runner = Runner(run, schedule, executor, listener, field=field)
+            try:
+                while field.has_a_pair() or (seconds and _wait_for_a_pair(field, schedule, listener)):
+                    run.set_finished(False)
+                    runner.play_to_the_end()
+                    if schedule.decided or field.has_a_pair():
+                        break
+            except ArenaError as error:
+                raise ArenaError(f"{error}\nThe league has stopped and its games are kept. To go on: {again}") from None
+        if run.count() > stored:
+            yardsticks = {
+                each.name for each in run.entrants() if not each.arrived and each.spec and each.spec.is_bundled
+            }
+            listener(NewcomersRated([each for each in schedule.placements() if each.name not in yardsticks]))
+        elif field.has_a_pair() and not (games or seconds):
+            listener(AllPlaced())
+    return run.folder
+
+
+def _wait_for_a_pair(field: LiveField, schedule: League, listener: Listener) -> bool:
+    listener(WaitingForEntries())
+    while not schedule.decided:
+        if field.has_a_pair():
+            return True
+        sleep(SECONDS_BETWEEN_LOOKS)
+    return False

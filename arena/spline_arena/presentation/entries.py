@@ -1,0 +1,86 @@
+"""A league's entries, as its list, its page and its marks show them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..model.entrant import Entrant
+from ..ratings import Ratings, Standing
+from ..ratings.placement import Placement
+from ..support.text import plural
+from .figures import chance
+
+MOST_NAMES_LISTED = 8
+
+
+class Entry(NamedTuple):
+    """One with no games has no `standing`."""
+
+    entrant: Entrant
+    standing: Standing | None
+
+    @property
+    def games(self) -> int:
+        return self.standing.total.games if self.standing else 0
+
+
+def entries_of(entrants: Sequence[Entrant], ratings: Ratings) -> list[Entry]:
+    standings = {standing.name: standing for standing in ratings.standings if standing.rank}
+    return [Entry(entrant, standings.get(entrant.name)) for entrant in entrants]
+
+
+def by_family(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+    """Each name's versions, oldest first."""
+    families: dict[str, list[Entry]] = {}
+    for entry in entries:
+        families.setdefault(entry.entrant.family or entry.entrant.name, []).append(entry)
+    return families
+
+
+def current_version(versions: Sequence[Entry]) -> Entry:
+    """The one that stands for its name: the newest that is active, or else that was admitted, or else the newest."""
+    active = [entry for entry in versions if entry.entrant.status == "active"]
+    return (active or [entry for entry in versions if entry.entrant.spec] or versions)[-1]
+
+
+def entry_as_json(entry: Entry) -> dict[str, object]:
+    entrant, standing = entry
+    return {
+        "name": entrant.name,
+        "status": entrant.status,
+        "reason": entrant.reason,
+        "family": entrant.family,
+        "version": entrant.version,
+        "added": entrant.arrived,
+        "note": entrant.note,
+        "revision": entrant.revision,
+        "digest": entrant.digest,
+        "folder": entrant.spec and entrant.spec.base,
+        "games": entry.games,
+        "rank": standing and standing.rank,
+        "mu": standing and standing.mu,
+        "sigma": standing and standing.sigma,
+    }
+
+
+def describe_departures(entrants: Sequence[Entrant]) -> list[str]:
+    """Of the entries that stay in the table, though they play no more."""
+    gone = {
+        heading: [entrant.name for entrant in entrants if entrant.spec and entrant.status == status]
+        for heading, status in (("Retired", "retired"), ("Disqualified in play", "disqualified"))
+    }
+    return [f"{heading}: {some_of(names)}." for heading, names in gone.items() if names]
+
+
+def some_of(names: Sequence[str]) -> str:
+    if len(names) <= MOST_NAMES_LISTED + 1:
+        return ", ".join(names)
+    return f"{', '.join(names[:MOST_NAMES_LISTED])} and {len(names) - MOST_NAMES_LISTED:,} more"
+
+
+def describe_placement(placement: Placement) -> str:
+    rating = f"{placement.mu:.1f}" + (f" ± {2 * placement.sigma:.1f}" if placement.sigma else "")
+    sentence = f"{placement.name} is #{placement.rank} of {placement.ranked}, at {rating}"
+    sentence += f" after {plural(placement.games, 'game')}{'' if placement.placed else ', and is not yet placed'}."
+    if placement.previous:
+        sentence += f" Chance that it beats {placement.previous}: {chance(placement.better_than_previous)}."
+    return sentence

@@ -1,0 +1,80 @@
+"""A league's versions on the page: each name's ratings in the order of their arrival."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from math import ceil
+from typing import NamedTuple
+
+from ..model.entrant import Entrant
+from ..presentation.entries import Entry, by_family, current_version
+from ..ratings import Standing
+from .axes import Axis
+from .charts import rating_axis
+
+MOST_LABELS = 10
+
+
+class Version(NamedTuple):
+    """`x` is its place along its name's chart, from 0 to 100."""
+
+    entrant: Entrant
+    standing: Standing | None
+    added: datetime | None
+    x: float
+    is_labelled: bool
+    is_current: bool
+
+
+class Lineage(NamedTuple):
+    name: str
+    versions: list[Version]
+
+    @property
+    def rated(self) -> list[Version]:
+        return [version for version in self.versions if version.standing]
+
+
+@dataclass(frozen=True)
+class Versions:
+    """The charts share their `axis`, so that names can be compared. `older` are the entries that the switch hides."""
+
+    charted: list[Lineage]
+    uncharted: list[Version]
+    axis: Axis
+    older: frozenset[str]
+
+
+def lay_out_versions(entries: Sequence[Entry], even_founders: bool = False) -> Versions | None:
+    """None where nobody has arrived since the start, as in any run but a league."""
+    families = [versions for versions in by_family(entries).values() if even_founders or versions[-1].entrant.arrived]
+    if not families:
+        return None
+    lineages = [_lineage(versions) for versions in sorted(families, key=_best_first)]
+    charted = [lineage for lineage in lineages if len(lineage.rated) > 1]
+    uncharted = [version for lineage in lineages if len(lineage.rated) < 2 for version in lineage.versions[::-1]]
+    standings = [version.standing for lineage in charted for version in lineage.versions if version.standing]
+    older = (version.entrant.name for lineage in lineages for version in lineage.versions if not version.is_current)
+    axis = rating_axis([(standing.mu, standing.sigma) for standing in standings] or [(0, 1)])
+    return Versions(charted, uncharted, axis, frozenset(older))
+
+
+def _best_first(versions: Sequence[Entry]) -> float:
+    standing = current_version(versions).standing
+    return -standing.mu if standing else float("inf")
+
+
+def _lineage(entries: Sequence[Entry]) -> Lineage:
+    current, labels_apart = current_version(entries), ceil(len(entries) / MOST_LABELS)
+    versions = [
+        Version(
+            entry.entrant,
+            entry.standing,
+            datetime.fromisoformat(entry.entrant.arrived) if entry.entrant.arrived else None,
+            round(100 * (place + 0.5) / len(entries), 2),
+            is_labelled=(len(entries) - 1 - place) % labels_apart == 0,
+            is_current=entry is current,
+        )
+        for place, entry in enumerate(entries)
+    ]
+    return Lineage(current.entrant.family or current.entrant.name, versions)

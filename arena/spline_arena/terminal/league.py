@@ -1,0 +1,132 @@
+"""What a league's commands say."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from pathlib import Path
+from textwrap import indent
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from ..league import events
+from ..model.entrant import Entrant
+from ..model.events import Event
+from ..model.tournament import Tournament
+from ..presentation.entries import Entry, describe_placement
+from ..ratings.placement import Placement
+from ..running.events import PlayEnded
+from ..support.text import plural, printable, shorten
+from .commentary import Commentary
+from .console import note, results, warn
+from .layout import Block, pad, paragraph, print_blocks
+from .watcher import Watcher
+
+LONGEST_REASON_IN_LINES = 12
+_STYLES = {"active": "", "retired": "dim", "disqualified": "red"}
+
+
+class AdmissionWatcher(Watcher):
+    """What becomes of each entry is the result, so it goes to stdout."""
+
+    def __call__(self, event: Event) -> None:
+        if text := _describe_admission(event):
+            results().print(Text(printable(text, keep="\n")), soft_wrap=True)
+        else:
+            super().__call__(event)
+
+
+class LeagueCommentary(Commentary):
+    """Any run's commentary and, for a league, its comings and goings and the closing words for each newcomer."""
+
+    def __init__(self, show_result: Callable[[Path], None], with_closing_words: bool = True) -> None:
+        super().__init__(show_result)
+        self._with_closing_words = with_closing_words
+        self._closing_words: list[Block] = []
+
+    def __call__(self, event: Event) -> None:
+        match event:
+            case events.EntryJoined(name):
+                note(f"{name} has joined")
+            case events.EntryLeft(entrant) if entrant.status == "disqualified":
+                warn(_disqualification(entrant))
+            case events.EntryLeft(entrant):
+                note(f"{entrant.name} has retired")
+            case events.WaitingForEntries():
+                note("Waiting for two active entries")
+            case events.NewcomersRated(placements):
+                self._closing_words = [_closing_words(placements)]
+            case events.AllPlaced():
+                self._closing_words = [paragraph("Every entry is placed. To play on, give --games or --time.")]
+            case _ if text := _describe_admission(event):
+                note(text)
+            case _:
+                super().__call__(event)
+        if isinstance(event, PlayEnded) and self._with_closing_words and any(self._closing_words):
+            results().print()
+            print_blocks(self._closing_words)
+
+
+def print_entries(league: Tournament, entries: Sequence[Entry]) -> None:
+    terms = [f"{league.size}x{league.size} {league.game}", str(league.limit)]
+    terms += ["in the sandbox"] * league.sandbox + ["newest versions only"] * league.newest_only
+    title = paragraph(f"{league.name}: {', '.join(terms)}", "bold")
+    reasons = [_reason_block(entry.entrant) for entry in entries if entry.entrant.status == "disqualified"]
+    print_blocks([title, _table(entries) if entries else paragraph("It has no entries yet."), *reasons])
+
+
+def _table(entries: Sequence[Entry]) -> Block:
+    """A column that would be empty is left out."""
+    rows = [{heading: printable(cell) for heading, cell in _row(entry).items()} for entry in entries]
+    headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
+    widths = {heading: max(cell_len(heading), *(cell_len(row[heading]) for row in rows)) for heading in headings}
+
+    def line(cells: dict[str, str], style: str) -> Text:
+        padded = (cells[key].rjust(widths[key]) if key == "Games" else pad(cells[key], widths[key]) for key in headings)
+        return Text("  ".join(padded).rstrip(), style)
+
+    lines = [line(row, _STYLES[entry.entrant.status]) for row, entry in zip(rows, entries, strict=True)]
+    return [line({heading: heading for heading in headings}, "bold"), *lines]
+
+
+def _row(entry: Entry) -> dict[str, str]:
+    entrant, standing = entry
+    return {
+        "Entry": entrant.name,
+        "Status": entrant.status,
+        "μ ± 2σ": f"{standing.mu:4.1f} ± {2 * standing.sigma:.1f}" if standing else "",
+        "Games": f"{entry.games:,}" if entry.games else "",
+        "Added": datetime.fromisoformat(entrant.arrived).strftime("%Y-%m-%d %H:%M") if entrant.arrived else "",
+        "Revision": entrant.revision or "",
+        "Note": shorten(entrant.note or "", 100),
+    }
+
+
+def _closing_words(placements: Sequence[Placement]) -> Block:
+    return [Text(printable(describe_placement(placement))) for placement in placements]
+
+
+def _reason_block(entrant: Entrant) -> Block:
+    return [Text(line) for line in printable(_disqualification(entrant), keep="\n").split("\n")]
+
+
+def _describe_admission(event: Event) -> str | None:
+    match event:
+        case events.EntryAdded(entrant) if entrant.status == "disqualified":
+            return _disqualification(entrant)
+        case events.EntryAdded(entrant, replaced):
+            remarks = [entrant.note, f"it replaces {', '.join(replaced)}" if replaced else None]
+            return "; ".join([f"Added {entrant.name}", *(remark for remark in remarks if remark)])
+        case events.EntryUnchanged(entrant):
+            state = {"active": "", "retired": ", and retired"}.get(entrant.status, ", and still disqualified")
+            cause = f": {(entrant.reason or '').splitlines()[0]}" if entrant.status == "disqualified" else ""
+            return f"Nothing added: {entrant.name} is unchanged{state}{cause}"
+    return None
+
+
+def _disqualification(entrant: Entrant) -> str:
+    first, *details = (entrant.reason or "").split("\n")
+    if (more := len(details) - LONGEST_REASON_IN_LINES) > 1:
+        details[LONGEST_REASON_IN_LINES:] = [
+            f"and {plural(more, 'more line')}; arena league list --format json has all"
+        ]
+    return "\n".join([f"{entrant.name} is disqualified: {first}", *(indent(line, "  ") for line in details)])
