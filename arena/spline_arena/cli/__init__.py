@@ -14,7 +14,7 @@ from ..support.errors import ArenaError
 from ..support.text import printable
 
 COMMANDS = (
-    *("run", "match", "tune", "resume", "ratings", "games", "show", "grade", "report", "serve"),
+    *("run", "match", "league", "tune", "resume", "ratings", "games", "show", "grade", "report", "serve"),
     *("new", "check", "suite", "analyse", "play", "book", "rules", "protocol", "schema"),
 )
 INTERRUPTED = 130
