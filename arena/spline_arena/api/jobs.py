@@ -10,7 +10,6 @@ from ..model.events import Event, Listener, Warned
 from ..model.records import Opening
 from ..model.tournament import Tournament
 from ..presentation.overview import Overview, overview_of
-from ..ratings import pool, rate
 from ..running.events import ConfigFound, PlayBegan, PlayEnded, ReportWritten
 from ..store import RunReader
 from ..store.schema import REPORT
@@ -68,6 +67,8 @@ def read_overview(
     conservative: bool = False,
 ) -> Overview:
     """The table of one run, or of several pooled."""
+    from ..ratings import pool, rate
+
     with ExitStack() as stack:
         runs, warnings = pool([stack.enter_context(RunReader.open(folder)) for folder in folders])
         for warning in warnings:

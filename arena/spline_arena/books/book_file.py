@@ -31,7 +31,9 @@ class Book(Sequence[Opening]):
         self._syntax = find_openings(self._text)
         if not self:
             raise BadInput(f"{path}:1: the book holds no opening; write one a line, as in 1b2 1c3")
-        self._read(self._syntax.starts[:CHECKED_AT_ONCE])
+        self._checked: dict[int, Opening] = {}
+        first = self._syntax.starts[:CHECKED_AT_ONCE]
+        self._checked = dict(zip(first, self._read(first), strict=True))
 
     def __len__(self) -> int:
         return len(self._syntax.starts)
@@ -51,7 +53,7 @@ class Book(Sequence[Opening]):
         openings, problems = [], []
         for start in starts:
             try:
-                openings.append(self._opening_at(start))
+                openings.append(self._checked.get(start) or self._opening_at(start))
             except FenInBook as error:
                 raise BadInput(self._locate(start, str(error))) from None
             except BadInput as error:

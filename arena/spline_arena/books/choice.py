@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -18,6 +19,7 @@ KINDS = ("hard", "random", "none")
 MOST_RANDOM_OPENINGS = 10_000
 SPARE_FOR_TIE_BREAKS = 64
 TRIES_FOR_A_LONG_OPENING = 20
+POSITIONS_REMEMBERED = 16_384
 
 _RANDOM_PLIES = re.compile(r"(\d+) random pl(?:y|ies)")
 
@@ -100,11 +102,14 @@ def _draw_random_openings(game: Game, count: int, random: Random, chosen_plies: 
 def _random_openings(game: Game, count: int, random: Random, plies: int, tries: int) -> list[Opening]:
     """Openings that leave the game unfinished. A small board has few, so there may be fewer than `count`."""
     found: dict[Opening, None] = {}
+    # Thousands of openings share their first plies.
+    after, legal_moves = lru_cache(POSITIONS_REMEMBERED)(game.play), lru_cache(POSITIONS_REMEMBERED)(game.legal_moves)
+    start = game.start()
     for _ in range(tries):
-        position, moves = game.start(), list[str]()
+        position, moves = start, list[str]()
         while len(moves) < plies and not position.outcome:
-            moves.append(random.choice(position.legal_moves()))
-            position = position.play(moves[-1])
+            moves.append(random.choice(legal_moves(position)))
+            position = after(position, moves[-1])
         if not position.outcome:
             found[tuple(moves)] = None
         if len(found) == count:

@@ -23,6 +23,7 @@ MOST_NODES = 100_000
 Place = tuple[str | int, ...]
 
 _TOO_DEEP = f"nesting is deeper than the limit of {DEEPEST_NESTING} levels"
+_CHECKED_AS_A_WHOLE = ("limit", "sprt", "openings", "options", "env")
 _FENCE = re.compile(r"(```|~~~)[^`]*`*")
 _SYNTAX_HINTS = (
     (r"^\s*(```|~~~)", "this is a Markdown fence; keep only the lines of the config"),
@@ -106,7 +107,7 @@ class Document:
         self._lines = {known: number for known, number in lines.items() if known[: len(place)] != place}
         self._lines[place] = line
         for depth in range(1, len(place)):
-            if place[:depth] not in lines or place[depth - 1] in ("limit", "sprt", "options"):
+            if place[:depth] not in lines or place[depth - 1] in _CHECKED_AS_A_WHOLE:
                 self._lines[place[:depth]] = line
         if place == ("engines",):
             self.engine_folders = {}

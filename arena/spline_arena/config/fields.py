@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Callable, Iterable
 from typing import Annotated, Any
+from unicodedata import normalize
 
 from pydantic import PlainValidator, WithJsonSchema
 
@@ -124,7 +125,7 @@ def one_of(choices: Iterable[str]) -> tuple[PlainValidator, WithJsonSchema]:
 
 
 def squash(word: str) -> str:
-    return re.sub(r"[\s_-]", "", word.lower()).replace("+", "plus")
+    return re.sub(r"[\s_-]", "", normalize("NFKC", word).lower()).replace("+", "plus")
 
 
 Text = Annotated[str, *_reader(scalar, _SCALAR)]

@@ -34,10 +34,10 @@ _NEEDLESS = {
     ("pgnout", "epdout"): "every game is stored, and arena games RUN --format pgn exports them",
     ("ratinginterval", "scoreinterval", "report"): "arena ratings RUN prints the table at any time",
     ("ponder",): "no engine thinks on its opponent's time",
-    ("order",): "the seed chooses the openings",
     ("each",): "a limit at the top is for each engine, and options go in an engine's entry",
     ("debug", "log"): "arena run --log keeps every transcript",
 }
+_NEEDLESS_FOR_A_BOOK = ("format", "order", "start", "policy")
 _SAME_MEANING = {
     "cmd": "command",
     "workingdirectory": "dir",
@@ -52,8 +52,10 @@ _SAME_MEANING = {
 }
 
 
-def needless(key: str) -> str | None:
+def needless(section: str | None, key: str) -> str | None:
     """Why an unknown key can go."""
+    if section == "openings" and key in _NEEDLESS_FOR_A_BOOK:
+        return "a book's format is recognised, and the seed chooses its openings"
     return next((reason for keys, reason in _NEEDLESS.items() if squash(key) in keys), None)
 
 
@@ -74,7 +76,7 @@ def for_unknown_key(section: str | None, key: str, value: Any) -> Rewrite | None
     if word in _SPRT_KEYS and section is None:
         return Rewrite("sprt", f"{{{word}: {_yaml(text or '0')}}}")
     if section == "openings" and word in ("file", "book", "path"):
-        return Rewrite("openings", _yaml(text or "book.txt"), "its format is recognised, and the seed orders it")
+        return Rewrite("openings", _yaml(text or "book.txt"))
     if section == "openings" and word == "plies":
         return Rewrite("openings", f"{{random: {_yaml(text or '8')}}}", "a book's openings are played whole")
     if word in _SAME_MEANING and section in (None, "engines"):

@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from ..engines.launch import locate, working_folder
 from ..engines.revisions import check_out, present_revision
 from ..model.tournament import BUILTIN_ENGINES, EngineSpec, Timeouts, Tournament, builtin_command
 from ..support.errors import BadInput
@@ -111,8 +112,19 @@ def _at_revision(typed: str, folder: Path, revision: str, checkouts: Path | None
     if not (checkout.folder / FOLDER_CONFIG).exists():
         raise BadInput(f"{typed} is no engine: that revision has no {FOLDER_CONFIG} in the folder; commit one")
     engine, folder_name = _in_folder(typed, checkout.folder), name_of_folder(folder)
+    if inside := _named_in(engine.spec, Path(os.path.abspath(folder))):
+        raise BadInput(f"{typed} would play the working tree's {inside}; its {FOLDER_CONFIG} must use a relative path")
     name = printable(f"{folder_name}@{revision}")[:LONGEST_NAME]
     return replace(engine, spec=replace(engine.spec, name=name), folder_name=folder_name, commit=checkout.commit)
+
+
+def _named_in(spec: EngineSpec, working_tree: Path) -> Path | None:
+    """Its folder, or its program or script, if an absolute path puts that in the working tree."""
+    files = [file for word in spec.command if (file := locate(spec, word))]
+    paths = (working_folder(spec), *files[-1:])
+    return next(
+        (path for path in paths if path.is_relative_to(working_tree) and not path.is_relative_to(spec.base)), None
+    )
 
 
 def _in_folder(typed: str, folder: Path) -> NamedEngine:

@@ -32,7 +32,7 @@ def read_override(setting: str) -> Override:
 
 
 def apply_overrides(document: Document, overrides: Sequence[str | Override]) -> None:
-    own_limits: set[Place] = set()
+    typed: set[Place] = set()
     for override in overrides:
         key, text, origin = read_override(override) if isinstance(override, str) else override
         try:
@@ -43,9 +43,10 @@ def apply_overrides(document: Document, overrides: Sequence[str | Override]) -> 
         if text == REMOVE and isinstance(section, dict):
             section.pop(place[-1], None)
             continue
-        if place[-2:-1] == ("limit",) and place[:-1] not in own_limits and _is_another_kind(place[-1], section):
-            section.clear()
-        own_limits |= {place, place[:-1]}
+        if place[-2:-1] == ("limit",) and place[:-1] not in typed and _is_another_kind(place[-1], section):
+            for kind in [kind for kind in section if (*place[:-1], kind) not in typed]:
+                del section[kind]
+        typed.add(place)
         section[place[-1]] = document.override(origin, place, text, as_yaml=_is_structured(text))
 
 
@@ -73,6 +74,8 @@ def _place_of(key: str, data: dict[str, Any]) -> Place:
         return ("engines", handles[name], *_engine_keys(name, rest[len(name) + 1 :]))
     if first in EngineSection.model_fields and names:
         raise ValueError(f"say which engine's, as in {next(iter(names))}.{key}")
+    if first[:1].isupper() and first.lower() not in Config.model_fields and rest == first and names:
+        raise ValueError(f"an engine's option is set as {next(iter(names))}.options.{key}")
     if rest != key or any(part in EngineSection.model_fields for part in key.split(".")[1:2]):
         wanted = rest.partition(".")[0]
         raise ValueError(f"there is no engine {wanted!r}; {suggestion(wanted, names)}")

@@ -20,7 +20,9 @@ from .model import MOST_ENGINES, Config, EngineIdentity, EngineSection
 
 MOST_PROBLEMS_SHOWN = 50
 
+_FORMATS_WITH_ROUNDS = [squash(name) for name, kind in FORMATS.items() if "rounds" in kind.own_keys]
 _EXAMPLES = {
+    "random": "the number of plies, as in openings: {random: 8}",
     "engines": "a list, with each engine on a line such as - {name: a, builtin: mcts}",
     "limit": "a mapping, such as {movetime: 100ms} or {nodes: 5000}",
     "files": "a list, such as [weights.bin]",
@@ -29,6 +31,9 @@ _EXAMPLES = {
 
 
 def add_validation_problems(document: Document, errors: list[ErrorDetails], model: type[Config]) -> None:
+    # The hint for a chess runner's `openings: {file: ...}` says all; that it lacks `random` is beside the point.
+    if any(error["loc"][0] == "openings" and error["type"] == "extra_forbidden" for error in errors if error["loc"]):
+        errors = [error for error in errors if error["loc"] != ("openings", "random") or error["type"] != "missing"]
     for error in errors[: MOST_PROBLEMS_SHOWN + 1]:
         document.problems.append((document.line_of(error["loc"]), _describe(error, document, model)))
 
@@ -88,7 +93,11 @@ def _describe(error: ErrorDetails, document: Document, model: type[Config]) -> s
     if is_setting and place[-2:-1] not in (("options",), ("env",)):
         neighbours = reduce(getitem, place[:-1], document.data)
         if place[-1] == key and (rewrite := habits.for_bad_value(key, error["input"], neighbours)):
-            return f"{key}: {f'{cause}; ' if key == 'rounds' else ''}{_line_to_write(rewrite, place, document)}"
+            line = _line_to_write(rewrite, place, document)
+            if key != "rounds":
+                return f"{key}: that is not the arena's notation; {line}"
+            if squash(str(neighbours.get("format"))) not in _FORMATS_WITH_ROUNDS:
+                return f"{key}: {cause}; for any other, {line}"
     if cause:
         return f"{key}: {cause}"
     if key == "engines" and isinstance(place[-1], int):
@@ -108,7 +117,7 @@ def _remedy_for_unknown_key(error: ErrorDetails, document: Document, model: type
         return _line_to_write(rewrite, place, document)
     if joined:
         return f"did you mean '{name}: {value}', with a colon and a space?"
-    if reason := habits.needless(key):
+    if reason := habits.needless(section, key):
         return f"remove it: {reason}"
     return suggestion(key, known)
 

@@ -1,10 +1,14 @@
 """Runs an engine's `build`."""
 
+import fcntl
+import hashlib
 import json
 import os
 import select
 import shlex
 import shutil
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT
 from textwrap import indent
@@ -13,8 +17,9 @@ from time import monotonic
 from ..model.tournament import EngineSpec, Timeouts
 from ..support.text import duration, megabytes, printable
 from .capped import CappedGroup
-from .files import digest_of, engine_files
+from .files import digest_of, engine_files, fingerprint, stamp_of
 from .launch import EngineRefused, build_folder, explain_start_failure, hints_for, resolve, working_folder
+from .revisions import kept_checkout_of
 
 KEPT_OUTPUT_BYTES = 8192
 SLICE_SECONDS = 0.05
@@ -26,7 +31,10 @@ MOST_BYTES_BUILT = 2 << 30
 def build(spec: EngineSpec, timeouts: Timeouts) -> None:
     """In the sandbox, if the spec says so. Raises EngineRefused, with the end of what the build printed."""
     if (folder := build_folder(spec)) is None:
-        _run(spec, timeouts)
+        if checkout := kept_checkout_of(working_folder(spec)):
+            _build_once(spec, timeouts, checkout)
+        else:
+            _run(spec, timeouts)
         return
     # Such a build sees nothing but these files, so it need not be repeated until one of them changes.
     sources = engine_files(spec)
@@ -43,6 +51,28 @@ def build(spec: EngineSpec, timeouts: Timeouts) -> None:
         receipt.write_text(digests)
     except OSError as error:
         raise EngineRefused(f"engine {spec.name} cannot be built in {folder}: {error.strerror}") from None
+
+
+def _build_once(spec: EngineSpec, timeouts: Timeouts, checkout: Path) -> None:
+    """A revision does not change, and to build it again would replace the program of runs that still need it."""
+    folder_digest = hashlib.sha256(os.fsencode(working_folder(spec))).hexdigest()[:16]
+    with open(checkout / f".built-{folder_digest}", "a+") as receipt:
+        fcntl.flock(receipt, fcntl.LOCK_EX)
+        receipt.seek(0)
+        with suppress(EngineRefused):  # A file that the build makes may be missing.
+            if receipt.read() == _state_of_build(spec):
+                return
+        receipt.truncate(0)
+        _run(spec, timeouts)
+        receipt.write(_state_of_build(spec))
+
+
+def _state_of_build(spec: EngineSpec) -> str:
+    """With the compiler and its flags, as the version that it is compared with will get the present ones."""
+    compiler = stamp_of(resolve(spec, spec.build, building=True).command[0])
+    flags = {name: value for name, value in os.environ.items() if name in ("CC", "CXX") or name.endswith("FLAGS")}
+    files = fingerprint(replace(spec, options={}))
+    return json.dumps([spec.build, spec.sandbox, flags | spec.env, compiler, files], sort_keys=True)
 
 
 def _lay_out(folder: Path, original: Path, files: list[Path]) -> None:

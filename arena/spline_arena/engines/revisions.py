@@ -31,6 +31,12 @@ def revisions_folder() -> Path:
     return Path(os.path.abspath(data), "spline-arena", "revisions")
 
 
+def kept_checkout_of(folder: Path) -> Path | None:
+    """The folder of the commit that this one is a part of, if it is among the kept revisions."""
+    kept = revisions_folder()
+    return kept / folder.relative_to(kept).parts[0] if kept in folder.parents else None
+
+
 def check_out(folder: Path, revision: str, place: Path | None = None) -> Checkout:
     """The whole repository is checked out in `place`, as a build may reach outside the folder."""
     named = f"{folder}@{revision}"

@@ -1,22 +1,25 @@
 """A field that changes, in which each match is chosen for what it would teach."""
 
+from __future__ import annotations
+
 import sys
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from ..model.records import GameRecord, Match
-from ..ratings.evidence import RESULT_OF_WINNER
-from ..ratings.lineup import Lineup
-from ..ratings.matchmaker import Matchmaker, Pairing
-from ..ratings.placement import Placement, placements
-from ..ratings.tally import tally
 from ..store import RunEditor, RunReader
 from ..store.tallies import active_names, keep_totals, planned_pairs
 from ..support.text import plural
 from .base import Format
+
+# Every run loads this module, and should not wait for the numpy that these bring.
+if TYPE_CHECKING:
+    from ..ratings.matchmaker import Matchmaker, Pairing
+    from ..ratings.placement import Placement
 
 FEWEST_GAMES_BETWEEN_FITS = 32
 # A fit's cost grows with the kinds of pair in the evidence, so fitting takes a steady share of the time.
@@ -94,9 +97,15 @@ class League(Format):
 
     def placements(self) -> list[Placement]:
         """Where each active entry stands that was a newcomer at any time in this play, best first."""
+        from ..ratings.placement import placements
+
         return placements(self.run, self._newcomers & active_names(self.run))
 
     def _current_matchmaker(self) -> Matchmaker:
+        from ..ratings.lineup import Lineup
+        from ..ratings.matchmaker import Matchmaker
+        from ..ratings.tally import tally
+
         active = active_names(self.run)
         if self._matchmaker is None:
             self._begin()
@@ -126,6 +135,8 @@ class League(Format):
         )
 
     def _learn(self, matchmaker: Matchmaker, game: GameRecord) -> None:
+        from ..ratings.evidence import RESULT_OF_WINNER
+
         other = self._half_pairs.pop((game.id + 1) // 2, None)
         if other is None:
             self._half_pairs[(game.id + 1) // 2] = game

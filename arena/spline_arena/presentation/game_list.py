@@ -22,6 +22,7 @@ def game_as_json(game: GameRecord) -> dict[str, Any]:
         "searches": [turn.search and turn.search._asdict() for turn in turns(game)],
         "cpu_us": game.cpu_us and dict(zip(("white", "black"), game.cpu_us, strict=True)),
         "transcript": None,
+        "warnings": None,
     }
     return {key: value for key, value in fields.items() if value is not None or key == "winner"}
 

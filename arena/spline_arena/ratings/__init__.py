@@ -1,8 +1,22 @@
 """From stored games to a rating table."""
 
+from typing import TYPE_CHECKING
+
 from .pair_statistics import HeadToHead
 from .pooling import pool
 from .results import Rating, Ratings, Results, Standing
-from .table import rate, rate_with_history
+
+if TYPE_CHECKING:
+    from .table import rate, rate_with_history
+else:
+
+    def __getattr__(name):
+        """These two load numpy, which a run does not need until its last game is played."""
+        if name not in ("rate", "rate_with_history"):
+            raise AttributeError(name)
+        from . import table
+
+        return getattr(table, name)
+
 
 __all__ = ["HeadToHead", "Rating", "Ratings", "Results", "Standing", "pool", "rate", "rate_with_history"]

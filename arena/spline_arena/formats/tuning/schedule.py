@@ -1,21 +1,25 @@
 """First the trials, a pair of games each, and then the check of the tuned values against the starting ones."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from spline_protocol.messages import Option
 
 from ...model.records import GameRecord, Match
 from ...model.tournament import Tournament
-from ...ratings.libraries import Floats, np
 from ...store import RunReader
 from ...store.results import played_pairs
 from ..base import Format
 from ..conclusion import Conclusion
-from .optimiser import Trial
 from .ranges import settle_ranges
-from .space import Space, spell
-from .verdict import TuningState, conclude
+
+# Every run loads this module, and should not wait for the numpy that these bring.
+if TYPE_CHECKING:
+    from ...ratings.libraries import Floats
+    from .optimiser import Trial
 
 TUNED, START = "tuned", "start"
 TRIALS, CHECK = 1, 2
@@ -46,6 +50,8 @@ class Tuning(Format):
         return replace(tournament, tune=settle_ranges(tournament.tune, declared[TUNED], tournament.engines[0]))
 
     def __init__(self, run: RunReader) -> None:
+        from .space import Space
+
         super().__init__(run)
         self._space = Space(self.tournament.tune)
         self._pairs = self.tournament.games // 2
@@ -72,16 +78,22 @@ class Tuning(Format):
             self._catch_up()
 
     def status(self) -> str:
+        from .space import spell
+
         if len(self._trials) == self._pairs:
             return "checking the tuned values"
         values = zip(self._space.names[:OPTIONS_IN_THE_STATUS], self._space.values(self._optimiser.best), strict=False)
         return ", ".join(f"{name} {spell(value)}" for name, value in values)
 
     def conclusion(self) -> Conclusion:
+        from .verdict import TuningState, conclude
+
         path = [*self._path, (2 * len(self._trials), self._optimiser.best)]
         return conclude(self.run, TuningState(self._space, self._trials, path, self._check_openings))
 
     def _trial(self, first_id: int) -> Match:
+        from ...ratings.libraries import np
+
         dice = np.random.default_rng([self.tournament.seed, first_id])
         first, second = (self._space.settings(self._space.values(p, dice)) for p in self._optimiser.propose(dice))
         opening = first_id // 2 % self._trial_openings
@@ -99,6 +111,8 @@ class Tuning(Format):
         )
 
     def _catch_up(self) -> None:
+        from .optimiser import Trial
+
         for pair in played_pairs(self.run, after=2 * len(self._trials)):
             if pair.first_id != 2 * len(self._trials) + 1 or len(self._trials) == self._pairs:
                 return

@@ -1,0 +1,81 @@
+"""How long `arena match` takes from the command to its first stored game, less the builds.
+
+python benchmarks/first_game.py
+"""
+
+import os
+import shlex
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+from time import perf_counter, sleep
+
+import psutil
+import yaml
+from harness import ARENA, arena
+
+TRIES = 5
+# The builds that each repeats: a revision is built only the first time.
+CASES = {
+    "bot bot@HEAD --sprt": 1,
+    "bot mcts": 1,
+    "mcts alphabeta": 0,
+    "mcts alphabeta --sprt --size 5": 0,
+    "mcts alphabeta --sprt --game pylos": 0,
+}
+
+
+def seconds_of(command: list[str], folder: Path) -> float:
+    started = perf_counter()
+    subprocess.run(command, cwd=folder, check=True)
+    return perf_counter() - started
+
+
+def has_a_game(run: Path) -> bool:
+    if not (run / "run.sqlite-wal").exists():
+        return False
+    with closing(sqlite3.connect(f"file:{run}/run.sqlite?mode=ro", uri=True)) as database:
+        return bool(database.execute("SELECT count(*) FROM games").fetchone()[0])
+
+
+def to_the_first_game(arguments: str, folder: Path) -> tuple[float, float]:
+    """Seconds on the clock, and of CPU in the main process. At 10 nodes a move, the game itself costs little."""
+    run = Path(tempfile.mkdtemp(dir=folder))
+    command = [*ARENA, "match", *shlex.split(arguments), "--nodes", "10", "--games", "10000", "--out", run]
+    started = perf_counter()
+    with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        while not has_a_game(run):
+            if process.poll() is not None:
+                sys.exit(process.stderr.read().decode())
+            sleep(0.01)
+        measured = perf_counter() - started, sum(process.cpu_times()[:2])
+        process.terminate()
+        process.communicate()
+    return measured
+
+
+def main() -> None:
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, bot = Path(scratch), Path(scratch, "bot")
+        os.environ["XDG_DATA_HOME"] = scratch
+        arena("new", "c", bot)
+        for step in ("init -q", "add .", "-c user.name=a -c user.email=a@example.org commit -qm first"):
+            subprocess.run(["git", *step.split()], cwd=bot, check=True)
+        build = shlex.split(yaml.safe_load((bot / "arena.yaml").read_text())["engines"][0]["build"])
+        one_build = median(seconds_of(build, bot) for _ in range(TRIES))
+        bare = median(seconds_of([sys.executable, "-c", "pass"], folder) for _ in range(TRIES))
+        print(f"One build takes {one_build:.2f} s, and a bare Python {bare:.3f} s. Medians of {TRIES}:")
+        print(f"{'arena match':<36}{'s, less builds':>15}{'bare Pythons':>14}{'own CPU s':>11}")
+        for arguments, builds in CASES.items():
+            seconds, cpu = map(median, zip(*(to_the_first_game(arguments, folder) for _ in range(TRIES)), strict=True))
+            seconds -= builds * one_build
+            print(f"{arguments:<36}{seconds:>15.2f}{seconds / bare:>14.0f}{cpu:>11.2f}")
+
+
+if __name__ == "__main__":
+    main()
