@@ -121,6 +121,14 @@ def test_an_ascii_locale_and_an_empty_run(tmp_path):
     assert "No games have finished" in output
 
 
+def test_a_league_with_no_entries_has_a_table_and_a_page(tmp_path):
+    store_games(tmp_path, [], [], format="league")
+    for form in "table", "markdown":
+        assert "No games have finished" in arena("ratings", tmp_path, "--format", form).stdout
+    arena("report", tmp_path)
+    assert "No game has finished yet" in (tmp_path / "report.html").read_text()
+
+
 @pytest.mark.parametrize("command", ["ratings", "games"])
 def test_a_closed_pipe_is_no_error(league, command):
     with subprocess.Popen([*ARENA, command, league], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

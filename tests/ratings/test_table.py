@@ -112,7 +112,7 @@ def test_a_rerun_of_the_same_games_adds_no_evidence(stored):
         ("ab", [], "No games have finished"),
         ("ab", sweep("a", "b", 1)[:1], "cannot separate a from b"),
         ("ab", sweep("a", "b", 150), "how wide the gap is between a and b"),
-        ("abc", sweep("a", "b", 9), "only the starting guess, for c"),
+        ("abc", sweep("a", "b", 9), "no rank, for c"),
         ("abcd", sweep("a", "b", 9) + sweep("c", "d", 3), "never met, so ratings compare only within each: (a and b)"),
     ],
 )

@@ -14,7 +14,7 @@ def table_cells(ratings: Ratings) -> tuple[list[str], list[list[str]]]:
         spread = "fixed" if standing.name == ratings.anchor else error
         rating = f"{standing.mu:.{decimals}f} {spread:<{width}}" if standing.rank else "unranked"
         rows.append(_row(standing, rating, with_draws))
-    return list(rows[0]), [list(row.values()) for row in rows]
+    return list(rows[0]) if rows else ["#", "Engine"], [list(row.values()) for row in rows]
 
 
 def describe_endings(ratings: Ratings) -> str:

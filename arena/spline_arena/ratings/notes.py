@@ -16,7 +16,7 @@ Crosstable = Mapping[tuple[str, str], Results]
 
 def write_notes(standings: Sequence[Standing], crosstable: Crosstable, duplicates: int) -> list[str]:
     if not crosstable:
-        return ["No games have finished, so the ratings are only the starting guess."]
+        return ["No games have finished, so nobody has a rank yet."]
     played = [standing.name for standing in standings if standing.total.games]
     groups = _groups(played, crosstable)
     notes = [
@@ -31,7 +31,7 @@ def write_notes(standings: Sequence[Standing], crosstable: Crosstable, duplicate
 
 
 def _idle(names: list[str]) -> str | None:
-    return f"No games yet, so no rank and only the starting guess, for {listing(names)}." if names else None
+    return f"No games yet, and so no rank, for {listing(names)}." if names else None
 
 
 def _groups(names: list[str], crosstable: Crosstable) -> list[list[str]]:

@@ -83,7 +83,7 @@ def converged_table(
     anchor: str | None = None,
     conservative: bool = False,
 ) -> Ratings:
-    reference = [anchor] if anchor else lineup.yardsticks(counts.players)
+    reference = [anchor] if anchor else lineup.yardsticks(counts.players) if counts.players else []
     belief = fit.belief().centred_on(reference) if reference else fit.belief()
     return _table(runs, counts, belief, fit, reference[0] if len(reference) == 1 else None, conservative)
 

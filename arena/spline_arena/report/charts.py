@@ -26,7 +26,7 @@ class LineChart:
 
 
 def rating_axis(ratings: Iterable[tuple[float, float]]) -> Axis:
-    return linear_axis(mu + sigmas * sigma for mu, sigma in ratings for sigmas in (-2, 2))
+    return linear_axis([mu + sigmas * sigma for mu, sigma in ratings for sigmas in (-2, 2)] or [0, 50])
 
 
 def history_chart(history: Sequence[tuple[int, Mapping[str, Rating]]], ranking: Sequence[str]) -> LineChart | None:

@@ -55,7 +55,7 @@ def lay_out_versions(entries: Sequence[Entry], even_founders: bool = False) -> V
     uncharted = [version for lineage in lineages if len(lineage.rated) < 2 for version in lineage.versions[::-1]]
     standings = [version.standing for lineage in charted for version in lineage.versions if version.standing]
     older = (version.entrant.name for lineage in lineages for version in lineage.versions if not version.is_current)
-    axis = rating_axis([(standing.mu, standing.sigma) for standing in standings] or [(0, 1)])
+    axis = rating_axis((standing.mu, standing.sigma) for standing in standings)
     return Versions(charted, uncharted, axis, frozenset(older))
 
 
