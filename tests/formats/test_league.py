@@ -68,8 +68,8 @@ def test_newcomers_are_placed_and_then_play_stops(tmp_path):
 def test_so_many_more_games_are_played_and_an_odd_number_leaves_pairs_whole(tmp_path):
     with new_league(tmp_path, ["weak", "middling"]) as run:
         for games, total in (7, 7), (10, 17), (0, 17):
-            play(run, games=games)
-            assert run.count() == total
+            league = play(run, games=games)
+            assert run.count() == league.planned_games() == total
         assert sum(rate([run]).match.pairs) == 8
 
 

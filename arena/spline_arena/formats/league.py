@@ -43,6 +43,7 @@ class League(Format):
         self._games_left = games
         self._deadline = None if seconds is None else monotonic() + seconds
         self._until_placed = games is None and seconds is None
+        self._stored: int | None = None
         self._active: set[str] = set()
         self._matchmaker: Matchmaker | None = None
         self._games_since_fit = self._kinds_of_pair = 0
@@ -72,12 +73,16 @@ class League(Format):
         return [Match(1, first, second, first_id, games, first_opening)]
 
     def planned_games(self) -> int:
+        if self._stored is None:
+            self._stored = self.run.count()  # Too slow, in a large league, to do for every progress update.
         if self._games_left is not None:
-            return self.run.count() + max(self._games_left, 0)
+            return self._stored + max(self._games_left, 0)
         to_place = self._matchmaker.games_to_place() if self._matchmaker else 0
-        return self.run.count() + max(to_place, self._under_way_among_active().total())
+        return self._stored + max(to_place, self._under_way_among_active().total())
 
     def observe(self, games: Sequence[GameRecord]) -> None:
+        if self._stored is not None:
+            self._stored += len(games)
         if self._games_left is not None:
             self._games_left -= len(games)
         if self._matchmaker:
