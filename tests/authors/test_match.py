@@ -11,6 +11,7 @@ import pytest
 
 import spline_arena
 from spline_arena.config import config_of, load_config, read_engine
+from spline_arena.config.lineup import unchanged_folders
 from spline_arena.support.errors import BadInput
 from support.cli import arena, games_of
 from support.data import ROOT
@@ -134,6 +135,16 @@ def test_a_failed_build_is_named_before_any_game(bot):
     error = arena("match", "bot@HEAD", "bot", code=1).stderr
     assert "engine bot: its build failed" in error and "bot.py" in error
     assert not Path("results").exists()
+
+
+def test_a_folder_that_does_not_differ_from_its_revision_is_noticed(bot):
+    def unchanged(*overrides):
+        engines = [read_engine("bot"), read_engine("bot@HEAD")]
+        return list(unchanged_folders(engines, load_config(config_of(engines, {}), overrides)[0].engines))
+
+    assert unchanged() == []
+    commit(bot.parent)
+    assert (unchanged(), unchanged("bot.options.Hash=1")) == ([("bot", "bot@HEAD")], [])
 
 
 def test_names_are_told_apart(bot):

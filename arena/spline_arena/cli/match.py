@@ -65,9 +65,11 @@ def command(
 
     from ..api.jobs import play_tournament
     from ..config import config_of, load_config, read_engine
+    from ..config.lineup import unchanged_folders
     from ..config.overrides import Override
     from ..formats.sprt import Sprt
     from ..terminal.commentary import tell_of_match
+    from ..terminal.console import warn
     from .watching import Requirements, watching_a_run
 
     if sprt and len(typed) > 2:
@@ -87,5 +89,7 @@ def command(
     requirements = Requirements(verdict, most_forfeits)
     requirements.refuse_the_impossible(tournament, remedy="add --sprt")
     tell_of_match(tournament, {engine.spec.name: engine.commit for engine in engines if engine.commit})
+    for folder, revision in unchanged_folders(engines, tournament.engines):
+        warn(f"{folder} does not differ from {revision}; if you have committed the change, compare with {revision}~")
     with watching_a_run(output_format, requirements) as listener:
         play_tournament(tournament, openings, out, log, cluster, listener)

@@ -19,16 +19,24 @@ def command(language_name: str, folder: Path) -> None:
     Example:
       arena new c bot && arena run bot/arena.yaml
     """
+    from ..engines.revisions import is_in_a_repository
+    from ..model.tournament import BUILTIN_ENGINES
     from ..starters.project import CONFIG, IGNORE_FILE, ignored_patterns, write_starter
     from ..support.text import printable
     from ..terminal.console import warn
 
     language = LANGUAGES[language_name]
     written = write_starter(language_name, folder)
+    # A bundled engine's name would mean that engine, and one that starts with a dash an option.
+    is_ambiguous = str(folder).lower() in BUILTIN_ENGINES or str(folder).startswith("-")
+    engine = shlex.quote(f"./{folder}" if is_ambiguous else str(folder))
+    start = "" if is_in_a_repository(folder) else "git init && "
     lines = [
         f"Wrote a {language.title} engine in {folder}: {', '.join(written)}",
-        f"  Rate it:     arena run {shlex.quote(str(folder / CONFIG))}",
-        f"  Improve it:  evaluate in {folder / language.source}",
+        f"  Rate it:       arena run {shlex.quote(str(folder / CONFIG))}",
+        f"  Commit it:     (cd {engine} && {start}git add . && git commit -m first)",
+        f"  Improve it:    evaluate in {folder / language.source}",
+        f"  Is it better?  arena match {engine} {engine}@HEAD --sprt",
     ]
     click.echo("\n".join(map(printable, lines)))
     if IGNORE_FILE not in written:

@@ -1,9 +1,11 @@
 """The config that a few ENGINEs stand for."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from itertools import count
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import count, permutations
 
+from ..model.tournament import EngineSpec
 from ..support.text import printable, shorten
 from .document import Document
 from .fields import LONGEST_NAME
@@ -37,3 +39,15 @@ def distinct_names(engines: Sequence[NamedEngine]) -> list[str]:
             name = next(other for other in numbered if other not in names and other not in uses)
         names.append(name)
     return names
+
+
+def unchanged_folders(engines: Sequence[NamedEngine], specs: Sequence[EngineSpec]) -> Iterator[tuple[str, str]]:
+    """The names of a folder and of a revision of it that are the same program, set up in the same way."""
+    for (folder, ours), (revision, theirs) in permutations(zip(engines, specs, strict=True), 2):
+        is_its_revision = revision.commit and not folder.commit and folder.folder_name == revision.folder_name
+        if (
+            is_its_revision
+            and replace(ours, name=theirs.name, base=theirs.base) == theirs
+            and folder.revision() == revision.commit
+        ):
+            yield ours.name, theirs.name

@@ -59,6 +59,10 @@ def check_out(folder: Path, revision: str, place: Path | None = None) -> Checkou
     return Checkout(copy / inside, commit[:SHORT_COMMIT])
 
 
+def is_in_a_repository(folder: Path) -> bool:
+    return any((place / ".git").exists() for place in (folder.resolve(), *folder.resolve().parents))
+
+
 def present_revision(folder: Path) -> str | None:
     """The commit that the folder is at, with `-dirty` if it differs from it. None if git holds none of it."""
     try:

@@ -1,4 +1,5 @@
 # The first engine plays each of the others: arena run arena.yaml
+# Other commands take this folder as that engine, with the size and the limit: arena match . .@HEAD --sprt
 name: $name
 format: gauntlet
 size: 4                   # 3 to 6; remove perfect for a board that it cannot solve
