@@ -11,6 +11,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from ..model.records import GameRecord, Match
+from ..ratings.results import Placement
 from ..store import RunEditor, RunReader
 from ..store.tallies import active_names, keep_totals, planned_pairs
 from ..support.text import plural
@@ -19,7 +20,6 @@ from .base import Format
 # Every run loads this module, and should not wait for the numpy that these bring.
 if TYPE_CHECKING:
     from ..ratings.matchmaker import Matchmaker, Pairing
-    from ..ratings.placement import Placement
 
 FEWEST_GAMES_BETWEEN_FITS = 32
 # A fit's cost grows with the kinds of pair in the evidence, so fitting takes a steady share of the time.

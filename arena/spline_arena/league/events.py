@@ -1,16 +1,11 @@
 """What a league's jobs tell their listener, beside the events of any run."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ..model.entrant import Entrant
 from ..model.events import Event
-
-if TYPE_CHECKING:
-    from ..ratings.placement import Placement
+from ..ratings.results import Placement
 
 
 @dataclass(frozen=True)

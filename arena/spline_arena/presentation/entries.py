@@ -1,17 +1,13 @@
 """A league's entries, as its list, its page and its marks show them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..model.entrant import Entrant
 from ..ratings import Ratings, Standing
+from ..ratings.results import Placement
 from ..support.text import plural
 from .figures import chance
-
-if TYPE_CHECKING:
-    from ..ratings.placement import Placement
 
 MOST_NAMES_LISTED = 8
 

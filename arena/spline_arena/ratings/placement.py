@@ -1,13 +1,13 @@
 """When a newcomer to a league has played enough, and where it then stands."""
 
 from collections.abc import Collection
-from typing import NamedTuple
 
 from ..store import RunReader
 from .converged import Fit
 from .libraries import Flags, Floats, np
 from .lineup import Lineup
 from .pair_model import NOISE
+from .results import Placement
 from .table import converged_table
 from .tally import tally
 
@@ -16,20 +16,6 @@ PLACED_SIGMA = 0.6
 INFORMATION_TO_PLACE: float = (NOISE / PLACED_SIGMA) ** 2
 MOST_GAMES_TO_PLACE = 400
 """For an entry that wins every game, or loses or splits them all, and so would never reach that σ."""
-
-
-class Placement(NamedTuple):
-    """`rank` is among the `ranked` entries that have games, retired ones too. `previous` is its last version before."""
-
-    name: str
-    rank: int
-    ranked: int
-    mu: float
-    sigma: float
-    games: int
-    placed: bool
-    previous: str | None
-    better_than_previous: float | None
 
 
 def is_unplaced(own_information: Floats, games: Floats) -> Flags:

@@ -80,3 +80,20 @@ class Ratings:
     @property
     def white(self) -> Results:
         return sum((standing.as_white for standing in self.standings), Results())
+
+
+class Placement(NamedTuple):
+    """Where a league's newcomer stands.
+
+    `rank` is among the `ranked` entries that have games, retired ones too. `previous` is its last version before.
+    """
+
+    name: str
+    rank: int
+    ranked: int
+    mu: float
+    sigma: float
+    games: int
+    placed: bool
+    previous: str | None
+    better_than_previous: float | None

@@ -13,7 +13,7 @@ from ..model.entrant import Entrant
 from ..model.events import Event
 from ..model.tournament import Tournament
 from ..presentation.entries import Entry, describe_placement
-from ..ratings.placement import Placement
+from ..ratings.results import Placement
 from ..running.events import PlayEnded
 from ..support.text import plural, printable, shorten
 from .commentary import Commentary
