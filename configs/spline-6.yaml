@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=schema.json
-# 6x6 Spline, which is unsolved, on openings mined by play.
+# 6x6 Spline, which is unsolved, from late positions in which White's win is hard to find.
 size: 6
 games: 40
 engines:

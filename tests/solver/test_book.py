@@ -6,6 +6,7 @@ import pytest
 from spline_arena.books import mining
 from spline_arena.books.book_file import Book
 from spline_arena.books.candidates import LostGames, RandomPositions, is_quiet
+from spline_arena.books.choice import find_source, read_source
 from spline_arena.books.players import Player
 from spline_arena.books.recipes import Duel, Recipe, Trap, recipe_for
 from spline_arena.model.tournament import Limit
@@ -48,6 +49,15 @@ def test_a_bundled_book_follows_its_recipe(name, size, count):
 def test_the_side_to_move_has_a_win_in_a_solved_book(size, step):
     game = get_game("spline", size)
     assert all_won(game, Book(bundled(game), game)[::step])
+
+
+def test_the_6x6_book_holds_distinct_late_wins_for_white_and_the_other_keeps_its_name(tmp_path):
+    game = get_game("spline", 6)
+    openings = list(Book(bundled(game), game))
+    assert len({up_to_symmetry(game.start().after(moves)) for moves in openings}) == len(openings) > 100
+    assert all(len(moves) >= recipe_for(game).candidates.earliest_ply and len(moves) % 2 == 0 for moves in openings)
+    assert all_won(game, [moves for moves in openings if len(moves) >= 58])
+    assert len(read_source(find_source("spline-6-by-play", game, tmp_path), game)) == 200
 
 
 def test_only_turns_and_reflections_share_a_key():
