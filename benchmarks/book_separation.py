@@ -1,9 +1,9 @@
 """How well each kind of opening tells a stronger engine from a weaker one.
 
-    python benchmarks/book_separation.py [BOARD...] [--games N] [--openings SETTING...] [--strong]
+    python benchmarks/book_separation.py [BOARD...] [--games N] [--seed N] [--openings SETTING...] [--strong]
 
 Prints a Markdown table. Each cell is the stronger engine's score with two standard errors, taken over colour-swapped
-pairs, and then White's score. No pairing or seed is one that a book was mined with.
+pairs, and then White's score. No pairing is one that a book was mined with.
 """
 
 import argparse
@@ -19,7 +19,6 @@ from harness import BASELINE, arena, played
 Entrant = dict[str, Any]
 
 BOOKS = Path(__file__).resolve().parents[1] / "configs" / "books"
-SEED = 1001
 
 
 def mcts(playouts: int) -> Entrant:
@@ -54,9 +53,9 @@ PAIRS = {
 }
 
 
-def play(board: str, engines: tuple[Entrant, Entrant], openings: str, games: int) -> list[dict[str, Any]]:
+def play(board: str, engines: tuple[Entrant, Entrant], openings: str, games: int, seed: int) -> list[dict[str, Any]]:
     game, size = board.rsplit("-", 1)
-    settings = {"game": game, "size": int(size), "games": games, "openings": yaml.safe_load(openings), "seed": SEED}
+    settings = {"game": game, "size": int(size), "games": games, "openings": yaml.safe_load(openings), "seed": seed}
     with played(engines=engines, **settings) as run:
         return [json.loads(line) for line in arena("games", run, "--format", "jsonl").splitlines()]
 
@@ -75,6 +74,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("boards", nargs="*", metavar="BOARD", help=f"any of {', '.join(PAIRS)}; all by default")
     parser.add_argument("--games", type=int, default=200, help="for each figure")
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--openings", nargs="+", help="as a config has them; by default any hard book, random and none")
     parser.add_argument("--strong", action="store_true", help="only alphabeta at 4,000, 20,000 and 100,000 nodes")
     arguments = parser.parse_args()
@@ -87,7 +87,9 @@ def main() -> None:
         for pair in STRONG_PAIRS if arguments.strong else PAIRS[board]:
             names = [engine["name"] for engine in pair]
             cells = [
-                scores(names[0], play(board, pair, kind, arguments.games)) if has_book or kind != "hard" else ""
+                scores(names[0], play(board, pair, kind, arguments.games, arguments.seed))
+                if has_book or kind != "hard"
+                else ""
                 for kind in kinds
             ]
             print(f"| {' | '.join([board, *names, *cells])} |", flush=True)

@@ -7,6 +7,7 @@ from spline_arena.model.variation import Variation
 from spline_arena.solving.analysis import Analyst
 from spline_arena.solving.budget import choose_hash_mb, default_time_ms
 from spline_arena.solving.solver import SolverClient
+from spline_arena.support.errors import ArenaError
 from spline_arena.terminal import progress
 from spline_rules import get_game
 from support.cli import arena
@@ -109,6 +110,11 @@ def test_a_finished_game():
 )
 def test_a_bad_call_names_its_cause(arguments, message):
     assert message in arena("analyse", *arguments, code=2).stderr
+
+
+def test_an_engines_hash_option_takes_a_unit_too():
+    with SolverClient(get_game()) as solver, pytest.raises(ArenaError, match=r"Hash must be at most .* not 943718400"):
+        solver.client.configure({"hash": "900 TB"})
 
 
 def test_only_an_answer_that_is_sure_to_come_has_no_time_limit():

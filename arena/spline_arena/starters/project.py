@@ -53,7 +53,6 @@ def _contents(language_name: str, engine_name: str) -> dict[str, str]:
         "language": language.title,
         "source": language.source,
         "launch": _launch_settings(language),
-        "commands": _readme_commands(language),
     }
     shared = {name: Template((templates / name).read_text("utf-8")) for name in (CONFIG, "README.md")}
     return {
@@ -66,14 +65,3 @@ def _contents(language_name: str, engine_name: str) -> dict[str, str]:
 def _launch_settings(language: Language) -> str:
     command = f'"{language.command}"' if PYTHON in language.command else language.command
     return f"    command: {command}" + (f"\n    build: {language.build}" if language.build else "")
-
-
-def _readme_commands(language: Language) -> str:
-    command = language.command.replace(PYTHON, f"'{PYTHON}'")
-    jobs = {
-        f"arena run {CONFIG}": "build it and rate it" if language.build else "rate it",
-        f"arena check -- {command}": "test it against the protocol and the rules",
-        f"arena play -- {command}": "play against it",
-    }
-    width = max(map(len, jobs))
-    return "\n".join(f"{line:{width}}  # {job}" for line, job in jobs.items())
