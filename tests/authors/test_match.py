@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,9 +11,12 @@ from pathlib import Path
 import pytest
 
 import spline_arena
+from spline_arena.api.jobs import play_tournament
 from spline_arena.config import config_of, load_config, read_engine
 from spline_arena.config.lineup import unchanged_folders
-from spline_arena.support.errors import BadInput
+from spline_arena.model.events import ignore
+from spline_arena.starters.project import write_starter
+from spline_arena.support.errors import ArenaError, BadInput
 from support.cli import arena, games_of
 from support.data import ROOT
 
@@ -81,6 +85,30 @@ def test_a_folder_plays_its_last_commit_and_the_run_can_be_lengthened_later(bot,
     assert len(set(openings)) == 70 and {opening.count(" ") for opening in openings} == {2}
     again, replayed = load_config(run / "config.yaml")
     assert (again.games, list(map(" ".join, replayed))) == (140, openings)
+
+
+def test_the_working_tree_never_stands_in_for_a_checkout_that_is_gone(bot, tmp_path):
+    commit(bot.parent)
+    engines = [read_engine(typed) for typed in ("bot@HEAD", "random")]
+    tournament, openings = load_config(config_of(engines, {"games": 2}))
+    run = play_tournament(tournament, openings, Path("results"), False, None, ignore)
+    shutil.rmtree(tmp_path / "data")
+    with pytest.raises(ArenaError, match=f"is gone; to make it again: arena check FOLDER@{engines[0].commit}"):
+        spline_arena.resume(run, games=4, force=True)
+    spline_arena.connect(f"bot@{engines[0].commit}").close()
+    assert spline_arena.resume(run, games=4).ratings().games == 4
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+def test_a_compiled_engine_s_source_can_be_edited_while_it_plays(tmp_path):
+    write_starter("c", tmp_path)
+
+    def edit(game):
+        (tmp_path / "bot.c").write_text(f"half an idea, after game {game.id}")
+
+    own = {"command": "./bot", "build": "cc bot.c -o bot -lm", "dir": tmp_path}
+    config = {"engines": [own, {"builtin": "random"}], "limit": {"nodes": 9}, "games": 400, "openings": "random"}
+    assert spline_arena.play(config, out=tmp_path / "run", on_game=edit).ratings().games == 400
 
 
 def test_check_and_suite_take_a_folder_and_its_board(bot):

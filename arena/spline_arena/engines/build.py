@@ -31,7 +31,7 @@ MOST_BYTES_BUILT = 2 << 30
 def build(spec: EngineSpec, timeouts: Timeouts) -> None:
     """In the sandbox, if the spec says so. Raises EngineRefused, with the end of what the build printed."""
     if (folder := build_folder(spec)) is None:
-        if checkout := kept_checkout_of(working_folder(spec)):
+        if checkout := kept_checkout_of(Path(spec.base)):
             _build_once(spec, timeouts, checkout)
         else:
             _run(spec, timeouts)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from ..model.tournament import PYTHON, EngineSpec
 from ..support.errors import ArenaError
+from .revisions import kept_checkout_of
 
 BUILDS_FOLDER = ".arena-builds"
 
@@ -113,6 +114,8 @@ def hints_for(spec: EngineSpec, last_words: str) -> list[str]:
         hints.append(
             "in the sandbox it sees only the files that its entry names; list others in files, or give it a dir"
         )
+    if kept_checkout_of(Path(spec.base)) and _NOT_FOUND.search(last_words):
+        hints.append("a revision has only the files that were committed; git status shows any that never were")
     return hints
 
 

@@ -12,6 +12,7 @@ from ..support.text import printable
 
 SHORT_COMMIT = 12
 SUBMODULE_MODE = "160000"
+_KEPT_IN = ("spline-arena", "revisions")
 # A git hook is run with these set, and they would turn every call towards the hook's own repository.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
 
@@ -28,13 +29,12 @@ class GitFailed(ArenaError):
 def revisions_folder() -> Path:
     """Not a cache, which may be emptied at any time: a run needs its engines for as long as it may be resumed."""
     data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
-    return Path(os.path.abspath(data), "spline-arena", "revisions")
+    return Path(os.path.abspath(data), *_KEPT_IN)
 
 
 def kept_checkout_of(folder: Path) -> Path | None:
     """The folder of the commit that this one is a part of, if it is among the kept revisions."""
-    kept = revisions_folder()
-    return kept / folder.relative_to(kept).parts[0] if kept in folder.parents else None
+    return next((place for place in folder.parents if place.parent.parts[-2:] == _KEPT_IN), None)
 
 
 def check_out(folder: Path, revision: str, place: Path | None = None) -> Checkout:

@@ -6,8 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..engines.files import digest_of
+from ..engines.revisions import kept_checkout_of
 from ..model.tournament import EngineSpec
 from ..store import RunWriter
+from ..support.errors import ArenaError
 
 
 def follow_a_move(run: RunWriter) -> None:
@@ -19,6 +21,14 @@ def follow_a_move(run: RunWriter) -> None:
 
 def _find_base(spec: EngineSpec, fingerprint: Mapping[str, str], run_folder: Path) -> str:
     """The first place that has its files as they were. Failing that, one with any of them, to say what changed."""
+    if checkout := kept_checkout_of(Path(spec.base)):
+        # What lies near the run is the working tree, which must never stand in for a revision.
+        if not os.path.isdir(spec.base):
+            raise ArenaError(
+                f"engine {spec.name}: its checkout {spec.base} is gone; "
+                f"to make it again: arena check FOLDER@{checkout.name}"
+            )
+        return spec.base
     files = {} if spec.is_bundled else {name: digest for name, digest in fingerprint.items() if not os.path.isabs(name)}
     if any(Path(spec.base, name).is_file() for name in files):
         return spec.base  # It has not moved, whatever else has happened to it.

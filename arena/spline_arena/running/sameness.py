@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..engines.files import changed_files, digest_of, fingerprint, stamp_of
-from ..engines.launch import build_folder
+from ..engines.launch import build_folder, locate
 from ..model.events import Listener, Warned
 from ..model.records import GameRecord
 from ..model.tournament import EngineSpec, Tournament
@@ -19,6 +19,7 @@ from ..support.text import plural
 Fingerprints = Mapping[str, Mapping[str, str]]
 
 CODE_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".sh", ".class", ".jar", ".so", ".dll", ".wasm")
+COMPILED_SUFFIXES = (".c", ".h", ".cc", ".cpp", ".hpp", ".rs", ".java", ".go", ".zig")
 RECORD_SUFFIXES = (".log", ".out", ".txt", ".csv", ".jsonl", ".pgn")
 OUTPUTS_HINT = "If the engine itself writes such a file, list it under outputs: in the engine's entry."
 
@@ -105,11 +106,26 @@ class ProgramWatch:
 
 def _watched(spec: EngineSpec, digests: Mapping[str, str], prepared_from: int) -> list[_WatchedFile]:
     files = []
-    for name, digest in digests.items():
+    for name, digest in _in_play(spec, digests).items():
         path = os.path.normpath(os.path.join(spec.base, name))
         _, size, modified, _ = stamp_of(path) or (0, 0, 0, 0)
         files.append(_WatchedFile(name, path, digest, size, prepared_from <= modified <= time.time_ns()))
     return files
+
+
+def _in_play(spec: EngineSpec, digests: Mapping[str, str]) -> Mapping[str, str]:
+    """Less the sources of a compiled program that is itself among them, so that its author can edit as it plays."""
+    program = locate(spec, spec.command[0]) if os.sep in spec.command[0] else None
+    is_compiled = (program and _is_machine_code(program)) or any(name.endswith(".class") for name in digests)
+    if not spec.build or not is_compiled:
+        return digests
+    return {name: digest for name, digest in digests.items() if not name.endswith(COMPILED_SUFFIXES)}
+
+
+def _is_machine_code(program: Path) -> bool:
+    """A script may compile the sources each time that it starts."""
+    with program.open("rb") as file:
+        return file.read(2) != b"#!"
 
 
 def _differs(file: _WatchedFile) -> bool:
