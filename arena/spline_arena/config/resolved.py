@@ -1,6 +1,7 @@
 """A tournament written back as a config, with every default spelled out."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
@@ -20,7 +21,7 @@ def resolved_config(tournament: Tournament, book: str) -> str:
         "size": tournament.size,
         "format": tournament.format,
         "games": tournament.games,
-        **{key: asdict(tournament)[key] for key in FORMATS[tournament.format].own_keys},
+        **{key: asdict(tournament, dict_factory=_given).get(key) for key in FORMATS[tournament.format].own_keys},
         "openings": book,
         "concurrency": tournament.concurrency,
         "cores": tournament.cores,
@@ -31,8 +32,12 @@ def resolved_config(tournament: Tournament, book: str) -> str:
         "timeouts": _with_units(asdict(tournament.timeouts)),
         "engines": [_engine(engine) for engine in tournament.engines[: FORMATS[tournament.format].exact_engines]],
     }
-    given = {key: value for key, value in settings.items() if value is not None}
+    given = _given(settings.items())
     return HEADING + yaml.safe_dump(given, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
+
+
+def _given(settings: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    return {key: value for key, value in settings if value is not None}
 
 
 def _engine(spec: EngineSpec) -> dict[str, Any]:

@@ -29,9 +29,11 @@ def read_tuned_options(value: Any) -> tuple[TunedOption, ...]:
 
 
 def _range(name: str, settings: Any) -> dict[str, Any]:
-    if not isinstance(settings, dict | None):
+    if settings in (None, "null", "~"):
+        return {}
+    if not isinstance(settings, dict):
         raise ValueError(f"write {shorten(name, 40)}: {{min: 0, max: 10, start: 5}}, with any of the three")
-    return settings or {}
+    return settings
 
 
 def _line(line: str) -> dict[str, Any]:

@@ -1,0 +1,156 @@
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+import spline_arena
+from spline_arena.config import load_config
+from spline_arena.store import RunReader
+from spline_arena.support.errors import BadInput
+from support.cli import arena, games_of, write_config
+from support.processes import Family, stored_count, stored_games, wait_until
+
+DIAL = {"command": ["{python}", str(Path(__file__).with_name("dial.py"))]}
+QUICK = {"limit": {"nodes": 1}, "openings": "random", "size": 3, "concurrency": 1, "engines": [DIAL]}
+
+
+def as_json(*arguments, **settings):
+    return json.loads(arena(*arguments, "--format", "json", **settings).stdout)
+
+
+@pytest.fixture(scope="module")
+def tuning(tmp_path_factory):
+    """A tuning that was killed part of the way through, and resumed."""
+    folder = tmp_path_factory.mktemp("tuning")
+    engine = {**DIAL, "options": {"Style": "wild"}, "env": {"DIAL_STARTS": "starts"}, "outputs": ["starts"]}
+    tune = {"Aim": None, "Care": {"max": 0.6, "start": 0.2}, "Idle": {}}
+    config = write_config(folder, **QUICK | {"engines": [engine]}, tune=tune, games=1000, check=200)
+    with Family().arena("tune", config, "--out", folder / "run"):
+        wait_until(lambda: stored_count(folder / "run") > 100)
+    before = stored_games(folder / "run")
+    assert "No verdict yet" in arena("ratings", folder / "run").stdout
+    return folder / "run", before, as_json("resume", folder / "run")
+
+
+def test_it_finds_the_optimum_and_proves_it(tuning):
+    run, _, result = tuning
+    assert 55 <= result["options"]["Aim"] <= 85
+    assert [type(value) for value in result["options"].values()] == [int, float, int]
+    assert (result["check"]["games"], result["finished"]) == (200, True)
+    assert 0 < result["check"]["elo_low"] < result["check"]["elo"]
+    assert (result["tuning"]["no_effect"], result["tuning"]["at_bound"]) == (["Idle"], ["Care"])
+    assert spline_arena.open_run(run).ratings().check.games == 200
+
+
+def test_a_kill_loses_no_game_and_engines_are_not_restarted_between_pairs(tuning):
+    run, before, _ = tuning
+    games = stored_games(run)
+    assert [game.id for game in games] == list(range(1, 1201))
+    assert all(game == games[game.id - 1] for game in before)
+    assert len((run.parent / "starts").read_text().split()) <= 8
+
+
+def test_the_check_has_the_tuned_values_and_openings_of_its_own(tuning):
+    run, _, result = tuning
+    openings = [tuple(game["moves"][: game["opening_plies"]]) for game in games_of(run)]
+    assert not set(openings[:1000]) & set(openings[1000:])
+    with RunReader.open(run) as stored:
+        *_, check = stored.matches()
+    assert {name: float(value) for name, value in check.first_options} == result["options"]
+    assert dict(check.second_options) == {"Aim": "15", "Care": "0.2", "Idle": "5"}
+
+
+def test_the_text_has_a_line_to_paste_and_the_page_a_chart_for_each_option(tuning):
+    run, _, result = tuning
+    text = arena("ratings", run).stdout
+    [line] = re.findall(r"^options: .*", text, re.MULTILINE)
+    assert yaml.safe_load(line)["options"] == {"Style": "wild", **result["options"]}
+    for words in (
+        "The tuned values beat the starting ones",
+        "Idle made no difference",
+        "Care ended at a bound",
+    ):
+        assert words in " ".join(text.split())
+    charts = re.findall(r'aria-label="(\w+) against the number of games"', (run / "report.html").read_text())
+    assert charts == ["Aim", "Care", "Idle"]
+    again, _ = load_config(run / "config.yaml")
+    assert ([option.name for option in again.tune], again.check) == (charts, 200)
+
+
+def test_an_engine_is_tuned_with_no_config_and_no_gain_is_said_plainly(tmp_path):
+    settings = ["games=20", "check=10", "size=3", "limit.nodes=1"]
+    call = "tune", shlex.join(DIAL["command"]), "idle", *(word for each in settings for word in ("--set", each))
+    done = arena(*call, cwd=tmp_path)
+    assert "No gain was shown" in done.stdout
+    assert re.search(r"^options: \{Idle: \d+\}$", done.stdout, re.MULTILINE)
+
+
+def test_openbench_s_lines_are_followed_and_crashing_values_are_named(tmp_path):
+    lines = "Fragile, int, 4, 0, 10, 1, 0.002\nText, float, 0.5, 0, 1, 0.01, 0.002\n"
+    result = as_json("tune", write_config(tmp_path, **QUICK, tune=lines, games=16, check=2), "--out", tmp_path / "run")
+    [crashes] = result["tuning"]["forfeits"]
+    assert re.search(r"crashed in \d+ games, always with Fragile (5|from 5 to 6)\. The first was game \d", crashes)
+    with RunReader.open(tmp_path / "run") as run:
+        trial = next(run.matches())
+    sides = sorted(float(dict(side)["Text"]) for side in (trial.first_options, trial.second_options))
+    assert sides == pytest.approx([0.5 - 0.01 * 8**0.101, 0.5 + 0.01 * 8**0.101], abs=1e-4)
+
+
+def test_a_value_that_kills_the_engine_as_it_is_set_loses_its_game(tmp_path):
+    declares = "echo option name Depth type spin default 1 min 1 max 2; echo ugiok"
+    cases = f"ugi) {declares};; isready) echo readyok;; *'Depth value 2') exit 9;; go*) echo bestmove 9z9;;"
+    engine = {"command": ["sh", "-c", f"while read -r line; do case $line in {cases} esac; done"]}
+    config = write_config(tmp_path, openings="none", engines=[engine], tune=["Depth"], games=20, check=2)
+    assert "always with Depth 2." in " ".join(as_json("tune", config, cwd=tmp_path)["tuning"]["forfeits"])
+
+
+def test_options_that_cannot_be_tuned_are_all_named_before_any_game(tmp_path):
+    tune = {"Aym": {}, "Style": {}, "Aim": {"max": 200}, "Idle": {"min": 6}, "Text": {}, "Fragile": {"start": 0.5}}
+    refused = arena("tune", write_config(tmp_path, **QUICK, tune=tune), cwd=tmp_path, code=2).stderr
+    for cause in (
+        "Aym: the engine has no such option; did you mean 'Aim'?",
+        "Style: it is a combo",
+        "Aim: 200 is outside the engine's own range, from 0 to 100",
+        "Idle: it starts at 5, outside its range of 6 to 10",
+        "Text: the engine declares no range",
+        "Fragile: it takes whole numbers only",
+    ):
+        assert cause in refused
+    assert not (tmp_path / "results").exists()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"tune": ["A", "a"]}, "listed twice"),
+        ({"tune": "A, int, 1, 0, 2"}, "neither one name nor OpenBench's"),
+        ({"tune": ["A, int, 1, 0, 2, 1, 0.002", "B"]}, "for every option, or for none"),
+        ({"tune": {"A": {"mni": 1}}}, "did you mean 'min'"),
+        ({"tune": ["A"], "engines": [DIAL, {"builtin": "mcts"}]}, "exactly 1, not 2"),
+    ],
+)
+def test_a_bad_list_of_options_is_explained(change, message):
+    with pytest.raises(BadInput, match=message):
+        load_config(QUICK | change)
+
+
+WORDS = st.sampled_from(["A", "min", "name", "type", "int", "1", "", "A, int, 1, 0, 2, 1, 1", ",,,,,,"])
+
+
+@given(
+    st.recursive(
+        st.none() | WORDS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=3)
+    )
+)
+def test_any_value_of_tune_is_read_or_refused(value):
+    try:
+        tournament, _ = load_config(QUICK | {"tune": value, "openings": "none"})
+    except BadInput as error:
+        assert "tune" in str(error)
+    else:
+        assert tournament.names == ["tuned", "start"]
