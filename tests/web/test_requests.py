@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 import signal
 import socket
 import sys
@@ -12,7 +13,7 @@ import pytest
 
 from spline_arena.model.records import Fault
 from spline_arena.web.access import Access
-from support.cli import arena, games_of
+from support.cli import arena, games_of, write_config
 from support.processes import BOT, wait_until
 from support.runs import HOSTILE_NAMES, made_up_game, simulate_run, store_games
 from support.server import serving
@@ -105,6 +106,24 @@ def test_a_public_server_tells_no_secret_and_starts_no_engine(tmp_path):
         assert "SECRET" not in server.ask("/runs/broken").text
         assert server.ask("/runs/cup/games/1").json["game"]["fault"] == "b crashed"
         assert [server.ask(f"/board/{question}", {}).status for question in ("reply", "hint", "analysis")] == [403] * 3
+
+
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="bwrap is not on PATH")
+def test_a_public_server_that_is_asked_to_plays_a_leagues_entry_in_its_sandbox(tmp_path):
+    entry, league, marker = tmp_path / "bot", tmp_path / "class", tmp_path / "marker"
+    entry.mkdir()
+    shutil.copy(BOT, entry)
+    outside_it_fails = f'test ! -e {marker} && exec "$0" -IS bot.py plain'
+    write_config(entry, engines=[{"command": ["sh", "-c", outside_it_fails, "{python}"]}])
+    arena("league", "init", league, write_config(tmp_path, engines=[], sandbox=True))
+    arena("league", "add", league, entry, "--note", "Faster. See /SECRET/notes.")
+    marker.touch()
+    with serving(league, "--public", "--allow-engines") as server:
+        assert 'value="class/bot-v1"' in server.ask("/play").text
+        assert "move" in server.ask("/board/reply", {"opponent": "class/bot-v1"}).json
+        assert server.ask("/board/reply", {"opponent": "class/bot-v1", "size": 5}).status == 404
+        page = server.ask("/runs/class").text
+        assert ("Faster." in page, "SECRET" in page) == (True, False)
 
 
 def test_engines_are_capped_and_end_when_their_reader_leaves_or_the_server_stops(tmp_path):

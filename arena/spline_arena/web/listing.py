@@ -54,6 +54,6 @@ def _row(summary: dict[str, Any]) -> dict[str, Any]:
     row = {**summary, "path": path_of(summary["name"])}
     if "error" not in row:
         row["started"] = datetime.fromisoformat(row["started"])
-        row["kind"] = FORMATS[row["format"]].title
+        row["kind"] = FORMATS[row["format"]]
         row["rules"] = get_game(row["game"], row["size"])
     return row

@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -29,6 +30,8 @@ MOST_CONNECTIONS = 900
 LARGEST_HEAD = 16 * 1024
 READING_THREADS = 8
 GRACE_SECONDS = 3
+# An answer takes the interpreter's lock many times, and by default waits 5 ms for it each time while a run is rated.
+SWITCH_SECONDS = 0.0005
 
 
 def make_app(site: Site) -> ASGIApp:
@@ -65,6 +68,7 @@ def serve(site: Site, host: str, port: int, on_listening: Callable[[list[str]], 
         h11_max_incomplete_event_size=LARGEST_HEAD,
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
+    sys.setswitchinterval(SWITCH_SECONDS)
     with closing(_listen(host, port)) as listener, one_guardian():
         on_listening(_urls(host, listener.getsockname()[1]))
         asyncio.run(_Server(config, site).serve([listener]))
