@@ -9,8 +9,10 @@ import sys
 import pytest
 
 import spline_arena
+from spline_arena.league.membership import retire
 from support.cli import arena, games_of, write_config
 from support.cluster import Cluster
+from support.leagues import add, new_league, statuses, submission
 from support.processes import BOT, Family, bot, stored_count, stored_games, untimed, wait_until, wrapped_stubborn_bot
 
 QUICK = {"limit": {"nodes": 1}, "openings": "random"}
@@ -53,6 +55,30 @@ def test_an_sprt_stops_by_itself(cluster, tmp_path):
     assert json.loads(arena("ratings", tmp_path / "run", "--format", "json").stdout)["sprt"]["verdict"] == "H1"
     assert stored_count(tmp_path / "run") < 3000
     wait_until(lambda: not engines_of(cluster), 10)
+
+
+def test_a_league_s_entries_join_and_leave_while_the_cluster_plays(cluster, tmp_path):
+    league, flag = new_league(tmp_path / "league"), tmp_path / "flag"
+    add(league, submission(tmp_path / "a"), submission(tmp_path / "b"))
+    fussy = submission(tmp_path / "fussy", files={"data/x": ""}, build=["sh", "-c", 'test -z "$UNFIT" -a -e data/x'])
+    add(league, submission(tmp_path / "gone", "fails-if", flag))
+    flag.touch()
+
+    def workers_of(name):
+        return [game.worker for game in stored_games(league) if name in (game.white, game.black)]
+
+    with Family().arena("league", "play", league, "--time", "10m", "--cluster", cluster.address) as playing:
+        wait_until(lambda: stored_count(league) and statuses(league)["gone-v1"] == "disqualified")
+        add(league, fussy)
+        wait_until(lambda: len(workers_of("fussy-v1")) > 10)
+        retire(league, "a")
+        as_retired, by_then = len(workers_of("a-v1")), stored_count(league)
+        wait_until(lambda: stored_count(league) > by_then + 20)
+        playing.send_signal(signal.SIGINT)
+        playing.communicate()
+    assert set(workers_of("fussy-v1")) == {"north"}
+    assert len(workers_of("a-v1")) == as_retired
+    assert statuses(league) == {"a-v1": "retired", "b-v1": "active", "gone-v1": "disqualified", "fussy-v1": "active"}
 
 
 def test_named_files_are_sent_once_and_built_on_the_worker(cluster, tmp_path):

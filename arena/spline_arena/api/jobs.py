@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..books.book_file import format_book
+from ..formats import FORMATS
 from ..model.events import Event, Listener, Warned
 from ..model.records import Opening
 from ..model.tournament import Tournament
@@ -13,6 +14,7 @@ from ..presentation.overview import Overview, overview_of
 from ..running.events import ConfigFound, PlayBegan, PlayEnded, ReportWritten
 from ..store import RunReader
 from ..store.schema import REPORT
+from ..support.errors import BadInput
 from ..support.text_file import replace_text
 
 if TYPE_CHECKING:
@@ -43,12 +45,21 @@ def play_tournament(
     """Play a new run, write its report, and return its folder."""
     from ..running.setup import start_run
 
+    if not FORMATS[tournament.format].has_an_end:
+        raise BadInput(f"a {tournament.format} is not played as one run; make it with: arena league init DIR CONFIG")
     documents = _documents(tournament, openings)
     return conclude(start_run(tournament, openings, documents, out, log, cluster, listener), listener)
 
 
 def play_the_rest(folder: Path, games: int | None, force: bool, cluster: str | None, listener: Listener) -> Path:
+    from ..league.membership import is_a_league
+    from ..league.playing import play_league
     from ..running.setup import resume_run
+
+    if is_a_league(folder):
+        if games is not None:
+            raise BadInput("a league has no matches to lengthen; to play N more games: arena league play DIR --games N")
+        return conclude(play_league(folder, None, None, cluster, listener), listener)
 
     def listen(event: Event) -> None:
         if games and isinstance(event, PlayBegan):

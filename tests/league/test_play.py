@@ -1,0 +1,135 @@
+import json
+import shutil
+import signal
+from collections import Counter
+
+import pytest
+
+import spline_arena
+from spline_arena.league.membership import retire
+from spline_arena.league.playing import play_league
+from spline_arena.model.events import ignore
+from support.browser import browser_tab, troubles_of
+from support.cli import arena, write_config
+from support.leagues import add, entrants, new_league, statuses, submission
+from support.processes import Family, stored_count, stored_games, wait_until
+
+# It plays its trial, and then fails in every game.
+TURNS_BAD = 'test -e {0} && exec "$0" -IS bot.py {1}; touch {0}; exec "$0" -IS bot.py'
+
+
+def turning_bad(folder, mode):
+    return submission(folder, command=["sh", "-c", TURNS_BAD.format(f"{folder}.tried", mode), "{python}"])
+
+
+def play(league, games=None, seconds=None):
+    play_league(league, games, seconds, None, ignore)
+
+
+def games_by_entry(league):
+    return Counter(name for game in stored_games(league) for name in (game.white, game.black))
+
+
+@pytest.fixture
+def league(tmp_path):
+    league = new_league(tmp_path / "league")
+    add(league, submission(tmp_path / "a"), submission(tmp_path / "b"))
+    return league
+
+
+def test_a_ladder_is_placed_after_a_move_and_shown(tmp_path):
+    league = new_league(tmp_path / "league", engines=[{"builtin": "random"}], concurrency=2)
+    add(league, submission(tmp_path / "bot"), note="<b>first</b>")
+    add(league, submission(tmp_path / "bot", "other"), note="second")
+    shutil.rmtree(tmp_path / "bot")
+    league = league.rename(tmp_path / "moved")
+
+    closing = arena("league", "play", league).stdout.splitlines()[-2:]
+    assert sorted(line.split()[0] for line in closing) == ["bot-v1", "bot-v2"]
+    assert sum("Chance that it beats bot-v1: " in line for line in closing) == 1
+    placed = stored_count(league)
+    assert "Every entry is placed" in arena("resume", league).stdout
+    play(league, games=7)
+    assert stored_count(league) == placed + 7
+
+    retire(league, "bot-v1")
+    listed = json.loads(arena("league", "list", league, "--format", "json").stdout)["entries"]
+    assert [(row["name"], row["status"], row["games"]) for row in listed] == [
+        (name, status, games_by_entry(league)[name]) for name, status in statuses(league).items()
+    ]
+    arena("report", league)
+    with browser_tab(offline=True) as tab, troubles_of(tab, "/report.html"):
+        tab.goto((league / "report.html").as_uri())
+        assert tab.locator("#versions .span").count() == 2
+        assert "<b>first</b>" in tab.inner_text("#versions")
+        tab.check("#newest-only")
+        for section in ("#ratings tbody", "#crosstable tbody"):
+            assert sorted(tab.locator(f"{section} .name:visible").all_inner_texts()) == ["bot-v2", "random"]
+
+
+@pytest.mark.parametrize("entries", [0, 1])
+def test_a_league_with_nobody_to_play_can_be_read(tmp_path, entries):
+    league = new_league(tmp_path / "league")
+    if entries:
+        add(league, submission(tmp_path / "a"))
+    assert "needs two active entries" in arena("league", "play", league, "--games", 4).stdout
+    run = spline_arena.resume(league)
+    assert (len(run.ratings().engines), list(run.games())) == (entries, [])
+
+
+def test_a_league_and_a_run_are_not_taken_for_each_other(league, tmp_path):
+    with pytest.raises(spline_arena.ArenaError, match="arena league play DIR --games"):
+        spline_arena.resume(league, games=100)
+    config = write_config(tmp_path, format="league", engines=[{"builtin": "random"}, {"builtin": "greedy"}])
+    with pytest.raises(spline_arena.ArenaError, match="arena league init"):
+        spline_arena.play(config, out=tmp_path / "run")
+    with pytest.raises(spline_arena.ArenaError, match="already holds"):
+        new_league(league)
+
+
+def test_those_that_fail_in_play_are_set_aside_and_the_rest_play_on(tmp_path):
+    league = new_league(tmp_path / "league", timeouts={"move": "1s"})
+    gone, broken = tmp_path / "gone", tmp_path / "broken"
+    add(league, *(submission(tmp_path / name) for name in ("a", "b", "edited")), turning_bad(broken, "exit"))
+    add(league, submission(gone, "fails-if", f"{gone}.flag"))
+    gone.with_suffix(".flag").touch()
+    (league / "entries/edited-v1/bot.py").write_text("")
+    play(league, games=60)
+
+    reasons = {name: entrant.reason for name, entrant in entrants(league).items() if entrant.status != "active"}
+    assert reasons.keys() == {"broken-v1", "gone-v1", "edited-v1"}
+    assert "forfeited 5 games in a row" in reasons["broken-v1"]
+    assert "no longer starts" in reasons["gone-v1"] and "does not suit me" in reasons["gone-v1"]
+    assert "frozen copy has changed: bot.py" in reasons["edited-v1"]
+    played = games_by_entry(league)
+    assert (stored_count(league), played["gone-v1"], played["edited-v1"]) == (60, 0, 0)
+    assert played["broken-v1"] <= 8
+
+
+def test_add_and_retire_take_effect_in_play_even_through_a_hang_and_a_kill_loses_nothing(league, tmp_path):
+    family = Family()
+    with family.arena("league", "play", league, "--time", "10m") as playing:
+        wait_until(lambda: stored_count(league))
+        add(league, turning_bad(tmp_path / "hangs", "silent"))
+        wait_until(lambda: family.alive("-IS bot.py silent"))
+        add(league, submission(tmp_path / "late"))
+        retire(league, "hangs")
+        retire(league, "a-v1")
+        as_retired = games_by_entry(league)["a-v1"]
+        wait_until(lambda: games_by_entry(league)["late-v1"] > 10, seconds=40)
+        before = stored_games(league)
+        playing.send_signal(signal.SIGKILL)
+    wait_until(lambda: not family.alive())
+
+    after = stored_games(league)
+    assert {game.id for game in before} <= {game.id for game in after}
+    assert games_by_entry(league)["a-v1"] == as_retired
+    play(league, games=1)
+    assert stored_count(league) == len(after) + 1
+
+
+def test_a_timed_play_ends_in_the_middle_of_a_game(tmp_path):
+    league = new_league(tmp_path / "league", timeouts={"move": "1h", "quit": "0s"})
+    add(league, submission(tmp_path / "a"), turning_bad(tmp_path / "hangs", "silent"))
+    play(league, seconds=0.5)
+    assert (stored_count(league), set(statuses(league).values())) == (0, {"active"})

@@ -1,0 +1,49 @@
+"""Submissions, and leagues to hand them in to."""
+
+import shutil
+
+from spline_arena.league.founding import found_league
+from spline_arena.league.membership import add_entries
+from spline_arena.model.events import ignore
+from spline_arena.store import RunReader
+
+from .cli import write_config
+from .processes import BOT
+
+
+def submission(folder, *mode, files=None, settings=None, **entry):
+    """A folder with the misbehaving bot in it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    shutil.copy(BOT, folder / "bot.py")
+    engine = {"name": "bot", "command": ["{python}", "-IS", "bot.py", *map(str, mode)], **entry}
+    write_config(folder, **(settings or {}), engines=[engine, {"builtin": "random"}])
+    for name, text in (files or {}).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
+def new_league(folder, **settings):
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    config = write_config(folder.parent, **{"limit": {"nodes": 1}, "concurrency": 1, "size": 4, **settings})
+    found_league(folder, config, [], ignore)
+    config.unlink()
+    return folder
+
+
+def add(league, *engines, name=None, note=None, listener=ignore):
+    return add_entries(league, [str(engine) for engine in engines], name, note, listener)
+
+
+def entrants(league):
+    with RunReader.open(league) as run:
+        return {entrant.name: entrant for entrant in run.entrants()}
+
+
+def statuses(league):
+    return {name: entrant.status for name, entrant in entrants(league).items()}
+
+
+def frozen_files(league, name):
+    folder = league / "entries" / name
+    return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir())
