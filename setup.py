@@ -3,6 +3,7 @@ from runpy import run_path
 from setuptools import find_packages, setup
 
 kernel_build = run_path("engine/kernel_build.py")
+plies_build = run_path("arena/plies_build.py")
 
 PACKAGE_FOLDERS = {
     "spline_rules": "protocol/spline_rules",
@@ -15,7 +16,7 @@ PACKAGE_FOLDERS = {
 setup(
     package_dir=PACKAGE_FOLDERS,
     packages=[*find_packages("protocol"), *find_packages("engine"), *find_packages("arena"), "spline_configs"],
-    ext_modules=kernel_build["kernel_extensions"](),
+    ext_modules=[*kernel_build["kernel_extensions"](), plies_build["plies_extension"]()],
     cmdclass={"build_ext": kernel_build["BuildKernel"]},
     include_package_data=False,
     package_data={

@@ -76,7 +76,7 @@ class BuildKernel(build_ext):
     def build_extensions(self) -> None:
         lines = joined_lines()
         for extension in self.extensions:
-            extension.sources = [str(translate(extension.name, lines))]
+            extension.sources = extension.sources or [str(translate(extension.name, lines))]
         super().build_extensions()
 
     def build_extension(self, extension: Extension) -> None:

@@ -1,5 +1,6 @@
 """The `arena` command. Each subcommand is the `command` of its own module, which imports heavy code only to run."""
 
+import gc
 import io
 import os
 import signal
@@ -64,6 +65,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    # At Python's usual pace, collecting garbage would take a tenth of a command's time, and find next to none.
+    gc.set_threshold(50_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.unraisablehook = _keep_interrupts
     try:
@@ -72,6 +75,7 @@ def main() -> None:
         # From here on, an interrupt would only put a traceback into Python's own clean-up.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_DFL)
+        gc.freeze()
 
 
 def _keep_interrupts(unraisable: "sys.UnraisableHookArgs") -> None:

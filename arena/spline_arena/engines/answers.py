@@ -39,6 +39,8 @@ class Answers:
 
     def __init__(self, process: EngineProcess) -> None:
         self.last_move: str | None = None
+        self.last_position: Position | None = None
+        """Where it last made a legal move."""
         self.repeated_in: Position | None = None
         """The last position in which it gave the same move as the time before."""
         self.readyoks_owed = 0
@@ -54,13 +56,8 @@ class Answers:
                 self._aside(line.decode(errors="replace"))
 
     def wait_for_readyok(self) -> None:
-        process = self._process
-        if (lines := process.read_answer()) == b"readyok\n":
-            self.readyoks_owed -= 1
-        else:
-            process.unread(lines)
         while self.readyoks_owed:
-            self._aside(process.read_line(process.deadline))
+            self._aside(self._process.read_line(self._process.deadline))
 
     def best_move(
         self, position: Position, deadline: Callable[[], float], on_info: OnInfo | None

@@ -25,7 +25,8 @@ from .process import EngineFailure, EngineProcess, EngineSilent
 from .thought import Thought
 from .transcript import Transcript
 
-MOST_PLAIN_ANSWERS = 10_000
+Begun = tuple[float, bytes]
+"""The referee may write to an engine that `is_idle` itself. This is when it did, and what it has read since."""
 
 
 class EngineError(ArenaError):
@@ -59,19 +60,16 @@ class EngineClient:
         self._launch = resolve(spec, spec.command)
         self._pauses = spec.pause or spec.sandbox is not None
         self._setup = self._game_start = self._request = b""
-        self._plain_answers: dict[bytes, str] = {}
-        """Each move that it has made, by the line that gives that move as the rules write it."""
-        self._earlier_position: Position | None = None
         self._searching = False
         try:
             self.process = EngineProcess(self._launch, transcript)
         except OSError as error:
             raise EngineRefused(f"engine {spec.name} cannot be started: {explain_start_failure(error)}") from None
-        self._answers = Answers(self.process)
-        self.warnings = self._answers.warnings
+        self.answers = Answers(self.process)
+        self.warnings = self.answers.warnings
         """What it has sent as `info string warning:`, and the bad habits that it has shown; each text once."""
         try:
-            self.reported_name, self.options = greet(self.process, self.timeouts.startup_ms, self._answers.note_warning)
+            self.reported_name, self.options = greet(self.process, self.timeouts.startup_ms, self.answers.note_warning)
             self._settings = EngineSettings(spec, self.options, game)
             self._setup = encode(*self._settings.in_force.values())
             self._ask_if_ready(self._setup + b"isready\n")
@@ -110,22 +108,21 @@ class EngineClient:
 
     def new_game(self, seed: int) -> None:
         """From here on, a seeded engine's play depends on this seed alone."""
-        self.begin_game(seed)
+        self.ask_if_ready(self.game_start(seed))
         self.wait_until_ready()
 
-    def begin_game(self, seed: int) -> None:
-        """The first half of `new_game`. With `wait_until_ready` apart, two engines can get ready at once."""
+    def game_start(self, seed: int) -> bytes:
+        """The lines that begin a game. This and the next two are `new_game` in steps, for two engines at once."""
         self._game_start, self._request = self._settings.seeding(seed) + b"uginewgame\nisready\n", b""
-        try:
-            self._ask_if_ready(self._game_start)
-        except EngineFailure as failure:
-            raise self.error(failure) from None
+        return self._game_start
+
+    def ask_if_ready(self, lines: bytes, begun: Begun | None = None) -> None:
+        with self._reporting():
+            self._ask_if_ready(lines, begun)
 
     def wait_until_ready(self) -> None:
-        try:
+        with self._reporting():
             self._read_readyok()
-        except EngineFailure as failure:
-            raise self.error(failure) from None
 
     def think(
         self,
@@ -142,7 +139,7 @@ class EngineClient:
         """
         position = self._unfinished_position(moves, fen)
         with self._search(encode(SetPosition(tuple(moves), fen), Go(limits)), seconds, "bestmove") as deadline:
-            move, info, taken = self._answers.best_move(position, deadline, on_info)
+            move, info, taken = self.answers.best_move(position, deadline, on_info)
         self._after(position, move)
         info = info or Info()
         return Thought(self.game.spelling(move), info.score, info.depth, info.nodes, info.pv, taken, info.bound)
@@ -160,36 +157,36 @@ class EngineClient:
         position = self._unfinished_position(moves, fen)
         request = encode(SetPosition(tuple(moves), fen), GoSolve(movetime, distance))
         with self._search(request, None, "answer to go solve") as deadline:
-            answer, info = self._answers.solved(deadline, on_info)
+            answer, info = self.answers.solved(deadline, on_info)
         if answer.move:
             self._after(position, answer.move)
         return answer, info or Info()
 
-    def play(self, position: Position, request: bytes, seconds: float) -> tuple[str, Position, Info | None, float]:
+    def play(
+        self, position: Position, request: bytes, seconds: float, begun: Begun | None = None
+    ) -> tuple[str, Position, Info | None, float]:
         """`think` for the referee, who has the position at hand and writes `position` and `go` itself.
 
         Return the move, the position after it, the line that gave the score, and the seconds taken.
         """
-        process, answers = self.process, self._answers
+        process = self.process
         self._request = request
         try:
-            if pending := process.take_pending():
-                answers.unasked(pending)
-            process.ask(request, seconds)
-            lines = process.read_answer()
-            # The fastest engines say nothing but their move, and for them the arena's own work sets the pace.
-            move, info = self._plain_answers.get(lines, ""), None
-            if is_plain := move and move != answers.last_move:
-                answers.last_move, taken = move, process.awake_at - process.asked_at
-            else:
-                process.unread(lines)
-                move, info, taken = answers.best_move(position, lambda: process.deadline, None)
+            self._ask(request, seconds, begun)
+            move, info, taken = self.answers.best_move(position, lambda: process.deadline, None)
         except EngineFailure as failure:
             raise self.error(self._unanswered(failure, "bestmove", seconds)) from None
         if self._pauses:
             process.group.pause()
         after = self._after(position, move)
-        return move if is_plain else self._spelled(move), after, info, taken
+        return self.game.spelling(move), after, info, taken
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it is never paused, owes no answer, and has printed nothing that the client has yet to look at."""
+        return not (
+            self._pauses or self.process.group.paused or self.answers.readyoks_owed or self.process.has_unread_output
+        )
 
     def take_warnings(self) -> tuple[str, ...]:
         """Those that are new since the handshake and the last call, each after the engine's name."""
@@ -201,7 +198,7 @@ class EngineClient:
     def error(self, failure: EngineFailure | str, note: str = "") -> EngineError:
         """The error for a failure, which ends the process, or for a misdeed that the caller has put in words."""
         script = b"ugi\n" + self._setup + self._game_start + self._request
-        fault = diagnose(self.process, self._launch, failure, script, note="; ".join(self._answers.habits) or note)
+        fault = diagnose(self.process, self._launch, failure, script, note="; ".join(self.answers.habits) or note)
         reason = failure.reason if isinstance(failure, EngineFailure) else "illegal"
         return EngineError("crash" if self.process.group.breach else reason, fault)
 
@@ -227,25 +224,28 @@ class EngineClient:
         if self._pauses:
             self.process.group.pause()
 
-    def _ask(self, lines: bytes, seconds: float) -> None:
+    def _ask(self, lines: bytes, seconds: float, begun: Begun | None = None) -> None:
         """Open an exchange, with nothing left over from the last."""
+        if begun:
+            self.process.take_over(lines, seconds, *begun)
+            return
         if self.process.ended:
             raise ArenaError(f"engine {self.spec.name} is no longer running")
         if self._searching:
             self.process.ask(b"stop\n", self.timeouts.startup_ms / 1000)
-            self._answers.end_of_search()
+            self.answers.end_of_search()
             self._searching = False
         if pending := self.process.take_pending():
-            self._answers.unasked(pending)
+            self.answers.unasked(pending)
         self.process.ask(lines, seconds)
 
-    def _ask_if_ready(self, lines: bytes) -> None:
-        self._ask(lines, self.timeouts.startup_ms / 1000)
-        self._answers.readyoks_owed += 1
+    def _ask_if_ready(self, lines: bytes, begun: Begun | None = None) -> None:
+        self._ask(lines, self.timeouts.startup_ms / 1000, begun)
+        self.answers.readyoks_owed += 1
 
     def _read_readyok(self) -> None:
         try:
-            self._answers.wait_for_readyok()
+            self.answers.wait_for_readyok()
         except EngineSilent:
             allowed, hint = duration(self.timeouts.startup_ms), explain_silence(self.process)
             raise EngineSilent(f"did not answer isready within {allowed}; {hint}") from None
@@ -268,30 +268,26 @@ class EngineClient:
             raise BadInput("the game is already over")
         return position
 
-    def _spelled(self, move: str) -> str:
-        move = self.game.spelling(move)
-        if len(self._plain_answers) < MOST_PLAIN_ANSWERS:
-            self._plain_answers[f"bestmove {move}\n".encode()] = move
-        return move
-
     def _after(self, position: Position, move: str) -> Position:
         try:
             after = self.game.play(position, move)
         except RulesError as error:
             raise self._illegal(position, move, error) from None
-        self._earlier_position = position
+        self.answers.last_position = position
         return after
 
     def _illegal(self, position: Position, move: str, error: RulesError) -> EngineError:
-        if self._earlier_position and is_legal(self._earlier_position, move):
+        if self.answers.last_position and is_legal(self.answers.last_position, move):
             try:
                 self.process.group.resume()
-                self._answers.require_no_other_move(move)
+                self.answers.require_no_other_move(move)
             except EngineFailure as failure:
                 return self.error(failure)
+            if self._pauses:
+                self.process.group.pause()
         repeat = (
             "that was its last move too, so it may have answered one go twice"
-            if self._answers.repeated_in is position
+            if self.answers.repeated_in is position
             else ""
         )
         return self.error(explain_illegal(move, error), repeat)

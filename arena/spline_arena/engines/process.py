@@ -3,7 +3,6 @@
 import os
 import select
 from contextlib import suppress
-from os import read, write
 from subprocess import PIPE
 from time import monotonic
 
@@ -14,8 +13,6 @@ from .transcript import RECEIVED, SENT, Transcript
 from .usage import CpuMeter
 
 READ_SIZE = 1 << 16
-SMALL_READ_SIZE = 448
-"""Python allocates so few bytes much faster."""
 LONGEST_LINE = 1 << 16
 # How often a silent engine is checked for having died while a child of its own holds the pipe open.
 LIVENESS_CHECK_MS = 50
@@ -58,13 +55,13 @@ class EngineProcess:
         assert leader.stdin and leader.stdout and leader.stderr
         self._pipes = leader.stdin, leader.stdout, leader.stderr
         self._stdin, self._stdout, self._stderr = (pipe.fileno() for pipe in self._pipes)
+        self.descriptors = self._stdin, self._stdout, self._stderr
         os.set_blocking(self._stdin, False)
         self._writable = select.poll()
         self._writable.register(self._stdin, select.POLLOUT)
         self._readable = select.poll()
         self._readable.register(self._stdout, select.POLLIN)
         self._readable.register(self._stderr, select.POLLIN)
-        self._poll, self._note = self._readable.poll, self.transcript.add
         self._only_stdout = [(self._stdout, select.POLLIN)]
         self._unfinished = b""
         self._lines: list[bytes] = []
@@ -72,25 +69,35 @@ class EngineProcess:
         self._output_cap = self.group.caps.output_bytes
         self._printed = self._stops = 0
         self._stopped_seconds = 0.0
-        self.asked_at = self.awake_at = self.deadline = monotonic()
-        """The engine has taken from `asked_at` to `awake_at`, which is the time of the last read."""
+        self._asked_at = self._awake_at = self.deadline = monotonic()
+        """The engine has taken from `_asked_at` to `_awake_at`, which is the time of the last read."""
 
     def ask(self, data: bytes, seconds: float) -> None:
         """Write, and set the `deadline` for the answer."""
         self._printed = self._stops = 0
-        self.asked_at = self.awake_at = now = monotonic()
+        self._asked_at = self._awake_at = now = monotonic()
         self.deadline = now + seconds
         self.write(data)
 
+    def take_over(self, request: bytes, seconds: float, asked_at: float, heard: bytes) -> None:
+        """As if `ask` had sent this request at that time, and `heard` had been read."""
+        self._printed = self._stops = 0
+        self._asked_at = self._awake_at = asked_at
+        self.deadline = asked_at + seconds
+        self.transcript.add((SENT, request))
+        self._wake()
+        if heard:
+            self._keep(self._whole_lines(heard))
+
     def seconds_taken(self) -> float:
-        return self.awake_at - self.asked_at
+        return self._awake_at - self._asked_at
 
     def write(self, data: bytes) -> None:
         """This also ends a pause."""
-        self._note((SENT, data))
+        self.transcript.add((SENT, data))
         while True:
             try:
-                written = write(self._stdin, data)
+                written = os.write(self._stdin, data)
             except BlockingIOError:
                 written = 0
             except BrokenPipeError:
@@ -101,31 +108,16 @@ class EngineProcess:
                 return
             data = data[written:]
             self._writable.poll(1)
-            self._take(self._poll(0))
+            self._take(self._readable.poll(0))
             self._wake()
             if self._seconds_until(self.deadline) <= 0:
                 raise EngineSilent("stopped reading its input")
 
-    def read_answer(self) -> bytes:
-        """`read_lines` for the usual case, in which a few whole lines come promptly and nothing else happens."""
-        prompt = self.deadline - self.awake_at > LIVENESS_CHECK_MS / 1000
-        if prompt and self._poll(LIVENESS_CHECK_MS) == self._only_stdout:
-            data, now = read(self._stdout, SMALL_READ_SIZE), monotonic()
-            if data[-1:] == b"\n" and now - self.awake_at < SHORTEST_STOP_SECONDS and not self._unfinished:
-                self.awake_at = now
-                self._note((RECEIVED, data))
-                return data
-            self._wake()
-            if lines := self._whole_lines(data):
-                return lines
-        self._wake()
-        return self.read_lines(self.deadline)
-
-    def read_lines(self, deadline: float) -> bytes:
+    def _read_lines(self, deadline: float) -> bytes:
         """One or more whole lines. What has arrived when the arena wakes counts, as the delay may be the arena's."""
         while True:
             left_ms = self._seconds_until(deadline) * 1000
-            events = self._poll(LIVENESS_CHECK_MS if left_ms > LIVENESS_CHECK_MS else max(left_ms, 0))
+            events = self._readable.poll(LIVENESS_CHECK_MS if left_ms > LIVENESS_CHECK_MS else max(left_ms, 0))
             self._wake()
             if lines := self._take(events):
                 return lines
@@ -141,16 +133,15 @@ class EngineProcess:
             self._wake()
             if self._seconds_until(deadline) < -LIVENESS_CHECK_MS / 1000:
                 raise EngineSilent("did not answer")  # However much else it prints.
-            self.unread(self.read_lines(deadline))
+            self._keep(self._read_lines(deadline))
         return self._lines.pop().decode(errors="replace").strip()
 
-    def unread(self, lines: bytes) -> None:
-        """Hand what `read_lines` returned to `read_line`."""
+    def _keep(self, lines: bytes) -> None:
         self._lines = lines.split(b"\n")[-2::-1]
 
     def take_pending(self) -> list[bytes]:
         """The lines that nobody has read. The start of an unfinished one is dropped."""
-        events = self._poll(0)
+        events = self._readable.poll(0)
         if not (events or self._lines or self._unfinished):
             return self._lines
         pending = self._lines[::-1]
@@ -158,13 +149,17 @@ class EngineProcess:
             if not events:
                 break
             pending += self._take(events).splitlines()
-            events = self._poll(0)
+            events = self._readable.poll(0)
         self._unfinished, self._lines = b"", []
         return pending
 
     @property
     def has_unfinished_line(self) -> bool:
         return bool(self._unfinished)
+
+    @property
+    def has_unread_output(self) -> bool:
+        return bool(self._unfinished or self._lines)
 
     @property
     def ended(self) -> bool:
@@ -199,16 +194,16 @@ class EngineProcess:
 
     def _wake(self) -> None:
         now = monotonic()
-        if now - self.awake_at > SHORTEST_STOP_SECONDS and self._stops < MOST_STOPS_FORGIVEN:
-            self._stopped_seconds = now - self.awake_at + (self._stopped_seconds if self._stops else 0)
-            self.asked_at += now - self.awake_at
+        if now - self._awake_at > SHORTEST_STOP_SECONDS and self._stops < MOST_STOPS_FORGIVEN:
+            self._stopped_seconds = now - self._awake_at + (self._stopped_seconds if self._stops else 0)
+            self._asked_at += now - self._awake_at
             self._stops += 1
-        self.awake_at = now
+        self._awake_at = now
 
     def _seconds_until(self, deadline: float) -> float:
         if self._stops:
             deadline += self._stopped_seconds + SECONDS_TO_RECOVER
-        return deadline - self.awake_at
+        return deadline - self._awake_at
 
     def _take(self, events: list[tuple[int, int]]) -> bytes:
         """Read what is ready, and return the whole lines of it that came on stdout."""
@@ -218,7 +213,7 @@ class EngineProcess:
                 self._count(self._read_stderr())
             if self._stdout not in ready:
                 return b""
-        return self._whole_lines(read(self._stdout, READ_SIZE))
+        return self._whole_lines(os.read(self._stdout, READ_SIZE))
 
     def _whole_lines(self, data: bytes) -> bytes:
         if not data:
@@ -230,7 +225,7 @@ class EngineProcess:
             end = data.rfind(b"\n") + 1
             data, self._unfinished = data[:end], data[end : end + LONGEST_LINE]
         if data:
-            self._note((RECEIVED, data))
+            self.transcript.add((RECEIVED, data))
         return data
 
     def _count(self, output: bytes) -> None:
@@ -239,14 +234,14 @@ class EngineProcess:
             raise EngineOverCap(f"passed its cap of {megabytes(self._output_cap)} of output for one answer")
 
     def _read_stderr(self) -> bytes:
-        if data := read(self._stderr, READ_SIZE):
+        if data := os.read(self._stderr, READ_SIZE):
             self.transcript.add_stderr(data)
         else:
             self._readable.unregister(self._stderr)
         return data
 
     def _require_alive(self) -> None:
-        if self.group.wait(0) and not any(ready == self._stdout for ready, _ in self._poll(0)):
+        if self.group.wait(0) and not any(ready == self._stdout for ready, _ in self._readable.poll(0)):
             raise EngineGone("ended")
         if not self._pipes[0].closed and any(event != select.POLLOUT for _, event in self._writable.poll(0)):
             raise EngineGone("closed its input")
@@ -257,15 +252,15 @@ class EngineProcess:
         while not self.group.wait(0):
             if monotonic() >= deadline:
                 return False
-            for descriptor, _ in self._poll(2):
+            for descriptor, _ in self._readable.poll(2):
                 if descriptor == self._stderr:
                     self._read_stderr()
-                elif not read(descriptor, READ_SIZE):
+                elif not os.read(descriptor, READ_SIZE):
                     self._readable.unregister(descriptor)
         return True
 
     def _collect_last_words(self) -> None:
         if self._unfinished:
-            self._note((RECEIVED, self._unfinished[:200] + b" [no newline]"))
-        if any(ready == self._stderr for ready, _ in self._poll(0)):
+            self.transcript.add((RECEIVED, self._unfinished[:200] + b" [no newline]"))
+        if any(ready == self._stderr for ready, _ in self._readable.poll(0)):
             self._read_stderr()

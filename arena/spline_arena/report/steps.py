@@ -47,7 +47,9 @@ def walk(position: Position, moves: Iterable[str]) -> Iterator[tuple[Step, Posit
     for move in moves:
         after = rules.play(position, move)
         earlier, counts = counts, rules.counts(after)
-        gains = tuple(counts[label][side] - earlier[label][side] for label in counts for side in (0, 1))
+        gains = (
+            tuple(counts[label][side] - earlier[label][side] for label in counts for side in (0, 1)) if counts else ()
+        )
         yield Step(move, position.turn, rules.effect(position, move), gains), after
         position = after
 

@@ -22,8 +22,6 @@ from .base import Executor
 from .channel import ABANDON_BATCH, Receiver, send
 
 BATCH_SECONDS = 0.2
-# Games that end closer together than this share a wake-up and a commit, which cost as much as a fast game.
-GATHER_SECONDS = 0.005
 SECONDS_TO_EXIT = 0.6
 MS_BETWEEN_LOOKS_AT_THE_FIELD = 250
 SECONDS_BETWEEN_CLAIMS = 0.2
@@ -50,7 +48,7 @@ class _Worker:
 
     def listen(self) -> list[GameRecord | float | ArenaError]:
         try:
-            return self.output.read()
+            return [message for messages in self.output.read() for message in messages]
         except EOFError:
             self.group.kill()
             return [ArenaError(f"a worker process ended: {describe_exit(self.group.leader.returncode)}")]
@@ -93,7 +91,7 @@ class LocalExecutor(Executor):
     def play(self, backlog: Backlog) -> Generator[Sequence[GameRecord], None, None]:
         busy: dict[int, _Worker] = {}
         readable = select.poll()
-        last_woken, longest_wait = 0.0, MS_BETWEEN_LOOKS_AT_THE_FIELD if backlog.field.changes else None
+        longest_wait = MS_BETWEEN_LOOKS_AT_THE_FIELD if backlog.field.changes else None
         while True:
             for descriptor, late in list(busy.items()) if backlog.field.changes else ():
                 if late.batch and not backlog.field.still_plays(late.batch.match):
@@ -105,11 +103,7 @@ class LocalExecutor(Executor):
             if not busy:
                 return
             games, failure = [], None
-            # A worker with a lone pair is about to want another, and should not be kept waiting.
-            if all(worker.batch and len(worker.batch.tasks) > 2 for worker in busy.values()):
-                sleep(max(last_woken + GATHER_SECONDS - monotonic(), 0))
-            events, last_woken = readable.poll(longest_wait), monotonic()
-            for descriptor, _ in events:
+            for descriptor, _ in readable.poll(longest_wait):
                 for message in busy[descriptor].listen():
                     if isinstance(message, GameRecord):
                         games.append(message)

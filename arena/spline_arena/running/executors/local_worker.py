@@ -4,6 +4,7 @@ It is sent `(tournament, log)` and then batches. It answers a batch with each ga
 that the batch took; or with an ArenaError. When its input ends, it asks its engines to quit.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -15,7 +16,7 @@ from typing import Any
 from ...engines.system import one_guardian
 from ...support.errors import ArenaError
 from ..referee.match_player import MatchPlayer
-from .channel import ABANDON_BATCH, Receiver, send
+from .channel import ABANDON_BATCH, Outbox, Receiver
 
 STDIN, STDOUT = 0, 1
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -31,6 +32,7 @@ class _Abandoned(BaseException):
 
 def main() -> None:
     """A signal ends the engines first, and then this process, as it would have."""
+    gc.freeze()  # A collection would be charged to the engine that is thinking, so keep them short.
     for number in ENDING_SIGNALS:
         signal.signal(number, _unwind)
     # Python would print and drop a signal that lands in a finaliser. The guardian ends the engines then.
@@ -53,18 +55,19 @@ def _abandon(_number: int, _frame: object) -> None:
 
 
 def _serve() -> None:
-    messages = _messages()
+    messages, outbox = _messages(), Outbox(STDOUT)
     with one_guardian(), MatchPlayer(*next(messages)) as player, suppress(_Abandoned):
         signal.signal(ABANDON_BATCH, _abandon)
         for batch in messages:
             started = monotonic()
             try:
                 for game in player.play(batch):
-                    send(STDOUT, game)
+                    outbox.put(game)
             except ArenaError as error:
-                send(STDOUT, error)
+                outbox.put(error)
             else:
-                send(STDOUT, monotonic() - started)
+                outbox.put(monotonic() - started)
+            outbox.flush()
         signal.signal(ABANDON_BATCH, signal.SIG_IGN)
 
 
