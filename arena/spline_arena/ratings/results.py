@@ -26,10 +26,6 @@ class Results:
         """The share of the points, with half a point for a draw."""
         return (self.wins + self.draws / 2) / self.games if self.games else None
 
-    @property
-    def opposite(self) -> "Results":
-        return Results(self.losses, self.wins, self.draws)
-
     def __add__(self, other: "Results") -> "Results":
         return Results(self.wins + other.wins, self.losses + other.losses, self.draws + other.draws)
 

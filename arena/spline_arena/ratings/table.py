@@ -21,7 +21,7 @@ from .results import Rating, Ratings, Results, Standing
 from .sequential import fit_sequentially
 from .tally import Tally, tally, tally_stages
 
-_WHITE_RESULT = {"white": 0, "black": 1, None: 2}
+_PLACES_IN_RESULTS = {"white": (0, 1), "black": (1, 0), None: (2, 2)}
 
 
 @contextmanager
@@ -92,9 +92,9 @@ def _table(
     runs: Sequence[RunReader], counts: Tally, belief: Belief, fit: Fit | None, anchor: str | None, conservative: bool
 ) -> Ratings:
     """The sequential method has no `fit`."""
-    by_colours = _white_scores(counts)
-    standings = _standings(belief, (fit or belief).chance_better, counts, by_colours, 3 if conservative else 0)
-    crosstable, duplicates = _crosstable(by_colours), counts.duplicates_by_pairing().total() if fit else 0
+    crosstable, by_colour = _results(counts)
+    standings = _standings(belief, (fit or belief).chance_better, counts, by_colour, 3 if conservative else 0)
+    duplicates = counts.duplicates_by_pairing().total() if fit else 0
     advantage, colour = fit.advantage_and_colour() if fit else (None, None)
     match = None
     if len(standings) == 2:
@@ -104,18 +104,20 @@ def _table(
     return Ratings(standings, crosstable, _endings(counts), duplicates, advantage, anchor, notes, colour, match)
 
 
-def _white_scores(counts: Tally) -> dict[tuple[str, str], Results]:
-    results: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
+def _results(counts: Tally) -> tuple[dict[tuple[str, str], Results], dict[tuple[str, str], Results]]:
+    """Each engine's, by opponent and by its colour."""
+    by_opponent: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
+    by_colour: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
     for (white, black, winner, _), count in counts.games.items():
-        results[white, black][_WHITE_RESULT[winner]] += count
-    return {colours: Results(*result) for colours, result in results.items()}
-
-
-def _crosstable(by_colours: dict[tuple[str, str], Results]) -> dict[tuple[str, str], Results]:
-    crosstable = dict(by_colours)
-    for (white, black), score in by_colours.items():
-        crosstable[black, white] = by_colours.get((black, white), Results()) + score.opposite
-    return crosstable
+        for_white, for_black = _PLACES_IN_RESULTS[winner]
+        by_opponent[white, black][for_white] += count
+        by_opponent[black, white][for_black] += count
+        by_colour[white, "white"][for_white] += count
+        by_colour[black, "black"][for_black] += count
+    return (
+        {key: Results(*numbers) for key, numbers in by_opponent.items()},
+        {key: Results(*numbers) for key, numbers in by_colour.items()},
+    )
 
 
 def _endings(counts: Tally) -> dict[str, int]:
@@ -129,14 +131,9 @@ def _standings(
     belief: Belief,
     chance_better: Callable[[str, str], float],
     counts: Tally,
-    by_colours: dict[tuple[str, str], Results],
+    by_colour: dict[tuple[str, str], Results],
     sigmas_off: int,
 ) -> list[Standing]:
-    as_white: dict[str, Results] = defaultdict(Results)
-    against_black: dict[str, Results] = defaultdict(Results)
-    for (white, black), score in by_colours.items():
-        as_white[white] += score
-        against_black[black] += score
     forfeits: Counter[str] = Counter()
     for (white, black, winner, reason), count in counts.games.items():
         if reason in FORFEIT_REASONS:
@@ -154,8 +151,8 @@ def _standings(
             name,
             *ratings[name],
             better_than_next=chances.get(name),
-            as_white=as_white[name],
-            as_black=against_black[name].opposite,
+            as_white=by_colour.get((name, "white"), Results()),
+            as_black=by_colour.get((name, "black"), Results()),
             forfeits=forfeits[name],
         )
         for name in [*order, *sorted(ratings.keys() - counts.players)]
