@@ -9,6 +9,7 @@ import time
 import psutil
 import pytest
 
+import spline_arena
 from spline_arena.engines.cores import claim_cores, physical_first
 from spline_arena.model.records import Batch, GameTask, Match
 from spline_arena.model.tournament import EngineSpec, Limit, Tournament
@@ -184,3 +185,20 @@ def test_a_game_is_pinned_to_cores_that_no_other_arena_holds(tmp_path):
     for game in stored_games(tmp_path / "run"):
         assert int(game.fault.stderr.splitlines()[0]) not in held.cores
     assert "needs 1,024 cores" in arena("run", config, "--set", "cores=1024", cwd=tmp_path, code=2).stderr
+
+
+def test_a_note_names_an_engine_that_thinks_on_its_opponent_s_time_unless_it_is_paused(tmp_path):
+    def notes(**settings):
+        thinks_on = "run os.fork() or (act('spin 300'), os._exit(0))"
+        engines = [
+            {
+                "name": "eager",
+                "command": list(scripted(f"ugi={thinks_on};ugiok", *(f"go={m}" for m in WHITE + BLACK)).command),
+            },
+            {"name": "fair", "command": list(scripted(*(f"go=spin 0.15;{m}" for m in BLACK[:3] + WHITE)).command)},
+        ]
+        config = {"games": 2, "concurrency": 1, "openings": "none", "limit": {"nodes": 1}, "engines": engines}
+        run = spline_arena.play(config | settings, out=tmp_path / str(len(settings)))
+        return [note.split()[0] for note in run.ratings().notes if "CPU time" in note]
+
+    assert (notes(), notes(pause=True)) == (["eager"], [])

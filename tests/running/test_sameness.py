@@ -46,14 +46,28 @@ def test_a_change_in_mid_run_stops_it_before_another_game_is_stored(tmp_path):
     assert len(list(spline_arena.resume(run).games())) == 200
 
 
-def test_a_log_does_not_stop_a_run_and_can_be_declared_an_output(tmp_path):
-    [warning] = warnings_of(config_with_own_bot(tmp_path, env={"BOT_LOG": "said"}), tmp_path / "undeclared")
+def test_a_log_that_the_command_names_does_not_stop_a_run_and_can_be_declared_an_output(tmp_path):
+    entry = {"command": "{python} -IS bot.py good said", "env": {"BOT_LOG": "said"}}
+    [warning] = warnings_of(config_with_own_bot(tmp_path, **entry), tmp_path / "undeclared")
     assert "mine seems to write to said" in warning
     with pytest.raises(spline_arena.ArenaError, match="list it under outputs"):
         spline_arena.resume(tmp_path / "undeclared", games=4)
-    declared = config_with_own_bot(tmp_path, env={"BOT_LOG": "said"}, outputs=["said"])
-    assert warnings_of(declared, tmp_path / "declared") == []
+    assert warnings_of(config_with_own_bot(tmp_path, **entry, outputs=["said"]), tmp_path / "declared") == []
     assert len(list(spline_arena.resume(tmp_path / "declared", games=4).games())) == 4
+
+
+@pytest.mark.parametrize("variable", ["BOT_LOG", "WRITTEN_ONLY_IN_PLAY"])
+def test_a_log_that_only_a_variable_names_is_no_part_of_the_program(tmp_path, variable):
+    def write(_game):
+        with (tmp_path / "said").open("a") as file:
+            file.write("a move\n")
+
+    write(None)
+    run = spline_arena.play(
+        config_with_own_bot(tmp_path, 4, env={variable: "said"}), out=tmp_path / "run", on_game=write
+    )
+    for games in (6, 8):
+        assert len(list(spline_arena.resume(run.folder, games=games, on_game=write).games())) == games
 
 
 def test_a_run_resumes_after_its_folder_and_its_engines_have_moved_together(tmp_path):

@@ -1,4 +1,4 @@
-"""How hard each engine worked: its time by the referee's clock, and its depth and nodes by its own word."""
+"""How hard each engine worked: its time on the clock and on the CPU, and its depth and nodes by its own word."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -19,6 +19,9 @@ SPARE = {"nodes": 100, "depth": 1}
 # Even an engine that ignores its limit stays within it when the end of the game is near.
 HABITUAL_SHARE = 0.1
 MOST_OVERRUNS_NOTED = 6
+# A runtime compiles and collects garbage on threads of its own, most of all while it is young.
+FAR_MORE_CPU = 1.5
+SPARE_CPU_US = 250_000
 
 
 @dataclass
@@ -54,6 +57,9 @@ class Effort:
     time_us: int = 0
     depth: Reported = field(default_factory=Reported)
     nodes: Reported = field(default_factory=Reported)
+    cpu_us: int = 0
+    metered_time_us: int = 0
+    """Its time on the clock in the games whose CPU time is known."""
 
     @property
     def mean_time_us(self) -> float:
@@ -81,6 +87,11 @@ def measure_efforts(runs: Iterable[RunReader], names: Sequence[str]) -> dict[str
             for ply, (time_us, search) in enumerate(zip(game.times_us, searches, strict=True), game.opening_plies):
                 name = game.white if Game.turn_at(ply) is Side.WHITE else game.black
                 efforts[name].add(time_us, search, limits[name])
+                efforts[name].metered_time_us += time_us if game.cpu_us and not game.fault else 0
+            # In a forfeit, the time of the last thought is on no clock.
+            for name, cpu_us in zip((game.white, game.black), game.cpu_us or (), strict=False):
+                if name in efforts and not game.fault:
+                    efforts[name].cpu_us += cpu_us
     return {name: efforts[name] for name in names if name in efforts}
 
 
@@ -99,6 +110,12 @@ def _overruns(name: str, effort: Effort) -> Iterator[str]:
                 f"reported far more on {percent(figure.overruns / figure.moves)} of its moves, "
                 f"up to {amount.format(figure.highest)}."
             )
+    if effort.cpu_us > FAR_MORE_CPU * effort.metered_time_us + SPARE_CPU_US:
+        yield (
+            f"{name} used {microseconds(effort.cpu_us)} of CPU time while its clock ran for "
+            f"{microseconds(effort.metered_time_us)}, so it runs several threads or thinks on its opponent's time. "
+            "For an equal share, set cores: 1 and pause: true."
+        )
 
 
 def effort_as_json(effort: Effort) -> dict[str, float | None]:

@@ -1,6 +1,5 @@
 """Sees to it that one name in a rating table stands for one program."""
 
-import hashlib
 import os
 import time
 from collections.abc import Mapping, Sequence
@@ -15,12 +14,11 @@ from ..model.tournament import EngineSpec, Tournament
 from ..store import RunReader, RunWriter
 from ..support.errors import ArenaError
 from ..support.text import plural
+from .outputs import forget, named_only_by_settings, seems_to_be_output
 
 Fingerprints = Mapping[str, Mapping[str, str]]
 
-CODE_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".sh", ".class", ".jar", ".so", ".dll", ".wasm")
 COMPILED_SUFFIXES = (".c", ".h", ".cc", ".cpp", ".hpp", ".rs", ".java", ".go", ".zig")
-RECORD_SUFFIXES = (".log", ".out", ".txt", ".csv", ".jsonl", ".pgn")
 OUTPUTS_HINT = "If the engine itself writes such a file, list it under outputs: in the engine's entry."
 
 
@@ -60,7 +58,6 @@ class _WatchedFile:
     name: str
     path: str
     digest: str
-    size: int
     was_written_in_trial: bool
     stamp: tuple[int, ...] | None = None
 
@@ -75,11 +72,17 @@ class ProgramWatch:
         self._run = run
         self._listener = listener
         self._forced = forced
+        self._specs = {spec.name: spec for spec in run.tournament.engines}
         programs = run.programs
         self._files = {
             spec.name: [] if spec.is_bundled else _watched(spec, programs[spec.name].fingerprint, prepared_from)
             for spec in run.tournament.engines
         }
+        for spec in run.tournament.engines:
+            # After a build, it may have been the build that wrote them.
+            written = {file.name for file in self._files[spec.name] if file.was_written_in_trial and not spec.build}
+            if written:
+                forget(run, spec.name, written & named_only_by_settings(spec))
 
     def __call__(self, games: Sequence[GameRecord]) -> None:
         """Raises ArenaError if these games may have been played by a changed program."""
@@ -88,7 +91,10 @@ class ProgramWatch:
                 self._respond(name, changed)
 
     def _respond(self, engine: str, changed: list[_WatchedFile]) -> None:
-        outputs = [file.name for file in changed if _seems_to_be_output(file)]
+        spec = self._specs[engine]
+        outputs = [
+            file.name for file in changed if seems_to_be_output(spec, file.name, file.digest, file.was_written_in_trial)
+        ]
         others = [file.name for file in changed if file.name not in outputs]
         if others and not self._forced:
             raise ArenaError(
@@ -98,7 +104,9 @@ class ProgramWatch:
             )
         if others:
             self._run.add_remark(_forced_remark(self._run, engine, others))
-        if outputs:
+        forgotten = named_only_by_settings(spec).intersection(outputs) if outputs else set()
+        forget(self._run, engine, forgotten)
+        if outputs := [name for name in outputs if name not in forgotten]:
             seems = f"{engine} seems to write to {', '.join(outputs)}, which resume would take for a changed program"
             self._listener(Warned(f"{seems}; list it under outputs: in the engine's entry"))
         self._files[engine] = [file for file in self._files[engine] if file not in changed]
@@ -108,8 +116,8 @@ def _watched(spec: EngineSpec, digests: Mapping[str, str], prepared_from: int) -
     files = []
     for name, digest in _in_play(spec, digests).items():
         path = os.path.normpath(os.path.join(spec.base, name))
-        _, size, modified, _ = stamp_of(path) or (0, 0, 0, 0)
-        files.append(_WatchedFile(name, path, digest, size, prepared_from <= modified <= time.time_ns()))
+        _, _, modified, _ = stamp_of(path) or (0, 0, 0, 0)
+        files.append(_WatchedFile(name, path, digest, prepared_from <= modified <= time.time_ns()))
     return files
 
 
@@ -134,18 +142,6 @@ def _differs(file: _WatchedFile) -> bool:
         return digest_of(Path(file.path)) != file.digest
     except OSError:
         return True
-
-
-def _seems_to_be_output(file: _WatchedFile) -> bool:
-    """It is no code, and it is a log, or changed when the engine was tried, or is a record that has only grown."""
-    if not os.path.isfile(file.path) or os.access(file.path, os.X_OK) or file.name.endswith(CODE_SUFFIXES):
-        return False
-    if file.was_written_in_trial or file.name.endswith(".log"):
-        return True
-    with open(file.path, "rb") as content:
-        return (
-            file.name.endswith(RECORD_SUFFIXES) and hashlib.sha256(content.read(file.size)).hexdigest() == file.digest
-        )
 
 
 def _forced_remark(run: RunReader, engine: str, files: Sequence[str]) -> str:

@@ -21,6 +21,7 @@ from .executors.base import Executor
 from .executors.local import LocalExecutor
 from .folders import new_folder, require_room_for_a_run
 from .lengthening import adds_games, lengthen
+from .outputs import forget_logs, without_the_forgotten
 from .relocation import follow_a_move
 from .runner import Runner
 from .sameness import ProgramWatch, fingerprints, remark_on_changes, require_unchanged, without_needless_builds
@@ -56,6 +57,7 @@ def resume_run(folder: Path, games: int | None, force: bool, cluster: str | None
             listener(NothingToPlay(run.folder))
             return run.folder
         follow_a_move(run)
+        forget_logs(run)
         tournament, began = run.tournament, time.time_ns()
         if not force:
             # Before the builds too, so that a refusal leaves the old programs in place.
@@ -66,7 +68,7 @@ def resume_run(folder: Path, games: int | None, force: bool, cluster: str | None
             programs, _ = _prepare(executor, run.tournament, cluster, listener)
             after_builds = {name: program.fingerprint for name, program in programs.items()}
             (remark_on_changes if force else require_unchanged)(run, after_builds, built=not cluster)
-            run.set_programs(programs)
+            run.set_programs(without_the_forgotten(run, programs))
             if new_length:
                 lengthen(run, new_length, listener)
             _play(run, executor, ProgramWatch(run, began, listener, force), cluster, listener, resumed=True)
