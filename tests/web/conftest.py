@@ -2,13 +2,10 @@ import shlex
 import sys
 
 import pytest
-from playwright.sync_api import expect
 
 from support.browser import browser_tab, troubles_of
 from support.processes import BOT
 from support.server import serving
-
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")

@@ -28,10 +28,11 @@ class MoveEntry {
     return [...groups.values()].map((ways) => ({ ...ways[0].picks[at], moves: ways.map(({ move }) => move) }));
   }
 
-  // Where one cell could mean two things, as a red ball or the mover's own, the person says which kind comes next.
+  // Where a mark could mean two things, as a red ball or the mover's own, the person says which kind comes next.
   get kindsToChoose() {
     const { next } = this;
-    const ambiguous = new Set(next.map(({ cell }) => cell)).size < next.length;
+    const distinct = (trait) => new Set(next.map(trait)).size;
+    const ambiguous = distinct(({ cell }) => cell) < next.length || distinct(({ action }) => action) < distinct(kindOf);
     const ownFirst = next.toSorted((one, other) => (other.colour === this.mover) - (one.colour === this.mover));
     return ambiguous ? [...new Set(ownFirst.map(kindOf))] : [];
   }
