@@ -6,10 +6,10 @@ import subprocess
 
 import pytest
 
-from spline_arena.store import RunReader
+from spline_arena.store import RunReader, RunWriter
 from spline_arena.store.schema import FORMAT_VERSION
 from support.cli import ARENA, arena, games_of
-from support.runs import copy_of_stored_run
+from support.runs import copy_of_stored_run, play_on
 
 VERSIONS = range(1, FORMAT_VERSION + 1)
 
@@ -55,6 +55,14 @@ def test_a_round_that_format_1_left_unfinished_keeps_its_pairings(tmp_path, form
     ]
     assert pairings[:12] == (run / "pairings.txt").read_text().splitlines()
     assert len(pairings) > 12
+
+
+def test_a_large_swiss_of_format_1_goes_on_with_the_pairings_that_it_began(tmp_path):
+    folder = copy_of_stored_run("format-1-large-swiss", tmp_path)
+    with RunWriter.reopen(folder) as run:
+        play_on(run, lambda *_: "black", variety=1)
+        pairings = [f"{game.white} {game.black}" for game in run.games() if game.round == 2 and game.id % 2]
+    assert pairings == (folder / "pairings.txt").read_text().splitlines()
 
 
 @pytest.mark.skipif(not shutil.which("bwrap"), reason="a read-only mount needs bubblewrap")

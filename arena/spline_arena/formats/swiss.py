@@ -42,7 +42,9 @@ class Swiss(Format):
         table = _standings(names, _finished_rounds(self.run)[:played])
         seeds = {name: seed for seed, name in enumerate(names)}
         contenders = [Contender(seeds[row.name], row.name, row.points, Counter(row.opponents)) for row in table]
-        return self._numbered(self._meeting(played + 1, *pair) for pair in pair_round(contenders, total))
+        # A round that has games but no matches was begun in format 1, when every field was paired as one block.
+        pairs = pair_round(contenders, total, in_blocks=self.run.last_id() <= self.run.last_planned_id())
+        return self._numbered(self._meeting(played + 1, *pair) for pair in pairs)
 
     def planned_games(self) -> int:
         return round_count(self.tournament) * _games_per_round(self.tournament)

@@ -20,13 +20,13 @@ class Contender(NamedTuple):
     """How often it has met each opponent. None is the bye."""
 
 
-def pair_round(table: list[Contender], total_rounds: int) -> list[tuple[Contender, Contender]]:
+def pair_round(table: list[Contender], total_rounds: int, in_blocks: bool = True) -> list[tuple[Contender, Contender]]:
     """Pair the entrants, who come best first."""
     field = len(table) + len(table) % 2
     cost = partial(_cost, table, Counter(entrant.points for entrant in table))
     if 2 * total_rounds <= field:
         # Each has at least half the field still to meet, so a round without a rematch exists (Dirac's theorem).
-        blocks = _blocks(table, cost, max(SMALLEST_BLOCK, 2 * total_rounds))
+        blocks = _blocks(table, cost, max(SMALLEST_BLOCK, 2 * total_rounds) if in_blocks else field)
         chosen = _in_order(pair for block in blocks for pair in _cheapest_matching(block, cost))
     else:
         # Free pairing could leave a later round with no way to avoid a rematch. The rounds of a round robin cannot.
