@@ -9,7 +9,8 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
-from contextlib import closing
+from collections.abc import Callable
+from contextlib import closing, suppress
 from pathlib import Path
 from statistics import median
 from time import perf_counter, sleep
@@ -29,10 +30,23 @@ CASES = {
 }
 
 
-def seconds_of(command: list[str], folder: Path) -> float:
-    started = perf_counter()
+def cost_of(command: list[str], folder: Path) -> tuple[float, float]:
+    """Seconds on the clock, and of CPU."""
+    started, cpu = perf_counter(), sum(os.times()[2:4])
     subprocess.run(command, cwd=folder, check=True)
-    return perf_counter() - started
+    return perf_counter() - started, sum(os.times()[2:4]) - cpu
+
+
+def medians(measure: Callable[..., tuple[float, float]], *arguments: object) -> list[float]:
+    return [median(figures) for figures in zip(*(measure(*arguments) for _ in range(TRIES)), strict=True)]
+
+
+def cpu_of_family(process: psutil.Process) -> float:
+    total = 0.0
+    for member in (process, *process.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(member.cpu_times()[:4])
+    return total
 
 
 def has_a_game(run: Path) -> bool:
@@ -43,7 +57,7 @@ def has_a_game(run: Path) -> bool:
 
 
 def to_the_first_game(arguments: str, folder: Path) -> tuple[float, float]:
-    """Seconds on the clock, and of CPU in the main process. At 10 nodes a move, the game itself costs little."""
+    """Seconds on the clock, and of CPU in all its processes. At 10 nodes a move, the game itself costs little."""
     run = Path(tempfile.mkdtemp(dir=folder))
     command = [*ARENA, "match", *shlex.split(arguments), "--nodes", "10", "--games", "10000", "--out", run]
     started = perf_counter()
@@ -52,7 +66,7 @@ def to_the_first_game(arguments: str, folder: Path) -> tuple[float, float]:
             if process.poll() is not None:
                 sys.exit(process.stderr.read().decode())
             sleep(0.01)
-        measured = perf_counter() - started, sum(process.cpu_times()[:2])
+        measured = perf_counter() - started, cpu_of_family(process)
         process.terminate()
         process.communicate()
     return measured
@@ -67,14 +81,16 @@ def main() -> None:
         for step in ("init -q", "add .", "-c user.name=a -c user.email=a@example.org commit -qm first"):
             subprocess.run(["git", *step.split()], cwd=bot, check=True)
         build = shlex.split(yaml.safe_load((bot / "arena.yaml").read_text())["engines"][0]["build"])
-        one_build = median(seconds_of(build, bot) for _ in range(TRIES))
-        bare = median(seconds_of([sys.executable, "-c", "pass"], folder) for _ in range(TRIES))
-        print(f"One build takes {one_build:.2f} s, and a bare Python {bare:.3f} s. Medians of {TRIES}:")
-        print(f"{'arena match':<36}{'s, less builds':>15}{'bare Pythons':>14}{'own CPU s':>11}")
+        build_seconds, build_cpu = medians(cost_of, build, bot)
+        bare, _ = medians(cost_of, [sys.executable, "-c", "pass"], folder)
+        print(
+            f"One build takes {build_seconds:.2f} s, and a bare Python {bare:.3f} s. Medians of {TRIES}, less builds:"
+        )
+        print(f"{'arena match':<36}{'seconds':>8}{'bare Pythons':>14}{'CPU seconds':>13}")
         for arguments, builds in CASES.items():
-            seconds, cpu = map(median, zip(*(to_the_first_game(arguments, folder) for _ in range(TRIES)), strict=True))
-            seconds -= builds * one_build
-            print(f"{arguments:<36}{seconds:>15.2f}{seconds / bare:>14.0f}{cpu:>11.2f}")
+            seconds, cpu = medians(to_the_first_game, arguments, folder)
+            seconds, cpu = seconds - builds * build_seconds, cpu - builds * build_cpu
+            print(f"{arguments:<36}{seconds:>8.2f}{seconds / bare:>14.0f}{cpu:>13.2f}")
 
 
 if __name__ == "__main__":

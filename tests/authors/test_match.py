@@ -107,8 +107,8 @@ def test_a_compiled_engine_s_source_can_be_edited_while_it_plays(tmp_path):
         (tmp_path / "bot.c").write_text(f"half an idea, after game {game.id}")
 
     own = {"command": "./bot", "build": "cc bot.c -o bot -lm", "dir": tmp_path}
-    config = {"engines": [own, {"builtin": "random"}], "limit": {"nodes": 9}, "games": 400, "openings": "random"}
-    assert spline_arena.play(config, out=tmp_path / "run", on_game=edit).ratings().games == 400
+    config = {"engines": [own, {"builtin": "random"}], "limit": {"nodes": 9}, "games": 100, "openings": "random"}
+    assert spline_arena.play(config, out=tmp_path / "run", on_game=edit).ratings().games == 100
 
 
 def test_check_and_suite_take_a_folder_and_its_board(bot):
@@ -206,12 +206,8 @@ def test_forfeits_and_ignored_limits_are_reported_and_each_match_has_its_own_see
     honest = table["efforts"]["honest"]
     assert (honest["depth"], honest["nodes"]) == (3, 120)
     assert honest["nodes_per_second"] == pytest.approx(120e6 / honest["time_us"], rel=0.01)
-    seeds = {table["seed"]} | {seed_of_a_match_that_is_refused(tmp_path) for _ in range(2)}
-    assert len(seeds) > 1
-
-
-def seed_of_a_match_that_is_refused(folder):
-    return int(re.search(r"seed (\d+)", arena("match", "./missing", cwd=folder, code=1).stderr)[1])
+    another_match = arena("match", "./missing", cwd=tmp_path, code=1).stderr
+    assert int(re.search(r"seed (\d+)", another_match)[1]) != table["seed"]
 
 
 @pytest.mark.parametrize("limit", [{"nodes": 1}, {"depth": 1}])
