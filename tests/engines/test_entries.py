@@ -17,16 +17,26 @@ def lay_out(folder, files):
         (folder / name).write_text(text)
 
 
-@pytest.mark.parametrize("command", [("./bot.sh",), ("sh", "bot.sh")])
-def test_a_file_beside_the_config_does_not_stand_in_for_one_that_dir_lacks(tmp_path, command):
+@pytest.fixture
+def only_beside_the_config(tmp_path):
     lay_out(tmp_path, {"bot.sh": "#!/bin/sh\nread a; echo ugiok; read a; echo readyok; cat", "new/other": ""})
     (tmp_path / "bot.sh").chmod(0o755)
+    return lambda *command, **settings: EngineSpec("new", command, base=str(tmp_path), dir="new", **settings)
+
+
+def test_a_program_beside_the_config_does_not_stand_in_for_one_that_dir_lacks(tmp_path, only_beside_the_config):
     with pytest.raises(EngineRefused) as raised:
-        started(EngineSpec("new", command, base=str(tmp_path), dir="new"))
-    assert f"no file {tmp_path}/new/bot.sh; if you mean {tmp_path}/bot.sh, beside the config, write ../bot.sh" in str(
-        raised.value
-    )
-    started(EngineSpec("as format 1 ran it", command, base=str(tmp_path), dir="new", looks_in_base=True)).close(False)
+        started(only_beside_the_config("./bot.sh"))
+    both = f"no file {tmp_path}/new/bot.sh; if you mean {tmp_path}/bot.sh, beside the config, write ../bot.sh"
+    assert both in str(raised.value)
+    started(only_beside_the_config("./bot.sh", looks_in_base=True)).close(politely=False)
+
+
+def test_a_script_beside_the_config_runs_with_a_warning(tmp_path, only_beside_the_config):
+    started(spec := only_beside_the_config("sh", "-e", "bot.sh")).close(politely=False)
+    [warning] = doubts(spec)
+    assert f"no file {tmp_path}/new/bot.sh, so it runs {tmp_path}/bot.sh" in warning
+    assert list(fingerprint(spec)) == ["bot.sh"]
 
 
 def test_arguments_arrive_as_typed_but_for_the_home_folder(tmp_path, monkeypatch):

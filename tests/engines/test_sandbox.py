@@ -17,6 +17,7 @@ import spline_arena
 from spline_arena.config import load_config
 from spline_arena.engines.build import build
 from spline_arena.engines.client import EngineError
+from spline_arena.engines.files import fingerprint
 from spline_arena.engines.launch import EngineRefused
 from spline_arena.engines.sandbox import command as sandbox_command
 from spline_arena.model.tournament import EngineSpec, Tournament
@@ -124,7 +125,7 @@ def test_a_stranger_s_entry_cannot_name_its_way_out_or_raise_its_caps(tmp_path):
     entry = replace(entry, env={"A": "../secret", "PATH": str(tmp_path / "tools/bin")})
     spec = Tournament((), sandbox=True).on_its_terms(entry)
     assert what_works(spec, reading("bot.py", "../secret", "../tools/bin/secret")) == {"bot.py"}
-    assert spec.memory_bytes is None
+    assert (spec.memory_bytes, list(fingerprint(spec))) == (None, ["bot.py"])
     with pytest.raises(EngineRefused, match="leads out of its own folder"):
         started(replace(spec, dir=".."))
     config = write_config(

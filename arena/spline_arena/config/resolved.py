@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from ..engines.launch import locate_listed
+from ..engines.launch import as_passed, locate_listed
 from ..formats import FORMATS
 from ..model.tournament import BUILTIN_ENGINES, EngineSpec, Tournament, builtin_command
 
@@ -45,7 +45,7 @@ def _engine(spec: EngineSpec) -> dict[str, Any]:
     settings = {
         "name": spec.name,
         "builtin": builtin,
-        "command": None if builtin else list(spec.command),
+        "command": None if builtin else [as_passed(spec, word) for word in spec.command],
         "build": list(spec.build),
         "dir": None if builtin else os.path.abspath(os.path.join(spec.base, spec.dir)),
         "limit": _with_units(

@@ -89,7 +89,7 @@ def named_files(spec: EngineSpec) -> Iterator[tuple[str, Path]]:
     words = [command[0] for command in (spec.command, spec.build) if command and os.sep in command[0]]
     words += [part for word in (*spec.command[1:], *spec.build[1:]) for part in (word, word.partition("=")[2])]
     for word in dict.fromkeys([*words, *spec.options.values(), *spec.env.values()]):
-        if word and word != PYTHON and (path := locate(spec, word)):
+        if word and word != PYTHON and (path := locate(spec, word)) and _may_own(spec, path):
             yield word, path
 
 
@@ -98,7 +98,8 @@ def listed_paths(spec: EngineSpec) -> Iterator[tuple[str, Path]]:
     for entry in spec.files:
         if not (path := locate_listed(spec, entry)).exists():
             raise missing_file(spec, entry)
-        yield os.path.expanduser(entry), path
+        if _may_own(spec, path):
+            yield os.path.expanduser(entry), path
 
 
 def files_within(path: Path) -> Iterator[Path]:
@@ -114,6 +115,10 @@ def files_within(path: Path) -> Iterator[Path]:
 
 def is_a_run(folder: Path) -> bool:
     return os.path.exists(folder / "run.sqlite")
+
+
+def _may_own(spec: EngineSpec, path: Path) -> bool:
+    return spec.sandbox != "folder" or path.resolve().is_relative_to(os.path.realpath(spec.base))
 
 
 def _leads_out_of(folder: Path, path: Path) -> bool:

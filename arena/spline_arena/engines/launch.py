@@ -42,9 +42,13 @@ class Launch(NamedTuple):
     def shell_line(self, input_lines: Sequence[str]) -> str:
         """A shell command that starts the program and feeds it these lines."""
         settings = [f"{name}={value}" for name, value in self.environment.items()]
-        program = shlex.join([*(["env", *settings] if settings else []), *self.command])
-        folder = shlex.quote(str(working_folder(self.spec)))
-        return f"(cd {folder} && printf '%s\\n' {shlex.join(input_lines)} | {program})"
+        usual, (program, *arguments) = working_folder(self.spec), self.command
+        folder = build_folder(self.spec) or usual
+        if Path(program).is_relative_to(usual):
+            program = str(folder / Path(program).relative_to(usual))
+        command = shlex.join([*(["env", *settings] if settings else []), program, *arguments])
+        line = f"(cd {shlex.quote(str(folder))} && printf '%s\\n' {shlex.join(input_lines)} | {command})"
+        return f"{line}  # This runs it outside the sandbox." if self.spec.sandbox else line
 
 
 def working_folder(spec: EngineSpec) -> Path:
@@ -69,11 +73,17 @@ def with_home(word: str) -> str:
 
 
 def locate(spec: EngineSpec, word: str) -> Path | None:
-    """The file that the engine finds if it opens this word."""
-    for folder in (working_folder(spec), spec.base) if spec.looks_in_base else (working_folder(spec),):
+    """The file that a word of the entry names: in `dir`, or for an interpreter's script also beside the config."""
+    for folder in (working_folder(spec), spec.base) if _may_be_in_base(spec, word) else (working_folder(spec),):
         if os.path.isfile(path := Path(folder, with_home(word))):
             return Path(os.path.abspath(path))
     return None
+
+
+def as_passed(spec: EngineSpec, word: str) -> str:
+    """The word itself, unless the engine would not find by it the file that it names."""
+    path = locate(spec, word) if _may_be_in_base(spec, word) else None
+    return str(path) if path and not os.path.isfile(working_folder(spec) / with_home(word)) else word
 
 
 def locate_listed(spec: EngineSpec, entry: str) -> Path:
@@ -88,8 +98,7 @@ def resolve(spec: EngineSpec, command: Sequence[str], building: bool = False) ->
     if not os.path.isdir(folder):
         raise EngineRefused(f"engine {spec.name}: its folder {folder} does not exist{_variable_hint(spec.dir)}")
     program, *arguments = (with_home(word.replace(PYTHON, sys.executable)) for word in command)
-    if spec.looks_in_base and spec.dir != ".":
-        arguments = [str(locate(spec, word) or word) for word in arguments]
+    arguments = [as_passed(spec, word) for word in arguments]
     environment = {name: with_home(value) for name, value in spec.env.items()}
     return Launch(spec, (_find_program(spec, program, building), *arguments), environment, building)
 
@@ -101,9 +110,12 @@ def doubts(spec: EngineSpec) -> list[str]:
     found = [f"{word} is passed as typed{hint}" for word in literal if (hint := _variable_hint(word))]
     for word in (*spec.command[1:], *spec.build[1:], *spec.options.values()):
         path = word.partition("=")[2] or word
-        looks_like_a_path = os.sep in path or Path(path).suffix
-        if looks_like_a_path and (hint := _beside_the_config(spec, path)):
-            found.append(f"there is no file {working_folder(spec) / path}{hint}")
+        missing = f"there is no file {working_folder(spec) / path}"
+        if (passed := as_passed(spec, word)) != word and not spec.looks_in_base:
+            meant = os.path.relpath(passed, working_folder(spec))
+            found.append(f"{missing}, so it runs {passed}, beside the config; if that is meant, write {meant}")
+        elif _looks_like_a_path(path) and (hint := _beside_the_config(spec, path)):
+            found.append(missing + hint)
     return list(dict.fromkeys(found))
 
 
@@ -148,6 +160,17 @@ def _find_program(spec: EngineSpec, program: str, building: bool) -> str:
     if not os.access(path, os.X_OK):
         raise EngineRefused(f"engine {spec.name}: {path} is not executable; try chmod +x, or name its interpreter")
     return str(path)
+
+
+def _may_be_in_base(spec: EngineSpec, word: str) -> bool:
+    program, *arguments = spec.command
+    script = next((argument for argument in arguments if not argument.startswith("-")), None)
+    is_interpreted = os.sep not in program
+    return spec.looks_in_base or (is_interpreted and word == script and _looks_like_a_path(word))
+
+
+def _looks_like_a_path(word: str) -> bool:
+    return os.sep in word or bool(Path(word).suffix)
 
 
 def _beside_the_config(spec: EngineSpec, word: str) -> str:

@@ -32,7 +32,9 @@ class Thinker:
 
     def think(self, variation: Variation, limit: Limit) -> Thought:
         """Under a clock, both sides have all their time left. Raises EngineError if the engine fails."""
-        clock, increment = (None, None) if limit.clock_ms is None else (max(limit.clock_ms, 1), limit.increment_ms)
+        clock, increment = (
+            (None, None) if limit.clock_ms is None else (limit.clock_ms or limit.increment_ms, limit.increment_ms)
+        )
         limits = Limits(limit.movetime_ms, limit.depth, limit.nodes, clock, clock, increment, increment)
         seconds = (limit.movetime_ms or clock or 0) / 1000 + EXTRA_SECONDS if limit.is_timed else None
         thought = self.client.think(variation.moves, limits, seconds, fen=variation.fen)

@@ -6,6 +6,7 @@ that the batch took; or with an ArenaError. When its input ends, it asks its eng
 
 import gc
 import os
+import select
 import signal
 import sys
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ from ..referee.match_player import MatchPlayer
 from .channel import ABANDON_BATCH, Outbox, Receiver
 
 STDIN, STDOUT = 0, 1
+# A worker that is given no next batch in this time keeps its engines from taking CPU from the other games.
+IDLE_SECONDS = 0.1
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
@@ -68,6 +71,8 @@ def _serve() -> None:
             else:
                 outbox.put(monotonic() - started)
             outbox.flush()
+            if not select.select([STDIN], [], [], IDLE_SECONDS)[0]:
+                player.rest()
         signal.signal(ABANDON_BATCH, signal.SIG_IGN)
 
 

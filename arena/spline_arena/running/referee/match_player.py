@@ -58,6 +58,11 @@ class MatchPlayer:
             game = self._play_one(task, match.round, sides[::-1] if is_return_game else sides)
             yield game._replace(transcript=self._log.take()) if self._log else game
 
+    def rest(self) -> None:
+        """Pause every engine until the next batch."""
+        self._pool.bench_all_but(())
+        self.match = None
+
     def release(self, politely: bool = True) -> None:
         """End every engine. The player can still be used."""
         self._pool.close(politely)
