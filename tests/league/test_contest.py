@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -115,10 +116,20 @@ def test_a_final_may_change_its_format_and_length_but_not_its_terms(contest):
         plan("sandbox=false")
 
 
-def test_a_build_cannot_link_the_arena_to_another_s_file(contest, tmp_path):
+def test_a_build_cannot_link_the_arena_to_another_s_file(tmp_path):
     league = new_league(tmp_path / "league", sandbox=True)
     [entrant] = add(league, submission(tmp_path / "sly", files={"a": ""}, build=["sh", "-c", f"ln -sf {BOT} a"]))
     assert "after its build, the link a leads out" in entrant.reason
+
+
+def test_a_lone_script_cannot_bring_a_neighbour_s_source_or_repository(tmp_path):
+    league, neighbour = new_league(tmp_path / "league", sandbox=True), submission(tmp_path / "class/ann")
+    (script := tmp_path / "class/sly.sh").write_text(f"#!/bin/sh\nexec {sys.executable} -IS ann/bot.py\n")
+    for arguments in ("init", "add .", "-c user.name=a -c user.email=a@example.com commit -m first"):
+        subprocess.run(["git", *arguments.split()], cwd=neighbour, check=True, capture_output=True)
+    (submission(tmp_path / "class/bo") / ".git").write_text("gitdir: ../ann/.git")
+    lone, borrowed = add(league, script, tmp_path / "class/bo@HEAD")
+    assert "No such file" in lone.reason and ".git leads out" in borrowed.reason
 
 
 def test_without_a_sandbox_nobody_is_run_or_blamed(contest, tmp_path, monkeypatch):

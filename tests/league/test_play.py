@@ -88,22 +88,23 @@ def test_a_league_and_a_run_are_not_taken_for_each_other(league, tmp_path):
 
 
 def test_those_that_fail_in_play_are_set_aside_and_the_rest_play_on(tmp_path):
-    league = new_league(tmp_path / "league", timeouts={"move": "1s"})
+    league = new_league(tmp_path / "league", newest_only=True)
     gone, broken = tmp_path / "gone", tmp_path / "broken"
-    add(league, *(submission(tmp_path / name) for name in ("a", "b", "edited")), turning_bad(broken, "exit"))
+    add(league, *(submission(tmp_path / name) for name in ("a", "broken", "edited")))
+    add(league, turning_bad(broken, "exit"))
     add(league, submission(gone, "fails-if", f"{gone}.flag"))
     gone.with_suffix(".flag").touch()
     (league / "entries/edited-v1/bot.py").write_text("")
     play(league, games=60)
 
     reasons = {name: entrant.reason for name, entrant in entrants(league).items() if entrant.status != "active"}
-    assert reasons.keys() == {"broken-v1", "gone-v1", "edited-v1"}
-    assert "forfeited 5 games in a row" in reasons["broken-v1"]
+    assert reasons.keys() == {"broken-v2", "gone-v1", "edited-v1"}
+    assert "forfeited 5 games in a row" in reasons["broken-v2"]
     assert "no longer starts" in reasons["gone-v1"] and "does not suit me" in reasons["gone-v1"]
     assert "frozen copy has changed: bot.py" in reasons["edited-v1"]
     played = games_by_entry(league)
     assert (stored_count(league), played["gone-v1"], played["edited-v1"]) == (60, 0, 0)
-    assert played["broken-v1"] <= 8
+    assert played["broken-v2"] <= 8 < played["broken-v1"]
 
 
 def test_add_and_retire_take_effect_in_play_even_through_a_hang_and_a_kill_loses_nothing(league, tmp_path):

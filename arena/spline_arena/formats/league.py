@@ -41,7 +41,8 @@ class League(Format):
     def __init__(self, run: RunReader, games: int | None = None, seconds: float | None = None) -> None:
         super().__init__(run)
         self._games_left = games
-        self._deadline = None if seconds is None else monotonic() + seconds
+        self._began, self._played = monotonic(), 0
+        self._deadline = None if seconds is None else self._began + seconds
         self._until_placed = games is None and seconds is None
         self._stored: int | None = None
         self._active: set[str] = set()
@@ -75,12 +76,13 @@ class League(Format):
     def planned_games(self) -> int:
         if self._stored is None:
             self._stored = self.run.count()  # Too slow, in a large league, to do for every progress update.
-        if self._games_left is not None:
-            return self._stored + max(self._games_left, 0)
+        if bounds := [games for games in (self._games_left, self._games_in_the_time_left()) if games is not None]:
+            return self._stored + max(min(bounds), 0)
         to_place = self._matchmaker.games_to_place() if self._matchmaker else 0
         return self._stored + max(to_place, self._under_way_among_active().total())
 
     def observe(self, games: Sequence[GameRecord]) -> None:
+        self._played += len(games)
         if self._stored is not None:
             self._stored += len(games)
         if self._games_left is not None:
@@ -105,6 +107,11 @@ class League(Format):
         from ..ratings.placement import placements
 
         return placements(self.run, self._newcomers & active_names(self.run))
+
+    def _games_in_the_time_left(self) -> int | None:
+        if self._deadline is None or not self._played:
+            return None
+        return int(self._played * (self._deadline - monotonic()) / (monotonic() - self._began))
 
     def _current_matchmaker(self) -> Matchmaker:
         from ..ratings.lineup import Lineup

@@ -91,7 +91,9 @@ class Admissions:
                 applicant = Entrant(name, None, arrived=arrived, family=family, version=version, note=note)
                 entrant = self._examiner.examine(applicant, frozen)
                 if not twin or entrant.spec:
-                    return self._store(entrant, outdates_all=self._run.tournament.newest_only)
+                    return self._store(entrant)
+                self._run.set_status(twin.name, twin.status, entrant.reason)
+                twin = replace(twin, reason=entrant.reason)
         self._listener(EntryUnchanged(twin))
         return twin
 
@@ -102,17 +104,21 @@ class Admissions:
             new = self.offer(ProgramSource(old.spec, old.family), old.family, "after an upgrade of spline-arena")
             self._run.set_status(old.name, "retired", f"{REPLACED}{new.name}, as spline-arena was upgraded")
 
-    def _store(self, entrant: Entrant, outdates_all: bool) -> Entrant:
+    def _store(self, entrant: Entrant) -> Entrant:
         with self._run.transaction():
             active = [
                 old.name for old in self._run.entrants() if (old.family, old.status) == (entrant.family, "active")
             ]
-            replaced = active if outdates_all and entrant.spec else []
+            replaced = active if self._run.tournament.newest_only and entrant.spec else []
             self._run.add_entrant(entrant)
             for name in replaced:
                 self._run.set_status(name, "retired", f"{REPLACED}{entrant.name}")
         self._listener(EntryAdded(entrant, replaced))
         return entrant
+
+
+def replaced_by(name: str, entrants: Sequence[Entrant]) -> list[Entrant]:
+    return [each for each in entrants if (each.status, each.reason) == ("retired", f"{REPLACED}{name}")]
 
 
 def outdated_entries(entrants: Sequence[Entrant]) -> list[Entrant]:

@@ -12,6 +12,7 @@ from ..model.tournament import EngineSpec
 from ..running.executors.field import Field
 from ..store import RunWriter
 from ..support.text import printable
+from .admission import replaced_by
 from .events import EntryJoined, EntryLeft
 from .trial import reason_from
 
@@ -85,8 +86,12 @@ class LiveField(Field):
             self._forfeited[name].append(game.fault is not None)
 
     def _disqualify(self, name: str, reason: str) -> None:
+        """The version that it replaced comes back, as it would have stayed had `add` seen the fault."""
         if name in self._active:
-            self._run.set_status(name, "disqualified", printable(reason, keep="\n"))
+            with self._run.transaction():
+                self._run.set_status(name, "disqualified", printable(reason, keep="\n"))
+                for earlier in replaced_by(name, self._run.entrants()):
+                    self._run.set_status(earlier.name, "active")
             self._read_the_entrants()
 
     def _read_the_entrants(self) -> None:

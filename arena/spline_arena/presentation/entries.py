@@ -62,10 +62,10 @@ def entry_as_json(entry: Entry) -> dict[str, object]:
     }
 
 
-def describe_departures(entrants: Sequence[Entrant]) -> list[str]:
+def describe_departures(entries: Sequence[Entry]) -> list[str]:
     """Of the entries that stay in the table, though they play no more."""
     gone = {
-        heading: [entrant.name for entrant in entrants if entrant.spec and entrant.status == status]
+        heading: [entrant.name for entrant, standing in entries if standing and entrant.status == status]
         for heading, status in (("Retired", "retired"), ("Disqualified in play", "disqualified"))
     }
     return [f"{heading}: {some_of(names)}." for heading, names in gone.items() if names]

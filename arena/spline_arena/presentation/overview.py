@@ -12,7 +12,7 @@ from ..ratings.notes import SURE
 from ..store import RunReader
 from ..support.text import plural
 from .efforts import Effort, measure_efforts, overrun_notes
-from .entries import describe_departures, some_of
+from .entries import describe_departures, entries_of, some_of
 from .figures import percent
 
 
@@ -62,7 +62,7 @@ def overview_of(runs: Sequence[RunReader], ratings: Ratings, efforts: dict[str, 
     advice = [_missing_games(schedule) for schedule in schedules if schedule.has_an_end and not schedule.run.finished]
     if not pooled and not schedules[0].has_an_end:
         advice = _entries_to_play(runs[0], ratings)
-        remarks |= dict.fromkeys(describe_departures(runs[0].entrants()))
+        remarks |= dict.fromkeys(describe_departures(entries_of(runs[0].entrants(), ratings)))
     if not pooled and not advice and schedules[0].longer_run_would_help(ratings):
         advice = [Advice("To play more games:", f"{_resume(runs[0])} --games {2 * tournament.games}")]
     if efforts is None:

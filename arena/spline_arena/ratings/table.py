@@ -94,11 +94,15 @@ def _table(
     """The sequential method has no `fit`."""
     crosstable, by_colour = _results(counts)
     standings = _standings(belief, (fit or belief).chance_better, counts, by_colour, 3 if conservative else 0)
+    # One that left a league before its first game will never have a rank.
+    active = {entrant.name for run in runs for entrant in run.entrants() if entrant.status == "active"}
+    standings = [standing for standing in standings if standing.rank or standing.name in active]
     duplicates = counts.duplicates_by_pairing().total() if fit else 0
     advantage, colour = fit.advantage_and_colour() if fit else (None, None)
     match = None
     if len(standings) == 2:
-        first, second = dict.fromkeys(name for run in runs for name in run.tournament.names)
+        listed = {standing.name for standing in standings}
+        first, second = dict.fromkeys(name for run in runs for name in run.tournament.names if name in listed)
         match = head_to_head(first, second, counts.pair_counts(first))
     notes = write_notes(standings, crosstable, duplicates)
     return Ratings(standings, crosstable, _endings(counts), duplicates, advantage, anchor, notes, colour, match)

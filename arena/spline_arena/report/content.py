@@ -58,7 +58,8 @@ def page_context(run: RunReader, overview: Overview, studies: Studies, *, public
         "started": datetime.fromisoformat(run.started),
         "finished": run.finished,
         "limits": {engine.name: str(engine.limit) for engine in tournament.engines},
-        "series": {name: f"series-{n if n < COLOURED_ENGINES else 'other'}" for n, name in enumerate(ranking)},
+        "series": dict.fromkeys(tournament.names, "series-other")
+        | {name: f"series-{n}" for n, name in enumerate(ranking[:COLOURED_ENGINES])},
         "format": FORMATS[tournament.format].title,
         "headline": overview.headline,
         "conclusion": overview.conclusion,

@@ -82,13 +82,19 @@ class _Pages:
             "has_games": bool(games),
             "forfeits": replace(forfeits, reported=[self._as_seen_by(names, game) for game in forfeits.reported]),
             "grades": sum_up_grades(run.tournament.names, grades.values(), ids, only=names),
-            "games_played": sum(entry.games for entry in mark.versions)
-            - sum(score.games for (one, other), score in ratings.crosstable.items() if one in names and other in names)
-            // 2,
+            "games_played": self._games_of(names),
             "selection": f"{len(games):,} of your games: the latest, and some with a forfeit or a mistake.",
         }
+        # To the scripts it is public, so that they suggest no command: an entrant has no league to run one on.
         data = replay_data(run.tournament.rules, ranking, games, grades) | {"graded": bool(grades), "public": True}
         return self._templates.page("feedback.html", context, (*BROWSING_SCRIPTS, "main.js"), data)
+
+    def _games_of(self, names: Collection[str]) -> int:
+        """The crosstable has a game between two of them twice."""
+        scores = self._ratings.crosstable.items()
+        return sum(
+            score.games for (one, other), score in scores if one in names and (other not in names or one < other)
+        )
 
     def _as_seen_by(self, names: Collection[str], game: GameRecord) -> GameRecord:
         """It is as the public sees it, but for the entrant's own fault, less the command that ran on this machine."""

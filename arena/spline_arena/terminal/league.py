@@ -12,7 +12,7 @@ from ..league import events
 from ..model.entrant import Entrant
 from ..model.events import Event
 from ..model.tournament import Tournament
-from ..presentation.entries import Entry, describe_placement
+from ..presentation.entries import Entry, by_family, describe_placement
 from ..ratings.results import Placement
 from ..running.events import PlayEnded
 from ..support.text import plural, printable, shorten
@@ -70,8 +70,9 @@ def print_entries(league: Tournament, entries: Sequence[Entry]) -> None:
     terms = [f"{league.size}x{league.size} {league.game}", str(league.limit)]
     terms += ["in the sandbox"] * league.sandbox + ["newest versions only"] * league.newest_only
     title = paragraph(f"{league.name}: {', '.join(terms)}", "bold")
-    reasons = [_reason_block(entry.entrant) for entry in entries if entry.entrant.status == "disqualified"]
-    print_blocks([title, _table(entries) if entries else paragraph("It has no entries yet."), *reasons])
+    grouped = [entry for versions in by_family(entries).values() for entry in versions]
+    reasons = [_reason_block(entry.entrant) for entry in grouped if entry.entrant.status == "disqualified"]
+    print_blocks([title, _table(grouped) if entries else paragraph("It has no entries yet."), *reasons])
 
 
 def _table(entries: Sequence[Entry]) -> Block:

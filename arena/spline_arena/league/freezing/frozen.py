@@ -17,6 +17,8 @@ from .members import is_inside, make_executable
 from .paths import relative_word, require_self_contained
 from .sources import ProgramSource, Source
 
+_STARTS_OF_PROGRAMS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
+
 
 class Frozen(NamedTuple):
     """It is not built yet."""
@@ -38,7 +40,7 @@ def freeze(source: Source, copy: Path, league: Path, settings: Tournament) -> Fr
     require_self_contained(spec)
     # Zip files and course websites often lose the permission.
     for program in (locate(spec, words[0]) for words in (spec.command, spec.build) if words and os.sep in words[0]):
-        if program and is_inside(program, copy):
+        if program and is_inside(program, copy) and _is_a_program(program):
             make_executable(program)
     contents = {
         path: f"link to {os.readlink(copy / path)}" if (copy / path).is_symlink() else digest_of(copy / path)
@@ -52,6 +54,11 @@ def bundled_digest(spec: EngineSpec) -> str:
     """It changes when an upgrade changes the engine's source, or any that the bundled engines share."""
     others = {f"players/{name}.py" for name in BUILTIN_ENGINES if name != spec.command[-1]}
     return _digest(spec, {path: digest for path, digest in _bundled_sources().items() if path not in others})
+
+
+def _is_a_program(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4).startswith(_STARTS_OF_PROGRAMS)
 
 
 @cache

@@ -16,10 +16,11 @@ from .paths import is_a_tool, relative_word, with_paths_moved
 def copy_program(spec: EngineSpec, copy: Path, league: Path) -> tuple[EngineSpec, Path | None]:
     """The engine as it runs from the copy, and the folder that was copied whole, if one was.
 
-    The files that it names or imports are copied whatever git says of them, but for a program that its build makes.
+    The engine's files are copied whatever git says of them, but for a program that its build makes. In the sandbox they
+    are only those that it names, as a stranger's script could import another entrant's source.
     """
     made = locate(spec, spec.command[0]) if spec.build else None
-    named = {name: path for name, path in engine_files(replace(spec, sandbox=None)).items() if not is_a_tool(path)}
+    named = {name: path for name, path in engine_files(spec).items() if not is_a_tool(path)}
     files = [path for path in named.values() if path != made]
     home = _home(spec, files)
     runs_anywhere = spec.dir == "." and not spec.build and all(map(os.path.isabs, named))

@@ -48,6 +48,8 @@ def read_source(typed: str, settings: Tournament) -> Source:
     if not os.path.isfile(path) and (found := folder_at_revision(os.path.expanduser(typed))):
         folder, revision = found
         return RevisionSource(folder, find_commit(folder, revision), name_of_folder(folder), settings.sandbox)
+    if os.path.lexists(path) and not os.path.isfile(path) and typed:
+        raise BadInput(f"{typed} is neither a file nor a folder")  # Its name must not be run as a command.
     spec = read_engine(typed).spec
     if not spec.is_bundled and not _names_something(spec):
         raise BadInput(f"{typed}: there is no such folder, file, program or bundled engine")
@@ -63,6 +65,7 @@ class ProgramSource(Source):
     def copy_into(self, copy: Path, league: Path) -> Copied:
         if self.spec.is_bundled:
             copy.mkdir()
+            (copy / ".keep").touch()  # It runs in this folder, which git would drop if it were empty.
             return Copied(replace(self.spec, base=str(copy), dir=".", files=()))
         if not working_folder(self.spec).is_dir():
             raise EntryRefused(f"its folder {working_folder(self.spec)} does not exist")
