@@ -84,6 +84,13 @@ def test_a_repeat_from_the_last_game_is_not_played_though_it_is_legal(asking):
         assert asking(engine) == "1c1"
 
 
+def test_one_that_repeats_itself_may_still_mean_the_same_move_again():
+    with started(scripted("go=bestmove 1a1\nbestmove 1a1", "go=bestmove 1a1")) as engine:
+        ask(engine)
+        wait_until(lambda: engine.new_game(1) or engine.warnings)
+        assert think(engine, seconds=3600).seconds < 60
+
+
 def test_the_same_move_may_be_meant_again():
     with started(scripted()) as engine:
         assert [ask(engine), ask(engine), play(engine), engine.warnings] == ["1a1", "1a1", "1a1", []]
@@ -92,7 +99,7 @@ def test_the_same_move_may_be_meant_again():
 @pytest.mark.parametrize(
     "script",
     [
-        ["go=bestmove 1a1;bestmove 1c1"],
+        ["go=bestmove 1a1\nbestmove 1c1"],
         ["go=bestmove 1a1", "go=bestmove 1b1;after 0.1 bestmove 1c1"],
         ["go=bestmove 1a1", "go=bestmove 1a1"],
     ],

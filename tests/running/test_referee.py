@@ -92,7 +92,7 @@ def either_loop(request, monkeypatch):
         ("run os.write(1, b'bestmove ');sleep 0.01;1C1", "line", None),
         ("bestmove 1b1;bestmove 1c1", "line", None),
         ("bestmove 1a1", "illegal", "played the illegal move 1a1"),
-        ("bestmove 1c1;bestmove 1a3", "illegal", "twice"),
+        ("bestmove 1c1\nbestmove 1a3", "illegal", "twice"),
         ("run os._exit(3)", "crash", "crashed"),
     ],
 )

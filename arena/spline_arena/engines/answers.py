@@ -66,16 +66,10 @@ class Answers:
         said = InfoLines()
         move = self._next_move(deadline, said, on_info)
         assert move is not None
-        seconds = self._process.seconds_taken()
         if move == self.last_move:
-            said_next = InfoLines(said.best())
-            if (true_move := self._move_after_repeat(move, position, deadline(), said_next, on_info)) is not None:
-                self._has_habit(REPEATS_MOVES)
-                move, said, seconds = true_move, said_next, self._process.seconds_taken()
-        if move == self.last_move:
-            self.repeated_in = position
+            return self._after_repeat(move, position, deadline(), said, on_info)
         self.last_move = move
-        return move, said.best(), seconds
+        return move, said.best(), self._process.seconds_taken()
 
     def solved(self, deadline: Callable[[], float], on_info: OnInfo | None) -> tuple[Solved, Info | None]:
         said = InfoLines()
@@ -97,27 +91,34 @@ class Answers:
         if info.string and info.string.startswith("warning: "):
             self._warn(printable(info.string.removeprefix("warning: ")[:500]))
 
-    def _move_after_repeat(
+    def _after_repeat(
         self, move: str, position: Position, deadline: float, said: InfoLines, on_info: OnInfo | None
-    ) -> str | None:
+    ) -> tuple[str, Info | None, float]:
         """The last move may be meant again. Most engines answer in order, so then `readyok` comes before any other."""
+        true_move = None
         with suppress(EngineSilent):
             self.readyoks_owed += 1
             self._process.write(b"isready\n")
-            # One that is known to repeat itself may be thinking on another thread, and gets all of its time.
-            true_move = self._next_move(lambda: deadline, said, on_info, until_ready=REPEATS_MOVES not in self.habits)
-            if true_move is None and not is_legal(position, move):
-                return self._await_true_answer(said, on_info)
-            return true_move
-        return None
+            true_move = self._next_move(lambda: deadline, said, on_info, until_ready=True)
+        seconds = self._process.seconds_taken()
+        # The others think on another thread, and answer isready meanwhile.
+        has_habit, is_illegal = REPEATS_MOVES in self.habits, not is_legal(position, move)
+        if true_move is None and (has_habit or is_illegal):
+            true_move = self._await_true_answer(said, on_info, deadline if has_habit and is_illegal else None)
+        if true_move is None:
+            self.repeated_in = position
+            return move, said.best(), seconds
+        self._has_habit(REPEATS_MOVES)
+        self.last_move = true_move
+        return true_move, said.best(), self._process.seconds_taken()
 
-    def _await_true_answer(self, said: InfoLines, on_info: OnInfo | None) -> str | None:
-        """An engine that merely plays illegal moves costs this wait only once."""
-        if self._was_awaited_in_vain:
+    def _await_true_answer(self, said: InfoLines, on_info: OnInfo | None, deadline: float | None = None) -> str | None:
+        """With no deadline the wait is short, and an engine that merely plays illegal moves costs it only once."""
+        if self._was_awaited_in_vain and deadline is None:
             return None
-        deadline = monotonic() + SECONDS_FOR_THE_TRUE_ANSWER
+        until = deadline or min(monotonic() + SECONDS_FOR_THE_TRUE_ANSWER, self._process.deadline)
         try:
-            return self._next_move(lambda: deadline, said, on_info)
+            return self._next_move(lambda: until, said, on_info)
         except EngineSilent:
             self._was_awaited_in_vain = True
             return None

@@ -29,9 +29,9 @@ def score_text(info: Info) -> str | None:
 class InfoLines:
     """The `info` lines of one search. They are parsed from the last backwards, as the last nearly always decides."""
 
-    def __init__(self, best_so_far: Info | None = None) -> None:
+    def __init__(self) -> None:
         self._unread: list[str] = []
-        self._best = best_so_far
+        self._best: Info | None = None
 
     def add(self, line: str) -> None:
         self._unread.append(line)
