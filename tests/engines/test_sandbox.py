@@ -20,6 +20,7 @@ from spline_arena.engines.client import EngineError
 from spline_arena.engines.files import fingerprint
 from spline_arena.engines.launch import EngineRefused
 from spline_arena.engines.sandbox import command as sandbox_command
+from spline_arena.engines.sandbox import view
 from spline_arena.model.tournament import EngineSpec, Tournament
 from spline_arena.starters.languages import LANGUAGES
 from spline_protocol import Limits
@@ -32,7 +33,8 @@ pytestmark = pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblew
 
 # It says which of the things in its arguments it can do, on stderr, and then stops.
 PROBE = """
-import json, os, socket, sys
+import json, os, signal, socket, sys
+woken = []
 def works(attempt):
     try:
         return bool(eval(attempt))
@@ -95,6 +97,13 @@ def test_an_engine_reaches_its_own_files_and_nothing_else(tmp_path, monkeypatch,
         assert not Path(f"/tmp/{tmp_path.name}.made").exists()
         del attempts["write temporary"]
         assert what_works(replace(spec, sandbox=None), attempts, in_build) == set(attempts)
+
+
+def test_the_config_s_folder_is_hidden_even_among_the_system_s_files(tmp_path, monkeypatch):
+    lay_out(tmp_path, "system", "app/bot.py", "app/marks.csv")
+    monkeypatch.setattr(view, "SYSTEM_FOLDERS", (*view.SYSTEM_FOLDERS, tmp_path))
+    spec = EngineSpec("bot", ("{python}", "-IS", "bot.py"), base=str(tmp_path / "app"), sandbox="files")
+    assert what_works(spec, reading("../system", "bot.py", "marks.csv")) == {"../system", "bot.py"}
 
 
 def test_engines_that_share_a_folder_see_only_what_they_name_and_build_apart(tmp_path):
@@ -162,10 +171,12 @@ def test_a_forfeit_names_the_cap(action, cap):
         ("yes", "16 MB of output"),
         ("truncate -s 513M big", "size of a file"),
         ("sleep 60 & sleep 60 & wait", "2 processes"),
+        ("head -c 2000000 /dev/zero > big; exec sleep 60", "folder passed its cap of 1 MB"),
     ],
 )
 def test_a_build_is_capped_too(tmp_path, monkeypatch, script, cap):
     monkeypatch.setattr(sandbox_command, "IN_A_BUILD", sandbox_command.IN_A_BUILD._replace(processes=2))
+    monkeypatch.setattr("spline_arena.engines.build.MOST_BYTES_BUILT", 1 << 20)
     with pytest.raises(EngineRefused, match=cap):
         build(EngineSpec("bot", ("./bot",), base=str(tmp_path), build=("sh", "-c", script), sandbox="folder"), PATIENT)
 
@@ -188,6 +199,7 @@ def test_an_engine_cannot_arrange_to_be_woken_or_leave_its_cores(tmp_path):
     libc = "__import__('ctypes').CDLL(None)"
     attempts = {
         "timer": f"{libc}.timer_create(1, None, __import__('ctypes').create_string_buffer(8)) == 0",
+        "continue": "signal.signal(18, lambda *_: woken.append(1)) or os.kill(os.getpid(), 18) or woken",
         "uncounted memory": "os.memfd_create('hoard')",
     }
     if len(cores := os.sched_getaffinity(0)) > 1:

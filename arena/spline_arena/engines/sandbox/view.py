@@ -10,6 +10,7 @@ from .toolchains import SYSTEM_FOLDERS, installation_of, is_in_the_system, links
 
 # The rest of /etc says who the users are and how the machine is set up.
 SETTINGS = ("alternatives", "ld.so.cache", "localtime", "java*", "python3*", "mono", "php")
+SYSTEM_NAMES = ("usr", "local", "bin", "sbin", "lib", "lib64", "libexec", "include", "share")
 SHARED_MEMORY_BYTES = 16 << 20
 
 
@@ -74,7 +75,7 @@ def view_of(launch: Launch, tools: Iterable[Path], temporary_bytes: int) -> Moun
     base = Path(os.path.abspath(launch.spec.base))
     # In a container, the user's own folders are often under /usr.
     for folder in sorted({base, Path.home(), Path.cwd(), *filter(is_a_run, base.parents)}):
-        if mounts.shows(folder) and len(folder.parts) > 3:
+        if mounts.shows(folder) and folder.name not in SYSTEM_NAMES:
             mounts.empty(folder)
     if not launch.spec.is_bundled:
         _show_own_files(mounts, launch, base)
