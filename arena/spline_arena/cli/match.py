@@ -75,7 +75,8 @@ def command(
     if sprt and len(typed) > 2:
         raise click.UsageError(f"--sprt tests one engine against another, so give two, not {len(typed)}")
     engines = [read_engine(word) for word in typed]
-    engines *= 2 if len(engines) == 1 else 1
+    if len(engines) == 1:
+        engines *= 2
     settings: dict[str, object] = {"seed": randint(1, LARGEST_DRAWN_SEED)}
     if sprt:
         settings["format"] = Sprt.name

@@ -6,7 +6,7 @@ from ..presentation.efforts import effort_cells
 from ..presentation.overview import Advice, Overview
 from ..support.text import printable
 from .conclusion import conclusion_blocks
-from .console import messages
+from .console import note
 from .layout import Block, columns, paragraph, print_blocks
 from .rating_table import table_blocks
 
@@ -23,7 +23,7 @@ def print_efforts(overview: Overview) -> None:
     heading, rows = effort_cells(overview.efforts)
     ranks = {standing.name: str(standing.rank or "-") for standing in overview.ratings.standings}
     table = columns(["#", *heading], ([ranks[row[0]], *row] for row in rows))
-    messages().print(Text("\n").join([Text(), *table, Text()]), soft_wrap=True)
+    note("\n".join(["", *(line.plain for line in table), ""]))
 
 
 def _advice(advice: Advice) -> Block:
