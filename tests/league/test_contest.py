@@ -101,8 +101,9 @@ def test_a_feedback_page_works_with_games_or_without(contest):
         assert re.search(r"has rank \d of 3 entrants", tab.inner_text(".headline"))
         assert tab.locator("#mistakes .name").all_inner_texts() == ["alice-v1"]
         tab.click("#forfeits summary")
+        assert "secret of alice" in tab.inner_text("#forfeits details[open] pre")
         tab.click("#forfeits details a")
-        tab.wait_for_selector("#forfeit-report :text('secret of alice')", state="attached")
+        tab.wait_for_selector("#forfeit-report a")
 
 
 def test_a_final_may_change_its_format_and_length_but_not_its_terms(contest):
@@ -119,7 +120,8 @@ def test_a_final_may_change_its_format_and_length_but_not_its_terms(contest):
 def test_a_build_cannot_link_the_arena_to_another_s_file(tmp_path):
     league = new_league(tmp_path / "league", sandbox=True)
     [entrant] = add(league, submission(tmp_path / "sly", files={"a": ""}, build=["sh", "-c", f"ln -sf {BOT} a"]))
-    assert "after its build, the link a leads out" in entrant.reason
+    assert (league / "entries/sly-v1/a").is_symlink()
+    assert sorted(entrant.program.fingerprint) == ["arena.yaml", "bot.py"]
 
 
 def test_a_lone_script_cannot_bring_a_neighbour_s_source_or_repository(tmp_path):

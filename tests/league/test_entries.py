@@ -9,10 +9,12 @@ import pytest
 from spline_arena.league.freezing import frozen
 from spline_arena.league.freezing.members import MOST_BYTES, MOST_FILES
 from spline_arena.league.membership import retire
+from spline_arena.league.playing import play_league
+from spline_arena.model.events import ignore
 from spline_arena.model.tournament import Limit
 from spline_arena.support.errors import BadInput
 from support.leagues import add, entrants, frozen_files, new_league, statuses, submission
-from support.processes import BOT, Family, bot, wait_until
+from support.processes import BOT, Family, bot, stored_games, wait_until
 
 
 @pytest.fixture
@@ -69,8 +71,9 @@ def test_versions_are_told_apart_by_content_less_what_git_ignores(league, tmp_pa
 def test_a_folder_that_an_outer_repository_ignores_is_still_copied(league, tmp_path):
     (tmp_path / ".gitignore").write_text("/class/\n")
     git(tmp_path, "init")
-    add(league, submission(tmp_path / "class/ann", files={".gitignore": "junk\n", "junk": ""}))
-    assert frozen_files(league, "ann-v1") == [".gitignore", "arena.yaml", "bot.py"]
+    add(league, submission(tmp_path / "class/ann", files={".gitignore": "junk\n", "junk": "", "caf\udce9": ""}))
+    assert frozen_files(league, "ann-v1") == [".gitignore", "arena.yaml", "bot.py", "caf\udce9"]
+    assert statuses(league) == {"ann-v1": "active"}
 
 
 def test_a_zip_is_the_same_entry_as_its_folder_and_gets_back_its_permission(league, tmp_path):
@@ -127,6 +130,7 @@ BAD = {
     "no arena.yaml": without_config,
     "bad YAML": lambda f: submission(f, files={"arena.yaml": "engines: [\n"}),
     "its build failed": lambda f: submission(f, build="false"),
+    "what git ignores is not copied": lambda f: submission(f, files={".gitignore": "run", "run": ""}, command="./run"),
     "last words": lambda f: submission(f, "exit"),
     "9z9": lambda f: submission(f, "say", "bestmove 9z9"),
     "over the limit of 100 MB; net.bin": with_large_file,
@@ -192,7 +196,8 @@ def test_a_bundled_engine_that_an_upgrade_changes_becomes_a_new_version(tmp_path
     league = new_league(tmp_path / "league", engines=[{"builtin": "random"}, {"builtin": "greedy"}])
     upgraded = frozen._bundled_sources() | {"players/greedy.py": "changed"}
     monkeypatch.setattr(frozen, "_bundled_sources", lambda: upgraded)
-    add(league, "random")
+    play_league(league, 2, None, None, ignore)
+    assert {stored_games(league)[0].white, stored_games(league)[0].black} == {"random", "greedy-v2"}
     assert statuses(league) == {"random": "active", "greedy": "retired", "greedy-v2": "active"}
 
 

@@ -90,10 +90,12 @@ def test_a_league_and_a_run_are_not_taken_for_each_other(league, tmp_path):
 def test_those_that_fail_in_play_are_set_aside_and_the_rest_play_on(tmp_path):
     league = new_league(tmp_path / "league", newest_only=True)
     gone, broken = tmp_path / "gone", tmp_path / "broken"
-    add(league, *(submission(tmp_path / name) for name in ("a", "broken", "edited")))
+    add(league, *(submission(tmp_path / name, env={"BOT_LOG": "diary"}) for name in ("a", "broken", "edited")))
+    play(league, games=6)
     add(league, turning_bad(broken, "exit"))
     add(league, submission(gone, "fails-if", f"{gone}.flag"))
     gone.with_suffix(".flag").touch()
+    before_the_edit = games_by_entry(league)["edited-v1"]
     (league / "entries/edited-v1/bot.py").write_text("")
     play(league, games=60)
 
@@ -103,7 +105,7 @@ def test_those_that_fail_in_play_are_set_aside_and_the_rest_play_on(tmp_path):
     assert "no longer starts" in reasons["gone-v1"] and "does not suit me" in reasons["gone-v1"]
     assert "frozen copy has changed: bot.py" in reasons["edited-v1"]
     played = games_by_entry(league)
-    assert (stored_count(league), played["gone-v1"], played["edited-v1"]) == (60, 0, 0)
+    assert (stored_count(league), played["gone-v1"], played["edited-v1"]) == (66, 0, before_the_edit)
     assert played["broken-v2"] <= 8 < played["broken-v1"]
 
 

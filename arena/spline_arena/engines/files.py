@@ -75,6 +75,13 @@ def _read_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def has_digest(path: Path, digest: str) -> bool:
+    try:
+        return path.is_file() and digest_of(path) == digest
+    except OSError:
+        return False
+
+
 def stamp_of(path: Path | str) -> tuple[int, ...]:
     """What changes whenever a file's content does, and is far quicker to get than its digest."""
     try:

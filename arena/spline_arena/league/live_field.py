@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..engines.files import digest_of
+from ..engines.files import has_digest
 from ..model.entrant import Entrant
 from ..model.events import Listener
 from ..model.records import GameRecord, Match
@@ -119,6 +119,5 @@ def _changed_since_frozen(entrant: Entrant) -> list[str]:
     return [
         name
         for name, digest in entrant.program.fingerprint.items()
-        if not (name.startswith("/") or name.endswith(".log"))
-        and not ((base / name).is_file() and digest_of(base / name) == digest)
+        if not (name.startswith("/") or name.endswith(".log") or has_digest(base / name, digest))
     ]

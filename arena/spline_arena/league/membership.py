@@ -15,6 +15,7 @@ from ..store.schema import DATABASE
 from ..support.errors import BadInput
 from ..support.text import printable, suggestion
 from .admission import Admissions, outdated_entries
+from .freezing.members import EntryRefused
 from .freezing.sources import FolderSource, Source, read_source
 from .shelf import Shelf
 
@@ -48,8 +49,8 @@ def add_entries(
         for typed in engines:
             try:
                 sources.append(read_source(typed, run.tournament))
-            except BadInput as error:
-                slips.append(str(error))
+            except (BadInput, EntryRefused) as error:
+                slips.append(str(error) if isinstance(error, BadInput) else f"{typed}: {error}")
         sources = [source for source in sources if not _is_the_league(source, run.folder)]
         if name is None:
             _warn_of_namesakes(sources, listener)

@@ -15,7 +15,7 @@ from ..model.entrant import Program
 from ..model.events import Building, Listener, Warned
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Limit, Tournament, builtin_command
-from .freezing.members import EntryRefused, is_inside, leads_out
+from .freezing.members import EntryRefused
 from .freezing.paths import is_a_tool, relative_word
 
 # A build or a league's games may be busy beside the trial. Whether an entry keeps time is for its games to show.
@@ -28,18 +28,22 @@ def stand_in(settings: Tournament) -> EngineSpec:
 
 
 def try_out(spec: EngineSpec, settings: Tournament, opening: Opening, listener: Listener) -> tuple[EngineSpec, Program]:
-    """Raises EntryRefused. A file that the engine changes as it plays, such as an old log, is added to its outputs."""
+    """Raises EntryRefused. A file that the engine writes as it plays, such as a log, is added to its outputs."""
     try:
         if spec.build:
             listener(Building(spec.name))
             build(spec, settings.timeouts)
-        _require_no_way_out(spec)
         as_built = fingerprint(spec)
         with EngineClient(spec, settings.rules, settings.timeouts) as engine:
             _play_both_sides(engine, settings, opening)
-        changed = changed_files(as_built, fingerprint(spec))
+        after_play = fingerprint(spec)
+        changed = changed_files(as_built, after_play) + [name for name in after_play if name not in as_built]
     except (EngineRefused, EngineError) as error:
-        raise EntryRefused(reason_from(str(error), spec.name)) from None
+        reason = reason_from(str(error), spec.name)
+        hint = "; note that what git ignores is not copied" if reason.startswith("there is no file") else ""
+        raise EntryRefused(reason + hint) from None
+    except OSError as error:
+        raise EntryRefused(f"{error.filename or 'one of its files'} cannot be read: {error.strerror}") from None
     for warning in (*doubts(spec), *engine.warnings, *_not_frozen(spec, changed)):
         listener(Warned(f"{spec.name}: {warning}"))
     written = (
@@ -55,14 +59,6 @@ def reason_from(message: str, name: str) -> str:
     if message.startswith(f"{name}: "):
         return message.removeprefix(f"{name}: ")
     return f"it {message.removeprefix(f'{name} ')}" if message.startswith(f"{name} ") else message
-
-
-def _require_no_way_out(spec: EngineSpec) -> None:
-    """The arena reads these files from outside the sandbox, so a link that a build made must not redirect it."""
-    if spec.sandbox:
-        for name, path in engine_files(spec).items():
-            if not os.path.isabs(name) and not is_inside(path, Path(spec.base)):
-                raise leads_out("after its build, the link", name)
 
 
 def _play_both_sides(engine: EngineClient, settings: Tournament, opening: Sequence[str]) -> None:

@@ -65,14 +65,15 @@ class _Pages:
         games = [self._as_seen_by(names, game) for game in map(run.game, sorted(ids)) if game]
         met = {name for game in games for name in (game.white, game.black)}
         ranking = [*names[::-1], *(row.name for row in ratings.standings if row.name in met and row.name not in names)]
-        current = mark.current.entrant.name
+        current, versions = mark.current.entrant.name, [self._without_paths(entry) for entry in mark.versions]
         context = {
             "public": False,
             "served": False,
             "for_an_entrant": True,
             "mark": mark,
             "tournament": run.tournament,
-            "versions": lay_out_versions([self._without_paths(entry) for entry in mark.versions], even_founders=True),
+            "versions": lay_out_versions(versions, even_founders=True),
+            "latest": versions[-1].entrant,
             "series": dict.fromkeys(names, "series-0"),
             "standings": [entry.standing for entry in mark.versions if entry.standing],
             "opponents": [

@@ -34,14 +34,18 @@ class Lineage(NamedTuple):
     def rated(self) -> list[Version]:
         return [version for version in self.versions if version.standing]
 
+    @property
+    def axis(self) -> Axis:
+        standings = (version.standing for version in self.versions)
+        return rating_axis((standing.mu, standing.sigma) for standing in standings if standing)
+
 
 @dataclass(frozen=True)
 class Versions:
-    """The charts share their `axis`, so that names can be compared. `older` are the entries that the switch hides."""
+    """`older` are the entries that the switch hides."""
 
     charted: list[Lineage]
     uncharted: list[Version]
-    axis: Axis
     older: frozenset[str]
 
 
@@ -53,10 +57,8 @@ def lay_out_versions(entries: Sequence[Entry], even_founders: bool = False) -> V
     lineages = [_lineage(versions) for versions in sorted(families, key=_best_first)]
     charted = [lineage for lineage in lineages if len(lineage.rated) > 1]
     uncharted = [version for lineage in lineages if len(lineage.rated) < 2 for version in lineage.versions[::-1]]
-    standings = [version.standing for lineage in charted for version in lineage.versions if version.standing]
     older = (version.entrant.name for lineage in lineages for version in lineage.versions if not version.is_current)
-    axis = rating_axis((standing.mu, standing.sigma) for standing in standings)
-    return Versions(charted, uncharted, axis, frozenset(older))
+    return Versions(charted, uncharted, frozenset(older))
 
 
 def _best_first(versions: Sequence[Entry]) -> float:

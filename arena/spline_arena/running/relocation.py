@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from ..engines.files import digest_of
+from ..engines.files import has_digest
 from ..engines.revisions import kept_checkout_of
 from ..model.tournament import EngineSpec
 from ..store import RunWriter
@@ -33,7 +33,7 @@ def _find_base(spec: EngineSpec, fingerprint: Mapping[str, str], run_folder: Pat
     if any(Path(spec.base, name).is_file() for name in files):
         return spec.base  # It has not moved, whatever else has happened to it.
     places = [place for place in _places(Path(spec.base), run_folder) if place.is_dir() and (place / spec.dir).is_dir()]
-    intact = (place for place in places if all(_holds(place / name, digest) for name, digest in files.items()))
+    intact = (place for place in places if all(has_digest(place / name, digest) for name, digest in files.items()))
     partial = (place for place in places if any((place / name).is_file() for name in files))
     return str(next(intact, None) or next(partial, spec.base))
 
@@ -44,7 +44,3 @@ def _places(old: Path, run_folder: Path) -> Iterator[Path]:
     here = Path(os.path.abspath(run_folder))
     for around in (here, *here.parents):
         yield from (around.joinpath(*old.parts[start:]) for start in range(1, len(old.parts) + 1))
-
-
-def _holds(path: Path, digest: str) -> bool:
-    return path.is_file() and digest_of(path) == digest

@@ -59,6 +59,6 @@ def require_self_contained(spec: EngineSpec) -> None:
         if ".." in Path(path).parts and not is_inside(folder / path, base):
             raise leads_out("the path", path)
     programs = {*spec.command[:2], *spec.build[:1]}
-    for word, file in named_files(spec):
+    for word, file in named_files(replace(spec, sandbox=None)):
         if not (is_inside(file, base) or is_a_tool(file)) and (spec.sandbox or word in programs):
             raise leads_out("the path", word)

@@ -19,6 +19,7 @@ def copy_program(spec: EngineSpec, copy: Path, league: Path) -> tuple[EngineSpec
     The engine's files are copied whatever git says of them, but for a program that its build makes. In the sandbox they
     are only those that it names, as a stranger's script could import another entrant's source.
     """
+    spec = replace(spec, sandbox="files") if spec.sandbox else spec  # The organiser named them, wherever they are.
     made = locate(spec, spec.command[0]) if spec.build else None
     named = {name: path for name, path in engine_files(spec).items() if not is_a_tool(path)}
     files = [path for path in named.values() if path != made]
