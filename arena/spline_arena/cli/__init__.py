@@ -14,10 +14,13 @@ from ..api.errors import as_arena_errors
 from ..support.errors import ArenaError
 from ..support.text import printable
 
-COMMANDS = (
-    *("run", "match", "league", "tune", "resume", "ratings", "games", "show", "grade", "report", "serve"),
-    *("new", "check", "suite", "analyse", "play", "book", "rules", "protocol", "schema"),
-)
+JOBS = {
+    "Write and improve an engine": ("new", "check", "match", "tune", "suite", "rules", "protocol"),
+    "Run a tournament or a contest": ("run", "resume", "league", "book", "schema"),
+    "Read the results": ("ratings", "games", "show", "grade", "report"),
+    "Watch, play and analyse": ("serve", "play", "analyse"),
+}
+COMMANDS = tuple(name for names in JOBS.values() for name in names)
 INTERRUPTED = 130
 
 
@@ -28,6 +31,14 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = {"analyze": "analyse"}.get(cmd_name, cmd_name)
         return import_module(f"{__name__}.{name}").command if name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for job, names in JOBS.items():
+            commands = {name: command for name in names if (command := self.get_command(ctx, name))}
+            room = formatter.width - width - 4
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(width), c.get_short_help_str(room)) for name, c in commands.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
