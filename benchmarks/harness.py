@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import psutil
 
-BASELINE = Path(__file__).resolve().parent / "baseline" / "spline.c"
+BASELINE = Path(__file__).resolve().parents[1] / "examples" / "baseline" / "spline.c"
 ARENA = [sys.executable, "-P", "-m", "spline_arena"]
 
 

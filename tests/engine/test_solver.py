@@ -89,7 +89,7 @@ def test_other_sizes_agree_with_minimax(start, size, plies):
 
 
 def test_the_winning_moves_of_hard_5x5_positions_agree_with_the_c_baseline(tmp_path):
-    subprocess.run(["cc", "-O2", ROOT / "benchmarks/baseline/spline.c", "-o", tmp_path / "baseline", "-lm"], check=True)
+    subprocess.run(["cc", "-O2", ROOT / "examples/baseline/spline.c", "-o", tmp_path / "baseline", "-lm"], check=True)
     book = (ROOT / "configs/books/spline-5.txt").read_text().splitlines()
     openings = [line for line in book if len(line.split()) >= 28 and not line.startswith("#")][:20]
     questions = "setoption name Size value 5\n" + "".join(f"position startpos moves {o}\nwinning\n" for o in openings)
