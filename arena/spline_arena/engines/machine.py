@@ -19,11 +19,11 @@ def usable_cores(proc: Path = PROC) -> int:
 
 def memory_is_short(proc: Path = PROC) -> bool:
     """Whether less than a quarter of the machine's memory, or of a quota on it, is free."""
-    machine = read_counts(proc / "meminfo")
+    machine = _counts(proc / "meminfo")
     if machine.get("MemAvailable", 0) < machine.get("MemTotal", 0) / 4:
         return True
     for group in _control_groups("memory", proc):
-        counts = read_counts(group / "memory.stat")
+        counts = _counts(group / "memory.stat")
         in_use = counts.get("anon", counts.get("total_rss", 0))
         quota = _numbers(group, "memory.max") or _numbers(group, "memory.limit_in_bytes")
         if quota and in_use > quota[0] * 3 / 4:
@@ -31,7 +31,7 @@ def memory_is_short(proc: Path = PROC) -> bool:
     return False
 
 
-def read_counts(path: Path | str) -> dict[str, int]:
+def _counts(path: Path) -> dict[str, int]:
     """The lines of a kernel file that are a name and a number. There are none if the file is not there."""
     with suppress(OSError), open(path, encoding="ascii", errors="replace") as file:
         rows = (line.split() for line in file.readlines())

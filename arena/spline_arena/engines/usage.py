@@ -1,16 +1,16 @@
 """What a process and its descendants use, as Linux tells it. Elsewhere they seem to use nothing."""
 
 import os
+import re
 import sys
 from contextlib import suppress
 from time import clock_gettime_ns, monotonic
-
-from .machine import read_counts
 
 # Finding the descendants takes as long as a fast game; reading the clocks of the known ones takes a microsecond.
 # So the surveys of a family that stays as it is become rarer.
 SECONDS_BETWEEN_SURVEYS, MOST_SECONDS_BETWEEN_SURVEYS = 0.01, 0.25
 NANOSECONDS_PER_TICK = 10**9 // os.sysconf("SC_CLK_TCK")
+_MEMORY_LINE = re.compile(rb"\n(VmHWM|Rss[A-Z]\w+|VmSwap|Pss_\w+|SwapPss):\s*(\d+)")
 
 
 def family_of(leader: int, most: int = 4096) -> dict[int, int]:
@@ -30,12 +30,12 @@ def family_of(leader: int, most: int = 4096) -> dict[int, int]:
 
 def memory_in_use(members: list[int], precise_above: int) -> int:
     """Bytes that are resident or swapped out, less mapped files. A process's past peak counts too."""
-    counts = [read_counts(f"/proc/{member}/status") for member in members]
+    counts = [_kilobytes(f"/proc/{member}/status") for member in members]
     peak = max((count.get("VmHWM", 0) - count.get("RssFile", 0) for count in counts), default=0) * 1024
     now = sum(count.get(key, 0) for count in counts for key in ("RssAnon", "RssShmem", "VmSwap")) * 1024
     if now > precise_above >= peak and len(members) > 1:
         # After a fork, parent and child each count the pages that they share. Dividing those up is slow.
-        shares = [read_counts(f"/proc/{member}/smaps_rollup") for member in members]
+        shares = [_kilobytes(f"/proc/{member}/smaps_rollup") for member in members]
         if all("Pss_Anon" in share for share in shares):
             now = sum(share.get(key, 0) for share in shares for key in ("Pss_Anon", "Pss_Shmem", "SwapPss")) * 1024
     return max(now, peak)
@@ -91,6 +91,17 @@ def is_computing(leader: int) -> bool:
     return False
 
 
+def _kilobytes(path: str) -> dict[str, int]:
+    try:
+        return {name.decode(): int(count) for name, count in _MEMORY_LINE.findall(_read(path))}
+    except OSError:
+        return {}
+
+
 def _read(path: str) -> bytes:
-    with open(path, "rb", buffering=0) as file:
-        return file.readall()
+    """The watchdog reads such files all the time, and `open` would double the cost."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        return b"".join(iter(lambda: os.read(descriptor, 4096), b""))
+    finally:
+        os.close(descriptor)

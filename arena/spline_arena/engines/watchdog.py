@@ -9,7 +9,8 @@ from ..support.text import megabytes
 from .system import ProcessGroup
 from .usage import family_of, memory_in_use
 
-SECONDS_BETWEEN_LOOKS = 0.025
+SECONDS_BETWEEN_LOOKS = 0.04
+MOST_LOOKS_SKIPPED = 3
 
 
 class Caps(NamedTuple):
@@ -46,12 +47,14 @@ class Watchdog:
         self._thread.join()
 
     def _watch(self) -> None:
-        looked_in_pause = None
+        looked_in_pause, skipped = None, 0
         while not self._stopping.wait(SECONDS_BETWEEN_LOOKS):
             pause = self._group.pauses if self._group.paused else None
-            if pause is not None and pause == looked_in_pause:
+            # It cannot grow while it is paused. But it may have run between two looks, and never at one.
+            if pause is not None and (pause == looked_in_pause or skipped < MOST_LOOKS_SKIPPED):
+                skipped += 1
                 continue
-            looked_in_pause = pause
+            looked_in_pause, skipped = pause, 0
             if breach := self._look():
                 self.breach = breach
                 self._group.send_kill()

@@ -13,7 +13,7 @@ from pathlib import Path
 from ...support.text import printable
 from ..launch import Launch, SandboxUnavailable, working_folder
 from ..watchdog import Caps
-from .toolchains import is_in_the_system, is_on_path, python_paths, real_tool, usual_tools
+from .toolchains import is_in_the_system, is_on_path, may_start_any_tool, python_paths, real_tool, usual_tools
 from .view import Mounts, system_view, view_of
 
 KEEPERS = 2
@@ -49,7 +49,8 @@ def caps_in_sandbox(launch: Launch) -> Caps:
 def confined(launch: Launch, caps: Caps, defaults: Mapping[str, str]) -> Iterator[tuple[list[str], int]]:
     """The command, and a descriptor that it must inherit. Raises SandboxUnavailable."""
     bubblewrap = _working_bubblewrap(os.environ.get("PATH"))
-    program, tools = Path(launch.command[0]), [*usual_tools(), Path(sys.executable)]
+    program = Path(launch.command[0])
+    tools = [*usual_tools(behind_stand_ins=launch.building or may_start_any_tool(program)), Path(sys.executable)]
     environment = {"HOME": "/tmp", "TMPDIR": "/tmp", "LANG": "C.UTF-8", **defaults}
     if sys.executable in launch.command:
         environment["PYTHONPATH"] = os.pathsep.join(map(str, python_paths()[1]))

@@ -37,17 +37,25 @@ def is_on_path(program: Path) -> bool:
     return program == Path(sys.executable) or str(program.parent) in map(os.path.abspath, os.get_exec_path())
 
 
-def usual_tools() -> list[Path]:
-    found = (shutil.which(name) for name in USUAL_TOOLS)
-    return [real_tool(Path(os.path.abspath(path))) for path in found if path]
+def usual_tools(behind_stand_ins: bool) -> list[Path]:
+    """To find those behind stand-ins takes longer than all else in starting the sandbox."""
+    found = [Path(os.path.abspath(path)) for name in USUAL_TOOLS if (path := shutil.which(name))]
+    return [real_tool(tool) for tool in found if behind_stand_ins or not _must_be_asked(tool)]
+
+
+def may_start_any_tool(program: Path) -> bool:
+    """Whether it is a script, or a program such as a shell, rather than a runtime or an engine in machine code."""
+    if is_on_path(program):
+        return not program.name.startswith(tuple(_WHERE_ARE_YOU))
+    return not program.is_file() or _is_a_script(program)
 
 
 @cache
 def real_tool(program: Path) -> Path:
     """The program, or the one that it stands in for."""
-    asked = _ASKED_THROUGH.get(program.name, program.name)
-    if asked not in _WHERE_ARE_YOU or not _is_a_stand_in(program):
+    if not _must_be_asked(program):
         return program
+    asked = _ASKED_THROUGH.get(program.name, program.name)
     with suppress(OSError, subprocess.SubprocessError, IndexError):
         # From the root, so that no file of an entry's, such as rust-toolchain.toml, chooses what runs.
         command = [str(program if asked == "python" else program.with_name(asked)), *_WHERE_ARE_YOU[asked]]
@@ -94,9 +102,15 @@ def _parts_of(prefix: Path) -> list[Path]:
     return [path for part in INSTALLED_PARTS if is_go or part != "src" for path in prefix.glob(part)]
 
 
-def _is_a_stand_in(program: Path) -> bool:
-    """It is a script, or a link to a program of another name, such as rustup."""
+def _must_be_asked(program: Path) -> bool:
+    """A stand-in is a script, or a link to a program of another name, such as rustup."""
+    if _ASKED_THROUGH.get(program.name, program.name) not in _WHERE_ARE_YOU:
+        return False
     if not program.resolve().name.startswith(program.name.rstrip("3")) or program.with_name("rustup").exists():
         return True
+    return _is_a_script(program)
+
+
+def _is_a_script(program: Path) -> bool:
     with program.open("rb") as file:
         return file.read(2) == b"#!"
