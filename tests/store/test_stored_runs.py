@@ -88,3 +88,25 @@ def test_the_grades_file_of_another_run_is_ignored(tmp_path):
     path.write_text(path.read_text().replace('"run_started":"2026', '"run_started":"2001'))
     with RunReader.open(path.parent) as run:
         assert list(run.grades()) == []
+
+
+def test_a_stored_tuning_goes_on_to_its_check(tmp_path):
+    run = copy_of_stored_run("format-2-tuning", tmp_path)
+    before = games_of(run)
+    result = json.loads(arena("resume", run, "--force", "--format", "json", cwd=tmp_path).stdout)
+    assert (list(result["options"]), result["check"]["games"]) == (["Exploration"], 4)
+    assert games_of(run)[:6] == before
+
+
+def test_a_stored_league_keeps_its_entries_and_plays_on(tmp_path):
+    league = copy_of_stored_run("format-2-league", tmp_path)
+    entries = json.loads(arena("league", "list", league, "--format", "json").stdout)["entries"]
+    assert {entry["name"]: entry["status"] for entry in entries} == {
+        "random": "retired",
+        "greedy": "active",
+        "mcts-v1": "active",
+    }
+    before = games_of(league)
+    arena("league", "play", league, "--games", 2, cwd=tmp_path)
+    assert games_of(league)[:-2] == before
+    assert json.loads(arena("ratings", league, "--format", "json").stdout)["games"] == 14
