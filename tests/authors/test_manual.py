@@ -61,7 +61,7 @@ def test_perft_counts():
         assert [perft(position, depth + 1) for depth in range(len(expected))] == expected
 
 
-@pytest.mark.parametrize(("_", "source"), blocks("writing-an-engine", "python"))
+@pytest.mark.parametrize(("_", "source"), blocks("sdk", "python"))
 def test_sdk_example_answers_in_time_with_a_legal_move(_, source):
     moves = ["1a1", "1a2", "1b1", "1b2", "1c1"]
     script = f"position startpos moves {' '.join(moves)}\ngo nodes 3000\nposition startpos\ngo movetime 20\n"
