@@ -7,7 +7,7 @@ from spline_arena.books import mining
 from spline_arena.books.book_file import Book
 from spline_arena.books.candidates import LostGames, RandomPositions, is_quiet
 from spline_arena.books.choice import find_source, read_source
-from spline_arena.books.players import Player
+from spline_arena.books.players import BookPlayer
 from spline_arena.books.recipes import Duel, Recipe, Trap, recipe_for
 from spline_arena.model.tournament import Limit
 from spline_arena.model.variation import Variation, up_to_symmetry
@@ -19,7 +19,7 @@ from support.processes import Family, wait_until
 from support.runs import made_up_game, store_games
 
 SPLINE = get_game()
-RANDOM, PERFECT = (Player(name, Limit(depth=30)) for name in ("random", "perfect"))
+RANDOM, PERFECT = (BookPlayer(name, Limit(depth=30)) for name in ("random", "perfect"))
 BUNDLED = [("spline", 4, 1000), ("spline", 5, 500), ("spline-plus", 4, 200)]
 
 
@@ -74,7 +74,7 @@ def test_a_threat_by_either_side_is_not_quiet():
 
 
 def test_a_seed_gives_one_book_and_a_longer_book_starts_with_a_shorter():
-    trap = Trap((Player("mcts", Limit(nodes=5)),))
+    trap = Trap((BookPlayer("mcts", Limit(nodes=5)),))
     openings = mine(trap, 6, patience=1000)
     assert all_won(SPLINE, openings)
     assert mine(trap, 3, patience=1000) == openings[:3] != mine(trap, 3, seed=2, patience=1000)

@@ -7,7 +7,7 @@ from spline_rules import Game, Position, Side
 
 from ..model.variation import Variation, winning_at_once
 from .lost_games import last_win
-from .players import Player, Players
+from .players import BookPlayer, Players
 
 FIRST_PLIES = 4
 
@@ -28,8 +28,8 @@ class RandomPositions(NamedTuple):
 class LostGames(NamedTuple):
     """The last won position of a game that White loses. Before `earliest_ply`, a solve could take too long."""
 
-    white: Player
-    black: Player
+    white: BookPlayer
+    black: BookPlayer
     earliest_ply: int
 
     def draw(self, players: Players, random: Random) -> Variation | None:

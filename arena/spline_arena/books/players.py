@@ -20,7 +20,7 @@ from ..solving.solver import SolverClient
 SEARCHER_HASH_MB = {"alphabeta": 2}
 
 
-class Player(NamedTuple):
+class BookPlayer(NamedTuple):
     engine: str
     limit: Limit
 
@@ -45,10 +45,10 @@ class Players(ExitStack):
     def solver(self) -> SolverClient:
         return self.enter_context(SolverClient(self.game, many_positions_hash_mb(self.game), self._listener))
 
-    def move(self, player: Player, variation: Variation, random: Random) -> str:
+    def move(self, player: BookPlayer, variation: Variation, random: Random) -> str:
         return self._fresh(player, random).think(variation, player.limit).move
 
-    def play_out(self, start: Variation, first: Player, second: Player, random: Random) -> PlayedOut:
+    def play_out(self, start: Variation, first: BookPlayer, second: BookPlayer, random: Random) -> PlayedOut:
         turns = cycle([(self._fresh(player, random, seat), player) for seat, player in enumerate((first, second))])
         variations = [start]
         while not (position := variations[-1].position).outcome:
@@ -59,7 +59,7 @@ class Players(ExitStack):
             variations.append(variations[-1].then(move))
         return PlayedOut(variations, position.outcome.winner)
 
-    def _fresh(self, player: Player, random: Random, seat: int = 0) -> Thinker:
+    def _fresh(self, player: BookPlayer, random: Random, seat: int = 0) -> Thinker:
         """Opponents get a seat each, so that neither reads the other's table."""
         if (player.engine, seat) not in self._searchers:
             started = Thinker(start_bundled(player.engine, self.game, SEARCHER_HASH_MB.get(player.engine)))

@@ -11,13 +11,13 @@ from ..model.tournament import Limit
 from ..model.variation import Variation
 from ..solving.budget import is_solved_to_the_end
 from .candidates import LostGames, RandomPositions
-from .players import Player, Players
+from .players import BookPlayer, Players
 
 
 class Trap(NamedTuple):
     """The side to move has a win, and each of these searches throws it away. Put the cheapest first."""
 
-    victims: tuple[Player, ...]
+    victims: tuple[BookPlayer, ...]
 
     def passes(self, variation: Variation, players: Players, random: Random) -> bool:
         return players.solver.solve(variation).value == "win" and all(
@@ -29,7 +29,7 @@ class Trap(NamedTuple):
 class Duel(NamedTuple):
     """In each (stronger, weaker) pair, the stronger wins from both sides."""
 
-    pairs: tuple[tuple[Player, Player], ...]
+    pairs: tuple[tuple[BookPlayer, BookPlayer], ...]
 
     def passes(self, variation: Variation, players: Players, random: Random) -> bool:
         mover = variation.position.turn
@@ -50,12 +50,12 @@ class Recipe:
     """A test that turns down this many candidates in a row has found all that it is going to."""
 
 
-def _mcts(playouts: int) -> Player:
-    return Player("mcts", Limit(nodes=playouts))
+def _mcts(playouts: int) -> BookPlayer:
+    return BookPlayer("mcts", Limit(nodes=playouts))
 
 
-def _alphabeta(depth: int) -> Player:
-    return Player("alphabeta", Limit(depth=depth))
+def _alphabeta(depth: int) -> BookPlayer:
+    return BookPlayer("alphabeta", Limit(depth=depth))
 
 
 def _traps(playouts: tuple[int, int, int], depths: tuple[int, int, int]) -> tuple[Trap, ...]:
@@ -76,8 +76,8 @@ def _duels(*strengths: tuple[int, int]) -> tuple[Duel, ...]:
     )
 
 
-def _by_nodes(nodes: int) -> Player:
-    return Player("alphabeta", Limit(nodes=nodes))
+def _by_nodes(nodes: int) -> BookPlayer:
+    return BookPlayer("alphabeta", Limit(nodes=nodes))
 
 
 def _ladder(*nodes: int) -> tuple[Duel, ...]:

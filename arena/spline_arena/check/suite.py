@@ -25,7 +25,7 @@ class Status(StrEnum):
     SKIPPED = "skipped"
 
 
-class Result(NamedTuple):
+class CheckResult(NamedTuple):
     check: Check
     status: Status
     summary: str
@@ -47,12 +47,12 @@ CHECKS = (
 )
 
 
-def run_checks(subject: Subject) -> Iterator[Result]:
+def run_checks(subject: Subject) -> Iterator[CheckResult]:
     blamed: dict[str, str] = {}
     for check in CHECKS:
         if check.needs in blamed:
             blamed[check.name] = blamed[check.needs]
-            yield Result(check, Status.SKIPPED, f"mend {blamed[check.name]} first")
+            yield CheckResult(check, Status.SKIPPED, f"mend {blamed[check.name]} first")
             continue
         result = _run(check, subject)
         if result.status is Status.OK:
@@ -62,13 +62,13 @@ def run_checks(subject: Subject) -> Iterator[Result]:
         yield result
 
 
-def _run(check: Check, subject: Subject) -> Result:
+def _run(check: Check, subject: Subject) -> CheckResult:
     try:
-        return Result(check, Status.OK, check.run(subject))
+        return CheckResult(check, Status.OK, check.run(subject))
     except Absent as absence:
-        return Result(check, Status.ABSENT, str(absence))
+        return CheckResult(check, Status.ABSENT, str(absence))
     except Failed as failure:
-        return Result(check, Status.FAILED, failure.problem, failure)
+        return CheckResult(check, Status.FAILED, failure.problem, failure)
     except EngineRefused as refusal:
         hint = "It started for an earlier check. The arena starts an engine many times, and several copies at once."
-        return Result(check, Status.FAILED, str(refusal), Failed(str(refusal), hint))
+        return CheckResult(check, Status.FAILED, str(refusal), Failed(str(refusal), hint))

@@ -36,7 +36,7 @@ def command(strict: bool, game_name: str | None, size: int | None, timeout: int,
     """
     from ..api.readiness import make_ready
     from ..check.conversation import Subject
-    from ..check.suite import Result, Status, run_checks
+    from ..check.suite import CheckResult, Status, run_checks
     from ..terminal import check as view
     from ..terminal.watcher import Watcher
 
@@ -44,7 +44,7 @@ def command(strict: bool, game_name: str | None, size: int | None, timeout: int,
     game = ready.game
     subject = Subject(ready.spec, game, timeout)
     view.print_heading(f"Checking {subject.spec.name} on {game.name} {game.size}x{game.size}")
-    results: list[Result] = []
+    results: list[CheckResult] = []
     for result in run_checks(subject):
         if not results or results[-1].check.required != result.check.required:
             view.print_heading("Required" if result.check.required else "Optional")

@@ -131,6 +131,6 @@ def squash(word: str) -> str:
 Text = Annotated[str, *_reader(scalar, _SCALAR)]
 Line = Annotated[str, *_reader(_one_line, _SCALAR)]
 Name = Annotated[str, *_reader(_name, _SCALAR)]
-Command = Annotated[tuple[str, ...], *_reader(_command, {"type": ["string", "array"], "items": _SCALAR})]
+CommandLine = Annotated[tuple[str, ...], *_reader(_command, {"type": ["string", "array"], "items": _SCALAR})]
 Switch = Annotated[bool, *_reader(_switch, {"type": ["boolean", "string"]})]
 Memory = Annotated[int, *_reader(_memory, {"type": "string", "examples": ["512MB"]})]

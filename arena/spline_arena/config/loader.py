@@ -20,7 +20,7 @@ from ..support.bundled import configs_folder
 from ..support.errors import BadInput
 from ..support.text import printable, suggestion
 from .document import Document
-from .model import Board, Config, EngineSection, LimitSection, RandomOpenings, TimeoutsSection
+from .model import BookKeys, Config, EngineSection, LimitSection, RandomOpenings, TimeoutsSection
 from .overrides import Override, apply_overrides
 from .problems import add_entrant_problems, add_validation_problems, list_problems
 
@@ -95,7 +95,7 @@ def check_config(
 
 def _read_openings(document: Document) -> tuple[str, Sequence[Opening] | None, list[str]]:
     try:
-        board = Board.model_validate(document.data)
+        board = BookKeys.model_validate(document.data)
         game = get_game(board.game, board.size)
         if isinstance(board.openings, RandomOpenings):
             return random_source(board.openings.random, game), None, []

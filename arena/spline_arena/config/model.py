@@ -12,7 +12,7 @@ from ..model.tournament import BUILTIN_ENGINES, MOST_GAMES, PYTHON, SprtSettings
 from ..support.text import printable
 from .fields import (
     LONGEST_NAME,
-    Command,
+    CommandLine,
     Line,
     Memory,
     Name,
@@ -32,8 +32,8 @@ MOST_RANDOM_PLIES = 200
 MAY_BE_EMPTY = ("timeouts", "sprt", "options", "env", "files", "outputs")
 
 Count = Annotated[int, *whole_number(1, 10**15)]
-Time = Annotated[int, *milliseconds()]
-TimeOrZero = Annotated[int, *milliseconds(least=0)]
+Milliseconds = Annotated[int, *milliseconds()]
+MillisecondsOrZero = Annotated[int, *milliseconds(least=0)]
 Elo = Annotated[float, *number_between(-1000, 1000)]
 ErrorRate = Annotated[float, *number_between(0, 0.5)]
 
@@ -59,8 +59,8 @@ class LimitSection(Section):
     movetime: Annotated[int, *milliseconds(bare=True)] = about("Time for each move. A bare number is milliseconds.")
     nodes: Count = about("Nodes for each move; playouts, for mcts.")
     depth: Count = about("Depth in plies for each move.")
-    clock: TimeOrZero = about("Time for the whole game. It may be 0s with an increment.")
-    increment: TimeOrZero = about("Added to the clock after each move.", 0)
+    clock: MillisecondsOrZero = about("Time for the whole game. It may be 0s with an increment.")
+    increment: MillisecondsOrZero = about("Added to the clock after each move.", 0)
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
@@ -78,11 +78,11 @@ class LimitSection(Section):
 class TimeoutsSection(Section):
     """How long the arena waits."""
 
-    startup: Time = about("For the handshake, and for each isready.", Timeouts.startup_ms)
-    move: Time = about("For a move that has only a nodes or depth limit.", Timeouts.move_ms)
-    margin: TimeOrZero = about("How late a move may be before it loses on time.", Timeouts.margin_ms)
-    build: Time = about("For an engine's build.", Timeouts.build_ms)
-    quit: TimeOrZero = about("For an engine to exit after quit, before it is killed.", Timeouts.quit_ms)
+    startup: Milliseconds = about("For the handshake, and for each isready.", Timeouts.startup_ms)
+    move: Milliseconds = about("For a move that has only a nodes or depth limit.", Timeouts.move_ms)
+    margin: MillisecondsOrZero = about("How late a move may be before it loses on time.", Timeouts.margin_ms)
+    build: Milliseconds = about("For an engine's build.", Timeouts.build_ms)
+    quit: MillisecondsOrZero = about("For an engine to exit after quit, before it is killed.", Timeouts.quit_ms)
 
 
 class SprtSection(Section):
@@ -107,7 +107,7 @@ class EngineIdentity(Section):
 
     name: Name = about("Its name in the tables. Defaults to that of the bundled engine or the program.")
     builtin: Annotated[str, *one_of(BUILTIN_ENGINES)] = about("A bundled engine.")
-    command: Command = about("A program and its arguments; no shell is used. {python} is the arena's interpreter.")
+    command: CommandLine = about("A program and its arguments; no shell is used. {python} is the arena's interpreter.")
 
     @property
     def shown_name(self) -> str:
@@ -122,7 +122,7 @@ class EngineSection(EngineIdentity):
 
     model_config = ConfigDict(extra="forbid")
 
-    build: Command = about("Run once before the games.", ())
+    build: CommandLine = about("Run once before the games.", ())
     limit: LimitSection = about("Replaces the tournament's limit.")
     options: dict[Line, Line] = about("Sent with setoption.", {})
     dir: Text = about("The working folder, relative to this file.", ".")
@@ -164,7 +164,7 @@ def _openings(value: Any) -> str | RandomOpenings:
     return RandomOpenings.model_validate(value) if isinstance(value, dict) else scalar(value)
 
 
-class Board(Section):
+class BookKeys(Section):
     """The keys that a book depends on. They are read apart too, so that a book is checked despite other errors."""
 
     model_config = ConfigDict(extra="ignore")
@@ -181,7 +181,7 @@ class Board(Section):
         return get_game(info.data.get("game", Tournament.game), size).size
 
 
-class Config(Board):
+class Config(BookKeys):
     """A spline-arena tournament."""
 
     model_config = ConfigDict(extra="forbid")

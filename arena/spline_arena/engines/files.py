@@ -11,7 +11,7 @@ from ..model.tournament import PYTHON, EngineSpec
 from .companions import companions
 from .launch import BUILDS_FOLDER, build_folder, locate, locate_listed, missing_file, with_home, working_folder
 
-BUNDLED = "the bundled engines of spline-arena"
+BUNDLED_PROGRAM = "the bundled engines of spline-arena"
 COARSEST_FILE_TIME_NS = 2 * 10**9
 _NO_PART_OF_A_PROGRAM = ("__pycache__", ".git", BUILDS_FOLDER)
 
@@ -50,7 +50,7 @@ def fingerprint(spec: EngineSpec) -> dict[str, str]:
     if spec.is_bundled:
         from importlib.metadata import version
 
-        return {BUNDLED: version("spline-arena")}
+        return {BUNDLED_PROGRAM: version("spline-arena")}
     return {name: digest_of(path) for name, path in program_files(spec).items()}
 
 

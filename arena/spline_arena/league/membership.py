@@ -16,7 +16,7 @@ from ..support.errors import BadInput
 from ..support.text import printable, suggestion
 from .admission import Admissions, outdated_entries
 from .freezing.members import EntryRefused
-from .freezing.sources import FolderSource, Source, read_source
+from .freezing.sources import FolderSource, Source, source_named
 from .shelf import Shelf
 
 LONGEST_FAMILY = LONGEST_NAME - len("-entry-v9999")
@@ -48,7 +48,7 @@ def add_entries(
         sources, slips = [], []
         for typed in engines:
             try:
-                sources.append(read_source(typed, run.tournament))
+                sources.append(source_named(typed, run.tournament))
             except (BadInput, EntryRefused) as error:
                 slips.append(str(error) if isinstance(error, BadInput) else f"{typed}: {error}")
         sources = [source for source in sources if not _is_the_league(source, run.folder)]

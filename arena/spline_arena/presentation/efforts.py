@@ -52,7 +52,7 @@ class Reported:
 
 
 @dataclass
-class Effort:
+class EngineEffort:
     moves: int = 0
     time_us: int = 0
     depth: Reported = field(default_factory=Reported)
@@ -77,9 +77,9 @@ class Effort:
             self.nodes.add(search.nodes, time_us, limit.nodes, SPARE["nodes"])
 
 
-def measure_efforts(runs: Iterable[RunReader], names: Sequence[str]) -> dict[str, Effort]:
+def measure_efforts(runs: Iterable[RunReader], names: Sequence[str]) -> dict[str, EngineEffort]:
     """Of those that have moved, in the order of `names`."""
-    efforts: dict[str, Effort] = defaultdict(Effort)
+    efforts: dict[str, EngineEffort] = defaultdict(EngineEffort)
     for run in runs:
         limits = defaultdict(Limit, {spec.name: spec.limit for spec in run.tournament.engines})
         for game in sample_of_games(run):
@@ -95,14 +95,14 @@ def measure_efforts(runs: Iterable[RunReader], names: Sequence[str]) -> dict[str
     return {name: efforts[name] for name in names if name in efforts}
 
 
-def overrun_notes(efforts: Mapping[str, Effort]) -> list[str]:
+def overrun_notes(efforts: Mapping[str, EngineEffort]) -> list[str]:
     notes = [note for name, effort in efforts.items() for note in _overruns(name, effort)]
     if len(notes) > MOST_OVERRUNS_NOTED:
         notes[MOST_OVERRUNS_NOTED - 1 :] = [f"{len(notes) - MOST_OVERRUNS_NOTED + 1} more limits seem ignored too."]
     return notes
 
 
-def _overruns(name: str, effort: Effort) -> Iterator[str]:
+def _overruns(name: str, effort: EngineEffort) -> Iterator[str]:
     for figure, amount in ((effort.nodes, "{:,} nodes"), (effort.depth, "depth {:,}")):
         if figure.overruns > HABITUAL_SHARE * figure.moves:
             yield (
@@ -118,7 +118,7 @@ def _overruns(name: str, effort: Effort) -> Iterator[str]:
         )
 
 
-def effort_as_json(effort: Effort) -> dict[str, float | None]:
+def effort_as_json(effort: EngineEffort) -> dict[str, float | None]:
     means = {
         "depth": effort.depth.mean,
         "nodes": effort.nodes.mean,
@@ -128,7 +128,7 @@ def effort_as_json(effort: Effort) -> dict[str, float | None]:
     return {"moves": effort.moves, **{key: mean and round(mean, 2) for key, mean in means.items()}}
 
 
-def effort_cells(efforts: Mapping[str, Effort]) -> tuple[list[str], list[list[str]]]:
+def effort_cells(efforts: Mapping[str, EngineEffort]) -> tuple[list[str], list[list[str]]]:
     """A heading, and a row for each engine."""
     rows = [
         [

@@ -11,7 +11,7 @@ from ..ratings import Ratings
 from ..ratings.notes import SURE
 from ..store import RunReader
 from ..support.text import plural
-from .efforts import Effort, measure_efforts, overrun_notes
+from .efforts import EngineEffort, measure_efforts, overrun_notes
 from .entries import describe_departures, entries_of, some_of
 from .figures import percent
 
@@ -39,7 +39,7 @@ class Overview:
     ratings: Ratings
     conclusion: Conclusion | None
     advice: list[Advice]
-    efforts: dict[str, Effort]
+    efforts: dict[str, EngineEffort]
     seed: int | None
 
     @property
@@ -54,7 +54,9 @@ class Overview:
         return Headline(best.name, f"is rated highest{'' if self.finished else ' so far'}, with {score}.{doubt}")
 
 
-def overview_of(runs: Sequence[RunReader], ratings: Ratings, efforts: dict[str, Effort] | None = None) -> Overview:
+def overview_of(
+    runs: Sequence[RunReader], ratings: Ratings, efforts: dict[str, EngineEffort] | None = None
+) -> Overview:
     """`efforts` are measured unless they are given."""
     schedules, tournament, pooled = [format_of(run) for run in runs], runs[0].tournament, len(runs) > 1
     played = f"{plural(ratings.games, 'game')} of {tournament.size}x{tournament.size} {tournament.game}"

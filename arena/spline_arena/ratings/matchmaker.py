@@ -23,7 +23,7 @@ GAIN_OF_A_MATCH = 0.2
 Pairing = tuple[str, str]
 
 
-class Choice(NamedTuple):
+class ChosenMatch(NamedTuple):
     first: str
     second: str
     pairs: int
@@ -63,7 +63,7 @@ class Matchmaker:
         needed = games[engines] * (INFORMATION_TO_PLACE / np.maximum(information[engines], 1e-9) - 1)
         return int(np.minimum(np.where(games[engines], needed, np.inf), MOST_GAMES_TO_PLACE - games[engines]).sum())
 
-    def plan(self, choice: Choice) -> None:
+    def plan(self, choice: ChosenMatch) -> None:
         engines = [self._number[choice.first], self._number[choice.second]]
         self._planned[engines, engines[::-1]] += choice.pairs
 
@@ -72,7 +72,7 @@ class Matchmaker:
         self._forecast.learn(first, second, pair[2:])
         self._games[[first, second]] += 2
 
-    def choose(self, under_way: Counter[Pairing], chooser: Random, only_newcomers: bool) -> Choice | None:
+    def choose(self, under_way: Counter[Pairing], chooser: Random, only_newcomers: bool) -> ChosenMatch | None:
         """`under_way` counts the games that are planned and not yet in; they are not chosen over again."""
         if len(self._active) < 2:
             return None
@@ -96,7 +96,7 @@ class Matchmaker:
         if chooser.random() < DISTANT_SHARE:
             second = self._least_met(first, chooser)
         unused = self._book_size - int(self._planned[first, second]) % self._book_size
-        return Choice(self._names[first], self._names[second], min(pairs, unused))
+        return ChosenMatch(self._names[first], self._names[second], min(pairs, unused))
 
     def _unplaced(self, information: Floats, games: Floats) -> Integers:
         return self._active[is_unplaced(information, games)[self._active]]

@@ -9,7 +9,7 @@ from ..model.records import Opening
 from ..store import RunReader
 from ..support.errors import BadInput
 
-Version = TypeVar("Version")
+Compared = TypeVar("Compared")
 
 
 class _Build(NamedTuple):
@@ -88,9 +88,9 @@ def _is_same_book(one: _Book, other: _Book) -> bool:
     return is_part or (one.source == other.source and one.draw != other.draw)
 
 
-def _distinct(versions: Sequence[tuple[Version, str]], is_same: Callable[[Version, Version], bool]) -> list[str]:
+def _distinct(versions: Sequence[tuple[Compared, str]], is_same: Callable[[Compared, Compared], bool]) -> list[str]:
     """The label of each version that differs from all the labelled ones before it."""
-    kept: list[tuple[Version, str]] = []
+    kept: list[tuple[Compared, str]] = []
     for version, label in versions:
         if not any(is_same(version, other) for other, _ in kept):
             kept.append((version, label))

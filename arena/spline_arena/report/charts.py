@@ -8,7 +8,7 @@ from ..formats.conclusion import Curve
 from ..ratings import Rating
 from .axes import Axis, linear_axis
 
-Path = Sequence[tuple[float, float]]
+Polyline = Sequence[tuple[float, float]]
 
 
 class Series(NamedTuple):
@@ -37,7 +37,7 @@ def history_chart(history: Sequence[tuple[int, Mapping[str, Rating]]], ranking: 
     final = rating_axis(history[-1][1].values())
     y = linear_axis([final.low, final.high, *(mu for _, ratings in history for mu, _ in ratings.values())])
 
-    def path(name: str, sigmas: int) -> Path:
+    def path(name: str, sigmas: int) -> Polyline:
         return [(games, stage[name].mu + sigmas * stage[name].sigma) for games, stage in history if name in stage]
 
     series = [
@@ -54,5 +54,5 @@ def curve_chart(curve: Curve) -> LineChart:
     return LineChart(x, y, [Series(points(path, x, y))])
 
 
-def points(path: Path, x: Axis, y: Axis) -> str:
+def points(path: Polyline, x: Axis, y: Axis) -> str:
     return " ".join(f"{x(along):g},{y.down(up):g}" for along, up in path)

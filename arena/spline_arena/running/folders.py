@@ -10,7 +10,7 @@ from ..store.schema import REPORT
 from ..store.writer import require_no_run
 from ..support.errors import ArenaError, BadInput
 
-RESULTS = Path("results")
+RESULTS_FOLDER = Path("results")
 
 
 def require_room_for_a_run(folder: Path, documents: Mapping[str, str]) -> None:
@@ -27,7 +27,7 @@ def require_room_for_a_run(folder: Path, documents: Mapping[str, str]) -> None:
 def new_folder(name: str) -> Path:
     stem = f"{re.sub(r'[^A-Za-z0-9_]+', '-', name).strip('-')[:40] or 'run'}-{time.strftime('%Y%m%d-%H%M%S')}"
     for attempt in itertools.count(1):
-        folder = RESULTS / (stem if attempt == 1 else f"{stem}-{attempt}")
+        folder = RESULTS_FOLDER / (stem if attempt == 1 else f"{stem}-{attempt}")
         try:
             folder.mkdir(parents=True)
             break

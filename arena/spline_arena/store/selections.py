@@ -9,7 +9,7 @@ from ..model.records import FORFEIT_REASONS
 from .reader import LAST_ID, RunReader
 
 MATCHES_IN_VIEW = 1000
-RESULTS = {
+RESULT_CONDITIONS = {
     "": "1",
     "won": "CASE winner WHEN 'white' THEN white WHEN 'black' THEN black END = ?",
     "lost": "CASE winner WHEN 'white' THEN black WHEN 'black' THEN white END = ?",
@@ -44,7 +44,7 @@ def spread_ids(run: RunReader, count: int) -> list[int]:
 
 
 class GameFilter(NamedTuple):
-    """Games of `engine` against `opponent`, where an empty name means anyone. `result` is a key of RESULTS."""
+    """Games of `engine` against `opponent`, where an empty name means anyone. `result` is in RESULT_CONDITIONS."""
 
     engine: str = ""
     opponent: str = ""
@@ -78,7 +78,7 @@ def _condition(wanted: GameFilter) -> tuple[str, list[str]]:
         players, values = "(white = ? AND black = ? OR white = ? AND black = ?)", [engine, opponent, opponent, engine]
     elif engine or opponent:
         players, values = "? IN (white, black)", [engine or opponent]
-    return f"{players} AND {RESULTS[result]}", values + [engine] * RESULTS[result].count("?")
+    return f"{players} AND {RESULT_CONDITIONS[result]}", values + [engine] * RESULT_CONDITIONS[result].count("?")
 
 
 def latest_ids(run: RunReader, count: int) -> list[int]:

@@ -6,7 +6,7 @@ from textwrap import wrap
 from rich.text import Text
 
 from ..check.conversation import Failed
-from ..check.suite import Result, Status
+from ..check.suite import CheckResult, Status
 from ..support.text import plural, printable
 from .board import WIDEST, board
 from .console import results
@@ -20,7 +20,7 @@ def print_heading(text: str) -> None:
     _print(Text(printable(text), "bold"))
 
 
-def print_result(result: Result) -> None:
+def print_result(result: CheckResult) -> None:
     label = Text.assemble("  ", (f"{result.status:8}", _STYLES[result.status]), f"{result.check.name:15}")
     first, *rest = _wrapped(result.summary, WIDEST - len(label))
     _print(label + first)
@@ -29,7 +29,7 @@ def print_result(result: Result) -> None:
         _print_failure(result.failure)
 
 
-def print_verdict(outcomes: Sequence[Result]) -> None:
+def print_verdict(outcomes: Sequence[CheckResult]) -> None:
     failed = [result.check for result in outcomes if result.status is Status.FAILED]
     required = [check.name for check in failed if check.required]
     optional = [check.name for check in failed if not check.required]

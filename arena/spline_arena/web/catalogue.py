@@ -32,7 +32,7 @@ class FileStamp(NamedTuple):
         return self.files, self.settled
 
 
-def stamp_of(folder: Path) -> FileStamp:
+def stamp_of_run(folder: Path) -> FileStamp:
     """It changes when the run does."""
     files = []
     for name in (DATABASE, f"{DATABASE}-wal", "grades.jsonl"):
@@ -66,13 +66,13 @@ class Catalogue:
         return {printable(folder.name): folder for folder in candidates if os.path.isfile(folder / DATABASE)}
 
     def stamp(self) -> dict[str, FileStamp]:
-        return {name: stamp_of(folder) for name, folder in self.folders().items()}
+        return {name: stamp_of_run(folder) for name, folder in self.folders().items()}
 
     def summaries(self) -> list[dict[str, Any]]:
         """Those being played come first, then the newest."""
         earlier, summaries = self._summaries, {}
         for name, folder in self.folders().items():
-            stamp = stamp_of(folder)
+            stamp = stamp_of_run(folder)
             unchanged = name in earlier and earlier[name][0] == stamp
             summaries[name] = earlier[name] if unchanged else (stamp, self._summarise(name, folder, stamp))
         self._summaries = summaries

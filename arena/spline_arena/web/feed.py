@@ -14,18 +14,18 @@ LOOK_SECONDS = 0.1
 PATIENCE_SECONDS = 0.05
 OLDEST_SECONDS = 2.5
 
-Value = TypeVar("Value")
+Made = TypeVar("Made")
 
 
-class Feed(Generic[Value]):
+class Feed(Generic[Made]):
     """`make` runs in a thread, and only while someone asks. `stamp` must be cheap, and change when the source does.
 
     `rest` turns the CPU time that `make` took into the time until it may start again, which leaves the cores to games.
     """
 
-    def __init__(self, make: Callable[[], Value], stamp: Callable[[], object], rest: Callable[[float], float]) -> None:
+    def __init__(self, make: Callable[[], Made], stamp: Callable[[], object], rest: Callable[[float], float]) -> None:
         self._make, self._stamp, self._rest = make, stamp, rest
-        self.value: Value | None = None
+        self.value: Made | None = None
         self.renewals = 0
         self._error: Exception | None = None
         self._made_for: object = None
@@ -41,7 +41,7 @@ class Feed(Generic[Value]):
                 self._renewal = asyncio.create_task(self._renew(stamp, now))
         return self._renewal
 
-    async def latest(self) -> Value:
+    async def latest(self) -> Made:
         if renewal := self.poke():
             usable = self.value is not None and monotonic() < max(self._true_at, self._next_look) + OLDEST_SECONDS
             await asyncio.wait([renewal], timeout=PATIENCE_SECONDS if usable else None)
@@ -70,6 +70,6 @@ class Feed(Generic[Value]):
             self.renewals += 1
             self._renewal = None
 
-    def _timed(self) -> tuple[Value, float]:
+    def _timed(self) -> tuple[Made, float]:
         started = thread_time()
         return self._make(), thread_time() - started

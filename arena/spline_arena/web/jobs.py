@@ -17,7 +17,7 @@ LONGEST_WAIT_SECONDS = 10
 WAITING_FOR_EACH_PLACE = 8
 CHECK_SECONDS = 0.05
 
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 
 
 class EngineJobs:
@@ -29,7 +29,7 @@ class EngineJobs:
         self._accepted = 0
         self._stopping = stopping
 
-    async def run(self, request: Request, work: Callable[[], Result]) -> Result:
+    async def run(self, request: Request, work: Callable[[], Returned]) -> Returned:
         busy = HTTPException(429, "The engines are busy with other readers.", {"Retry-After": "2"})
         if self._accepted >= self._most_accepted:
             raise busy
@@ -46,7 +46,7 @@ class EngineJobs:
         finally:
             self._accepted -= 1
 
-    async def _supervise(self, request: Request, work: Callable[[], Result]) -> Result:
+    async def _supervise(self, request: Request, work: Callable[[], Returned]) -> Returned:
         deadline = monotonic() + LONGEST_JOB_SECONDS
         await self._require_wanted(request, deadline)
         groups: set[ProcessGroup] = set()

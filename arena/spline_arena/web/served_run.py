@@ -7,7 +7,7 @@ from time import monotonic, thread_time
 from typing import Any
 from urllib.parse import quote
 
-from ..presentation.efforts import Effort, measure_efforts
+from ..presentation.efforts import EngineEffort, measure_efforts
 from ..presentation.overview import overview_of
 from ..ratings import Rating, Ratings, rate
 from ..report.content import Studies, page_context, rate_by_stages
@@ -19,7 +19,7 @@ from ..report.time_use import time_use
 from ..store import RunReader
 from ..store.selections import latest_ids, spread_ids
 from ..support.text import printable
-from .catalogue import stamp_of
+from .catalogue import stamp_of_run
 from .documents import ratings_document
 from .feed import Feed
 from .snapshot import Snapshot
@@ -68,21 +68,21 @@ class ServedRun:
 
     def _start_afresh(self) -> None:
         self._forfeits = Forfeits({}, [])
-        self._efforts: dict[str, Effort] = {}
+        self._efforts: dict[str, EngineEffort] = {}
         self._efforts_due = 0.0
         self._featured: int | None = None
         self._latest: list[int] = []
         self._newest: list[int] = []
 
     def _stamp(self) -> object:
-        return stamp_of(self.folder), [study.renewals for study in self._studies.values()]
+        return stamp_of_run(self.folder), [study.renewals for study in self._studies.values()]
 
     def _study_feed(self, study: Callable[[RunReader], object]) -> Feed[tuple[str, Any]]:
         def make() -> tuple[str, Any]:
             with RunReader.open(self.folder) as run:
                 return run.started, study(run)
 
-        return Feed(make, lambda: stamp_of(self.folder).change, _study_rest)
+        return Feed(make, lambda: stamp_of_run(self.folder).change, _study_rest)
 
     def _take_snapshot(self) -> Snapshot:
         # Taken before the run is opened, so that no study knows an engine that the ratings do not.
@@ -108,9 +108,9 @@ class ServedRun:
             }
             return Snapshot(context, data, ratings_document(run, overview, public=self.public))
 
-    def _recent_efforts(self, run: RunReader, ratings: Ratings) -> dict[str, Effort]:
+    def _recent_efforts(self, run: RunReader, ratings: Ratings) -> dict[str, EngineEffort]:
         """They are part of the JSON, which must be exactly the command line's once the games have stopped."""
-        if monotonic() >= self._efforts_due or run.finished or stamp_of(self.folder).quiet:
+        if monotonic() >= self._efforts_due or run.finished or stamp_of_run(self.folder).quiet:
             started = thread_time()
             self._efforts = measure_efforts([run], [standing.name for standing in ratings.standings])
             cost = thread_time() - started

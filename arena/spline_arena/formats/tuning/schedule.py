@@ -86,10 +86,10 @@ class Tuning(Format):
         return ", ".join(f"{name} {spell(value)}" for name, value in values)
 
     def conclusion(self) -> Conclusion:
-        from .verdict import TuningState, conclude
+        from .verdict import TuningState, conclusion_of
 
         path = [*self._path, (2 * len(self._trials), self._optimiser.best)]
-        return conclude(self.run, TuningState(self._space, self._trials, path, self._check_openings))
+        return conclusion_of(self.run, TuningState(self._space, self._trials, path, self._check_openings))
 
     def _trial(self, first_id: int) -> Match:
         from ...ratings.libraries import np

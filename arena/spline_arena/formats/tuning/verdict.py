@@ -31,7 +31,7 @@ class TuningState(NamedTuple):
     check_openings: int
 
 
-def conclude(run: RunReader, state: TuningState) -> Conclusion:
+def conclusion_of(run: RunReader, state: TuningState) -> Conclusion:
     space, best, played = state.space, state.path[-1][1], 2 * len(state.trials)
     tuned = dict(zip(space.names, space.values(best), strict=True))
     is_tuned = played == run.tournament.games

@@ -37,7 +37,7 @@ class Source(ABC):
         """The folder `copy` does not exist yet, and its parent is for scratch. Raises EntryRefused."""
 
 
-def read_source(typed: str, settings: Tournament) -> Source:
+def source_named(typed: str, settings: Tournament) -> Source:
     """Raises BadInput if the text names nothing. Whether what it names is an engine shows when it is copied."""
     path = Path(os.path.expanduser(typed))
     if typed and os.path.isfile(path) and path.suffix.lower() == ".zip":

@@ -24,7 +24,7 @@ from ..base import Executor
 from ..field import Field
 from .connection import open_client, quiet_dask
 from .loop import BackgroundLoop
-from .remote import Job, RemoteWorker
+from .remote import ClusterJob, RemoteWorker
 from .roster import REFRESH_SECONDS, Roster, describe_failure
 from .shipment import pack
 from .tasks import Played, tear_down
@@ -49,7 +49,7 @@ class _Flight:
 class ClusterExecutor(Executor):
     def __init__(self, address: str, tournament: Tournament, log: bool, listener: Listener) -> None:
         self._address = address
-        self._job = Job(uuid4().hex, tournament, *pack(tournament.engines), log)
+        self._job = ClusterJob(uuid4().hex, tournament, *pack(tournament.engines), log)
         self._listener = listener
         self._flights: dict[asyncio.Task[Played], _Flight] = {}
         self._last_match: dict[RemoteWorker, Match] = {}

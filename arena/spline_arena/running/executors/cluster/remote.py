@@ -20,10 +20,10 @@ from .shipment import ShippedFile, pack
 # Small enough that the scheduler, through which the pieces pass, never stalls on one.
 PIECE_BYTES = 4 << 20
 
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 
 
-class Job(NamedTuple):
+class ClusterJob(NamedTuple):
     key: str
     tournament: Tournament
     files: list[ShippedFile]
@@ -32,7 +32,7 @@ class Job(NamedTuple):
 
 
 class RemoteWorker:
-    def __init__(self, client: Client, job: Job, address: str, name: str, threads: int) -> None:
+    def __init__(self, client: Client, job: ClusterJob, address: str, name: str, threads: int) -> None:
         self.address = address
         self.name = name
         self.threads = threads
@@ -90,7 +90,7 @@ class RemoteWorker:
                 piece, is_last = file.read(PIECE_BYTES), offset + PIECE_BYTES >= size
                 await self._call(tasks.receive_content, self._job.key, digest, offset, piece, is_last)
 
-    async def _call(self, function: Callable[..., Result], *arguments: object) -> Result:
+    async def _call(self, function: Callable[..., Returned], *arguments: object) -> Returned:
         # Bound in a partial, the arguments are not searched by Dask for tasks and keys.
         future: Any = self._client.submit(
             partial(function, *arguments),
@@ -99,7 +99,7 @@ class RemoteWorker:
             pure=False,
         )
         try:
-            result: Result = await future
+            result: Returned = await future
             return result
         finally:
             future.release()

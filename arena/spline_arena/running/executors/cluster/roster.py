@@ -12,14 +12,14 @@ from ....model.events import Listener, Warned
 from ....support.errors import ArenaError
 from ...events import WaitingForWorker, WorkerLeft, WorkerReady
 from .connection import threads_by_worker, worker_names
-from .remote import Job, RemoteWorker
+from .remote import ClusterJob, RemoteWorker
 
 REFRESH_SECONDS = 0.25
 MINUTES_WITHOUT_WORKERS = 5
 
 
 class Roster:
-    def __init__(self, client: Client, address: str, job: Job, listener: Listener) -> None:
+    def __init__(self, client: Client, address: str, job: ClusterJob, listener: Listener) -> None:
         self.ready: dict[RemoteWorker, Preflight] = {}
         self.joining: dict[RemoteWorker, asyncio.Task[Preflight | str]] = {}
         self._client = client
