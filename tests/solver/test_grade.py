@@ -162,3 +162,12 @@ def test_the_interval_is_wilsons(mistakes, interval):
     engine = EngineGrade("a")
     engine.decisions_by_ply[1], engine.mistakes_by_ply[1] = 10, mistakes
     assert engine.interval == pytest.approx(interval, abs=1e-4)
+
+
+def test_the_report_of_a_run_that_is_playing_gets_the_new_grades(tmp_path):
+    run = store_games(tmp_path, "ab", small_games(range(1, 5)), size=3)
+    arena("report", run)
+    with RunWriter.reopen(run) as playing:
+        playing.set_finished(False)
+        arena("grade", run)
+    assert '"graded":true' in (run / "report.html").read_text()

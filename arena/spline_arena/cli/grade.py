@@ -1,15 +1,11 @@
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from ..support.errors import ArenaError, BadInput
 from ..support.text import plural, printable, suggestion
 from .parameters import Time, format_option, run_argument
-
-if TYPE_CHECKING:
-    from ..store import RunReader
 
 
 @click.command()
@@ -47,7 +43,7 @@ def command(folder: Path, engine: str | None, time_ms: int | None, output_format
             raise BadInput(f"this run has no engine {engine!r}; {suggestion(engine, names)}")
         with Watcher() as watcher:
             view = GradeView(run, update_grades(run, time_ms, watcher), engine)
-        _refresh_report(run)
+        _refresh_report(run.folder)
         if output_format == "json":
             click.echo(json.dumps(view.as_json()))
         elif output_format == "book":
@@ -60,16 +56,19 @@ def command(folder: Path, engine: str | None, time_ms: int | None, output_format
             print_blocks(as_text(view))
 
 
-def _refresh_report(run: "RunReader") -> None:
+def _refresh_report(folder: Path) -> None:
+    """From a new reader: of a run that is playing, the earlier one is a snapshot without the new grades."""
     from ..report import write_report
+    from ..store import RunReader
     from ..store.schema import REPORT
     from ..terminal.console import note, warn
 
-    page = run.folder / REPORT
+    page = folder / REPORT
     if not page.exists():
         return
     try:
-        write_report(run, page)
+        with RunReader.open(folder) as run:
+            write_report(run, page)
     except (OSError, ArenaError) as error:
         warn(f"the report was not refreshed: {error}")
     else:
