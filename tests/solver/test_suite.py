@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from support.cli import arena
+from support.cli import arena, write_config
 from support.data import load
 
 KNOWN = load("spline4_solved")[:30]
@@ -55,3 +55,9 @@ def test_the_table_says_that_it_is_no_rating():
 def test_a_bad_call_names_its_cause(tmp_path, arguments, message):
     (tmp_path / "lost.txt").write_text(next(" ".join(known["moves"]) for known in KNOWN if not known["winning"]))
     assert message in arena("suite", "random", *arguments, cwd=tmp_path, code=2).stderr
+
+
+def test_an_engine_in_a_folder_keeps_its_timeouts(tmp_path):
+    silent = {"command": ["{python}", "-c", "import time; time.sleep(60)"]}
+    write_config(tmp_path, engines=[silent], timeouts={"startup": "200ms"})
+    assert "no ugiok within 200 ms" in arena("suite", tmp_path, "--count", 1, code=1).stderr

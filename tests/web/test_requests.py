@@ -150,3 +150,11 @@ def test_engines_are_capped_and_end_when_their_reader_leaves_or_the_server_stops
 def test_a_port_in_use_is_explained(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "--port 0" in arena("serve", "--port", taken.getsockname()[1], cwd=tmp_path, code=2).stderr
+
+
+def test_an_engine_in_a_folder_keeps_its_timeouts(tmp_path):
+    (folder := tmp_path / "slow").mkdir()
+    silent = {"command": ["{python}", "-c", "import time; time.sleep(60)"]}
+    write_config(folder, engines=[silent], timeouts={"startup": "200ms"})
+    with serving("--engine", folder, cwd=tmp_path) as server:
+        assert "no ugiok within 200 ms" in server.ask("/board/reply", {"opponent": "engine:slow"}).json["error"]

@@ -59,4 +59,4 @@ def command(
         if folder and not folder.exists():
             warn(f"there is no folder {folder} yet; its runs will be shown when there is")
 
-    serve(Site(catalogue, access, ready.specs, ready.game), host, port, announce)
+    serve(Site(catalogue, access, ready.specs, ready.timeouts, ready.game), host, port, announce)

@@ -62,7 +62,7 @@ def command(
         raise BadInput(f"no book is bundled for {game.name} on size {game.size}; give one with --book")
     openings = Book(source, game)[: count or (None if path else USUAL_COUNT)]
     with Watcher() as watcher:
-        result = run_suite(game, openings, specs, watcher)
+        result = run_suite(game, openings, specs, ready.timeouts, watcher)
     if not result.positions:
         raise BadInput(f"the solver proved no position of {source} won for the side to move, so it tests nothing")
     if output_format == "json":

@@ -11,7 +11,7 @@ from ..engines.client import EngineClient
 from ..engines.thinker import Thinker
 from ..model.events import Advanced, Listener, ignore
 from ..model.records import Opening
-from ..model.tournament import EngineSpec
+from ..model.tournament import EngineSpec, Timeouts
 from ..model.variation import Variation, read_variation
 from .budget import default_position_ms, many_positions_hash_mb, proof_ms
 from .solver import SolverClient
@@ -41,12 +41,16 @@ class SuiteResult:
 
 
 def run_suite(
-    game: Game, openings: Sequence[Opening], engines: Sequence[EngineSpec], listener: Listener = ignore
+    game: Game,
+    openings: Sequence[Opening],
+    engines: Sequence[EngineSpec],
+    timeouts: Timeouts,
+    listener: Listener = ignore,
 ) -> SuiteResult:
     result = SuiteResult(engines, [[] for _ in engines])
     with ExitStack() as running:
         solver = running.enter_context(SolverClient(game, many_positions_hash_mb(game), listener))
-        thinkers = [running.enter_context(Thinker(EngineClient(spec, game), listener)) for spec in engines]
+        thinkers = [running.enter_context(Thinker(EngineClient(spec, game, timeouts), listener)) for spec in engines]
         for done, opening in enumerate(openings):
             listener(Advanced("positions", done, len(openings)))
             _try_position(read_variation(game, opening), done, thinkers, solver, result)

@@ -1,6 +1,6 @@
 """Whom a person may play. A request chooses from this list by key, and so can never name a command."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,12 +12,12 @@ from ..engines.bundled import start_bundled, start_strongest
 from ..engines.client import EngineClient
 from ..engines.thinker import Thinker
 from ..human.opponent import Opponent
-from ..model.tournament import EngineSpec, Limit
+from ..model.tournament import Limit
 from ..model.variation import Variation
 from ..store import RunReader
 from ..support.errors import ArenaError
 from ..support.text import printable
-from .catalogue import Catalogue
+from .site import Site
 
 LONGEST_MOVE_MS = 5000
 GIVEN = "From the command line"
@@ -53,12 +53,13 @@ USUAL_STRENGTH = STRENGTHS[1]
 ADVISER = replace(STRENGTHS[-1], limit=Limit(movetime_ms=1000))
 
 
-def challengers(rules: Game, given: Sequence[EngineSpec], catalogue: Catalogue) -> Iterator[Challenger]:
+def challengers(rules: Game, site: Site) -> Iterator[Challenger]:
     """The named strengths, the engines from the command line, and the active entries of the leagues of this game."""
     yield from STRENGTHS
-    for spec in given:
-        yield Challenger(f"engine:{spec.name}", spec.name, GIVEN, partial(EngineClient, spec), GIVEN_ENGINE_LIMIT)
-    for name, folder in sorted(catalogue.folders().items()):
+    for spec in site.engines:
+        start = partial(EngineClient, spec, timeouts=site.timeouts)
+        yield Challenger(f"engine:{spec.name}", spec.name, GIVEN, start, GIVEN_ENGINE_LIMIT)
+    for name, folder in sorted(site.catalogue.folders().items()):
         with suppress(ArenaError):
             yield from _entries(rules, name, folder)
 

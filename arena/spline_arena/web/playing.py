@@ -51,7 +51,7 @@ class Playing:
         rules = (await read_question(request, BoardQuestion)).rules if request.query_params else self._site.usual_game
 
         def make() -> Body:
-            opponents = list(challengers(rules, self._site.engines, self._site.catalogue)) if name == "play" else []
+            opponents = list(challengers(rules, self._site)) if name == "play" else []
             usual = next((one for one in opponents if one.group == GIVEN), USUAL_STRENGTH)
             context = {
                 "rules": rules,
@@ -84,7 +84,7 @@ class Playing:
             raise HTTPException(403, "This server only shows runs. It starts engines if it is given --allow-engines.")
 
     def _reply(self, asked: PositionQuestion, variation: Variation) -> dict[str, Any]:
-        offered = challengers(asked.rules, self._site.engines, self._site.catalogue)
+        offered = challengers(asked.rules, self._site)
         opponent = next((one for one in offered if one.key == asked.opponent), None)
         if not opponent:
             raise HTTPException(404, "There is no such opponent.")

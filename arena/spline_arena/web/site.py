@@ -8,7 +8,7 @@ from typing import Any
 
 from spline_rules import Game, get_game
 
-from ..model.tournament import EngineSpec
+from ..model.tournament import EngineSpec, Timeouts, Tournament
 from ..report.templates import Templates
 from .access import Access
 from .catalogue import Catalogue
@@ -19,7 +19,7 @@ ASSETS = Path(__file__).with_name("assets")
 
 @dataclass
 class Site:
-    """`engines` are those given on the command line, and `usual_game` is the one on which the board opens.
+    """`engines` are those given on the command line, with their `timeouts`. The board opens on `usual_game`.
 
     `stopping` is set when the server has been told to end.
     """
@@ -27,6 +27,7 @@ class Site:
     catalogue: Catalogue
     access: Access
     engines: Sequence[EngineSpec] = ()
+    timeouts: Timeouts = Tournament.timeouts
     usual_game: Game = field(default_factory=get_game)
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
     templates: Templates = field(default_factory=lambda: Templates(ASSETS, styles=["site.css", "board.css"]))
