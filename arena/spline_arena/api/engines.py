@@ -8,14 +8,13 @@ from spline_protocol import Limits
 
 from ..config.document import as_typed
 from ..engines.client import EngineClient
+from ..engines.thinker import seconds_to_wait
 from ..engines.thought import Thought
 from ..support.errors import BadInput
 from .errors import as_arena_errors
 from .readiness import make_ready
 
 USUAL_MOVETIME_MS = 1000
-# Nothing is rated here, so an engine that is late is waited for.
-EXTRA_SECONDS = 30
 
 
 class Connection:
@@ -50,10 +49,10 @@ class Connection:
                 raise BadInput(f"{name} must be a whole number of at least 1, not {limit!r}")
         if not (movetime or nodes or depth):
             movetime = USUAL_MOVETIME_MS
-        seconds = movetime / 1000 + EXTRA_SECONDS if movetime else None
+        limits = Limits(movetime=movetime, nodes=nodes, depth=depth)
         played = moves.split() if isinstance(moves, str) else list(moves)
         with as_arena_errors():
-            return self._client.think(played, Limits(movetime=movetime, nodes=nodes, depth=depth), seconds, fen=fen)
+            return self._client.think(played, limits, seconds_to_wait(limits), fen=fen)
 
     def new_game(self, seed: int = 0) -> None:
         """Have the engine forget its earlier searches, and seed it if it declares `Seed`."""

@@ -1,5 +1,6 @@
 """An engine that is asked about single positions, outside any rated game."""
 
+from dataclasses import replace
 from typing import Self
 
 from spline_protocol.messages import Limits
@@ -31,13 +32,9 @@ class Thinker:
         self.client.close(politely=error_type is None)
 
     def think(self, variation: Variation, limit: Limit) -> Thought:
-        """Under a clock, both sides have all their time left. Raises EngineError if the engine fails."""
-        clock, increment = (
-            (None, None) if limit.clock_ms is None else (limit.clock_ms or limit.increment_ms, limit.increment_ms)
-        )
-        limits = Limits(limit.movetime_ms, limit.depth, limit.nodes, clock, clock, increment, increment)
-        seconds = (limit.movetime_ms or clock or 0) / 1000 + EXTRA_SECONDS if limit.is_timed else None
-        thought = self.client.think(variation.moves, limits, seconds, fen=variation.fen)
+        """Raises EngineError if the engine fails."""
+        limits = first_move_limits(limit)
+        thought = self.client.think(variation.moves, limits, seconds_to_wait(limits), fen=variation.fen)
         self._pass_on_warnings()
         return thought
 
@@ -45,3 +42,18 @@ class Thinker:
         for warning in self.client.warnings[self._warnings_passed :]:
             self._listener(Warned(f"{self.name}: {warning}"))
         self._warnings_passed = len(self.client.warnings)
+
+
+def first_move_limits(limit: Limit) -> Limits:
+    """Under a clock, both sides have all their time left."""
+    limits = Limits(movetime=limit.movetime_ms, depth=limit.depth, nodes=limit.nodes)
+    if limit.clock_ms is None:
+        return limits
+    time, increment = limit.clock_ms or limit.increment_ms, limit.increment_ms
+    return replace(limits, p1time=time, p2time=time, p1inc=increment, p2inc=increment)
+
+
+def seconds_to_wait(limits: Limits, extra_seconds: float = EXTRA_SECONDS) -> float | None:
+    """None if the limits set no time."""
+    allowed_ms = limits.movetime or limits.p1time
+    return allowed_ms / 1000 + extra_seconds if allowed_ms else None

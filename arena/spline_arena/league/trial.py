@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from spline_protocol import Limits
-
 from ..engines.build import build
 from ..engines.client import EngineClient, EngineError
 from ..engines.files import changed_files, engine_files, fingerprint
 from ..engines.launch import EngineRefused, doubts, working_folder
+from ..engines.thinker import first_move_limits, seconds_to_wait
 from ..model.entrant import Program
 from ..model.events import Building, Listener, Warned
 from ..model.records import Opening
-from ..model.tournament import EngineSpec, Limit, Tournament, builtin_command
+from ..model.tournament import EngineSpec, Tournament, builtin_command
 from .freezing.members import EntryRefused
 from .freezing.paths import is_a_tool, relative_word
 
@@ -62,22 +61,13 @@ def reason_from(message: str, name: str) -> str:
 
 
 def _play_both_sides(engine: EngineClient, settings: Tournament, opening: Sequence[str]) -> None:
-    limits = _at_the_start(engine.spec.limit)
-    timed_ms = limits.p1time or limits.movetime
-    seconds = timed_ms / 1000 + EXTRA_SECONDS if timed_ms else settings.timeouts.move_ms / 1000
+    limits = first_move_limits(engine.spec.limit)
+    seconds = seconds_to_wait(limits, EXTRA_SECONDS) or settings.timeouts.move_ms / 1000
     engine.new_game(settings.seed)
     moves = list(opening)
     for _ in range(2):
         if not settings.rules.start().after(moves).outcome:
             moves.append(engine.think(moves, limits, seconds).move)
-
-
-def _at_the_start(limit: Limit) -> Limits:
-    limits = Limits(movetime=limit.movetime_ms, depth=limit.depth, nodes=limit.nodes)
-    if limit.clock_ms is None:
-        return limits
-    time, increment = limit.clock_ms or limit.increment_ms, limit.increment_ms
-    return replace(limits, p1time=time, p2time=time, p1inc=increment, p2inc=increment)
 
 
 def _not_frozen(spec: EngineSpec, written: Sequence[str]) -> list[str]:
