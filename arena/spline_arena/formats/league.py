@@ -10,6 +10,8 @@ from random import Random
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from spline_rules import Game, Side
+
 from ..model.records import GameRecord, Match
 from ..ratings.results import Placement
 from ..store import RunEditor, RunReader
@@ -155,7 +157,8 @@ class League(Format):
             return
         first, second = (game, other) if game.id < other.id else (other, game)
         results = RESULT_OF_WINNER[first.winner], RESULT_OF_WINNER[second.winner]
-        matchmaker.learn((first.white, first.black, first.opening_plies % 2, *results))
+        mover = int(Game.turn_at(first.opening_plies) is Side.BLACK)
+        matchmaker.learn((first.white, first.black, mover, *results))
 
     def _under_way_among_active(self) -> Counter[Pairing]:
         return Counter({pairing: games for pairing, games in self._under_way.items() if self._active >= set(pairing)})

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from spline_rules import Game, Side
+
 from .tournament import EngineSpec
 
 FORFEIT_REASONS = ("time", "illegal", "crash")
@@ -92,3 +94,7 @@ class GameRecord(NamedTuple):
     """Only under `--log`, on its way to a file. The store does not keep it."""
     warnings: tuple[str, ...] = ()
     """What the engines newly warned of, each after its engine's name, on its way to the user. Not kept either."""
+
+    def mover(self, ply: int) -> str:
+        """Ply 1 is the first move of the game."""
+        return self.white if Game.turn_at(ply - 1) is Side.WHITE else self.black

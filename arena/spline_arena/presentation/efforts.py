@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from spline_rules import Game, Side
-
 from ..model.records import SearchFigures
 from ..model.tournament import Limit
 from ..store import RunReader
 from ..store.samples import sample_of_games
 from .figures import percent
+from .searches import turns
 from .wording import microseconds, short_number
 
 # An honest engine looks at its limit only now and then, and may count extensions in its depth.
@@ -83,9 +82,8 @@ def measure_efforts(runs: Iterable[RunReader], names: Sequence[str]) -> dict[str
     for run in runs:
         limits = defaultdict(Limit, {spec.name: spec.limit for spec in run.tournament.engines})
         for game in sample_of_games(run):
-            searches = game.searches or [None] * len(game.times_us)
-            for ply, (time_us, search) in enumerate(zip(game.times_us, searches, strict=True), game.opening_plies):
-                name = game.white if Game.turn_at(ply) is Side.WHITE else game.black
+            for ply, _, time_us, _, search in turns(game):
+                name = game.mover(ply)
                 efforts[name].add(time_us, search, limits[name])
                 efforts[name].metered_time_us += time_us if game.cpu_us and not game.fault else 0
             # In a forfeit, the time of the last thought is on no clock.

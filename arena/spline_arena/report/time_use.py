@@ -4,8 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from spline_rules import Game, Side
-
 from .axes import Axis, logarithmic_axis
 from .selection import Selection
 
@@ -31,8 +29,8 @@ class TimeUse:
 def time_use(selection: Selection) -> TimeUse | None:
     times: dict[str, list[int]] = defaultdict(list)
     for game in selection.games:
-        for ply, time in enumerate(game.times_us, start=game.opening_plies):
-            times[game.white if Game.turn_at(ply) is Side.WHITE else game.black].append(time)
+        for ply, time in enumerate(game.times_us, start=game.opening_plies + 1):
+            times[game.mover(ply)].append(time)
     engines = {name: _summarise(sorted(moves)) for name, moves in times.items() if moves}
     if not engines:
         return None

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from spline_rules import Position, Side
+from spline_rules import Position
 
 from ..model.faults import describe_fault
 from ..model.grades import GameGrade, Mistake
@@ -28,7 +28,7 @@ def print_replay(run: RunReader, game: GameRecord) -> None:
         [*paragraph(" ".join(opening) or "none", bullet="Opening: "), board_after(rules, opening)],
     ]
     for turn in turns(game):
-        mover = f"{game.white if position.turn is Side.WHITE else game.black} ({position.turn.title()})"
+        mover = f"{game.mover(turn.ply)} ({position.turn.title()})"
         effect, position = rules.effect(position, turn.move), position.play(turn.move)
         blocks.append([*_describe_turn(turn, mover, mistakes.get(turn.ply)), board(position, effect)])
     blocks.append(paragraph(" ".join(game.moves) or "none", bullet="Moves: ") + _ending(game, position))
