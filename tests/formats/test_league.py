@@ -10,7 +10,6 @@ from spline_arena.model.tournament import EngineSpec
 from spline_arena.ratings import rate
 from spline_arena.running.runner import Runner
 from spline_arena.store import RunEditor, RunWriter
-from spline_arena.store.tallies import keeps_totals
 from support.runs import SPLINE, MadeUpGames, Stopped, by_skill, random_opening, tournament_of
 
 BOOK = list(dict.fromkeys(random_opening(number) for number in range(150)))
@@ -58,7 +57,7 @@ def test_newcomers_are_placed_and_then_play_stops(tmp_path):
         assert opponents["bot-v1"] + opponents["strong"] > 0.8 * opponents.total()
         assert opponents["weak"]
 
-        assert keeps_totals(run)
+        assert run.keeps_totals
         games = list(run.games())
         assert max(Counter((game.white, game.black, *game.moves[:4]) for game in games).values()) == 1
         for first, second in zip(games[::2], games[1::2], strict=True):

@@ -11,7 +11,7 @@ from spline_arena.model.tournament import EngineSpec, Limit
 from spline_arena.ratings import Results, pool, rate, rate_with_history
 from spline_arena.ratings.tally import tally
 from spline_arena.store import RunReader, RunWriter
-from spline_arena.store.tallies import keep_totals, keeps_totals
+from spline_arena.store.tallies import keep_totals
 from spline_arena.support.errors import BadInput
 from spline_arena.terminal.rating_table import table_cells
 from spline_rules import get_game
@@ -173,7 +173,7 @@ def test_running_totals_equal_a_recount_in_any_order_of_arrival(tmp_path_factory
             kept, recounted = tally([run]), tally([run], up_to=len(games))
             assert (kept.games, kept.evidence) == (recounted.games, recounted.evidence)
             assert kept.games.total() == run.count()
-        assert keeps_totals(run)
+        assert run.keeps_totals
 
 
 @pytest.mark.parametrize("sequential", [False, True])

@@ -7,6 +7,9 @@ from typing import Any, TypeVar
 import click
 
 from spline_rules.catalogue import BUNDLED
+from spline_rules.geometry import SIZES
+
+from ..model.tournament import Tournament
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
@@ -46,16 +49,16 @@ class Megabytes(click.ParamType):  # type: ignore[type-arg,unused-ignore]
 
 
 run_argument = click.argument("folder", metavar="RUN", type=PATH)
-_SIZE: dict[str, Any] = {"type": click.IntRange(3, 6), "help": "Side of the base."}
+_SIZE: dict[str, Any] = {"type": click.IntRange(min(SIZES), max(SIZES)), "help": "Side of the base."}
 _GAME: dict[str, Any] = {"metavar": "NAME", "help": f"{', '.join(BUNDLED)}, or a plug-in's."}
-size_option = click.option("--size", default=4, show_default=True, **_SIZE)
-game_option = click.option("--game", "game_name", default="spline", show_default=True, **_GAME)
+size_option = click.option("--size", default=Tournament.size, show_default=True, **_SIZE)
+game_option = click.option("--game", "game_name", default=Tournament.game, show_default=True, **_GAME)
 
 
 def engine_board_options(command: Decorated) -> Decorated:
     """`--game` and `--size` where an ENGINE's folder may give them. Each is None if it was not typed."""
-    game: dict[str, Any] = _GAME | {"help": f"{_GAME['help']}  [default: the engine folder's, or spline]"}
-    size: dict[str, Any] = _SIZE | {"help": f"{_SIZE['help']}  [default: the engine folder's, or 4]"}
+    game: dict[str, Any] = _GAME | {"help": f"{_GAME['help']}  [default: the engine folder's, or {Tournament.game}]"}
+    size: dict[str, Any] = _SIZE | {"help": f"{_SIZE['help']}  [default: the engine folder's, or {Tournament.size}]"}
     return click.option("--game", "game_name", **game)(click.option("--size", **size)(command))
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationInfo, field_validator, model_validator
 
 from spline_rules import game_names, get_game
+from spline_rules.geometry import SIZES
 
 from ..formats import FORMATS
 from ..model.tournament import BUILTIN_ENGINES, MOST_GAMES, PYTHON, SprtSettings, Timeouts, Tournament
@@ -170,7 +171,7 @@ class BookKeys(Section):
     model_config = ConfigDict(extra="ignore")
 
     game: Annotated[str, *one_of(game_names())] = about("The game.", Tournament.game)
-    size: Annotated[int, *whole_number(3, 6)] = about("The side of the base.", Tournament.size)
+    size: Annotated[int, *whole_number(min(SIZES), max(SIZES))] = about("The side of the base.", Tournament.size)
     openings: Annotated[
         str | RandomOpenings, PlainValidator(_openings, json_schema_input_type=Text | RandomOpenings)
     ] = about("hard (the default where a book is bundled), random, {random: PLIES}, none, or a book's path.")

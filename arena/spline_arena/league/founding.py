@@ -70,7 +70,7 @@ def _read_config(folder: Path, config: Path | None, overrides: Sequence[str]) ->
     """Any run's config will do, so the keys of its own format are passed over."""
     document = Document(config or {"engines": YARDSTICKS})
     if isinstance(document.data, dict | None):
-        others = {"tune", *(key for kind in FORMATS.values() for key in kind.own_keys)} - set(League.own_keys)
+        others = {key for kind in FORMATS.values() for key in kind.own_keys} - set(League.own_keys)
         kept = {key: value for key, value in (document.data or {}).items() if key not in others}
         document.data = {"name": name_of_folder(folder), **kept, "format": League.name}
     checked = check_config(document, LeagueConfig, overrides)

@@ -6,7 +6,6 @@ behind is cleared away by the next, and nothing else ever is.
 
 import fcntl
 import os
-import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -16,6 +15,7 @@ from tempfile import mkdtemp
 
 from ..model.entrant import Entrant
 from ..model.events import Listener, Warned
+from ..support.text import file_stem
 
 ENTRIES = "entries"
 LONGEST_FOLDER_NAME = 60
@@ -58,7 +58,7 @@ class Shelf:
 
     def put(self, copy: Path, name: str) -> Path:
         """Move a copy to where it will stay, as a build may record its own path."""
-        stem = re.sub(r"[^A-Za-z0-9_]+", "-", name).strip("-")[:LONGEST_FOLDER_NAME] or "entry"
+        stem = file_stem(name, LONGEST_FOLDER_NAME) or "entry"
         candidates = (self._folder / each for each in chain([stem], (f"{stem}.{number}" for number in count(2))))
         place = next(folder for folder in candidates if not os.path.lexists(folder))
         (self._marks / place.name).touch()

@@ -141,5 +141,9 @@ class Tournament:
         return get_game(self.game, self.size)
 
     @property
+    def board(self) -> str:
+        return f"{self.size}x{self.size} {self.game}"
+
+    @property
     def names(self) -> list[str]:
         return [engine.name for engine in self.engines]

@@ -1,9 +1,12 @@
-"""An analysis as JSON."""
+"""An analysis as JSON, and its values in words."""
 
 from typing import Any
 
 from ..solving.analysis import Analysis, Estimate
 from ..solving.solver import Verdict
+
+VERBS = {"win": "wins", "draw": "draws", "loss": "loses"}
+"""The best comes first."""
 
 
 def as_json(analysis: Analysis) -> dict[str, Any]:

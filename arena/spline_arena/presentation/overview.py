@@ -59,7 +59,7 @@ def overview_of(
 ) -> Overview:
     """`efforts` are measured unless they are given."""
     schedules, tournament, pooled = [format_of(run) for run in runs], runs[0].tournament, len(runs) > 1
-    played = f"{plural(ratings.games, 'game')} of {tournament.size}x{tournament.size} {tournament.game}"
+    played = f"{plural(ratings.games, 'game')} of {tournament.board}"
     remarks = dict.fromkeys(remark for run in runs for remark in run.remarks())
     advice = [_missing_games(schedule) for schedule in schedules if schedule.has_an_end and not schedule.run.finished]
     if not pooled and not schedules[0].has_an_end:

@@ -10,7 +10,7 @@ from typing import Any
 from ..model.records import FORFEIT_REASONS
 from ..store import RunReader
 from ..store.reader import LAST_ID
-from ..store.tallies import PairGroup, keeps_totals, pairs_in_order, totals
+from ..store.tallies import PairGroup, pairs_in_order, totals
 from .evidence import RESULT_OF_WINNER, UNPLAYED, WON, Evidence
 from .pair_statistics import PAIR_SCORES
 
@@ -76,7 +76,7 @@ class Tally:
 
 
 def tally(runs: Sequence[RunReader], up_to: int = LAST_ID) -> Tally:
-    if len(runs) == 1 and up_to == LAST_ID and keeps_totals(runs[0]):
+    if len(runs) == 1 and up_to == LAST_ID and runs[0].keeps_totals:
         return Tally(totals(runs[0]))
     scan = _Scan()
     scan.add(chain.from_iterable(pairs_in_order(run, up_to) for run in runs))

@@ -1,7 +1,6 @@
 """Where a new run goes."""
 
 import itertools
-import re
 import time
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 from ..store.schema import REPORT
 from ..store.writer import require_no_run
 from ..support.errors import ArenaError, BadInput
+from ..support.text import file_stem
 
 RESULTS_FOLDER = Path("results")
 
@@ -25,7 +25,7 @@ def require_room_for_a_run(folder: Path, documents: Mapping[str, str]) -> None:
 
 
 def new_folder(name: str) -> Path:
-    stem = f"{re.sub(r'[^A-Za-z0-9_]+', '-', name).strip('-')[:40] or 'run'}-{time.strftime('%Y%m%d-%H%M%S')}"
+    stem = f"{file_stem(name, 40) or 'run'}-{time.strftime('%Y%m%d-%H%M%S')}"
     for attempt in itertools.count(1):
         folder = RESULTS_FOLDER / (stem if attempt == 1 else f"{stem}-{attempt}")
         try:

@@ -93,6 +93,11 @@ class RunReader:
     def logged(self) -> bool:
         return bool(self._meta("log"))
 
+    @property
+    def keeps_totals(self) -> bool:
+        """Whether it counts its games as they are stored, as a league does, which spares a pass over them."""
+        return bool(self._number("SELECT count(*) FROM sqlite_master WHERE name = 'pair_totals'"))
+
     def entrants(self) -> list[Entrant]:
         rows = self.query(f"SELECT {', '.join(ENTRANT_COLUMNS)} FROM entrants ORDER BY number")
         with self._reading("its list of engines"):
@@ -109,8 +114,7 @@ class RunReader:
         return self._number("SELECT count(*) FROM openings")
 
     def count(self) -> int:
-        """A run that keeps running totals, as a league does, is spared a pass over its games."""
-        if self._number("SELECT count(*) FROM sqlite_master WHERE name = 'pair_totals'"):
+        if self.keeps_totals:
             return self._number("SELECT 2 * total(pairs) + (SELECT count(*) FROM unpaired) FROM pair_totals")
         return self._number("SELECT count(*) FROM games")
 

@@ -101,13 +101,9 @@ def active_names(run: RunReader) -> set[str]:
 def keep_totals(run: RunEditor) -> None:
     """Have a run count its games as they are stored. One that already has games goes on as it began."""
     with run.transaction() as connection:
-        if not keeps_totals(run) and not run.last_id():
+        if not run.keeps_totals and not run.last_id():
             for statement in _KEEP_TOTALS:
                 connection.execute(statement)
-
-
-def keeps_totals(run: RunReader) -> bool:
-    return bool(list(run.query("SELECT 1 FROM sqlite_master WHERE name = 'pair_totals'")))
 
 
 def totals(run: RunReader) -> Iterator[tuple[PairGroup, int]]:

@@ -43,3 +43,8 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     if nearest := get_close_matches(word.lower()[:100], spellings, n=1):
         return f"did you mean {spellings[nearest[0]]!r}?"
     return f"choose from {', '.join(spellings.values())}" if spellings else "there are none"
+
+
+def file_stem(name: str, length: int) -> str:
+    """A name in characters that are safe in any path. It may be empty."""
+    return re.sub(r"[^A-Za-z0-9_]+", "-", name).strip("-")[:length]

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from spline_protocol.messages import Score
 
+from ..presentation.analysis import VERBS
 from ..presentation.searches import describe_effort
 from ..solving.analysis import Analysis, Estimate
 from ..solving.solver import UNKNOWN, Verdict
@@ -14,7 +15,6 @@ from ..support.text import duration, plural
 from .board import board_after
 from .layout import Block, paragraph
 
-_VERBS = {"win": "wins", "draw": "draws", "loss": "loses"}
 _STYLES = {"win": "green", "draw": "", "loss": "red"}
 WIDEST_ROW = 80
 
@@ -48,13 +48,13 @@ def _headline(analysis: Analysis, time_ms: int | None) -> str:
         return f"{mover}. Not solved{f' in {duration(time_ms)}; --time gives more' if time_ms else ''}."
     move = f" by {verdict.best_line[0]}" if verdict.value == "win" else ""
     end = f", on ply {verdict.ends_at_ply} with best play" if verdict.ends_at_ply else ""
-    return f"{mover} {_VERBS[verdict.value]}{move}{end}."
+    return f"{mover} {VERBS[verdict.value]}{move}{end}."
 
 
 def _describe_estimate(estimate: Estimate, analysis: Analysis) -> Block:
     move, score, depth, nodes, *_ = estimate.thought
     value = analysis.moves.get(move, UNKNOWN).value
-    words = [f"{estimate.engine} would play {move}" + (f", which {_VERBS[value]}." if value in _VERBS else ".")]
+    words = [f"{estimate.engine} would play {move}" + (f", which {VERBS[value]}." if value in VERBS else ".")]
     if score:
         words.append(f"It sees {_describe_score(score)} for {analysis.line.position.turn.title()}.")
     if effort := describe_effort(depth, nodes):
@@ -73,7 +73,7 @@ def _table_of_moves(moves: dict[str, Verdict]) -> Block:
     width = max(map(len, ["Move", *moves]))
     rows = [Text(f"{'Move':{width}}  Result  On ply  Then", "bold")]
     for move, verdict in sorted(moves.items(), key=lambda item: _best_first(item[1])):
-        result = f"{_VERBS[verdict.value]:6}", _STYLES[verdict.value]
+        result = f"{VERBS[verdict.value]:6}", _STYLES[verdict.value]
         row = Text.assemble(f"{move:{width}}  ", result, f"  {verdict.ends_at_ply or '?':>6}")
         if rest := " ".join(verdict.best_line[1:]):
             row.append("  " + shorten(rest, WIDEST_ROW - len(row) - 2, placeholder=" ...", break_on_hyphens=False))
@@ -84,4 +84,4 @@ def _table_of_moves(moves: dict[str, Verdict]) -> Block:
 def _best_first(verdict: Verdict) -> tuple[int, float]:
     """The fastest win is best, and the slowest loss. A game too long to measure is taken to be the longest."""
     length = verdict.ends_at_ply or float("inf")
-    return list(_VERBS).index(verdict.value), length if verdict.value == "win" else -length
+    return list(VERBS).index(verdict.value), length if verdict.value == "win" else -length

@@ -19,7 +19,7 @@ from .watcher import Watcher
 def tell_of_match(tournament: Tournament, commits: Mapping[str, str]) -> None:
     """What a match with no config has chosen for itself. `commits` are those of its engines, by name."""
     limits = " or ".join(dict.fromkeys(str(engine.limit) for engine in tournament.engines))
-    note(f"Match: {tournament.size}x{tournament.size} {tournament.game}, {limits}, seed {tournament.seed}")
+    note(f"Match: {tournament.board}, {limits}, seed {tournament.seed}")
     for name, commit in commits.items():
         note(f"{name} is commit {commit}")
 

@@ -67,7 +67,7 @@ class LeagueCommentary(Commentary):
 
 
 def print_entries(league: Tournament, entries: Sequence[Entry]) -> None:
-    terms = [f"{league.size}x{league.size} {league.game}", str(league.limit)]
+    terms = [league.board, str(league.limit)]
     terms += ["in the sandbox"] * league.sandbox + ["newest versions only"] * league.newest_only
     title = paragraph(f"{league.name}: {', '.join(terms)}", "bold")
     grouped = [entry for versions in by_family(entries).values() for entry in versions]

@@ -8,6 +8,7 @@ from ..engines.bundled import start_strongest
 from ..engines.thinker import Thinker
 from ..model.tournament import Limit
 from ..model.variation import Variation
+from ..presentation.analysis import VERBS
 from ..presentation.wording import number
 from ..solving.analysis import analyse, unsolved
 from ..solving.solver import OPPOSITE, Verdict, final_verdict
@@ -18,7 +19,6 @@ LONGER_MS = 8000
 HASH_MB = 128
 
 _SIGNS = {"win": "✓", "draw": "=", "loss": "✕"}
-_VERBS = {"win": "wins", "draw": "draws", "loss": "loses"}
 _MATE = 1_000_000
 
 
@@ -60,7 +60,7 @@ def _proven(move: str, verdict: Verdict, ply: int) -> Appraisal:
     plies = verdict.ends_at_ply and verdict.ends_at_ply - ply
     when = "" if not plies else " at once" if plies == 1 else f" in {plies} plies"
     merit = {"win": 1, "draw": 0, "loss": -1}[verdict.value] * (3 * _MATE - (plies or _MATE))
-    return Appraisal(move, verdict.value, _SIGNS[verdict.value], _VERBS[verdict.value] + when, merit)
+    return Appraisal(move, verdict.value, _SIGNS[verdict.value], VERBS[verdict.value] + when, merit)
 
 
 def _estimated(move: str, reply: Score | None) -> Appraisal:
@@ -85,4 +85,4 @@ def _summary(side: str, appraisals: list[Appraisal], unproven: int) -> str:
         return f"{side} wins with best play, by {ways}."
     if unproven:
         return f"Not solved. The figures are an engine's estimates for {side}, and higher is better."
-    return f"{side} {_VERBS[appraisals[0].tone]} against best play."
+    return f"{side} {VERBS[appraisals[0].tone]} against best play."
