@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from ..books.book_file import format_book
 from ..formats import FORMATS
 from ..model.events import Event, Listener, Warned
+from ..model.file_names import REPORT
 from ..model.records import Opening
 from ..model.tournament import Tournament
 from ..presentation.overview import Overview, overview_of
 from ..running.events import ConfigFound, PlayBegan, PlayEnded, ReportWritten
 from ..store import RunReader
-from ..store.schema import REPORT
 from ..support.errors import BadInput
 from ..support.text_file import replace_text
 

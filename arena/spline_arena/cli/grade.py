@@ -58,9 +58,9 @@ def command(folder: Path, engine: str | None, time_ms: int | None, output_format
 
 def _refresh_report(folder: Path) -> None:
     """From a new reader: of a run that is playing, the earlier one is a snapshot without the new grades."""
+    from ..model.file_names import REPORT
     from ..report import write_report
     from ..store import RunReader
-    from ..store.schema import REPORT
     from ..terminal.console import note, warn
 
     page = folder / REPORT

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from ..model.file_names import FOLDER_CONFIG
 from ..starters.languages import LANGUAGES
 from .parameters import PATH
 
@@ -21,7 +22,7 @@ def command(language_name: str, folder: Path) -> None:
     """
     from ..engines.revisions import is_in_a_repository
     from ..model.tournament import BUILTIN_ENGINES
-    from ..starters.project import CONFIG, IGNORE_FILE, ignored_patterns, write_starter
+    from ..starters.project import IGNORE_FILE, ignored_patterns, write_starter
     from ..support.text import printable
     from ..terminal.console import warn
 
@@ -33,7 +34,7 @@ def command(language_name: str, folder: Path) -> None:
     start = "" if is_in_a_repository(folder) else "git init && "
     lines = [
         f"Wrote a {language.title} engine in {folder}: {', '.join(written)}",
-        f"  Rate it:       arena run {shlex.quote(str(folder / CONFIG))}",
+        f"  Rate it:       arena run {shlex.quote(str(folder / FOLDER_CONFIG))}",
         f"  Commit it:     (cd {engine} && {start}git add . && git commit -m first)",
         f"  Improve it:    evaluate in {folder / language.source}",
         f"  Is it better?  arena match {engine} {engine}@HEAD --sprt",

@@ -21,9 +21,9 @@ def command(folder: Path, output: Path | None, public: bool) -> None:
     Example:
       arena report results/my-league --public --output league.html
     """
+    from ..model.file_names import REPORT
     from ..report import write_report
     from ..store import RunReader
-    from ..store.schema import REPORT
 
     with RunReader.open(folder) as run:
         path = output or run.folder / REPORT
@@ -34,7 +34,7 @@ def command(folder: Path, output: Path | None, public: bool) -> None:
 
 
 def _require_not_part_of_a_run(path: Path) -> None:
-    from ..store.schema import DATABASE
+    from ..model.file_names import DATABASE
 
     target = Path(os.path.realpath(path))
     if target.is_file() and target.suffix != ".html" and target.with_name(DATABASE).exists():

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from ..model.file_names import RESULTS_FOLDER
 from .parameters import PATH
 
 
@@ -48,7 +49,7 @@ def command(
         raise BadInput("--host is empty; 0.0.0.0 means every address of this machine")
     asked = allow_engines or bool(engines)
     access = Access.for_address(host, other_names=names, public=public, engines_asked_for=asked)
-    catalogue = Catalogue(folder or Path("results"), public=access.public)
+    catalogue = Catalogue(folder or RESULTS_FOLDER, public=access.public)
     with Watcher() as watcher:
         ready = make_ready(engines, None, None, watcher)
     for spec in ready.specs:

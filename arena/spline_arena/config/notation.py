@@ -11,6 +11,7 @@ from typing import Any
 
 from ..engines.launch import locate, working_folder
 from ..engines.revisions import check_out, present_revision
+from ..model.file_names import FOLDER_CONFIG
 from ..model.tournament import BUILTIN_ENGINES, EngineSpec, Timeouts, Tournament, builtin_command
 from ..support.errors import BadInput
 from ..support.text import printable, suggestion
@@ -19,7 +20,6 @@ from .fields import LONGEST_NAME
 from .loader import check_config
 from .model import Config
 
-FOLDER_CONFIG = "arena.yaml"
 # The rest of a folder's config is about its own tournament, which is not being played.
 FOLDER_DEFAULTS = ("game", "size", "limit", "timeouts")
 

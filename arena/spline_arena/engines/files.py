@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 
+from ..model.file_names import DATABASE
 from ..model.tournament import PYTHON, EngineSpec
 from .companions import companions
 from .launch import BUILDS_FOLDER, build_folder, locate, locate_listed, missing_file, with_home, working_folder
@@ -121,7 +122,7 @@ def files_within(path: Path) -> Iterator[Path]:
 
 
 def is_a_run(folder: Path) -> bool:
-    return os.path.exists(folder / "run.sqlite")
+    return os.path.exists(folder / DATABASE)
 
 
 def _may_own(spec: EngineSpec, path: Path) -> bool:

@@ -1,7 +1,7 @@
 """Who plays whom."""
 
+from ..model.file_names import DATABASE
 from ..store import RunReader
-from ..store.schema import DATABASE
 from ..support.errors import ArenaError
 from .base import Format
 from .fixed import Gauntlet, RoundRobin

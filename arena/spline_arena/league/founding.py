@@ -14,10 +14,10 @@ from ..formats import FORMATS
 from ..formats.league import League
 from ..model.entrant import Entrant
 from ..model.events import Listener
+from ..model.file_names import DATABASE, REPORT
 from ..model.records import Opening
 from ..model.tournament import Tournament
 from ..store import RunReader, RunWriter
-from ..store.schema import DATABASE, REPORT
 from ..support.errors import BadInput
 from .admission import Examiner
 from .freezing.sources import ProgramSource

@@ -10,8 +10,8 @@ from ..engines.system import one_guardian
 from ..formats.league import League
 from ..model.entrant import Entrant
 from ..model.events import Listener, Warned
+from ..model.file_names import DATABASE
 from ..store import RunEditor, RunReader
-from ..store.schema import DATABASE
 from ..support.errors import BadInput
 from ..support.text import printable, suggestion
 from .admission import Admissions, outdated_entries

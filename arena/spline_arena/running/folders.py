@@ -5,12 +5,10 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..store.schema import REPORT
+from ..model.file_names import REPORT, RESULTS_FOLDER
 from ..store.writer import require_no_run
 from ..support.errors import ArenaError, BadInput
 from ..support.text import file_stem
-
-RESULTS_FOLDER = Path("results")
 
 
 def require_room_for_a_run(folder: Path, documents: Mapping[str, str]) -> None:

@@ -6,11 +6,11 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
+from ..model.file_names import FOLDER_CONFIG
 from ..model.tournament import BUILTIN_ENGINES, PYTHON
 from ..support.errors import BadInput
 from .languages import LANGUAGES, Language
 
-CONFIG = "arena.yaml"
 IGNORE_FILE = ".gitignore"
 OPPONENTS = (*BUILTIN_ENGINES, "mcts-1k")
 LONGEST_NAME = 24
@@ -54,7 +54,7 @@ def _contents(language_name: str, engine_name: str) -> dict[str, str]:
         "source": language.source,
         "launch": _launch_settings(language),
     }
-    shared = {name: Template((templates / name).read_text("utf-8")) for name in (CONFIG, "README.md")}
+    shared = {name: Template((templates / name).read_text("utf-8")) for name in (FOLDER_CONFIG, "README.md")}
     return {
         language.source: (templates / language_name / language.source).read_text("utf-8"),
         **{name: template.substitute(fields) for name, template in shared.items()},

@@ -13,8 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic, sleep
 
+from ..model.file_names import DATABASE
 from ..support.errors import ArenaError, BadInput
-from .schema import DATABASE
 
 OLDEST_SQLITE = (3, 24)
 # SQLite's own wait cannot be interrupted, so a long one is made of many short ones.

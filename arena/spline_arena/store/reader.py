@@ -15,6 +15,7 @@ from spline_rules import RulesError
 from spline_rules.catalogue import game_class
 
 from ..model.entrant import Entrant, Program
+from ..model.file_names import DATABASE
 from ..model.grades import GameGrade
 from ..model.records import GameRecord, Match, Opening
 from ..model.tournament import Tournament
@@ -23,7 +24,7 @@ from . import format_1
 from .connection import connect_to_read, find_database
 from .damage import check_game, check_grade, check_opening, describe_damage
 from .rows import ENTRANT_COLUMNS, UNREADABLE, Row, checked, read_entrant, read_game, read_grade, read_match
-from .schema import DATABASE, FORMAT_VERSION
+from .schema import FORMAT_VERSION
 
 IDS_PER_QUERY = 4096
 ROWS_PER_PAGE = 500

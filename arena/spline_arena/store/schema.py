@@ -1,9 +1,6 @@
 """The format of a stored run. A change here needs a new version, a migration and a stored run in the tests."""
 
 FORMAT_VERSION = 2
-DATABASE = "run.sqlite"
-REPORT = "report.html"
-LOGS = "logs"
 
 FIRST_TABLES = {
     "meta": "key TEXT PRIMARY KEY, value TEXT NOT NULL /* JSON */",

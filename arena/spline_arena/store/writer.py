@@ -11,6 +11,7 @@ from datetime import datetime
 from pathlib import Path
 
 from ..model.entrant import Entrant, Program
+from ..model.file_names import DATABASE, LOGS
 from ..model.records import GameRecord, Match, Opening
 from ..model.tournament import EngineSpec, Tournament
 from ..support.errors import ArenaError, BadInput
@@ -18,7 +19,7 @@ from ..support.text_file import replace_text
 from .connection import connect, writing
 from .editor import RunEditor
 from .rows import INSERT_ENTRANT, effort_row, entrant_row, game_row, insert, match_row
-from .schema import DATABASE, FIRST_TABLES, FORMAT_VERSION, LOGS, TABLES_SINCE_FORMAT_2
+from .schema import FIRST_TABLES, FORMAT_VERSION, TABLES_SINCE_FORMAT_2
 
 _INSERT_GAME = insert("games", 12, "INSERT OR IGNORE")
 _INSERT_EFFORT = insert("efforts", 4, "INSERT OR IGNORE")

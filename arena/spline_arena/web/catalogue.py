@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from spline_rules import RulesError
 
 from ..formats import format_of
+from ..model.file_names import DATABASE
 from ..store import RunReader
-from ..store.schema import DATABASE
+from ..store.format_1 import GRADES_FILE
 from ..support.errors import ArenaError, BadInput
 from ..support.text import printable
 
@@ -35,7 +36,7 @@ class FileStamp(NamedTuple):
 def stamp_of_run(folder: Path) -> FileStamp:
     """It changes when the run does."""
     files = []
-    for name in (DATABASE, f"{DATABASE}-wal", "grades.jsonl"):
+    for name in (DATABASE, f"{DATABASE}-wal", GRADES_FILE):
         with suppress(OSError):
             status = os.stat(folder / name)
             if status.st_size:

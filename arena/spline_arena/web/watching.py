@@ -9,10 +9,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from ..model.file_names import DATABASE
 from ..report.steps import board_data
 from ..report.templates import BOARD_SCRIPTS, BROWSING_SCRIPTS
 from ..store import RunReader
-from ..store.schema import DATABASE
 from ..store.selections import GameFilter
 from .documents import games_document, list_document, replay_document
 from .questions import GamesQuestion, ListQuestion, read_question

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...config import read_engine
-from ...config.notation import FOLDER_CONFIG, folder_at_revision, name_of_folder
+from ...config.notation import folder_at_revision, name_of_folder
 from ...engines.launch import working_folder
 from ...engines.revisions import SHORT_COMMIT
+from ...model.file_names import FOLDER_CONFIG
 from ...model.tournament import PYTHON, EngineSpec, Tournament
 from ...support.errors import BadInput
 from .archives import unzip
