@@ -38,10 +38,8 @@ def build(spec: EngineSpec, timeouts: Timeouts) -> None:
         return
     # Such a build sees nothing but these files, so it need not be repeated until one of them changes.
     sources = engine_files(spec)
-    receipt, digests = (
-        folder.with_suffix(".json"),
-        json.dumps({name: digest_of(path) for name, path in sources.items()}),
-    )
+    receipt = folder.with_suffix(".json")
+    digests = json.dumps({name: digest_of(path) for name, path in sources.items()})
     if folder.exists() and receipt.exists() and receipt.read_text() == digests:
         return
     try:

@@ -21,17 +21,16 @@ def companions(spec: EngineSpec, named: Mapping[Path, str]) -> dict[Path, str]:
     unread = [*named.items(), *((path, ".") for path in _existing(folder, _entry_points(spec)))]
     found: dict[Path, str] = {}
     # Python looks for a module from the folder of the script, whichever file imports it.
-    import_roots = {path.parent for path in named if path.suffix == ".py"} | (
-        {folder} if "-m" in spec.command else set()
-    )
+    import_roots = {path.parent for path in named if path.suffix == ".py"}
+    if "-m" in spec.command:
+        import_roots.add(folder)
+    further_roots: dict[Reader | None, set[Path]] = {_python: import_roots, _shell: {folder}}
     while unread:
         path, word = unread.pop()
         if path not in found:
             found[path] = word
             read, mentions = _mentions(path)
-            for root in sorted(
-                {path.parent, *(import_roots if read is _python else [folder] if read is _shell else ())}
-            ):
+            for root in sorted({path.parent, *further_roots.get(read, ())}):
                 unread += [(other, word) for other in _existing(root, mentions)]
     return found
 

@@ -142,5 +142,5 @@ def _next_version(family: str, versions: Sequence[Entrant], entrants: Sequence[E
 def _unless_a_yardsticks(family: str, source: Source, entrants: Sequence[Entrant]) -> str:
     """A submission in a folder called greedy is not the next version of the bundled engine."""
     is_bundled = isinstance(source, ProgramSource) and source.spec.is_bundled
-    taken = any(each.family == family and each.spec and each.spec.is_bundled for each in entrants)
+    taken = any(each.family == family and each.is_bundled for each in entrants)
     return f"{family}-entry" if taken and not is_bundled else family

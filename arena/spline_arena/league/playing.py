@@ -47,9 +47,7 @@ def play_league(
             except ArenaError as error:
                 raise ArenaError(f"{error}\nThe league has stopped and its games are kept. To go on: {again}") from None
         if run.count() > stored:
-            yardsticks = {
-                each.name for each in run.entrants() if not each.arrived and each.spec and each.spec.is_bundled
-            }
+            yardsticks = {each.name for each in run.entrants() if each.is_bundled and not each.arrived}
             listener(NewcomersRated([each for each in schedule.placements() if each.name not in yardsticks]))
         elif field.has_a_pair() and not (games or seconds):
             listener(AllPlaced())

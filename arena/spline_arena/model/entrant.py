@@ -39,3 +39,7 @@ class Entrant:
     note: str | None = None
     revision: str | None = None
     digest: str | None = None
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.spec is not None and self.spec.is_bundled

@@ -22,7 +22,7 @@ class Mark(NamedTuple):
 
 def marks_of(entries: Sequence[Entry]) -> list[Mark]:
     """Best first. The bundled engines are nobody's."""
-    families = by_family([entry for entry in entries if not (entry.entrant.spec and entry.entrant.spec.is_bundled)])
+    families = by_family([entry for entry in entries if not entry.entrant.is_bundled])
     current = {name: current_version(versions) for name, versions in families.items()}
     in_the_table = {
         name: standing.rank or 0

@@ -122,10 +122,8 @@ def _file_names(marks: Sequence[Mark]) -> dict[str, str]:
     """They differ even where capitals do not count, and do not depend on the ranks."""
     files: dict[str, str] = {}
     for name in sorted(mark.name for mark in marks):
-        stem, taken = (
-            re.sub(r"[^\w-]+", "-", name).strip("-")[:50] or "entrant",
-            {file.lower() for file in files.values()},
-        )
+        stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:50] or "entrant"
+        taken = {file.lower() for file in files.values()}
         spellings = chain([f"{stem}.html"], (f"{stem}.{number}.html" for number in count(2)))
         files[name] = next(file for file in spellings if file.lower() not in taken)
     return files

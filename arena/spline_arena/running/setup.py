@@ -67,7 +67,10 @@ def resume_run(folder: Path, games: int | None, force: bool, cluster: str | None
         with new_executor(tournament, run.logged, cluster, listener) as executor:
             programs, _ = _prepare(executor, run.tournament, cluster, listener)
             after_builds = {name: program.fingerprint for name, program in programs.items()}
-            (remark_on_changes if force else require_unchanged)(run, after_builds, built=not cluster)
+            if force:
+                remark_on_changes(run, after_builds, built=not cluster)
+            else:
+                require_unchanged(run, after_builds, built=not cluster)
             run.set_programs(without_the_forgotten(run, programs))
             if new_length:
                 lengthen(run, new_length, listener)
@@ -87,12 +90,14 @@ def _prepare(
     executor: Executor, tournament: Tournament, cluster: str | None, listener: Listener
 ) -> tuple[dict[str, Program], dict[str, dict[str, Option]]]:
     """Each engine's program, and the options that it declares."""
-    names, warnings, declared = executor.prepare()
-    for warning in warnings:
+    tried = executor.prepare()
+    for warning in tried.warnings:
         listener(Warned(warning))
-    return {
-        spec.name: Program(names[spec.name], fingerprint(spec), not cluster) for spec in tournament.engines
-    }, declared
+    programs = {
+        spec.name: Program(tried.reported_names[spec.name], fingerprint(spec), built_here=not cluster)
+        for spec in tournament.engines
+    }
+    return programs, tried.options
 
 
 def _play(

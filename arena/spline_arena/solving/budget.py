@@ -38,8 +38,9 @@ def many_positions_hash_mb(game: Game) -> int | None:
 
 def default_time_ms(game: Game, value_only: bool) -> int | None:
     """No limit where the answer is sure to come: the value alone may take minutes."""
-    within_reach = game.solvable == "quickly" or (value_only and game.solvable == "slowly")
-    return None if within_reach else USUAL_ESTIMATE_MS if game.solvable == "no" else USUAL_TIME_MS
+    if game.solvable == "quickly" or (value_only and game.solvable == "slowly"):
+        return None
+    return USUAL_ESTIMATE_MS if game.solvable == "no" else USUAL_TIME_MS
 
 
 def choose_hash_mb(game: Game, time_ms: int | None, asked_mb: int | None = None) -> int:

@@ -24,8 +24,10 @@ def as_text(view: GradeView) -> Iterator[Block]:
     if mistakes := list(view.mistakes(view.games)):
         yield _table_of_plies([engine for engine in view.engines if engine.mistakes])
         shown = mistakes if view.only else mistakes[:MISTAKES_SHOWN]
-        rest = f"... and {len(mistakes) - len(shown):,} more; --engine NAME lists all of one engine's."
-        yield _table_of_mistakes(shown) + paragraph(rest) * (len(shown) < len(mistakes))
+        table = _table_of_mistakes(shown)
+        if more := len(mistakes) - len(shown):
+            table += paragraph(f"... and {more:,} more; --engine NAME lists all of one engine's.")
+        yield table
         folder = printable(shlex.quote(str(view.run.folder)))
         yield [Text(f"To replay one: arena show {folder} {shown[0].game}")]
 

@@ -19,10 +19,11 @@ def as_text(result: SuiteResult) -> Iterator[Block]:
         solved = result.positions - len(misses)
         share = percent(solved / result.positions)
         rows.append(["", spec.name, str(spec.limit), f"{result.positions:,}", f"{solved:,}", share])
-    skipped = f"Left out: {plural(result.skipped, 'position')} in which the solver proved no win, or no verdict."
-    yield columns(["", "Engine", "Limit", "Positions", "Solved", "Share"], rows) + paragraph(skipped) * bool(
-        result.skipped
-    )
+    table = columns(["", "Engine", "Limit", "Positions", "Solved", "Share"], rows)
+    if result.skipped:
+        skipped = plural(result.skipped, "position")
+        table += paragraph(f"Left out: {skipped} in which the solver proved no win, or no verdict.")
+    yield table
     name = result.engines[0].name
     if len(result.engines) == 1:
         yield _list_misses(f"{name} throws the win away in", result.misses[0])

@@ -27,10 +27,8 @@ def describe_forfeits(run: RunReader, space: Space, trials: Sequence[Trial]) -> 
 def _describe(reason: str, points: dict[int, Floats], space: Space, trials: Sequence[Trial]) -> str:
     first_id, first_point = next(iter(points.items()))
     first_values = ", ".join(f"{name} {value}" for name, value in space.settings(space.values(first_point)))
-    failed, sides = (
-        np.array(list(points.values())),
-        np.array([trial[:2] for trial in trials]).reshape(-1, len(first_point)),
-    )
+    failed = np.array(list(points.values()))
+    sides = np.array([trial[:2] for trial in trials]).reshape(-1, len(first_point))
     least, most = failed.min(axis=0), failed.max(axis=0)
     share_within = ((least <= sides) & (sides <= most)).mean(axis=0)
     suspect, span = int(share_within.argmin()), ""

@@ -55,11 +55,7 @@ def _settle(option: TunedOption, declared: Option, configured: str | None) -> Tu
     if low is None or high is None:
         raise ValueError(f"the engine declares no range for it; write tune: {{{option.name}: {{min: 0, max: 10}}}}")
     for end in (low, high):
-        if (
-            not (end if declared.min is None else declared.min)
-            <= end
-            <= (end if declared.max is None else declared.max)
-        ):
+        if (declared.min is not None and end < declared.min) or (declared.max is not None and end > declared.max):
             raise ValueError(f"{end:g} is outside the engine's own range, from {declared.min} to {declared.max}")
     if low >= high:
         raise ValueError(f"its min, {low:g}, must be below its max, {high:g}")

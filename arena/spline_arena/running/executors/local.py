@@ -3,7 +3,7 @@
 import select
 import signal
 import sys
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import suppress
 from subprocess import PIPE
 from time import monotonic, sleep
@@ -20,6 +20,7 @@ from ..referee.match_player import NoLongerStarts
 from .backlog import Backlog
 from .base import Executor
 from .channel import ABANDON_BATCH, Receiver, send
+from .field import Field
 
 BATCH_SECONDS = 0.2
 SECONDS_TO_EXIT = 0.6
@@ -93,10 +94,9 @@ class LocalExecutor(Executor):
         readable = select.poll()
         longest_wait = MS_BETWEEN_LOOKS_AT_THE_FIELD if backlog.field.changes else None
         while True:
-            for descriptor, late in list(busy.items()) if backlog.field.changes else ():
-                if late.batch and not backlog.field.still_plays(late.batch.match):
-                    readable.unregister(descriptor)
-                    self._replace(busy.pop(descriptor))
+            for descriptor in _unwanted(busy, backlog.field):
+                readable.unregister(descriptor)
+                self._replace(busy.pop(descriptor))
             while len(busy) < self._concurrency and (worker := self._put_one_to_work(backlog)):
                 busy[worker.output.descriptor] = worker
                 readable.register(worker.output.descriptor, select.POLLIN)
@@ -188,3 +188,10 @@ class LocalExecutor(Executor):
         if self._claims:
             self._claims[place].pin(worker.group.leader.pid)
         return worker
+
+
+def _unwanted(busy: Mapping[int, _Worker], field: Field) -> list[int]:
+    """The descriptors of the workers that are playing an engine which has left."""
+    if not field.changes:
+        return []
+    return [key for key, worker in busy.items() if worker.batch and not field.still_plays(worker.batch.match)]

@@ -133,15 +133,23 @@ class ClusterExecutor(Executor):
 
     def _drop_the_withdrawn(self, entrants: Field) -> None:
         """A flight cannot be called back, but nothing waits for it any more."""
-        ready = list(self._roster.ready)
-        for batch in self._stranded if ready and not self._roster.joining else ():
-            if entrants.still_plays(batch.match) and not any(worker.can_play(batch) for worker in ready):
-                failures = Counter(s.name for s in batch.specs for worker in ready if s.name in worker.cannot_start)
-                [(engine, _)] = failures.most_common(1)
-                entrants.set_aside(engine, next(w.cannot_start[engine] for w in ready if engine in w.cannot_start))
+        if self._roster.ready and not self._roster.joining:
+            self._set_aside_the_unplayable(entrants)
         self._stranded = [batch for batch in self._stranded if entrants.still_plays(batch.match)]
         for flight in self._wanted_flights():
             flight.wanted = entrants.still_plays(flight.batch.match)
+
+    def _set_aside_the_unplayable(self, entrants: Field) -> None:
+        """Of a batch that no worker can play, the engine that fails on the most workers is to blame."""
+        ready = list(self._roster.ready)
+        for batch in self._stranded:
+            if entrants.still_plays(batch.match) and not any(worker.can_play(batch) for worker in ready):
+                problems = {
+                    spec.name: [worker.cannot_start[spec.name] for worker in ready if spec.name in worker.cannot_start]
+                    for spec in batch.specs
+                }
+                engine = max(problems, key=lambda name: len(problems[name]))
+                entrants.set_aside(engine, problems[engine][0])
 
     def _overdue(self, free: RemoteWorker) -> Batch | None:
         """A batch for this worker to play too, as every other that has it is late."""
