@@ -125,7 +125,8 @@ def counts(subject: Subject) -> str:
 def _rules_hint(game: Game) -> str:
     lines = ["Every row, column and long diagonal wins, on each level but the top."]
     rules = lines if game.winning_lines == game.geometry.lines else game.instructions[:1]
-    return " ".join(["A finished game has no moves.", *rules, "A ball needs all four below it. See docs/rules.md."])
+    reference = f"See: arena rules {game.name}"
+    return " ".join(["A finished game has no moves.", *rules, "A ball needs all four below it.", reference])
 
 
 @contextmanager
