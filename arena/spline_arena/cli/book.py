@@ -22,9 +22,12 @@ USUAL_COUNT = 100
 @game_option
 @size_option
 @click.option(
-    "--count", type=click.IntRange(1, 10**6), help=f"Openings to find.  [default: {USUAL_COUNT}, or all of a RUN's]"
+    "--count",
+    metavar="N",
+    type=click.IntRange(1, 10**6),
+    help=f"Openings to find.  [default: {USUAL_COUNT}, or all of a RUN's]",
 )
-@click.option("--seed", type=int, default=1, show_default=True, help="The same seed gives the same book.")
+@click.option("--seed", metavar="N", type=int, default=1, show_default=True, help="The same seed gives the same book.")
 @click.option("--time", "time_ms", type=Time(), help="With a RUN, the solver's time for each position, as in grade.")
 @click.option("--output", metavar="FILE", type=PATH, help="A new file for the book.  [default: standard output]")
 def command(

@@ -25,8 +25,8 @@ def command(folder: Path, engine: str | None, time_ms: int | None, output_format
 
     \b
     Examples:
-      arena grade results/my-league
-      arena grade results/my-league --engine mine --format book > practice.txt
+      arena grade results/my-run
+      arena grade results/my-run --engine mine --format book > practice.txt
     """
     from ..books.book_file import format_book
     from ..presentation.grades import GradeView

@@ -81,12 +81,12 @@ def add(folder: Path, engines: tuple[str, ...], name: str | None, note: str | No
 @command.command("play")
 @league_argument
 @click.option("--games", metavar="N", type=click.IntRange(1), help="Play N more games.")
-@click.option("--time", "time_ms", metavar="T", type=Time(), help="Play for this long, such as 90s or 2h.")
+@click.option("--time", "time_ms", type=Time(), help="Play for this long, such as 90s or 2h.")
 @cluster_option
 def play(folder: Path, games: int | None, time_ms: int | None, cluster: str | None) -> None:
     """Play the games that teach the most, newcomers first.
 
-    With neither bound it stops once the newcomers are placed. Entries can be added and retired meanwhile.
+    With neither --games nor --time, it stops once the newcomers are placed. Entries can be added and retired meanwhile.
 
     \b
     Examples:

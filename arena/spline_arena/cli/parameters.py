@@ -49,7 +49,7 @@ class Megabytes(click.ParamType):  # type: ignore[type-arg,unused-ignore]
 
 
 run_argument = click.argument("folder", metavar="RUN", type=PATH)
-_SIZE: dict[str, Any] = {"type": click.IntRange(min(SIZES), max(SIZES)), "help": "Side of the base."}
+_SIZE: dict[str, Any] = {"metavar": "N", "type": click.IntRange(min(SIZES), max(SIZES)), "help": "Side of the base."}
 _GAME: dict[str, Any] = {"metavar": "NAME", "help": f"{', '.join(BUNDLED)}, or a plug-in's."}
 size_option = click.option("--size", default=Tournament.size, show_default=True, **_SIZE)
 game_option = click.option("--game", "game_name", default=Tournament.game, show_default=True, **_GAME)
@@ -95,7 +95,7 @@ set_option = click.option(
     help="Override a key of the config, as in games=200, limit.nodes=1000 or bot.options.Hash=64. May be repeated.",
 )
 out_option = click.option(
-    "--out", type=PATH, metavar="DIR", help="Folder for the run.  [default: a new one under results/]"
+    "--out", type=PATH, metavar="RUN", help="Folder for the run.  [default: a new one under results/]"
 )
 log_option = click.option(
     "--log", is_flag=True, help="Keep a timestamped transcript of each game in the run's logs/ folder."

@@ -18,7 +18,7 @@ from .parameters import Time, engine_board_options
 def command(side: str, game_name: str | None, size: int | None, movetime_ms: int, words: tuple[str, ...]) -> None:
     """Play against an engine in the terminal.
 
-    ENGINE is random, greedy, mcts, alphabeta (the default) or perfect; a folder; or FOLDER@REVISION.
+    An ENGINE is named as in arena match. The default is alphabeta.
 
     \b
     Examples:

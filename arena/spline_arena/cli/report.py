@@ -19,7 +19,7 @@ def command(folder: Path, output: Path | None, public: bool) -> None:
 
     \b
     Example:
-      arena report results/my-league --public --output league.html
+      arena report results/my-run --public --output standings.html
     """
     from ..model.file_names import REPORT
     from ..report import write_report

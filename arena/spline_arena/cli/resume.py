@@ -25,8 +25,8 @@ def command(
 
     \b
     Examples:
-      arena resume results/first
-      arena resume results/first --games 400
+      arena resume results/my-run
+      arena resume results/my-run --games 400
     """
     from ..api.jobs import play_the_rest
     from ..store import RunReader

@@ -30,7 +30,7 @@ def command(
     \b
     Examples:
       arena run round-robin.yaml
-      arena run bot/arena.yaml --set games=200 --out results/first
+      arena run bot/arena.yaml --set games=200 --out results/my-run
     """
     from ..api.jobs import play_tournament, read_config
     from .watching import Requirements, watching_a_run

@@ -8,7 +8,9 @@ from .parameters import PATH
 
 @click.command("serve")
 @click.argument("folder", type=PATH, required=False)
-@click.option("--port", type=click.IntRange(0, 65535), default=8044, show_default=True, help="0 takes any free one.")
+@click.option(
+    "--port", metavar="N", type=click.IntRange(0, 65535), default=8044, show_default=True, help="0 takes any free one."
+)
 @click.option("--host", metavar="ADDRESS", default="127.0.0.1", show_default=True, help="Where to listen.")
 @click.option(
     "--engine", "engines", metavar="ENGINE", multiple=True, help="An engine to play against. May be repeated."

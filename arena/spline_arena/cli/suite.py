@@ -14,11 +14,15 @@ USUAL_COUNT = 100
 @click.argument("engine", metavar="ENGINE")
 @click.argument("baseline", metavar="[BASELINE]", required=False)
 @click.option("--book", "path", metavar="FILE", type=PATH, help="The positions.  [default: the bundled hard book]")
-@click.option("--count", type=AT_LEAST_ONE, help=f"Use the first so many.  [default: {USUAL_COUNT}, or all of --book]")
+@click.option(
+    "--count", metavar="N", type=AT_LEAST_ONE, help=f"Use only the first N.  [default: {USUAL_COUNT}, or all of --book]"
+)
 @engine_board_options
 @click.option("--time", "movetime_ms", type=Time(), help="The engine's time a move.  [default: its own limit]")
-@click.option("--nodes", type=AT_LEAST_ONE, help="Its nodes a move. Unlike a time, this gives the same result again.")
-@click.option("--depth", type=AT_LEAST_ONE, help="Its depth in plies.")
+@click.option(
+    "--nodes", metavar="N", type=AT_LEAST_ONE, help="Its nodes a move. Unlike a time, this gives the same result again."
+)
+@click.option("--depth", metavar="N", type=AT_LEAST_ONE, help="Its depth in plies.")
 @format_option("table", "json")
 def command(
     engine: str,
@@ -32,7 +36,7 @@ def command(
     depth: int | None,
     output_format: str,
 ) -> None:
-    """See how many won positions an engine keeps won.
+    """Count the won positions in which an engine keeps the win.
 
     The solver judges its move in each. With a BASELINE engine, it lists the positions that only ENGINE fails. This is
     a regression check, not a rating.
