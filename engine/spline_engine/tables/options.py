@@ -35,13 +35,13 @@ PYLOS_OPTIONS = _weights(
 )
 SPIRE_OPTIONS = _weights(
     "Spire",
-    Turn=-100,
-    Safe=200,
-    Exposed=180,
-    TheirExposed=160,
-    SafeLater=30,
-    ExposedLater=80,
-    Crowding=100,
+    Turn=-90,
+    Safe=300,
+    Exposed=280,
+    TheirExposed=83,
+    SafeLater=70,
+    ExposedLater=111,
+    Crowding=77,
 )
 SPARGO_OPTIONS = _weights(
     "Spargo",
