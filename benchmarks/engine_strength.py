@@ -1,4 +1,4 @@
-"""alphabeta and perfect against Monte Carlo players on each game's default openings, played by the arena.
+"""alphabeta against Monte Carlo players on each game's default openings, played by the arena.
 
 python benchmarks/engine_strength.py [GAMES [GAME...]]
 
@@ -26,7 +26,6 @@ def matches(baseline: Path) -> list[tuple[str, int, Entry, Entry]]:
     alphabeta = {"name": "alphabeta", "builtin": "alphabeta", "limit": EQUAL_TIME}
     quick = [{**engine, "limit": SHORT_EQUAL_TIME} for engine in (alphabeta, our_mcts)]
     return [
-        ("spline", 4, {"name": "perfect", "builtin": "perfect"}, {**their_mcts, "limit": {"nodes": 25_000}}),
         ("spline", 5, alphabeta, {**their_mcts, "limit": EQUAL_TIME}),
         ("spline", 6, alphabeta, our_mcts),
         ("spline-plus", 4, alphabeta, our_mcts),

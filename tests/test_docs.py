@@ -1,7 +1,10 @@
+import json
 import re
 
+import click
 import pytest
 
+from spline_arena.cli import arena
 from support.data import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -23,3 +26,21 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"](docs/{page.name}) |" not in readme] == []
+
+
+def spellings(command, words):
+    """The command as it is typed, its flags, and the same for each of its subcommands."""
+    yield " ".join(words)
+    yield from (flag for parameter in command.params for flag in parameter.opts if flag.startswith("--"))
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for name in command.list_commands(context):
+            yield from spellings(command.get_command(context, name), [*words, name])
+
+
+def test_every_command_flag_and_config_key_is_documented():
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES[1:])
+    schema = json.loads((ROOT / "configs" / "schema.json").read_text(encoding="utf-8"))
+    keys = [f"`{key}`" for section in (schema, *schema["$defs"].values()) for key in section["properties"]]
+    names = [*spellings(arena, ["arena"]), *keys]
+    assert [name for name in names if not re.search(rf"{re.escape(name)}(?![\w-])", manual)] == []
