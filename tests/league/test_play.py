@@ -6,9 +6,12 @@ from collections import Counter
 import pytest
 
 import spline_arena
+from spline_arena.config.overrides import read_override
+from spline_arena.league.final import plan_final
 from spline_arena.league.membership import retire
 from spline_arena.league.playing import play_league
 from spline_arena.model.events import ignore
+from spline_arena.support.errors import BadInput
 from support.browser import browser_tab, troubles_of
 from support.cli import arena, write_config
 from support.leagues import add, entrants, new_league, statuses, submission
@@ -136,3 +139,11 @@ def test_a_timed_play_ends_in_the_middle_of_a_game(tmp_path):
     add(league, submission(tmp_path / "a"), turning_bad(tmp_path / "hangs", "silent"))
     play(league, seconds=0.5)
     assert (stored_count(league), set(statuses(league).values())) == (0, {"active"})
+
+
+def test_a_final_is_checked_against_the_number_of_its_finalists(tmp_path):
+    league = new_league(tmp_path / "league", engines=[{"name": name, "builtin": "random"} for name in "abc"])
+    sprt = [read_override("format=sprt")]
+    assert plan_final(league, sprt, top=2, with_yardsticks=True, on_a_cluster=False).tournament.format == "sprt"
+    with pytest.raises(BadInput, match="takes exactly 2, not 3"):
+        plan_final(league, sprt, top=None, with_yardsticks=True, on_a_cluster=False)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..books.choice import choose_openings
-from ..config import check_config
+from ..config import Config, check_config
 from ..config.overrides import Override
 from ..formats import FORMATS
 from ..model.entrant import Entrant
@@ -17,7 +17,6 @@ from ..model.tournament import EngineSpec, Tournament
 from ..ratings import rate
 from ..store import RunReader
 from ..support.errors import BadInput
-from .founding import LeagueConfig
 from .membership import require_a_league
 
 KEYS_OF_A_FINAL = ("name", "format", "games", "rounds", "limit", "openings", "seed", "concurrency")
@@ -42,10 +41,13 @@ def plan_final(
         hint = "" if with_yardsticks else "; bundled engines take part only with --yardsticks"
         raise BadInput(f"a final needs two active entries of different names, and there are {len(finalists)}{hint}")
     defaults = {"name": f"{league.name[:90]} final", "game": league.game, "size": league.size, "games": league.games}
-    checked = check_config({**defaults, "openings": "none", "seed": secrets.randbelow(10**9)}, LeagueConfig, overrides)
+    # The config's checks need only the number of engines. The finalists' own specs are put in below.
+    engines = [{"name": spec.name, "command": spec.command} for spec in finalists]
+    settings = {**defaults, "openings": "none", "seed": secrets.randbelow(10**9), "engines": engines}
+    checked = check_config(settings, Config, overrides)
     chosen = checked.tournament
-    if not FORMATS[chosen.format].has_an_end or FORMATS[chosen.format].exact_engines not in (None, len(finalists)):
-        raise BadInput(f"a final of {len(finalists)} entries cannot have the format {chosen.format}")
+    if not FORMATS[chosen.format].has_an_end:
+        raise BadInput(f"a final cannot have the format {chosen.format}")
     if not on_a_cluster:
         finalists = [replace(spec, build=()) for spec in finalists]
     if "limit" in given:
