@@ -23,7 +23,7 @@ class Referee:
         self._start = tournament.rules.start()
         self._seed = tournament.seed
         self._loop = fastest_loop()
-        self._players: dict[EngineClient, plies.Player] = {}
+        self._players: dict[EngineClient, plies.SeatedEngine] = {}
 
     def play(self, task: GameTask, round_number: int, white: EngineClient, black: EngineClient) -> GameRecord:
         """An engine that crashes or runs out of time is left ended."""
@@ -52,10 +52,10 @@ class Referee:
         digest = blake2b(b"%d %d" % (self._seed, game_id), digest_size=16).digest()
         return int.from_bytes(digest[:8]), int.from_bytes(digest[8:])
 
-    def _player(self, engine: EngineClient) -> plies.Player:
+    def _player(self, engine: EngineClient) -> plies.SeatedEngine:
         if (player := self._players.get(engine)) is None:
             self._players = {other: player for other, player in self._players.items() if not other.process.ended}
-            player = self._players[engine] = self._loop.Player(engine)
+            player = self._players[engine] = self._loop.SeatedEngine(engine)
         return player
 
 

@@ -63,7 +63,7 @@ class Clock:
         self.allowed_seconds = (self._remaining_ms + self._margin_ms) / 1000
 
 
-class Player:
+class SeatedEngine:
     """An engine at the board. After each `play`, the first three fields describe its move.
 
     It takes a short cut through the engine's pipes for a prompt answer that is a bare `readyok` or legal move. At
@@ -143,9 +143,9 @@ class Player:
         return after
 
 
-def prepare(white: Player, black: Player, seeds: tuple[int, int]) -> None:
+def prepare(white: SeatedEngine, black: SeatedEngine, seeds: tuple[int, int]) -> None:
     """Have both get ready for a game, at once. Raises Forfeit."""
-    player: Player
+    player: SeatedEngine
     errors: dict[EngineClient, EngineError] = {}
     for player, seed in ((white, seeds[0]), (black, seeds[1])):
         try:
@@ -164,7 +164,12 @@ def prepare(white: Player, black: Player, seeds: tuple[int, int]) -> None:
 
 
 def play_out(
-    position: Position, white: Player, black: Player, moves: list[str], times_us: list[int], reports: dict[int, Info]
+    position: Position,
+    white: SeatedEngine,
+    black: SeatedEngine,
+    moves: list[str],
+    times_us: list[int],
+    reports: dict[int, Info],
 ) -> Outcome:
     """Play on, adding to the moves and the times, and to `reports` by the index of the time. Raises Forfeit."""
     # An opponent with no clock is shown as having the same as the side that has one.
