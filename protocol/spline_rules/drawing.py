@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from .game import Position
+from .geometry import FILES
 
 GAP = "    "
 
@@ -27,6 +28,6 @@ def draw(position: Position, symbol: Callable[[str], str] | None = None) -> str:
         for rank in range(side):
             cells = (geometry.names[geometry.cell_at(level, rank, file)] for file in range(side))
             rows[size - 1 - rank].append(f"{rank + 1} " + " ".join(map(symbol or plain, cells)))
-        rows[size].append("  " + " ".join("abcdef"[:side]))
+        rows[size].append("  " + " ".join(FILES[:side]))
         rows[size + 1].append(f"  L{level + 1}".ljust(2 * side + 1))
     return "\n".join(GAP.join(row).rstrip() for row in rows)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 SIZES = (3, 4, 5, 6)
+FILES = "abcdef"
 
 
 def indices(cells: int) -> Iterator[int]:
@@ -22,7 +23,7 @@ class Geometry:
             (level, rank, file) for level in range(size) for rank in range(size - level) for file in range(size - level)
         )
         self._index_at = {place: index for index, place in enumerate(self.coordinates)}
-        self.names = tuple(f"{level + 1}{'abcdef'[file]}{rank + 1}" for level, rank, file in self.coordinates)
+        self.names = tuple(f"{level + 1}{FILES[file]}{rank + 1}" for level, rank, file in self.coordinates)
         self.index = {name: index for index, name in enumerate(self.names)}
         self.below = tuple(self._platform(*place) for place in self.coordinates)
         self.lines = tuple(line for level in range(size - 1) for line in self._lines_of_level(level))

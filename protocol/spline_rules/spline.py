@@ -3,12 +3,13 @@
 from typing import Literal
 
 from .game import BLACK, WHITE, Game, Outcome, Position
+from .geometry import SIZES
 from .moves import Effect
 
 
 class Spline(Game):
     name = "spline"
-    sizes = (3, 4, 5, 6)
+    sizes = SIZES
     has_draws = False
     credit = "Néstor Romeral Andrés"
     explanation = (

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from rich.text import Text
 
 from spline_rules import Colour, Effect, Game, Position
+from spline_rules.geometry import FILES
 
 from ..support.text import printable
 from .console import results
 
 WIDEST = 80
-FILES = "abcdef"
 
 # The balls sit on a ground of their own, so white and black look right on light and dark terminals alike.
 _GROUND = "on color(137)"
