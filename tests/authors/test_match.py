@@ -19,6 +19,7 @@ from spline_arena.starters.project import write_starter
 from spline_arena.support.errors import ArenaError, BadInput
 from support.cli import arena, games_of
 from support.data import ROOT
+from support.repositories import commit, git
 
 NUMBERED = shlex.join([sys.executable, str(Path(__file__).with_name("engines") / "numbered.py")])
 CRASHER = shlex.join([sys.executable, str(ROOT / "tests" / "support" / "bot.py"), "exit"])
@@ -34,16 +35,6 @@ engines:
 BOT = 'from spline_protocol import run\nrun(lambda at, search: search.random.choice(at.legal_moves()), name="first")\n'
 
 
-def git(folder, *arguments):
-    command = ["git", "-C", folder, "-c", "user.name=a", "-c", "user.email=a@example.org", *arguments]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-
-def commit(folder):
-    git(folder, "add", ".")
-    git(folder, "commit", "-m", "a version")
-
-
 @pytest.fixture
 def bot(tmp_path, monkeypatch):
     """A subfolder of a repository, which is the present folder. Its source has changed since its one commit."""
@@ -54,7 +45,6 @@ def bot(tmp_path, monkeypatch):
     (folder / "bot.py").write_text(BOT)
     (folder.parent / ".gitignore").write_text("made.py\nbuilds\nresults\n")
     (folder.parent / ".gitattributes").write_text("bot.py export-ignore\n")
-    git(folder.parent, "init")
     commit(folder.parent)
     (folder / "bot.py").write_text(BOT.replace("first", "second"))
     return folder
@@ -150,7 +140,6 @@ def test_a_revision_never_plays_the_working_tree(bot):
 def test_a_revision_has_its_submodules(bot, tmp_path):
     (library := tmp_path / "library").mkdir()
     (library / "value").write_text("committed")
-    git(library, "init")
     commit(library)
     git(bot, "-c", "protocol.file.allow=always", "submodule", "add", library, "library")
     commit(bot.parent)

@@ -1,6 +1,5 @@
 import re
 import shlex
-import subprocess
 
 import pytest
 import yaml
@@ -11,6 +10,7 @@ from spline_arena.starters.languages import LANGUAGES
 from spline_protocol import Limits
 from spline_rules import get_game
 from support.cli import arena
+from support.repositories import git
 
 SPLINE = get_game()
 # White can win with 1d1; Black must block it; Black must not make the platform of White's winning 2c1.
@@ -19,10 +19,6 @@ TACTICS = {
     "1a1 1a2 1b1 1b2 1c1": {"1d1"},
     "1a1 1b1 1b2 1a2 1c2 1c1 2a1 1d2 2b1": {f"1{file}{rank}" for file in "abcd" for rank in "34"},
 }
-
-
-def git(folder, *arguments):
-    return subprocess.run(["git", "-C", folder, *arguments], check=True, capture_output=True, text=True).stdout
 
 
 @pytest.fixture(scope="module", params=LANGUAGES)

@@ -15,23 +15,12 @@ from spline_arena.model.tournament import Limit
 from spline_arena.support.errors import BadInput
 from support.leagues import add, entrants, frozen_files, new_league, statuses, submission
 from support.processes import BOT, Family, bot, stored_games, wait_until
+from support.repositories import commit, git
 
 
 @pytest.fixture
 def league(tmp_path):
     return new_league(tmp_path / "league")
-
-
-def git(folder, *arguments):
-    command = ["git", "-c", "user.name=a", "-c", "user.email=a@example.com", *arguments]
-    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout.strip()
-
-
-def commit(folder):
-    git(folder, "init")
-    git(folder, "add", ".")
-    git(folder, "commit", "-m", "change")
-    return git(folder, "rev-parse", "HEAD")[:12]
 
 
 def zipped(folder, extra=(), inside=""):
