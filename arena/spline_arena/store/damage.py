@@ -34,7 +34,7 @@ def check_opening(opening: Opening, rules: Game) -> None:
         raise ValueError("it finishes the game")
 
 
-def check_game(game: GameRecord, rules: Game, names: Container[str]) -> None:
+def check_record(game: GameRecord, rules: Game, names: Container[str]) -> None:
     if checked(GameRecord, game) != game:
         raise TypeError
     for name in (game.white, game.black):

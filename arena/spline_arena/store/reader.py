@@ -22,7 +22,7 @@ from ..model.tournament import Tournament
 from ..support.errors import ArenaError
 from . import format_1
 from .connection import connect_to_read, find_database
-from .damage import check_game, check_grade, check_opening, describe_damage
+from .damage import check_grade, check_opening, check_record, describe_damage
 from .rows import ENTRANT_COLUMNS, UNREADABLE, Row, checked, read_entrant, read_game, read_grade, read_match
 from .schema import FORMAT_VERSION
 
@@ -216,7 +216,7 @@ class RunReader:
                 check_opening(opening, rules)
         for game in self.games():
             with self._reading(f"game {game.id}"):
-                check_game(game, rules, names)
+                check_record(game, rules, names)
         for grade in self.grades():
             try:
                 check_grade(grade, self.game(grade.id), rules)

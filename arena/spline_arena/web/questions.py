@@ -18,7 +18,7 @@ MOST_MOVES = 2000
 MOST_GAMES_A_PAGE = 1000
 BODY_SECONDS = 5
 
-Count = Annotated[int, Field(ge=0, lt=2**62)]
+NonNegative = Annotated[int, Field(ge=0, lt=2**62)]
 Words = Annotated[str, Field(max_length=1000)]
 
 
@@ -27,7 +27,7 @@ class Question(BaseModel):
 
 
 class GamesQuestion(Question):
-    after: Count = 0
+    after: NonNegative = 0
     limit: Annotated[int, Field(ge=1, le=MOST_GAMES_A_PAGE)] = 100
 
 
@@ -35,8 +35,8 @@ class ListQuestion(Question):
     engine: Words = ""
     opponent: Words = ""
     result: Literal["", "won", "lost", "white", "black", "draw", "forfeit", "mistake"] = ""
-    offset: Count | None = None
-    around: Count = 0
+    offset: NonNegative | None = None
+    around: NonNegative = 0
 
 
 class BoardQuestion(Question):
@@ -56,7 +56,7 @@ class PositionQuestion(BoardQuestion):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     moves: Annotated[list[Annotated[str, Field(max_length=100)]], Field(max_length=MOST_MOVES)] = []
-    ply: Count | None = None
+    ply: NonNegative | None = None
     opponent: Words = ""
     longer: bool = False
 
