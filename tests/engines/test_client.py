@@ -110,6 +110,12 @@ def test_a_forfeit_that_a_stale_move_may_have_caused_says_so(script):
     assert raised.value.reason == "illegal"
 
 
+def test_a_move_repeated_from_several_turns_ago_is_called_a_second_answer():
+    script = "go=bestmove 1a1", "go=bestmove 1c1", "go=bestmove 1a1;after 0.1 bestmove 1a2"
+    with started(scripted(*script)) as engine, pytest.raises(EngineError, match="twice, with 1a1 and then 1a2"):
+        play(engine), play(engine, "1a1", "1b1"), play(engine, "1a1", "1b1", "1c1", "1d1")
+
+
 def test_a_forfeit_after_a_stale_readyok_says_so():
     with started(scripted("isready=readyok;readyok", "go=")) as engine, pytest.raises(EngineError) as raised:
         engine.new_game(1)

@@ -17,7 +17,7 @@ from .thought import InfoLines
 
 OnInfo = Callable[[Info], None]
 
-# How long the true answer is awaited when the one that came is illegal, and may be a second answer to the last go.
+# How long the true answer is awaited when the one that came is illegal, and may be a second answer to an earlier go.
 SECONDS_FOR_THE_TRUE_ANSWER = 1.0
 MOST_WARNINGS = 20
 REPEATS_MOVES = "it has sent the same bestmove twice for one go"
@@ -83,7 +83,7 @@ class Answers:
             self._aside(" ".join(words))
 
     def require_no_other_move(self, move: str) -> None:
-        """Raises AnsweredTwice if another move follows this illegal one, which was then meant for the last go."""
+        """Raises AnsweredTwice if another move follows this illegal one, which was then meant for an earlier go."""
         if (other := self._await_true_answer(InfoLines(), None)) not in (None, move):
             raise AnsweredTwice(move, str(other))
 

@@ -14,7 +14,7 @@ from ..model.records import Fault
 from ..model.tournament import EngineSpec, Timeouts
 from ..support.errors import ArenaError, BadInput
 from ..support.text import duration
-from .answers import Answers, is_legal
+from .answers import AnsweredTwice, Answers
 from .answers import OnInfo as OnInfo
 from .diagnosis import diagnose, explain_silence
 from .diagnosis import explain_illegal as explain_illegal
@@ -277,12 +277,14 @@ class EngineClient:
         return after
 
     def _illegal(self, position: Position, move: str, error: RulesError) -> EngineError:
-        if self.answers.last_position and is_legal(self.answers.last_position, move):
+        if self.answers.last_position:
             try:
                 self.process.group.resume()
                 self.answers.require_no_other_move(move)
-            except EngineFailure as failure:
+            except AnsweredTwice as failure:
                 return self.error(failure)
+            except EngineFailure:
+                pass  # The illegal move came first.
             if self._pauses:
                 self.process.group.pause()
         repeat = (
