@@ -152,7 +152,8 @@ def test_split_pairs_do_not_hide_a_difference(stored, splits):
 def test_the_match_is_seen_from_the_first_engine_and_counts_whole_new_pairs(stored):
     games = [(*game, {"seed": 1}) for game in sweep("a", "b", 3)] + [("a", "b", "black", {"opening": ("1a1",)})]
     match = rate([stored("ba", games)]).match
-    assert (match.first, match.pairs, match.elo_low, match.los) == ("b", [1, 0, 0, 0, 0], None, 0)
+    assert (match.first, match.pairs, match.elo_low) == ("b", [1, 0, 0, 0, 0], None)
+    assert match.los == pytest.approx(0.12, abs=0.005), "one lost pair proves little"
     assert rate([stored("abc", games)]).match is None
 
 

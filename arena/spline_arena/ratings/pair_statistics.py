@@ -5,7 +5,7 @@ is judged by the likeliest distribution that has that mean. So pairs that are al
 """
 
 from collections.abc import Sequence
-from math import log, log10, sqrt
+from math import copysign, log, log10, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -120,12 +120,14 @@ def head_to_head(first: str, second: str, counts: Sequence[int]) -> HeadToHead |
         return None
     score, deviation = score_and_deviation(counts)
     error = None if estimate.low is None or estimate.high is None else (estimate.high - estimate.low) / 2
-    nelo = nelo_error = None
-    los = None if score == 0.5 else float(score > 0.5)
+    nelo = nelo_error = los = None
     if deviation:
         lead, root_of_pairs = (score - 0.5) / deviation, sqrt(sum(counts))
         nelo, nelo_error = lead * NELO_PER_DEVIATION, DEVIATIONS_95 / root_of_pairs * NELO_PER_DEVIATION
         los = NormalDist().cdf(lead * root_of_pairs)
+    elif score != 0.5:
+        # The normal formula would be certain after one pair, so this comes from the likelihood, as the interval does.
+        los = NormalDist().cdf(copysign(sqrt(2 * misfit(counts, 0.5)), score - 0.5))
     return HeadToHead(first, second, list(counts), score, *estimate, error, nelo, nelo_error, los)
 
 
