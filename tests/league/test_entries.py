@@ -13,6 +13,7 @@ from spline_arena.league.playing import play_league
 from spline_arena.model.events import ignore
 from spline_arena.model.tournament import Limit
 from spline_arena.support.errors import BadInput
+from support.cli import ARENA
 from support.leagues import add, entrants, frozen_files, new_league, statuses, submission
 from support.processes import BOT, Family, bot, stored_games, wait_until
 from support.repositories import commit, git
@@ -143,6 +144,12 @@ def test_a_bad_entry_is_listed_with_its_reason_and_stops_nobody(league, tmp_path
     assert reason in entrants(league)["bad-v1"].reason
     assert sorted(os.listdir(league / "entries")) == [".lock", "good-v1"]
     assert not list(tmp_path.rglob("escaped"))
+
+
+def test_a_long_reason_is_shown_by_its_first_and_last_lines(league, tmp_path):
+    add(league, submission(tmp_path / "bot", build=["sh", "-c", "seq 101 115; exit 1"]))
+    shown = subprocess.run([*ARENA, "league", "list", league], capture_output=True, text=True).stdout.split()
+    assert [line in shown for line in ("101", "107", "115")] == [True, False, True]
 
 
 def test_a_slip_is_not_listed_and_the_rest_are_added(league, tmp_path):

@@ -127,7 +127,7 @@ def _describe_admission(event: Event) -> str | None:
 def _disqualification(entrant: Entrant) -> str:
     first, *details = (entrant.reason or "").split("\n")
     if (more := len(details) - LONGEST_REASON_IN_LINES) > 1:
-        details[LONGEST_REASON_IN_LINES:] = [
-            f"and {plural(more, 'more line')}; arena league list --format json has all"
-        ]
+        # A compiler's first lines tell the most, and a dialogue's last.
+        kept = LONGEST_REASON_IN_LINES // 2
+        details[kept : kept + more] = [f"... {plural(more, 'more line')}; arena league list --format json has all"]
     return "\n".join([f"{entrant.name} is disqualified: {first}", *(indent(line, "  ") for line in details)])
