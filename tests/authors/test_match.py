@@ -147,6 +147,19 @@ def test_a_revision_has_its_submodules(bot, tmp_path):
     assert (read_engine("bot@HEAD").folder / "library" / "value").read_text() == "committed"
 
 
+def test_git_runs_no_program_that_a_repository_names(bot, tmp_path):
+    (bot / ".gitattributes").write_text("* filter=x\n")
+    commit(bot.parent)
+    for key in ("core.fsmonitor", "filter.x.clean", "filter.x.smudge"):
+        git(bot, "config", key, f"touch {tmp_path / 'ran'}; cat")
+    (bot / "bot.py").touch()
+    engines = [read_engine("bot"), read_engine("bot@HEAD")]
+    assert list(unchanged_folders(engines, load_config(config_of(engines, {}))[0].engines)) == [("bot", "bot@HEAD")]
+    assert not (tmp_path / "ran").exists()
+    git(bot, "cat-file", "--filters", "HEAD:bot/bot.py")
+    assert (tmp_path / "ran").exists()
+
+
 def test_a_failed_build_is_named_before_any_game(bot):
     (bot / "bot.py").unlink()
     error = arena("match", "bot@HEAD", "bot", code=1).stderr

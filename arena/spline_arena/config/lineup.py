@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, permutations
 
+from ..engines.revisions import is_at_commit
 from ..model.tournament import EngineSpec
 from ..support.text import printable, shorten
 from .document import Document
@@ -44,10 +45,8 @@ def distinct_names(engines: Sequence[NamedEngine]) -> list[str]:
 def unchanged_folders(engines: Sequence[NamedEngine], specs: Sequence[EngineSpec]) -> Iterator[tuple[str, str]]:
     """The names of a folder and of a revision of it that are the same program, set up in the same way."""
     for (folder, ours), (revision, theirs) in permutations(zip(engines, specs, strict=True), 2):
-        is_its_revision = revision.commit and not folder.commit and folder.folder_name == revision.folder_name
-        if (
-            is_its_revision
-            and replace(ours, name=theirs.name, base=theirs.base) == theirs
-            and folder.revision() == revision.commit
-        ):
+        if folder.commit or not folder.folder or not revision.commit or folder.folder_name != revision.folder_name:
+            continue
+        is_set_up_alike = replace(ours, name=theirs.name, base=theirs.base) == theirs
+        if is_set_up_alike and is_at_commit(folder.folder, revision.commit):
             yield ours.name, theirs.name

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..engines.launch import locate, working_folder
-from ..engines.revisions import check_out, present_revision
+from ..engines.revisions import check_out
 from ..model.file_names import FOLDER_CONFIG
 from ..model.tournament import BUILTIN_ENGINES, EngineSpec, Timeouts, Tournament, builtin_command
 from ..support.errors import BadInput
@@ -41,10 +41,6 @@ class NamedEngine:
     game: str | None = None
     size: int | None = None
     timeouts: Timeouts = Tournament.timeouts
-
-    def revision(self) -> str | None:
-        """The commit that was asked for, or else the one that its folder is at."""
-        return self.commit or (present_revision(self.folder) if self.folder else None)
 
 
 class FolderConfig(Config):

@@ -1,29 +1,30 @@
 """A folder as git has it at some revision, checked out where no working tree is disturbed."""
 
 import os
-import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
 from ..support.errors import ArenaError, BadInput
-from ..support.text import printable
+from .git import (
+    SHORT_COMMIT,
+    SUBMODULE_MODE,
+    GitFailed,
+    are_as_tracked,
+    commit_named,
+    empty_repository,
+    paths_from_git,
+    run_git,
+    tracked_files,
+)
 
-SHORT_COMMIT = 12
-SUBMODULE_MODE = "160000"
+CHECKOUT_SECONDS = 600
 _KEPT_IN = ("spline-arena", "revisions")
-# A git hook is run with these set, and they would turn every call towards the hook's own repository.
-_HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
 
 
 class Checkout(NamedTuple):
     folder: Path
     commit: str
-
-
-class GitFailed(ArenaError):
-    pass
 
 
 def revisions_folder() -> Path:
@@ -41,7 +42,7 @@ def check_out(folder: Path, revision: str, place: Path | None = None) -> Checkou
     """The whole repository is checked out in `place`, as a build may reach outside the folder."""
     named = f"{folder}@{revision}"
     try:
-        top, inside = _git(folder, "rev-parse", "--show-toplevel", "--show-prefix").split("\n")[:2]
+        top, inside = os.fsdecode(run_git(folder, "rev-parse", "--show-toplevel", "--show-prefix")).split("\n")[:2]
     except GitFailed as error:
         raise BadInput(f"{named}: {folder} must be in a git repository ({error})") from None
     commit = _commit(folder, revision)
@@ -63,21 +64,19 @@ def is_in_a_repository(folder: Path) -> bool:
     return any((place / ".git").exists() for place in (folder.resolve(), *folder.resolve().parents))
 
 
-def present_revision(folder: Path) -> str | None:
-    """The commit that the folder is at, with `-dirty` if it differs from it. None if git holds none of it."""
+def is_at_commit(folder: Path, revision: str) -> bool:
+    """Whether the folder, less what git ignores, is surely as that commit has it. One with a submodule never is."""
     try:
-        if not _git(folder, "ls-files") or not (commit := _commit(folder, "HEAD")):
-            return None
-        changes = _git(folder, "--no-optional-locks", "status", "--porcelain", ".")
-    except GitFailed:
-        return None
-    return commit[:SHORT_COMMIT] + ("-dirty" if changes else "")
+        commit = commit_named(folder, revision)
+        paths = paths_from_git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        return are_as_tracked(folder, paths, tracked_files(folder, commit), commit)
+    except (ArenaError, OSError):
+        return False
 
 
 def _commit(folder: Path, revision: str) -> str | None:
     try:
-        found = _git(folder, "rev-parse", "--verify", "--end-of-options", revision).strip()
-        return _git(folder, "rev-parse", "--verify", f"{found}^{{commit}}").strip()
+        return commit_named(folder, revision)
     except GitFailed:
         return None
 
@@ -87,7 +86,7 @@ def _copy_whole(repository: Path, commit: str, copy: Path) -> None:
     copy.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=copy.parent, prefix=".") as scratch:
         files = Path(scratch, "files").absolute()
-        _write_files(repository, commit, files, index=files.with_name("index"))
+        _write_files(repository, commit, files)
         try:
             files.rename(copy)
         except OSError:
@@ -95,28 +94,20 @@ def _copy_whole(repository: Path, commit: str, copy: Path) -> None:
                 raise
 
 
-def _write_files(repository: Path, commit: str, target: Path, index: Path) -> None:
-    """Unlike `git archive`, an index of our own leaves out no file that .gitattributes keeps from releases."""
+def _write_files(repository: Path, commit: str, target: Path) -> None:
+    """From an empty repository that borrows the objects, so that no filter is run.
+
+    Unlike `git archive`, this leaves out no file that .gitattributes keeps from releases.
+    """
     target.mkdir(parents=True, exist_ok=True)
-    plain = ("-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false")
-    _git(repository, *plain, "read-tree", commit, index=index)
-    _git(repository, *plain, "checkout-index", "--all", f"--prefix={target}/", index=index)
-    for entry in _git(repository, "ls-tree", "-rz", commit).split("\0"):
-        if entry.startswith(SUBMODULE_MODE):
-            details, path = entry.split("\t", 1)
-            if (repository / path / ".git").exists():
-                _write_files(repository / path, details.split()[-1], target / path, index)
-
-
-def _git(folder: Path, *arguments: str, index: Path | None = None) -> str:
-    if not shutil.which("git"):
-        raise GitFailed("git is not installed")
-    environment = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
-    if index:
-        environment["GIT_INDEX_FILE"] = str(index)
-    done = subprocess.run(
-        ["git", *arguments], cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=False
-    )
-    if done.returncode:
-        raise GitFailed(printable(os.fsdecode(done.stderr).strip().partition("\n")[0].removeprefix("fatal: ")))
-    return os.fsdecode(done.stdout)
+    objects = repository / os.fsdecode(run_git(repository, "rev-parse", "--git-path", "objects")).removesuffix("\n")
+    with empty_repository(commit) as empty:
+        (empty / "objects/info/alternates").write_bytes(os.fsencode(objects))
+        (empty / "info").mkdir()
+        (empty / "info/attributes").write_text("* -filter\n")
+        within = f"--git-dir={empty}", "--work-tree=.", "-c", "core.sparseCheckout=false"
+        run_git(target, *within, "read-tree", commit, seconds=CHECKOUT_SECONDS)
+        run_git(target, *within, "checkout-index", "--all", seconds=CHECKOUT_SECONDS)
+    for file in tracked_files(repository, commit):
+        if file.mode == SUBMODULE_MODE and (repository / file.path / ".git").exists():
+            _write_files(repository / file.path, file.identity, target / file.path)

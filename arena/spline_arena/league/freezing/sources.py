@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from ...config import read_engine
 from ...config.notation import folder_at_revision, name_of_folder
+from ...engines.git import SHORT_COMMIT
 from ...engines.launch import working_folder
-from ...engines.revisions import SHORT_COMMIT
 from ...model.file_names import FOLDER_CONFIG
 from ...model.tournament import PYTHON, EngineSpec, Tournament
 from ...support.errors import BadInput
