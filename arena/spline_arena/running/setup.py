@@ -56,6 +56,7 @@ def resume_run(folder: Path, games: int | None, force: bool, cluster: str | None
         if run.finished and not new_length:
             listener(NothingToPlay(run.folder))
             return run.folder
+        run.require_playable()
         follow_a_move(run)
         forget_logs(run)
         tournament, began = run.tournament, time.time_ns()

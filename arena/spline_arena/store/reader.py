@@ -163,6 +163,19 @@ class RunReader:
         rows = list(self.query("SELECT * FROM grades WHERE game = ?", (game_id,)))
         return self._grade(rows[0]) if rows else None
 
+    def require_playable(self) -> None:
+        """Its rules and openings. A worker that met damage in these could only die of it."""
+        tournament = self.tournament
+        try:
+            game_class(tournament.game)
+        except RulesError as error:
+            raise ArenaError(f"{self.folder / DATABASE} needs the rules of its game: {error}") from None
+        with self._reading("its settings"):
+            rules = tournament.rules
+        for number, opening in enumerate(self.openings(), start=1):
+            with self._reading(f"opening {number}"):
+                check_opening(opening, rules)
+
     def query(self, sql: str, parameters: Sequence[object] = ()) -> Iterator[Row]:
         """For the store's own modules. Until the last row is taken, it may keep a writer waiting."""
         try:
@@ -204,16 +217,8 @@ class RunReader:
             return read_grade(row[1])
 
     def _require_no_damage(self) -> None:
-        tournament = self.tournament
-        try:
-            game_class(tournament.game)
-        except RulesError as error:
-            raise ArenaError(f"{self.folder} needs the rules of its game: {error}") from None
-        with self._reading("its settings"):
-            rules, names = tournament.rules, set(tournament.names)
-        for number, opening in enumerate(self.openings(), start=1):
-            with self._reading(f"opening {number}"):
-                check_opening(opening, rules)
+        self.require_playable()
+        rules, names = self.tournament.rules, set(self.tournament.names)
         for game in self.games():
             with self._reading(f"game {game.id}"):
                 check_record(game, rules, names)
