@@ -29,9 +29,7 @@ def fingerprints(tournament: Tournament) -> Fingerprints:
 def require_unchanged(run: RunReader, now: Fingerprints, built: bool) -> None:
     """Until the engines are `built`, a file that is missing may be one that a build will make."""
     if changes := _changes(run, now, built):
-        lines = [
-            f"engine {name} has changed since the run began: {', '.join(files)}" for name, files in changes.items()
-        ]
+        lines = [_describe_change(name, files) for name, files in changes.items()]
         remedy = "Start a new run, or add --force to rate the old and the new as one."
         raise ArenaError("\n".join([*lines, remedy, OUTPUTS_HINT]))
 
@@ -108,7 +106,8 @@ class ProgramWatch:
         forget(self._run, engine, forgotten)
         if outputs := [name for name in outputs if name not in forgotten]:
             seems = f"{engine} seems to write to {', '.join(outputs)}, which resume would take for a changed program"
-            self._listener(Warned(f"{seems}; list it under outputs: in the engine's entry"))
+            remedy = "list it under outputs: in the engine's entry"
+            self._listener(Warned(f"{_describe_change(engine, outputs)}\n{seems}; {remedy}"))
         self._files[engine] = [file for file in self._files[engine] if file not in changed]
 
 
@@ -142,6 +141,10 @@ def _differs(file: _WatchedFile) -> bool:
         return digest_of(Path(file.path)) != file.digest
     except OSError:
         return True
+
+
+def _describe_change(engine: str, files: Sequence[str]) -> str:
+    return f"engine {engine} has changed since the run began: {', '.join(files)}"
 
 
 def _forced_remark(run: RunReader, engine: str, files: Sequence[str]) -> str:
