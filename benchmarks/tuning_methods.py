@@ -11,7 +11,7 @@ from statistics import median
 from typing import NamedTuple
 
 from spline_arena.formats.tuning.local_fit import LocalFit
-from spline_arena.formats.tuning.optimiser import Dice, Optimiser, Trial
+from spline_arena.formats.tuning.optimiser import Optimiser, RandomSource, Trial
 from spline_arena.formats.tuning.spsa import Spsa
 from spline_arena.ratings.libraries import Floats, np
 from spline_arena.ratings.pair_statistics import expected_score
@@ -73,7 +73,7 @@ class CmaEs(Optimiser):
         self._generation: list[tuple[Floats, float]] = []
         self.best = start
 
-    def propose(self, dice: Dice) -> tuple[Floats, Floats]:
+    def propose(self, dice: RandomSource) -> tuple[Floats, Floats]:
         return self._search.ask(), self._search.ask()
 
     def learn(self, trial: Trial) -> None:
@@ -91,7 +91,7 @@ class AveragedSpsa(Optimiser):
         self._until_counted = pairs // 2
         self.best = start
 
-    def propose(self, dice: Dice) -> tuple[Floats, Floats]:
+    def propose(self, dice: RandomSource) -> tuple[Floats, Floats]:
         return self._spsa.propose(dice)
 
     def learn(self, trial: Trial) -> None:

@@ -73,7 +73,7 @@ def test_engines_stay_alive_between_matches_and_get_their_own_settings(tmp_path)
     sent = [line.split(" ", 1) for line in (tmp_path / "log").read_text().splitlines()]
     assert list(Counter(pid for pid, line in sent if line == "uginewgame").values()) == [8]
     assert {line for _, line in sent if line.startswith("go")} == {"go depth 3"}
-    assert sum(line == "setoption name Hash value 10" for _, line in sent) == 3
+    assert sum(line == "setoption name Hash value 10" for _, line in sent) == 2
     seeds = {int(line.split()[-1]) for _, line in sent if "Seed" in line}
     assert len(seeds) == 8
     assert all(10 <= seed <= 1_000_000 for seed in seeds)

@@ -5,7 +5,7 @@ that matters little.
 """
 
 from ...ratings.libraries import Floats, np
-from .optimiser import Dice, Optimiser, Trial
+from .optimiser import Optimiser, RandomSource, Trial
 from .surface import Surface
 
 FIRST_WIDTH, WIDEST, NARROWEST = 0.2, 0.3, 1e-4
@@ -31,7 +31,7 @@ class LocalFit(Optimiser):
         self._trials: list[Trial] = []
         self._next_fit = FEWEST_NEW_TRIALS
 
-    def propose(self, dice: Dice) -> tuple[Floats, Floats]:
+    def propose(self, dice: RandomSource) -> tuple[Floats, Floats]:
         first, second = np.clip(dice.normal(self.best, self._width, (2, len(self.best))), 0, 1)
         return first, second
 

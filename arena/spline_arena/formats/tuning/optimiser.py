@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...ratings.libraries import Floats, np
 
-Dice = np.random.Generator
+RandomSource = np.random.Generator
 
 
 class Trial(NamedTuple):
@@ -25,7 +25,7 @@ class Optimiser(ABC):
     best: Floats
 
     @abstractmethod
-    def propose(self, dice: Dice) -> tuple[Floats, Floats]:
+    def propose(self, dice: RandomSource) -> tuple[Floats, Floats]:
         """Two points to play each other. Several proposals may be out at once."""
 
     @abstractmethod

@@ -7,7 +7,7 @@ from ...model.records import OptionValues
 from ...model.tournament import TunedOption
 from ...ratings.libraries import Floats, np
 from .local_fit import LocalFit
-from .optimiser import Dice, Optimiser
+from .optimiser import Optimiser, RandomSource
 from .spsa import Spsa
 
 DIGITS_OF_A_RANGE = 4
@@ -30,7 +30,7 @@ class Space:
         c_end, r_end = np.array([(option.c_end, option.r_end) for option in self.options], np.float64).T
         return Spsa(start, grain, pairs, c_end / self._span, r_end)
 
-    def values(self, point: Floats, dice: Dice | None = None) -> list[float]:
+    def values(self, point: Floats, dice: RandomSource | None = None) -> list[float]:
         """Whole numbers are rounded to the nearest or, with `dice`, at random, so that their mean is the point."""
         exact = self.low + point * self._span
         nudges = dice.random(len(exact)) if dice else np.full(len(exact), 0.5)

@@ -1,7 +1,7 @@
 """Simultaneous perturbation, by the rule that OpenBench and fishtest share."""
 
 from ...ratings.libraries import Floats, np
-from .optimiser import Dice, Optimiser, Trial
+from .optimiser import Optimiser, RandomSource, Trial
 
 PERTURBATION_DECAY, GAIN_DECAY = 0.101, 0.602
 WARM_UP_SHARE = 0.1
@@ -17,7 +17,7 @@ class Spsa(Optimiser):
         self._c_end, self._r_end = c_end, r_end
         self._learned = 0
 
-    def propose(self, dice: Dice) -> tuple[Floats, Floats]:
+    def propose(self, dice: RandomSource) -> tuple[Floats, Floats]:
         step = self._perturbation() * dice.choice([-1, 1], len(self.best))
         return np.clip(self.best + step, 0, 1), np.clip(self.best - step, 0, 1)
 
