@@ -38,6 +38,19 @@ def load_plugin(name: str) -> type[Game] | None:
     return found
 
 
+def plugin_files() -> Iterator[str]:
+    """The metadata and the top module or package of each plug-in, found without importing any."""
+    from importlib.util import find_spec
+
+    for folder in _installed().values():
+        for _, target in _declared_in(folder):
+            yield folder
+            with suppress(ImportError, ValueError):
+                if found := find_spec(re.split("[.:]", target)[0].strip()):
+                    module = [found.origin] if found.has_location and found.origin else []
+                    yield from found.submodule_search_locations or module
+
+
 def require_declarations(kind: type[Game]) -> None:
     undeclared = [member for member in ("name", "sizes", "has_draws") if not hasattr(kind, member)]
     if missing := [*undeclared, *sorted(kind.__abstractmethods__)]:

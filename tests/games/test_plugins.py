@@ -75,6 +75,12 @@ def test_the_example_is_refereed_rated_and_drawn(env, tmp_path):
     assert "needs the rules of its game: unknown game 'squares'" in without
 
 
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="bwrap is not on PATH")
+def test_one_that_lies_outside_site_packages_is_played_in_the_sandbox(env, tmp_path):
+    settings = "--game", "squares", "--games", 2, "--set", "sandbox=true", "--max-forfeits", 0
+    assert "2 games of 4x4 squares" in arena("match", "random", "greedy", *settings, "--out", tmp_path, env=env).stdout
+
+
 def test_the_author_can_run_the_contract(env):
     assert python(env, "-m", "spline_rules.contract", "squares").stdout == "squares keeps the contract.\n"
     failed = python(env, "-m", "spline_rules.contract", "buggy")

@@ -10,6 +10,8 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from spline_rules.plugins import plugin_files
+
 SYSTEM_FOLDERS = tuple(map(Path, ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/nix/store")))
 USUAL_TOOLS = ("python3", "cc", "gcc", "clang", "make", "rustc", "node", "java", "javac", "go")
 # The parts of an installation. Whatever else is in its folder may be the user's, as after `python -m venv .`.
@@ -90,10 +92,12 @@ def python_paths() -> tuple[list[Path], list[Path]]:
     sites = [Path(entry) for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
     found = (find_spec(name) for name in PYTHON_PACKAGES)
     packages = [Path(package.origin).parent for package in found if package and package.origin]
+    # A plug-in that is installed with `pip install -e` lies outside the sites.
+    packages += [Path(os.path.abspath(path)) for path in plugin_files()]
     installed = [
         part for prefix in {sys.prefix, sys.base_prefix} for part in installation_of(Path(prefix, "bin/python"))
     ]
-    needed = [path for path in (*installed, *sites, *packages) if path.is_dir() or path.name == "pyvenv.cfg"]
+    needed = [path for path in (*installed, *sites) if path.is_dir() or path.name == "pyvenv.cfg"] + packages
     return needed, list(dict.fromkeys([*(package.parent for package in packages), *sites]))
 
 
