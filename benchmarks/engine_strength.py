@@ -16,6 +16,8 @@ from kernel_speed import build_baseline
 
 EQUAL_TIME = {"movetime": "30ms"}
 SHORT_EQUAL_TIME = {"movetime": "10ms"}
+# A pause of the machine should not decide a game.
+PATIENT = {"margin": "5s"}
 
 Entry = dict[str, Any]
 
@@ -36,7 +38,7 @@ def matches(baseline: Path) -> list[tuple[str, int, Entry, Entry]]:
 
 
 def play(game: str, size: int, first: Entry, second: Entry, games: int) -> str:
-    with played(game=game, size=size, games=games, concurrency=1, engines=[first, second]) as run:
+    with played(game=game, size=size, games=games, concurrency=1, timeouts=PATIENT, engines=[first, second]) as run:
         rows = json.loads(arena("ratings", run, "--format", "json"))["engines"]
     ours = next(row for row in rows if row["name"] == first["name"])
     score = (ours["wins"] + ours["draws"] / 2) / ours["games"]
