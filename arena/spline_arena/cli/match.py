@@ -3,11 +3,11 @@ from pathlib import Path
 import click
 
 from .parameters import (
-    AT_LEAST_ONE,
-    Time,
     cluster_option,
     engine_board_options,
+    flags_as_overrides,
     format_option,
+    limit_options,
     log_option,
     out_option,
     requirement_options,
@@ -22,9 +22,7 @@ LARGEST_DRAWN_SEED = 999_999
 @click.option("--sprt", is_flag=True, help="Play until it is clear whether the first is stronger than the second.")
 @click.option("--games", metavar="N", help="Games in each match.  [default: 40; with --sprt, at most 10,000]")
 @engine_board_options
-@click.option("--time", "movetime_ms", type=Time(), help="Time a move.  [default: the folder's limit, or 100ms]")
-@click.option("--nodes", metavar="N", type=AT_LEAST_ONE, help="Nodes a move.")
-@click.option("--depth", metavar="N", type=AT_LEAST_ONE, help="Depth in plies.")
+@limit_options
 @click.option("--seed", metavar="N", help="Chooses the openings and seeds the engines.  [default: a new one]")
 @set_option
 @out_option
@@ -66,7 +64,6 @@ def command(
     from ..api.jobs import play_tournament
     from ..config import config_of, load_config, read_engine
     from ..config.lineup import unchanged_folders
-    from ..config.overrides import Override
     from ..formats.sprt import Sprt
     from ..terminal.commentary import tell_of_match
     from ..terminal.console import warn
@@ -80,12 +77,7 @@ def command(
     settings: dict[str, object] = {"seed": randint(1, LARGEST_DRAWN_SEED)}
     if sprt:
         settings["format"] = Sprt.name
-    limit = {"movetime": movetime_ms, "nodes": nodes, "depth": depth}
-    given = ", ".join(f"{key}: {value}" for key, value in limit.items() if value)
-    flags = [Override("limit", f"{{{given}}}", "the limit")] if given else []
-    for key, value in {"games": games, "game": game_name, "size": size, "seed": seed}.items():
-        if value is not None:
-            flags.append(Override(key, str(value), f"--{key} {value}"))
+    flags = flags_as_overrides(movetime_ms, nodes, depth, games=games, game=game_name, size=size, seed=seed)
     tournament, openings = load_config(config_of(engines, settings), [*flags, *overrides])
     requirements = Requirements(verdict, most_forfeits)
     requirements.refuse_the_impossible(tournament, remedy="add --sprt")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -10,6 +10,9 @@ from spline_rules.catalogue import BUNDLED
 from spline_rules.geometry import SIZES
 
 from ..model.tournament import Tournament
+
+if TYPE_CHECKING:
+    from ..config.overrides import Override
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
@@ -60,6 +63,26 @@ def engine_board_options(command: Decorated) -> Decorated:
     game: dict[str, Any] = _GAME | {"help": f"{_GAME['help']}  [default: the engine folder's, or {Tournament.game}]"}
     size: dict[str, Any] = _SIZE | {"help": f"{_SIZE['help']}  [default: the engine folder's, or {Tournament.size}]"}
     return click.option("--game", "game_name", **game)(click.option("--size", **size)(command))
+
+
+def limit_options(command: Decorated) -> Decorated:
+    time_help = "Time a move.  [default: the folder's limit, or 100ms]"
+    time = click.option("--time", "movetime_ms", type=Time(), help=time_help)
+    nodes = click.option("--nodes", metavar="N", type=AT_LEAST_ONE, help="Nodes a move.")
+    depth = click.option("--depth", metavar="N", type=AT_LEAST_ONE, help="Depth in plies.")
+    return time(nodes(depth(command)))
+
+
+def flags_as_overrides(
+    movetime_ms: int | None, nodes: int | None, depth: int | None, **keys: object
+) -> list["Override"]:
+    """Those of the `limit_options`, and of flags named after config keys, that were typed."""
+    from ..config.overrides import Override
+
+    limit = {"movetime": movetime_ms, "nodes": nodes, "depth": depth}
+    given = ", ".join(f"{key}: {value}" for key, value in limit.items() if value)
+    flags = [Override("limit", f"{{{given}}}", "the limit")] if given else []
+    return flags + [Override(key, str(value), f"--{key} {value}") for key, value in keys.items() if value is not None]
 
 
 def requirement_options(command: Decorated) -> Decorated:

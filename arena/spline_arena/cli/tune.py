@@ -2,12 +2,24 @@ from pathlib import Path
 
 import click
 
-from .parameters import cluster_option, format_option, log_option, out_option, set_option
+from .parameters import (
+    cluster_option,
+    engine_board_options,
+    flags_as_overrides,
+    format_option,
+    limit_options,
+    log_option,
+    out_option,
+    set_option,
+)
 
 
 @click.command("tune")
 @click.argument("typed", metavar="CONFIG | ENGINE")
 @click.argument("names", metavar="[OPTION]...", nargs=-1)
+@click.option("--games", metavar="N", help="Games of self-play.  [default: the config's, or 2,000]")
+@engine_board_options
+@limit_options
 @set_option
 @out_option
 @log_option
@@ -16,6 +28,12 @@ from .parameters import cluster_option, format_option, log_option, out_option, s
 def command(
     typed: str,
     names: tuple[str, ...],
+    games: str | None,
+    game_name: str | None,
+    size: int | None,
+    movetime_ms: int | None,
+    nodes: int | None,
+    depth: int | None,
     overrides: tuple[str, ...],
     out: Path | None,
     log: bool,
@@ -30,7 +48,7 @@ def command(
     \b
     Examples:
       arena tune tune.yaml
-      arena tune bot Exploration CentreBonus --set games=3000 --set limit.nodes=500
+      arena tune bot Exploration CentreBonus --games 3000 --nodes 500
     """
     import json
 
@@ -42,6 +60,7 @@ def command(
 
     implied = [Override("format", Tuning.name, "arena tune")]
     implied += [Override("tune", json.dumps(names, ensure_ascii=False), "the options")] if names else []
+    implied += flags_as_overrides(movetime_ms, nodes, depth, games=games, game=game_name, size=size)
     with watching_a_run(output_format) as listener:
         if _names_a_config(typed):
             tournament, openings = read_config(Path(typed), [*implied, *overrides], listener)
