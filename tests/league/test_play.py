@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import signal
 from collections import Counter
@@ -147,3 +148,11 @@ def test_a_final_is_checked_against_the_number_of_its_finalists(tmp_path):
     assert plan_final(league, sprt, top=2, with_yardsticks=True, on_a_cluster=False).tournament.format == "sprt"
     with pytest.raises(BadInput, match="takes exactly 2, not 3"):
         plan_final(league, sprt, top=None, with_yardsticks=True, on_a_cluster=False)
+
+
+def test_a_retired_entry_does_not_head_the_page(league):
+    play(league, games=2)
+    first, second = (row.name for row in spline_arena.open_run(league).ratings().engines)
+    retire(league, first)
+    arena("report", league)
+    assert re.search(rf"{second}(<[^>]+>)* is rated highest of the active", (league / "report.html").read_text())

@@ -41,6 +41,8 @@ class Overview:
     advice: list[Advice]
     efforts: dict[str, EngineEffort]
     seed: int | None
+    departed: frozenset[str]
+    """The entries of a league that play no more."""
 
     @property
     def headline(self) -> Headline:
@@ -48,10 +50,12 @@ class Overview:
             return self.conclusion.headline
         if not self.ratings.games:
             return Headline("", "No game has finished yet.")
-        best = self.ratings.standings[0]
+        top = self.ratings.standings[0]
+        best = next((row for row in self.ratings.standings if row.total.games and row.name not in self.departed), top)
+        among = "" if best is top else " of the active entries"
         score = f"{percent(best.total.share)} of the points in its {plural(best.total.games, 'game')}"
         doubt = "" if (best.better_than_next or 0) >= SURE else " Its lead could be chance."
-        return Headline(best.name, f"is rated highest{'' if self.finished else ' so far'}, with {score}.{doubt}")
+        return Headline(best.name, f"is rated highest{among}{'' if self.finished else ' so far'}, with {score}.{doubt}")
 
 
 def overview_of(
@@ -62,9 +66,12 @@ def overview_of(
     played = f"{plural(ratings.games, 'game')} of {tournament.board}"
     remarks = dict.fromkeys(remark for run in runs for remark in run.remarks())
     advice = [_missing_games(schedule) for schedule in schedules if schedule.has_an_end and not schedule.run.finished]
+    departed: frozenset[str] = frozenset()
     if not pooled and not schedules[0].has_an_end:
+        entrants = runs[0].entrants()
+        departed = frozenset(entrant.name for entrant in entrants if entrant.status != "active")
         advice = _entries_to_play(runs[0], ratings)
-        remarks |= dict.fromkeys(describe_departures(entries_of(runs[0].entrants(), ratings)))
+        remarks |= dict.fromkeys(describe_departures(entries_of(entrants, ratings)))
     if not pooled and not advice and schedules[0].longer_run_would_help(ratings):
         advice = [Advice("To play more games:", f"{_resume(runs[0])} --games {2 * tournament.games}")]
     if efforts is None:
@@ -81,6 +88,7 @@ def overview_of(
         advice=advice,
         efforts=efforts,
         seed=None if pooled else tournament.seed,
+        departed=departed,
     )
 
 
