@@ -95,6 +95,7 @@ def test_openbench_s_lines_are_followed_and_crashing_values_are_named(tmp_path):
     result = as_json("tune", write_config(tmp_path, **QUICK, tune=lines, games=16, check=2), "--out", tmp_path / "run")
     [crashes] = result["tuning"]["forfeits"]
     assert re.search(r"crashed in \d+ games, always with Fragile (5|from 5 to 6)\. The first was game \d", crashes)
+    assert result["tuning"]["no_effect"] == ["Text"]
     with RunReader.open(tmp_path / "run") as run:
         trial = next(run.matches())
     sides = sorted(float(dict(side)["Text"]) for side in (trial.first_options, trial.second_options))

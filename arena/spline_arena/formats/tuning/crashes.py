@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ...ratings.libraries import Floats, np
 from ...store import RunReader
@@ -15,8 +16,13 @@ DEEDS = {"crash": "crashed", "time": "lost on time", "illegal": "played an illeg
 TELLING_RATIO = 1.5
 
 
-def describe_forfeits(run: RunReader, space: Space, trials: Sequence[Trial]) -> list[str]:
-    """A sentence for each reason."""
+class ForfeitFinding(NamedTuple):
+    sentence: str
+    blamed_option: str | None
+
+
+def describe_forfeits(run: RunReader, space: Space, trials: Sequence[Trial]) -> list[ForfeitFinding]:
+    """One for each reason."""
     failures: dict[str, dict[int, Floats]] = defaultdict(dict)
     for game_id, colour, reason in forfeited_colours(run, up_to=2 * len(trials)):
         trial, first_is_white = trials[(game_id - 1) // 2], game_id % 2 == 1
@@ -24,7 +30,7 @@ def describe_forfeits(run: RunReader, space: Space, trials: Sequence[Trial]) -> 
     return [_describe(reason, points, space, trials) for reason, points in failures.items()]
 
 
-def _describe(reason: str, points: dict[int, Floats], space: Space, trials: Sequence[Trial]) -> str:
+def _describe(reason: str, points: dict[int, Floats], space: Space, trials: Sequence[Trial]) -> ForfeitFinding:
     first_id, first_point = next(iter(points.items()))
     first_values = ", ".join(f"{name} {value}" for name, value in space.settings(space.values(first_point)))
     failed = np.array(list(points.values()))
@@ -36,4 +42,5 @@ def _describe(reason: str, points: dict[int, Floats], space: Space, trials: Sequ
         low, high = (spell(space.values(end)[suspect]) for end in (least, most))
         span = f", always with {space.names[suspect]} {low if low == high else f'from {low} to {high}'}"
     how_often = f"The engine {DEEDS[reason]} in {plural(len(failed), 'game')}{span}."
-    return f"{how_often} The first was game {first_id}: {first_values}."
+    blamed = space.names[suspect] if span else None
+    return ForfeitFinding(f"{how_often} The first was game {first_id}: {first_values}.", blamed)

@@ -35,14 +35,15 @@ def conclusion_of(run: RunReader, state: TuningState) -> Conclusion:
     space, best, played = state.space, state.path[-1][1], 2 * len(state.trials)
     tuned = dict(zip(space.names, space.values(best), strict=True))
     is_tuned = played == run.tournament.games
-    idle = _made_no_difference(state) if is_tuned else []
+    findings = describe_forfeits(run, space, state.trials)
+    forfeits, blamed = [finding.sentence for finding in findings], {finding.blamed_option for finding in findings}
+    idle = [name for name in _made_no_difference(state) if name not in blamed] if is_tuned else []
     near_bounds = (name for name, at in zip(space.names, best, strict=True) if min(at, 1 - at) <= NEAR_A_BOUND)
     at_bounds = [name for name in near_bounds if is_tuned and name not in idle]
     tuned_engine, starting_engine = run.tournament.names
     pairs = tally([run]).pair_counts(tuned_engine)
     check = head_to_head(tuned_engine, starting_engine, pairs) if any(pairs) else None
     verdict = _verdict(check, run.finished)
-    forfeits = describe_forfeits(run, space, state.trials)
     evidence = [
         *(
             f"{name} went from {spell(start)} to {spell(value)}."
