@@ -10,6 +10,7 @@ import gzip
 import json
 import re
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -22,7 +23,7 @@ from urllib.parse import urlsplit
 import psutil
 from harness import ARENA, arena
 
-from spline_arena.model.records import Match
+from spline_arena.model.records import GameRecord, Match
 from spline_arena.store import RunReader, RunWriter
 
 ENTRIES = 20
@@ -43,7 +44,7 @@ def make_league(folder: Path) -> None:
     arena("league", "play", folder, "--games", 100)
     chooser = Random(1)
     with RunWriter.reopen(folder) as run:
-        real, matches, games = list(run.games()), [], []
+        real, matches, games = [*map(without_opening, run.games())], [], []
         for first_id in range((run.last_planned_id() + 1) | 1, GAMES, 10):
             first, second = chooser.sample(run.tournament.names, 2)
             matches.append(Match(1, first, second, first_id, 10))
@@ -55,7 +56,18 @@ def make_league(folder: Path) -> None:
         run.add(games)
 
 
-class Connection:
+def without_opening(game: GameRecord) -> GameRecord:
+    """Copies from one opening would count as repeated games, of which a real league has few."""
+    blanks = [None] * game.opening_plies
+    return game._replace(
+        opening_plies=0,
+        times_us=[1000] * game.opening_plies + game.times_us,
+        scores=blanks + game.scores,
+        searches=game.searches and blanks + game.searches,
+    )
+
+
+class HttpLine:
     """Just enough HTTP, because a full client would take more of the two cores than the server does."""
 
     def __init__(self, port: int) -> None:
@@ -92,7 +104,7 @@ class Audience:
             task.result()
 
     async def _follow(self, measures_lag: bool, lists: bool) -> None:
-        connection, version, shown = Connection(self._port), "", None
+        connection, version, shown = HttpLine(self._port), "", None
         try:
             while True:
                 body = await connection.get(f"{RUN}/news?since={version}")
@@ -111,7 +123,7 @@ class Audience:
             connection.close()
 
     async def _ask_for_tables(self, delay: float) -> None:
-        connection = Connection(self._port)
+        connection = HttpLine(self._port)
         try:
             await asyncio.sleep(delay)
             while True:
@@ -147,7 +159,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         make_league(folder := Path(scratch, "league"))
         with running("serve", folder, "--port", 0) as server, running("league", "play", folder, "--time", "10m"):
-            audience = Audience(urlsplit(server.stdout.readline().decode()).port, folder)
+            port = urlsplit(server.stdout.readline().decode()).port or sys.exit("arena serve did not start")
+            audience = Audience(port, folder)
             asyncio.run(audience.stay(TURN_SECONDS / 2))
             audience.waits, audience.lags = [], []
             alone, watched, cpu = 0, 0, -sum(server.cpu_times()[:2])

@@ -10,7 +10,7 @@ from spline_rules import RulesError
 from ..support.errors import ArenaError
 
 LOOK_SECONDS = 0.1
-# A reader is given the last value rather than kept waiting for the next, unless the last has grown too old.
+# A reader is given the last value rather than kept waiting for a slow next, unless the last has grown too old.
 PATIENCE_SECONDS = 0.05
 OLDEST_SECONDS = 2.5
 
@@ -28,6 +28,7 @@ class Feed(Generic[Made]):
         self.value: Made | None = None
         self.renewals = 0
         self._error: Exception | None = None
+        self._cost = 0.0
         self._made_for: object = None
         self._true_at = self._next_look = -OLDEST_SECONDS
         self._renewal: asyncio.Task[None] | None = None
@@ -44,7 +45,8 @@ class Feed(Generic[Made]):
     async def latest(self) -> Made:
         if renewal := self.poke():
             usable = self.value is not None and monotonic() < max(self._true_at, self._next_look) + OLDEST_SECONDS
-            await asyncio.wait([renewal], timeout=PATIENCE_SECONDS if usable else None)
+            if not usable or self._cost < PATIENCE_SECONDS:
+                await asyncio.wait([renewal], timeout=PATIENCE_SECONDS if usable else None)
             if renewal.done():
                 renewal.result()
         if self._error or self.value is None:
@@ -59,14 +61,13 @@ class Feed(Generic[Made]):
             await asyncio.sleep(min(max(self._next_look - monotonic(), 2 * LOOK_SECONDS), OLDEST_SECONDS))
 
     async def _renew(self, stamp: object, started: float) -> None:
-        cost = 0.0
         try:
-            self.value, cost = await asyncio.to_thread(self._timed)
+            self.value, self._cost = await asyncio.to_thread(self._timed)
             self._error = None
         except (ArenaError, RulesError) as error:
             self._error = error
         finally:
-            self._made_for, self._true_at, self._next_look = stamp, started, started + self._rest(cost)
+            self._made_for, self._true_at, self._next_look = stamp, started, started + self._rest(self._cost)
             self.renewals += 1
             self._renewal = None
 

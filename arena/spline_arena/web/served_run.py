@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable
 from pathlib import Path
-from time import monotonic, thread_time
 from typing import Any
 from urllib.parse import quote
 
@@ -24,9 +23,9 @@ from .documents import ratings_document
 from .feed import Feed
 from .snapshot import Snapshot
 
-TABLE_SECONDS = 1.4
-# A study may take a hundredth of one core, and a small run's table a twentieth.
-STUDY_REST = 100
+TABLE_SECONDS = 1.5
+# A study may take a 250th of one core, and a small run's table a twentieth.
+STUDY_REST = 250
 TABLE_REST = 20
 QUICK_STUDY_SECONDS = 0.1
 FIRST_STUDIES_SECONDS = 1.5
@@ -50,6 +49,7 @@ class ServedRun:
     def __init__(self, name: str, folder: Path, *, public: bool) -> None:
         self.name, self.folder, self.public = name, folder, public
         self._studies = {key: self._study_feed(study) for key, study in _STUDIES.items()}
+        self._efforts = self._study_feed(lambda run: measure_efforts([run], run.tournament.names))
         self.snapshots = Feed(self._take_snapshot, self._stamp, _table_rest)
         self._started: str | None = None
         self._start_afresh()
@@ -68,14 +68,15 @@ class ServedRun:
 
     def _start_afresh(self) -> None:
         self._forfeits = Forfeits({}, [])
-        self._efforts: dict[str, EngineEffort] = {}
-        self._efforts_due = 0.0
         self._featured: int | None = None
         self._latest: list[int] = []
         self._newest: list[int] = []
 
     def _stamp(self) -> object:
-        return stamp_of_run(self.folder), [study.renewals for study in self._studies.values()]
+        stamp = stamp_of_run(self.folder)
+        if not stamp.quiet:
+            self._efforts.poke()  # Unlike the other studies, this one is wanted by every kind of reader.
+        return stamp, [study.renewals for study in self._studies.values()]
 
     def _study_feed(self, study: Callable[[RunReader], object]) -> Feed[tuple[str, Any]]:
         def make() -> tuple[str, Any]:
@@ -93,7 +94,7 @@ class ServedRun:
                 self._start_afresh()
             ratings = rate([run])
             found = {key: result for key, (started, result) in studied.items() if started == run.started}
-            overview = overview_of([run], ratings, self._recent_efforts(run, ratings))
+            overview = overview_of([run], ratings, self._recent_efforts(run))
             context = page_context(run, overview, self._complete(run, ratings, found), public=self.public)
             context |= {"path": path_of(self.name), "selection": "Every game of the run."}
             ranking = [standing.name for standing in ratings.standings]
@@ -108,14 +109,10 @@ class ServedRun:
             }
             return Snapshot(context, data, ratings_document(run, overview, public=self.public))
 
-    def _recent_efforts(self, run: RunReader, ratings: Ratings) -> dict[str, EngineEffort]:
-        """They are part of the JSON, which must be exactly the command line's once the games have stopped."""
-        if monotonic() >= self._efforts_due or run.finished or stamp_of_run(self.folder).quiet:
-            started = thread_time()
-            self._efforts = measure_efforts([run], [standing.name for standing in ratings.standings])
-            cost = thread_time() - started
-            self._efforts_due = monotonic() + (STUDY_REST * cost if cost > QUICK_STUDY_SECONDS / 2 else 0)
-        return self._efforts
+    def _recent_efforts(self, run: RunReader) -> dict[str, EngineEffort] | None:
+        """None once the games have stopped: they are then measured anew, so that the JSON is the command line's."""
+        started, efforts = self._efforts.value or (None, None)
+        return efforts if started == run.started and not (run.finished or stamp_of_run(self.folder).quiet) else None
 
     def _complete(self, run: RunReader, ratings: Ratings, found: dict[str, Any]) -> Studies:
         """The history is drawn on to the present ratings, and a new forfeit is looked up at once."""
