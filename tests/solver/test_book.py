@@ -20,7 +20,7 @@ from support.runs import made_up_game, store_games
 
 SPLINE = get_game()
 RANDOM, PERFECT = (BookPlayer(name, Limit(depth=30)) for name in ("random", "perfect"))
-BUNDLED = [("spline", 4, 1000), ("spline", 5, 500), ("spline-plus", 4, 200)]
+BUNDLED = [("spline", 4, 1000), ("spline", 5, 500), ("spline-plus", 4, 200), ("spargo", 4, 99)]
 
 
 def bundled(game):
