@@ -12,6 +12,7 @@ from ..model.records import Opening
 from ..support.errors import BadInput
 from ..support.text import shorten
 
+# A group that repeats possessively is atomic too, as (?>…)*+, because Python before 3.11.5 gets (?:…)*+ wrong.
 _PUNCTUATION = r"""[^\S\n]|[,;"]"""
 _MOVE_NUMBER = r"\d(?<![a-z]\d)\d*+(?:\.+|\)|…)"
 _without_move_numbers = partial(re.compile(_MOVE_NUMBER).sub, " ")
@@ -19,13 +20,13 @@ _PLAIN_SIGNS = str.maketrans('–—,;"', "--   ")
 _RESULTS = {"1-0", "0-1", "1/2-1/2", "*"}
 
 # A Markdown fence is taken for a comment. The first alternative is only a short cut, for the usual line.
-_LINE_WITH_MOVES = re.compile(rf"\n(?:\d[a-z]|(?!(?:{_PUNCTUATION}|{_MOVE_NUMBER})*+(?:#|```|~~~|$)))", re.M)
+_LINE_WITH_MOVES = re.compile(rf"\n(?:\d[a-z]|(?!(?>{_PUNCTUATION}|{_MOVE_NUMBER})*+(?:#|```|~~~|$)))", re.M)
 _MOVES_OF_LINE = re.compile(r"[^#\n]*")
 _FEN = re.compile(r"[\w.]++/[\w.]++/[\w.]+")
 
 _TAG_START = r"""[ \t]*\[\w+[ \t]+\""""
-_STARTS_AS_PGN = re.compile(rf"(?:[ \t]*(?:(?:[#%;]|```|~~~).*)?\n)*+{_TAG_START}")
-_PGN_GAME = re.compile(rf"^(?P<tags>(?:{_TAG_START}.*\n?)++)(?P<moves>(?:(?!{_TAG_START}).*\n?)*+)", re.M)
+_STARTS_AS_PGN = re.compile(rf"(?>[ \t]*(?:(?:[#%;]|```|~~~).*)?\n)*+{_TAG_START}")
+_PGN_GAME = re.compile(rf"^(?P<tags>(?>{_TAG_START}.*\n?)++)(?P<moves>(?>(?!{_TAG_START}).*\n?)*+)", re.M)
 _USEFUL_TAG = re.compile(r'\[(OpeningPlies|Variant|Size|FEN)[ \t]+"(.*?)"')
 _ANNOTATION = re.compile(r"\{[^}]*+\}?|[;%#`~].*|\$\d+|[!?]")
 _BRACKET = re.compile(r"([()])")
