@@ -3,8 +3,6 @@
 import json
 from collections.abc import Container
 
-from pydantic import ValidationError
-
 from spline_rules import Game
 
 from ..model.grades import GameGrade
@@ -15,9 +13,6 @@ from .rows import checked
 
 def describe_damage(place: str, error: Exception) -> str:
     match error:
-        case ValidationError():
-            first = error.errors()[0]
-            cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}".removeprefix(": ")
         case json.JSONDecodeError():
             cause = "a value is not JSON"
         case KeyError():

@@ -2,10 +2,9 @@
 
 import json
 from dataclasses import asdict, fields
-from functools import cache
 from typing import Any, TypeVar
 
-from pydantic import TypeAdapter
+import msgspec
 
 from ..model.entrant import Entrant
 from ..model.grades import GameGrade
@@ -21,14 +20,11 @@ _compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def checked(kind: type[Record], value: object) -> Record:
-    """Plain JSON values as a record, with the type of every field checked."""
-    record: Record = _adapter(kind).validate_python(value)  # type: ignore[arg-type]
-    return record
+    """Plain JSON values as a record, with the type of every field checked.
 
-
-@cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+    pydantic, which checks configs, would take longer to load than most commands take to read a run.
+    """
+    return msgspec.convert(value, kind, strict=False)
 
 
 def game_row(game: GameRecord) -> Row:
