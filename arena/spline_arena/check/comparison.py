@@ -16,11 +16,13 @@ Difference = Callable[[Variation], str | None]
 def compare(samples: Sequence[Variation], difference: Difference, hint: str) -> int:
     """Return how many samples agreed. If one does not, fail with the shortest game that can be made of it."""
     deadline = monotonic() + SECONDS_FOR_A_CHECK
-    for compared, sample in enumerate(samples):
+    # In this order most positions go on from the one before, so the engine need not replay the whole game.
+    for compared, sample in enumerate(sorted(samples, key=lambda sample: sample.moves)):
         if monotonic() > deadline:
             return compared
         if found := difference(sample):
-            shortest = _shrink(sample, difference)
+            shorter = (other for other in samples if len(other.moves) < len(sample.moves) and monotonic() < deadline)
+            shortest = _shrink(next(filter(difference, shorter), sample), difference)
             # Asked once more, so that the exchange that is shown ends with this position.
             problem = difference(shortest) or found
             where = f"after {' '.join(shortest.moves)}" if shortest.moves else "on the empty board"
