@@ -22,6 +22,7 @@ from setuptools.errors import CCompilerError, CompileError, ExecError, PlatformE
 
 KERNEL = Path("engine/spline_engine/kernel")
 GENERATED = Path("build/kernel")
+MODULE = "spline_engine.kernel._compiled"
 THIS_FILE = Path("engine/kernel_build.py")
 
 # Fused multiply-adds would round differently from the interpreter. Nothing newer than 2008 is asked of an x86 CPU.
@@ -56,7 +57,7 @@ class SourceLine(NamedTuple):
 def kernel_extensions() -> list[Extension]:
     return [
         Extension(
-            f"spline_engine.kernel._compiled{bits}",
+            f"{MODULE}{bits}",
             sources=[],
             depends=[str(KERNEL / "native.h"), str(THIS_FILE)],
             include_dirs=[str(KERNEL)],
@@ -74,9 +75,9 @@ class BuildKernel(build_ext):
         self.parallel = self.parallel or min(os.cpu_count() or 1, 2)
 
     def build_extensions(self) -> None:
-        lines = joined_lines()
+        code = translate(joined_lines())
         for extension in self.extensions:
-            extension.sources = extension.sources or [str(translate(extension.name, lines))]
+            extension.sources = extension.sources or [str(write_source(extension.name, code))]
         super().build_extensions()
 
     def build_extension(self, extension: Extension) -> None:
@@ -104,28 +105,33 @@ def joined_lines() -> list[SourceLine]:
     return lines
 
 
-def translate(module: str, lines: list[SourceLine]) -> Path:
-    """Write the C file. Cython's errors, and later the C compiler's, name the line in the kernel's own modules."""
+def translate(lines: list[SourceLine]) -> str:
+    """The C code. Cython's errors, and later the C compiler's, name the line in the kernel's own modules."""
     from Cython.Build import cythonize
     from Cython.Compiler.Errors import CompileError as CythonError
 
     def origin(match: re.Match[str], form: str) -> str:
         return form.format(line=lines[min(int(match[1]), len(lines)) - 1])
 
-    joined = GENERATED / f"{module.rpartition('.')[2]}.pyx"
+    joined = GENERATED / "_compiled.pyx"
     _write_if_changed(joined, "".join(f"{line.text}\n" for line in lines))
     try:
         with redirect_stderr(io.StringIO()) as errors:
-            cythonize(Extension(module, [str(joined)]), emit_linenums=True, c_line_in_traceback=False)
+            cythonize(Extension(MODULE, [str(joined)]), emit_linenums=True, c_line_in_traceback=False)
     except CythonError:
         place = rf"\S*{joined.name}:(\d+)"
         message = re.sub(place, lambda match: origin(match, "{line.path}:{line.number}"), errors.getvalue())
         raise CompileError(f"the kernel does not compile:\n{message}") from None
     code = joined.with_suffix(".c").read_text(encoding="utf-8")
-    code = re.sub(rf'#line (\d+) ".*{joined.name}"', lambda at: origin(at, '#line {line.number} "{line.path}"'), code)
-    located = joined.with_suffix(".located.c")
-    _write_if_changed(located, code)
-    return located
+    return re.sub(rf'#line (\d+) ".*{joined.name}"', lambda at: origin(at, '#line {line.number} "{line.path}"'), code)
+
+
+def write_source(module: str, code: str) -> Path:
+    """One translation serves both widths, as only the function that Python calls to load a module needs its name."""
+    name = module.rpartition(".")[2]
+    path = GENERATED / f"{name}.c"
+    _write_if_changed(path, code.replace("PyInit__compiled", f"PyInit_{name}"))
+    return path
 
 
 def _parse(path: Path) -> ast.Module:

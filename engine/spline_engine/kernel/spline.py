@@ -186,7 +186,7 @@ class SplineNode(Node):
         while True:
             index = dice.roll(count)
             cell = self.moves[index]
-            through = self.board.lines_through[cell]
+            through: Lines = self.board.lines_through[cell]
             if through & mine & ~(gaps_2 | gaps_4):
                 return result
             borrow = through & ~gaps_1
