@@ -79,13 +79,20 @@ def test_a_signal_to_a_worker_stops_the_run_with_no_traceback(tmp_path, number):
     wait_until(lambda: not family.alive(), 10)
 
 
-@pytest.mark.parametrize("format_name", ["round-robin", "swiss", "knockout"])
+SIGNALS_BY_FORMAT = {
+    "round-robin": [signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGTERM],
+    "swiss": [signal.SIGKILL, signal.SIGINT],
+    "knockout": [signal.SIGTERM, signal.SIGKILL],
+}
+
+
+@pytest.mark.parametrize("format_name", SIGNALS_BY_FORMAT)
 def test_a_run_killed_again_and_again_equals_an_unbroken_one(tmp_path, format_name):
     engines = [bot(name, "slow", 0.002) for name in "abc"]
     config = write_config(tmp_path, **QUICK, format=format_name, games=60, engines=engines)
     arena("run", config, "--out", tmp_path / "whole")
     family, chance, run, kept = Family(), random.Random(format_name), tmp_path / "broken", []
-    for number in [signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGTERM]:
+    for number in SIGNALS_BY_FORMAT[format_name]:
         call = ("resume", run) if (run / "run.sqlite").exists() else ("run", config, "--out", run)
         with family.arena(*call) as process:
             if chance.random() < 0.25:

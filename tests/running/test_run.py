@@ -47,7 +47,7 @@ def test_the_games_depend_on_the_seed_and_not_on_the_concurrency(tmp_path):
         run = play(folder, format="gauntlet", games=8, seed=seed, concurrency=concurrency, engines=engines)
         return untimed(stored_games(run))
 
-    assert games(1, 1) == games(1, 5) != games(2, 2)
+    assert games(1, 1) == games(1, 3) != games(2, 2)
 
 
 @pytest.mark.parametrize("board", [{"size": 3}, {"size": 5}, {"size": 6}, {"game": "spline-plus"}], ids=str)

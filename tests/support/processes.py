@@ -25,10 +25,12 @@ def wrapped_stubborn_bot(name):
 
 
 def wait_until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
+    """A costly condition is tried less often, or the waiting would slow down what it waits for."""
+    deadline, began = time.monotonic() + seconds, time.thread_time()
     while not (result := condition()):
         assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.02)
+        time.sleep(max(0.02, 8 * (time.thread_time() - began)))
+        began = time.thread_time()
     return result
 
 
