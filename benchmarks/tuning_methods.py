@@ -54,6 +54,7 @@ WORLDS = [
     World("3 options, 2,000 games", 3, 0, 2000),
     World("10 options of which 3 do nothing, 20,000 games", 10, 3, 20_000),
     World("the same, from the optimum", 10, 3, 20_000, starts_at_the_optimum=True),
+    World("10 options from the optimum, 1,000 games", 10, 3, 1000, starts_at_the_optimum=True),
     World("3 that interact, 2,000 games", 3, 0, 2000, valley),
     World("3 with one steep side, 2,000 games", 3, 0, 2000, cliff),
     World("3 with a narrow peak, 2,000 games", 3, 0, 2000, spike),
