@@ -10,10 +10,10 @@ import psutil
 import pytest
 
 import spline_arena
-from spline_arena.engines.cores import claim_cores, physical_first
+from spline_arena.engines.cores import claim_cores, home_core, physical_first
 from spline_arena.model.records import Batch, GameTask, Match
 from spline_arena.model.tournament import EngineSpec, Limit, Tournament
-from spline_arena.running.referee import judge, plies, pool
+from spline_arena.running.referee import judge, match_player, plies, pool
 from spline_arena.running.referee.match_player import MatchPlayer
 from support.cli import arena, write_config
 from support.engines import PATIENT, scripted
@@ -185,6 +185,23 @@ def test_a_game_is_pinned_to_cores_that_no_other_arena_holds(tmp_path):
     for game in stored_games(tmp_path / "run"):
         assert int(game.fault.stderr.splitlines()[0]) not in held.cores
     assert "needs 1,024 cores" in arena("run", config, "--set", "cores=1024", cwd=tmp_path, code=2).stderr
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+@pytest.mark.parametrize("quick", [True, False])
+def test_the_referee_of_quick_games_stays_on_one_core_and_its_engines_keep_them_all(monkeypatch, quick):
+    monkeypatch.setattr(match_player, "LONGEST_QUICK_MOVE_US", 10**9 if quick else 0)
+    cores = os.sched_getaffinity(0)
+    assert home_core(0, len(cores) - 1) is None
+    assert {home_core(place, len(cores)) for place in range(len(cores))} == cores
+    tells_and_exits = "go=run sys.exit(str(len(os.sched_getaffinity(0))))"
+    engines = scripted(f"go={WHITE[0]}", tells_and_exits, name="w"), *logging_bots("b", os.devnull)
+    with MatchPlayer(Tournament(engines, timeouts=PATIENT), log=False, home_core=min(cores)) as player:
+        for _ in range(2):
+            [game] = player.play(batch("w", "b"))
+            assert int(game.fault.stderr) == len(cores)
+            assert os.sched_getaffinity(0) == ({min(cores)} if quick else cores)
+    assert os.sched_getaffinity(0) == cores
 
 
 def test_a_note_names_an_engine_that_thinks_on_its_opponent_s_time_unless_it_is_paused(tmp_path):

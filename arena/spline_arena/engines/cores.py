@@ -42,6 +42,36 @@ class CoreClaim:
             os.sched_setaffinity(0, before)
 
 
+class HomeCore:
+    """Where a referee stays while its engines answer within microseconds.
+
+    Waking a process on another core takes longer than such a move. The system tends to run an engine on the core that
+    woke it, so a referee that stays put keeps its game together, while the engines remain free to use every core.
+    """
+
+    def __init__(self, core: int | None) -> None:
+        self._core = core
+        self._usual_cores: set[int] | None = None
+
+    def stay(self) -> None:
+        if self._core is not None and not self._usual_cores:
+            with suppress(OSError):
+                self._usual_cores = os.sched_getaffinity(0)
+                os.sched_setaffinity(0, {self._core})
+
+    def leave(self) -> None:
+        if self._usual_cores:
+            with suppress(OSError):
+                os.sched_setaffinity(0, self._usual_cores)
+            self._usual_cores = None
+
+
+def home_core(place: int, games_at_once: int) -> int | None:
+    """None while a core is spare, as the system then moves each engine that wakes to that core."""
+    cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+    return cores[place % len(cores)] if 1 < len(cores) <= games_at_once else None
+
+
 def require_cores(each: int, games: int = 1) -> None:
     if not hasattr(os, "sched_setaffinity"):
         raise BadInput("cores: only works on Linux")

@@ -8,7 +8,7 @@ from contextlib import suppress
 from subprocess import PIPE
 from time import monotonic, sleep
 
-from ...engines.cores import CoreClaim, claim_cores, require_cores
+from ...engines.cores import CoreClaim, claim_cores, home_core, require_cores
 from ...engines.machine import usable_cores
 from ...engines.preflight import Preflight, preflight
 from ...engines.system import ProcessGroup, describe_exit, reserve_descriptors
@@ -33,14 +33,14 @@ WORKER = f"import signal; signal.signal(2, signal.SIG_DFL); from {__package__}.l
 
 
 class _Worker:
-    def __init__(self, tournament: Tournament, log: bool) -> None:
+    def __init__(self, tournament: Tournament, log: bool, home: int | None) -> None:
         self.group = ProcessGroup([sys.executable, "-P", "-c", WORKER], stdin=PIPE, stdout=PIPE)
         assert self.group.leader.stdin and self.group.leader.stdout
         self.input, self.pipe = self.group.leader.stdin, self.group.leader.stdout
         self.output = Receiver(self.pipe.fileno())
         self.last_match: Match | None = None
         self.batch: Batch | None = None
-        self.tell((tournament, log))
+        self.tell((tournament, log, home))
 
     def tell(self, message: object) -> None:
         # If the worker is dead, the next read says so.
@@ -181,8 +181,9 @@ class LocalExecutor(Executor):
         return self._workers[-1]
 
     def _start_worker(self, place: int) -> _Worker:
+        home = None if self._claims else home_core(place, self._concurrency)
         try:
-            worker = _Worker(self._tournament, self._log)
+            worker = _Worker(self._tournament, self._log, home)
         except OSError as error:
             raise ArenaError(f"cannot start a worker process: {error.strerror}; lower concurrency") from None
         if self._claims:

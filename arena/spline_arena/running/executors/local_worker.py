@@ -1,7 +1,7 @@
 """A process that plays one game at a time for the local executor.
 
-It is sent `(tournament, log)` and then batches. It answers a batch with each game as it finishes, and then the seconds
-that the batch took; or with an ArenaError. When its input ends, it asks its engines to quit.
+It is sent the arguments of a MatchPlayer, and then batches. It answers a batch with each game as it finishes, and then
+the seconds that the batch took; or with an ArenaError. When its input ends, it asks its engines to quit.
 """
 
 import gc

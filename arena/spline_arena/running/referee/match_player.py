@@ -6,6 +6,7 @@ from typing import Self
 from spline_rules import BrokenGame
 
 from ...engines.client import EngineClient, EngineError
+from ...engines.cores import HomeCore
 from ...engines.launch import EngineRefused
 from ...engines.transcript import GameLog
 from ...model.records import Batch, GameRecord, GameTask, Match, OptionValues
@@ -13,6 +14,9 @@ from ...model.tournament import EngineSpec, Tournament
 from ...support.errors import ArenaError
 from .judge import Referee
 from .pool import EnginePool, Seat
+
+# After a longer move, a referee tied to its core could have to wait for it, on the engine's clock.
+LONGEST_QUICK_MOVE_US = 200
 
 
 class NoLongerStarts(EngineRefused):
@@ -25,11 +29,13 @@ class NoLongerStarts(EngineRefused):
 
 
 class MatchPlayer:
-    def __init__(self, tournament: Tournament, log: bool) -> None:
+    def __init__(self, tournament: Tournament, log: bool, home_core: int | None = None) -> None:
         self._specs = {spec.name: spec for spec in tournament.engines}
         self._referee = Referee(tournament)
         self._log = GameLog() if log else None
-        self._pool = EnginePool(tournament, self._log)
+        self._home = HomeCore(home_core)
+        # An engine would inherit the one core.
+        self._pool = EnginePool(tournament, self._log, before_a_start=self._home.leave)
         self._configured: dict[Seat, EngineClient] = {}
         self.match: Match | None = None
 
@@ -52,10 +58,15 @@ class MatchPlayer:
         if match != self.match:
             self._pool.bench_all_but(seats)
             self._configured.clear()
+            self._home.leave()
             self.match = match
         for task in batch.tasks:
             is_return_game = (task.id - match.first_id) % 2
             game = self._play_one(task, match.round, sides[::-1] if is_return_game else sides)
+            if sum(game.times_us) < LONGEST_QUICK_MOVE_US * len(game.times_us):
+                self._home.stay()
+            else:
+                self._home.leave()
             yield game._replace(transcript=self._log.take()) if self._log else game
 
     def rest(self) -> None:
@@ -65,6 +76,7 @@ class MatchPlayer:
 
     def release(self, politely: bool = True) -> None:
         """End every engine. The player can still be used."""
+        self._home.leave()
         self._pool.close(politely)
         self.match = None
         if self._log:

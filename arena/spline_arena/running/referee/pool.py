@@ -1,6 +1,6 @@
 """Keeps engines alive between matches, since starting one can cost as much as many games."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from time import sleep
 from typing import NamedTuple
 
@@ -26,9 +26,10 @@ class Seat(NamedTuple):
 class EnginePool:
     """Engines that are not playing are on the bench, where they are paused."""
 
-    def __init__(self, tournament: Tournament, log: GameLog | None) -> None:
+    def __init__(self, tournament: Tournament, log: GameLog | None, before_a_start: Callable[[], None]) -> None:
         self._tournament = tournament
         self._log = log
+        self._before_a_start = before_a_start
         self._departures = Departures()
         self._playing: dict[Seat, EngineClient] = {}
         self._bench: dict[Seat, EngineClient] = {}
@@ -65,6 +66,7 @@ class EnginePool:
     def _start(self, spec: EngineSpec, tries: int = STARTS_TO_TRY) -> EngineClient:
         if self._tournament.sandbox and not spec.sandbox:
             raise EngineRefused(f"engine {spec.name} is not set up for the sandbox, which this run requires")
+        self._before_a_start()
         transcript = LoggedTranscript(self._log, spec.name) if self._log else None
         try:
             return EngineClient(spec, self._tournament.rules, self._tournament.timeouts, transcript)
