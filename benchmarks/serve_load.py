@@ -29,8 +29,8 @@ from spline_arena.store import RunReader, RunWriter
 ENTRIES = 20
 GAMES = 100_000
 READERS = 50
-TURNS = 3
-TURN_SECONDS = 12
+TURNS = 8
+TURN_SECONDS = 9
 TABLE_EVERY_SECONDS = 2
 RUN = "/runs/league"
 
@@ -163,7 +163,7 @@ def main() -> None:
             audience = Audience(port, folder)
             asyncio.run(audience.stay(TURN_SECONDS / 2))
             audience.waits, audience.lags = [], []
-            alone, watched, cpu = 0, 0, -sum(server.cpu_times()[:2])
+            alone, watched, cpu, readers_cpu = 0, 0, -sum(server.cpu_times()[:2]), -time.process_time()
             for _ in range(TURNS):
                 before = stored_games(folder)
                 time.sleep(TURN_SECONDS)
@@ -171,13 +171,14 @@ def main() -> None:
                 asyncio.run(audience.stay(TURN_SECONDS))
                 alone, watched = alone + between - before, watched + stored_games(folder) - between
             cpu += sum(server.cpu_times()[:2])
+            readers_cpu += time.process_time()
     seconds, cuts = TURNS * TURN_SECONDS, quantiles(audience.waits, n=20)
     print(f"{READERS} readers, {ENTRIES} entries, {GAMES:,} games")
     print(f"The table: median {1000 * cuts[9]:.0f} ms, 95th percentile {1000 * cuts[18]:.0f} ms (target: under 200)")
     print(f"A stored game reaches the page within {max(audience.lags):.1f} s (target: 2)")
     print(f"Games a second: {alone / seconds:.1f} alone, {watched / seconds:.1f} watched")
     print(f"The league is {1 - watched / alone:.1%} slower (target: under 10%)")
-    print(f"The server used {cpu / seconds:.1%} of one core while it was watched")
+    print(f"The server used {cpu / seconds:.1%} of one core while watched, and the readers {readers_cpu / seconds:.1%}")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from spline_arena.model.entrant import Program
 from spline_arena.model.tournament import EngineSpec, Limit
 from spline_arena.ratings import Results, pool, rate, rate_with_history
+from spline_arena.ratings.table import RunningRatings
 from spline_arena.ratings.tally import tally
 from spline_arena.store import RunReader, RunWriter
 from spline_arena.store.tallies import keep_totals
@@ -223,6 +224,14 @@ def test_history_follows_the_games(tmp_path):
         assert ratings == so_far
     _, history = rate_with_history(RunReader.open(simulate_run(tmp_path / "all", skills, games=4)), period=4)
     assert [(games, len(ratings)) for games, ratings in history] == [(6, 3), (12, 3)]
+
+
+def test_a_fit_that_starts_from_the_last_one_ends_where_a_fresh_one_does(tmp_path):
+    running = RunningRatings()
+    for skills in ({"a": 30, "b": 20}, {"a": 20, "b": 30, "newcomer": 25}):
+        run = RunReader.open(simulate_run(tmp_path / str(len(skills)), skills, games=100))
+        fresh = {row.name: pytest.approx((row.mu, row.sigma), abs=0.03) for row in rate([run]).standings}
+        assert {row.name: (row.mu, row.sigma) for row in running.renew(run).standings} == fresh
 
 
 @pytest.mark.parametrize("other", [{"size": 5}, {"game": "spline-plus"}])

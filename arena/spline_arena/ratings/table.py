@@ -58,6 +58,19 @@ def rate(
     return converged_table(runs, counts, lineup, fit, anchor, conservative)
 
 
+class RunningRatings:
+    """Rates a growing run again and again, each time from the last fit. The last digit may differ from `rate`'s."""
+
+    def __init__(self) -> None:
+        self._fit: Fit | None = None
+
+    @_without_garbage_collection()
+    def renew(self, run: RunReader) -> Ratings:
+        counts, lineup = tally([run], LAST_ID), Lineup.of(run.entrants())
+        self._fit = Fit(lineup.names, counts.evidence, lineup.founders, earlier=self._fit)
+        return converged_table([run], counts, lineup, self._fit)
+
+
 def rate_with_history(
     run: RunReader, points: int = 30, period: int | None = None
 ) -> tuple[Ratings, list[tuple[int, dict[str, Rating]]]]:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, fields
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,6 +13,8 @@ from ..model.records import Fault, GameRecord, Match, SearchFigures
 
 UNREADABLE = (ValueError, TypeError, LookupError, AttributeError)
 ENTRANT_COLUMNS = tuple(field.name for field in fields(Entrant))
+# A server reads the same entrants again for every request.
+MOST_ENTRANTS_REMEMBERED = 1024
 
 Row = tuple[Any, ...]
 Record = TypeVar("Record")
@@ -84,6 +87,7 @@ def entrant_row(entrant: Entrant) -> Row:
     return tuple(json.dumps(value) if isinstance(value, dict) else value for value in asdict(entrant).values())
 
 
+@lru_cache(MOST_ENTRANTS_REMEMBERED)
 def read_entrant(row: Row) -> Entrant:
     values = dict(zip(ENTRANT_COLUMNS, row, strict=True))
     return checked(Entrant, values | {key: json.loads(values[key] or "null") for key in ("spec", "program")})

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from ..presentation.efforts import EngineEffort, measure_efforts
 from ..presentation.overview import overview_of
 from ..ratings import Rating, Ratings, rate
+from ..ratings.table import RunningRatings
 from ..report.content import Studies, page_context, rate_by_stages
 from ..report.forfeits import Forfeits, find_forfeits
 from ..report.mistakes import summarise_grades
@@ -67,6 +68,7 @@ class ServedRun:
         return await self.snapshots.latest()
 
     def _start_afresh(self) -> None:
+        self._running_ratings = RunningRatings()
         self._forfeits = Forfeits({}, [])
         self._featured: int | None = None
         self._latest: list[int] = []
@@ -92,9 +94,11 @@ class ServedRun:
             if run.started != self._started:
                 self._started = run.started
                 self._start_afresh()
-            ratings = rate([run])
+            # Once the games have stopped, nothing is carried over, so that the JSON is the command line's.
+            is_growing = not (run.finished or stamp_of_run(self.folder).quiet)
+            ratings = self._running_ratings.renew(run) if is_growing else rate([run])
             found = {key: result for key, (started, result) in studied.items() if started == run.started}
-            overview = overview_of([run], ratings, self._recent_efforts(run))
+            overview = overview_of([run], ratings, self._recent_efforts(run) if is_growing else None)
             context = page_context(run, overview, self._complete(run, ratings, found), public=self.public)
             context |= {"path": path_of(self.name), "selection": "Every game of the run."}
             ranking = [standing.name for standing in ratings.standings]
@@ -110,9 +114,8 @@ class ServedRun:
             return Snapshot(context, data, ratings_document(run, overview, public=self.public))
 
     def _recent_efforts(self, run: RunReader) -> dict[str, EngineEffort] | None:
-        """None once the games have stopped: they are then measured anew, so that the JSON is the command line's."""
         started, efforts = self._efforts.value or (None, None)
-        return efforts if started == run.started and not (run.finished or stamp_of_run(self.folder).quiet) else None
+        return efforts if started == run.started else None
 
     def _complete(self, run: RunReader, ratings: Ratings, found: dict[str, Any]) -> Studies:
         """The history is drawn on to the present ratings, and a new forfeit is looked up at once."""
