@@ -78,11 +78,11 @@ def _estimated(move: str, reply: Score | None) -> Appraisal:
 
 def _summary(side: str, appraisals: list[Appraisal], unproven: int) -> str:
     winning = sum(appraisal.tone == "win" for appraisal in appraisals)
-    ways = f"{winning} of {plural(len(appraisals), 'move')}"
+    ways = f"{winning} of {plural(len(appraisals), 'move')} {'keeps' if winning == 1 else 'keep'} the win"
     if winning and unproven:
-        return f"{side} wins with best play, by at least {ways}. A figure is an engine's estimate, with no proof."
+        return f"{side} wins with best play: at least {ways}. A figure is an engine's estimate, with no proof."
     if winning:
-        return f"{side} wins with best play, by {ways}."
+        return f"{side} wins with best play: {ways}."
     if unproven:
         return f"Not solved. The figures are an engine's estimates for {side}, and higher is better."
     return f"{side} {VERBS[appraisals[0].tone]} against best play."
