@@ -29,8 +29,9 @@ from spline_arena.store import RunReader, RunWriter
 ENTRIES = 20
 GAMES = 100_000
 READERS = 50
-TURNS = 8
-TURN_SECONDS = 9
+TURNS = 16
+TURN_SECONDS = 6
+WARM_UP_SECONDS = 15
 TABLE_EVERY_SECONDS = 2
 RUN = "/runs/league"
 
@@ -161,15 +162,18 @@ def main() -> None:
         with running("serve", folder, "--port", 0) as server, running("league", "play", folder, "--time", "10m"):
             port = urlsplit(server.stdout.readline().decode()).port or sys.exit("arena serve did not start")
             audience = Audience(port, folder)
-            asyncio.run(audience.stay(TURN_SECONDS / 2))
+            asyncio.run(audience.stay(WARM_UP_SECONDS))
             audience.waits, audience.lags = [], []
             alone, watched, cpu, readers_cpu = 0, 0, -sum(server.cpu_times()[:2]), -time.process_time()
-            for _ in range(TURNS):
+            # Neither kind of turn always comes first, so that a drift in the machine's speed favours neither.
+            for is_watched in (False, True, True, False) * (TURNS // 2):
                 before = stored_games(folder)
-                time.sleep(TURN_SECONDS)
-                between = stored_games(folder)
-                asyncio.run(audience.stay(TURN_SECONDS))
-                alone, watched = alone + between - before, watched + stored_games(folder) - between
+                if is_watched:
+                    asyncio.run(audience.stay(TURN_SECONDS))
+                    watched += stored_games(folder) - before
+                else:
+                    time.sleep(TURN_SECONDS)
+                    alone += stored_games(folder) - before
             cpu += sum(server.cpu_times()[:2])
             readers_cpu += time.process_time()
     seconds, cuts = TURNS * TURN_SECONDS, quantiles(audience.waits, n=20)

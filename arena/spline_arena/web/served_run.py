@@ -25,9 +25,9 @@ from .feed import Feed
 from .snapshot import Snapshot
 
 TABLE_SECONDS = 1.5
-# A study may take a 250th of one core, and a small run's table a twentieth.
+# A study may take a 250th of one core, and a small run's table a 35th.
 STUDY_REST = 250
-TABLE_REST = 20
+TABLE_REST = 35
 QUICK_STUDY_SECONDS = 0.1
 FIRST_STUDIES_SECONDS = 1.5
 NEWEST_GAMES = 8
