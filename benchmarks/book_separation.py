@@ -19,6 +19,7 @@ from harness import BASELINE, arena, played
 Entrant = dict[str, Any]
 
 BOOKS = Path(__file__).resolve().parents[1] / "configs" / "books"
+OPENINGS = ["hard", "random", "none"]
 
 
 def mcts(playouts: int) -> Entrant:
@@ -80,7 +81,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.boards) - set(PAIRS):
         parser.error(f"there is no board {min(unknown)}")
-    kinds = arguments.openings or ["hard", "random", "none"]
+    kinds = arguments.openings or OPENINGS
     print(f"| {' | '.join(['Board', 'Stronger', 'Weaker', *kinds])} |\n{'|---' * (3 + len(kinds))}|")
     for board in arguments.boards or PAIRS:
         has_book = (BOOKS / f"{board}.txt").exists()
