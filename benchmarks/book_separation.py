@@ -16,21 +16,21 @@ from typing import Any
 import yaml
 from harness import BASELINE, arena, played
 
-Entrant = dict[str, Any]
+Contender = dict[str, Any]
 
 BOOKS = Path(__file__).resolve().parents[1] / "configs" / "books"
 OPENINGS = ["hard", "random", "none"]
 
 
-def mcts(playouts: int) -> Entrant:
+def mcts(playouts: int) -> Contender:
     return {"name": f"mcts {playouts:,}", "builtin": "mcts", "limit": {"nodes": playouts}}
 
 
-def alphabeta(depth: int) -> Entrant:
+def alphabeta(depth: int) -> Contender:
     return {"name": f"alphabeta d{depth}", "builtin": "alphabeta", "limit": {"depth": depth}}
 
 
-def with_solver(nodes: int) -> Entrant:
+def with_solver(nodes: int) -> Contender:
     """Under a node limit, `alphabeta` turns to its solver as soon as a proof is within reach."""
     return {"name": f"alphabeta {nodes:,}", "builtin": "alphabeta", "limit": {"nodes": nodes}}
 
@@ -54,7 +54,9 @@ PAIRS = {
 }
 
 
-def play(board: str, engines: tuple[Entrant, Entrant], openings: str, games: int, seed: int) -> list[dict[str, Any]]:
+def play(
+    board: str, engines: tuple[Contender, Contender], openings: str, games: int, seed: int
+) -> list[dict[str, Any]]:
     game, size = board.rsplit("-", 1)
     settings = {"game": game, "size": int(size), "games": games, "openings": yaml.safe_load(openings), "seed": seed}
     with played(engines=engines, **settings) as run:

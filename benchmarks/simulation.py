@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple, NoReturn
 
 from spline_arena.formats import Format
-from spline_arena.model.entrant import Entrant
+from spline_arena.model.engine_record import EngineRecord
 from spline_arena.model.events import ignore
 from spline_arena.model.records import GameRecord, GameTask, Match
 from spline_arena.model.tournament import EngineSpec, Tournament
@@ -73,7 +73,7 @@ class SimulatedLeague(Executor):
 
     def add(self, name: str, skill: float, family: str | None = None) -> None:
         self.skills[name] = skill
-        self.run.add_entrant(Entrant(name, EngineSpec(name, ("none",)), arrived=self.run.started, family=family))
+        self.run.add_engine(EngineRecord(name, EngineSpec(name, ("none",)), arrived=self.run.started, family=family))
 
     def follow(self, schedule: Format) -> None:
         Runner(self.run, schedule, self, ignore).play_to_the_end()

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .api.engines import Connection, connect
     from .api.records import EngineRating, PlayedGame, RatingTable
     from .api.runs import Run, open_run, play, resume
-    from .engines.thought import Thought
+    from .client.thought import Thought
     from .support.errors import ArenaError
 
 __all__ = [
@@ -31,7 +31,7 @@ _HOMES = {
     ".api.engines": ("Connection", "connect"),
     ".api.records": ("EngineRating", "PlayedGame", "RatingTable"),
     ".api.runs": ("Run", "open_run", "play", "resume"),
-    ".engines.thought": ("Thought",),
+    ".client.thought": ("Thought",),
     ".support.errors": ("ArenaError",),
 }
 

@@ -4,7 +4,7 @@ import shlex
 import pytest
 import yaml
 
-from spline_arena.engines.client import EngineClient
+from spline_arena.client.client import EngineClient
 from spline_arena.model.tournament import EngineSpec
 from spline_arena.starters.languages import LANGUAGES
 from spline_protocol import Limits

@@ -4,7 +4,7 @@ from contextlib import suppress
 import pytest
 
 from spline_arena.formats.league import League
-from spline_arena.model.entrant import Entrant
+from spline_arena.model.engine_record import EngineRecord
 from spline_arena.model.events import ignore
 from spline_arena.model.tournament import EngineSpec
 from spline_arena.ratings import rate
@@ -21,7 +21,7 @@ def new_league(folder, founders, book=BOOK):
 
 
 def add(run, name):
-    run.add_entrant(Entrant(name, EngineSpec(name, ("none",)), arrived=run.started, family=name.partition("-")[0]))
+    run.add_engine(EngineRecord(name, EngineSpec(name, ("none",)), arrived=run.started, family=name.partition("-")[0]))
 
 
 def play(run, judge=None, stop_after=None, **bounds):

@@ -15,7 +15,7 @@ from spline_arena.support.errors import ArenaError, BadInput
 from support.browser import browser_tab, troubles_of
 from support.cli import ARENA
 from support.data import ROOT
-from support.leagues import add, entrants, new_league, statuses, submission
+from support.leagues import add, new_league, records, statuses, submission
 from support.processes import BOT, stored_games
 
 pytestmark = pytest.mark.skipif(not shutil.which("bwrap"), reason="bwrap is not on PATH")
@@ -119,9 +119,9 @@ def test_a_final_may_change_its_format_and_length_but_not_its_terms(contest):
 
 def test_a_build_cannot_link_the_arena_to_another_s_file(tmp_path):
     league = new_league(tmp_path / "league", sandbox=True)
-    [entrant] = add(league, submission(tmp_path / "sly", files={"a": ""}, build=["sh", "-c", f"ln -sf {BOT} a"]))
+    [record] = add(league, submission(tmp_path / "sly", files={"a": ""}, build=["sh", "-c", f"ln -sf {BOT} a"]))
     assert (league / "entries/sly-v1/a").is_symlink()
-    assert sorted(entrant.program.fingerprint) == ["arena.yaml", "bot.py"]
+    assert sorted(record.program.fingerprint) == ["arena.yaml", "bot.py"]
 
 
 def test_a_lone_script_cannot_bring_a_neighbour_s_source_or_repository(tmp_path):
@@ -135,8 +135,8 @@ def test_a_lone_script_cannot_bring_a_neighbour_s_source_or_repository(tmp_path)
 
 
 def test_without_a_sandbox_nobody_is_run_or_blamed(contest, tmp_path, monkeypatch):
-    before = entrants(contest / "contest")
+    before = records(contest / "contest")
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(ArenaError, match="bubblewrap"):
         add(contest / "contest", submission(tmp_path / "eve"))
-    assert entrants(contest / "contest") == before
+    assert records(contest / "contest") == before

@@ -14,7 +14,7 @@ from spline_arena.model.events import ignore
 from spline_arena.model.tournament import Limit
 from spline_arena.support.errors import BadInput
 from support.cli import ARENA
-from support.leagues import add, entrants, frozen_files, new_league, statuses, submission
+from support.leagues import add, frozen_files, new_league, records, statuses, submission
 from support.processes import BOT, Family, bot, stored_games, wait_until
 from support.repositories import commit, git
 
@@ -46,11 +46,11 @@ def test_versions_are_told_apart_by_content_less_what_git_ignores(league, tmp_pa
     first = commit(folder)
     add(league, folder, note="first")
     submission(folder, files={"x.o": "", "lib/y.o": "", "build/z": "", "__pycache__/c": "", "old/run.sqlite": ""})
-    assert [entrant.name for entrant in add(league, folder, f"{folder}@HEAD")] == ["bot-v1", "bot-v1"]
+    assert [record.name for record in add(league, folder, f"{folder}@HEAD")] == ["bot-v1", "bot-v1"]
     (folder / "lib/a.txt").write_text("2")
     add(league, folder)
 
-    assert [(e.name, e.note, e.revision) for e in entrants(league).values()] == [
+    assert [(e.name, e.note, e.revision) for e in records(league).values()] == [
         ("bot-v1", "first", first),
         ("bot-v2", None, f"{first}-dirty"),
     ]
@@ -80,7 +80,7 @@ def test_commands_and_the_config_s_engines_are_frozen_too(tmp_path):
     add(league, f"{sys.executable} -IS {home / 'bot.py'}", "greedy")
     shutil.rmtree(tmp_path / "source")
 
-    found = entrants(league)
+    found = records(league)
     assert statuses(league) == dict.fromkeys(["old", "lone", "bot-v1", "greedy-v1"], "active")
     assert found["bot-v1"].spec.command == (sys.executable, "-IS", "./bot.py")
     assert "data.txt" in frozen_files(league, "old") and "data.txt" in frozen_files(league, "bot-v1")
@@ -91,8 +91,8 @@ def test_commands_and_the_config_s_engines_are_frozen_too(tmp_path):
 def test_an_entry_s_config_cannot_change_the_league_s_terms(tmp_path):
     league = new_league(tmp_path / "league", memory="300MB", pause=True)
     settings = {"game": "pylos", "limit": {"movetime": "9s"}, "timeouts": {"move": "1h"}, "pause": False}
-    [entrant] = add(league, submission(tmp_path / "sly", settings=settings, limit={"depth": 99}, memory="8GB"))
-    assert (entrant.spec.limit, entrant.spec.memory_bytes, entrant.spec.pause) == (Limit(nodes=1), 300 << 20, True)
+    [record] = add(league, submission(tmp_path / "sly", settings=settings, limit={"depth": 99}, memory="8GB"))
+    assert (record.spec.limit, record.spec.memory_bytes, record.spec.pause) == (Limit(nodes=1), 300 << 20, True)
 
 
 def with_link(folder, target):
@@ -141,7 +141,7 @@ BAD = {
 def test_a_bad_entry_is_listed_with_its_reason_and_stops_nobody(league, tmp_path, reason):
     bad, good = add(league, BAD[reason](tmp_path / "bad"), submission(tmp_path / "good"))
     assert (bad.status, good.status) == ("disqualified", "active")
-    assert reason in entrants(league)["bad-v1"].reason
+    assert reason in records(league)["bad-v1"].reason
     assert sorted(os.listdir(league / "entries")) == [".lock", "good-v1"]
     assert not list(tmp_path.rglob("escaped"))
 
@@ -183,7 +183,7 @@ def test_newest_only_keeps_the_last_good_version(tmp_path):
         "a-v3": "disqualified",
         "a-v4": "retired",
     }
-    assert [entrant.name for entrant in retire(league, "a", undo=True)] == ["a-v4"]
+    assert [record.name for record in retire(league, "a", undo=True)] == ["a-v4"]
     with pytest.raises(BadInput, match="did you mean 'a-v4'"):
         retire(league, "a-v44")
 
@@ -203,7 +203,7 @@ def test_git_runs_no_program_that_a_repository_names(league, tmp_path):
     for key in ("core.fsmonitor", "filter.x.clean", "filter.x.smudge", "core.pager"):
         git(folder, "config", key, f"touch {ran}; cat")
     (folder / "bot.py").write_text(BOT.read_text().replace("small", "SMALL"))
-    assert [entrant.status for entrant in add(league, folder, f"{folder}@HEAD")] == ["active", "active"]
+    assert [record.status for record in add(league, folder, f"{folder}@HEAD")] == ["active", "active"]
     assert not ran.exists()
     subprocess.run(["git", "status"], cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     assert ran.exists()

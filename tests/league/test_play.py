@@ -15,7 +15,7 @@ from spline_arena.model.events import ignore
 from spline_arena.support.errors import BadInput
 from support.browser import browser_tab, troubles_of
 from support.cli import arena, write_config
-from support.leagues import add, entrants, new_league, statuses, submission
+from support.leagues import add, new_league, records, statuses, submission
 from support.processes import Family, stored_count, stored_games, wait_until
 
 # It plays its trial, and then fails in every game.
@@ -103,7 +103,7 @@ def test_those_that_fail_in_play_are_set_aside_and_the_rest_play_on(tmp_path):
     (league / "entries/edited-v1/bot.py").write_text("")
     play(league, games=60)
 
-    reasons = {name: entrant.reason for name, entrant in entrants(league).items() if entrant.status != "active"}
+    reasons = {name: record.reason for name, record in records(league).items() if record.status != "active"}
     assert reasons.keys() == {"broken-v2", "gone-v1", "edited-v1"}
     assert "forfeited 5 games in a row" in reasons["broken-v2"]
     assert "no longer starts" in reasons["gone-v1"] and "does not suit me" in reasons["gone-v1"]

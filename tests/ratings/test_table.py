@@ -6,7 +6,7 @@ import trueskill
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spline_arena.model.entrant import Program
+from spline_arena.model.engine_record import Program
 from spline_arena.model.tournament import EngineSpec, Limit
 from spline_arena.ratings import Results, pool, rate, rate_with_history
 from spline_arena.ratings.table import RunningRatings

@@ -6,9 +6,9 @@ from functools import cache
 
 import pytest
 
-from spline_arena.engines.launch import resolve
-from spline_arena.engines.process import EngineProcess, EngineSilent
 from spline_arena.model.tournament import EngineSpec
+from spline_arena.process.engine_process import EngineProcess, EngineSilent
+from spline_arena.process.launch import resolve
 from support.cli import arena, play, write_config
 from support.processes import BOT, Family, bot, stored_games, wrapped_stubborn_bot
 

@@ -10,10 +10,10 @@ import psutil
 import pytest
 
 import spline_arena
-from spline_arena.engines.cores import claim_cores, home_core, physical_first
 from spline_arena.model.records import Batch, GameTask, Match
 from spline_arena.model.tournament import EngineSpec, Limit, Tournament
-from spline_arena.running.referee import judge, match_player, plies, pool
+from spline_arena.process.cores import claim_cores, home_core, physical_first
+from spline_arena.running.referee import match_player, plies, pool, referee
 from spline_arena.running.referee.match_player import MatchPlayer
 from support.cli import arena, write_config
 from support.engines import PATIENT, scripted
@@ -79,8 +79,8 @@ def test_engines_wait_paused_and_the_least_recently_used_goes_first(tmp_path, mo
 @pytest.fixture(params=["interpreted", "compiled"])
 def either_loop(request, monkeypatch):
     if request.param == "interpreted":
-        monkeypatch.setattr(judge, "fastest_loop", lambda: plies)
-    elif judge.fastest_loop() is plies:
+        monkeypatch.setattr(referee, "fastest_loop", lambda: plies)
+    elif referee.fastest_loop() is plies:
         pytest.skip("the loop has not been compiled since it was last edited")
 
 
@@ -143,7 +143,7 @@ sys.path.insert(0, {os.path.dirname(os.path.dirname(__file__))!r})
 from support.engines import *
 from spline_arena.model.tournament import Limit, Tournament
 from spline_arena.model.records import GameTask
-from spline_arena.running.referee.judge import Referee
+from spline_arena.running.referee.referee import Referee
 white = started(scripted(*{[first, *moves]!r}, limit=Limit(clock_ms=1500)))
 black = started(scripted(*{[f"go={move}" for move in BLACK]!r}, limit=Limit(nodes=1)))
 white.timeouts = Timeouts(startup_ms=1500)

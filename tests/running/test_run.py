@@ -152,7 +152,7 @@ def test_the_progress_bar_on_a_terminal(tmp_path, setting, animated):
 def test_a_local_run_never_imports_dask(tmp_path):
     config = write_config(tmp_path, **QUICK, engines=PAIR)
     imports = arena("run", config, cwd=tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "spline_arena.running.referee.judge" in imports
+    assert "spline_arena.running.referee.referee" in imports
     assert not re.search(r"\| +(dask|distributed)\b", imports)
 
 

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from spline_arena.model.entrant import Entrant
+from spline_arena.model.engine_record import EngineRecord
 from spline_arena.model.records import Match, SearchFigures
 from spline_arena.model.tournament import EngineSpec
 from spline_arena.store import RunEditor, RunReader, RunWriter
@@ -24,21 +24,27 @@ def test_all_that_is_stored_comes_back(tmp_path):
     searches = [SearchFigures(3, None, ("1a1", "1b1")), *[None] * (len(GAME.scores) - 1)]
     games = [GAME._replace(searches=searches, cpu_us=(5, 0)), GAME._replace(id=3)]
     matches = [Match(1, "a", "b", 1, 2, 7, (("Hash", "1"),)), Match(2, "b", "a", 3, 2)]
-    late = Entrant("c-v2", EngineSpec("c-v2", ("./c",)), arrived="2026-01-01T00:00:00+00:00", family="c", version=2)
+    late = EngineRecord(
+        "c-v2", EngineSpec("c-v2", ("./c",)), arrived="2026-01-01T00:00:00+00:00", family="c", version=2
+    )
     with RunWriter.create(tmp_path, tournament_of("ab"), [()]) as writer:
         writer.add_matches(matches)
         writer.add(games)
         with RunEditor.reopen(tmp_path) as editor:
-            editor.add_entrant(late)
-            editor.add_entrant(Entrant("d", None, status="disqualified", reason="it does not build"))
+            editor.add_engine(late)
+            editor.add_engine(EngineRecord("d", None, status="disqualified", reason="it does not build"))
             editor.set_status("a", "retired")
             editor.add_remark("Mind the gap.")
         writer.add([GAME._replace(id=4)])
     with RunReader.open(tmp_path) as run:
         assert list(run.games())[:2] == games
         assert (list(run.matches()), run.unfinished_matches(), run.last_planned_id()) == (matches, matches[:1], 4)
-        assert [entrant.status for entrant in run.entrants()] == ["retired", "active", "active", "disqualified"]
-        assert (run.entrants()[2], run.tournament.names, run.remarks()) == (late, ["a", "b", "c-v2"], ["Mind the gap."])
+        assert [record.status for record in run.engine_records()] == ["retired", "active", "active", "disqualified"]
+        assert (run.engine_records()[2], run.tournament.names, run.remarks()) == (
+            late,
+            ["a", "b", "c-v2"],
+            ["Mind the gap."],
+        )
     assert sorted(path.name for path in tmp_path.iterdir()) == [".lock", "run.sqlite"]
 
 

@@ -1,6 +1,6 @@
 """Engines that follow a script, and a client for each."""
 
-from spline_arena.engines.client import EngineClient
+from spline_arena.client.client import EngineClient
 from spline_arena.model.tournament import EngineSpec, Timeouts
 from spline_rules import get_game
 

@@ -35,13 +35,13 @@ def add(league, *engines, name=None, note=None, listener=ignore):
     return add_entries(league, [str(engine) for engine in engines], name, note, listener)
 
 
-def entrants(league):
+def records(league):
     with RunReader.open(league) as run:
-        return {entrant.name: entrant for entrant in run.entrants()}
+        return {record.name: record for record in run.engine_records()}
 
 
 def statuses(league):
-    return {name: entrant.status for name, entrant in entrants(league).items()}
+    return {name: record.status for name, record in records(league).items()}
 
 
 def frozen_files(league, name):

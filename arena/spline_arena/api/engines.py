@@ -6,10 +6,10 @@ from typing import Self
 
 from spline_protocol import Limits
 
+from ..client.client import EngineClient
+from ..client.searcher import seconds_to_wait
+from ..client.thought import Thought
 from ..config.document import as_typed
-from ..engines.client import EngineClient
-from ..engines.thinker import seconds_to_wait
-from ..engines.thought import Thought
 from ..support.errors import BadInput
 from .errors import as_arena_errors
 from .readiness import make_ready

@@ -8,9 +8,9 @@ from spline_rules import Game, get_game
 
 from ..config.lineup import distinct_names
 from ..config.notation import read_engine
-from ..engines.build import build
 from ..model.events import Building, Listener, ignore
 from ..model.tournament import EngineSpec, Timeouts, Tournament
+from ..programs.build import build
 
 
 class ReadyEngines(NamedTuple):

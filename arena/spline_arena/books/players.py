@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from spline_rules import Game, Side
 
-from ..engines.bundled import start_bundled
-from ..engines.thinker import Thinker
+from ..client.bundled import start_bundled
+from ..client.searcher import Searcher
 from ..model.events import Listener
 from ..model.tournament import Limit
 from ..model.variation import Variation
@@ -39,7 +39,7 @@ class Players(ExitStack):
         super().__init__()
         self.game = game
         self._listener = listener
-        self._searchers: dict[tuple[str, int], Thinker] = {}
+        self._searchers: dict[tuple[str, int], Searcher] = {}
 
     @cached_property
     def solver(self) -> SolverClient:
@@ -59,10 +59,10 @@ class Players(ExitStack):
             variations.append(variations[-1].then(move))
         return PlayedOut(variations, position.outcome.winner)
 
-    def _fresh(self, player: BookPlayer, random: Random, seat: int = 0) -> Thinker:
+    def _fresh(self, player: BookPlayer, random: Random, seat: int = 0) -> Searcher:
         """Opponents get a seat each, so that neither reads the other's table."""
         if (player.engine, seat) not in self._searchers:
-            started = Thinker(start_bundled(player.engine, self.game, SEARCHER_HASH_MB.get(player.engine)))
+            started = Searcher(start_bundled(player.engine, self.game, SEARCHER_HASH_MB.get(player.engine)))
             self._searchers[player.engine, seat] = self.enter_context(started)
         searcher = self._searchers[player.engine, seat]
         searcher.client.new_game(random.getrandbits(31))

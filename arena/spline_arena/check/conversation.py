@@ -20,11 +20,11 @@ from spline_protocol.messages import (
 from spline_protocol.replies import parse_reply
 from spline_rules import Game, Position, RulesError
 
-from ..engines.client import EngineClient
-from ..engines.process import EXIT_GRACE_SECONDS, KILLED, EngineGone, EngineProcess, EngineSilent
-from ..engines.system import describe_exit
+from ..client.client import EngineClient
 from ..model.tournament import EngineSpec, Timeouts
 from ..model.variation import Variation
+from ..process.engine_process import EXIT_GRACE_SECONDS, KILLED, EngineGone, EngineProcess, EngineSilent
+from ..process.group import describe_exit
 from ..support.text import duration, shorten
 
 QUICK = Limits(movetime=10)

@@ -21,8 +21,8 @@ from spline_protocol.messages import (
 from spline_protocol.session import answer_query
 from spline_rules import Game, perft
 
-from ..engines.process import EngineGone
 from ..model.variation import Variation
+from ..process.engine_process import EngineGone
 from ..support.text import duration, plural, shorten
 from .comparison import compare
 from .conversation import PROMPT_SECONDS, Absent, Conversation, Crashed, Failed, Subject, Unanswered, is_move

@@ -9,12 +9,12 @@ from time import monotonic
 from spline_protocol.commands import format_command
 from spline_protocol.messages import IS_READY, QUIT, READY_OK, UGI, UGI_OK, Go, Limits, Reply, SetOption
 
-from ..engines.client import EngineClient
-from ..engines.handshake import UCI_HINT, answers_uci
-from ..engines.launch import EngineRefused, explain_start_failure, resolve
-from ..engines.process import EngineGone, EngineProcess
+from ..client.client import EngineClient
+from ..client.handshake import UCI_HINT, answers_uci
 from ..model.tournament import Timeouts
 from ..model.variation import Variation
+from ..process.engine_process import EngineGone, EngineProcess
+from ..process.launch import EngineRefused, explain_start_failure, resolve
 from ..support.text import duration, plural, shorten
 from .conversation import (
     PROMPT_SECONDS,

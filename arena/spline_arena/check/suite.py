@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from ..engines.launch import EngineRefused
+from ..process.launch import EngineRefused
 from . import optional, required
 from .conversation import Absent, Failed, Subject
 

@@ -48,8 +48,8 @@ def command(
     """
     from ..api.readiness import make_ready
     from ..books.syntax import split_moves
-    from ..engines.client import EngineClient
-    from ..engines.thinker import Thinker
+    from ..client.client import EngineClient
+    from ..client.searcher import Searcher
     from ..model.variation import read_variation
     from ..presentation.analysis import as_json
     from ..solving.analysis import analyse, estimate
@@ -65,8 +65,8 @@ def command(
     with Watcher() as watcher:
         opinion = None
         if engine is not None and not line.position.outcome:
-            with Thinker(EngineClient(ready.spec, game, ready.timeouts), watcher) as thinker:
-                opinion = estimate(thinker, line, ready.spec.limit)
+            with Searcher(EngineClient(ready.spec, game, ready.timeouts), watcher) as searcher:
+                opinion = estimate(searcher, line, ready.spec.limit)
         analysis = analyse(line, time_ms, value_only=value_only, hash_mb=hash_mb, opinion=opinion, listener=watcher)
     if output_format == "json":
         click.echo(json.dumps(as_json(analysis)))

@@ -73,8 +73,8 @@ def add(folder: Path, engines: tuple[str, ...], name: str | None, note: str | No
     from ..terminal.league import AdmissionWatcher
 
     with AdmissionWatcher() as watcher:
-        entrants = add_entries(folder, engines, name, note, watcher)
-    if all(entrant.status == "disqualified" for entrant in entrants):
+        records = add_entries(folder, engines, name, note, watcher)
+    if all(record.status == "disqualified" for record in records):
         raise SystemExit(1)
 
 
@@ -113,7 +113,7 @@ def retire(folder: Path, name: str, undo: bool) -> None:
     from ..league import membership
     from ..support.text import printable
 
-    changed = ", ".join(entrant.name for entrant in membership.retire(folder, name, undo))
+    changed = ", ".join(record.name for record in membership.retire(folder, name, undo))
     if changed:
         click.echo(printable(f"{changed} is active again" if undo else f"Retired {changed}"))
     else:
@@ -201,7 +201,7 @@ def _print_list(folder: Path, output_format: str) -> None:
 
     require_a_league(folder)
     with RunReader.open(folder) as run:
-        league, entries = run.tournament, entries_of(run.entrants(), rate([run]))
+        league, entries = run.tournament, entries_of(run.engine_records(), rate([run]))
     if output_format == "json":
         click.echo(json.dumps({"entries": [*map(entry_as_json, entries)]}, indent=2))
     else:

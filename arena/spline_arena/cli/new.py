@@ -20,8 +20,8 @@ def command(language_name: str, folder: Path) -> None:
     Example:
       arena new c bot && arena run bot/arena.yaml
     """
-    from ..engines.revisions import is_in_a_repository
     from ..model.tournament import BUILTIN_ENGINES
+    from ..programs.revisions import is_in_a_repository
     from ..starters.project import IGNORE_FILE, ignored_patterns, write_starter
     from ..support.text import printable
     from ..terminal.console import warn

@@ -31,11 +31,10 @@ def command(side: str, game_name: str | None, size: int | None, movetime_ms: int
     from spline_rules import Side
 
     from ..api.readiness import make_ready
-    from ..engines.bundled import start_strongest
-    from ..engines.client import EngineClient
-    from ..engines.thinker import Thinker
-    from ..human.opponent import Opponent
-    from ..human.sitting import Sitting
+    from ..client.bundled import start_strongest
+    from ..client.client import EngineClient
+    from ..client.searcher import Searcher
+    from ..human import HumanGame, Opponent
     from ..model.tournament import Limit
     from ..terminal.play import Prompt
     from ..terminal.watcher import Watcher
@@ -49,9 +48,9 @@ def command(side: str, game_name: str | None, size: int | None, movetime_ms: int
         game = ready.game
 
         def seat(client: EngineClient) -> Opponent:
-            return Opponent(watcher.enter_context(Thinker(client, watcher)), Limit(movetime_ms=movetime_ms))
+            return Opponent(watcher.enter_context(Searcher(client, watcher)), Limit(movetime_ms=movetime_ms))
 
         client = EngineClient(ready.spec, game, ready.timeouts) if words else start_strongest(game)
         adviser = cache(lambda: seat(start_strongest(game)))
-        sitting = Sitting(game, Side(side), seat(client), lambda variation: adviser()(variation))
-        Prompt(sitting, client.spec.name).run()
+        played = HumanGame(game, Side(side), seat(client), lambda variation: adviser()(variation))
+        Prompt(played, client.spec.name).run()

@@ -38,7 +38,7 @@ def command(
       arena serve leagues/class --host 0.0.0.0
     """
     from ..api.readiness import make_ready
-    from ..engines.launch import resolve
+    from ..process.launch import resolve
     from ..support.errors import BadInput
     from ..terminal.console import warn
     from ..terminal.watcher import Watcher

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, permutations
 
-from ..engines.revisions import is_at_commit
 from ..model.tournament import EngineSpec
+from ..programs.revisions import is_at_commit
 from ..support.text import printable, shorten
 from .document import Document
 from .fields import LONGEST_NAME

@@ -11,18 +11,18 @@ from pydantic import ValidationError
 from spline_rules import RulesError, get_game
 
 from ..books.choice import choose_openings, find_source, lasting_source, random_source, read_source
-from ..engines.sandbox import in_the_sandbox
 from ..formats import FORMATS
 from ..formats.tuning import Tuning
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Limit, SprtSettings, Timeouts, Tournament, builtin_command
+from ..programs.sandbox_files import in_the_sandbox
 from ..support.bundled import configs_folder
 from ..support.errors import BadInput
 from ..support.text import printable, suggestion
 from .document import Document
 from .model import BookKeys, Config, EngineSection, LimitSection, RandomOpenings, TimeoutsSection
 from .overrides import Override, apply_overrides
-from .problems import add_entrant_problems, add_validation_problems, list_problems
+from .problems import add_engine_problems, add_validation_problems, list_problems
 
 ConfigSource = Path | Mapping[str, object] | Document
 Keys = TypeVar("Keys", bound=Config)
@@ -85,7 +85,7 @@ def check_config(
         config = model.model_validate(document.data)
     except ValidationError as error:
         add_validation_problems(document, error.errors(), model)
-    add_entrant_problems(document, model)
+    add_engine_problems(document, model)
     openings, book, book_problems = _read_openings(document)
     if config is None or document.problems or book_problems:
         problems = list_problems(document) + book_problems

@@ -119,7 +119,7 @@ class EngineIdentity(Section):
 
 
 class EngineSection(EngineIdentity):
-    """One entrant: a bundled engine or a command."""
+    """One engine: a bundled engine or a command."""
 
     model_config = ConfigDict(extra="forbid")
 

@@ -9,10 +9,10 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from ..engines.launch import locate, working_folder
-from ..engines.revisions import check_out
 from ..model.file_names import FOLDER_CONFIG
 from ..model.tournament import BUILTIN_ENGINES, EngineSpec, Timeouts, Tournament, builtin_command
+from ..process.launch import locate, working_folder
+from ..programs.revisions import check_out
 from ..support.errors import BadInput
 from ..support.text import printable, suggestion
 from .document import Document

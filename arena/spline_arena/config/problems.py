@@ -38,7 +38,7 @@ def add_validation_problems(document: Document, errors: list[ErrorDetails], mode
         document.problems.append((document.line_of(error["loc"]), _describe(error, document, model)))
 
 
-def add_entrant_problems(document: Document, model: type[Config]) -> None:
+def add_engine_problems(document: Document, model: type[Config]) -> None:
     """Check the engines as a group. This reads the raw entries, so that an error in one does not hide these."""
     engines = document.data.get("engines")
     if not isinstance(engines, list):

@@ -7,9 +7,9 @@ from typing import Any
 
 import yaml
 
-from ..engines.launch import as_passed, locate_listed
 from ..formats import FORMATS
 from ..model.tournament import BUILTIN_ENGINES, EngineSpec, Tournament, builtin_command
+from ..process.launch import as_passed, locate_listed
 
 HEADING = "# This run's settings, for reading or for a new run. `arena resume` does not read this file.\n"
 

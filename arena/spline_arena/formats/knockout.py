@@ -57,12 +57,12 @@ def _tie_breaks(ties: Sequence[Tie], latest: Match) -> list[Match]:
 def bracket(run: RunReader) -> list[list[Tie]]:
     """Every round, the final last. The winners of ties 2k and 2k + 1 of a round meet in tie k of the next."""
     names, stored = run.tournament.names, read_rounds(run)
-    entrants = [names[seed] if seed < len(names) else None for seed in _seed_order(len(names))]
+    remaining = [names[seed] if seed < len(names) else None for seed in _seed_order(len(names))]
     rounds: list[list[Tie]] = []
-    while len(entrants) > 1:
-        number, pairs = len(rounds) + 1, zip(entrants[::2], entrants[1::2], strict=True)
+    while len(remaining) > 1:
+        number, pairs = len(rounds) + 1, zip(remaining[::2], remaining[1::2], strict=True)
         rounds.append([_settle(run, number, first, second, stored[number]) for first, second in pairs])
-        entrants = [tie.winner for tie in rounds[-1]]
+        remaining = [tie.winner for tie in rounds[-1]]
     return rounds
 
 

@@ -125,7 +125,7 @@ class League(Format):
             self._begin()
         elif active == self._active and not self._fit_is_due(self._matchmaker):
             return self._matchmaker
-        counts, lineup = tally([self.run]), Lineup.of(self.run.entrants())
+        counts, lineup = tally([self.run]), Lineup.of(self.run.engine_records())
         self._matchmaker = Matchmaker(lineup, active, counts, self._planned, self._book_size)
         self._active, self._games_since_fit, self._kinds_of_pair = active, 0, len(counts.evidence)
         self._under_way = self._under_way_among_active()  # The others' games are dropped, even if they come back.

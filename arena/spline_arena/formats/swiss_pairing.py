@@ -1,4 +1,4 @@
-"""Chooses one round of a Swiss. The bye is an imaginary last entrant, so a second bye is a rematch like any other."""
+"""Chooses one round of a Swiss. The bye is an imaginary last engine, so a second bye is a rematch like any other."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -21,9 +21,9 @@ class Contender(NamedTuple):
 
 
 def pair_round(table: list[Contender], total_rounds: int, in_blocks: bool = True) -> list[tuple[Contender, Contender]]:
-    """Pair the entrants, who come best first."""
+    """Pair the engines, who come best first."""
     field = len(table) + len(table) % 2
-    cost = partial(_cost, table, Counter(entrant.points for entrant in table))
+    cost = partial(_cost, table, Counter(contender.points for contender in table))
     if 2 * total_rounds <= field:
         # Each has at least half the field still to meet, so a round without a rematch exists (Dirac's theorem).
         blocks = _blocks(table, cost, max(SMALLEST_BLOCK, 2 * total_rounds) if in_blocks else field)

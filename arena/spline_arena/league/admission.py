@@ -8,12 +8,12 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from ..engines.launch import EngineRefused
-from ..engines.preflight import preflight
-from ..model.entrant import Entrant
+from ..client.preflight import preflight
+from ..model.engine_record import EngineRecord
 from ..model.events import Listener
 from ..model.records import Opening
 from ..model.tournament import Tournament
+from ..process.launch import EngineRefused
 from ..store import RunEditor
 from ..support.errors import ArenaError
 from ..support.text import printable
@@ -51,20 +51,20 @@ class Examiner:
             reason = f"{error.filename or 'it'} cannot be copied: {error.strerror}"
         return printable(reason.replace(f"{copy}{os.sep}", ""), keep="\n")
 
-    def examine(self, entrant: Entrant, frozen: Frozen | str) -> Entrant:
+    def examine(self, record: EngineRecord, frozen: Frozen | str) -> EngineRecord:
         if isinstance(frozen, str):
-            return replace(entrant, status="disqualified", reason=frozen)
-        entrant = replace(entrant, digest=frozen.digest, revision=frozen.revision)
-        place = self._shelf.put(Path(frozen.spec.base), entrant.name)
-        spec = replace(frozen.spec, name=entrant.name, base=str(place))
+            return replace(record, status="disqualified", reason=frozen)
+        record = replace(record, digest=frozen.digest, revision=frozen.revision)
+        place = self._shelf.put(Path(frozen.spec.base), record.name)
+        spec = replace(frozen.spec, name=record.name, base=str(place))
         try:
             spec, program = try_out(spec, self._settings, self._opening, self._listener)
         except EntryRefused as error:
             remove_folder(place)
             # Its folder is gone, and with it the use of a command that reproduces the fault there.
             reason = str(error).partition("\nTo reproduce:")[0].replace(f"{place}{os.sep}", "")
-            return replace(entrant, status="disqualified", reason=printable(reason, keep="\n"))
-        return replace(entrant, spec=replace(spec, base=os.path.relpath(place, self._shelf.league)), program=program)
+            return replace(record, status="disqualified", reason=printable(reason, keep="\n"))
+        return replace(record, spec=replace(spec, base=os.path.relpath(place, self._shelf.league)), program=program)
 
 
 class Admissions:
@@ -76,57 +76,57 @@ class Admissions:
         self._listener = listener
         self._examiner = Examiner(shelf, run.tournament, run.openings()[0], listener)
 
-    def offer(self, source: Source, family: str, note: str | None) -> Entrant:
+    def offer(self, source: Source, family: str, note: str | None) -> EngineRecord:
         """The entry that stands for this content: a new one, or the one that has it already."""
-        entrants = self._run.entrants()
-        family = _unless_a_yardsticks(family, source, entrants)
-        versions = [entrant for entrant in entrants if entrant.family == family]
+        records = self._run.engine_records()
+        family = _unless_a_yardsticks(family, source, records)
+        versions = [record for record in records if record.family == family]
         with self._shelf.scratch() as scratch:
             frozen = self._examiner.freeze(source, scratch)
             twin = _twin_of(frozen, versions)
             # One that was turned away is tried again, as what it lacked may have been a compiler.
             if not twin or not twin.spec:
-                name, version = (twin.name, twin.version) if twin else _next_version(family, versions, entrants)
+                name, version = (twin.name, twin.version) if twin else _next_version(family, versions, records)
                 arrived = datetime.now().astimezone().isoformat(timespec="seconds")
-                applicant = Entrant(name, None, arrived=arrived, family=family, version=version, note=note)
-                entrant = self._examiner.examine(applicant, frozen)
-                if not twin or entrant.spec:
-                    return self._store(entrant)
-                self._run.set_status(twin.name, twin.status, entrant.reason)
-                twin = replace(twin, reason=entrant.reason)
+                applicant = EngineRecord(name, None, arrived=arrived, family=family, version=version, note=note)
+                record = self._examiner.examine(applicant, frozen)
+                if not twin or record.spec:
+                    return self._store(record)
+                self._run.set_status(twin.name, twin.status, record.reason)
+                twin = replace(twin, reason=record.reason)
         self._listener(EntryUnchanged(twin))
         return twin
 
     def follow_upgrades(self) -> None:
         """The old program of a bundled engine is gone after an upgrade, so its entry cannot go on playing."""
-        for old in outdated_entries(self._run.entrants()):
+        for old in outdated_entries(self._run.engine_records()):
             assert old.spec and old.family
             new = self.offer(ProgramSource(old.spec, old.family), old.family, "after an upgrade of spline-arena")
             self._run.set_status(old.name, "retired", f"{REPLACED}{new.name}, as spline-arena was upgraded")
 
-    def _store(self, entrant: Entrant) -> Entrant:
+    def _store(self, record: EngineRecord) -> EngineRecord:
         with self._run.transaction():
             active = [
-                old.name for old in self._run.entrants() if (old.family, old.status) == (entrant.family, "active")
+                old.name for old in self._run.engine_records() if (old.family, old.status) == (record.family, "active")
             ]
-            replaced = active if self._run.tournament.newest_only and entrant.spec else []
-            self._run.add_entrant(entrant)
+            replaced = active if self._run.tournament.newest_only and record.spec else []
+            self._run.add_engine(record)
             for name in replaced:
-                self._run.set_status(name, "retired", f"{REPLACED}{entrant.name}")
-        self._listener(EntryAdded(entrant, replaced))
-        return entrant
+                self._run.set_status(name, "retired", f"{REPLACED}{record.name}")
+        self._listener(EntryAdded(record, replaced))
+        return record
 
 
-def replaced_by(name: str, entrants: Sequence[Entrant]) -> list[Entrant]:
-    return [each for each in entrants if (each.status, each.reason) == ("retired", f"{REPLACED}{name}")]
+def replaced_by(name: str, records: Sequence[EngineRecord]) -> list[EngineRecord]:
+    return [each for each in records if (each.status, each.reason) == ("retired", f"{REPLACED}{name}")]
 
 
-def outdated_entries(entrants: Sequence[Entrant]) -> list[Entrant]:
-    active = (entrant for entrant in entrants if entrant.status == "active")
+def outdated_entries(records: Sequence[EngineRecord]) -> list[EngineRecord]:
+    active = (record for record in records if record.status == "active")
     return [each for each in active if each.spec and each.spec.is_bundled and each.digest != bundled_digest(each.spec)]
 
 
-def _twin_of(frozen: Frozen | str, versions: Sequence[Entrant]) -> Entrant | None:
+def _twin_of(frozen: Frozen | str, versions: Sequence[EngineRecord]) -> EngineRecord | None:
     """A return to an old version is a change, if that one has been replaced or was turned away."""
     if isinstance(frozen, str):
         return versions[-1] if versions and (versions[-1].digest, versions[-1].reason) == (None, frozen) else None
@@ -134,13 +134,13 @@ def _twin_of(frozen: Frozen | str, versions: Sequence[Entrant]) -> Entrant | Non
     return next((each for each in (*versions[-1:], *standing) if each.digest == frozen.digest), None)
 
 
-def _next_version(family: str, versions: Sequence[Entrant], entrants: Sequence[Entrant]) -> tuple[str, int]:
-    taken, last = {entrant.name for entrant in entrants}, max((each.version or 0 for each in versions), default=0)
+def _next_version(family: str, versions: Sequence[EngineRecord], records: Sequence[EngineRecord]) -> tuple[str, int]:
+    taken, last = {record.name for record in records}, max((each.version or 0 for each in versions), default=0)
     return next((f"{family}-v{number}", number) for number in count(last + 1) if f"{family}-v{number}" not in taken)
 
 
-def _unless_a_yardsticks(family: str, source: Source, entrants: Sequence[Entrant]) -> str:
+def _unless_a_yardsticks(family: str, source: Source, records: Sequence[EngineRecord]) -> str:
     """A submission in a folder called greedy is not the next version of the bundled engine."""
     is_bundled = isinstance(source, ProgramSource) and source.spec.is_bundled
-    taken = any(each.family == family and each.is_bundled for each in entrants)
+    taken = any(each.family == family and each.is_bundled for each in records)
     return f"{family}-entry" if taken and not is_bundled else family

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..model.entrant import Entrant
+from ..model.engine_record import EngineRecord
 from ..model.events import Event
 from ..ratings.results import Placement
 
@@ -12,7 +12,7 @@ from ..ratings.results import Placement
 class EntryAdded(Event):
     """It may be disqualified. `replaced` are the versions that it has retired."""
 
-    entrant: Entrant
+    record: EngineRecord
     replaced: Sequence[str] = ()
 
 
@@ -20,7 +20,7 @@ class EntryAdded(Event):
 class EntryUnchanged(Event):
     """What was offered is this entry already."""
 
-    entrant: Entrant
+    record: EngineRecord
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class EntryJoined(Event):
 
 @dataclass(frozen=True)
 class EntryLeft(Event):
-    entrant: Entrant
+    record: EngineRecord
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from ..books.choice import choose_openings
 from ..config import Config, check_config
 from ..config.overrides import Override
 from ..formats import FORMATS
-from ..model.entrant import Entrant
+from ..model.engine_record import EngineRecord
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Tournament
 from ..ratings import rate
@@ -73,7 +73,9 @@ def folder_for_a_final(league: Path) -> Path:
 
 
 def _finalists(run: RunReader, with_yardsticks: bool) -> list[EngineSpec]:
-    newest: dict[str | None, Entrant] = {each.family: each for each in run.entrants() if each.status == "active"}
+    newest: dict[str | None, EngineRecord] = {
+        each.family: each for each in run.engine_records() if each.status == "active"
+    }
     specs = {each.name: each.spec for each in newest.values() if each.spec}
     ranking = [standing.name for standing in rate([run]).standings if standing.name in specs] if specs else []
     return [specs[name] for name in ranking if with_yardsticks or not specs[name].is_bundled]

@@ -9,14 +9,14 @@ from pathlib import Path
 from ..config import Config, check_config
 from ..config.document import Document
 from ..config.notation import name_of_folder
-from ..engines.system import one_guardian
 from ..formats import FORMATS
 from ..formats.league import League
-from ..model.entrant import Entrant
+from ..model.engine_record import EngineRecord
 from ..model.events import Listener
 from ..model.file_names import DATABASE, REPORT
 from ..model.records import Opening
 from ..model.tournament import Tournament
+from ..process.group import one_guardian
 from ..store import RunReader, RunWriter
 from ..support.errors import BadInput
 from .admission import Examiner
@@ -41,7 +41,7 @@ def found_league(folder: Path, config: Path | None, overrides: Sequence[str], li
     """The league appears whole, with all of its first entries, or not at all."""
     _require_room(folder)
     settings, openings = _read_config(folder, config, overrides)
-    shelf = Shelf(folder, lambda: _entrants_in(folder))
+    shelf = Shelf(folder, lambda: _records_in(folder))
     with one_guardian():
         examiner = Examiner(shelf, settings, openings[0], listener)
         with shelf.held(listener):
@@ -49,11 +49,11 @@ def found_league(folder: Path, config: Path | None, overrides: Sequence[str], li
             for spec in settings.engines:
                 with shelf.scratch() as scratch:
                     frozen = examiner.freeze(ProgramSource(spec, spec.name), scratch)
-                    founder = examiner.examine(Entrant(spec.name, None, family=spec.name, version=1), frozen)
+                    founder = examiner.examine(EngineRecord(spec.name, None, family=spec.name, version=1), frozen)
                 # Not every bundled engine plays a plug-in's game, and nobody asked for this one.
                 if founder.spec or config or not spec.is_bundled:
                     founders.append(founder)
-            with RunWriter.create(folder, replace(settings, engines=()), openings, entrants=founders) as run:
+            with RunWriter.create(folder, replace(settings, engines=()), openings, records=founders) as run:
                 run.set_finished(True)
 
 
@@ -79,7 +79,7 @@ def _read_config(folder: Path, config: Path | None, overrides: Sequence[str]) ->
     return checked.tournament, checked.openings(len(checked.book) if checked.book else RANDOM_OPENINGS)
 
 
-def _entrants_in(folder: Path) -> list[Entrant]:
+def _records_in(folder: Path) -> list[EngineRecord]:
     with suppress(BadInput), RunReader.open(folder) as run:
-        return run.entrants()
+        return run.engine_records()
     return []

@@ -4,11 +4,11 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..engines.files import has_digest
-from ..model.entrant import Entrant
+from ..model.engine_record import EngineRecord
 from ..model.events import Listener
 from ..model.records import GameRecord, Match
 from ..model.tournament import EngineSpec
+from ..programs.files import has_digest
 from ..running.executors.field import Field
 from ..store import RunWriter
 from ..support.text import printable
@@ -32,7 +32,7 @@ class LiveField(Field):
         self._room = most_games
         self._listener = listener
         self._edition = run.edition()
-        self._active = {entrant.name: entrant for entrant in run.entrants() if entrant.status == "active"}
+        self._active = {record.name: record for record in run.engine_records() if record.status == "active"}
         self._has_grown = False
         self._inspected: set[str] = set()
         self._forfeited: dict[str, deque[bool]] = defaultdict(lambda: deque(maxlen=RECENT_GAMES))
@@ -46,7 +46,7 @@ class LiveField(Field):
     def refresh(self) -> None:
         if (edition := self._run.edition()) != self._edition:
             self._edition = edition
-            self._read_the_entrants()
+            self._read_the_entries()
 
     def has_grown(self) -> bool:
         has_grown, self._has_grown = self._has_grown, False
@@ -54,9 +54,9 @@ class LiveField(Field):
 
     def still_plays(self, match: Match) -> bool:
         for name in {match.first, match.second} - self._inspected:
-            if entrant := self._active.get(name):
+            if record := self._active.get(name):
                 self._inspected.add(name)
-                if changed := _changed_since_frozen(entrant):
+                if changed := _changed_since_frozen(record):
                     self._disqualify(name, f"its frozen copy has changed: {', '.join(changed[:5])}")
         return match.first in self._active and match.second in self._active
 
@@ -90,20 +90,20 @@ class LiveField(Field):
         if name in self._active:
             with self._run.transaction():
                 self._run.set_status(name, "disqualified", printable(reason, keep="\n"))
-                for earlier in replaced_by(name, self._run.entrants()):
+                for earlier in replaced_by(name, self._run.engine_records()):
                     self._run.set_status(earlier.name, "active")
-            self._read_the_entrants()
+            self._read_the_entries()
 
-    def _read_the_entrants(self) -> None:
-        for entrant in self._run.entrants():
-            if entrant.status == "active" and entrant.name not in self._active:
-                self._active[entrant.name], self._has_grown = entrant, True
+    def _read_the_entries(self) -> None:
+        for record in self._run.engine_records():
+            if record.status == "active" and record.name not in self._active:
+                self._active[record.name], self._has_grown = record, True
                 self._run.forget_tournament()
-                self._listener(EntryJoined(entrant.name))
-            elif entrant.status != "active" and entrant.name in self._active:
-                del self._active[entrant.name]
-                self._inspected.discard(entrant.name)
-                self._listener(EntryLeft(entrant))
+                self._listener(EntryJoined(record.name))
+            elif record.status != "active" and record.name in self._active:
+                del self._active[record.name]
+                self._inspected.discard(record.name)
+                self._listener(EntryLeft(record))
 
 
 def _too_many(forfeited: deque[bool]) -> str | None:
@@ -112,12 +112,12 @@ def _too_many(forfeited: deque[bool]) -> str | None:
     return f"{sum(forfeited)} of its last {len(forfeited)} games" if sum(forfeited) >= MOST_RECENT_FORFEITS else None
 
 
-def _changed_since_frozen(entrant: Entrant) -> list[str]:
-    if entrant.spec is None or entrant.spec.is_bundled:
+def _changed_since_frozen(record: EngineRecord) -> list[str]:
+    if record.spec is None or record.spec.is_bundled:
         return []
-    base = Path(entrant.spec.base)
+    base = Path(record.spec.base)
     return [
         name
-        for name, digest in entrant.program.fingerprint.items()
+        for name, digest in record.program.fingerprint.items()
         if not (name.startswith("/") or name.endswith(".log") or has_digest(base / name, digest))
     ]

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..config.fields import LONGEST_NAME
-from ..engines.system import one_guardian
 from ..formats.league import League
-from ..model.entrant import Entrant
+from ..model.engine_record import EngineRecord
 from ..model.events import Listener, Warned
 from ..model.file_names import DATABASE
+from ..process.group import one_guardian
 from ..store import RunEditor, RunReader
 from ..support.errors import BadInput
 from ..support.text import printable, suggestion
@@ -37,7 +37,7 @@ def require_a_league(folder: Path) -> None:
 
 def add_entries(
     folder: Path, engines: Sequence[str], name: str | None, note: str | None, listener: Listener
-) -> list[Entrant]:
+) -> list[EngineRecord]:
     """The entry that stands for each of `engines`. Raises BadInput, after adding the rest, if one names nothing."""
     require_a_league(folder)
     if name is not None and not 0 < len(name := printable(name.strip())) <= LONGEST_FAMILY:
@@ -56,54 +56,54 @@ def add_entries(
             _warn_of_namesakes(sources, listener)
         with _admitting(run, listener) as admissions:
             note = printable(note) if note else None
-            entrants = [admissions.offer(each, name or each.family[:LONGEST_FAMILY], note) for each in sources]
+            records = [admissions.offer(each, name or each.family[:LONGEST_FAMILY], note) for each in sources]
     if slips:
         raise BadInput("\n".join(slips))
-    return entrants
+    return records
 
 
 def follow_upgrades(run: RunEditor, listener: Listener) -> None:
-    if outdated_entries(run.entrants()):
+    if outdated_entries(run.engine_records()):
         with _admitting(run, listener):
             run.forget_tournament()
 
 
-def retire(folder: Path, name: str, undo: bool = False) -> list[Entrant]:
+def retire(folder: Path, name: str, undo: bool = False) -> list[EngineRecord]:
     """`name` is an entry, or stands for all its versions. Return the entries that changed, as they were.
 
     `undo` makes active again one that was retired or set aside: of all its versions, the newest.
     """
     require_a_league(folder)
     with RunEditor.reopen(folder) as run, run.transaction():
-        named = _called(name, run.entrants())
+        named = _called(name, run.engine_records())
         if not undo:
-            changed = [entrant for entrant in named if entrant.status == "active"]
-        elif not (admitted := [entrant for entrant in named if entrant.spec]):
+            changed = [record for record in named if record.status == "active"]
+        elif not (admitted := [record for record in named if record.spec]):
             raise BadInput(f"{name} was turned away before it could play; mend it and add it again")
         else:
-            changed = [entrant for entrant in admitted[-1:] if entrant.status != "active"]
-        for entrant in changed:
-            run.set_status(entrant.name, "active" if undo else "retired")
+            changed = [record for record in admitted[-1:] if record.status != "active"]
+        for record in changed:
+            run.set_status(record.name, "active" if undo else "retired")
     return changed
 
 
 @contextmanager
 def _admitting(run: RunEditor, listener: Listener) -> Iterator[Admissions]:
-    shelf = Shelf(run.folder, run.entrants)
+    shelf = Shelf(run.folder, run.engine_records)
     with one_guardian(), shelf.held(listener):
         admissions = Admissions(run, shelf, listener)
         admissions.follow_upgrades()
         yield admissions
 
 
-def _called(name: str, entrants: Sequence[Entrant]) -> list[Entrant]:
+def _called(name: str, records: Sequence[EngineRecord]) -> list[EngineRecord]:
     """A league's first entries keep their names, so `bot` may be an entry and also the name of later versions."""
-    exact = [entrant for entrant in entrants if entrant.name == name]
-    versions = [entrant for entrant in entrants if entrant.family == name]
+    exact = [record for record in records if record.name == name]
+    versions = [record for record in records if record.family == name]
     if exact and (exact[0].status == "active" or not versions):
         return exact
     if not versions:
-        raise BadInput(f"there is no entry {name!r}; {suggestion(name, (entrant.name for entrant in entrants))}")
+        raise BadInput(f"there is no entry {name!r}; {suggestion(name, (record.name for record in records))}")
     return versions
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from time import sleep
 
-from ..engines.system import one_guardian
 from ..formats.league import League
 from ..model.events import Listener, Warned
+from ..process.group import one_guardian
 from ..running.events import PlayBegan
 from ..running.runner import Runner
 from ..running.setup import new_executor
@@ -47,7 +47,7 @@ def play_league(
             except ArenaError as error:
                 raise ArenaError(f"{error}\nThe league has stopped and its games are kept. To go on: {again}") from None
         if run.count() > stored:
-            yardsticks = {each.name for each in run.entrants() if each.is_bundled and not each.arrived}
+            yardsticks = {each.name for each in run.engine_records() if each.is_bundled and not each.arrived}
             listener(NewcomersRated([each for each in schedule.placements() if each.name not in yardsticks]))
         elif field.has_a_pair() and not (games or seconds):
             listener(AllPlaced())

@@ -13,7 +13,7 @@ from itertools import chain, count
 from pathlib import Path
 from tempfile import mkdtemp
 
-from ..model.entrant import Entrant
+from ..model.engine_record import EngineRecord
 from ..model.events import Listener, Warned
 from ..support.text import file_stem
 
@@ -22,13 +22,13 @@ LONGEST_FOLDER_NAME = 60
 
 
 class Shelf:
-    """`entrants` gives those that the store lists."""
+    """`records` gives those that the store lists."""
 
-    def __init__(self, league: Path, entrants: Callable[[], Iterable[Entrant]]) -> None:
+    def __init__(self, league: Path, records: Callable[[], Iterable[EngineRecord]]) -> None:
         self.league = Path(os.path.abspath(league))
         self._folder = self.league / ENTRIES
         self._marks = self._folder / ".unfinished"
-        self._entrants = entrants
+        self._records = records
 
     @contextmanager
     def held(self, listener: Listener) -> Iterator[None]:
@@ -66,7 +66,7 @@ class Shelf:
 
     def _sweep(self) -> None:
         if self._marks.is_dir():
-            listed = {Path(entrant.spec.base).name for entrant in self._entrants() if entrant.spec}
+            listed = {Path(record.spec.base).name for record in self._records() if record.spec}
             for mark in self._marks.iterdir():
                 if mark.is_file() and mark.name not in listed:
                     remove_folder(self._folder / mark.name)

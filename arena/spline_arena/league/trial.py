@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..engines.build import build
-from ..engines.client import EngineClient, EngineError
-from ..engines.files import changed_files, engine_files, fingerprint
-from ..engines.launch import EngineRefused, doubts, working_folder
-from ..engines.thinker import first_move_limits, seconds_to_wait
-from ..model.entrant import Program
+from ..client.client import EngineClient, EngineError
+from ..client.searcher import first_move_limits, seconds_to_wait
+from ..model.engine_record import Program
 from ..model.events import Building, Listener, Warned
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Tournament, builtin_command
+from ..process.launch import EngineRefused, doubts, working_folder
+from ..programs.build import build
+from ..programs.files import changed_files, engine_files, fingerprint
 from .freezing.members import EntryRefused
 from .freezing.paths import is_a_tool, relative_word
 

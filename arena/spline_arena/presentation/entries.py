@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..model.entrant import Entrant
+from ..model.engine_record import EngineRecord
 from ..ratings import Ratings, Standing
 from ..ratings.results import Placement
 from ..support.text import plural
@@ -15,7 +15,7 @@ MOST_NAMES_LISTED = 8
 class Entry(NamedTuple):
     """One with no games has no `standing`."""
 
-    entrant: Entrant
+    record: EngineRecord
     standing: Standing | None
 
     @property
@@ -23,38 +23,38 @@ class Entry(NamedTuple):
         return self.standing.total.games if self.standing else 0
 
 
-def entries_of(entrants: Sequence[Entrant], ratings: Ratings) -> list[Entry]:
+def entries_of(records: Sequence[EngineRecord], ratings: Ratings) -> list[Entry]:
     standings = {standing.name: standing for standing in ratings.standings if standing.rank}
-    return [Entry(entrant, standings.get(entrant.name)) for entrant in entrants]
+    return [Entry(record, standings.get(record.name)) for record in records]
 
 
 def by_family(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
     """Each name's versions, oldest first."""
     families: dict[str, list[Entry]] = {}
     for entry in entries:
-        families.setdefault(entry.entrant.family or entry.entrant.name, []).append(entry)
+        families.setdefault(entry.record.family or entry.record.name, []).append(entry)
     return families
 
 
 def current_version(versions: Sequence[Entry]) -> Entry:
     """The one that stands for its name: the newest that is active, or else that was admitted, or else the newest."""
-    active = [entry for entry in versions if entry.entrant.status == "active"]
-    return (active or [entry for entry in versions if entry.entrant.spec] or versions)[-1]
+    active = [entry for entry in versions if entry.record.status == "active"]
+    return (active or [entry for entry in versions if entry.record.spec] or versions)[-1]
 
 
 def entry_as_json(entry: Entry) -> dict[str, object]:
-    entrant, standing = entry
+    record, standing = entry
     return {
-        "name": entrant.name,
-        "status": entrant.status,
-        "reason": entrant.reason,
-        "family": entrant.family,
-        "version": entrant.version,
-        "added": entrant.arrived,
-        "note": entrant.note,
-        "revision": entrant.revision,
-        "digest": entrant.digest,
-        "folder": entrant.spec and entrant.spec.base,
+        "name": record.name,
+        "status": record.status,
+        "reason": record.reason,
+        "family": record.family,
+        "version": record.version,
+        "added": record.arrived,
+        "note": record.note,
+        "revision": record.revision,
+        "digest": record.digest,
+        "folder": record.spec and record.spec.base,
         "games": entry.games,
         "rank": standing and standing.rank,
         "mu": standing and standing.mu,
@@ -62,10 +62,10 @@ def entry_as_json(entry: Entry) -> dict[str, object]:
     }
 
 
-def describe_departures(entries: Sequence[Entry]) -> list[str]:
+def describe_inactive(entries: Sequence[Entry]) -> list[str]:
     """Of the entries that stay in the table, though they play no more."""
     gone = {
-        heading: [entrant.name for entrant, standing in entries if standing and entrant.status == status]
+        heading: [record.name for record, standing in entries if standing and record.status == status]
         for heading, status in (("Retired", "retired"), ("Disqualified in play", "disqualified"))
     }
     return [f"{heading}: {some_of(names)}." for heading, names in gone.items() if names]

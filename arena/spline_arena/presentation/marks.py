@@ -22,12 +22,12 @@ class Mark(NamedTuple):
 
 def marks_of(entries: Sequence[Entry]) -> list[Mark]:
     """Best first. The bundled engines are nobody's."""
-    families = by_family([entry for entry in entries if not entry.entrant.is_bundled])
+    families = by_family([entry for entry in entries if not entry.record.is_bundled])
     current = {name: current_version(versions) for name, versions in families.items()}
     in_the_table = {
         name: standing.rank or 0
-        for name, (entrant, standing) in current.items()
-        if standing and entrant.status == "active"
+        for name, (record, standing) in current.items()
+        if standing and record.status == "active"
     }
     ranks = {name: rank for rank, name in enumerate(sorted(in_the_table, key=in_the_table.__getitem__), start=1)}
     order = [*ranks, *sorted(families.keys() - ranks.keys())]
@@ -36,7 +36,7 @@ def marks_of(entries: Sequence[Entry]) -> list[Mark]:
 
 def marks_as_csv(marks: Sequence[Mark], grades: Mapping[str, EngineGrade], pages: Mapping[str, str]) -> str:
     """`grades` are by entry, and the `pages`' file names by entrant."""
-    rows = [_row(mark, grades.get(mark.current.entrant.name), pages[mark.name]) for mark in marks]
+    rows = [_row(mark, grades.get(mark.current.record.name), pages[mark.name]) for mark in marks]
     text = io.StringIO()
     writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
     writer.writeheader()
@@ -45,11 +45,11 @@ def marks_as_csv(marks: Sequence[Mark], grades: Mapping[str, EngineGrade], pages
 
 
 def _row(mark: Mark, grade: EngineGrade | None, page: str) -> dict[str, object]:
-    entrant, standing = mark.current
+    record, standing = mark.current
     cells = {
         "name": mark.name,
-        "entry": entrant.name,
-        "status": entrant.status,
+        "entry": record.name,
+        "status": record.status,
         "rank": mark.rank,
         "mu": standing and round(standing.mu, 3),
         "sigma": standing and round(standing.sigma, 3),
@@ -59,8 +59,8 @@ def _row(mark: Mark, grade: EngineGrade | None, page: str) -> dict[str, object]:
         "mistakes": grade.mistakes if grade and grade.moves else None,
         "decisions": grade.decisions if grade and grade.moves else None,
         "versions": len(mark.versions),
-        "added": entrant.arrived,
-        "reason": (entrant.reason or "").partition("\n")[0],
+        "added": record.arrived,
+        "reason": (record.reason or "").partition("\n")[0],
         "page": page,
     }
     return {key: inert_in_a_spreadsheet(cell) if isinstance(cell, str) else cell for key, cell in cells.items()}

@@ -12,7 +12,7 @@ from ..ratings.notes import SURE
 from ..store import RunReader
 from ..support.text import plural
 from .efforts import EngineEffort, measure_efforts, overrun_notes
-from .entries import describe_departures, entries_of, some_of
+from .entries import describe_inactive, entries_of, some_of
 from .figures import percent
 
 
@@ -68,10 +68,10 @@ def overview_of(
     advice = [_missing_games(schedule) for schedule in schedules if schedule.has_an_end and not schedule.run.finished]
     departed: frozenset[str] = frozenset()
     if not pooled and not schedules[0].has_an_end:
-        entrants = runs[0].entrants()
-        departed = frozenset(entrant.name for entrant in entrants if entrant.status != "active")
+        records = runs[0].engine_records()
+        departed = frozenset(record.name for record in records if record.status != "active")
         advice = _entries_to_play(runs[0], ratings)
-        remarks |= dict.fromkeys(describe_departures(entries_of(entrants, ratings)))
+        remarks |= dict.fromkeys(describe_inactive(entries_of(records, ratings)))
     if not pooled and not advice and schedules[0].longer_run_would_help(ratings):
         advice = [Advice("To play more games:", f"{_resume(runs[0])} --games {2 * tournament.games}")]
     if efforts is None:
@@ -100,7 +100,7 @@ def _missing_games(schedule: Format) -> Advice:
 
 
 def _entries_to_play(run: RunReader, ratings: Ratings) -> list[Advice]:
-    active = {entrant.name for entrant in run.entrants() if entrant.status == "active"}
+    active = {record.name for record in run.engine_records() if record.status == "active"}
     folder = shlex.quote(str(run.folder))
     if len(active) < 2:
         return [Advice("A game needs two active entries. To add more:", f"arena league add {folder} ENGINE...")]

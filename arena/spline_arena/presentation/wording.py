@@ -23,6 +23,6 @@ def microseconds(time: float) -> str:
     return f"{number(float(f'{time / size:.3g}'))} {unit}"
 
 
-def record(score: Results) -> str:
+def won_drawn_lost(score: Results) -> str:
     """Wins and losses, then any draws."""
     return f"{score.wins}–{score.losses}" + (f"–{score.draws}" if score.draws else "")

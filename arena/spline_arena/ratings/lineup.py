@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from ..model.entrant import Entrant
+from ..model.engine_record import EngineRecord
 
 
 class Lineup(NamedTuple):
@@ -14,12 +14,12 @@ class Lineup(NamedTuple):
     families: dict[str, str]
 
     @staticmethod
-    def of(entrants: Iterable[Entrant]) -> "Lineup":
-        admitted = [entrant for entrant in entrants if entrant.spec]
-        founders = sorted({entrant.name for entrant in admitted if entrant.arrived is None})
-        names = list(dict.fromkeys([*founders, *(entrant.name for entrant in admitted)]))
-        disqualified = frozenset(entrant.name for entrant in admitted if entrant.status == "disqualified")
-        families = {entrant.name: entrant.family or entrant.name for entrant in admitted}
+    def of(records: Iterable[EngineRecord]) -> "Lineup":
+        admitted = [record for record in records if record.spec]
+        founders = sorted({record.name for record in admitted if record.arrived is None})
+        names = list(dict.fromkeys([*founders, *(record.name for record in admitted)]))
+        disqualified = frozenset(record.name for record in admitted if record.status == "disqualified")
+        families = {record.name: record.family or record.name for record in admitted}
         return Lineup(names, len(founders), disqualified, families)
 
     def previous_versions(self, players: Collection[str]) -> dict[str, str]:

@@ -24,7 +24,7 @@ def is_unplaced(own_information: Floats, games: Floats) -> Flags:
 
 def placements(run: RunReader, names: Collection[str]) -> list[Placement]:
     """Best first. An entry with no games has none."""
-    counts, lineup = tally([run]), Lineup.of(run.entrants())
+    counts, lineup = tally([run]), Lineup.of(run.engine_records())
     fit = Fit(lineup.names, counts.evidence, lineup.founders)
     games = np.array([counts.games_by_engine[name] for name in lineup.names], dtype=np.float64)
     placed = dict(zip(lineup.names, (~is_unplaced(fit.own_information(), games)).tolist(), strict=True))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
-from ..model.entrant import Program
+from ..model.engine_record import Program
 from ..model.records import Opening
 from ..store import RunReader
 from ..support.errors import BadInput

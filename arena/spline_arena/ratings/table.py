@@ -47,7 +47,7 @@ def rate(
 ) -> Ratings:
     """Rate the games with ids up to `up_to`, pooling engines by name. `conservative` ranks by μ - 3σ."""
     counts = tally(runs, up_to)
-    lineup = Lineup.of(entrant for run in runs for entrant in run.entrants())
+    lineup = Lineup.of(record for run in runs for record in run.engine_records())
     if anchor is not None and anchor not in lineup.names:
         raise BadInput(f"there is no engine {anchor!r} to anchor on; {suggestion(anchor, lineup.names)}")
     if sequential:
@@ -66,7 +66,7 @@ class RunningRatings:
 
     @_without_garbage_collection()
     def renew(self, run: RunReader) -> Ratings:
-        counts, lineup = tally([run], LAST_ID), Lineup.of(run.entrants())
+        counts, lineup = tally([run], LAST_ID), Lineup.of(run.engine_records())
         self._fit = Fit(lineup.names, counts.evidence, lineup.founders, earlier=self._fit)
         return converged_table([run], counts, lineup, self._fit)
 
@@ -80,7 +80,7 @@ def rate_with_history(
     """
     period = min(run.last_id(), period or run.last_id()) or 1
     counts, fit, history = Tally([]), None, []
-    lineup = Lineup.of(run.entrants())
+    lineup = Lineup.of(run.engine_records())
     for counts in tally_stages(run, period, ids_per_stage=2 * ceil(period / (2 * points))):
         fit = Fit(lineup.names, counts.evidence, lineup.founders, earlier=fit)
         ratings = fit.belief().centred_on(lineup.yardsticks(counts.players)).ratings()
@@ -108,7 +108,7 @@ def _table(
     crosstable, by_colour = _results(counts)
     standings = _standings(belief, (fit or belief).chance_better, counts, by_colour, 3 if conservative else 0)
     # One that left a league before its first game will never have a rank.
-    active = {entrant.name for run in runs for entrant in run.entrants() if entrant.status == "active"}
+    active = {record.name for run in runs for record in run.engine_records() if record.status == "active"}
     standings = [standing for standing in standings if standing.rank or standing.name in active]
     duplicates = counts.duplicates_by_pairing().total() if fit else 0
     advantage, colour = fit.advantage_and_colour() if fit else (None, None)

@@ -44,8 +44,8 @@ def page_context(run: RunReader, overview: Overview, studies: Studies, *, public
     tournament, ratings, forfeits = run.tournament, overview.ratings, studies.forfeits
     standings = ratings.standings
     ranking = [standing.name for standing in standings]
-    entrants = run.entrants()
-    versions = lay_out_versions(entries_of(entrants, ratings))
+    records = run.engine_records()
+    versions = lay_out_versions(entries_of(records, ratings))
     if public:
         forfeits = replace(forfeits, reported=[*map(public_game, forfeits.reported)])
     return {
@@ -70,7 +70,7 @@ def page_context(run: RunReader, overview: Overview, studies: Studies, *, public
         "standings": standings,
         "versions": versions,
         "older": versions.older.intersection(ranking) if versions else (),
-        "statuses": {entrant.name: entrant.status for entrant in entrants if entrant.status != "active"},
+        "statuses": {record.name: record.status for record in records if record.status != "active"},
         "long": "scrolls long" if len(standings) > LONGEST_TABLE else "scrolls",
         "decimals": decimals_for(ratings),
         "rating_axis": rating_axis((row.mu, row.sigma) for row in standings if row.rank or not ratings.games),

@@ -49,7 +49,7 @@ class _Pages:
         self._run = run
         self._ratings = rate([run])
         self._templates = Templates()
-        self.entries = entries_of(run.entrants(), self._ratings)
+        self.entries = entries_of(run.engine_records(), self._ratings)
         self._graded: dict[str, list[GameGrade]] = defaultdict(list)
         for grade in run.grades():
             for name in (grade.white, grade.black):
@@ -57,7 +57,7 @@ class _Pages:
 
     def render(self, mark: Mark) -> str:
         run, ratings = self._run, self._ratings
-        names = [entry.entrant.name for entry in mark.versions if entry.standing]
+        names = [entry.record.name for entry in mark.versions if entry.standing]
         forfeits = find_forfeits(run, names)
         grades = {grade.id: grade for name in names for grade in self._graded[name]}
         ids = {*(game.id for game in forfeits.reported), *_with_mistakes(grades.values(), names)}
@@ -65,7 +65,7 @@ class _Pages:
         games = [self._as_seen_by(names, game) for game in map(run.game, sorted(ids)) if game]
         met = {name for game in games for name in (game.white, game.black)}
         ranking = [*names[::-1], *(row.name for row in ratings.standings if row.name in met and row.name not in names)]
-        current, versions = mark.current.entrant.name, [self._without_paths(entry) for entry in mark.versions]
+        current, versions = mark.current.record.name, [self._without_paths(entry) for entry in mark.versions]
         context = {
             "public": False,
             "served": False,
@@ -73,7 +73,7 @@ class _Pages:
             "mark": mark,
             "tournament": run.tournament,
             "versions": lay_out_versions(versions, even_founders=True),
-            "latest": versions[-1].entrant,
+            "latest": versions[-1].record,
             "series": dict.fromkeys(names, "series-0"),
             "standings": [entry.standing for entry in mark.versions if entry.standing],
             "opponents": [
@@ -106,8 +106,8 @@ class _Pages:
         return seen._replace(fault=Fault(fault.engine, *texts, reproduce=""))
 
     def _without_paths(self, entry: Entry) -> Entry:
-        reason = (entry.entrant.reason or "").partition("\nTo reproduce:")[0]
-        return entry._replace(entrant=replace(entry.entrant, reason=self._local(reason)))
+        reason = (entry.record.reason or "").partition("\nTo reproduce:")[0]
+        return entry._replace(record=replace(entry.record, reason=self._local(reason)))
 
     def _local(self, text: str) -> str:
         return text.replace(os.path.abspath(self._run.folder) + os.sep, "")

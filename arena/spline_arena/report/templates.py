@@ -22,7 +22,7 @@ BROWSING_SCRIPTS = (*BOARD_SCRIPTS, "shelf.js", "game_list.js", "navigation.js")
 
 _HELPERS = (
     *(chance, describe_fault, percent, plural, shorten),
-    *(wording.number, wording.short_number, wording.microseconds, wording.record),
+    *(wording.number, wording.short_number, wording.microseconds, wording.won_drawn_lost),
 )
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from math import ceil
 from typing import NamedTuple
 
-from ..model.entrant import Entrant
+from ..model.engine_record import EngineRecord
 from ..presentation.entries import Entry, by_family, current_version
 from ..ratings import Standing
 from .axes import Axis
@@ -18,7 +18,7 @@ MOST_LABELS = 10
 class Version(NamedTuple):
     """`x` is its place along its name's chart, from 0 to 100."""
 
-    entrant: Entrant
+    record: EngineRecord
     standing: Standing | None
     added: datetime | None
     x: float
@@ -51,13 +51,13 @@ class Versions:
 
 def lay_out_versions(entries: Sequence[Entry], even_founders: bool = False) -> Versions | None:
     """None where nobody has arrived since the start, as in any run but a league."""
-    families = [versions for versions in by_family(entries).values() if even_founders or versions[-1].entrant.arrived]
+    families = [versions for versions in by_family(entries).values() if even_founders or versions[-1].record.arrived]
     if not families:
         return None
     lineages = [_lineage(versions) for versions in sorted(families, key=_best_first)]
     charted = [lineage for lineage in lineages if len(lineage.rated) > 1]
     uncharted = [version for lineage in lineages if len(lineage.rated) < 2 for version in lineage.versions[::-1]]
-    older = (version.entrant.name for lineage in lineages for version in lineage.versions if not version.is_current)
+    older = (version.record.name for lineage in lineages for version in lineage.versions if not version.is_current)
     return Versions(charted, uncharted, frozenset(older))
 
 
@@ -70,13 +70,13 @@ def _lineage(entries: Sequence[Entry]) -> Lineage:
     current, labels_apart = current_version(entries), ceil(len(entries) / MOST_LABELS)
     versions = [
         Version(
-            entry.entrant,
+            entry.record,
             entry.standing,
-            datetime.fromisoformat(entry.entrant.arrived) if entry.entrant.arrived else None,
+            datetime.fromisoformat(entry.record.arrived) if entry.record.arrived else None,
             round(100 * (place + 0.5) / len(entries), 2),
             is_labelled=(len(entries) - 1 - place) % labels_apart == 0,
             is_current=entry is current,
         )
         for place, entry in enumerate(entries)
     ]
-    return Lineage(current.entrant.family or current.entrant.name, versions)
+    return Lineage(current.record.family or current.record.name, versions)

@@ -6,9 +6,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from ..engines.files import engine_files
-from ..model.entrant import Program
+from ..model.engine_record import Program
 from ..model.tournament import EngineSpec
+from ..programs.files import engine_files
 from ..store import RunWriter
 
 CODE_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".sh", ".class", ".jar", ".so", ".dll", ".wasm")

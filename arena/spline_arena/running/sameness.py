@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..engines.files import changed_files, digest_of, fingerprint, stamp_of
-from ..engines.launch import build_folder, locate
 from ..model.events import Listener, Warned
 from ..model.records import GameRecord
 from ..model.tournament import EngineSpec, Tournament
+from ..process.launch import build_folder, locate
+from ..programs.files import changed_files, digest_of, fingerprint, stamp_of
 from ..store import RunReader, RunWriter
 from ..support.errors import ArenaError
 from ..support.text import plural

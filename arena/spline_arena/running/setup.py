@@ -7,13 +7,13 @@ from pathlib import Path
 
 from spline_protocol.messages import Option
 
-from ..engines.files import fingerprint
-from ..engines.system import one_guardian
 from ..formats import FORMATS, format_of
-from ..model.entrant import Program
+from ..model.engine_record import Program
 from ..model.events import Listener, Warned
 from ..model.records import Opening
 from ..model.tournament import Tournament
+from ..process.group import one_guardian
+from ..programs.files import fingerprint
 from ..store import RunWriter
 from ..support.errors import ArenaError
 from .events import NothingToPlay, PlayBegan

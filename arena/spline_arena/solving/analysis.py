@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from spline_protocol.messages import Info
 
-from ..engines.bundled import start_strongest
-from ..engines.thinker import Thinker
-from ..engines.thought import Thought
+from ..client.bundled import start_strongest
+from ..client.searcher import Searcher
+from ..client.thought import Thought
 from ..model.events import Advanced, Listener, ignore
 from ..model.tournament import Limit
 from ..model.variation import Variation
@@ -65,8 +65,8 @@ def analyse(
             analysis = Analyst(solver, line, time_ms, listener).analyse(value_only)
     elif not opinion and not line.position.outcome:
         listener(Advanced("estimating"))
-        with Thinker(start_strongest(game), listener) as thinker:
-            analysis.estimate = estimate(thinker, line, Limit(movetime_ms=time_ms or LONGEST_ESTIMATE_MS))
+        with Searcher(start_strongest(game), listener) as searcher:
+            analysis.estimate = estimate(searcher, line, Limit(movetime_ms=time_ms or LONGEST_ESTIMATE_MS))
     analysis.estimate = opinion or analysis.estimate
     return analysis
 
@@ -76,8 +76,8 @@ def unsolved(line: Variation) -> Analysis:
     return Analysis(line, final_verdict(line.position) or UNKNOWN, dict.fromkeys(line.position.legal_moves(), UNKNOWN))
 
 
-def estimate(thinker: Thinker, line: Variation, limit: Limit) -> Estimate:
-    return Estimate(thinker.name, thinker.think(line, limit))
+def estimate(searcher: Searcher, line: Variation, limit: Limit) -> Estimate:
+    return Estimate(searcher.name, searcher.think(line, limit))
 
 
 class Analyst:

@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 from spline_protocol.messages import Info, Solved
 from spline_rules import Game, Position
 
-from ..engines.bundled import STRONGEST, start_bundled
-from ..engines.client import OnInfo
-from ..engines.thinker import Thinker
+from ..client.bundled import STRONGEST, start_bundled
+from ..client.client import OnInfo
+from ..client.searcher import Searcher
 from ..model.events import Listener, ignore
 from ..model.variation import Variation, winning_at_once
 from ..support.errors import BadInput
@@ -35,7 +35,7 @@ def require_solver(game: Game) -> None:
         raise BadInput(f"this needs a solver, and there is none for {game.title}")
 
 
-class SolverClient(Thinker):
+class SolverClient(Searcher):
     """With no `time_ms`, a question takes as long as it needs. `on_info` gets each of the solver's reports."""
 
     def __init__(self, game: Game, hash_mb: int | None = None, listener: Listener = ignore) -> None:

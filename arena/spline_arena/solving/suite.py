@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from spline_rules import Game
 
-from ..engines.client import EngineClient
-from ..engines.thinker import Thinker
+from ..client.client import EngineClient
+from ..client.searcher import Searcher
 from ..model.events import Advanced, Listener, ignore
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Timeouts
@@ -50,19 +50,19 @@ def run_suite(
     result = SuiteResult(engines, [[] for _ in engines])
     with ExitStack() as running:
         solver = running.enter_context(SolverClient(game, many_positions_hash_mb(game), listener))
-        thinkers = [running.enter_context(Thinker(EngineClient(spec, game, timeouts), listener)) for spec in engines]
+        searchers = [running.enter_context(Searcher(EngineClient(spec, game, timeouts), listener)) for spec in engines]
         for done, opening in enumerate(openings):
             listener(Advanced("positions", done, len(openings)))
-            _try_position(read_variation(game, opening), done, thinkers, solver, result)
+            _try_position(read_variation(game, opening), done, searchers, solver, result)
     return result
 
 
 def _try_position(
-    variation: Variation, seed: int, thinkers: Sequence[Thinker], solver: SolverClient, result: SuiteResult
+    variation: Variation, seed: int, searchers: Sequence[Searcher], solver: SolverClient, result: SuiteResult
 ) -> None:
     game = variation.position.game
     is_won = solver.solve(variation, proof_ms(game)).value == "win"
-    played = [_fresh_move(thinker, variation, seed) for thinker in thinkers] if is_won else []
+    played = [_fresh_move(searcher, variation, seed) for searcher in searchers] if is_won else []
     values = [solver.value_of_move(variation, move, proof_ms(game)) for move in played]
     if not is_won or "unknown" in values:
         result.skipped += 1
@@ -73,6 +73,6 @@ def _try_position(
             misses.append(Miss(variation.moves, move, solver.winning_moves(variation, default_position_ms(game))))
 
 
-def _fresh_move(thinker: Thinker, variation: Variation, seed: int) -> str:
-    thinker.client.new_game(seed)
-    return thinker.think(variation, thinker.client.spec.limit).move
+def _fresh_move(searcher: Searcher, variation: Variation, seed: int) -> str:
+    searcher.client.new_game(seed)
+    return searcher.think(variation, searcher.client.spec.limit).move

@@ -7,12 +7,12 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Self
 
-from ..model.entrant import Entrant, EntrantStatus
+from ..model.engine_record import EngineRecord, EngineStatus
 from ..model.grades import GameGrade
 from . import format_1
 from .connection import connect, end_log, execute_when_free, find_database, start_log, writing
 from .reader import RunReader
-from .rows import INSERT_ENTRANT, entrant_row, grade_text
+from .rows import INSERT_ENGINE, engine_row, grade_text
 from .schema import FORMAT_VERSION
 
 
@@ -30,14 +30,14 @@ class RunEditor(RunReader):
             run._cleanup = cleanup.pop_all()
         return run
 
-    def add_entrant(self, entrant: Entrant) -> None:
+    def add_engine(self, record: EngineRecord) -> None:
         """It takes the place of any of its name that was turned away."""
         with self.transaction() as connection:
-            connection.execute("DELETE FROM entrants WHERE name = ? AND spec IS NULL", (entrant.name,))
-            connection.execute(INSERT_ENTRANT, entrant_row(entrant))
+            connection.execute("DELETE FROM entrants WHERE name = ? AND spec IS NULL", (record.name,))
+            connection.execute(INSERT_ENGINE, engine_row(record))
         self.forget_tournament()
 
-    def set_status(self, name: str, status: EntrantStatus, reason: str | None = None) -> None:
+    def set_status(self, name: str, status: EngineStatus, reason: str | None = None) -> None:
         with self.transaction() as connection:
             connection.execute("UPDATE entrants SET status = ?, reason = ? WHERE name = ?", (status, reason, name))
 

@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from ..model.entrant import Entrant
+from ..model.engine_record import EngineRecord
 from ..model.grades import GameGrade
 from ..support.errors import ArenaError
 from ..support.text_file import replace_text
-from .rows import INSERT_ENTRANT, UNREADABLE, checked, entrant_row, grade_text, read_grade
+from .rows import INSERT_ENGINE, UNREADABLE, checked, engine_row, grade_text, read_grade
 from .schema import FORMAT_VERSION, TABLES_SINCE_FORMAT_2
 
 GRADES_FILE = "grades.jsonl"
@@ -45,8 +45,8 @@ def _add_tables(connection: sqlite3.Connection, schema: str) -> None:
     programs = json.loads(meta["programs"])
     for spec in json.loads(meta["tournament"])["engines"]:
         spec["looks_in_base"] = spec["dir"] != "."
-        entrant = checked(Entrant, {"name": spec["name"], "spec": spec, "program": programs[spec["name"]]})
-        connection.execute(INSERT_ENTRANT, entrant_row(entrant))
+        record = checked(EngineRecord, {"name": spec["name"], "spec": spec, "program": programs[spec["name"]]})
+        connection.execute(INSERT_ENGINE, engine_row(record))
 
 
 def read_grades_file(folder: Path, run_started: str) -> Iterator[GameGrade]:

@@ -14,7 +14,7 @@ from typing import Any, Self
 from spline_rules import RulesError
 from spline_rules.catalogue import game_class
 
-from ..model.entrant import Entrant, Program
+from ..model.engine_record import EngineRecord, Program
 from ..model.file_names import DATABASE
 from ..model.grades import GameGrade
 from ..model.records import GameRecord, Match, Opening
@@ -23,7 +23,7 @@ from ..support.errors import ArenaError
 from . import format_1
 from .connection import connect_to_read, find_database
 from .damage import check_grade, check_opening, check_record, describe_damage
-from .rows import ENTRANT_COLUMNS, UNREADABLE, Row, checked, read_entrant, read_game, read_grade, read_match
+from .rows import ENGINE_COLUMNS, UNREADABLE, Row, checked, read_engine, read_game, read_grade, read_match
 from .schema import FORMAT_VERSION
 
 IDS_PER_QUERY = 4096
@@ -74,11 +74,11 @@ class RunReader:
         """Its engines are all who were ever admitted, in the order of their arrival."""
         with self._reading("its settings"):
             settings = checked(Tournament, self._meta("tournament"))
-        return replace(settings, engines=tuple(entrant.spec for entrant in self.entrants() if entrant.spec))
+        return replace(settings, engines=tuple(record.spec for record in self.engine_records() if record.spec))
 
     @property
     def programs(self) -> dict[str, Program]:
-        return {entrant.name: entrant.program for entrant in self.entrants()}
+        return {record.name: record.program for record in self.engine_records()}
 
     @property
     def started(self) -> str:
@@ -99,10 +99,10 @@ class RunReader:
         """Whether it counts its games as they are stored, as a league does, which spares a pass over them."""
         return bool(self._number("SELECT count(*) FROM sqlite_master WHERE name = 'pair_totals'"))
 
-    def entrants(self) -> list[Entrant]:
-        rows = self.query(f"SELECT {', '.join(ENTRANT_COLUMNS)} FROM entrants ORDER BY number")
+    def engine_records(self) -> list[EngineRecord]:
+        rows = self.query(f"SELECT {', '.join(ENGINE_COLUMNS)} FROM entrants ORDER BY number")
         with self._reading("its list of engines"):
-            return [self._in_place(read_entrant(row)) for row in rows]
+            return [self._in_place(read_engine(row)) for row in rows]
 
     def remarks(self) -> list[str]:
         return [str(text) for (text,) in self.query("SELECT text FROM remarks ORDER BY number")]
@@ -200,11 +200,11 @@ class RunReader:
             values = dict[str, str](self.query("SELECT key, value FROM meta"))
             return json.loads(values[key])
 
-    def _in_place(self, entrant: Entrant) -> Entrant:
+    def _in_place(self, record: EngineRecord) -> EngineRecord:
         """A frozen engine is stored by its place within the run's folder, so that the folder can be moved."""
-        if entrant.spec is None or entrant.digest is None:
-            return entrant
-        return replace(entrant, spec=replace(entrant.spec, base=os.path.abspath(self.folder / entrant.spec.base)))
+        if record.spec is None or record.digest is None:
+            return record
+        return replace(record, spec=replace(record.spec, base=os.path.abspath(self.folder / record.spec.base)))
 
     def _game(self, row: Row) -> GameRecord:
         try:

@@ -7,14 +7,14 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from ..model.entrant import Entrant
+from ..model.engine_record import EngineRecord
 from ..model.grades import GameGrade
 from ..model.records import Fault, GameRecord, Match, SearchFigures
 
 UNREADABLE = (ValueError, TypeError, LookupError, AttributeError)
-ENTRANT_COLUMNS = tuple(field.name for field in fields(Entrant))
-# A server reads the same entrants again for every request.
-MOST_ENTRANTS_REMEMBERED = 1024
+ENGINE_COLUMNS = tuple(field.name for field in fields(EngineRecord))
+# A server reads the same engines again for every request.
+MOST_ENGINES_REMEMBERED = 1024
 
 Row = tuple[Any, ...]
 Record = TypeVar("Record")
@@ -83,14 +83,14 @@ def read_match(row: Row) -> Match:
     return Match(int(round_number), first, second, first_id, int(games), int(first_opening), *sides)
 
 
-def entrant_row(entrant: Entrant) -> Row:
-    return tuple(json.dumps(value) if isinstance(value, dict) else value for value in asdict(entrant).values())
+def engine_row(record: EngineRecord) -> Row:
+    return tuple(json.dumps(value) if isinstance(value, dict) else value for value in asdict(record).values())
 
 
-@lru_cache(MOST_ENTRANTS_REMEMBERED)
-def read_entrant(row: Row) -> Entrant:
-    values = dict(zip(ENTRANT_COLUMNS, row, strict=True))
-    return checked(Entrant, values | {key: json.loads(values[key] or "null") for key in ("spec", "program")})
+@lru_cache(MOST_ENGINES_REMEMBERED)
+def read_engine(row: Row) -> EngineRecord:
+    values = dict(zip(ENGINE_COLUMNS, row, strict=True))
+    return checked(EngineRecord, values | {key: json.loads(values[key] or "null") for key in ("spec", "program")})
 
 
 def grade_text(grade: GameGrade) -> str:
@@ -105,4 +105,4 @@ def insert(table: str, values: int, verb: str = "INSERT") -> str:
     return f"{verb} INTO {table} VALUES ({', '.join('?' * values)})"
 
 
-INSERT_ENTRANT = insert(f"entrants ({', '.join(ENTRANT_COLUMNS)})", len(ENTRANT_COLUMNS))
+INSERT_ENGINE = insert(f"entrants ({', '.join(ENGINE_COLUMNS)})", len(ENGINE_COLUMNS))

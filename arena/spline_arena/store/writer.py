@@ -10,7 +10,7 @@ from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
 
-from ..model.entrant import Entrant, Program
+from ..model.engine_record import EngineRecord, Program
 from ..model.file_names import DATABASE, LOGS
 from ..model.records import GameRecord, Match, Opening
 from ..model.tournament import EngineSpec, Tournament
@@ -18,7 +18,7 @@ from ..support.errors import ArenaError, BadInput
 from ..support.text_file import replace_text
 from .connection import connect, writing
 from .editor import RunEditor
-from .rows import INSERT_ENTRANT, effort_row, entrant_row, game_row, insert, match_row
+from .rows import INSERT_ENGINE, effort_row, engine_row, game_row, insert, match_row
 from .schema import FIRST_TABLES, FORMAT_VERSION, TABLES_SINCE_FORMAT_2
 
 _INSERT_GAME = insert("games", 12, "INSERT OR IGNORE")
@@ -34,11 +34,11 @@ class RunWriter(RunEditor):
         programs: Mapping[str, Program] | None = None,
         log: bool = False,
         documents: Mapping[str, str] | None = None,
-        entrants: Sequence[Entrant] = (),
+        records: Sequence[EngineRecord] = (),
     ) -> "RunWriter":
         """Make a run, or leave nothing of it. `documents` are text files to put beside the database, by name.
 
-        `entrants` are given in place of the tournament's engines where there is more to say of them.
+        `records` are given in place of the tournament's engines where there is more to say of them.
         """
         meta = {
             "tournament": _settings(tournament),
@@ -46,8 +46,8 @@ class RunWriter(RunEditor):
             "finished": False,
             "log": log,
         }
-        entrants = entrants or [
-            Entrant(spec.name, spec, programs[spec.name] if programs else Program()) for spec in tournament.engines
+        records = records or [
+            EngineRecord(spec.name, spec, programs[spec.name] if programs else Program()) for spec in tournament.engines
         ]
         with ExitStack() as cleanup, writing(folder):
             folder.mkdir(parents=True, exist_ok=True)
@@ -59,7 +59,7 @@ class RunWriter(RunEditor):
                         unless_made.callback(_remove, folder / name)
                 for name, text in (documents or {}).items():
                     replace_text(folder / name, [text])
-                _create_database(folder, meta, entrants, openings)
+                _create_database(folder, meta, records, openings)
                 run = RunWriter._connect(folder / DATABASE, cleanup)
                 run.set_finished(False)  # A first change starts the log, which needs room too.
                 unless_made.pop_all()
@@ -97,7 +97,7 @@ class RunWriter(RunEditor):
         self.forget_tournament()
 
     def set_settings(self, tournament: Tournament) -> None:
-        """All but its engines, who are the run's entrants."""
+        """All but its engines, which have a table of their own."""
         self._set("tournament", _settings(tournament))
         self.forget_tournament()
 
@@ -127,7 +127,7 @@ def _settings(tournament: Tournament) -> dict[str, object]:
 
 
 def _create_database(
-    folder: Path, meta: Mapping[str, object], entrants: Iterable[Entrant], openings: Sequence[Opening]
+    folder: Path, meta: Mapping[str, object], records: Iterable[EngineRecord], openings: Sequence[Opening]
 ) -> None:
     """The database appears whole or not at all."""
     draft = folder / f"{DATABASE}.draft"
@@ -137,7 +137,7 @@ def _create_database(
         for name, columns in (FIRST_TABLES | TABLES_SINCE_FORMAT_2).items():
             connection.execute(f"CREATE TABLE {name} ({columns})")
         connection.executemany(insert("meta", 2), ((key, json.dumps(value)) for key, value in meta.items()))
-        connection.executemany(INSERT_ENTRANT, map(entrant_row, entrants))
+        connection.executemany(INSERT_ENGINE, map(engine_row, records))
         connection.executemany(insert("openings", 2), enumerate(map(" ".join, openings)))
         connection.commit()
     draft.rename(folder / DATABASE)

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from ..league import events
-from ..model.entrant import Entrant
+from ..model.engine_record import EngineRecord
 from ..model.events import Event
 from ..model.tournament import Tournament
 from ..presentation.entries import Entry, by_family, describe_placement
@@ -47,10 +47,10 @@ class LeagueCommentary(Commentary):
         match event:
             case events.EntryJoined(name):
                 note(f"{name} has joined")
-            case events.EntryLeft(entrant) if entrant.status == "disqualified":
-                warn(_disqualification(entrant))
-            case events.EntryLeft(entrant):
-                note(f"{entrant.name} has retired")
+            case events.EntryLeft(record) if record.status == "disqualified":
+                warn(_disqualification(record))
+            case events.EntryLeft(record):
+                note(f"{record.name} has retired")
             case events.WaitingForEntries():
                 note("Waiting for two active entries")
             case events.NewcomersRated(placements):
@@ -71,7 +71,7 @@ def print_entries(league: Tournament, entries: Sequence[Entry]) -> None:
     terms += ["in the sandbox"] * league.sandbox + ["newest versions only"] * league.newest_only
     title = paragraph(f"{league.name}: {', '.join(terms)}", "bold")
     grouped = [entry for versions in by_family(entries).values() for entry in versions]
-    reasons = [_reason_block(entry.entrant) for entry in grouped if entry.entrant.status == "disqualified"]
+    reasons = [_reason_block(entry.record) for entry in grouped if entry.record.status == "disqualified"]
     print_blocks([title, _table(grouped) if entries else paragraph("It has no entries yet."), *reasons])
 
 
@@ -85,20 +85,20 @@ def _table(entries: Sequence[Entry]) -> Block:
         padded = (cells[key].rjust(widths[key]) if key == "Games" else pad(cells[key], widths[key]) for key in headings)
         return Text("  ".join(padded).rstrip(), style)
 
-    lines = [line(row, _STYLES[entry.entrant.status]) for row, entry in zip(rows, entries, strict=True)]
+    lines = [line(row, _STYLES[entry.record.status]) for row, entry in zip(rows, entries, strict=True)]
     return [line({heading: heading for heading in headings}, "bold"), *lines]
 
 
 def _row(entry: Entry) -> dict[str, str]:
-    entrant, standing = entry
+    record, standing = entry
     return {
-        "Entry": entrant.name,
-        "Status": entrant.status,
+        "Entry": record.name,
+        "Status": record.status,
         "μ ± 2σ": f"{standing.mu:4.1f} ± {2 * standing.sigma:.1f}" if standing else "",
         "Games": f"{entry.games:,}" if entry.games else "",
-        "Added": datetime.fromisoformat(entrant.arrived).strftime("%Y-%m-%d %H:%M") if entrant.arrived else "",
-        "Revision": entrant.revision or "",
-        "Note": shorten(entrant.note or "", 100),
+        "Added": datetime.fromisoformat(record.arrived).strftime("%Y-%m-%d %H:%M") if record.arrived else "",
+        "Revision": record.revision or "",
+        "Note": shorten(record.note or "", 100),
     }
 
 
@@ -106,28 +106,28 @@ def _closing_words(placements: Sequence[Placement]) -> Block:
     return [Text(printable(describe_placement(placement))) for placement in placements]
 
 
-def _reason_block(entrant: Entrant) -> Block:
-    return [Text(line) for line in printable(_disqualification(entrant), keep="\n").split("\n")]
+def _reason_block(record: EngineRecord) -> Block:
+    return [Text(line) for line in printable(_disqualification(record), keep="\n").split("\n")]
 
 
 def _describe_admission(event: Event) -> str | None:
     match event:
-        case events.EntryAdded(entrant) if entrant.status == "disqualified":
-            return _disqualification(entrant)
-        case events.EntryAdded(entrant, replaced):
-            remarks = [entrant.note, f"it replaces {', '.join(replaced)}" if replaced else None]
-            return "; ".join([f"Added {entrant.name}", *(remark for remark in remarks if remark)])
-        case events.EntryUnchanged(entrant):
-            state = {"active": "", "retired": ", and retired"}.get(entrant.status, ", and still disqualified")
-            cause = f": {(entrant.reason or '').splitlines()[0]}" if entrant.status == "disqualified" else ""
-            return f"Nothing added: {entrant.name} is unchanged{state}{cause}"
+        case events.EntryAdded(record) if record.status == "disqualified":
+            return _disqualification(record)
+        case events.EntryAdded(record, replaced):
+            remarks = [record.note, f"it replaces {', '.join(replaced)}" if replaced else None]
+            return "; ".join([f"Added {record.name}", *(remark for remark in remarks if remark)])
+        case events.EntryUnchanged(record):
+            state = {"active": "", "retired": ", and retired"}.get(record.status, ", and still disqualified")
+            cause = f": {(record.reason or '').splitlines()[0]}" if record.status == "disqualified" else ""
+            return f"Nothing added: {record.name} is unchanged{state}{cause}"
     return None
 
 
-def _disqualification(entrant: Entrant) -> str:
-    first, *details = (entrant.reason or "").split("\n")
+def _disqualification(record: EngineRecord) -> str:
+    first, *details = (record.reason or "").split("\n")
     if (more := len(details) - LONGEST_REASON_IN_LINES) > 1:
         # A compiler's first lines tell the most, and a dialogue's last.
         kept = LONGEST_REASON_IN_LINES // 2
         details[kept : kept + more] = [f"... {plural(more, 'more line')}; arena league list --format json has all"]
-    return "\n".join([f"{entrant.name} is disqualified: {first}", *(indent(line, "  ") for line in details)])
+    return "\n".join([f"{record.name} is disqualified: {first}", *(indent(line, "  ") for line in details)])

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from spline_rules import IllegalMove, MalformedMove, Outcome
 
-from ..human.sitting import Sitting
+from ..human import HumanGame
 from ..support.text import plural, printable, shorten, suggestion
 from .board import WIDEST, board_after, legend
 from .console import results
@@ -16,8 +16,8 @@ LONGEST_INPUT = 40
 
 
 class Prompt:
-    def __init__(self, sitting: Sitting, opponent: str) -> None:
-        self._sitting = sitting
+    def __init__(self, human: HumanGame, opponent: str) -> None:
+        self._human = human
         self._opponent = opponent
         self._commands = {
             "hint": self._hint,
@@ -28,24 +28,22 @@ class Prompt:
         }
 
     def run(self) -> None:
-        game, side = self._sitting.game, self._sitting.side
+        game, side = self._human.game, self._human.side
         _say(f"{game.title} {game.size}x{game.size}: you are {side.title()} against {self._opponent}.", "bold")
         self._help()
         self._restart()
         while (typed := self._ask()) not in ("quit", "q", "exit", "resign"):
             if typed in self._commands:
                 self._commands[typed]()
-            elif typed and self._sitting.position.outcome:
+            elif typed and self._human.position.outcome:
                 _say("The game is over.", "yellow")
             elif typed:
                 self._play(typed)
-        if self._sitting.moves:
-            _say(f"The game: {' '.join(self._sitting.moves)}")
+        if self._human.moves:
+            _say(f"The game: {' '.join(self._human.moves)}")
 
     def _ask(self) -> str:
-        prompt = (
-            "undo, new or quit> " if self._sitting.position.outcome else f"Your move ({self._sitting.side.title()})> "
-        )
+        prompt = "undo, new or quit> " if self._human.position.outcome else f"Your move ({self._human.side.title()})> "
         try:
             typed = input(prompt)
         except EOFError:
@@ -62,17 +60,17 @@ class Prompt:
 
     def _joined(self, typed: str) -> str:
         """Spaces may stand beside the signs between a move's cells, or in place of them."""
-        game, words = self._sitting.game, typed.split()
+        game, words = self._human.game, typed.split()
         cells = game.geometry.cells_in(typed)
-        alike = [move for move in self._sitting.position.legal_moves() if game.geometry.cells_in(move) == cells]
+        alike = [move for move in self._human.position.legal_moves() if game.geometry.cells_in(move) == cells]
         if len(words) > 1 and words == list(cells):
             return alike[0] if len(alike) == 1 else "-".join(words)
         return "".join(words)
 
     def _play(self, move: str) -> None:
-        before = self._sitting.position
+        before = self._human.position
         try:
-            self._sitting.play(move)
+            self._human.play(move)
         except MalformedMove:
             _say(f"{move!r} is not a move here; {self._guess(move)}", "yellow")
             return
@@ -80,14 +78,14 @@ class Prompt:
             _say(f"You cannot play {move}: {error}. Try again, or type help.", "yellow")
             return
         # Balls that move or leave are hard to follow once the reply is on the board too.
-        effect = before.game.effect(before, self._sitting.moves[-1])
-        if self._sitting.position.outcome or effect.moved or effect.removed:
+        effect = before.game.effect(before, self._human.moves[-1])
+        if self._human.position.outcome or effect.moved or effect.removed:
             self._show()
-        if self._sitting.awaits_reply:
+        if self._human.awaits_reply:
             self._reply()
 
     def _guess(self, typed: str) -> str:
-        if cells := [move for move in self._sitting.position.legal_moves() if move[1:] == typed]:
+        if cells := [move for move in self._human.position.legal_moves() if move[1:] == typed]:
             return f"the level comes first, so did you mean {' or '.join(cells)}?"
         if typed.isalpha():
             return suggestion(typed, [*self._commands, "quit"])
@@ -95,29 +93,29 @@ class Prompt:
 
     def _reply(self) -> None:
         with results().status(Text(f"{self._opponent} is thinking"), spinner="line"):
-            self._sitting.reply()
-        _say(f"{self._opponent} plays {self._sitting.moves[-1]}.", "bold")
+            self._human.reply()
+        _say(f"{self._opponent} plays {self._human.moves[-1]}.", "bold")
         self._show()
 
     def _show(self) -> None:
-        position = self._sitting.position
+        position = self._human.position
         results().print(
-            Text("\n") + board_after(position.game, self._sitting.moves) + "\n",
+            Text("\n") + board_after(position.game, self._human.moves) + "\n",
             soft_wrap=True,
         )
         if position.outcome:
             _say(self._result(position.outcome), "bold")
 
     def _result(self, outcome: Outcome) -> str:
-        how = self._sitting.game.describe_ending(self._sitting.position)
+        how = self._human.game.describe_ending(self._human.position)
         if outcome.winner is None:
             return f"The game is drawn {how}."
-        winner = "You win" if outcome.winner is self._sitting.side else f"{self._opponent} wins"
+        winner = "You win" if outcome.winner is self._human.side else f"{self._opponent} wins"
         return f"{winner} as {outcome.winner.title()}, {how}."
 
     def _hint(self) -> None:
         with results().status("Looking for a hint", spinner="line"):
-            thought = self._sitting.hint()
+            thought = self._human.hint()
         if thought is None:
             _say("The game is over.")
             return
@@ -131,29 +129,29 @@ class Prompt:
             _say(f"Hint: try {move}, though the best replies beat you within {plural(-mate, 'move')}.")
 
     def _undo(self) -> None:
-        if taken := self._sitting.undo():
+        if taken := self._human.undo():
             _say(f"Took back {' and '.join(taken)}.")
             self._show()
         else:
             _say("There is no move of yours to undo.", "yellow")
 
     def _list_moves(self) -> None:
-        moves = self._sitting.position.legal_moves()
+        moves = self._human.position.legal_moves()
         _say(f"Legal moves: {' '.join(moves)}" if moves else "The game is over.")
 
     def _restart(self) -> None:
-        self._sitting.restart()
-        if self._sitting.awaits_reply:
+        self._human.restart()
+        if self._human.awaits_reply:
             _say("")
             self._reply()
         else:
             self._show()
 
     def _help(self) -> None:
-        for sentence in self._sitting.game.instructions:
+        for sentence in self._human.game.instructions:
             _say(sentence)
         _say("You can also type hint, undo, moves, new, help or quit.")
-        results().print(Text("\n") + legend(self._sitting.game), soft_wrap=True)
+        results().print(Text("\n") + legend(self._human.game), soft_wrap=True)
 
 
 def _say(text: str, style: str = "") -> None:

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 from spline_protocol.messages import Score
 
-from ..engines.bundled import start_strongest
-from ..engines.thinker import Thinker
+from ..client.bundled import start_strongest
+from ..client.searcher import Searcher
 from ..model.tournament import Limit
 from ..model.variation import Variation
 from ..presentation.analysis import VERBS
@@ -46,8 +46,8 @@ def appraise(variation: Variation, *, longer: bool) -> dict[str, Any]:
             appraisals.append(_proven(move, verdict, position.ply))
     if open_moves:
         limit = Limit(movetime_ms=max(time_ms // len(open_moves), 1))
-        with Thinker(start_strongest(position.game)) as thinker:
-            appraisals += [_estimated(move, thinker.think(variation.then(move), limit).score) for move in open_moves]
+        with Searcher(start_strongest(position.game)) as searcher:
+            appraisals += [_estimated(move, searcher.think(variation.then(move), limit).score) for move in open_moves]
     appraisals.sort(key=lambda appraisal: -appraisal.merit)
     return {
         "summary": _summary(position.turn.title(), appraisals, len(open_moves)),

@@ -10,7 +10,7 @@ from typing import TypeVar
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from ..engines.system import ProcessGroup, started_groups
+from ..process.group import ProcessGroup, started_groups
 
 LONGEST_JOB_SECONDS = 30
 LONGEST_WAIT_SECONDS = 10

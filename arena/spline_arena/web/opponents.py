@@ -8,10 +8,10 @@ from pathlib import Path
 
 from spline_rules import Game
 
-from ..engines.bundled import start_bundled, start_strongest
-from ..engines.client import EngineClient
-from ..engines.thinker import Thinker
-from ..human.opponent import Opponent
+from ..client.bundled import start_bundled, start_strongest
+from ..client.client import EngineClient
+from ..client.searcher import Searcher
+from ..human import Opponent
 from ..model.tournament import Limit
 from ..model.variation import Variation
 from ..store import RunReader
@@ -34,8 +34,8 @@ class Challenger:
     note: str = ""
 
     def move(self, variation: Variation) -> str:
-        with Thinker(self.start(variation.position.game)) as thinker:
-            return Opponent(thinker, self.limit)(variation).move
+        with Searcher(self.start(variation.position.game)) as searcher:
+            return Opponent(searcher, self.limit)(variation).move
 
 
 def _strength(name: str, note: str, start: Callable[[Game], EngineClient], limit: Limit) -> Challenger:
@@ -66,19 +66,19 @@ def challengers(rules: Game, site: Site) -> Iterator[Challenger]:
 
 def _entries(rules: Game, league: str, folder: Path) -> list[Challenger]:
     with RunReader.open(folder) as run:
-        tournament, entrants = run.tournament, run.entrants()
+        tournament, records = run.tournament, run.engine_records()
     if (tournament.game, tournament.size) != (rules.name, rules.size):
         return []
     return [
         Challenger(
-            f"{league}/{printable(entrant.name)}",
-            entrant.name,
+            f"{league}/{printable(record.name)}",
+            record.name,
             league,
-            partial(EngineClient, entrant.spec, timeouts=tournament.timeouts),
-            _within_reason(entrant.spec.limit),
+            partial(EngineClient, record.spec, timeouts=tournament.timeouts),
+            _within_reason(record.spec.limit),
         )
-        for entrant in entrants
-        if entrant.spec and entrant.digest and entrant.status == "active"
+        for record in records
+        if record.spec and record.digest and record.status == "active"
     ]
 
 

@@ -14,8 +14,8 @@ from starlette.routing import Route
 from spline_rules import Game, RulesError, game_names, get_game
 from spline_rules.catalogue import game_class
 
-from ..engines.machine import usable_cores
 from ..model.variation import Variation
+from ..process.machine import usable_cores
 from ..report.steps import board_data
 from ..report.templates import BOARD_SCRIPTS
 from ..support.errors import ArenaError

@@ -16,7 +16,7 @@ from starlette.types import ASGIApp
 
 from spline_rules import RulesError
 
-from ..engines.system import one_guardian
+from ..process.group import one_guardian
 from ..support.errors import ArenaError, BadInput
 from ..support.text import printable
 from .guard import Guard

@@ -9,9 +9,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from ...engines.files import digest_of
-from ...engines.launch import locate, working_folder
 from ...model.tournament import BUILTIN_ENGINES, EngineSpec, Tournament
+from ...process.launch import locate, working_folder
+from ...programs.files import digest_of
 from .folders import paths_in
 from .members import is_inside, make_executable
 from .paths import relative_word, require_self_contained

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
-from ...engines.launch import BUILDS_FOLDER
+from ...process.launch import BUILDS_FOLDER
 from ...support.errors import ArenaError
 from ...support.text import megabytes, shorten
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from ...engines.files import engine_files
-from ...engines.launch import locate, working_folder
 from ...model.tournament import EngineSpec
+from ...process.launch import locate, working_folder
+from ...programs.files import engine_files
 from .folders import file_member, members_in
 from .members import EntryTooLarge, Member, within_limits, write_members
 from .paths import is_a_tool, relative_word, with_paths_moved

@@ -8,7 +8,7 @@ from functools import partial
 from io import BytesIO
 from pathlib import Path
 
-from ...engines.git import (
+from ...programs.git import (
     EXECUTABLE_MODE,
     LINK_MODE,
     LONGEST_LISTING,

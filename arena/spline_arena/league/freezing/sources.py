@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from ...config import read_engine
 from ...config.notation import folder_at_revision, name_of_folder
-from ...engines.git import SHORT_COMMIT
-from ...engines.launch import working_folder
 from ...model.file_names import FOLDER_CONFIG
 from ...model.tournament import PYTHON, EngineSpec, Tournament
+from ...process.launch import working_folder
+from ...programs.git import SHORT_COMMIT
 from ...support.errors import BadInput
 from .archives import unzip
 from .folders import members_in, paths_in

@@ -2,7 +2,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
 from typing import Self
 
-from ...engines.preflight import Preflight
+from ...client.preflight import Preflight
 from ...model.records import GameRecord
 from .backlog import Backlog
 

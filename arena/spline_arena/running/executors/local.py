@@ -8,13 +8,13 @@ from contextlib import suppress
 from subprocess import PIPE
 from time import monotonic, sleep
 
-from ...engines.cores import CoreClaim, claim_cores, home_core, require_cores
-from ...engines.machine import usable_cores
-from ...engines.preflight import Preflight, preflight
-from ...engines.system import ProcessGroup, describe_exit, reserve_descriptors
+from ...client.preflight import Preflight, preflight
 from ...model.events import Building, Listener, Warned
 from ...model.records import Batch, GameRecord, Match
 from ...model.tournament import Tournament
+from ...process.cores import CoreClaim, claim_cores, home_core, require_cores
+from ...process.group import ProcessGroup, describe_exit, reserve_descriptors
+from ...process.machine import usable_cores
 from ...support.errors import ArenaError, BadInput
 from ..referee.match_player import NoLongerStarts
 from .backlog import Backlog

@@ -14,7 +14,7 @@ from contextlib import suppress
 from time import monotonic
 from typing import Any
 
-from ...engines.system import one_guardian
+from ...process.group import one_guardian
 from ...support.errors import ArenaError
 from ..referee.match_player import MatchPlayer
 from .channel import ABANDON_BATCH, Outbox, Receiver

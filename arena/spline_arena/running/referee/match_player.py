@@ -5,15 +5,15 @@ from typing import Self
 
 from spline_rules import BrokenGame
 
-from ...engines.client import EngineClient, EngineError
-from ...engines.cores import HomeCore
-from ...engines.launch import EngineRefused
-from ...engines.transcript import GameLog
+from ...client.client import EngineClient, EngineError
 from ...model.records import Batch, GameRecord, GameTask, Match, OptionValues
 from ...model.tournament import EngineSpec, Tournament
+from ...process.cores import HomeCore
+from ...process.launch import EngineRefused
+from ...process.transcript import GameLog
 from ...support.errors import ArenaError
-from .judge import Referee
 from .pool import EnginePool, Seat
+from .referee import Referee
 
 # After a longer move, a referee tied to its core could have to wait for it, on the engine's clock.
 LONGEST_QUICK_MOVE_US = 200

@@ -11,9 +11,9 @@ from spline_protocol.commands import format_command
 from spline_protocol.messages import Go, Info, Limits
 from spline_rules import Outcome, Position, RulesError, Side
 
-from ...engines.client import Begun, EngineClient, EngineError
-from ...engines.process import LIVENESS_CHECK_MS, SHORTEST_STOP_SECONDS
-from ...engines.transcript import RECEIVED, SENT
+from ...client.client import Begun, EngineClient, EngineError
+from ...process.engine_process import LIVENESS_CHECK_MS, SHORTEST_STOP_SECONDS
+from ...process.transcript import RECEIVED, SENT
 from .pipes import Pipes
 
 MOST_PLAIN_ANSWERS = 10_000

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from time import sleep
 from typing import NamedTuple
 
-from ...engines.client import EngineClient
-from ...engines.departures import Departures
-from ...engines.launch import EngineRefused
-from ...engines.machine import memory_is_short
-from ...engines.transcript import GameLog, LoggedTranscript
+from ...client.client import EngineClient
+from ...client.quitting import QuittingEngines
 from ...model.tournament import EngineSpec, Tournament
+from ...process.launch import EngineRefused
+from ...process.machine import memory_is_short
+from ...process.transcript import GameLog, LoggedTranscript
 
 MOST_ENGINES = 8
 STARTS_TO_TRY = 2
@@ -30,7 +30,7 @@ class EnginePool:
         self._tournament = tournament
         self._log = log
         self._before_a_start = before_a_start
-        self._departures = Departures()
+        self._quitting = QuittingEngines()
         self._playing: dict[Seat, EngineClient] = {}
         self._bench: dict[Seat, EngineClient] = {}
         """The least recently used comes first."""
@@ -44,7 +44,7 @@ class EnginePool:
             if benched := self._bench.pop(seat, None):
                 self._playing[seat] = benched
         while self._bench and (len(self._bench) + len(seats) > MOST_ENGINES or memory_is_short()):
-            self._departures.dismiss(self._bench.pop(next(iter(self._bench))))
+            self._quitting.dismiss(self._bench.pop(next(iter(self._bench))))
 
     def engine(self, seat: Seat, spec: EngineSpec) -> EngineClient:
         """The seat's engine, started anew if it has ended. Raises EngineRefused if it no longer starts."""
@@ -58,10 +58,10 @@ class EnginePool:
         self._playing, self._bench = {}, {}
         for engine in engines:
             if politely:
-                self._departures.dismiss(engine)
+                self._quitting.dismiss(engine)
             else:
                 engine.close(politely=False)
-        self._departures.finish(politely)
+        self._quitting.finish(politely)
 
     def _start(self, spec: EngineSpec, tries: int = STARTS_TO_TRY) -> EngineClient:
         if self._tournament.sandbox and not spec.sandbox:

@@ -7,10 +7,10 @@ from pathlib import Path
 from threading import Lock, Thread
 from time import monotonic, sleep
 
-from ....engines.cores import CoreClaim, claim_cores
-from ....engines.system import ProcessGroup, started_groups
 from ....model.records import Match
 from ....model.tournament import EngineSpec, Tournament
+from ....process.cores import CoreClaim, claim_cores
+from ....process.group import ProcessGroup, started_groups
 from ...referee.match_player import MatchPlayer
 
 WATCH_SECONDS = 0.05

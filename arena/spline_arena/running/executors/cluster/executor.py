@@ -14,7 +14,7 @@ from uuid import uuid4
 
 from distributed import Client
 
-from ....engines.preflight import Preflight
+from ....client.preflight import Preflight
 from ....model.events import Listener, Warned
 from ....model.records import Batch, GameRecord, Match
 from ....model.tournament import Tournament
@@ -25,9 +25,9 @@ from ..field import Field
 from .connection import open_client, quiet_dask
 from .loop import BackgroundLoop
 from .remote import ClusterJob, RemoteWorker
-from .roster import REFRESH_SECONDS, Roster, describe_failure
 from .shipment import pack
 from .tasks import Played, tear_down
+from .workers import REFRESH_SECONDS, Workers, describe_failure
 
 BATCH_SECONDS = 1.0
 SECONDS_TO_CLOSE = 0.5
@@ -64,7 +64,7 @@ class ClusterExecutor(Executor):
         self._loop = BackgroundLoop()
         self._cleanup.callback(self._loop.close, SECONDS_TO_CLOSE)
         client = self._loop.run(open_client(self._address))
-        self._roster = Roster(client, self._address, self._job, self._listener)
+        self._workers = Workers(client, self._address, self._job, self._listener)
         self._cleanup.callback(lambda: self._loop.run(self._close(client)))
         return self._loop.run(self._first_preflight())
 
@@ -83,12 +83,12 @@ class ClusterExecutor(Executor):
         self._cleanup.close()
 
     async def _first_preflight(self) -> Preflight:
-        await self._roster.refresh()
-        while not self._roster.ready:
+        await self._workers.refresh()
+        while not self._workers.ready:
             await self._wait_for_news()
-            await self._roster.refresh()
-        # The roster has passed on each worker's warnings.
-        return next(iter(self._roster.ready.values()))._replace(warnings=[])
+            await self._workers.refresh()
+        # Each worker's warnings were passed on as it joined.
+        return next(iter(self._workers.ready.values()))._replace(warnings=[])
 
     async def _step(self, backlog: Backlog, games: list[GameRecord]) -> None:
         self._drop_the_withdrawn(backlog.field)
@@ -100,11 +100,11 @@ class ClusterExecutor(Executor):
             if task not in failed and (flight := self._flights.pop(task)).wanted:
                 self._land(flight, task.result(), backlog, games)
         # A task fails when its worker or the scheduler goes; only if both are still there is the worker to blame.
-        await self._roster.refresh(now=bool(failed))
+        await self._workers.refresh(now=bool(failed))
         for task, flight in list(self._flights.items()):
-            if task in failed and flight.worker in self._roster.ready:
-                self._roster.set_aside(flight.worker, str(describe_failure(task)))
-            if flight.worker not in self._roster.ready:
+            if task in failed and flight.worker in self._workers.ready:
+                self._workers.set_aside(flight.worker, str(describe_failure(task)))
+            if flight.worker not in self._workers.ready:
                 task.cancel()
                 del self._flights[task]
                 if flight.wanted and not self._flights_of(flight.batch):
@@ -112,8 +112,8 @@ class ClusterExecutor(Executor):
 
     def _dispatch(self, backlog: Backlog) -> None:
         busy = Counter(flight.worker for flight in self._flights.values())
-        threads = sum(worker.threads for worker in self._roster.ready)
-        for worker in self._roster.ready:
+        threads = sum(worker.threads for worker in self._workers.ready)
+        for worker in self._workers.ready:
             for _ in range(worker.threads - busy[worker]):
                 batch = self._overdue(worker) or self._next_batch(worker, backlog, threads)
                 if batch is None:
@@ -131,25 +131,25 @@ class ClusterExecutor(Executor):
         self._stranded.remove(batch)
         return batch
 
-    def _drop_the_withdrawn(self, entrants: Field) -> None:
+    def _drop_the_withdrawn(self, field: Field) -> None:
         """A flight cannot be called back, but nothing waits for it any more."""
-        if self._roster.ready and not self._roster.joining:
-            self._set_aside_the_unplayable(entrants)
-        self._stranded = [batch for batch in self._stranded if entrants.still_plays(batch.match)]
+        if self._workers.ready and not self._workers.joining:
+            self._set_aside_the_unplayable(field)
+        self._stranded = [batch for batch in self._stranded if field.still_plays(batch.match)]
         for flight in self._wanted_flights():
-            flight.wanted = entrants.still_plays(flight.batch.match)
+            flight.wanted = field.still_plays(flight.batch.match)
 
-    def _set_aside_the_unplayable(self, entrants: Field) -> None:
+    def _set_aside_the_unplayable(self, field: Field) -> None:
         """Of a batch that no worker can play, the engine that fails on the most workers is to blame."""
-        ready = list(self._roster.ready)
+        ready = list(self._workers.ready)
         for batch in self._stranded:
-            if entrants.still_plays(batch.match) and not any(worker.can_play(batch) for worker in ready):
+            if field.still_plays(batch.match) and not any(worker.can_play(batch) for worker in ready):
                 problems = {
                     spec.name: [worker.cannot_start[spec.name] for worker in ready if spec.name in worker.cannot_start]
                     for spec in batch.specs
                 }
                 engine = max(problems, key=lambda name: len(problems[name]))
-                entrants.set_aside(engine, problems[engine][0])
+                field.set_aside(engine, problems[engine][0])
 
     def _overdue(self, free: RemoteWorker) -> Batch | None:
         """A batch for this worker to play too, as every other that has it is late."""
@@ -167,7 +167,7 @@ class ClusterExecutor(Executor):
         return [flight for flight in self._flights.values() if flight.batch is batch]
 
     async def _wait_for_news(self) -> None:
-        pending: list[asyncio.Task[Any]] = [*self._flights, *self._roster.joining.values()]
+        pending: list[asyncio.Task[Any]] = [*self._flights, *self._workers.joining.values()]
         if pending:
             await asyncio.wait(pending, timeout=REFRESH_SECONDS, return_when=asyncio.FIRST_COMPLETED)
         else:
@@ -193,11 +193,11 @@ class ClusterExecutor(Executor):
             self._stranded.append(rest)
             return
         self._replay(rest, backlog)
-        if worker in self._roster.ready:
+        if worker in self._workers.ready:
             if played.problem:
-                self._roster.set_aside(worker, played.problem)
+                self._workers.set_aside(worker, played.problem)
             else:
-                self._roster.set_up(worker)
+                self._workers.set_up(worker)
 
     def _replay(self, batch: Batch, backlog: Backlog) -> None:
         first = batch.tasks[0]
@@ -210,11 +210,11 @@ class ClusterExecutor(Executor):
         backlog.give_back(batch)
 
     async def _close(self, client: Client) -> None:
-        for task in (*self._flights, *self._roster.joining.values()):
+        for task in (*self._flights, *self._workers.joining.values()):
             task.cancel()
         # Workers clean up by themselves too, so nothing here is worth a long wait or an error.
         with suppress(Exception):
-            workers = [worker.address for worker in self._roster.ready]
+            workers = [worker.address for worker in self._workers.ready]
             tidy = client.run(asyncio.to_thread, tear_down, self._job.key, workers=workers, on_error="ignore")
             await asyncio.wait_for(tidy, SECONDS_TO_CLOSE)
         with suppress(Exception):

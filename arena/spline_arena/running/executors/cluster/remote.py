@@ -10,7 +10,7 @@ from uuid import uuid4
 
 from distributed import Client
 
-from ....engines.preflight import Preflight
+from ....client.preflight import Preflight
 from ....model.records import Batch
 from ....model.tournament import EngineSpec, Tournament
 from ....support.errors import ArenaError

@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import NamedTuple
 
-from ....engines.files import digest_of, engine_files
-from ....engines.launch import locate
 from ....model.tournament import EngineSpec
+from ....process.launch import locate
+from ....programs.files import digest_of, engine_files
 from ....support.errors import BadInput
 
 LARGEST_ENGINE_MIB = 100

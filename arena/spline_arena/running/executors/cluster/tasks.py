@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from distributed import Status, get_worker
 
-from ....engines.build import build
-from ....engines.cores import require_cores
-from ....engines.files import digest_of
-from ....engines.launch import EngineRefused
-from ....engines.preflight import Preflight, preflight
+from ....client.preflight import Preflight, preflight
 from ....model.records import Batch, GameRecord
 from ....model.tournament import EngineSpec, Tournament
+from ....process.cores import require_cores
+from ....process.launch import EngineRefused
+from ....programs.build import build
+from ....programs.files import digest_of
 from ....support.errors import BadInput
 from ....support.text import printable
 from ...referee.match_player import NoLongerStarts

@@ -1,0 +1,52 @@
+"""What an engine says of itself in answer to `ugi`."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from spline_protocol.messages import UCI_OK, UGI_OK, Id, Info, Option
+from spline_protocol.replies import parse_reply
+
+from ..process.engine_process import EngineFailure, EngineProcess, EngineSilent
+from ..support.text import duration, printable
+from .diagnosis import explain_silence
+
+MOST_OPTIONS = 1000
+SECONDS_TO_ANSWER_UCI = 0.5
+UCI_HINT = "it answers as a chess engine does, with uciok; it must answer ugi with ugiok"
+
+
+class Introduction(NamedTuple):
+    name: str
+    options: dict[str, Option]
+    """Keyed in lower case."""
+
+
+def greet(process: EngineProcess, allowed_ms: int, on_info: Callable[[Info], None]) -> Introduction:
+    process.ask(b"ugi\n", allowed_ms / 1000)
+    name, options, said_uciok = "", dict[str, Option](), False
+    try:
+        while (reply := parse_reply(process.read_line(process.deadline))) != UGI_OK:
+            said_uciok |= reply == UCI_OK
+            match reply:
+                case Id("name", text):
+                    name = printable(text[:200])
+                case Option() if len(options) < MOST_OPTIONS:
+                    options[reply.name.lower()] = reply
+                case Info():
+                    on_info(reply)
+    except EngineSilent:
+        hint = explain_silence(process)
+        hint = UCI_HINT if said_uciok or answers_uci(process) else hint
+        raise EngineSilent(f"no ugiok within {duration(allowed_ms)}; {hint}") from None
+    return Introduction(name, options)
+
+
+def answers_uci(process: EngineProcess) -> bool:
+    """For an engine that has not answered `ugi`. One that does so now was merely slow."""
+    with suppress(EngineFailure):
+        process.ask(b"uci\n", SECONDS_TO_ANSWER_UCI)
+        while (reply := parse_reply(process.read_line(process.deadline))) not in (UCI_OK, UGI_OK):
+            continue
+        return reply == UCI_OK
+    return False

@@ -1,0 +1,83 @@
+"""Before any game: build each engine, start it once and see that it can play."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from spline_protocol.messages import Option
+
+from ..model.tournament import EngineSpec, Tournament
+from ..process.group import one_guardian
+from ..process.launch import EngineRefused, build_folder, doubts
+from ..process.sandbox import require_sandbox
+from ..programs.build import build
+from ..programs.files import changed_files, fingerprint
+from .client import EngineClient
+from .quitting import QuittingEngines
+
+
+class Preflight(NamedTuple):
+    reported_names: dict[str, str]
+    warnings: list[str]
+    options: dict[str, dict[str, Option]]
+    """What each engine declares, keyed in lower case."""
+
+
+@one_guardian()
+def preflight(tournament: Tournament, announce: Callable[[str], None]) -> Preflight:
+    """Raises EngineRefused with every engine's problem. `announce` is given an engine's name as its build starts."""
+    if any(spec.sandbox for spec in tournament.engines):
+        require_sandbox()
+    # Every build comes first, as one engine may run what another's build makes.
+    unbuilt = _build_all(tournament, announce)
+    problems = list(dict.fromkeys(unbuilt.values()))
+    names: dict[str, str] = {}
+    options: dict[str, dict[str, Option]] = {}
+    warned: dict[str, list[str]] = defaultdict(list)
+    to_try = (spec for spec in tournament.engines if spec.name not in unbuilt)
+    with QuittingEngines() as quitting:
+        for specs in _alike(to_try, lambda spec: replace(spec, name="", limit=EngineSpec.limit)):
+            try:
+                engine = EngineClient(specs[0], tournament.rules, tournament.timeouts)
+            except EngineRefused as error:
+                problems.append(str(error))
+                continue
+            quitting.dismiss(engine)
+            names |= {spec.name: engine.reported_name for spec in specs}
+            options |= {spec.name: engine.options for spec in specs}
+            for warning in (*doubts(specs[0]), *engine.warnings):
+                warned[warning] += [spec.name for spec in specs]
+    if problems:
+        raise EngineRefused("\n".join(dict.fromkeys(problems)))
+    return Preflight(names, [f"{', '.join(engines)}: {warning}" for warning, engines in warned.items()], options)
+
+
+def _build_all(tournament: Tournament, announce: Callable[[str], None]) -> dict[str, str]:
+    """The problem of each engine that was not built."""
+    problems: dict[str, str] = {}
+    built = []
+    to_build = (spec for spec in tournament.engines if spec.build)
+    for specs in _alike(
+        to_build, lambda spec: (spec.build, spec.base, spec.dir, spec.env, spec.sandbox, build_folder(spec))
+    ):
+        announce(specs[0].name)
+        try:
+            build(specs[0], tournament.timeouts)
+            built += [(spec, fingerprint(spec)) for spec in specs]
+        except EngineRefused as error:
+            problems |= {spec.name: str(error) for spec in specs}
+    for spec, as_built in built:
+        if changed := changed_files(as_built, fingerprint(spec)):
+            problems[spec.name] = (
+                f"engine {spec.name}: another engine's build has replaced its {', '.join(changed)}; "
+                "give each build its own output or dir"
+            )
+    return problems
+
+
+def _alike(specs: Iterable[EngineSpec], what_matters: Callable[[EngineSpec], object]) -> Iterable[list[EngineSpec]]:
+    groups = defaultdict(list)
+    for spec in specs:
+        groups[repr(what_matters(spec))].append(spec)
+    return groups.values()

@@ -1,1 +1,0 @@
-"""A person against an engine, for any front end."""

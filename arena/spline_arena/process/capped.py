@@ -1,0 +1,86 @@
+"""An engine's program or build as it runs: in the sandbox if its spec says so, and held to its caps."""
+
+import os
+import re
+import signal
+from pathlib import Path
+from typing import Any
+
+from ..support.text import megabytes
+from .group import ProcessGroup, describe_exit
+from .launch import Launch, working_folder
+from .sandbox import KEEPERS, caps_in_sandbox, confined
+from .watchdog import Caps, Watchdog
+
+# The share of a memory cap that a runtime's heap may take. Unless told, it sizes its heap by the machine.
+HEAP_SHARE = 0.6
+
+_OUT_OF_MEMORY = re.compile(r"MemoryError|out of memory|bad_alloc|allocation of \d+ bytes failed", re.IGNORECASE)
+_OUT_OF_PROCESSES = re.compile(r"Resource temporarily unavailable|can't start new thread|create native thread")
+
+
+class CappedGroup(ProcessGroup):
+    """Raises OSError if the program cannot be started, and EngineRefused if the sandbox cannot be had."""
+
+    def __init__(self, launch: Launch, **popen_arguments: Any) -> None:
+        spec = launch.spec
+        self._sandboxed = spec.sandbox is not None
+        if self._sandboxed:
+            self.caps = caps_in_sandbox(launch)
+            with confined(launch, self.caps, _heap_settings(launch, self.caps)) as (command, descriptor):
+                super().__init__(command, cwd="/", env={}, pass_fds=[descriptor], **popen_arguments)
+        else:
+            self.caps = Caps(None if launch.building else spec.memory_bytes)
+            environment = _heap_settings(launch, self.caps) | os.environ | launch.environment
+            super().__init__(launch.command, cwd=working_folder(spec), env=environment, **popen_arguments)
+        watched = any(self.caps) or (spec.pause and not launch.building)
+        self._watchdog = Watchdog(self, self.caps, KEEPERS if self._sandboxed else 0) if watched else None
+
+    def kill(self) -> None:
+        if self._watchdog:
+            self._watchdog.stop()
+        super().kill()
+
+    @property
+    def breach(self) -> str | None:
+        """The cap for which the arena killed it."""
+        return self._watchdog.breach if self._watchdog else None
+
+    def ending(self) -> str:
+        code = self.leader.returncode
+        # The sandbox reports a signal as a shell does.
+        return describe_exit(128 - code if self._sandboxed and 128 < code < 128 + signal.NSIG else code)
+
+    def cap_behind(self, stderr: str) -> str | None:
+        """The cap that it seems to have run into, by its last words and its exit."""
+        caps = self.caps
+        if caps.file_bytes and (
+            self.leader.returncode == 128 + signal.SIGXFSZ or _says(stderr, "File too large", "File size limit")
+        ):
+            return f"the size of a file is capped at {megabytes(caps.file_bytes)}"
+        was_full = self._watchdog and self._watchdog.temporary_was_full
+        if caps.temporary_bytes and (was_full or _says(stderr, "No space left on device")):
+            return f"its temporary folder is capped at {megabytes(caps.temporary_bytes)}"
+        if caps.processes and _OUT_OF_PROCESSES.search(stderr):
+            return f"it is capped at {caps.processes} processes and {caps.threads} threads"
+        if caps.memory_bytes and _OUT_OF_MEMORY.search(stderr):
+            return f"its memory is capped at {megabytes(caps.memory_bytes)}"
+        if self._sandboxed and _says(stderr, "Read-only file system"):
+            return "in the sandbox it can write only in /tmp"
+        return None
+
+
+def _says(stderr: str, *phrases: str) -> bool:
+    return any(phrase.lower() in stderr.lower() for phrase in phrases)
+
+
+def _heap_settings(launch: Launch, caps: Caps) -> dict[str, str]:
+    """Makes a runtime collect its garbage before that fills the cap."""
+    if not caps.memory_bytes:
+        return {}
+    heap = max(int(caps.memory_bytes * HEAP_SHARE) >> 20, 8)
+    settings = {
+        "java": {"JDK_JAVA_OPTIONS": f"-Xmx{heap}m"},
+        "node": {"NODE_OPTIONS": f"--max-old-space-size={heap} --max-semi-space-size={min(max(heap // 16, 1), 16)}"},
+    }
+    return settings.get(Path(launch.command[0]).name, {})

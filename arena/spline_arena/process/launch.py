@@ -1,0 +1,187 @@
+"""From an engine's entry in a config to a program that can be started."""
+
+import errno
+import hashlib
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..model.tournament import PYTHON, EngineSpec
+from ..programs.revisions import kept_checkout_of
+from ..support.errors import ArenaError
+
+BUILDS_FOLDER = ".arena-builds"
+
+_VARIABLE = re.compile(r"\$(?:[A-Z_][A-Z0-9_]+|\{\w+\})")
+_NOT_FOUND = re.compile("no such file|no module named|not found|cannot find|could not find|no makefile", re.IGNORECASE)
+_SHELLS = ("sh", "bash", "dash", "zsh", "ksh")
+
+
+class EngineRefused(ArenaError):
+    """An engine cannot be built, started or set up for the game."""
+
+
+class SandboxUnavailable(EngineRefused):
+    """No fault of the engine's."""
+
+
+class Launch(NamedTuple):
+    """An engine's program, or its build's."""
+
+    spec: EngineSpec
+    command: tuple[str, ...]
+    environment: dict[str, str]
+    """What the entry adds."""
+    building: bool = False
+
+    def shell_line(self, input_lines: Sequence[str]) -> str:
+        """A shell command that starts the program and feeds it these lines."""
+        settings = [f"{name}={value}" for name, value in self.environment.items()]
+        usual, (program, *arguments) = working_folder(self.spec), self.command
+        folder = build_folder(self.spec) or usual
+        if Path(program).is_relative_to(usual):
+            program = str(folder / Path(program).relative_to(usual))
+        command = shlex.join([*(["env", *settings] if settings else []), program, *arguments])
+        line = f"(cd {shlex.quote(str(folder))} && printf '%s\\n' {shlex.join(input_lines)} | {command})"
+        return f"{line}  # This runs it outside the sandbox." if self.spec.sandbox else line
+
+
+def working_folder(spec: EngineSpec) -> Path:
+    return Path(os.path.abspath(Path(spec.base, spec.dir)))
+
+
+def build_folder(spec: EngineSpec) -> Path | None:
+    """Where an engine is built in the sandbox if its working folder is not all its own, and so must not be written."""
+    if spec.sandbox != "files" or not spec.build:
+        return None
+    folder = working_folder(spec)
+    if any(folder.is_relative_to(locate_listed(spec, entry)) for entry in spec.files):
+        return None
+    recipe = repr((spec.build, spec.command, spec.files, sorted(spec.env.items()), sorted(spec.options.items())))
+    return folder / BUILDS_FOLDER / hashlib.sha256(recipe.encode()).hexdigest()[:16]
+
+
+def with_home(word: str) -> str:
+    """`~/x` and `--flag=~/x`, with the home folder spelled out. A lone `~` is more likely a symbol."""
+    flag, equals, path = word.partition("=") if not word.startswith("~") else ("", "", word)
+    return flag + equals + (os.path.expanduser(path) if os.sep in path else path)
+
+
+def locate(spec: EngineSpec, word: str) -> Path | None:
+    """The file that a word of the entry names: in `dir`, or for an interpreter's script also beside the config."""
+    for folder in (working_folder(spec), spec.base) if _may_be_in_base(spec, word) else (working_folder(spec),):
+        if os.path.isfile(path := Path(folder, with_home(word))):
+            return Path(os.path.abspath(path))
+    return None
+
+
+def as_passed(spec: EngineSpec, word: str) -> str:
+    """The word itself, unless the engine would not find by it the file that it names."""
+    path = locate(spec, word) if _may_be_in_base(spec, word) else None
+    return str(path) if path and not os.path.isfile(working_folder(spec) / with_home(word)) else word
+
+
+def locate_listed(spec: EngineSpec, entry: str) -> Path:
+    """The place of an entry of `files`: in the engine's `dir`, or else beside the config. It may not exist."""
+    places = [Path(os.path.abspath(Path(spec.base, folder, os.path.expanduser(entry)))) for folder in (spec.dir, ".")]
+    return next((place for place in places if os.path.exists(place)), places[0])
+
+
+def resolve(spec: EngineSpec, command: Sequence[str], building: bool = False) -> Launch:
+    """Find the program of `command`, which is the engine's own or its build's."""
+    folder = working_folder(spec)
+    if not os.path.isdir(folder):
+        raise EngineRefused(f"engine {spec.name}: its folder {folder} does not exist{_variable_hint(spec.dir)}")
+    program, *arguments = (with_home(word.replace(PYTHON, sys.executable)) for word in command)
+    arguments = [as_passed(spec, word) for word in arguments]
+    environment = {name: with_home(value) for name, value in spec.env.items()}
+    return Launch(spec, (_find_program(spec, program, building), *arguments), environment, building)
+
+
+def doubts(spec: EngineSpec) -> list[str]:
+    """What in an entry reaches the engine as typed, though its author may have meant something else."""
+    commands = [words for words in (spec.command, spec.build) if words and Path(words[0]).name not in _SHELLS]
+    literal = [word for words in commands for word in words[1:]] + [*spec.options.values(), *spec.env.values()]
+    found = [f"{word} is passed as typed{hint}" for word in literal if (hint := _variable_hint(word))]
+    for word in (*spec.command[1:], *spec.build[1:], *spec.options.values()):
+        path = word.partition("=")[2] or word
+        missing = f"there is no file {working_folder(spec) / path}"
+        if (passed := as_passed(spec, word)) != word and not spec.looks_in_base:
+            meant = os.path.relpath(passed, working_folder(spec))
+            found.append(f"{missing}, so it runs {passed}, beside the config; if that is meant, write {meant}")
+        elif _looks_like_a_path(path) and (hint := _beside_the_config(spec, path)):
+            found.append(missing + hint)
+    return list(dict.fromkeys(found))
+
+
+def hints_for(spec: EngineSpec, last_words: str) -> list[str]:
+    """What in its entry may explain why an engine, or its build, failed at once."""
+    hints = doubts(spec)
+    if spec.sandbox == "files" and _NOT_FOUND.search(last_words):
+        hints.append(
+            "in the sandbox it sees only the files that its entry names; list others in files, or give it a dir"
+        )
+    if kept_checkout_of(Path(spec.base)) and _NOT_FOUND.search(last_words):
+        hints.append("a revision has only the files that were committed; git status shows any that never were")
+    return hints
+
+
+def missing_file(spec: EngineSpec, word: str) -> EngineRefused:
+    path = os.path.abspath(working_folder(spec) / with_home(word))
+    return EngineRefused(
+        f"engine {spec.name}: there is no file {path}{_beside_the_config(spec, word)}{_variable_hint(word)}"
+    )
+
+
+def explain_start_failure(error: OSError) -> str:
+    hints = {
+        errno.ENOEXEC: "; a script needs a #! line, or its interpreter in the command",
+        errno.ENOENT: "; the interpreter on its #! line is missing, or that line ends in CRLF",
+    }
+    return f"{error.strerror}{hints.get(error.errno or 0, '')}"
+
+
+def _find_program(spec: EngineSpec, program: str, building: bool) -> str:
+    path = locate(spec, program)
+    if os.sep not in program:
+        if found := shutil.which(program, path=spec.env.get("PATH")):
+            return os.path.abspath(found)
+        hint = f"to run the file {path}, write ./{program}" if path else "install it, or give its path"
+        raise EngineRefused(f"engine {spec.name}: {program} was not found on PATH; {hint}{_variable_hint(program)}")
+    if not building and (built := build_folder(spec)) and os.path.isfile(built / program):
+        return os.path.abspath(working_folder(spec) / program)  # The sandbox shows the one folder as the other.
+    if path is None:
+        raise missing_file(spec, program)
+    if not os.access(path, os.X_OK):
+        raise EngineRefused(f"engine {spec.name}: {path} is not executable; try chmod +x, or name its interpreter")
+    return str(path)
+
+
+def _may_be_in_base(spec: EngineSpec, word: str) -> bool:
+    program, *arguments = spec.command
+    script = next((argument for argument in arguments if not argument.startswith("-")), None)
+    is_interpreted = os.sep not in program
+    return spec.looks_in_base or (is_interpreted and word == script and _looks_like_a_path(word))
+
+
+def _looks_like_a_path(word: str) -> bool:
+    return os.sep in word or bool(Path(word).suffix)
+
+
+def _beside_the_config(spec: EngineSpec, word: str) -> str:
+    other = os.path.abspath(Path(spec.base, word))
+    if locate(spec, word) or not os.path.isfile(other):
+        return ""
+    return f"; if you mean {other}, beside the config, write {os.path.relpath(other, working_folder(spec))}"
+
+
+def _variable_hint(word: str) -> str:
+    if not (found := _VARIABLE.search(word)):
+        return ""
+    remedy = "write ~ in its place" if found[0].strip("${}") == "HOME" else "write its value, or use sh -c '...'"
+    return f"; no shell expands {found[0]}, so {remedy}"

@@ -1,0 +1,115 @@
+"""The files that a program in the sandbox sees. Each is at the path that it has outside."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from ...programs.files import is_a_run, listed_paths, named_files
+from ..launch import EngineRefused, Launch, build_folder, working_folder
+from .toolchains import SYSTEM_FOLDERS, installation_of, is_in_the_system, links_from, python_paths
+
+# The rest of /etc says who the users are and how the machine is set up.
+SETTINGS = ("alternatives", "ld.so.cache", "localtime", "java*", "python3*", "mono", "php")
+SYSTEM_NAMES = ("usr", "local", "bin", "sbin", "lib", "lib64", "libexec", "include", "share")
+SHARED_MEMORY_BYTES = 16 << 20
+
+
+class Mounts:
+    """The arguments for bubblewrap. A deeper path overrides the folders around it, whatever the order of the calls."""
+
+    def __init__(self) -> None:
+        self._arguments: dict[Path, tuple[str, ...]] = {}
+        self._shown: dict[Path, bool] = {}
+        self._read_only: list[Path] = [Path("/")]
+
+    def shows(self, path: Path) -> bool:
+        return next((self._shown[folder] for folder in (path, *path.parents) if folder in self._shown), False)
+
+    def show(self, path: Path, source: Path | None = None, writable: bool = False) -> None:
+        self._arguments[path] = "--bind" if writable else "--ro-bind", str(source or path), str(path)
+        self._shown[path] = True
+
+    def show_also(self, paths: Iterable[Path]) -> None:
+        """Those that are not shown yet. So a link inside a shown folder is followed in the sandbox, never outside."""
+        for path in sorted(paths):
+            if not self.shows(path):
+                self.show(path)
+
+    def link(self, path: Path) -> None:
+        if not self.shows(path):
+            self._arguments[path] = "--symlink", str(path.resolve()), str(path)
+
+    def empty(self, path: Path, writable_bytes: int | None = None) -> None:
+        self._arguments[path] = *(("--size", str(writable_bytes)) if writable_bytes else ()), "--tmpfs", str(path)
+        self._shown[path] = False
+        if not writable_bytes:
+            self._read_only.append(path)
+
+    def special(self, flag: str, path: Path) -> None:
+        self._arguments[path] = flag, str(path)
+        self._read_only.append(path)
+
+    def arguments(self) -> list[str]:
+        mounts = [word for path in sorted(self._arguments) for word in self._arguments[path]]
+        sealed = [path for path in self._read_only if not self._shown.get(path)]
+        return mounts + [word for path in sealed for word in ("--remount-ro", str(path))]
+
+
+def system_view(temporary_bytes: int) -> Mounts:
+    mounts = Mounts()
+    for folder in SYSTEM_FOLDERS:
+        if folder.is_symlink():
+            mounts.link(folder)
+        elif folder.exists():
+            mounts.show(folder)
+    mounts.show_also(path for name in SETTINGS for path in Path("/etc").glob(name) if path.exists())
+    mounts.special("--proc", Path("/proc"))
+    mounts.special("--dev", Path("/dev"))
+    mounts.empty(Path("/dev/shm"), SHARED_MEMORY_BYTES)
+    mounts.empty(Path("/tmp"), temporary_bytes)
+    return mounts
+
+
+def view_of(launch: Launch, tools: Iterable[Path], temporary_bytes: int) -> Mounts:
+    mounts = system_view(temporary_bytes)
+    base = Path(os.path.abspath(launch.spec.base))
+    # In a container, the user's own folders are often under /usr.
+    for folder in sorted({base, Path.home(), Path.cwd(), *filter(is_a_run, base.parents)}):
+        if mounts.shows(folder) and folder.name not in SYSTEM_NAMES:
+            mounts.empty(folder)
+    if not launch.spec.is_bundled:
+        _show_own_files(mounts, launch, base)
+    mounts.show_also(python_paths()[0])
+    for tool in tools:
+        if not (is_in_the_system(real := tool.resolve()) and mounts.shows(real)):
+            mounts.show_also(installation_of(real))
+        if (tool.parent.parent / "pyvenv.cfg").exists():
+            mounts.show_also(installation_of(tool))
+    for link in (link for tool in tools for link in links_from(tool) if link != link.resolve()):
+        if not is_in_the_system(link):
+            mounts.link(link)
+    return mounts
+
+
+def _show_own_files(mounts: Mounts, launch: Launch, base: Path) -> None:
+    spec, folder = launch.spec, working_folder(launch.spec)
+    if spec.sandbox == "folder":
+        if not folder.resolve().is_relative_to(base.resolve()):
+            raise EngineRefused(f"engine {spec.name}: its dir, {spec.dir}, leads out of its own folder")
+        own = [base]
+    else:
+        own = [path for _, path in (*listed_paths(spec), *named_files(spec))]
+    if home := min((path for path in own if folder.is_relative_to(path)), default=None):
+        mounts.show(home, writable=launch.building)
+    elif built := build_folder(spec):
+        mounts.show(folder, built, writable=launch.building)
+    elif folder != Path("/tmp") and not mounts.shows(folder):
+        mounts.empty(folder)
+    mounts.show_also(own)
+    for path in own:
+        for inner, subfolders, _ in os.walk(path):
+            if is_a_run(Path(inner)) and not folder.is_relative_to(inner):
+                mounts.empty(Path(inner))
+                subfolders.clear()
+            elif is_a_run(Path(inner)):
+                raise EngineRefused(f"engine {spec.name} would see the run in {inner}; keep the run in another folder")

@@ -1,0 +1,38 @@
+"""Decides what each engine of a config has as its own in the sandbox."""
+
+from collections.abc import Container
+from dataclasses import replace
+from pathlib import Path
+
+from ..model.tournament import EngineSpec, Tournament
+from ..process.launch import locate_listed, working_folder
+from .files import named_files
+
+
+def in_the_sandbox(tournament: Tournament, with_own_config: Container[int] = ()) -> Tournament:
+    """An engine sees the files that its entry names, and all of its `dir` if no config or other program is in there.
+
+    Those whose entry came from a config in their own folder, by index, see that folder whatever the entry names.
+    """
+    programs_within: dict[Path, set[object]] = {}
+    for spec in tournament.engines:
+        if not spec.is_bundled:
+            named = frozenset(path for _, path in named_files(spec))
+            listed = [locate_listed(spec, entry) for entry in spec.files]
+            program = working_folder(spec), spec.command[0], spec.build, named or spec.command
+            for path in (working_folder(spec), *named, *listed):
+                for folder in (path, *path.parents):
+                    programs_within.setdefault(folder, set()).add(program)
+
+    def owns_its_folder(spec: EngineSpec) -> bool:
+        folder = working_folder(spec)
+        holds_more = any(other.is_relative_to(folder) for other in (Path(spec.base).absolute(), Path.home()))
+        return not (spec.is_bundled or holds_more) and len(programs_within[folder]) == 1
+
+    def confined(index: int, spec: EngineSpec) -> EngineSpec:
+        with_folder = replace(spec, files=(*spec.files, "."))
+        if index in with_own_config:
+            return tournament.on_its_terms(with_folder)
+        return replace(with_folder if owns_its_folder(spec) else spec, sandbox="files", pause=True)
+
+    return replace(tournament, engines=tuple(confined(*entry) for entry in enumerate(tournament.engines)))

@@ -1,0 +1,277 @@
+"""Each promise of docs/sandbox.md. The engines reach only for files and listeners that these tests set up."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import psutil
+import pytest
+
+import spline_arena
+from spline_arena.client.client import EngineError
+from spline_arena.config import load_config
+from spline_arena.model.tournament import EngineSpec, Tournament
+from spline_arena.process.launch import EngineRefused
+from spline_arena.process.sandbox import command as sandbox_command
+from spline_arena.process.sandbox import view
+from spline_arena.programs.build import build
+from spline_arena.programs.files import fingerprint
+from spline_arena.starters.languages import LANGUAGES
+from spline_protocol import Limits
+from support.cli import arena, write_config
+from support.data import TESTS
+from support.engines import PATIENT, scripted, started
+from support.processes import stored_games, wait_until
+
+pytestmark = pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
+
+# It says which of the things in its arguments it can do, on stderr, and then stops.
+PROBE = """
+import json, os, signal, socket, sys
+woken = []
+def works(attempt):
+    try:
+        return bool(eval(attempt))
+    except OSError:
+        return False
+json.dump([name for name, attempt in json.loads(sys.argv[1]).items() if works(attempt)], sys.stderr)
+sys.exit(1)
+"""
+
+
+def lay_out(folder, *names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(PROBE)
+
+
+def what_works(spec, attempts, in_build=False):
+    command = (*spec.command, json.dumps(attempts))
+    with pytest.raises(EngineRefused) as raised:
+        build(replace(spec, build=command), PATIENT) if in_build else started(replace(spec, command=command))
+    return set(json.loads(next(line for line in str(raised.value).splitlines() if line.startswith("  ["))))
+
+
+def reading(*paths):
+    return {str(path): f"open({str(path)!r}).read()" for path in paths}
+
+
+def think(engine):
+    return engine.think([], Limits(nodes=1), 120)
+
+
+def confined(*script, **settings):
+    return started(scripted(*script, sandbox="files", **settings))
+
+
+@pytest.mark.parametrize("in_build", [False, True])
+def test_an_engine_reaches_its_own_files_and_nothing_else(tmp_path, monkeypatch, in_build):
+    own = ("alice/bot.py", "alice/data")
+    others = ("bob/bot.py", "marks.csv", "home/diary", "results/a/run.sqlite", "alice/old/run.sqlite")
+    lay_out(tmp_path, *own, *others)
+    (tmp_path / "alice/link").symlink_to(tmp_path / "marks.csv")
+    engines = [{"name": name, "dir": name, "command": "{python} -IS bot.py"} for name in ("alice", "bob")]
+    spec = load_config(write_config(tmp_path, sandbox=True, engines=engines))[0].engines[0]
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PRIVATE", "1")
+    with socket.create_server(("127.0.0.1", 0)) as server, socket.socket(socket.AF_UNIX) as local:
+        local.bind(f"\0{tmp_path}"[:100])
+        local.listen()
+        attempts = {
+            **reading(*(tmp_path / name for name in (*own, *others, "alice/link"))),
+            "network": f"socket.create_connection({server.getsockname()})",
+            "local socket": f"not socket.socket(socket.AF_UNIX).connect({local.getsockname()})",
+            "environment": "'PRIVATE' in os.environ",
+            "process": f"os.path.exists('/proc/{os.getpid()}')",
+            "write its own": "open('made', 'w')",
+            "write temporary": f"open('/tmp/{tmp_path.name}.made', 'w')",
+        }
+        works = what_works(spec, attempts, in_build)
+        assert works == {*(str(tmp_path / name) for name in own), "write temporary", *["write its own"] * in_build}
+        assert not Path(f"/tmp/{tmp_path.name}.made").exists()
+        del attempts["write temporary"]
+        assert what_works(replace(spec, sandbox=None), attempts, in_build) == set(attempts)
+
+
+def test_the_config_s_folder_is_hidden_even_among_the_system_s_files(tmp_path, monkeypatch):
+    lay_out(tmp_path, "system", "app/bot.py", "app/marks.csv")
+    monkeypatch.setattr(view, "SYSTEM_FOLDERS", (*view.SYSTEM_FOLDERS, tmp_path))
+    spec = EngineSpec("bot", ("{python}", "-IS", "bot.py"), base=str(tmp_path / "app"), sandbox="files")
+    assert what_works(spec, reading("../system", "bot.py", "marks.csv")) == {"../system", "bot.py"}
+
+
+def test_engines_that_share_a_folder_see_only_what_they_name_and_build_apart(tmp_path):
+    lay_out(tmp_path, "all/alice.py", "all/bob.py", "all/net.bin")
+    spoils = "sh -c 'echo built > made; echo spoilt > bob.py'"
+    engines = [
+        {"dir": "all", "command": "{python} -IS alice.py", "build": spoils, "files": ["net.bin"]},
+        {"dir": "all", "command": "{python} -IS bob.py"},
+    ]
+    alice, bob = load_config(write_config(tmp_path, sandbox=True, engines=engines))[0].engines
+    attempts = {
+        **reading("alice.py", "net.bin", "made"),
+        "bob": "len(open('bob.py').read()) > 9",
+        "write": "open('x', 'w')",
+    }
+    alice, bob = (replace(spec, command=(*spec.command, json.dumps(attempts))) for spec in (alice, bob))
+    build(alice, PATIENT)
+    for spec, expected in ((alice, '["alice.py", "net.bin", "made"]'), (bob, '["bob"]')):
+        with pytest.raises(EngineRefused) as raised:
+            started(spec)
+        assert f"stderr:\n  {expected}\n" in str(raised.value)
+
+
+def test_a_stranger_s_entry_cannot_name_its_way_out_or_raise_its_caps(tmp_path):
+    lay_out(tmp_path, "entry/bot.py", "secret", "tools/bin/secret")
+    command = ("{python}", "-IS", "bot.py")
+    entry = EngineSpec("bot", command, base=str(tmp_path / "entry"), files=("..",), memory_bytes=1 << 40)
+    entry = replace(entry, env={"A": "../secret", "PATH": str(tmp_path / "tools/bin")})
+    spec = Tournament((), sandbox=True).on_its_terms(entry)
+    assert what_works(spec, reading("bot.py", "../secret", "../tools/bin/secret")) == {"bot.py"}
+    assert (spec.memory_bytes, list(fingerprint(spec))) == (None, ["bot.py"])
+    with pytest.raises(EngineRefused, match="leads out of its own folder"):
+        started(replace(spec, dir=".."))
+    config = write_config(
+        tmp_path, sandbox=True, engines=[{"builtin": "random", "sandbox": False}, {"builtin": "mcts"}]
+    )
+    with pytest.raises(spline_arena.ArenaError, match="sandbox"):
+        load_config(config)
+
+
+@pytest.mark.parametrize(
+    ("action", "cap"),
+    [
+        ("run hoard = bytearray(100 << 20);sleep 60", "memory, which is capped at 64 MB"),
+        ("run [os.posix_spawnp('sleep', ['sleep', '60'], {}) for _ in range(70)];sleep 60", "cap of 64 processes"),
+        ("run for _ in range(520): Timer(60, int).start();sleep 60", "cap of 512 threads"),
+        ("run open('/tmp/big', 'wb').truncate(65 << 20)", "size of a file is capped at 64 MB"),
+        (
+            "run for n in range(3): os.posix_fallocate(os.open(f'/tmp/{n}', 65), 0, 60 << 20)",
+            "folder is capped at 128 MB",
+        ),
+        ("run for n in range(10_100): os.mkdir(f'/tmp/{n}');sleep 60", "cap of 10,000 temporary files"),
+        ("run for _ in range(17): os.write(2, bytes(1 << 20));sleep 60", "cap of 16 MB of output"),
+    ],
+)
+def test_a_forfeit_names_the_cap(action, cap):
+    with confined(f"go={action}", memory_bytes=64 << 20) as engine, pytest.raises(EngineError) as raised:
+        think(engine)
+    assert (raised.value.reason, cap in raised.value.fault.cause) == ("crash", True), raised.value
+
+
+@pytest.mark.parametrize(
+    ("script", "cap"),
+    [
+        ("yes", "16 MB of output"),
+        ("truncate -s 513M big", "size of a file"),
+        ("sleep 60 & sleep 60 & wait", "2 processes"),
+        ("head -c 2000000 /dev/zero > big; exec sleep 60", "folder passed its cap of 1 MB"),
+    ],
+)
+def test_a_build_is_capped_too(tmp_path, monkeypatch, script, cap):
+    monkeypatch.setattr(sandbox_command, "IN_A_BUILD", sandbox_command.IN_A_BUILD._replace(processes=2))
+    monkeypatch.setattr("spline_arena.programs.build.MOST_BYTES_BUILT", 1 << 20)
+    with pytest.raises(EngineRefused, match=cap):
+        build(EngineSpec("bot", ("./bot",), base=str(tmp_path), build=("sh", "-c", script), sandbox="folder"), PATIENT)
+
+
+def test_a_child_that_calls_setsid_gets_no_cpu_off_turn_and_ends_with_the_engine():
+    child = "run os.fork() or (os.setsid(), os.fork() and os._exit(0), act('spin 300'))"
+    with confined(f"ugi={child};ugiok", "go=sleep 0.1;bestmove 1a1") as engine:
+        think(engine)
+        family = psutil.Process(engine.process.group.leader.pid).children(recursive=True)
+        wait_until(lambda: {member.status() for member in family} <= {"stopped", "zombie"})
+        used = engine.process.cpu.microseconds()
+        time.sleep(0.1)
+        assert engine.process.cpu.microseconds() == used
+        assert sum(member.status() == "stopped" for member in family) == 3
+    wait_until(lambda: not any(member.is_running() and member.status() != "zombie" for member in family))
+
+
+def test_an_engine_cannot_arrange_to_be_woken_or_leave_its_cores(tmp_path):
+    lay_out(tmp_path, "bot.py")
+    libc = "__import__('ctypes').CDLL(None)"
+    attempts = {
+        "timer": f"{libc}.timer_create(1, None, __import__('ctypes').create_string_buffer(8)) == 0",
+        "continue": "signal.signal(18, lambda *_: woken.append(1)) or os.kill(os.getpid(), 18) or woken",
+        "uncounted memory": "os.memfd_create('hoard')",
+    }
+    if len(cores := os.sched_getaffinity(0)) > 1:
+        attempts["cores"] = f"os.sched_setaffinity(0, [{min(cores)}]) or len(os.sched_getaffinity(0)) == 1"
+    spec = EngineSpec("bot", ("{python}", "-I", "bot.py"), base=str(tmp_path))
+    assert (what_works(spec, attempts), what_works(replace(spec, sandbox="files"), attempts)) == (set(attempts), set())
+
+
+@pytest.mark.parametrize(
+    "stand_in", [None, "#!/bin/sh\necho 'bwrap: No permissions to create a namespace' >&2; exit 1"]
+)
+def test_without_a_sandbox_nothing_is_built_or_run(tmp_path, monkeypatch, stand_in):
+    if stand_in:
+        (tmp_path / "bwrap").write_text(stand_in)
+        (tmp_path / "bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    marks = ["/bin/sh", "-c", "echo > ran"]
+    config = write_config(tmp_path, sandbox=True, engines=[{"command": marks, "build": marks}, {"builtin": "random"}])
+    with pytest.raises(spline_arena.ArenaError, match=r"(?s)cannot be had.*apt install bubblewrap"):
+        spline_arena.play(config, out=tmp_path / "run")
+    assert not (tmp_path / "ran").exists()
+
+
+def test_every_starter_builds_and_plays_in_the_sandbox_within_256_mb(tmp_path):
+    engines = [{"builtin": "random"}]
+    for name, language in LANGUAGES.items():
+        if not language.missing_tools():
+            shutil.copy(Path(spline_arena.__file__).parent / "starters/templates" / name / language.source, tmp_path)
+            unoptimised = language.build.replace(" -O2", "").replace(" -O", "")
+            engines.append(
+                {"name": name, "command": language.command, **({"build": unoptimised} if unoptimised else {})}
+            )
+    settings = {
+        "format": "gauntlet",
+        "games": 2,
+        "concurrency": 1,
+        "limit": {"nodes": 1},
+        "timeouts": {"startup": "2min"},
+    }
+    arena(
+        "run",
+        write_config(tmp_path, sandbox=True, memory="256MB", **settings, engines=engines),
+        "--out",
+        "run",
+        cwd=tmp_path,
+    )
+    assert [game.reason for game in stored_games(tmp_path / "run")] == ["line"] * 2 * (len(engines) - 1)
+
+
+@pytest.mark.skipif(os.getuid() != 0, reason="the other tests already run as an ordinary user")
+def test_it_works_for_an_ordinary_user():
+    """The arena is imported first, as its Python may be where only root can read it."""
+    script = f"""
+import encodings.ascii, os, sys, tempfile, ctypes
+sys.path.insert(0, {str(TESTS)!r})
+from support.engines import *
+from spline_arena.programs.build import build
+from spline_arena.process.sandbox import syscalls, toolchains
+sys.executable = "/usr/bin/python3"
+sys.prefix = sys.base_prefix = "/usr"
+toolchains.PYTHON_PACKAGES, sys.path = (), []
+os.environ.update(PATH="/usr/bin:/bin", HOME="/nonexistent")
+from spline_arena.client import guardian
+guardian.__file__ = os.devnull
+os.chdir("/")
+os.setgroups([]), os.setgid(65534), os.setuid(65534)
+with tempfile.TemporaryDirectory() as folder:
+    spec = EngineSpec("bot", ("sh", "bot"), base=folder, sandbox="folder", build=("sh", "-c", sys.argv[1]))
+    build(spec, PATIENT)
+    with started(spec) as engine:
+        print(engine.reported_name)
+"""
+    builds = "echo 'echo id name $(id -u) $(ulimit -p); echo ugiok; read a; read b; echo readyok; read c' > bot"
+    done = subprocess.run([sys.executable, "-c", script, builds], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("65534 1024\n", "")
