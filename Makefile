@@ -8,17 +8,24 @@ INSTALL_INPUTS := pyproject.toml setup.py engine/kernel_build.py arena/plies_bui
 # Without cached bytecode, every engine would compile its source each time that it starts.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test package dev
+.PHONY: run test lint-js package dev
 
 run: .venv/installed
 	$(BIN)/arena run round-robin.yaml
 
-test: dev
+test: dev lint-js
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n 3
+
+lint-js: node_modules/installed
+	node_modules/.bin/eslint --max-warnings 0 arena
+
+node_modules/installed: package.json
+	npm install --no-package-lock --no-audit --no-fund --ignore-scripts --loglevel error
+	touch $@
 
 package: dev
 	.ci/package

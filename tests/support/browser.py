@@ -20,31 +20,54 @@ QUIET = [
 
 @contextmanager
 def browser_tab(**settings):
+    """Fails if a script throws, in this tab or in any other of `tab.context`."""
     chromium = shutil.which("chromium")
     if not chromium:
         pytest.skip("chromium is not on PATH")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        yield browser.new_page(**settings)
+        tab = browser.new_context(**settings).new_page()
+        with no_script_errors(tab.context):
+            yield tab
         browser.close()
 
 
 @contextmanager
+def no_script_errors(context):
+    errors = []
+    with _listening(context, weberror=lambda event: errors.append(event.error.stack or event.error.message)):
+        yield
+    assert not errors, "\n".join(errors)
+
+
+@contextmanager
 def troubles_of(tab, own_address):
-    """Fails if the page logs an error, opens a dialog or asks for an address that lacks `own_address`."""
+    """Fails if any tab throws, logs, opens a dialog or asks for an address that lacks `own_address`.
+
+    A test that expects a trouble, such as a failed request, takes it off the list. A script error is never excused.
+    """
     troubles = []
     listeners = {
-        "pageerror": lambda error: troubles.append(str(error)),
         "console": lambda message: troubles.append(message.text),
         "dialog": lambda dialog: (troubles.append(dialog.message), dialog.dismiss()),
         "request": lambda request: None if own_address in request.url else troubles.append(request.url),
     }
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-    yield troubles
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
+    with no_script_errors(tab.context), _listening(tab.context, **listeners):
+        yield troubles
     assert not troubles
+
+
+@contextmanager
+def _listening(context, **listeners):
+    for event, listener in listeners.items():
+        context.on(event, listener)
+    try:
+        yield
+        for page in context.pages:
+            page.evaluate("0")  # Events are delivered only during a call.
+    finally:
+        for event, listener in listeners.items():
+            context.remove_listener(event, listener)
 
 
 def fits_its_window(page):

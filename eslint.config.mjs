@@ -1,0 +1,58 @@
+import { readdirSync, readFileSync } from "node:fs";
+import js from "@eslint/js";
+import globals from "globals";
+
+const FOLDERS = ["arena/spline_arena/report/assets", "arena/spline_arena/web/assets"];
+
+// These are older than the linter. Whoever rewrites one takes it off the list.
+const NOT_LINTED = [
+  "address.js",
+  "analyse.js",
+  "board.js",
+  "dom.js",
+  "entry.js",
+  "game_list.js",
+  "levels.js",
+  "live.js",
+  "main.js",
+  "navigation.js",
+  "play.js",
+  "projector.js",
+  "pyramid.js",
+  "replay.js",
+  "requests.js",
+  "runs.js",
+  "scene.js",
+  "shelf.js",
+  "tables.js",
+  "theme.js",
+  "watch.js",
+];
+
+// A page's scripts are joined into one module, so each may use what another declares at its top level.
+const declared = FOLDERS.flatMap((folder) => readdirSync(folder).map((name) => `${folder}/${name}`))
+  .filter((path) => path.endsWith(".js"))
+  .flatMap((path) => [...readFileSync(path, "utf8").matchAll(/^(?:async function|function\*?|class|const|let) (\w+)/gm)])
+  .map(([, name]) => [name, "writable"]);
+
+export default [
+  { ignores: NOT_LINTED.map((name) => `**/assets/${name}`) },
+  {
+    files: FOLDERS.map((folder) => `${folder}/*.js`),
+    languageOptions: {
+      sourceType: "script",
+      parserOptions: { ecmaFeatures: { impliedStrict: true } },
+      globals: { ...globals.browser, ...Object.fromEntries(declared) },
+    },
+    rules: {
+      ...js.configs.recommended.rules,
+      "array-callback-return": "error",
+      eqeqeq: "error",
+      "no-redeclare": ["error", { builtinGlobals: false }],
+      "no-shadow": "error",
+      "no-unused-vars": ["error", { vars: "local" }],
+      "no-var": "error",
+      "prefer-const": "error",
+    },
+  },
+];
