@@ -43,15 +43,15 @@ def command(
     from ..terminal.console import warn
     from ..terminal.watcher import Watcher
     from ..web.access import Access
-    from ..web.catalogue import Catalogue
+    from ..web.app_state import AppState
+    from ..web.run_folders import RunFolders
     from ..web.server import serve
-    from ..web.site import Site
 
     if not host:
         raise BadInput("--host is empty; 0.0.0.0 means every address of this machine")
     asked = allow_engines or bool(engines)
     access = Access.for_address(host, other_names=names, public=public, engines_asked_for=asked)
-    catalogue = Catalogue(folder or RESULTS_FOLDER, public=access.public)
+    runs = RunFolders(folder or RESULTS_FOLDER, public=access.public)
     with Watcher() as watcher:
         ready = make_ready(engines, None, None, watcher)
     for spec in ready.specs:
@@ -62,4 +62,4 @@ def command(
         if folder and not folder.exists():
             warn(f"there is no folder {folder} yet; its runs will be shown when there is")
 
-    serve(Site(catalogue, access, ready.specs, ready.timeouts, ready.game), host, port, announce)
+    serve(AppState(runs, access, ready.specs, ready.timeouts, ready.game), host, port, announce)

@@ -17,7 +17,7 @@ from ..model.variation import Variation
 from ..store import RunReader
 from ..support.errors import ArenaError
 from ..support.text import printable
-from .site import Site
+from .app_state import AppState
 
 LONGEST_MOVE_MS = 5000
 GIVEN = "From the command line"
@@ -53,13 +53,13 @@ USUAL_STRENGTH = STRENGTHS[1]
 ADVISER = replace(STRENGTHS[-1], limit=Limit(movetime_ms=1000))
 
 
-def challengers(rules: Game, site: Site) -> Iterator[Challenger]:
+def challengers(rules: Game, app: AppState) -> Iterator[Challenger]:
     """The named strengths, the engines from the command line, and the active entries of the leagues of this game."""
     yield from STRENGTHS
-    for spec in site.engines:
-        start = partial(EngineClient, spec, timeouts=site.timeouts)
+    for spec in app.engines:
+        start = partial(EngineClient, spec, timeouts=app.timeouts)
         yield Challenger(f"engine:{spec.name}", spec.name, GIVEN, start, GIVEN_ENGINE_LIMIT)
-    for name, folder in sorted(site.catalogue.folders().items()):
+    for name, folder in sorted(app.runs.folders().items()):
         with suppress(ArenaError):
             yield from _entries(rules, name, folder)
 

@@ -19,22 +19,22 @@ from ..process.machine import usable_cores
 from ..report.steps import board_data
 from ..report.templates import BOARD_SCRIPTS
 from ..support.errors import ArenaError
+from .app_state import AppState
 from .appraisal import appraise
 from .jobs import EngineJobs
 from .opponents import ADVISER, GIVEN, USUAL_STRENGTH, challengers
 from .positions import line_data, step_data
-from .questions import BoardQuestion, PositionQuestion, read_question
-from .replies import Body
-from .site import Site
+from .queries import BoardQuery, PositionQuery, read_query
+from .responses import Body
 
 MOST_ENGINES = 8
 SCRIPTS = (*BOARD_SCRIPTS, "requests.js", "entry.js", "board.js")
 
 
 class Playing:
-    def __init__(self, site: Site) -> None:
-        self._site = site
-        self._jobs = EngineJobs(min(max(usable_cores() // 2, 2), MOST_ENGINES), site.stopping)
+    def __init__(self, app: AppState) -> None:
+        self._app = app
+        self._jobs = EngineJobs(min(max(usable_cores() // 2, 2), MOST_ENGINES), app.stopping)
 
     def routes(self) -> list[Route]:
         return [
@@ -48,10 +48,10 @@ class Playing:
 
     async def page(self, name: str, request: Request) -> Response:
         self._require_engines()
-        rules = (await read_question(request, BoardQuestion)).rules if request.query_params else self._site.usual_game
+        rules = (await read_query(request, BoardQuery)).rules if request.query_params else self._app.usual_game
 
         def make() -> Body:
-            opponents = list(challengers(rules, self._site)) if name == "play" else []
+            opponents = list(challengers(rules, self._app)) if name == "play" else []
             usual = next((one for one in opponents if one.group == GIVEN), USUAL_STRENGTH)
             context = {
                 "rules": rules,
@@ -60,42 +60,42 @@ class Playing:
                 "usual": usual.key,
             }
             data = {**board_data(rules), "game": rules.name}
-            return self._site.page(f"{name}.html", context, (*SCRIPTS, f"{name}.js"), data)
+            return self._app.page(f"{name}.html", context, (*SCRIPTS, f"{name}.js"), data)
 
         return (await asyncio.to_thread(make)).to(request)
 
     async def position(self, request: Request) -> Response:
         self._require_engines()
-        asked = await read_question(request, PositionQuestion)
+        asked = await read_query(request, PositionQuery)
         data = await asyncio.to_thread(lambda: line_data(asked.rules, asked.variation().moves, asked.ply))
         return Body.of_json(data).to(request)
 
-    async def ask_engine(self, work: Callable[[PositionQuestion, Variation], object], request: Request) -> Response:
+    async def ask_engine(self, work: Callable[[PositionQuery, Variation], object], request: Request) -> Response:
         self._require_engines()
-        asked = await read_question(request, PositionQuestion)
+        asked = await read_query(request, PositionQuery)
         variation = await asyncio.to_thread(asked.variation, unfinished=True)
         try:
             return Body.of_json(await self._jobs.run(request, lambda: work(asked, variation))).to(request)
         except ArenaError as error:
-            raise HTTPException(502, "The engine failed." if self._site.access.public else str(error)) from None
+            raise HTTPException(502, "The engine failed." if self._app.access.public else str(error)) from None
 
     def _require_engines(self) -> None:
-        if not self._site.access.starts_engines:
+        if not self._app.access.starts_engines:
             raise HTTPException(403, "This server only shows runs. It starts engines if it is given --allow-engines.")
 
-    def _reply(self, asked: PositionQuestion, variation: Variation) -> dict[str, Any]:
-        offered = challengers(asked.rules, self._site)
+    def _reply(self, asked: PositionQuery, variation: Variation) -> dict[str, Any]:
+        offered = challengers(asked.rules, self._app)
         opponent = next((one for one in offered if one.key == asked.opponent), None)
         if not opponent:
             raise HTTPException(404, "There is no such opponent.")
         return {"move": opponent.move(variation)}
 
 
-def _hint(_: PositionQuestion, variation: Variation) -> dict[str, Any]:
+def _hint(_: PositionQuery, variation: Variation) -> dict[str, Any]:
     return step_data(variation.position, ADVISER.move(variation))
 
 
-def _analysis(asked: PositionQuestion, variation: Variation) -> dict[str, Any]:
+def _analysis(asked: PositionQuery, variation: Variation) -> dict[str, Any]:
     return appraise(variation, longer=asked.longer)
 
 

@@ -19,12 +19,11 @@ from spline_rules import RulesError
 from ..process.group import one_guardian
 from ..support.errors import ArenaError, BadInput
 from ..support.text import printable
-from .guard import Guard
-from .listing import Listing
+from .access import Guard
+from .app_state import AppState
 from .playing import MOST_ENGINES, Playing
-from .replies import Body
-from .site import Site
-from .watching import Watching
+from .responses import Body
+from .watching import Listing, Watching
 
 MOST_CONNECTIONS = 900
 LARGEST_HEAD = 16 * 1024
@@ -34,29 +33,29 @@ GRACE_SECONDS = 3
 SWITCH_SECONDS = 0.0005
 
 
-def make_app(site: Site) -> ASGIApp:
+def make_app(app: AppState) -> ASGIApp:
     async def explain(request: Request, error: Exception) -> Response:
         """As a page to a person, and as JSON to a script."""
         if not isinstance(error, HTTPException):
-            error = HTTPException(500, "This run cannot be read." if site.access.public else str(error))
+            error = HTTPException(500, "This run cannot be read." if app.access.public else str(error))
         words = printable(error.detail, keep="\n")
         if "text/html" in request.headers.get("accept", ""):
-            body = site.page("refusal.html", {"words": words}, ("dom.js", "theme.js"), {})
+            body = app.page("refusal.html", {"words": words}, ("dom.js", "theme.js"), {})
         else:
             body = Body.of_json({"error": words})
         response = body.to(request, error.status_code)
         response.headers.update(error.headers or {})
         return response
 
-    routes = [*Listing(site).routes(), *Watching(site).routes(), *Playing(site).routes()]
+    routes = [*Listing(app).routes(), *Watching(app).routes(), *Playing(app).routes()]
     handlers = dict.fromkeys((HTTPException, ArenaError, RulesError), explain)
-    return Guard(Starlette(routes=routes, exception_handlers=handlers), site.access)
+    return Guard(Starlette(routes=routes, exception_handlers=handlers), app.access)
 
 
-def serve(site: Site, host: str, port: int, on_listening: Callable[[list[str]], None]) -> None:
+def serve(app: AppState, host: str, port: int, on_listening: Callable[[list[str]], None]) -> None:
     """`on_listening` is given its URLs as soon as connections are taken."""
     config = uvicorn.Config(
-        make_app(site),
+        make_app(app),
         http="h11",
         ws="none",
         lifespan="off",
@@ -71,20 +70,20 @@ def serve(site: Site, host: str, port: int, on_listening: Callable[[list[str]], 
     sys.setswitchinterval(SWITCH_SECONDS)
     with closing(_listen(host, port)) as listener, one_guardian():
         on_listening(_urls(host, listener.getsockname()[1]))
-        asyncio.run(_Server(config, site).serve([listener]))
+        asyncio.run(_Server(config, app).serve([listener]))
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, site: Site) -> None:
+    def __init__(self, config: uvicorn.Config, app: AppState) -> None:
         super().__init__(config)
-        self._site = site
+        self._app = app
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(READING_THREADS + MOST_ENGINES))
         await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._site.stopping.set()
+        self._app.stopping.set()
         await super().shutdown(sockets)
 
 

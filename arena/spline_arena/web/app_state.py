@@ -11,20 +11,20 @@ from spline_rules import Game, get_game
 from ..model.tournament import EngineSpec, Timeouts, Tournament
 from ..report.templates import Templates
 from .access import Access
-from .catalogue import Catalogue
-from .replies import Body
+from .responses import Body
+from .run_folders import RunFolders
 
 ASSETS = Path(__file__).with_name("assets")
 
 
 @dataclass
-class Site:
+class AppState:
     """`engines` are those given on the command line, with their `timeouts`. The board opens on `usual_game`.
 
     `stopping` is set when the server has been told to end.
     """
 
-    catalogue: Catalogue
+    runs: RunFolders
     access: Access
     engines: Sequence[EngineSpec] = ()
     timeouts: Timeouts = Tournament.timeouts

@@ -45,7 +45,7 @@ def stamp_of_run(folder: Path) -> FileStamp:
     return FileStamp(tuple(files), age > SETTLING_SECONDS, age > QUIET_SECONDS, age > IDLE_SECONDS)
 
 
-class Catalogue:
+class RunFolders:
     """`root` is one run, or a folder of runs that need not exist yet."""
 
     def __init__(self, root: Path, *, public: bool) -> None:

@@ -19,10 +19,9 @@ from ..report.time_use import time_use
 from ..store import RunReader
 from ..store.selections import latest_ids, spread_ids
 from ..support.text import printable
-from .catalogue import stamp_of_run
-from .documents import ratings_document
-from .feed import Feed
-from .snapshot import Snapshot
+from .live import LiveValue, PageState
+from .run_folders import stamp_of_run
+from .run_json import ratings_document
 
 TABLE_SECONDS = 1.5
 # A study may take a 250th of one core, and a small run's table a 35th.
@@ -44,21 +43,21 @@ def path_of(name: str) -> str:
     return f"/runs/{quote(name, safe='')}"
 
 
-class ServedRun:
+class LiveRun:
     """The ratings follow every change. The slower studies are renewed apart, so that they never hold those up."""
 
     def __init__(self, name: str, folder: Path, *, public: bool) -> None:
         self.name, self.folder, self.public = name, folder, public
         self._studies = {key: self._study_feed(study) for key, study in _STUDIES.items()}
         self._efforts = self._study_feed(lambda run: measure_efforts([run], run.tournament.names))
-        self.snapshots = Feed(self._take_snapshot, self._stamp, _table_rest)
+        self.snapshots = LiveValue(self._take_snapshot, self._stamp, _table_rest)
         self._started: str | None = None
         self._start_afresh()
 
     def renew_studies(self) -> list[asyncio.Task[None]]:
         return [renewal for study in self._studies.values() if (renewal := study.poke())]
 
-    async def whole_snapshot(self) -> Snapshot:
+    async def whole_snapshot(self) -> PageState:
         """For a page that is being opened, whose sections should not then appear one by one."""
         renewals = self.renew_studies()
         if renewals and not all(study.renewals for study in self._studies.values()):
@@ -80,14 +79,14 @@ class ServedRun:
             self._efforts.poke()  # Unlike the other studies, this one is wanted by every kind of reader.
         return stamp, [study.renewals for study in self._studies.values()]
 
-    def _study_feed(self, study: Callable[[RunReader], object]) -> Feed[tuple[str, Any]]:
+    def _study_feed(self, study: Callable[[RunReader], object]) -> LiveValue[tuple[str, Any]]:
         def make() -> tuple[str, Any]:
             with RunReader.open(self.folder) as run:
                 return run.started, study(run)
 
-        return Feed(make, lambda: stamp_of_run(self.folder).change, _study_rest)
+        return LiveValue(make, lambda: stamp_of_run(self.folder).change, _study_rest)
 
-    def _take_snapshot(self) -> Snapshot:
+    def _take_snapshot(self) -> PageState:
         # Taken before the run is opened, so that no study knows an engine that the ratings do not.
         studied = {key: study.value for key, study in self._studies.items() if study.value}
         with RunReader.open(self.folder) as run:
@@ -111,7 +110,7 @@ class ServedRun:
                 "suggested": self._featured,
                 "newest": self._find_newest(run),
             }
-            return Snapshot(context, data, ratings_document(run, overview, public=self.public))
+            return PageState(context, data, ratings_document(run, overview, public=self.public))
 
     def _recent_efforts(self, run: RunReader) -> dict[str, EngineEffort] | None:
         started, efforts = self._efforts.value or (None, None)

@@ -22,16 +22,16 @@ NonNegative = Annotated[int, Field(ge=0, lt=2**62)]
 Words = Annotated[str, Field(max_length=1000)]
 
 
-class Question(BaseModel):
+class Query(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class GamesQuestion(Question):
+class GamesQuery(Query):
     after: NonNegative = 0
     limit: Annotated[int, Field(ge=1, le=MOST_GAMES_A_PAGE)] = 100
 
 
-class ListQuestion(Question):
+class ListQuery(Query):
     engine: Words = ""
     opponent: Words = ""
     result: Literal["", "won", "lost", "white", "black", "draw", "forfeit", "mistake"] = ""
@@ -39,7 +39,7 @@ class ListQuestion(Question):
     around: NonNegative = 0
 
 
-class BoardQuestion(Question):
+class BoardQuery(Query):
     game: Annotated[str, Field(max_length=100)] = Tournament.game
     size: Annotated[int, Field(ge=0, le=100)] = Tournament.size
 
@@ -52,7 +52,7 @@ class BoardQuestion(Question):
             raise HTTPException(400, str(error) if known else f"There is no game {self.game!r} here.") from None
 
 
-class PositionQuestion(BoardQuestion):
+class PositionQuery(BoardQuery):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     moves: Annotated[list[Annotated[str, Field(max_length=100)]], Field(max_length=MOST_MOVES)] = []
@@ -70,10 +70,10 @@ class PositionQuestion(BoardQuestion):
         return variation
 
 
-Asked = TypeVar("Asked", bound=Question)
+Asked = TypeVar("Asked", bound=Query)
 
 
-async def read_question(request: Request, kind: type[Asked]) -> Asked:
+async def read_query(request: Request, kind: type[Asked]) -> Asked:
     """From the query of a GET, or the JSON of a POST, which a form on another site cannot send."""
     try:
         if request.method != "POST":
