@@ -20,7 +20,7 @@ from time import process_time
 from harness import BASELINE
 
 from spline_engine import kernel as kernels
-from spline_engine.kernel.entry import Kernel
+from spline_engine.kernel.kernels import Kernel
 from spline_rules import Position, get_game
 
 ROOT = Path(__file__).resolve().parents[1]

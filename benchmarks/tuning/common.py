@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from random import Random
 
-from spline_engine.kernel.entry import Kernel
+from spline_engine.kernel.kernels import Kernel
 from spline_engine.players.greedy import greedy_moves
 from spline_rules import Position
 

@@ -16,7 +16,7 @@ import numpy as np
 from common import random_move, write_weights
 
 from spline_engine import kernel as kernels
-from spline_engine.kernel.entry import Kernel
+from spline_engine.kernel.kernels import Kernel
 from spline_engine.players import create
 from spline_protocol import Engine, Limits, Search
 from spline_rules import Game, Position, Side, get_game

@@ -14,7 +14,7 @@ from random import Random
 from common import random_move, write_weights
 
 from spline_engine import kernel as kernels
-from spline_engine.kernel.entry import Kernel
+from spline_engine.kernel.kernels import Kernel
 from spline_engine.tables.weights import ordering
 from spline_rules import Position, get_game
 

@@ -86,7 +86,10 @@ class Search:
         currmove: str | None = None,
         string: str | None = None,
     ) -> None:
-        """Send an `info` line. The time and the speed are added."""
+        """Send an `info` line. The time and the speed are added, unless it holds only a `string`."""
+        if string is not None and not pv and all(field is None for field in (depth, score, nodes, hashfull, currmove)):
+            self._send(Info(string=string))
+            return
         elapsed = self.elapsed_ms()
         nps = None if nodes is None else int(nodes * 1000 / max(elapsed, 0.001))
         self._send(Info(depth, score, nodes, nps, hashfull, int(elapsed), currmove, tuple(pv), string))

@@ -212,6 +212,11 @@ class Game(ABC):
         """
         return "no"
 
+    @property
+    def has_exact_solver(self) -> bool:
+        """Whether time alone limits a proof. Where positions recur, only forced wins and losses are proved."""
+        return self.solvable != "no" and self.only_adds_balls
+
     def _require_unfinished(self, position: Position) -> None:
         if position.outcome:
             raise IllegalMove("the game is already over")

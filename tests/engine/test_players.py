@@ -8,10 +8,11 @@ import sys
 import psutil
 import pytest
 
+from spline_engine import kernel
 from spline_engine.bench import FIVE_BY_FIVE
 from spline_engine.players import PLAYERS
 from spline_engine.tables.options import DEFAULTS
-from spline_rules import get_game
+from spline_rules import get_game, perft
 from support.data import load
 from support.positions import BOARDS, OTHER_BOARDS
 
@@ -244,3 +245,21 @@ def test_the_evaluation_knows_who_has_the_parity(start):
     for size, favourite in ((4, "black"), (5, "white"), (6, "white")):
         words = start("alphabeta", size=size).go([], "depth 2")[-2].split()
         assert (int(words[words.index("cp") + 1]) > 0) == (favourite == "white")
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+@pytest.mark.parametrize("game", kernel.GAMES)
+def test_perft_gives_a_count_for_each_move(start, game, depth):
+    moves = ["1a1", "1b1", "1a2", "1b2"]
+    position = get_game(game).start().after(moves)
+    *by_move, total = start("random", game).go(moves, f"perft {depth}")
+    expected = [f"info string {move}: {perft(position.play(move), depth - 1)}" for move in position.legal_moves()]
+    assert sorted(by_move) == sorted(expected)
+    assert total == f"nodes {sum(int(line.split()[-1]) for line in expected)}"
+
+
+def test_alphabeta_plays_without_its_solver_when_told_to(start):
+    assert " mate " in start("alphabeta").go([], "nodes 100000")[-2]
+    engine = start("alphabeta", Solver="false")
+    assert " cp " in engine.go([], "nodes 100000")[-2]
+    assert engine.go([], "solve")[-1] == "solved loss"

@@ -9,7 +9,6 @@ from spline_rules import Game
 
 from ..model.tournament import Limit
 from ..model.variation import Variation
-from ..solving.budget import is_solved_to_the_end
 from .candidates import LostGames, RandomPositions
 from .players import BookPlayer, Players
 
@@ -102,4 +101,4 @@ def recipe_for(game: Game) -> Recipe:
     if game.solvable == "no":
         early = RandomPositions(range(game.random_plies // 2, game.random_plies + 1))
         return Recipe(early, _ladder(2000, 8000, 32_000), patience=1000)
-    return _WITH_THE_SOLVER[game.size] if is_solved_to_the_end(game) else _BY_PLAY
+    return _WITH_THE_SOLVER[game.size] if game.has_exact_solver else _BY_PLAY

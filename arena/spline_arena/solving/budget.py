@@ -17,11 +17,6 @@ MOST_HASH_MB = 4096
 HASH_MB_PER_SECOND = 32
 
 
-def is_solved_to_the_end(game: Game) -> bool:
-    """Whether time alone limits the solver. Where positions recur, it finds only forced wins and losses."""
-    return game.solvable != "no" and game.only_adds_balls
-
-
 def default_position_ms(game: Game) -> int | None:
     """The time for each position of a job that solves many."""
     return None if game.solvable == "quickly" else USUAL_POSITION_MS
@@ -29,7 +24,7 @@ def default_position_ms(game: Game) -> int | None:
 
 def proof_ms(game: Game) -> int | None:
     """The time for a position that is expected to be solved, as those of a book are."""
-    return PROOF_MS if game.solvable != "quickly" and is_solved_to_the_end(game) else default_position_ms(game)
+    return PROOF_MS if game.solvable != "quickly" and game.has_exact_solver else default_position_ms(game)
 
 
 def many_positions_hash_mb(game: Game) -> int | None:
@@ -49,7 +44,7 @@ def choose_hash_mb(game: Game, time_ms: int | None, asked_mb: int | None = None)
         if asked_mb > memory_mb:
             raise BadInput(f"--hash of {asked_mb:,} MB is more than this machine's {memory_mb:,} MB of memory")
         return asked_mb
-    if game.solvable == "quickly" or not is_solved_to_the_end(game):
+    if game.solvable == "quickly" or not game.has_exact_solver:
         return LEAST_HASH_MB
     useful_mb = MOST_HASH_MB if time_ms is None else HASH_MB_PER_SECOND * time_ms // 1000
     return max(min(useful_mb, MOST_HASH_MB, memory_mb // 4), LEAST_HASH_MB)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from spline_rules import Game, RulesError
 
 if TYPE_CHECKING:
-    from .entry import Kernel
+    from .kernels import Kernel
 
 GAMES = {
     "spline": "SplineKernel",
@@ -20,7 +20,7 @@ GAMES = {
     "spire": "SpireKernel",
     "spargo": "SpargoKernel",
 }
-"""The games that the kernel plays, each with its class in entry.py."""
+"""The games that the kernel plays, each with its class in kernels.py."""
 _NARROW, _WIDE = f"{__name__}._compiled64", f"{__name__}._compiled128"
 
 
@@ -33,6 +33,6 @@ def load(game: Game, interpreted: bool = False) -> "Kernel":
     if game.name not in GAMES:
         raise RulesError(f"the kernel does not play {game.name}; it plays {', '.join(GAMES)}")
     compiled = _NARROW if game.size <= 5 else _WIDE
-    module = import_module(f"{__name__}.entry" if interpreted or not find_spec(compiled) else compiled)
+    module = import_module(f"{__name__}.kernels" if interpreted or not find_spec(compiled) else compiled)
     kernel: Kernel = getattr(module, GAMES[game.name])(game)
     return kernel

@@ -134,7 +134,7 @@ class AlphaBeta:
     @cfunc
     @inline
     def _settles(self, depth: Int, alpha: Int, beta: Int) -> Flag:
-        """Whether the entry just found makes a search needless."""
+        """Whether the record just found makes a search needless."""
         score = self._table.score
         if self._table.depth < depth:
             return False

@@ -45,7 +45,7 @@ def key_of(shape: Cells) -> Cells:
 @final
 @cclass
 class ProofTable:
-    """All the proofs for one set of filled cells share a bucket. The newest come first, and free entries last."""
+    """All the proofs for one set of filled cells share a bucket. The newest come first, and free records last."""
 
     _symmetry: Symmetry
     _buckets: Slots
@@ -140,7 +140,7 @@ class ProofTable:
     @cfunc
     @inline
     def _least_valuable(self, first: Word) -> Word:
-        """A free entry, or else the oldest for the fullest board, which is the cheapest to prove again."""
+        """A free record, or else the oldest for the fullest board, which is the cheapest to prove again."""
         victim = first
         most_balls: Int = 0
         for at in range(first, first + BUCKET):
@@ -153,7 +153,7 @@ class ProofTable:
 
     @cfunc
     def _grow(self) -> Void:
-        """Add a bucket, and move to it the entries that now belong there."""
+        """Add a bucket, and move to it the records that now belong there."""
         old = BUCKET * self._buckets.grow()
         new = BUCKET * (self._buckets.count - 1)
         old_end, new_end = old, new

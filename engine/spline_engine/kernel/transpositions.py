@@ -17,9 +17,9 @@ SLOTS_PER_STORE = 4
 @final
 @cclass
 class Transpositions:
-    """An entry is two words: the hash, then a byte each for depth and bound, four for move and two for score."""
+    """A record is two words: the hash, then a byte each for depth and bound, four for move and two for score."""
 
-    # The entry that `find` last found.
+    # The record that `find` last found.
     depth: Int
     bound: Int
     move: Int
@@ -64,7 +64,7 @@ class Transpositions:
     @cfunc
     @inline
     def _grow(self) -> Void:
-        """The entry is copied rather than moved: the copy that is in the wrong slot is never found."""
+        """The record is copied rather than moved: the copy that is in the wrong slot is never found."""
         old = self._slots.grow()
         self._write(self._slots.count - 1, self._words[2 * old], self._words[2 * old + 1])
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from spline_protocol import Search, Solved
-from spline_rules import Position
+from spline_protocol import Option, Search, Solved
+from spline_rules import Game, Position
 from spline_rules.geometry import SIZES
 
 from .. import kernel
 from ..tables.options import ALPHABETA_OPTIONS
 from .base import HASH, MEGABYTE, KernelEngine, hash_bytes
+from .control import SearchControl
 from .deepening import Deepening
-from .effort import Effort
 from .forced_wins import solve_by_deepening
 from .solving import Solution, solve
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ..kernel.alphabeta import AlphaBeta
     from ..kernel.solver import Solver
 
+SOLVER = Option("Solver", "check", True)
 MOST_FOR_TRANSPOSITIONS = 256 * MEGABYTE
 # With one sensible move there is nothing to decide, but a short search gives it a score.
 FORCED_MOVE_DEPTH = 2
@@ -32,48 +33,53 @@ MOST_NODES_TO_EXPECT = 10**8
 class Player(KernelEngine):
     name = "alphabeta"
     games = MappingProxyType(dict.fromkeys(kernel.GAMES, SIZES))
-    options = (HASH, *ALPHABETA_OPTIONS)
+    options = (HASH, SOLVER, *ALPHABETA_OPTIONS)
 
     def new_game(self) -> None:
         self.tables.clear_each()
 
     def choose(self, position: Position, search: Search) -> str:
-        effort = Effort(self.kernel_for(position.game), search)
-        search.allot((search.clock_ms or 0) / effort.kernel.moves_to_plan_for(position) + 0.8 * search.increment_ms)
-        root = effort.kernel.root(position)
-        deepening = Deepening(self._searcher_for(effort), root, effort)
+        control = SearchControl(self.kernel_for(position.game), search)
+        search.allot((search.clock_ms or 0) / control.kernel.moves_to_plan_for(position) + 0.8 * search.increment_ms)
+        root = control.kernel.root(position)
+        deepening = Deepening(self._searcher_for(control), root, control)
         if search.limits.depth is not None:
             deepening.run(max(search.limits.depth, 1))
         elif len(deepening.moves) == 1 and not search.limits.infinite:
             deepening.run(FORCED_MOVE_DEPTH)
-        elif effort.kernel.has_solver and _proof_is_within_reach(position, search):
-            solution = Solution(self._solver_for(effort), root, effort)
-            return effort.kernel.move_name(_deepen_and_solve(deepening, solution, effort))
+        elif _plays_with_solver(position.game, search) and _proof_is_within_reach(position, search):
+            solution = Solution(self._solver_for(control), root, control)
+            return control.kernel.move_name(_deepen_and_solve(deepening, solution, control))
         else:
             deepening.run()
-        return effort.kernel.move_name(deepening.moves[0])
+        return control.kernel.move_name(deepening.moves[0])
 
     def solve(self, position: Position, search: Search, distance: bool) -> Solved:
-        effort = Effort(self.kernel_for(position.game), search)
-        root = effort.kernel.root(position)
-        if effort.kernel.has_solver:
-            return solve(self._solver_for(effort), root, effort, distance)
+        control = SearchControl(self.kernel_for(position.game), search)
+        root = control.kernel.root(position)
+        if control.kernel.game.has_exact_solver:
+            return solve(self._solver_for(control), root, control, distance)
         if position.game.solvable == "no":
             return Solved("unknown")
-        return solve_by_deepening(self._searcher_for(effort), root, effort, distance)
+        return solve_by_deepening(self._searcher_for(control), root, control, distance)
 
-    def _searcher_for(self, effort: Effort) -> AlphaBeta:
-        searcher = self.tables.get(effort.kernel.alphabeta, _transposition_bytes(effort), effort)
-        searcher.configure(effort.search.options)
+    def _searcher_for(self, control: SearchControl) -> AlphaBeta:
+        searcher = self.tables.get(control.kernel.alphabeta, _transposition_bytes(control), control)
+        searcher.configure(control.search.options)
         return searcher
 
-    def _solver_for(self, effort: Effort) -> Solver:
-        return self.tables.get(effort.kernel.solver, hash_bytes(effort.search) - _transposition_bytes(effort), effort)
+    def _solver_for(self, control: SearchControl) -> Solver:
+        size = hash_bytes(control.search) - _transposition_bytes(control)
+        return self.tables.get(control.kernel.solver, size, control)
 
 
-def _transposition_bytes(effort: Effort) -> int:
-    size = hash_bytes(effort.search)
-    return min(size // 4, MOST_FOR_TRANSPOSITIONS) if effort.kernel.has_solver else size
+def _transposition_bytes(control: SearchControl) -> int:
+    size = hash_bytes(control.search)
+    return min(size // 4, MOST_FOR_TRANSPOSITIONS) if control.kernel.game.has_exact_solver else size
+
+
+def _plays_with_solver(game: Game, search: Search) -> bool:
+    return game.has_exact_solver and bool(search.options[SOLVER.name])
 
 
 def _proof_is_within_reach(position: Position, search: Search) -> bool:
@@ -83,7 +89,7 @@ def _proof_is_within_reach(position: Position, search: Search) -> bool:
     return bool(min(nodes, MOST_NODES_TO_EXPECT) >= 2 ** (empty_cells / 2 - 6))
 
 
-def _deepen_and_solve(deepening: Deepening, solution: Solution, effort: Effort) -> int:
+def _deepen_and_solve(deepening: Deepening, solution: Solution, control: SearchControl) -> int:
     """The two take turns, and the solver's table carries its work from one turn to the next.
 
     A proved win is played at once. After a proved loss the search goes on alone, for the move that resists best.
@@ -91,13 +97,13 @@ def _deepen_and_solve(deepening: Deepening, solution: Solution, effort: Effort) 
     nodes_before = 0
     while deepening.deepen():
         if deepening.plies_to_end is None:
-            turn = SOLVER_NODES_PER_SEARCH_NODE * (effort.budget.spent() - nodes_before)
-            effort.allow(turn, solution.report_progress)
+            turn = SOLVER_NODES_PER_SEARCH_NODE * (control.budget.spent() - nodes_before)
+            control.allow(turn, solution.report_progress)
             solution.find_value()
-            nodes_before = effort.budget.spent()
+            nodes_before = control.budget.spent()
         if solution.move is not None:
-            effort.report(solution.plies_to_end(), solution.score(), [solution.move])
+            control.report(solution.plies_to_end(), solution.score(), [solution.move])
             return solution.move
     if solution.is_lost and deepening.plies_to_end is None:
-        effort.report(solution.plies_to_end(), solution.score(), deepening.moves[:1])
+        control.report(solution.plies_to_end(), solution.score(), deepening.moves[:1])
     return deepening.moves[0]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from spline_protocol import Score
 
-from .effort import Effort, mate_score
+from .control import SearchControl, mate_score
 from .greedy import greedy_moves
 
 if TYPE_CHECKING:
@@ -19,16 +19,16 @@ DEEPEST = 48
 class Deepening:
     """`moves` holds the root's moves, best first. The search can be taken up again after its budget has run out."""
 
-    def __init__(self, searcher: AlphaBeta, root: Node, effort: Effort, selective: bool = True) -> None:
+    def __init__(self, searcher: AlphaBeta, root: Node, control: SearchControl, selective: bool = True) -> None:
         self._searcher = searcher
         self._root = root
-        self._effort = effort
+        self._control = control
         self.depth = 0
         self.value = searcher.evaluate(root)
         self.moves = greedy_moves(root)
-        effort.search.random.shuffle(self.moves)
+        control.search.random.shuffle(self.moves)
         self.moves.sort(key=lambda move: searcher.rank(root, move), reverse=True)
-        searcher.begin(effort.budget, selective)
+        searcher.begin(control.budget, selective)
 
     @property
     def plies_to_end(self) -> int | None:
@@ -42,7 +42,7 @@ class Deepening:
         """Search one ply deeper and report. False once the budget is out, the depth reached or the game decided."""
         if self.depth >= min(last_depth, DEEPEST) or self.plies_to_end is not None:
             return False
-        self._effort.allow()
+        self._control.allow()
         finished = self.search_next_depth()
         self.report()
         return finished
@@ -51,7 +51,7 @@ class Deepening:
         best = None
         for move in list(self.moves):
             value = self._searcher.score_move(self._root, move, self.depth + 1, best)
-            if self._effort.budget.ran_out():
+            if self._control.budget.ran_out():
                 return False
             if best is None or value > best:
                 best = value
@@ -66,4 +66,4 @@ class Deepening:
 
     def report(self) -> None:
         line = self._searcher.best_line(self._root, self.moves[0], self.plies_to_end or self.depth)
-        self._effort.report(self.depth, self.score(), line)
+        self._control.report(self.depth, self.score(), line)

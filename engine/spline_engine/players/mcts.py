@@ -10,7 +10,7 @@ from spline_rules import Position
 
 from ..tables.options import MCTS_OPTIONS
 from .base import HASH, KernelEngine, has_kernel, hash_bytes
-from .effort import Effort
+from .control import SearchControl
 
 if TYPE_CHECKING:
     from ..kernel.mcts import Tree
@@ -34,12 +34,12 @@ class Player(KernelEngine):
             return _choose_on_rules(position, search, depth, playouts)
         kernel = self.kernel_for(position.game)
         root = kernel.root(position)
-        effort = Effort(kernel, search, CHECK_INTERVAL)
-        tree = self.tables.get(kernel.tree, hash_bytes(search), effort)
+        control = SearchControl(kernel, search, CHECK_INTERVAL)
+        tree = self.tables.get(kernel.tree, hash_bytes(search), control)
         tree.configure(search.options)
-        effort.allow(playouts, progress=lambda: _report(tree, effort))
-        tree.grow(root, depth, kernel.dice(search.random.getrandbits(64)), effort.budget)
-        _report(tree, effort)
+        control.allow(playouts, progress=lambda: _report(tree, control))
+        tree.grow(root, depth, kernel.dice(search.random.getrandbits(64)), control.budget)
+        _report(tree, control)
         return kernel.move_name(tree.best_line()[0][0])
 
 
@@ -53,10 +53,10 @@ def _choose_on_rules(position: Position, search: Search, depth: int, playouts: i
     return str(moves[0])
 
 
-def _report(tree: Tree, effort: Effort) -> None:
+def _report(tree: Tree, control: SearchControl) -> None:
     line = tree.best_line()
     if line:
-        effort.report(len(line), _as_score(line[0][1]), [move for move, _ in line], tree.permille_full())
+        control.report(len(line), _as_score(line[0][1]), [move for move, _ in line], tree.permille_full())
 
 
 def _as_score(mean: float) -> Score:

@@ -9,7 +9,7 @@ from spline_protocol import Search, Solved
 from spline_rules import Position
 
 from .base import HASH, KernelEngine, hash_bytes
-from .effort import Effort
+from .control import SearchControl
 from .greedy import greedy_moves
 from .solving import Solution, solve
 
@@ -33,30 +33,30 @@ class Player(KernelEngine):
         self.tables.clear_each()
 
     def choose(self, position: Position, search: Search) -> str:
-        solver, effort = self._prepare(position, search)
-        root = effort.kernel.root(position)
+        solver, control = self._prepare(position, search)
+        root = control.kernel.root(position)
         horizon = None if search.limits.depth is None else min(max(search.limits.depth, 1), LONGEST_GAME)
         moves = greedy_moves(root)
         search.random.shuffle(moves)
-        solution = Solution(solver, root, effort)
-        effort.allow(progress=solution.report_progress)
+        solution = Solution(solver, root, control)
+        control.allow(progress=solution.report_progress)
         solution.find_distance(horizon)
         if not solution.is_decided:
-            self._warn_once(_limit_that_held_back(effort), search)
+            self._warn_once(_limit_that_held_back(control), search)
         move = solution.first_best_of(moves)
         line = solution.best_line(move) if solution.is_exact else None
-        effort.report(
+        control.report(
             solution.plies_to_end() if solution.is_decided else horizon or 1, solution.score(), line or [move]
         )
-        return effort.kernel.move_name(move)
+        return control.kernel.move_name(move)
 
     def solve(self, position: Position, search: Search, distance: bool) -> Solved:
-        solver, effort = self._prepare(position, search)
-        return solve(solver, effort.kernel.root(position), effort, distance)
+        solver, control = self._prepare(position, search)
+        return solve(solver, control.kernel.root(position), control, distance)
 
-    def _prepare(self, position: Position, search: Search) -> tuple[Solver, Effort]:
-        effort = Effort(self.kernel_for(position.game), search)
-        return self.tables.get(effort.kernel.solver, hash_bytes(search), effort), effort
+    def _prepare(self, position: Position, search: Search) -> tuple[Solver, SearchControl]:
+        control = SearchControl(self.kernel_for(position.game), search)
+        return self.tables.get(control.kernel.solver, hash_bytes(search), control), control
 
     def _warn_once(self, limit: str | None, search: Search) -> None:
         if limit and not self._has_warned:
@@ -67,12 +67,12 @@ class Player(KernelEngine):
             )
 
 
-def _limit_that_held_back(effort: Effort) -> str | None:
+def _limit_that_held_back(control: SearchControl) -> str | None:
     """Why a search proved nothing, unless it was told to stop or the machine was busy."""
-    limits = effort.search.limits
-    if not effort.budget.ran_out():
+    limits = control.search.limits
+    if not control.budget.ran_out():
         return f"depth {limits.depth}"
-    if limits.nodes is not None and effort.budget.spent() >= limits.nodes:
+    if limits.nodes is not None and control.budget.spent() >= limits.nodes:
         return f"nodes {limits.nodes}"
     if limits.movetime is not None and limits.movetime < ENOUGH_MS:
         return f"movetime {limits.movetime}"

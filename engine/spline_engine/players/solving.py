@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 from spline_protocol import Score, Solved
 
-from .effort import Effort, mate_score
+from .control import SearchControl, mate_score
 from .greedy import greedy_moves
 
 if TYPE_CHECKING:
@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 class Solution:
     """What is proved so far: the score lies from `lower` to `upper`, and `move` gets at least `lower`."""
 
-    def __init__(self, solver: Solver, root: Node, effort: Effort) -> None:
+    def __init__(self, solver: Solver, root: Node, control: SearchControl) -> None:
         self._solver = solver
         self._root = cast("SplineNode", root)
-        self._effort = effort
+        self._control = control
         self.lower = -self._root.score_of_win_in(2)
         self.upper = self._root.score_of_win_in(1)
         self.move: int | None = None
@@ -62,7 +62,7 @@ class Solution:
         line: list[int] = []
         node, score, move = self._root, self.lower, first_move
         while not node.is_over():
-            if move is None and self._solver.bound(node, score, self._effort.budget) is None:
+            if move is None and self._solver.bound(node, score, self._control.budget) is None:
                 return None
             move = self._solver.root_move() if move is None else move
             line.append(greedy_moves(node)[0] if move is None else move)
@@ -84,21 +84,21 @@ class Solution:
 
     def report_progress(self) -> None:
         move = self._solver.root_move()
-        self._effort.search.report(
-            nodes=self._effort.budget.spent(),
+        self._control.search.report(
+            nodes=self._control.budget.spent(),
             hashfull=self._solver.permille_full(),
-            currmove=None if move is None else self._effort.kernel.move_name(move),
+            currmove=None if move is None else self._control.kernel.move_name(move),
         )
 
     def _gets_lower_bound(self, move: int) -> bool:
-        if self._effort.budget.ran_out():
+        if self._control.budget.ran_out():
             return False
         child = cast("SplineNode", self._root.after(move))
-        bound = self._solver.bound(child, 1 - self.lower, self._effort.budget)
+        bound = self._solver.bound(child, 1 - self.lower, self._control.budget)
         return bound is not None and -bound >= self.lower
 
     def _ask(self, target: int) -> bool:
-        bound = self._solver.bound(self._root, target, self._effort.budget)
+        bound = self._solver.bound(self._root, target, self._control.budget)
         if bound is None:
             return False
         if bound >= target:
@@ -108,19 +108,19 @@ class Solution:
         return True
 
 
-def solve(solver: Solver, root: Node, effort: Effort, distance: bool) -> Solved:
+def solve(solver: Solver, root: Node, control: SearchControl, distance: bool) -> Solved:
     """Answer `go solve`."""
-    solution = Solution(solver, root, effort)
-    effort.allow(progress=solution.report_progress)
+    solution = Solution(solver, root, control)
+    control.allow(progress=solution.report_progress)
     if distance:
         line = solution.best_line() if solution.find_distance() else None
         if line is None:
             return Solved("unknown")
-        effort.report(len(line), solution.score(), line, solver.permille_full())
+        control.report(len(line), solution.score(), line, solver.permille_full())
         solution.move = line[0]
     else:
         solution.find_value()
         solution.report_progress()
     if solution.is_won and solution.move is not None:
-        return Solved("win", effort.kernel.move_name(solution.move))
+        return Solved("win", control.kernel.move_name(solution.move))
     return Solved("loss" if solution.is_lost else "unknown")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from spline_protocol import Score, Search
 
 if TYPE_CHECKING:
-    from ..kernel.entry import Kernel
+    from ..kernel.kernels import Kernel
 
 # Nodes between two looks at the clock: a few tenths of a millisecond.
 CHECK_INTERVAL = 256
@@ -20,7 +20,9 @@ def mate_score(plies: int, winning: bool) -> Score:
     return Score("mate", own_moves if winning else -own_moves)
 
 
-class Effort:
+class SearchControl:
+    """The kernel, the `go` that it is answering, and the budget of nodes that all its searches share."""
+
     def __init__(self, kernel: Kernel, search: Search, check_interval: int = CHECK_INTERVAL) -> None:
         self.kernel = kernel
         self.search = search

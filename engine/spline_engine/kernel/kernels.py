@@ -1,4 +1,4 @@
-"""The way into the kernel, the same whether it is compiled or interpreted."""
+"""One `Kernel` class for each game. The players reach its nodes and searches, compiled or not, only through these."""
 
 from itertools import pairwise
 from typing import Any
@@ -35,8 +35,6 @@ from .trail import Trail
 class Kernel:
     """The nodes and searches for one game on one size. Each game has a subclass. Sizes of memory are in bytes."""
 
-    has_solver = False
-
     def __init__(self, game: Game) -> None:
         self.game = game
         self._board = Board(Layout(game.geometry))
@@ -68,7 +66,7 @@ class Kernel:
         return AlphaBeta(self._unweighed_heuristics(), size)
 
     def solver(self, size: int, weights: Weights = ordering.WEIGHTS) -> Solver:
-        """Only where `has_solver`."""
+        """The exact solver of a game that `has_exact_solver`."""
         raise NotImplementedError
 
     def heuristics(self, settings: Settings = DEFAULTS) -> Heuristics:
@@ -88,8 +86,6 @@ class Kernel:
 
 
 class SplineKernel(Kernel):
-    has_solver = True
-
     def solver(self, size: int, weights: Weights = ordering.WEIGHTS) -> Solver:
         return Solver(self._board, self.game.geometry, weights, size)
 
