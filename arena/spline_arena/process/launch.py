@@ -7,12 +7,12 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ..model.file_names import kept_checkout_of
 from ..model.tournament import PYTHON, EngineSpec
-from ..programs.revisions import kept_checkout_of
 from ..support.errors import ArenaError
 
 BUILDS_FOLDER = ".arena-builds"
@@ -90,6 +90,29 @@ def locate_listed(spec: EngineSpec, entry: str) -> Path:
     """The place of an entry of `files`: in the engine's `dir`, or else beside the config. It may not exist."""
     places = [Path(os.path.abspath(Path(spec.base, folder, os.path.expanduser(entry)))) for folder in (spec.dir, ".")]
     return next((place for place in places if os.path.exists(place)), places[0])
+
+
+def named_files(spec: EngineSpec) -> Iterator[tuple[str, Path]]:
+    """The files that its command, build, options and environment name, each after its word."""
+    words = [command[0] for command in (spec.command, spec.build) if command and os.sep in command[0]]
+    words += [part for word in (*spec.command[1:], *spec.build[1:]) for part in (word, word.partition("=")[2])]
+    for word in dict.fromkeys([*words, *spec.options.values(), *spec.env.values()]):
+        if word and word != PYTHON and (path := locate(spec, word)) and may_own(spec, path):
+            yield word, path
+
+
+def listed_paths(spec: EngineSpec) -> Iterator[tuple[str, Path]]:
+    """The files and folders of its `files` list, each after its word."""
+    for entry in spec.files:
+        if not (path := locate_listed(spec, entry)).exists():
+            raise missing_file(spec, entry)
+        if may_own(spec, path):
+            yield os.path.expanduser(entry), path
+
+
+def may_own(spec: EngineSpec, path: Path) -> bool:
+    """A stranger's engine has no file outside its own folder, whatever it names."""
+    return spec.sandbox != "folder" or path.resolve().is_relative_to(os.path.realpath(spec.base))
 
 
 def resolve(spec: EngineSpec, command: Sequence[str], building: bool = False) -> Launch:

@@ -14,12 +14,12 @@ from subprocess import DEVNULL, PIPE, STDOUT
 from textwrap import indent
 from time import monotonic
 
+from ..model.file_names import kept_checkout_of
 from ..model.tournament import EngineSpec, Timeouts
 from ..process.capped import CappedGroup
 from ..process.launch import EngineRefused, build_folder, explain_start_failure, hints_for, resolve, working_folder
 from ..support.text import duration, megabytes, printable
 from .files import digest_of, engine_files, fingerprint, stamp_of
-from .revisions import kept_checkout_of
 
 KEPT_OUTPUT_BYTES = 8192
 SLICE_SECONDS = 0.05

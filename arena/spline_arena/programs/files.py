@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 
-from ..model.file_names import DATABASE
-from ..model.tournament import PYTHON, EngineSpec
-from ..process.launch import BUILDS_FOLDER, build_folder, locate, locate_listed, missing_file, with_home, working_folder
+from ..model.file_names import is_a_run
+from ..model.tournament import EngineSpec
+from ..process.launch import BUILDS_FOLDER, build_folder, listed_paths, named_files, with_home, working_folder
 from .companions import companions
 
 BUNDLED_PROGRAM = "the bundled engines of spline-arena"
@@ -92,24 +92,6 @@ def stamp_of(path: Path | str) -> tuple[int, ...]:
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def named_files(spec: EngineSpec) -> Iterator[tuple[str, Path]]:
-    """The files that its command, build, options and environment name, each after its word."""
-    words = [command[0] for command in (spec.command, spec.build) if command and os.sep in command[0]]
-    words += [part for word in (*spec.command[1:], *spec.build[1:]) for part in (word, word.partition("=")[2])]
-    for word in dict.fromkeys([*words, *spec.options.values(), *spec.env.values()]):
-        if word and word != PYTHON and (path := locate(spec, word)) and _may_own(spec, path):
-            yield word, path
-
-
-def listed_paths(spec: EngineSpec) -> Iterator[tuple[str, Path]]:
-    """The files and folders of its `files` list, each after its word."""
-    for entry in spec.files:
-        if not (path := locate_listed(spec, entry)).exists():
-            raise missing_file(spec, entry)
-        if _may_own(spec, path):
-            yield os.path.expanduser(entry), path
-
-
 def files_within(path: Path) -> Iterator[Path]:
     """The file itself, or those in a folder at any depth, but for the runs that are kept there."""
     if path.is_file():
@@ -119,14 +101,6 @@ def files_within(path: Path) -> Iterator[Path]:
             name for name in subfolders if name not in _NO_PART_OF_A_PROGRAM and not is_a_run(Path(folder, name))
         )
         yield from (file for name in sorted(names) if os.path.isfile(file := Path(folder, name)))
-
-
-def is_a_run(folder: Path) -> bool:
-    return os.path.exists(folder / DATABASE)
-
-
-def _may_own(spec: EngineSpec, path: Path) -> bool:
-    return spec.sandbox != "folder" or path.resolve().is_relative_to(os.path.realpath(spec.base))
 
 
 def _leads_out_of(folder: Path, path: Path) -> bool:

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+from ..model.file_names import CHECKOUTS
 from ..support.errors import ArenaError, BadInput
 from .git import (
     SHORT_COMMIT,
@@ -19,7 +20,6 @@ from .git import (
 )
 
 CHECKOUT_SECONDS = 600
-_KEPT_IN = ("spline-arena", "revisions")
 
 
 class Checkout(NamedTuple):
@@ -30,12 +30,7 @@ class Checkout(NamedTuple):
 def revisions_folder() -> Path:
     """Not a cache, which may be emptied at any time: a run needs its engines for as long as it may be resumed."""
     data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
-    return Path(os.path.abspath(data), *_KEPT_IN)
-
-
-def kept_checkout_of(folder: Path) -> Path | None:
-    """The folder of the commit that this one is a part of, if it is among the kept revisions."""
-    return next((place for place in folder.parents if place.parent.parts[-2:] == _KEPT_IN), None)
+    return Path(os.path.abspath(data), *CHECKOUTS)
 
 
 def check_out(folder: Path, revision: str, place: Path | None = None) -> Checkout:

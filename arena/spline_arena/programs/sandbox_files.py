@@ -5,8 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..model.tournament import EngineSpec, Tournament
-from ..process.launch import locate_listed, working_folder
-from .files import named_files
+from ..process.launch import locate_listed, named_files, working_folder
 
 
 def in_the_sandbox(tournament: Tournament, with_own_config: Container[int] = ()) -> Tournament:

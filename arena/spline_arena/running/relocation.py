@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from ..model.file_names import kept_checkout_of
 from ..model.tournament import EngineSpec
 from ..programs.files import has_digest
-from ..programs.revisions import kept_checkout_of
 from ..store import RunWriter
 from ..support.errors import ArenaError
 

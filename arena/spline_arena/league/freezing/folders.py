@@ -7,7 +7,7 @@ from functools import partial
 from io import BytesIO
 from pathlib import Path
 
-from ...programs.files import is_a_run
+from ...model.file_names import is_a_run
 from .members import MOST_FILES, NEVER_COPIED, Member, is_inside, too_many_files
 from .repositories import ignored_paths
 

@@ -7,9 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...model.tournament import EngineSpec
-from ...process.launch import locate_listed, with_home, working_folder
+from ...process.launch import locate_listed, named_files, with_home, working_folder
 from ...process.sandbox.toolchains import is_in_the_system, is_on_path
-from ...programs.files import named_files
 from .members import is_inside, leads_out
 
 

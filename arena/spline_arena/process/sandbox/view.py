@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from ...programs.files import is_a_run, listed_paths, named_files
-from ..launch import EngineRefused, Launch, build_folder, working_folder
+from ...model.file_names import is_a_run
+from ..launch import EngineRefused, Launch, build_folder, listed_paths, named_files, working_folder
 from .toolchains import SYSTEM_FOLDERS, installation_of, is_in_the_system, links_from, python_paths
 
 # The rest of /etc says who the users are and how the machine is set up.
