@@ -77,7 +77,11 @@ def test_a_read_only_copy_of_a_killed_run_has_the_games_in_its_log(tmp_path):
 def test_a_run_that_finds_the_disk_full_can_be_tried_again(tmp_path, room):
     config = write_config(tmp_path, games=2, limit={"nodes": 1}, engines=[bot("a"), bot("b")])
     call = "run", config, "--out", tmp_path / "run"
-    full = arena(*call, code=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    # Python would cache a module's bytecode cut short, and then fail to import it.
+    uncached = {"PYTHONDONTWRITEBYTECODE": "1"}
+    full = arena(
+        *call, code=1, env=uncached, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+    )
     assert "cannot write to" in full.stderr
     arena(*call)
     assert stored_count(tmp_path / "run") == 2

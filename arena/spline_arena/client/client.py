@@ -1,7 +1,9 @@
 """The arena's side of the dialogue with one engine."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from time import monotonic
 from typing import Self
 
@@ -198,7 +200,11 @@ class EngineClient:
     def error(self, failure: EngineFailure | str, note: str = "") -> EngineError:
         """The error for a failure, which ends the process, or for a misdeed that the caller has put in words."""
         script = b"ugi\n" + self._setup + self._game_start + self._request
+        move_ms, cpu_ms = round(self.process.seconds_taken() * 1000), self.process.cpu.since_last_reading_ms()
         fault = diagnose(self.process, self._launch, failure, script, note="; ".join(self.answers.repetitions) or note)
+        if self._request:
+            load = round(os.getloadavg()[0] / (os.cpu_count() or 1), 2)
+            fault = replace(fault, move_ms=move_ms, move_cpu_ms=cpu_ms, load=load)
         reason = failure.reason if isinstance(failure, EngineFailure) else "illegal"
         return EngineError("crash" if self.process.group.breach else reason, fault)
 

@@ -57,6 +57,11 @@ class Fault:
     stderr: str
     dialogue: tuple[str, ...]
     reproduce: str
+    move_ms: int | None = None
+    """The wall time of the move in which it failed. The next two help to tell a slow engine from a busy machine."""
+    move_cpu_ms: int | None = None
+    load: float | None = None
+    """The machine's load average over the last minute, for each core."""
 
 
 class SearchFigures(NamedTuple):
@@ -90,6 +95,8 @@ class GameRecord(NamedTuple):
     """Parallel to `scores`, or None if neither engine reported any."""
     cpu_us: tuple[int, int] | None = None
     """White's and Black's, where the system tells."""
+    ended: int | None = None
+    """The time of day, in seconds since 1970. Runs of formats 1 and 2 did not keep it."""
     transcript: str | None = None
     """Only under `--log`, on its way to a file. The store does not keep it."""
     warnings: tuple[str, ...] = ()

@@ -7,9 +7,10 @@ from dataclasses import asdict
 from typing import Any
 
 from ..model.grades import GameGrade
-from ..model.records import GameRecord
+from ..model.records import Fault, GameRecord
 from ..solving.grades import proven_winners
 from ..store import RunReader
+from ..support.text import local_time
 from .searches import turns
 
 RESULTS = {"white": "1-0", "black": "0-1", None: "1/2-1/2"}
@@ -18,13 +19,18 @@ POSITION_COLUMNS = ("fen", "move", "score", "result", "value", "game", "ply", "r
 
 def game_as_json(game: GameRecord) -> dict[str, Any]:
     fields = game._asdict() | {
-        "fault": game.fault and asdict(game.fault),
+        "fault": game.fault and _fault_as_json(game.fault),
+        "ended": game.ended and local_time(game.ended),
         "searches": [turn.search and turn.search._asdict() for turn in turns(game)],
         "cpu_us": game.cpu_us and dict(zip(("white", "black"), game.cpu_us, strict=True)),
         "transcript": None,
         "warnings": None,
     }
     return {key: value for key, value in fields.items() if value is not None or key == "winner"}
+
+
+def _fault_as_json(fault: Fault) -> dict[str, Any]:
+    return {key: value for key, value in asdict(fault).items() if value is not None or key == "exit"}
 
 
 def as_jsonl(run: RunReader) -> Iterator[str]:

@@ -64,6 +64,12 @@ class CpuMeter:
             self._highest_ns = total
         return self._highest_ns // 1000
 
+    def since_last_reading_ms(self) -> int | None:
+        """None if the process is gone, and its clock with it."""
+        before_us, self._next_survey = self._highest_ns // 1000, 0
+        now_us = self.microseconds()
+        return round((now_us - before_us) / 1000) if now_us is not None and self._clocks else None
+
     def _survey(self, now: float) -> None:
         before = self._clocks, self._waited_for_ns
         self._clocks, self._waited_for_ns = [], 0

@@ -36,7 +36,7 @@ def connect(database: Path, mode: str) -> sqlite3.Connection:
         needed = ".".join(map(str, OLDEST_SQLITE))
         raise ArenaError(f"spline-arena needs SQLite {needed} or later, and this Python has {sqlite3.sqlite_version}")
     address = f"{database.resolve().as_uri()}?mode={mode}"
-    return sqlite3.connect(address, SHORT_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+    return sqlite3.connect(address, timeout=SHORT_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
 
 
 def connect_to_read(database: Path, cleanup: ExitStack) -> sqlite3.Connection:

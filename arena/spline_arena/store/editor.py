@@ -9,8 +9,9 @@ from typing import Self
 
 from ..model.engine_record import EngineRecord, EngineStatus
 from ..model.grades import GameGrade
-from . import format_1
+from . import grades_file
 from .connection import connect, end_log, execute_when_free, find_database, start_log, writing
+from .migrations import migrate
 from .reader import RunReader
 from .rows import INSERT_ENGINE, engine_row, grade_text
 from .schema import FORMAT_VERSION
@@ -33,13 +34,13 @@ class RunEditor(RunReader):
     def add_engine(self, record: EngineRecord) -> None:
         """It takes the place of any of its name that was turned away."""
         with self.transaction() as connection:
-            connection.execute("DELETE FROM entrants WHERE name = ? AND spec IS NULL", (record.name,))
+            connection.execute("DELETE FROM engines WHERE name = ? AND spec IS NULL", (record.name,))
             connection.execute(INSERT_ENGINE, engine_row(record))
         self.forget_tournament()
 
     def set_status(self, name: str, status: EngineStatus, reason: str | None = None) -> None:
         with self.transaction() as connection:
-            connection.execute("UPDATE entrants SET status = ?, reason = ? WHERE name = ?", (status, reason, name))
+            connection.execute("UPDATE engines SET status = ?, reason = ? WHERE name = ?", (status, reason, name))
 
     def add_remark(self, text: str) -> None:
         """A sentence for the notes of every later table."""
@@ -51,7 +52,7 @@ class RunEditor(RunReader):
         if self.version == 1:
             merged = {grade.id: grade for grade in (*self.grades(), *grades)}
             with writing(self.folder):
-                format_1.write_grades_file(self.folder, self.started, (merged[key] for key in sorted(merged)))
+                grades_file.write_grades_file(self.folder, self.started, (merged[key] for key in sorted(merged)))
             return
         with self.transaction() as connection:
             connection.executemany("REPLACE INTO grades VALUES (?, ?)", ((g.id, grade_text(g)) for g in grades))
@@ -92,10 +93,12 @@ class RunEditor(RunReader):
         start_log(self._connection)
         self._cleanup.callback(end_log, self._connection)
         self._has_log = True
-        if self.version == 1:
+        if self.version < FORMAT_VERSION:
             with self.transaction() as connection:
-                format_1.migrate(connection, self.grades())
-            self.version = FORMAT_VERSION
+                had_a_grades_file = migrate(connection) == 1
+                self.version = FORMAT_VERSION
+                if had_a_grades_file:
+                    self.add_grades(grades_file.read_grades_file(self.folder, self.started))
 
     def _set(self, key: str, value: object) -> None:
         with self.transaction() as connection:

@@ -20,9 +20,10 @@ from ..model.grades import GameGrade
 from ..model.records import GameRecord, Match, Opening
 from ..model.tournament import Tournament
 from ..support.errors import ArenaError
-from . import format_1
+from . import grades_file
 from .connection import connect_to_read, find_database
 from .damage import check_grade, check_opening, check_record, describe_damage
+from .migrations import show_as_current
 from .rows import ENGINE_COLUMNS, UNREADABLE, Row, checked, read_engine, read_game, read_grade, read_match
 from .schema import FORMAT_VERSION
 
@@ -31,6 +32,7 @@ ROWS_PER_PAGE = 500
 LAST_ID = 2**63 - 1
 
 _GAMES = "SELECT * FROM games LEFT JOIN efforts ON game = id"
+_PLAYED_IDS = " UNION ALL ".join(f"SELECT id FROM {table} WHERE id BETWEEN ? AND ?" for table in ("games", "voided"))
 
 
 class RunReader:
@@ -49,9 +51,8 @@ class RunReader:
             raise ArenaError(f"{folder} has format version {self.version}; upgrade spline-arena to open it")
         if self.version < 1:
             raise ArenaError(f"{folder / DATABASE} was not written by spline-arena")
-        if self.version == 1:
-            with self._reading("its list of engines"):
-                format_1.show_as_current(connection)
+        with self.reading("its list of engines"):
+            show_as_current(connection, self.version)
 
     @staticmethod
     def open(folder: Path) -> "RunReader":
@@ -72,7 +73,7 @@ class RunReader:
     @cached_property
     def tournament(self) -> Tournament:
         """Its engines are all who were ever admitted, in the order of their arrival."""
-        with self._reading("its settings"):
+        with self.reading("its settings"):
             settings = checked(Tournament, self._meta("tournament"))
         return replace(settings, engines=tuple(record.spec for record in self.engine_records() if record.spec))
 
@@ -83,7 +84,7 @@ class RunReader:
     @property
     def started(self) -> str:
         """The local time, in ISO 8601 with its offset."""
-        with self._reading("the time of its start"):
+        with self.reading("the time of its start"):
             return datetime.fromisoformat(self._meta("started")).isoformat()
 
     @property
@@ -100,15 +101,15 @@ class RunReader:
         return bool(self._number("SELECT count(*) FROM sqlite_master WHERE name = 'pair_totals'"))
 
     def engine_records(self) -> list[EngineRecord]:
-        rows = self.query(f"SELECT {', '.join(ENGINE_COLUMNS)} FROM entrants ORDER BY number")
-        with self._reading("its list of engines"):
+        rows = self.query(f"SELECT {', '.join(ENGINE_COLUMNS)} FROM engines ORDER BY number")
+        with self.reading("its list of engines"):
             return [self._in_place(read_engine(row)) for row in rows]
 
     def remarks(self) -> list[str]:
         return [str(text) for (text,) in self.query("SELECT text FROM remarks ORDER BY number")]
 
     def openings(self) -> list[Opening]:
-        with self._reading("its list of openings"):
+        with self.reading("its list of openings"):
             return [tuple(moves.split()) for (moves,) in self.query("SELECT moves FROM openings ORDER BY number")]
 
     def count_openings(self) -> int:
@@ -133,13 +134,16 @@ class RunReader:
 
     def matches(self) -> Iterator[Match]:
         """Every match that has been planned, played or not."""
-        with self._reading("its schedule"):
+        with self.reading("its schedule"):
             yield from map(read_match, self._pages("SELECT * FROM matches WHERE first_id > ? ORDER BY first_id"))
 
     def unfinished_matches(self) -> list[Match]:
-        stored = "SELECT count(*) FROM games WHERE id >= first_id AND id < first_id + matches.games"
-        rows = self.query(f"SELECT * FROM matches WHERE ({stored}) < matches.games ORDER BY first_id")
-        with self._reading("its schedule"):
+        played = " + ".join(
+            f"(SELECT count(*) FROM {table} WHERE id >= first_id AND id < first_id + matches.games)"
+            for table in ("games", "voided")
+        )
+        rows = self.query(f"SELECT * FROM matches WHERE {played} < matches.games ORDER BY first_id")
+        with self.reading("its schedule"):
             return [read_match(row) for row in rows]
 
     def last_planned_id(self) -> int:
@@ -148,13 +152,13 @@ class RunReader:
     def missing_ids(self, match: Match) -> Iterator[int]:
         for start in range(0, match.games, IDS_PER_QUERY):
             ids = match.ids[start : start + IDS_PER_QUERY]
-            stored = {row[0] for row in self.query("SELECT id FROM games WHERE id BETWEEN ? AND ?", (ids[0], ids[-1]))}
+            stored = {row[0] for row in self.query(_PLAYED_IDS, (ids[0], ids[-1]) * 2)}
             yield from (game_id for game_id in ids if game_id not in stored)
 
     def grades(self) -> Iterator[GameGrade]:
         """The graded games in schedule order; none if the run was never graded."""
         if self.version == 1:
-            return format_1.read_grades_file(self.folder, self.started)
+            return grades_file.read_grades_file(self.folder, self.started)
         return map(self._grade, self._pages("SELECT * FROM grades WHERE game > ? ORDER BY game"))
 
     def grade(self, game_id: int) -> GameGrade | None:
@@ -170,10 +174,10 @@ class RunReader:
             game_class(tournament.game)
         except RulesError as error:
             raise ArenaError(f"{self.folder / DATABASE} needs the rules of its game: {error}") from None
-        with self._reading("its settings"):
+        with self.reading("its settings"):
             rules = tournament.rules
         for number, opening in enumerate(self.openings(), start=1):
-            with self._reading(f"opening {number}"):
+            with self.reading(f"opening {number}"):
                 check_opening(opening, rules)
 
     def query(self, sql: str, parameters: Sequence[object] = ()) -> Iterator[Row]:
@@ -196,7 +200,7 @@ class RunReader:
         return int(number or 0)
 
     def _meta(self, key: str) -> Any:
-        with self._reading(f"its {key!r} setting"):
+        with self.reading(f"its {key!r} setting"):
             values = dict[str, str](self.query("SELECT key, value FROM meta"))
             return json.loads(values[key])
 
@@ -213,14 +217,14 @@ class RunReader:
             raise self._damaged(f"game {row[0]}", error) from None
 
     def _grade(self, row: Row) -> GameGrade:
-        with self._reading(f"the grade of game {row[0]}"):
+        with self.reading(f"the grade of game {row[0]}"):
             return read_grade(row[1])
 
     def _require_no_damage(self) -> None:
         self.require_playable()
         rules, names = self.tournament.rules, set(self.tournament.names)
         for game in self.games():
-            with self._reading(f"game {game.id}"):
+            with self.reading(f"game {game.id}"):
                 check_record(game, rules, names)
         for grade in self.grades():
             try:
@@ -228,11 +232,12 @@ class RunReader:
             except UNREADABLE as error:
                 place = f"the grade of game {grade.id}"
                 if self.version == 1:
-                    raise format_1.damaged_grades_file(self.folder, describe_damage(place, error)) from None
+                    raise grades_file.damaged_grades_file(self.folder, describe_damage(place, error)) from None
                 raise self._damaged(place, error) from None
 
     @contextmanager
-    def _reading(self, place: str) -> Iterator[None]:
+    def reading(self, place: str) -> Iterator[None]:
+        """For the store's own modules. A value that makes no sense is reported as damage to this place."""
         try:
             yield
         except (*UNREADABLE, sqlite3.Error) as error:

@@ -38,6 +38,7 @@ def game_row(game: GameRecord) -> Row:
         json.dumps(game.scores) if any(game.scores) else None,
         json.dumps(asdict(game.fault)) if game.fault else None,
         game.worker,
+        game.ended,
     )
 
 
@@ -48,8 +49,8 @@ def effort_row(game: GameRecord) -> Row:
 
 def read_game(row: Row) -> GameRecord:
     """`row` is a game's columns followed by those of its effort."""
-    game_id, round_number, white, black, opening, moves, winner, reason, times, scores, fault, worker = row[:12]
-    searches, white_cpu_us, black_cpu_us = row[13:]
+    game_id, round_number, white, black, opening, moves, winner, reason, times, scores, fault, worker, ended = row[:13]
+    searches, white_cpu_us, black_cpu_us = row[-3:]
     opening, moves = opening.split(), moves.split()
     game = GameRecord(
         *(game_id, int(round_number), white, black, opening + moves, len(opening), winner, reason),
@@ -57,6 +58,7 @@ def read_game(row: Row) -> GameRecord:
         scores=json.loads(scores) if scores else [None] * len(moves),
         fault=checked(Fault, json.loads(fault)) if fault else None,
         worker=worker,
+        ended=ended,
         searches=[search and _read_search(*search) for search in json.loads(searches)] if searches else None,
         cpu_us=None if white_cpu_us is None else (int(white_cpu_us), int(black_cpu_us)),
     )
@@ -94,7 +96,9 @@ def read_engine(row: Row) -> EngineRecord:
 
 
 def grade_text(grade: GameGrade) -> str:
-    return _compact(asdict(grade))
+    """A grade that no search had a part in is written as the older formats wrote it."""
+    estimates = () if grade.judge else ("blunders", "chances", "judge")
+    return _compact({key: value for key, value in asdict(grade).items() if key not in estimates})
 
 
 def read_grade(text: str | bytes) -> GameGrade:
@@ -105,4 +109,4 @@ def insert(table: str, values: int, verb: str = "INSERT") -> str:
     return f"{verb} INTO {table} VALUES ({', '.join('?' * values)})"
 
 
-INSERT_ENGINE = insert(f"entrants ({', '.join(ENGINE_COLUMNS)})", len(ENGINE_COLUMNS))
+INSERT_ENGINE = insert(f"engines ({', '.join(ENGINE_COLUMNS)})", len(ENGINE_COLUMNS))

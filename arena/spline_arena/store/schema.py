@@ -1,32 +1,31 @@
-"""The format of a stored run. A change here needs a new version, a migration and a stored run in the tests."""
+"""The tables of a stored run. A change here needs a new version, a migration and a stored run in the tests."""
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
-FIRST_TABLES = {
+_GAME = """
+    id INTEGER PRIMARY KEY,
+    round INTEGER NOT NULL,
+    white TEXT NOT NULL,
+    black TEXT NOT NULL,
+    opening TEXT NOT NULL,   -- the moves of the opening
+    moves TEXT NOT NULL,     -- the engines' moves after it
+    winner TEXT,             -- white, black or NULL
+    reason TEXT NOT NULL,
+    times_us TEXT NOT NULL,  -- JSON, one for each of the engines' moves
+    scores TEXT,             -- JSON, likewise; NULL if neither engine gave any
+    fault TEXT,              -- JSON, for a forfeit
+    worker TEXT,
+    ended INTEGER            /* seconds since 1970 */
+"""
+
+TABLES = {
     "meta": "key TEXT PRIMARY KEY, value TEXT NOT NULL /* JSON */",
     "openings": "number INTEGER PRIMARY KEY, moves TEXT NOT NULL",
-    "games": """
-        id INTEGER PRIMARY KEY,
-        round INTEGER NOT NULL,
-        white TEXT NOT NULL,
-        black TEXT NOT NULL,
-        opening TEXT NOT NULL,   -- the moves of the opening
-        moves TEXT NOT NULL,     -- the engines' moves after it
-        winner TEXT,             -- white, black or NULL
-        reason TEXT NOT NULL,
-        times_us TEXT NOT NULL,  -- JSON, one for each of the engines' moves
-        scores TEXT,             -- JSON, likewise; NULL if neither engine gave any
-        fault TEXT,              -- JSON, for a forfeit
-        worker TEXT
-    """,
-}
-
-TABLES_SINCE_FORMAT_2 = {
-    "entrants": """
+    "engines": """
         number INTEGER PRIMARY KEY,  -- the order of arrival
         name TEXT NOT NULL UNIQUE,
         spec TEXT,                   -- JSON; NULL for one that was turned away
-        program TEXT NOT NULL,       -- JSON
+        program TEXT NOT NULL,       -- JSON: its files, and what was left out
         status TEXT NOT NULL,        -- active, retired or disqualified
         reason TEXT,
         arrived TEXT,
@@ -46,6 +45,9 @@ TABLES_SINCE_FORMAT_2 = {
         first_opening INTEGER NOT NULL,
         options TEXT                 -- JSON, each side's; NULL if neither has any
     """,
+    "games": _GAME,
+    # A voided game moves here, so no query of `games` has to know of it.
+    "voided": f"{_GAME}, why TEXT NOT NULL",
     # Apart from `games`, which the ratings scan, because search lines would make its rows several times as long.
     "efforts": """
         game INTEGER PRIMARY KEY,
@@ -53,7 +55,39 @@ TABLES_SINCE_FORMAT_2 = {
         white_cpu_us INTEGER,
         black_cpu_us INTEGER
     """,
-    "grades": "game INTEGER PRIMARY KEY, grade TEXT NOT NULL /* JSON */",
+    "grades": "game INTEGER PRIMARY KEY, grade TEXT NOT NULL /* JSON: its mistakes and its blunders */",
     # What every later table of the run should say.
     "remarks": "number INTEGER PRIMARY KEY, text TEXT NOT NULL",
+    # The last three are a contest's. Their columns are the fields of the records in model/contest.py.
+    "roster": """
+        id TEXT NOT NULL UNIQUE,
+        name TEXT NOT NULL,
+        alias TEXT NOT NULL,
+        team TEXT,
+        deadline TEXT,
+        identifier TEXT,
+        withdrawn INTEGER NOT NULL,
+        secret TEXT UNIQUE
+    """,
+    "hand_ins": """
+        number INTEGER PRIMARY KEY,
+        alias TEXT NOT NULL,
+        source TEXT NOT NULL,
+        received TEXT NOT NULL,
+        late INTEGER NOT NULL,
+        size INTEGER NOT NULL,
+        entry TEXT,
+        log TEXT NOT NULL
+    """,
+    "marks": """
+        entry TEXT NOT NULL,
+        yardstick TEXT NOT NULL,
+        share REAL NOT NULL,
+        games INTEGER NOT NULL,
+        score REAL NOT NULL,
+        low REAL NOT NULL,
+        high REAL NOT NULL,
+        result TEXT NOT NULL,
+        PRIMARY KEY (entry, yardstick)
+    """,
 }

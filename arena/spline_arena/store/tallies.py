@@ -95,7 +95,7 @@ def planned_pairs(run: RunReader) -> Iterator[Row]:
 
 def active_names(run: RunReader) -> set[str]:
     """Much quicker than reading the engines whole."""
-    return {name for (name,) in run.query("SELECT name FROM entrants WHERE status = 'active' AND spec IS NOT NULL")}
+    return {name for (name,) in run.query("SELECT name FROM engines WHERE status = 'active' AND spec IS NOT NULL")}
 
 
 def keep_totals(run: RunEditor) -> None:

@@ -7,7 +7,6 @@ import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict, replace
-from datetime import datetime
 from pathlib import Path
 
 from ..model.engine_record import EngineRecord, Program
@@ -15,13 +14,14 @@ from ..model.file_names import DATABASE, LOGS
 from ..model.records import GameRecord, Match, Opening
 from ..model.tournament import EngineSpec, Tournament
 from ..support.errors import ArenaError, BadInput
+from ..support.text import local_time
 from ..support.text_file import replace_text
 from .connection import connect, writing
 from .editor import RunEditor
 from .rows import INSERT_ENGINE, effort_row, engine_row, game_row, insert, match_row
-from .schema import FIRST_TABLES, FORMAT_VERSION, TABLES_SINCE_FORMAT_2
+from .schema import FORMAT_VERSION, TABLES
 
-_INSERT_GAME = insert("games", 12, "INSERT OR IGNORE")
+_INSERT_GAME = insert("games", 13, "INSERT OR IGNORE")
 _INSERT_EFFORT = insert("efforts", 4, "INSERT OR IGNORE")
 
 
@@ -42,7 +42,7 @@ class RunWriter(RunEditor):
         """
         meta = {
             "tournament": _settings(tournament),
-            "started": datetime.now().astimezone().isoformat(timespec="seconds"),
+            "started": local_time(),
             "finished": False,
             "log": log,
         }
@@ -88,12 +88,12 @@ class RunWriter(RunEditor):
     def set_programs(self, programs: Mapping[str, Program]) -> None:
         rows = [(json.dumps(asdict(program)), name) for name, program in programs.items()]
         with self.transaction() as connection:
-            connection.executemany("UPDATE entrants SET program = ? WHERE name = ?", rows)
+            connection.executemany("UPDATE engines SET program = ? WHERE name = ?", rows)
 
     def set_specs(self, specs: Iterable[EngineSpec]) -> None:
         rows = [(json.dumps(asdict(spec)), spec.name) for spec in specs]
         with self.transaction() as connection:
-            connection.executemany("UPDATE entrants SET spec = ? WHERE name = ?", rows)
+            connection.executemany("UPDATE engines SET spec = ? WHERE name = ?", rows)
         self.forget_tournament()
 
     def set_settings(self, tournament: Tournament) -> None:
@@ -134,7 +134,7 @@ def _create_database(
     draft.unlink(missing_ok=True)
     with closing(connect(draft, "rwc")) as connection:
         connection.executescript(f"PRAGMA journal_mode = OFF; PRAGMA user_version = {FORMAT_VERSION}; BEGIN")
-        for name, columns in (FIRST_TABLES | TABLES_SINCE_FORMAT_2).items():
+        for name, columns in TABLES.items():
             connection.execute(f"CREATE TABLE {name} ({columns})")
         connection.executemany(insert("meta", 2), ((key, json.dumps(value)) for key, value in meta.items()))
         connection.executemany(INSERT_ENGINE, map(engine_row, records))

@@ -48,3 +48,11 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
 def file_stem(name: str, length: int) -> str:
     """A name in characters that are safe in any path. It may be empty."""
     return re.sub(r"[^A-Za-z0-9_]+", "-", name).strip("-")[:length]
+
+
+def local_time(seconds: float | None = None) -> str:
+    """A time of day, or else the present, in ISO 8601 with this machine's offset."""
+    from datetime import datetime
+
+    moment = datetime.now() if seconds is None else datetime.fromtimestamp(seconds)
+    return moment.astimezone().isoformat(timespec="seconds")

@@ -11,7 +11,7 @@ from spline_rules import RulesError
 from ..formats import format_of
 from ..model.file_names import DATABASE
 from ..store import RunReader
-from ..store.format_1 import GRADES_FILE
+from ..store.grades_file import GRADES_FILE
 from ..support.errors import ArenaError, BadInput
 from ..support.text import printable
 

@@ -1,6 +1,7 @@
 """Plays batches of games, one game at a time, with engines that stay alive from one to the next."""
 
 from collections.abc import Iterable, Iterator
+from time import time
 from typing import Self
 
 from spline_rules import BrokenGame
@@ -90,7 +91,7 @@ class MatchPlayer:
                 engines.append(self._engine(seat, options))
             except EngineError as error:
                 unplayed = task.id, round_number, task.white, task.black, list(task.opening), len(task.opening)
-                return GameRecord(*unplayed, opponent, error.reason, times_us=[], scores=[], fault=error.fault)
+                return GameRecord(*unplayed, opponent, error.reason, [], [], error.fault, ended=int(time()))
         white, black = engines
         try:
             game = self._referee.play(task, round_number, white, black)

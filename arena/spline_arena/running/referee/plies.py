@@ -186,6 +186,8 @@ def play_out(
         position = player.play(position, (played if moves else b"position startpos") + go)
         if clock.running:
             clock.spend(player.seconds)
+        if player.seconds > 0.001:
+            player.engine.process.cpu.microseconds()  # A forfeit reports the CPU time since the last reading.
         if player.report is not None:
             reports[len(times_us)] = player.report
         played += b" " + player.move.encode()

@@ -4,6 +4,7 @@ from contextlib import suppress
 from hashlib import blake2b
 from importlib import import_module
 from pathlib import Path
+from time import time
 from typing import Any
 
 from spline_protocol.messages import Info
@@ -44,8 +45,9 @@ class Referee:
             cpu_us = cpu_after[0] - cpu_before[0], cpu_after[1] - cpu_before[1]
         scores, searches = _scores_and_searches(reports, len(times_us))
         sides = task.id, round_number, task.white, task.black
+        opening = len(task.opening)
         return GameRecord(
-            *sides, moves, len(task.opening), winner, reason, times_us, scores, fault, None, searches, cpu_us
+            *sides, moves, opening, winner, reason, times_us, scores, fault, None, searches, cpu_us, int(time())
         )
 
     def _seeds(self, game_id: int) -> tuple[int, int]:

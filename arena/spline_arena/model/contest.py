@@ -1,0 +1,55 @@
+"""The records of a contest: the people on its roster, what they hand in, and their marks.
+
+An entrant is a person or a team, and is known by an alias. Its entries are the versions of that alias, so no table of
+games or ratings ever holds a name or an ID. Times are in ISO 8601, with their offset.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Person:
+    """One row of the roster. The members of a team share their `alias`, and are `withdrawn` together."""
+
+    id: str
+    name: str
+    alias: str
+    team: str | None = None
+    deadline: str | None = None
+    identifier: str | None = None
+    """The school's own ID, where the course site knows the person by a login."""
+    withdrawn: bool = False
+    secret: str | None = None
+    """The last part of the person's private link."""
+
+
+@dataclass(frozen=True)
+class HandIn:
+    """One thing that an entrant sent. It has no `entry` while it waits to be built."""
+
+    number: int
+    alias: str
+    source: str
+    """The name under which it came."""
+    received: str
+    late: bool = False
+    size: int = 0
+    """The bytes of an upload."""
+    entry: str | None = None
+    log: str = ""
+    """What its build printed."""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """How an entry fared against a yardstick, of whose games it had to score `share`."""
+
+    entry: str
+    yardstick: str
+    share: float
+    games: int
+    score: float
+    low: float
+    high: float
+    result: Literal["pass", "fail", "close"]
