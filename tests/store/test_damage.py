@@ -1,4 +1,5 @@
 import json
+import re
 import sqlite3
 from contextlib import closing
 
@@ -6,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from spline_arena.cli import arena as command_group
+from spline_arena.store.schema import FORMAT_VERSION, TABLES
 from support.cli import arena
 from support.runs import copy_of_stored_run
 
@@ -20,6 +22,7 @@ DAMAGE = {
             "scores = '7'",
             "fault = '{}'",
             "winner = 'purple'",
+            "reason = 'boredom'",
             "white = 'nobody'",
             "round = 'first'",
             "moves = replace(moves, '1', '9')",
@@ -39,9 +42,11 @@ DAMAGE = {
 }
 
 
-def failures(run):
+READERS = (["ratings"], ["games"], ["show", "1"], ["grade"], ["report"], ["resume", "--force"])
+
+
+def failures(run, calls=READERS):
     """What each command that fails says. In this process, as there are many."""
-    calls = (["ratings"], ["games"], ["show", "1"], ["grade"], ["report"], ["resume", "--force"])
     for command, *arguments in calls:
         result = CliRunner().invoke(command_group, [command, str(run), *arguments], catch_exceptions=False)
         if result.exit_code:
@@ -76,3 +81,20 @@ def test_a_grades_file_that_cannot_be_read_is_left_alone(tmp_path, text, message
     path.write_text(text)
     assert message in arena("grade", path.parent, code=1).stderr
     assert path.read_text() == text
+
+
+COLUMNS = [
+    (table, column)
+    for table in ("games", "efforts", "engines", "matches", "grades", "openings")
+    for column in re.findall(r"(?:^|, |\n +)(\w+) (?:INTEGER|TEXT)", TABLES[table])[1:]
+]
+
+
+@pytest.mark.parametrize(("table", "column"), COLUMNS)
+def test_no_damaged_value_ends_in_a_traceback(tmp_path, table, column):
+    calls = (["show", "1"], ["games", "--format", "jsonl"], ["report"])
+    for number, value in enumerate(["'[{nonsense'", "x'ff00'"]):
+        run = copy_of_stored_run(f"format-{FORMAT_VERSION}", tmp_path / str(number))
+        with closing(sqlite3.connect(run / "run.sqlite")) as database, database:
+            database.execute(f"UPDATE {table} SET {column} = {value} WHERE rowid = (SELECT min(rowid) FROM {table})")
+        assert all("run.sqlite is damaged" in message for message in failures(run, calls))

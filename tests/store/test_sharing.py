@@ -15,7 +15,7 @@ from spline_arena.store import RunEditor, RunReader, RunWriter
 from spline_arena.support.errors import ArenaError
 from support.cli import ARENA, arena, write_config
 from support.processes import Family, bot, stored_count
-from support.runs import made_up_game, store_games, tournament_of
+from support.runs import copy_of_stored_run, made_up_game, store_games, tournament_of
 
 GAME = made_up_game(1, "a", "b", "white")
 
@@ -104,3 +104,30 @@ def test_a_writer_waits_for_a_short_read_by_another_program(tmp_path):
                 process.wait(2)
             other.execute("COMMIT")
             assert process.wait() == 0
+
+
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="a small disk needs bubblewrap")
+def test_a_league_is_read_on_a_full_disk_and_a_change_to_it_names_the_cause(tmp_path):
+    league, disk = copy_of_stored_run("format-2-league", tmp_path), tmp_path / "disk"
+    with closing(sqlite3.connect(league / "run.sqlite")) as database:
+        database.execute("PRAGMA journal_mode = WAL")  # As an arena that was killed leaves it.
+    room = (league / "run.sqlite").stat().st_size + 24 * 1024
+    script = f'cp -r "{league}" "{disk}" && "$@" league list "{disk}/run" && "$@" league retire "{disk}/run" greedy'
+    disk.mkdir()
+    mounts = ["--dev-bind", "/", "/", "--size", str(room), "--tmpfs", disk]
+    done = subprocess.run(["bwrap", *mounts, "sh", "-c", script, "sh", *ARENA], capture_output=True, text=True)
+    assert "mcts-v1" in done.stdout
+    assert "disk is full" in done.stderr
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_those_who_have_an_old_run_open_go_on_when_another_arena_migrates_it(tmp_path, version):
+    folder = copy_of_stored_run(f"format-{version}", tmp_path)
+    with RunReader.open(folder) as reader, RunEditor.reopen(folder) as second:
+        before = list(reader.games()), reader.engine_records()
+        with RunEditor.reopen(folder) as first:
+            first.add_remark("One.")
+        assert (list(reader.games()), reader.engine_records()) == before
+        second.add_remark("Two.")
+    with RunReader.open(folder) as run:
+        assert (run.remarks(), list(run.games()), len(list(run.grades()))) == (["One.", "Two."], before[0], 6)

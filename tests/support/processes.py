@@ -76,4 +76,4 @@ def stored_games(run):
 
 
 def untimed(games):
-    return [game._replace(times_us=None, worker=None, cpu_us=None) for game in games]
+    return [game._replace(times_us=None, worker=None, cpu_us=None, ended=None) for game in games]

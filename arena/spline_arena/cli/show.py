@@ -26,4 +26,5 @@ def command(folder: Path, game_id: int) -> None:
         game = run.game(game_id)
         if game is None:
             raise BadInput(f"{folder} has no game {game_id}; arena games lists its {plural(run.count(), 'game')}")
+        run.require_sound(game)
         print_replay(run, game)

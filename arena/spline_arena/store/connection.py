@@ -20,6 +20,7 @@ OLDEST_SQLITE = (3, 24)
 # SQLite's own wait cannot be interrupted, so a long one is made of many short ones.
 SHORT_WAIT_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 60
+_NO_ROOM_FOR_THE_INDEX = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL)
 
 
 def find_database(folder: Path) -> Path:
@@ -44,9 +45,9 @@ def connect_to_read(database: Path, cleanup: ExitStack) -> sqlite3.Connection:
         try:
             return _begin_reading(database, cleanup)
         except sqlite3.OperationalError as error:
-            if _code(error) not in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
+            if _code(error) not in _NO_ROOM_FOR_THE_INDEX:
                 raise
-        # In a read-only folder SQLite cannot make the index of its log. Beside a copy it can.
+        # In a read-only folder or on a full disk, SQLite cannot make the index of its log. Beside a copy it can.
         scratch = cleanup.enter_context(TemporaryDirectory())
         copy = shutil.copyfile(database, Path(scratch, DATABASE))
         with suppress(FileNotFoundError):
@@ -110,4 +111,6 @@ def _code(error: Exception) -> int:
 
 
 def _cause(error: Exception) -> object:
+    if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_IOERR_SHMSIZE:
+        return "the disk is full"
     return error.strerror if isinstance(error, OSError) else error

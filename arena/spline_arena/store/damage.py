@@ -30,7 +30,7 @@ def check_opening(opening: Opening, rules: Game) -> None:
 
 
 def check_record(game: GameRecord, rules: Game, names: Container[str]) -> None:
-    if checked(GameRecord, game) != game:
+    if checked(GameRecord, tuple(game)) != game:
         raise TypeError
     for name in (game.white, game.black):
         if name not in names:

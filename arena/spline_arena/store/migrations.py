@@ -55,6 +55,8 @@ def _from_format_2(connection: sqlite3.Connection, place: Place) -> None:
     """Format 2 called its engines entrants, and had no contests, voided games or times of day."""
     if place == "main":
         connection.execute("ALTER TABLE entrants RENAME TO engines")
+        # A reader that opened the run before this still looks for the old name.
+        connection.execute("CREATE VIEW entrants AS SELECT * FROM engines")
         connection.execute("ALTER TABLE games ADD COLUMN ended INTEGER")
     else:
         connection.execute("CREATE TEMP VIEW engines AS SELECT * FROM entrants")

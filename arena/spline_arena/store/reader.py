@@ -180,6 +180,12 @@ class RunReader:
             with self.reading(f"opening {number}"):
                 check_opening(opening, rules)
 
+    def require_sound(self, game: GameRecord) -> None:
+        """Check every value of one game, and that its moves lead to its result."""
+        rules, names = self.tournament.rules, self.tournament.names
+        with self.reading(f"game {game.id}"):
+            check_record(game, rules, names)
+
     def query(self, sql: str, parameters: Sequence[object] = ()) -> Iterator[Row]:
         """For the store's own modules. Until the last row is taken, it may keep a writer waiting."""
         try:
@@ -222,10 +228,9 @@ class RunReader:
 
     def _require_no_damage(self) -> None:
         self.require_playable()
-        rules, names = self.tournament.rules, set(self.tournament.names)
+        rules = self.tournament.rules
         for game in self.games():
-            with self.reading(f"game {game.id}"):
-                check_record(game, rules, names)
+            self.require_sound(game)
         for grade in self.grades():
             try:
                 check_grade(grade, self.game(grade.id), rules)

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, fields
+from datetime import datetime
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -92,7 +93,12 @@ def engine_row(record: EngineRecord) -> Row:
 @lru_cache(MOST_ENGINES_REMEMBERED)
 def read_engine(row: Row) -> EngineRecord:
     values = dict(zip(ENGINE_COLUMNS, row, strict=True))
-    return checked(EngineRecord, values | {key: json.loads(values[key] or "null") for key in ("spec", "program")})
+    record = checked(EngineRecord, values | {key: json.loads(values[key] or "null") for key in ("spec", "program")})
+    if record.spec and record.spec.name != record.name:
+        raise ValueError(f"{record.spec.name!r} is listed under another name")
+    if record.arrived:
+        datetime.fromisoformat(record.arrived)
+    return record
 
 
 def grade_text(grade: GameGrade) -> str:
