@@ -101,7 +101,7 @@ def test_unnamed_engines_and_python_in_a_list(load):
     ("line", "cause"),
     [
         ("gmes: 4", "unknown key 'gmes'; did you mean 'games'?"),
-        ("nodes: 4", "write limit: {nodes: 4}"),
+        ("nodes: 4", "write limit: {nodes: 5000}"),
         ("limit: {depth:3}", "did you mean 'depth: 3'"),
         ("limit: {movtime: 3}", "did you mean 'movetime'?"),
         ("limit: fast", "expected a mapping, such as {movetime: 100ms}"),

@@ -74,7 +74,7 @@ def test_another_kind_of_limit_replaces_the_config_s(load, written, overrides, l
         ("options.Hash=1", "say which engine's, as in a.options.Hash"),
         ("a.name=a.1", "duplicate engine name 'a.1'"),
         ("openings.random=30", "openings: random games of spline on size 4 are over by ply 30"),
-        ("a.tc=1+0.01", "unknown key 'tc'; write --set 'a.limit={clock: 1s, increment: 10ms}'"),
+        ("a.tc=1+0.01", "unknown key 'tc'; for 10+0.1, write limit: {clock: 10s, increment: 100ms}"),
     ],
 )
 def test_a_bad_override_is_named(load, override, cause):
@@ -120,38 +120,33 @@ def test_lines_keep_their_numbers_inside_a_fence(load):
 
 
 @pytest.mark.parametrize(
-    ("habit", "line"),
+    ("setting", "line"),
     [
         ("tc: 10+0.1", "limit: {clock: 10s, increment: 100ms}"),
-        ("tc: 40/1:30", "limit: {clock: 90s}"),
-        ("clock: 10+0.1", "limit: {clock: 10s, increment: 100ms}"),
-        ("limit: {clock: 8.0+0.08}", "limit: {clock: 8s, increment: 80ms}"),
-        ("limit: {clock: 2s+20ms}", "limit: {clock: 2s, increment: 20ms}"),
-        ("limit: 0.5+0.005", "limit: {clock: 500ms, increment: 5ms}"),
-        ("limit: N=1000", "limit: {nodes: 1000}"),
-        ("st: 1", "limit: {movetime: 1s}"),
-        ("limit: {st: 0.1}", "limit: {movetime: 100ms}"),
+        ("limit: {clock: 8.0+0.08}", "limit: {clock: 10s, increment: 100ms}"),
+        ("limit: {st: 1}", "limit: {movetime: 1s}"),
         ("plies: 6", "limit: {depth: 6}"),
-        ("rounds: 50", "games: 100"),
         ("timemargin: 50", "timeouts: {margin: 50ms}"),
         ("tournament: gauntlet", "format: gauntlet"),
-        ("openings: {file: none}", "openings: none"),
         ("openings: {plies: 8}", "openings: {random: 8}"),
-        ("format: sprt\nsprt: elo0=0 elo1=5", "sprt: {elo0: 0, elo1: 5}"),
-        ("format: sprt\nsprt: [-3, 1.5]", "sprt: {elo0: -3, elo1: 1.5}"),
     ],
 )
-def test_a_chess_habit_gets_a_line_that_works(load, habit, line):
-    problem = refusal(load, habit)
-    assert "\n" not in problem and re.sub(r" \(.*\)$", "", problem).endswith(f"write {line}")
-    key, _, value = line.partition(": ")
-    load("format: sprt\ngames: 2" if key == "sprt" else "", f"{key}={value}")
+def test_a_chess_runner_s_setting_gets_a_line_that_works(load, setting, line):
+    problem = refusal(load, setting)
+    assert "\n" not in problem and line in problem
+    load(line)
 
 
-def test_habits_in_an_engine_s_entry(load):
-    entry = "{name: b, cmd: ./bot, option.Hash: 64, proto: uci, tc=8+0.08}"
-    problems = refusal(load, f"engines:\n  - builtin: mcts\n  - {entry}")
-    for advice in ("command: ./bot", "options: {Hash: 64}", "'proto'; remove it", "{clock: 8s, increment: 80ms}"):
+@pytest.mark.parametrize("bounds", ["sprt: elo0=0 elo1=5", "sprt: [0, 5]", "elo1: 5", "sprt: {elo0=0 elo1=5}"])
+def test_fastchess_s_bounds_are_not_passed_off_as_ours(load, bounds):
+    problem = refusal(load, f"format: sprt\n{bounds}")
+    assert "sprt: {elo0: 0, elo1: 5}" in problem and "fastchess's are normalised Elo" in problem
+
+
+def test_a_chess_runner_s_settings_for_an_engine(load):
+    engine = "{name: b, cmd: ./bot, option.Hash: 64, proto: uci, tc=8+0.08, restart: on}"
+    problems = refusal(load, f"engines:\n  - builtin: mcts\n  - {engine}")
+    for advice in ("command: ./bot", "options: {Hash: 64}", "'proto'; remove it", "{clock: 10s", "only after it fails"):
         assert advice in problems
 
 

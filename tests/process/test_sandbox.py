@@ -15,7 +15,7 @@ import pytest
 
 import spline_arena
 from spline_arena.client.client import EngineError
-from spline_arena.config import load_config
+from spline_arena.config import load_config, resolved_config
 from spline_arena.model.tournament import EngineSpec, Tournament
 from spline_arena.process.launch import EngineRefused
 from spline_arena.process.sandbox import command as sandbox_command
@@ -104,6 +104,16 @@ def test_the_config_s_folder_is_hidden_even_among_the_system_s_files(tmp_path, m
     monkeypatch.setattr(view, "SYSTEM_FOLDERS", (*view.SYSTEM_FOLDERS, tmp_path))
     spec = EngineSpec("bot", ("{python}", "-IS", "bot.py"), base=str(tmp_path / "app"), sandbox="files")
     assert what_works(spec, reading("../system", "bot.py", "marks.csv")) == {"../system", "bot.py"}
+
+
+def test_an_engine_sees_no_more_when_the_run_s_own_config_is_played(tmp_path):
+    lay_out(tmp_path, "course/bot.py", "course/marks.csv")
+    engines = [{"command": "{python} -IS bot.py"}, {"builtin": "random"}]
+    first, _ = load_config(write_config(tmp_path / "course", sandbox=True, engines=engines))
+    (tmp_path / "run").mkdir()
+    (tmp_path / "run/config.yaml").write_text(resolved_config(first, "none"))
+    again, _ = load_config(tmp_path / "run/config.yaml")
+    assert what_works(again.engines[0], reading("bot.py", "marks.csv")) == {"bot.py"}
 
 
 def test_engines_that_share_a_folder_see_only_what_they_name_and_build_apart(tmp_path):

@@ -9,6 +9,6 @@ def command() -> None:
     Example:
       arena schema > schema.json
     """
-    from ..config.schema import json_schema
+    from ..config.sections import json_schema
 
     click.echo(json_schema(), nl=False)

@@ -2,12 +2,12 @@
 
 from .lineup import config_of
 from .loader import check_config, find_config, load_config
-from .model import Config
 from .notation import NamedEngine, read_engine
 from .resolved import resolved_config
+from .sections import TOURNAMENT_KEYS
 
 __all__ = [
-    "Config",
+    "TOURNAMENT_KEYS",
     "NamedEngine",
     "check_config",
     "config_of",

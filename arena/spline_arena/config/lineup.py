@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, permutations
 
+from ..model.keys import LONGEST_NAME
 from ..model.tournament import EngineSpec
 from ..programs.revisions import is_at_commit
 from ..support.text import printable, shorten
 from .document import Document
-from .fields import LONGEST_NAME
 from .notation import NamedEngine
 
 MOST_NAMED_IN_A_TITLE = 3

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -13,19 +13,19 @@ from spline_rules import RulesError, get_game
 from ..books.choice import choose_openings, find_source, lasting_source, random_source, read_source
 from ..formats import FORMATS
 from ..formats.tuning import Tuning
+from ..model.keys import LONGEST_NAME, PATH
 from ..model.records import Opening
-from ..model.tournament import EngineSpec, Limit, SprtSettings, Timeouts, Tournament, builtin_command
+from ..model.tournament import EngineSpec, Tournament, builtin_command
 from ..programs.sandbox_files import in_the_sandbox
 from ..support.bundled import configs_folder
 from ..support.errors import BadInput
 from ..support.text import printable, suggestion
-from .document import Document
-from .model import BookKeys, Config, EngineSection, LimitSection, RandomOpenings, TimeoutsSection
+from .document import Document, Place
 from .overrides import Override, apply_overrides
 from .problems import add_engine_problems, add_validation_problems, list_problems
+from .sections import TOURNAMENT_KEYS, RandomOpenings, Section, engine_name, keys_of, model_of, sound_values
 
 ConfigSource = Path | Mapping[str, object] | Document
-Keys = TypeVar("Keys", bound=Config)
 
 
 def find_config(name: Path) -> Path:
@@ -42,70 +42,71 @@ def find_config(name: Path) -> Path:
 
 
 @dataclass(frozen=True)
-class CheckedConfig(Generic[Keys]):
-    """`keys` also has those that its model adds to a tournament's. `book` is None where the openings are random."""
+class CheckedConfig:
+    """A config's tournament, and its book, which is None where the openings are random."""
 
-    keys: Keys
     tournament: Tournament
     book: Sequence[Opening] | None
 
     def openings(self, pairs: int | None = None) -> list[Opening]:
-        """For so many pairs of games, or else for one match."""
+        """The openings for so many pairs of games, or else for one match."""
         tournament = self.tournament
         pairs = pairs or (tournament.games + tournament.check) // 2
         return choose_openings(self.book, tournament.rules, pairs, tournament.seed, tournament.openings)
 
 
 def load_config(source: ConfigSource, overrides: Sequence[str | Override] = ()) -> tuple[Tournament, list[Opening]]:
-    checked = check_config(source, Config, overrides)
+    checked = check_config(source, overrides, trusted=True)
     return checked.tournament, checked.openings()
 
 
 def check_config(
-    source: ConfigSource, model: type[Keys], overrides: Sequence[str | Override] = ()
-) -> CheckedConfig[Keys]:
+    source: ConfigSource, overrides: Sequence[str | Override] = (), *, fewest_engines: int = 2, trusted: bool = False
+) -> CheckedConfig:
     """Read a file, or a mapping with a config's keys. Raises BadInput with every problem of it and of its book.
 
-    A subclass of Config varies the checks: it may add keys, and change `fewest_engines`.
+    Only a `trusted` config, which the user chose to run, may say what an engine sees in the sandbox.
     """
     document = source if isinstance(source, Document) else Document(source)
-    if document.data is None and not model.fewest_engines:
+    if document.data is None and not fewest_engines:
         document.data = {}
     if not isinstance(document.data, dict):
         found = "is empty" if document.data is None else "is not a mapping of key: value lines"
-        needed = "two engines" if model.fewest_engines == 2 else "engines"
+        needed = "two engines" if fewest_engines == 2 else "engines"
         raise BadInput(f"{document.where(1)}: the config {found}; it needs at least engines: with a list of {needed}")
-    if not model.fewest_engines and document.data.get("engines") is None:
+    if not fewest_engines and document.data.get("engines") is None:
         document.data["engines"] = []
     apply_overrides(document, overrides)
     if "tune" in document.data:
         document.data.setdefault("format", Tuning.name)
     config = None
     try:
-        config = model.model_validate(document.data)
+        config = model_of(Tournament).model_validate(document.data, context={"trusted": trusted})
     except ValidationError as error:
-        add_validation_problems(document, error.errors(), model)
-    add_engine_problems(document, model)
+        add_validation_problems(document, error.errors())
+    add_engine_problems(document, fewest_engines)
     openings, book, book_problems = _read_openings(document)
     if config is None or document.problems or book_problems:
         problems = list_problems(document) + book_problems
         raise BadInput("\n".join(problems if len(problems) == 1 else [f"{len(problems)} problems", *problems]))
-    return CheckedConfig(config, FORMATS[config.format].complete(_resolve(config, document, openings)), book)
+    tournament = _tournament(config, document, openings)
+    return CheckedConfig(FORMATS[tournament.format].complete(tournament), book)
 
 
 def _read_openings(document: Document) -> tuple[str, Sequence[Opening] | None, list[str]]:
+    """The openings' source, their book, and its problems. A book is read even if other keys are wrong."""
+    given = sound_values(document.data, TOURNAMENT_KEYS, "game", "size", "openings")
+    if given is None:
+        return "", None, []
     try:
-        board = BookKeys.model_validate(document.data)
-        game = get_game(board.game, board.size)
-        if isinstance(board.openings, RandomOpenings):
-            return random_source(board.openings.random, game), None, []
-        typed_here = document.is_overridden(("openings",))
-        source = find_source(board.openings, game, Path() if typed_here else document.folder)
+        game = get_game(given.get("game", Tournament.game), given.get("size", Tournament.size))
+        if isinstance(openings := given.get("openings"), RandomOpenings):
+            return random_source(openings.random or 0, game), None, []
+        source = find_source(openings, game, _folder_of(("openings",), document))
         return lasting_source(source), read_source(source, game), []
-    except ValidationError:
-        pass  # These errors are the config's too, and are already listed.
     except RulesError as error:
-        document.problems.append((document.line_of(("game",)), f"game: {error}"))
+        if not any(cause.startswith("size:") for _, cause in document.problems):
+            document.problems.append((document.line_of(("game",)), f"game: {error}"))
     except ValueError as error:
         document.problems.append((document.line_of(("openings",)), f"openings: {error}"))
     except BadInput as error:
@@ -113,53 +114,46 @@ def _read_openings(document: Document) -> tuple[str, Sequence[Opening] | None, l
     return "", None, []
 
 
-def _resolve(config: Config, document: Document, openings: str) -> Tournament:
-    timeouts = config.timeouts or TimeoutsSection()
-    bases = [
-        os.path.abspath(document.engine_folders.get(index, document.folder)) for index in range(len(config.engines))
-    ]
-    engines = tuple(_resolve_engine(engine, config, base) for engine, base in zip(config.engines, bases, strict=True))
-    tournament = Tournament(
-        engines=engines,
-        name=config.name or (printable(document.path.stem) if document.path else Tournament.name),
-        game=config.game,
-        size=config.size,
-        format=config.format,
-        games=config.games or FORMATS[config.format].usual_games,
-        openings=printable(openings),
-        concurrency=config.concurrency,
-        cores=config.cores,
-        sandbox=config.sandbox,
-        pause=config.pause,
-        memory_bytes=config.memory,
-        seed=config.seed,
-        timeouts=Timeouts(timeouts.startup, timeouts.move, timeouts.margin, timeouts.build, timeouts.quit),
-        limit=_resolve_limit(config.limit),
-        newest_only=config.newest_only,
-        rounds=config.rounds,
-        tune=config.tune,
-        check=config.check,
-        sprt=SprtSettings(**dict(config.sprt or {})),
+def _tournament(config: Section, document: Document, openings: str) -> Tournament:
+    given = _given(config, (), document)
+    defaults: dict[str, Any] = {"games": FORMATS[given.get("format", Tournament.format)].usual_games}
+    if document.path:
+        defaults["name"] = printable(document.path.stem).strip()[:LONGEST_NAME].strip() or Tournament.name
+    tournament = replace(Tournament(**defaults | given), openings=printable(openings))
+    specs = [_engine(section, index, tournament, document) for index, section in enumerate(given["engines"])]
+    tournament = replace(tournament, engines=tuple(replace(spec, sandbox=None) for spec in specs))
+    if not tournament.sandbox:
+        return tournament
+    confined = in_the_sandbox(tournament, with_own_config=document.engine_folders).engines
+    as_stated = (spec.sandbox and replace(spec, pause=True) for spec in specs)
+    return replace(
+        tournament, engines=tuple(stated or usual for stated, usual in zip(as_stated, confined, strict=True))
     )
-    return in_the_sandbox(tournament, with_own_config=document.engine_folders) if config.sandbox else tournament
 
 
-def _resolve_limit(limit: LimitSection | None) -> Limit:
-    return Limit(limit.movetime, limit.nodes, limit.depth, limit.clock, limit.increment) if limit else EngineSpec.limit
+def _engine(section: Section, index: int, tournament: Tournament, document: Document) -> EngineSpec:
+    given = _given(section, ("engines", index), document)
+    if "builtin" in given:
+        given["command"] = builtin_command(given.pop("builtin"))
+    defaults: dict[str, Any] = {
+        "name": engine_name(document.data["engines"][index]),
+        "base": os.path.abspath(document.engine_folders.get(index, document.folder)),
+        "limit": tournament.limit,
+        "memory_bytes": tournament.memory_bytes,
+        "pause": tournament.pause,
+    }
+    return EngineSpec(**defaults | given)
 
 
-def _resolve_engine(engine: EngineSection, config: Config, base: str) -> EngineSpec:
-    return EngineSpec(
-        name=engine.shown_name,
-        command=engine.command or builtin_command(engine.builtin),
-        limit=_resolve_limit(engine.limit or config.limit),
-        base=base,
-        dir=os.path.expanduser(engine.dir),
-        build=engine.build,
-        files=tuple(engine.files),
-        outputs=tuple(engine.outputs),
-        env=engine.env,
-        options=engine.options,
-        memory_bytes=engine.memory or config.memory,
-        pause=config.pause,
-    )
+def _given(section: Section, place: Place, document: Document) -> dict[str, Any]:
+    """A section's values, with its paths made absolute."""
+    given = section.given()
+    for name, key in keys_of(section.record).items():
+        if key.kind is PATH and key.field in given:
+            given[key.field] = os.path.abspath(_folder_of((*place, name), document) / given[key.field])
+    return given
+
+
+def _folder_of(place: Place, document: Document) -> Path:
+    """The folder to which a path is relative: the config's or, after `--set`, the one where that was typed."""
+    return Path() if document.is_overridden(place) else document.folder

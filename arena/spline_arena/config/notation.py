@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from ..model.file_names import FOLDER_CONFIG
+from ..model.keys import LONGEST_NAME
 from ..model.tournament import BUILTIN_ENGINES, EngineSpec, Timeouts, Tournament, builtin_command
 from ..process.launch import locate, working_folder
 from ..programs.revisions import check_out
 from ..support.errors import BadInput
 from ..support.text import printable, suggestion
 from .document import Document
-from .fields import LONGEST_NAME
 from .loader import check_config
-from .model import Config
+from .sections import TOURNAMENT_KEYS
 
 # The rest of a folder's config is about its own tournament, which is not being played.
 FOLDER_DEFAULTS = ("game", "size", "limit", "timeouts")
@@ -41,10 +41,6 @@ class NamedEngine:
     game: str | None = None
     size: int | None = None
     timeouts: Timeouts = Tournament.timeouts
-
-
-class FolderConfig(Config):
-    fewest_engines = 1
 
 
 def read_engine(words: str | Sequence[str], checkouts: Path | None = None) -> NamedEngine:
@@ -128,10 +124,10 @@ def _in_folder(typed: str, folder: Path) -> NamedEngine:
         raise BadInput(f"{typed} is no engine: the folder has no {FOLDER_CONFIG} to say how it is built and run")
     document = Document(path)
     if isinstance(document.data, dict):
-        unused = set(Config.model_fields) - {"engines", *FOLDER_DEFAULTS}
+        unused = set(TOURNAMENT_KEYS) - {"engines", *FOLDER_DEFAULTS}
         document.data = {key: value for key, value in document.data.items() if key not in unused}
         document.data["openings"] = "none"
-    tournament = check_config(document, model=FolderConfig).tournament
+    tournament = check_config(document, fewest_engines=1).tournament
     own = [index for index, spec in enumerate(tournament.engines) if not spec.is_bundled]
     if len(own) != 1:
         found = f"has {', '.join(tournament.names[index] for index in own)}" if own else "has only bundled ones"

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..model.tournament import PYTHON
+from ..model.tournament import PYTHON, Limit
 from ..support.errors import BadInput
 from ..support.text import shorten, suggestion
 from .document import Document, Place
-from .model import Config, EngineSection, LimitSection
-from .problems import engine_name
+from .sections import ENGINE_KEYS, TOURNAMENT_KEYS, engine_name, keys_of
 
 REMOVE = "null"
 # The names in these are an engine's own, and may hold dots.
@@ -57,26 +56,26 @@ def _is_structured(text: str) -> bool:
 
 def _is_another_kind(key: str | int, limit: dict[str, Any]) -> bool:
     """Whoever asks for nodes in place of a time does not want the time to cut the search short as well."""
-    return key in LimitSection.model_fields and key not in limit and key != "increment"
+    return key in keys_of(Limit) and key not in limit and key != "increment"
 
 
 def _place_of(key: str, data: dict[str, Any]) -> Place:
     """An engine is found by its name, or by its place from 0. `engines.` may be left out before a name."""
     first = key.partition(".")[0]
-    entries = data["engines"] if isinstance(data.get("engines"), list) else []
-    names = {name: index for index, entry in enumerate(entries) if (name := engine_name(entry))}
-    if key == "engines" or (first in Config.model_fields and first != "engines"):
+    engines = data["engines"] if isinstance(data.get("engines"), list) else []
+    names = {name: index for index, engine in enumerate(engines) if (name := engine_name(engine))}
+    if key == "engines" or (first in TOURNAMENT_KEYS and first != "engines"):
         return tuple(key.split("."))
     rest = key.removeprefix("engines.")
-    handles = names if rest == key else {str(index): index for index in range(len(entries))} | names
+    handles = names if rest == key else {str(index): index for index in range(len(engines))} | names
     if matching := [name for name in handles if f"{rest}.".startswith(f"{name}.")]:
         name = max(matching, key=len)
         return ("engines", handles[name], *_engine_keys(name, rest[len(name) + 1 :]))
-    if first in EngineSection.model_fields and names:
+    if first in ENGINE_KEYS and names:
         raise ValueError(f"say which engine's, as in {next(iter(names))}.{key}")
-    if first[:1].isupper() and first.lower() not in Config.model_fields and rest == first and names:
+    if first[:1].isupper() and first.lower() not in TOURNAMENT_KEYS and rest == first and names:
         raise ValueError(f"an engine's option is set as {next(iter(names))}.options.{key}")
-    if rest != key or any(part in EngineSection.model_fields for part in key.split(".")[1:2]):
+    if rest != key or any(part in ENGINE_KEYS for part in key.split(".")[1:2]):
         wanted = rest.partition(".")[0]
         raise ValueError(f"there is no engine {wanted!r}; {suggestion(wanted, names)}")
     return tuple(key.split("."))
@@ -86,7 +85,7 @@ def _engine_keys(name: str, key: str) -> list[str]:
     section, dot, inner = key.partition(".")
     if not key:
         raise ValueError(f"say which of its keys, as in {name}.options.Hash or {name}.limit.nodes")
-    if section not in EngineSection.model_fields and section[:1].isupper():
+    if section not in ENGINE_KEYS and section[:1].isupper():
         raise ValueError(f"an engine's option is set as {name}.options.{key}")
     return [section, inner] if section in _OPEN_SECTIONS and dot else key.split(".")
 

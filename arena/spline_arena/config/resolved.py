@@ -1,68 +1,59 @@
-"""A tournament written back as a config, with every default spelled out."""
+"""A tournament written back as a config, which loads as the same tournament from any folder."""
 
-import os
-from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import replace
 from typing import Any
 
 import yaml
 
 from ..formats import FORMATS
-from ..model.tournament import BUILTIN_ENGINES, EngineSpec, Tournament, builtin_command
-from ..process.launch import as_passed, locate_listed
+from ..model.keys import Kind
+from ..model.tournament import EngineSpec, Tournament
+from ..process.launch import as_passed
+from .sections import TOURNAMENT_KEYS, keys_of
 
 HEADING = "# This run's settings, for reading or for a new run. `arena resume` does not read this file.\n"
 
 
 def resolved_config(tournament: Tournament, book: str) -> str:
-    settings = {
-        "name": tournament.name,
-        "game": tournament.game,
-        "size": tournament.size,
-        "format": tournament.format,
-        "games": tournament.games,
-        **{key: asdict(tournament, dict_factory=_given).get(key) for key in FORMATS[tournament.format].own_keys},
-        "openings": book,
-        "concurrency": tournament.concurrency,
-        "cores": tournament.cores,
-        "sandbox": tournament.sandbox or None,
-        "pause": tournament.pause or None,
-        "memory": _size(tournament.memory_bytes),
-        "seed": tournament.seed,
-        "timeouts": _with_units(asdict(tournament.timeouts)),
-        "engines": [_engine(engine) for engine in tournament.engines[: FORMATS[tournament.format].exact_engines]],
-    }
-    given = _given(settings.items())
-    return HEADING + yaml.safe_dump(given, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
+    """The text of the config, with `book` as its openings."""
+    written = _section(replace(tournament, openings=book, engines=()))
+    settings = {name: value for name, value in written.items() if TOURNAMENT_KEYS[name].applies_to(tournament.format)}
+    settings["engines"] = [
+        _engine(spec, tournament) for spec in tournament.engines[: FORMATS[tournament.format].exact_engines]
+    ]
+    return HEADING + yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
 
 
-def _given(settings: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    return {key: value for key, value in settings if value is not None}
+def _engine(spec: EngineSpec, tournament: Tournament) -> dict[str, Any]:
+    if spec.looks_in_base:
+        spec = replace(spec, command=tuple(as_passed(spec, word) for word in spec.command))
+    settings = _section(spec)
+    if spec.limit == tournament.limit:
+        del settings["limit"]
+    if spec.is_bundled:
+        settings = {"name": spec.name, "builtin": settings.pop("command")[-1], **settings}
+        # Without a folder of this machine, the config plays on any other too.
+        if not (spec.build or spec.files or spec.dir != "."):
+            del settings["base"], settings["dir"]
+    return settings
 
 
-def _engine(spec: EngineSpec) -> dict[str, Any]:
-    builtin = next((name for name in BUILTIN_ENGINES if spec.command == builtin_command(name)), None)
-    settings = {
-        "name": spec.name,
-        "builtin": builtin,
-        "command": None if builtin else [as_passed(spec, word) for word in spec.command],
-        "build": list(spec.build),
-        "dir": None if builtin else os.path.abspath(os.path.join(spec.base, spec.dir)),
-        "limit": _with_units(
-            {key: value for key, value in asdict(spec.limit).items() if value or (key, value) == ("clock_ms", 0)}
-        ),
-        "options": dict(spec.options),
-        "env": dict(spec.env),
-        "files": [str(locate_listed(spec, file)) for file in spec.files],
-        "outputs": list(spec.outputs),
-        "memory": _size(spec.memory_bytes),
-    }
-    return {key: value for key, value in settings.items() if value}
+def _section(record: Any) -> dict[str, Any]:
+    """A record's keys, less those that are off or empty by default and still are."""
+    settings = {}
+    for name, key in keys_of(record.__class__).items():
+        value = getattr(record, key.field, None)
+        is_default = value == getattr(record.__class__, key.field, value)
+        if value or isinstance(value, float) or not is_default:
+            settings[name] = _written(key.kind, value)
+    return settings
 
 
-def _size(memory_bytes: int | None) -> str | None:
-    return f"{memory_bytes >> 10}KB" if memory_bytes else None
-
-
-def _with_units(fields: dict[str, int]) -> dict[str, int | str]:
-    return {key.removesuffix("_ms"): f"{value}ms" if key.endswith("_ms") else value for key, value in fields.items()}
+def _written(kind: Any, value: Any) -> Any:
+    if isinstance(kind, Kind):
+        return kind.write(value)
+    if isinstance(kind, list):
+        return [_written(kind[0], item) for item in value]
+    if isinstance(kind, dict):
+        return {name: _written(kind[str], item) for name, item in value.items()}
+    return _section(value)

@@ -1,20 +1,18 @@
 """Reads `tune`: a list of names, a mapping of names to ranges, or OpenBench's lines."""
 
 from collections import Counter
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import PlainValidator, WithJsonSchema
-
+from ..model.keys import Kind, scalar
 from ..model.tournament import TunedOption
 from ..support.quantities import read_number
 from ..support.text import shorten, suggestion
-from .fields import scalar
 
 OPENBENCH_COLUMNS = ("name", "type", "start", "min", "max", "c_end", "r_end")
 OPENBENCH_LINE = "name, int or float, value, min, max, c_end, r_end"
 
 
-def read_tuned_options(value: Any) -> tuple[TunedOption, ...]:
+def _read(value: Any) -> tuple[TunedOption, ...]:
     if isinstance(value, dict):
         value = [{"name": name, **_range(name, settings)} for name, settings in value.items()]
     elif not isinstance(value, list):
@@ -63,8 +61,8 @@ def _option(settings: dict[str, Any]) -> TunedOption:
     return TunedOption(name, kind, **numbers)
 
 
-TunedOptions = Annotated[
-    tuple[TunedOption, ...],
-    PlainValidator(read_tuned_options),
-    WithJsonSchema({"type": ["array", "object", "string"], "examples": [["Exploration"]]}),
-]
+def _write(options: tuple[TunedOption, ...]) -> list[dict[str, Any]]:
+    return [{key: value for key, value in vars(option).items() if value is not None} for option in options]
+
+
+TUNED_OPTIONS = Kind(_read, {"type": ["array", "object", "string"], "examples": [["Exploration"]]}, _write)

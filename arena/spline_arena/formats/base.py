@@ -19,8 +19,6 @@ class Format(ABC):
 
     name: ClassVar[str]
     title: ClassVar[str]
-    own_keys: ClassVar[tuple[str, ...]] = ()
-    """The config keys that apply to this format alone."""
     usual_games: ClassVar[int] = Tournament.games
     exact_engines: ClassVar[int | None] = None
     verdicts: ClassVar[tuple[str, ...]] = ()

@@ -36,7 +36,6 @@ class League(Format):
 
     name = "league"
     title = "League"
-    own_keys = ("newest_only",)
     plans_ahead = True
     has_an_end = False
 

@@ -18,7 +18,6 @@ class Sprt(FixedPairings):
 
     name = "sprt"
     title = "SPRT"
-    own_keys = ("sprt",)
     # A test ends by itself, and hardly any could end within the 40 games of another format's match.
     usual_games = 10_000
     exact_engines = 2

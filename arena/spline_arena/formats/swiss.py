@@ -32,7 +32,6 @@ class SwissStanding(NamedTuple):
 class Swiss(Format):
     name = "swiss"
     title = "Swiss"
-    own_keys = ("rounds",)
 
     def next_matches(self) -> Sequence[Match]:
         names, total = self.tournament.names, round_count(self.tournament)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..books.choice import choose_openings
-from ..config import Config, check_config
+from ..config import check_config
 from ..config.overrides import Override
 from ..formats import FORMATS
 from ..model.engine_record import EngineRecord
@@ -44,7 +44,7 @@ def plan_final(
     # The config's checks need only the number of engines. The finalists' own specs are put in below.
     engines = [{"name": spec.name, "command": spec.command} for spec in finalists]
     settings = {**defaults, "openings": "none", "seed": secrets.randbelow(10**9), "engines": engines}
-    checked = check_config(settings, Config, overrides)
+    checked = check_config(settings, overrides)
     chosen = checked.tournament
     if not FORMATS[chosen.format].has_an_end:
         raise BadInput(f"a final cannot have the format {chosen.format}")

@@ -6,10 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..config import Config, check_config
+from ..config import TOURNAMENT_KEYS, check_config
 from ..config.document import Document
 from ..config.notation import name_of_folder
-from ..formats import FORMATS
 from ..formats.league import League
 from ..model.engine_record import EngineRecord
 from ..model.events import Listener
@@ -31,10 +30,6 @@ YARDSTICKS = (
     {"name": "alphabeta-10k", "builtin": "alphabeta", "limit": {"nodes": 10_000}},
 )
 RANDOM_OPENINGS = 4000
-
-
-class LeagueConfig(Config):
-    fewest_engines = 0
 
 
 def found_league(folder: Path, config: Path | None, overrides: Sequence[str], listener: Listener) -> None:
@@ -70,10 +65,10 @@ def _read_config(folder: Path, config: Path | None, overrides: Sequence[str]) ->
     """Any run's config will do, so the keys of its own format are passed over."""
     document = Document(config or {"engines": YARDSTICKS})
     if isinstance(document.data, dict | None):
-        others = {key for kind in FORMATS.values() for key in kind.own_keys} - set(League.own_keys)
+        others = {name for name, key in TOURNAMENT_KEYS.items() if not key.applies_to(League.name)}
         kept = {key: value for key, value in (document.data or {}).items() if key not in others}
         document.data = {"name": name_of_folder(folder), **kept, "format": League.name}
-    checked = check_config(document, LeagueConfig, overrides)
+    checked = check_config(document, overrides, fewest_engines=0, trusted=True)
     if checked.tournament.format != League.name:
         raise BadInput("a league chooses its own games; for another format, end it with arena league final")
     return checked.tournament, checked.openings(len(checked.book) if checked.book else RANDOM_OPENINGS)

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..config.fields import LONGEST_NAME
 from ..formats.league import League
 from ..model.engine_record import EngineRecord
 from ..model.events import Listener, Warned
 from ..model.file_names import DATABASE
+from ..model.keys import LONGEST_NAME
 from ..process.group import one_guardian
 from ..store import RunEditor, RunReader
 from ..support.errors import BadInput

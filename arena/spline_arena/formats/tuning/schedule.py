@@ -33,7 +33,6 @@ class Tuning(Format):
 
     name = "tuning"
     title = "Tuning"
-    own_keys = ("tune", "check")
     usual_games = 2000
     exact_engines = 1
     plans_ahead = True

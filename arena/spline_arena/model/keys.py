@@ -1,14 +1,16 @@
-"""The kinds of value in a config. Each reads text as it was meant, and tells editors what it accepts."""
+"""How a field of a record is declared as a config key, and the kinds of value that a key can have.
 
+The `config` package checks a config, writes one back and makes the JSON Schema from these declarations alone.
+"""
+
+import os
 import re
 import shlex
 from collections.abc import Callable, Iterable
-from typing import Annotated, Any
+from dataclasses import field
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from pydantic import PlainValidator, WithJsonSchema
-
-from ..model.tournament import PYTHON
 from ..support.quantities import read_bytes, read_milliseconds, read_number, read_whole_number
 from ..support.text import duration, printable, shorten, suggestion
 
@@ -18,6 +20,40 @@ SMALLEST_MEMORY_MB = 16
 SHELL_OPERATORS = {"&&", "||", "|", ">", ">>", "<", "2>", "2>&1", "&"}
 
 _SCALAR = {"type": ["string", "number", "boolean"]}
+
+
+class Kind(NamedTuple):
+    """A kind of value. `read` takes it as it was typed, or raises ValueError; `write` gives what `read` takes."""
+
+    read: Callable[[Any], Any]
+    schema: dict[str, Any]
+    write: Callable[[Any], Any] = lambda value: value
+
+
+class Key(NamedTuple):
+    """A config key. A field's name, less any `_ms` or `_bytes`, is the key's unless `name` is given.
+
+    `kind` is a Kind, a record for a section, `[kind]` for a list, or `{str: kind}` for a mapping. It is None where
+    the choices are not known at this level, and `config.sections` then supplies it.
+    """
+
+    kind: Any
+    description: str
+    name: str | None
+    only_with_format: str | None
+    field: str = ""
+    """The name of the field, which `config.sections` fills in."""
+
+    def applies_to(self, format_name: str) -> bool:
+        return self.only_with_format in (None, format_name)
+
+
+def key(kind: Any, default: Any, description: str, name: str | None = None, only_with_format: str | None = None) -> Any:
+    """A dataclass field that a config can set."""
+    metadata = {Key: Key(kind, description, name, only_with_format)}
+    if isinstance(default, dict):
+        return field(default_factory=default.copy, metadata=metadata)
+    return field(default=default, metadata=metadata)
 
 
 def scalar(value: Any) -> str:
@@ -46,7 +82,7 @@ def _name(value: Any) -> str:
 def _command(value: Any) -> tuple[str, ...]:
     if isinstance(value, list):
         # YAML reads an unquoted {python} as a mapping.
-        words = [PYTHON if word == {"python": None} else scalar(word) for word in value]
+        words = ["{python}" if word == {"python": None} else scalar(word) for word in value]
     else:
         try:
             words = shlex.split(scalar(value))
@@ -65,7 +101,7 @@ def _memory(value: Any) -> int:
     size = read_bytes(scalar(value))
     if not SMALLEST_MEMORY_MB << 20 <= size <= 1 << 50:
         raise ValueError(f"it must be between {SMALLEST_MEMORY_MB}MB and 1024TB")
-    return size
+    return size >> 10 << 10
 
 
 def _switch(value: Any) -> bool:
@@ -75,11 +111,18 @@ def _switch(value: Any) -> bool:
     return word in ("true", "yes", "on")
 
 
-def _reader(read: Callable[[Any], Any], schema: dict[str, Any]) -> tuple[PlainValidator, WithJsonSchema]:
-    return PlainValidator(read), WithJsonSchema(schema)
+TEXT = Kind(scalar, _SCALAR)
+LINE = Kind(_one_line, _SCALAR)
+NAME = Kind(_name, _SCALAR)
+FOLDER = Kind(lambda value: os.path.expanduser(scalar(value)), _SCALAR)
+PATH = Kind(FOLDER.read, {"type": "string"})
+"""The loader makes it absolute. It is relative to the config or, after `--set`, to where that was typed."""
+COMMAND = Kind(_command, {"type": ["string", "array"], "items": _SCALAR}, list)
+SWITCH = Kind(_switch, {"type": ["boolean", "string"]})
+MEMORY = Kind(_memory, {"type": "string", "examples": ["512MB"]}, lambda size: f"{size >> 10}KB")
 
 
-def whole_number(low: int, high: int, even: bool = False) -> tuple[PlainValidator, WithJsonSchema]:
+def whole_number(low: int, high: int, even: bool = False) -> Kind:
     def read(value: Any) -> int:
         number = read_whole_number(scalar(value))
         if not low <= number <= high:
@@ -89,30 +132,32 @@ def whole_number(low: int, high: int, even: bool = False) -> tuple[PlainValidato
         return number
 
     schema = {"type": ["integer", "string"], "minimum": low, "maximum": high}
-    return _reader(read, {**schema, "multipleOf": 2} if even else schema)
+    return Kind(read, {**schema, "multipleOf": 2} if even else schema)
 
 
-def number_between(low: float, high: float) -> tuple[PlainValidator, WithJsonSchema]:
+def number_between(low: float, high: float) -> Kind:
     def read(value: Any) -> float:
         number = float(read_number(scalar(value)))
         if not low < number < high:
             raise ValueError(f"it must be between {low:g} and {high:g}, not {number:g}")
         return number
 
-    return _reader(read, {"type": ["number", "string"], "exclusiveMinimum": low, "exclusiveMaximum": high})
+    return Kind(read, {"type": ["number", "string"], "exclusiveMinimum": low, "exclusiveMaximum": high})
 
 
-def milliseconds(least: int = 1, bare: bool = False) -> tuple[PlainValidator, WithJsonSchema]:
+def milliseconds(least: int = 1, bare: bool = False) -> Kind:
+    """A time. With `bare`, it needs no unit."""
+
     def read(value: Any) -> int:
         time = read_milliseconds(scalar(value), bare)
         if not least <= time <= LONGEST_TIME_MS:
             raise ValueError(f"it must be between {duration(least)} and a week")
         return time
 
-    return _reader(read, {"type": ["string", "integer"], "examples": ["100ms", "2s"]})
+    return Kind(read, {"type": ["string", "integer"], "examples": ["100ms", "2s"]}, "{}ms".format)
 
 
-def one_of(choices: Iterable[str]) -> tuple[PlainValidator, WithJsonSchema]:
+def one_of(choices: Iterable[str]) -> Kind:
     known = list(choices)
 
     def read(value: Any) -> str:
@@ -121,16 +166,9 @@ def one_of(choices: Iterable[str]) -> tuple[PlainValidator, WithJsonSchema]:
             return text if text in alike else alike[0]
         raise ValueError(f"{shorten(value, 40)!r} is unknown; {suggestion(value, known)}")
 
-    return _reader(read, {"enum": known})
+    return Kind(read, {"enum": known})
 
 
 def squash(word: str) -> str:
+    """A word without the case, spaces and hyphens in which its spellings differ."""
     return re.sub(r"[\s_-]", "", normalize("NFKC", word).lower()).replace("+", "plus")
-
-
-Text = Annotated[str, *_reader(scalar, _SCALAR)]
-Line = Annotated[str, *_reader(_one_line, _SCALAR)]
-Name = Annotated[str, *_reader(_name, _SCALAR)]
-CommandLine = Annotated[tuple[str, ...], *_reader(_command, {"type": ["string", "array"], "items": _SCALAR})]
-Switch = Annotated[bool, *_reader(_switch, {"type": ["boolean", "string"]})]
-Memory = Annotated[int, *_reader(_memory, {"type": "string", "examples": ["512MB"]})]
