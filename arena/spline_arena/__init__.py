@@ -7,7 +7,7 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # Type checkers know this name, and importing `typing` for it would take most of the time.
 if TYPE_CHECKING:
-    from .api.engines import Connection, connect
+    from .api.engines import Connection, Solution, connect
     from .api.records import EngineRating, PlayedGame, RatingTable
     from .api.runs import Run, open_run, play, resume
     from .client.thought import Thought
@@ -20,6 +20,7 @@ __all__ = [
     "PlayedGame",
     "RatingTable",
     "Run",
+    "Solution",
     "Thought",
     "connect",
     "open_run",
@@ -28,7 +29,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    ".api.engines": ("Connection", "connect"),
+    ".api.engines": ("Connection", "Solution", "connect"),
     ".api.records": ("EngineRating", "PlayedGame", "RatingTable"),
     ".api.runs": ("Run", "open_run", "play", "resume"),
     ".client.thought": ("Thought",),

@@ -4,5 +4,6 @@ from .engine import Engine, every_game
 from .loop import run, serve
 from .messages import Limits, Option, Score, Solved
 from .search import Search
+from .thinking import think
 
-__all__ = ["Engine", "Limits", "Option", "Score", "Search", "Solved", "every_game", "run", "serve"]
+__all__ = ["Engine", "Limits", "Option", "Score", "Search", "Solved", "every_game", "run", "serve", "think"]

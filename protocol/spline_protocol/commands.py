@@ -47,13 +47,15 @@ def format_command(command: Command) -> str:
         case SetPosition(moves, fen):
             start = "position startpos" if fen is None else f"position fen {fen}"
             return f"{start} moves {' '.join(moves)}" if moves else start
-        case Go(limits):
+        case Go(limits, searchmoves):
             numbers = [f"{name} {value}" for name in _NUMERIC_LIMITS if (value := getattr(limits, name)) is not None]
-            return " ".join(["go", *numbers, *(["infinite"] if limits.infinite else [])])
+            listed = ["searchmoves", *searchmoves] if searchmoves else []
+            return " ".join(["go", *numbers, *(["infinite"] if limits.infinite else []), *listed])
         case GoPerft(depth):
             return f"go perft {depth}"
-        case GoSolve(movetime, distance):
-            return "go solve" + ("" if movetime is None else f" movetime {movetime}") + (" distance" * distance)
+        case GoSolve(movetime, distance, every_win):
+            time = "" if movetime is None else f" movetime {movetime}"
+            return f"go solve{time}{' distance' * distance}{' all' * every_win}"
         case Query(topic):
             return f"query {topic}"
 
@@ -99,8 +101,8 @@ def _parse_go(words: Sequence[str]) -> Go | GoPerft | GoSolve:
         case ["perft", *_]:
             return GoPerft(_read_fields(words, ("perft",), ())["perft"])
         case ["solve", *rest]:
-            fields = _read_fields(rest, ("movetime",), ("distance",))
-            return GoSolve(fields.get("movetime"), "distance" in fields)
+            fields = _read_fields(rest, ("movetime",), ("distance", "all"))
+            return GoSolve(fields.get("movetime"), "distance" in fields, "all" in fields)
     fields = _read_fields(words, _NUMERIC_LIMITS, ("infinite",))
     return Go(Limits(**{name: fields.get(name) for name in _NUMERIC_LIMITS}, infinite="infinite" in fields))
 

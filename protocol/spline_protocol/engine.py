@@ -7,7 +7,7 @@ from spline_rules import Position, game_names, perft
 from spline_rules.geometry import SIZES
 
 from .messages import Option, Solved
-from .search import Search
+from .search import Search, SearchOver
 
 Choice = str | Iterator[str]
 Chooser = Callable[[Position, Search], Choice]
@@ -62,3 +62,28 @@ class FunctionEngine(Engine):
 
     def choose(self, position: Position, search: Search) -> Choice:
         return self._chooser(position, search)
+
+
+def chosen_move(choose: Chooser, position: Position, search: Search) -> str | None:
+    """The move that `choose` returns, or the last that it yields in time; None if it was stopped before either.
+
+    Each yield is one more level of depth.
+    """
+    move: object = None
+    try:
+        choice = choose(position, search)
+        moves, depth = choice if isinstance(choice, Iterator) else iter([choice]), 0
+        while not (depth and search.should_stop(nodes=depth, depth=depth)):
+            try:
+                move, depth = next(moves), depth + 1
+            except StopIteration as end:
+                move = move if end.value is None else end.value
+                break
+    except SearchOver:
+        if move is None:
+            return None
+    if move is None and search.should_stop(nodes=search.nodes):
+        return None
+    if not isinstance(move, str):
+        raise TypeError(f"the engine's function must return or yield a move, such as '1b2', not {move!r}")
+    return move

@@ -1,26 +1,28 @@
 """Connects an engine to standard input and output.
 
 Commands run in order on the main thread. A second thread reads ahead, so that `isready`, `stop` and `quit` take
-effect during a search.
+effect during a search. At a terminal it takes turns with any debugger, which reads the same lines.
 """
 
 import os
-import sys
 from collections import deque
 from collections.abc import Mapping, Sequence
 from queue import SimpleQueue
 from threading import Event, Lock, Thread, Timer
+from time import sleep
 
 from .commands import BadCommand, parse_command
 from .engine import Chooser, Engine, FunctionEngine
-from .messages import IS_READY, QUIT, READY_OK, STOP, Command, Go, GoPerft, Option, Reply, SearchCommand
+from .messages import IS_READY, QUIT, READY_OK, STOP, Command, Go, GoPerft, Info, Option, Reply, SearchCommand
 from .replies import format_reply
 from .session import Session
+from .streams import claim_stdout, is_typed_for_the_engine, protect_stdin, read_stdin
 
 LONGEST_LINE = 1 << 20
 INTERRUPTED = 130
 # A count that is cut short is worth nothing, and scripts often follow `go perft` with `quit`.
 PERFT_SECONDS_AFTER_QUIT = 1
+SECONDS_BETWEEN_LOOKS = 0.02
 
 
 def run(
@@ -47,7 +49,7 @@ def serve(engine: Engine) -> None:
 
 class _Loop:
     def __init__(self, engine: Engine) -> None:
-        self._output = _claim_stdout()
+        self._output = claim_stdout()
         self._output_lock = Lock()
         self._session = Session(engine, self._send)
         self._inbox: SimpleQueue[Command | BadCommand] = SimpleQueue()
@@ -56,6 +58,10 @@ class _Loop:
         self._state_lock = Lock()
         self._searching = False
         self._waiting_for_ready = 0
+        self._posted = self._handled = 0
+        self._at_a_terminal = os.isatty(0)
+        self._warnings: set[str] = set()
+        protect_stdin(self._warn_once)
 
     def run(self) -> None:
         Thread(target=self._read, daemon=True).start()
@@ -66,6 +72,7 @@ class _Loop:
                 self._search(command)
             else:
                 self._session.handle(command)
+            self._handled += 1
 
     def _search(self, command: SearchCommand) -> None:
         with self._state_lock:
@@ -81,7 +88,7 @@ class _Loop:
 
     def _read(self) -> None:
         unfinished = b""
-        while chunk := _read_stdin():
+        while chunk := self._next_input():
             *lines, unfinished = (unfinished + chunk).split(b"\n")
             unfinished = unfinished[:LONGEST_LINE]
             for line in lines:
@@ -90,13 +97,22 @@ class _Loop:
         for search, stop in self._searches.copy():
             if isinstance(search, Go) and search.limits.infinite:
                 stop.set()
-        self._inbox.put(QUIT)
+        self._post(QUIT)
+
+    def _next_input(self) -> bytes:
+        while self._at_a_terminal and self._handled < self._posted and not is_typed_for_the_engine():
+            sleep(SECONDS_BETWEEN_LOOKS)
+        return read_stdin()
+
+    def _post(self, command: Command | BadCommand) -> None:
+        self._posted += 1
+        self._inbox.put(command)
 
     def _receive(self, line: bytes) -> None:
         try:
             command = parse_command(line.decode(errors="replace"))
         except BadCommand as error:
-            self._inbox.put(error)
+            self._post(error)
             return
         if command is STOP or command is QUIT:
             for search, stop in self._searches.copy():
@@ -111,7 +127,7 @@ class _Loop:
         if command is IS_READY:
             self._answer_when_ready()
         elif command is not None and command is not STOP:
-            self._inbox.put(command)
+            self._post(command)
 
     def _answer_when_ready(self) -> None:
         """`readyok` waits for the commands before it, but never for a search to end."""
@@ -121,7 +137,12 @@ class _Loop:
             elif self._searches:
                 self._waiting_for_ready += 1
             else:
-                self._inbox.put(IS_READY)
+                self._post(IS_READY)
+
+    def _warn_once(self, warning: str) -> None:
+        if warning not in self._warnings:
+            self._warnings.add(warning)
+            self._send(Info(string=f"warning: {warning}"))
 
     def _send(self, reply: Reply | str) -> None:
         text = reply if isinstance(reply, str) else format_reply(reply)
@@ -132,20 +153,3 @@ class _Loop:
                     data = data[os.write(self._output, data) :]
             except BrokenPipeError:
                 os._exit(0)
-
-
-def _read_stdin() -> bytes:
-    # A raw read, because a daemon thread that holds sys.stdin's lock aborts the interpreter's exit.
-    try:
-        return os.read(0, 65536)
-    except OSError:
-        return b""
-
-
-def _claim_stdout() -> int:
-    """Keep standard output for the protocol, and send whatever else is printed, even from C, to standard error."""
-    protocol = os.dup(1)
-    os.dup2(2, 1)
-    sys.stdout.flush()
-    sys.stdout = sys.stderr
-    return protocol

@@ -6,6 +6,7 @@ from typing import Literal
 
 OptionValue = int | float | bool | str
 EMPTY = "<empty>"
+LARGEST_SCORE = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -24,10 +25,20 @@ class Limits:
 
 @dataclass(frozen=True)
 class Score:
-    """A score for the side to move: hundredths of a point, or a win in so many own moves (negative when losing)."""
+    """A score for the side to move: hundredths of a point, or a win in so many own moves (negative when losing).
+
+    A decimal is rounded, and an infinite one becomes the largest score. Any other value is left as it is.
+    """
 
     unit: Literal["cp", "mate"]
     value: int
+
+    def __post_init__(self) -> None:
+        if type(self.value) is not int and hasattr(self.value, "__float__") and not math.isnan(self.value):
+            number = max(-LARGEST_SCORE, min(float(self.value), LARGEST_SCORE))
+            # Half a move is a move: a mate in 0 would not say who wins.
+            whole = round(number) if self.unit == "cp" else math.ceil(number) if number > 0 else math.floor(number)
+            object.__setattr__(self, "value", whole)
 
     def __str__(self) -> str:
         return f"{self.unit} {self.value}"
@@ -58,9 +69,10 @@ class SetPosition:
 
 @dataclass(frozen=True)
 class Go:
-    """Asks for a move."""
+    """Asks for a move. `searchmoves` are the legal moves, for an engine that asks for them. The SDK has no need to."""
 
     limits: Limits
+    searchmoves: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -72,10 +84,11 @@ class GoPerft:
 
 @dataclass(frozen=True)
 class GoSolve:
-    """Asks for the value of the position and, with `distance`, for how soon the game ends."""
+    """Asks for the value of the position; with `distance`, for how soon the game ends; with `all`, for every win."""
 
     movetime: int | None = None
     distance: bool = False
+    all: bool = False
 
 
 @dataclass(frozen=True)
@@ -192,6 +205,8 @@ class Solved:
 
     value: Literal["win", "loss", "unknown"]
     move: str | None = None
+    winning: tuple[str, ...] = ()
+    """Every winning move, if they were asked for."""
 
 
 UGI = Signal("ugi")
@@ -204,6 +219,8 @@ DISPLAY = Signal("d")
 UGI_OK = Signal("ugiok")
 UCI_OK = Signal("uciok")
 READY_OK = Signal("readyok")
+NO_SCORE = "info score none"
+"""Takes back the scores that a search has reported, as they are not those of its move."""
 
 SearchCommand = Go | GoPerft | GoSolve
 Command = Signal | SetOption | SetPosition | Query | SearchCommand

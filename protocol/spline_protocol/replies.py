@@ -50,8 +50,8 @@ def format_reply(reply: Reply) -> str:
             return f"response {answer}"
         case NodeCount(nodes):
             return f"nodes {nodes}"
-        case Solved(value, move):
-            return f"solved {value} {move}" if move else f"solved {value}"
+        case Solved(value, move, winning):
+            return " ".join(["solved", value, *([move] if move else []), *(["moves", *winning] if winning else [])])
 
 
 def format_value(value: OptionValue) -> str:
@@ -74,6 +74,8 @@ def parse_reply(line: str) -> Reply | None:
             return Response(answer)
         case ["nodes", count, *_] if (nodes := _number(count)) is not None:
             return NodeCount(nodes)
+        case ["solved", "win", move, "moves", *winning]:
+            return Solved("win", move, tuple(winning))
         case ["solved", "win", move, *_]:
             return Solved("win", move)
         case ["solved", "loss", *_]:
@@ -122,7 +124,7 @@ def _parse_info(words: Sequence[str]) -> Info:
             case "currmove", [move, *_]:
                 fields[word] = move
             case _, [text, *_] if word in _INFO_NUMBERS:
-                fields[word] = _number(text)
+                fields[word] = None if (number := _decimal(text)) is None else round(number)
             case _ if word in _BOUNDS:
                 fields["bound"] = _BOUNDS[word]
     return Info(**fields)
@@ -130,8 +132,8 @@ def _parse_info(words: Sequence[str]) -> Info:
 
 def _parse_score(words: Sequence[str]) -> Score | None:
     match words:
-        case [("cp" | "mate") as unit, text, *_] if (value := _number(text)) is not None:
-            return Score("cp" if unit == "cp" else "mate", value)
+        case [("cp" | "mate") as unit, text, *_] if (value := _decimal(text)) is not None:
+            return Score("cp" if unit == "cp" else "mate", value)  # type: ignore[arg-type]
     return None
 
 
@@ -185,6 +187,12 @@ def _spin_number(text: str) -> float | None:
     with suppress(ValueError):
         return number if math.isfinite(number := float(text)) else None
     return None
+
+
+def _decimal(text: str) -> float | None:
+    """A figure of a report, which a language without integers may write as 6.67 or 1e3."""
+    number = _spin_number(text)
+    return number if number is not None and abs(number) < 10**20 else None
 
 
 def _number(text: str) -> int | None:

@@ -79,7 +79,7 @@ class Search:
         self,
         *,
         depth: int | None = None,
-        score: Score | None = None,
+        score: Score | float | None = None,
         nodes: int | None = None,
         pv: Sequence[str] = (),
         hashfull: int | None = None,
@@ -90,6 +90,9 @@ class Search:
         if string is not None and not pv and all(field is None for field in (depth, score, nodes, hashfull, currmove)):
             self._send(Info(string=string))
             return
+        if not isinstance(score, Score | None):
+            score = Score("cp", score)  # type: ignore[arg-type]
+        pv = pv.split() if isinstance(pv, str) else pv
         elapsed = self.elapsed_ms()
         nps = None if nodes is None else int(nodes * 1000 / max(elapsed, 0.001))
         self._send(Info(depth, score, nodes, nps, hashfull, int(elapsed), currmove, tuple(pv), string))

@@ -1,17 +1,19 @@
 """An engine's side of the dialogue: one command in, its replies out. It reads and writes nothing itself."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from random import Random
 from threading import Event
+from time import monotonic
 
 from spline_rules import Position, RulesError, Side, draw, get_game
 
 from .commands import BadCommand, BadPosition
-from .engine import Engine
+from .engine import Engine, chosen_move
 from .messages import (
     DISPLAY,
     IS_READY,
     NEW_GAME,
+    NO_SCORE,
     READY_OK,
     UCI,
     UCI_OK,
@@ -27,6 +29,7 @@ from .messages import (
     Limits,
     NodeCount,
     Option,
+    OptionValue,
     Query,
     Reply,
     Response,
@@ -35,10 +38,14 @@ from .messages import (
     SetPosition,
     Solved,
 )
-from .search import Search, SearchOver
+from .search import Search
 
 LARGEST_SEED = 2**31 - 1
 BARE_GO = Limits(movetime=1000)
+SECONDS_BETWEEN_REPORTS = 1
+NO_MOVE_IN_TIME = (
+    "its search was stopped before it yielded a move, so the first legal move was played; yield one before searching"
+)
 
 
 class Session:
@@ -46,11 +53,7 @@ class Session:
         self._engine = engine
         self._send = send
         self._declared = {option.name.lower(): option for option in (*_standard_options(engine), *engine.options)}
-        self._values = {
-            option.name: float(option.default) if option.is_decimal else option.default
-            for option in self._declared.values()
-            if option.type != "button"
-        }
+        self._values = default_values(self._declared.values())
         self._seed: int | None = None
         self._random = Random()
         self._setup: SetPosition | None = SetPosition()
@@ -78,8 +81,8 @@ class Session:
         match command:
             case Go(limits):
                 return BestMove(self._best_move(limits, stop))
-            case GoSolve(movetime, distance):
-                return self._solve(movetime, distance, stop)
+            case GoSolve():
+                return self._solve(command, stop)
             case GoPerft(depth):
                 return self._perft(depth, stop)
 
@@ -170,18 +173,53 @@ class Session:
         if position is None or position.outcome:
             return "none"
         search = self._search(limits if _has_limit(limits, position) else BARE_GO, position, stop)
-        move = _choose(self._engine, position, search)
+        move = chosen_move(self._engine.choose, position, search)
+        if move is None:
+            move = position.legal_moves()[0]
+            self._send(NO_SCORE)
+            self._send(Info(string=f"warning: {NO_MOVE_IN_TIME}"))
         if limits.infinite:
             stop.wait()
         return move
 
-    def _solve(self, movetime: int | None, distance: bool, stop: Event) -> Solved:
+    def _solve(self, command: GoSolve, stop: Event) -> Solved:
         position = self._current()
         if position is None:
             return Solved("unknown")
         if position.outcome:
             return Solved("loss" if position.outcome.winner is position.turn.other else "unknown")
-        return self._engine.solve(position, self._search(Limits(movetime=movetime), position, stop), distance)
+        limits = Limits(movetime=command.movetime)
+        search = self._search(limits, position, stop)
+        solved = self._engine.solve(position, search, command.distance)
+        if not (command.all and solved.value == "win"):
+            return solved
+        winning = self._winning_moves(position, solved.move, search)
+        return Solved("unknown") if winning is None else Solved("win", solved.move, winning)
+
+    def _winning_moves(self, position: Position, proved: str | None, search: Search) -> tuple[str, ...] | None:
+        """Solve the position after each move, or return None if one stays unknown."""
+        reported_at = monotonic()
+
+        def show_life(reply: Reply) -> None:
+            """The reports are about other positions, so only their count of nodes is passed on, now and then."""
+            nonlocal reported_at
+            if isinstance(reply, Info) and monotonic() - reported_at > SECONDS_BETWEEN_REPORTS:
+                reported_at = monotonic()
+                search.report(nodes=reply.nodes)
+
+        quiet = Search(Limits(), position, self._values, self._random, search.should_stop, show_life)
+        winning = []
+        for move in position.legal_moves():
+            after = position.play(move)
+            if after.outcome or move == proved:
+                wins = after.outcome.winner is position.turn if after.outcome else True
+            elif (value := self._engine.solve(after, quiet, False).value) == "unknown":
+                return None
+            else:
+                wins = value == "loss"
+            if wins:
+                winning.append(move)
+        return tuple(winning)
 
     def _perft(self, depth: int, stop: Event) -> Reply:
         position = self._current()
@@ -196,21 +234,12 @@ def _has_limit(limits: Limits, position: Position) -> bool:
     return limits.infinite or any(limit is not None for limit in (limits.movetime, limits.depth, limits.nodes, clock))
 
 
-def _choose(engine: Engine, position: Position, search: Search) -> str:
-    """The move that the engine returns, or the last that it yields in time. Each yield is one more level of depth."""
-    move: object = None
-    try:
-        choice = engine.choose(position, search)
-        for depth, move in enumerate(choice if isinstance(choice, Iterator) else [choice], start=1):  # noqa: B007
-            if search.should_stop(nodes=depth, depth=depth):
-                break
-    except SearchOver:
-        if move is None:
-            search.report(string="the search was stopped before it yielded a move, so the first legal one is played")
-            return position.legal_moves()[0]
-    if not isinstance(move, str):
-        raise TypeError(f"the engine's function must return or yield a move, such as '1b2', not {move!r}")
-    return move
+def default_values(options: Iterable[Option]) -> dict[str, OptionValue]:
+    return {
+        option.name: float(option.default) if option.is_decimal else option.default
+        for option in options
+        if option.type != "button"
+    }
 
 
 def _standard_options(engine: Engine) -> list[Option]:

@@ -82,7 +82,7 @@ def test_visit_leaves_a_search_for_the_last_move_yielded(go):
 
 
 def test_visit_counts_nodes_and_there_is_a_move_even_before_the_first_yield():
-    counted, excuse, move = talk(ENDLESS, "position startpos moves 1a1", "go nodes 500").stdout.splitlines()
+    counted, _, excuse, move = talk(ENDLESS, "position startpos moves 1a1", "go nodes 500").stdout.splitlines()
     assert counted.startswith("info nodes 500 ")
     assert "before it yielded a move" in excuse
     assert move == "bestmove 1b1"

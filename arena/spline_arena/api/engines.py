@@ -1,8 +1,10 @@
 """Asking one engine for moves."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import Self
+from threading import RLock
+from typing import Literal, NamedTuple, Self
 
 from spline_protocol import Limits
 
@@ -17,17 +19,26 @@ from .readiness import make_ready
 USUAL_MOVETIME_MS = 1000
 
 
+class Solution(NamedTuple):
+    """What a position is worth to the side to move, and every move that wins."""
+
+    value: Literal["win", "loss", "unknown"]
+    winning: tuple[str, ...] = ()
+
+
 class Connection:
-    """A running engine. It ends with its `with` block, or with `close`. Use it from one thread at a time."""
+    """A running engine. It ends with its `with` block, or with `close`. Calls from several threads take turns."""
 
     def __init__(self, client: EngineClient) -> None:
         self._client = client
+        self._lock = RLock()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
-        self._client.close(politely=error_type is None)
+        with self._lock:
+            self._client.close(politely=error_type is None)
 
     @property
     def name(self) -> str:
@@ -44,26 +55,48 @@ class Connection:
         fen: str | None = None,
     ) -> Thought:
         """The engine's move after `moves`, which start from `fen` or the empty board. With no limit it has a second."""
-        for name, limit in {"movetime": movetime, "nodes": nodes, "depth": depth}.items():
-            if limit is not None and (not isinstance(limit, int) or limit < 1):
-                raise BadInput(f"{name} must be a whole number of at least 1, not {limit!r}")
+        _require_positive(movetime=movetime, nodes=nodes, depth=depth)
         if not (movetime or nodes or depth):
             movetime = USUAL_MOVETIME_MS
         limits = Limits(movetime=movetime, nodes=nodes, depth=depth)
-        played = moves.split() if isinstance(moves, str) else list(moves)
-        with as_arena_errors():
-            return self._client.think(played, limits, seconds_to_wait(limits), fen=fen)
+        with self._turn() as client:
+            return client.think(_listed(moves), limits, seconds_to_wait(limits), fen=fen)
+
+    def solve(self, moves: Sequence[str] = (), *, movetime: int | None = None, fen: str | None = None) -> Solution:
+        """The value and winning moves after `moves`. It is `unknown` if the engine cannot find them all in the time."""
+        _require_positive(movetime=movetime)
+        with self._turn() as client:
+            winning = client.winning_moves(_listed(moves), movetime, fen=fen)
+        return Solution("unknown") if winning is None else Solution("win" if winning else "loss", winning)
 
     def new_game(self, seed: int = 0) -> None:
         """Have the engine forget its earlier searches, and seed it if it declares `Seed`."""
-        self._client.new_game(seed)
+        with self._turn() as client:
+            client.new_game(seed)
 
     def configure(self, options: Mapping[str, object]) -> None:
         """Set options. Those that are not named go back to what they were when the engine was connected."""
-        self._client.configure(as_typed(options))
+        with self._turn() as client:
+            client.configure(as_typed(options))
 
     def close(self) -> None:
-        self._client.close()
+        with self._lock:
+            self._client.close()
+
+    @contextmanager
+    def _turn(self) -> Iterator[EngineClient]:
+        with self._lock, as_arena_errors():
+            yield self._client
+
+
+def _listed(moves: Sequence[str]) -> list[str]:
+    return moves.split() if isinstance(moves, str) else list(moves)
+
+
+def _require_positive(**limits: int | None) -> None:
+    for name, limit in limits.items():
+        if limit is not None and (not isinstance(limit, int) or limit < 1):
+            raise BadInput(f"{name} must be a whole number of at least 1, not {limit!r}")
 
 
 def connect(

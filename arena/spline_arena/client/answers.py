@@ -74,6 +74,8 @@ class Answers:
     def solved(self, deadline: Callable[[], float], on_info: OnInfo | None) -> tuple[Solved, Info | None]:
         said = InfoLines()
         while not isinstance(reply := parse_reply(line := self._process.read_line(deadline())), Solved):
+            if line.startswith("bestmove"):  # It has taken this for a plain `go`.
+                return Solved("unknown"), None
             self._in_search(line, said, on_info)
         return reply, said.best()
 

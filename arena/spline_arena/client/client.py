@@ -74,6 +74,7 @@ class EngineClient:
             self.reported_name, self.options = greet(self.process, self.timeouts.startup_ms, self.answers.note_warning)
             self._settings = EngineSettings(spec, self.options, game)
             self._setup = encode(*self._settings.in_force.values())
+            self.wants_legal_moves = self._settings.wants_legal_moves
             self._ask_if_ready(self._setup + b"isready\n")
             self._read_readyok()
             self._warnings_taken = len(self.warnings)
@@ -104,6 +105,7 @@ class EngineClient:
         """
         if changes := self._settings.change(options):
             self._setup = encode(*self._settings.in_force.values())
+            self.wants_legal_moves = self._settings.wants_legal_moves
             with self._reporting():
                 self._ask_if_ready(encode(*changes) + b"isready\n")
                 self._read_readyok()
@@ -140,7 +142,8 @@ class EngineClient:
         With no `seconds` the search may take any time, so long as it is never silent for `timeouts.move`.
         """
         position = self._unfinished_position(moves, fen)
-        with self._search(encode(SetPosition(tuple(moves), fen), Go(limits)), seconds, "bestmove") as deadline:
+        go = Go(limits, tuple(position.legal_moves()) if self.wants_legal_moves else ())
+        with self._search(encode(SetPosition(tuple(moves), fen), go), seconds, "bestmove") as deadline:
             move, info, taken = self.answers.best_move(position, deadline, on_info)
         self._after(position, move)
         info = info or Info()
@@ -152,17 +155,27 @@ class EngineClient:
         movetime: int | None = None,
         *,
         distance: bool = False,
+        every_win: bool = False,
         fen: str | None = None,
         on_info: OnInfo | None = None,
     ) -> tuple[Solved, Info]:
         """The answer to `go solve`, and the line that gave the score. It must never be silent for `timeouts.move`."""
         position = self._unfinished_position(moves, fen)
-        request = encode(SetPosition(tuple(moves), fen), GoSolve(movetime, distance))
+        request = encode(SetPosition(tuple(moves), fen), GoSolve(movetime, distance, every_win))
         with self._search(request, None, "answer to go solve") as deadline:
             answer, info = self.answers.solved(deadline, on_info)
-        if answer.move:
-            self._after(position, answer.move)
+        for move in filter(None, (answer.move, *answer.winning)):
+            self._after(position, move)
         return answer, info or Info()
+
+    def winning_moves(
+        self, moves: Sequence[str], movetime: int | None = None, *, fen: str | None = None
+    ) -> tuple[str, ...] | None:
+        """Every move that wins, so none in a lost position; or None if the engine cannot tell in the time."""
+        answer, _ = self.solve(moves, movetime, every_win=True, fen=fen)
+        if answer.value == "win" and not answer.winning:
+            raise ArenaError(f"engine {self.spec.name} named only one winning move: it does not know `go solve all`")
+        return None if answer.value == "unknown" else tuple(map(self.game.spelling, answer.winning))
 
     def play(
         self, position: Position, request: bytes, seconds: float, begun: Begun | None = None

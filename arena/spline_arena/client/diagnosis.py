@@ -18,6 +18,8 @@ def explain_illegal(move: str, error: RulesError) -> str:
 
 
 def explain_silence(process: EngineProcess) -> str:
+    if any("(Pdb)" in line for line in process.transcript.dialogue()):
+        return "it is waiting at a breakpoint(); to debug it, start it by hand in a terminal"
     if process.has_unfinished_line:
         return "its last output does not end in a newline"
     if is_computing(process.group.leader.pid):

@@ -37,6 +37,14 @@ class EngineSettings:
         self.in_force = wanted
         return commands
 
+    @property
+    def wants_legal_moves(self) -> bool:
+        """Whether its option SearchMoves is on, by which it asks for the legal moves with each `go`."""
+        if (option := self._declared.get("searchmoves")) is None or option.type != "check":
+            return False
+        setting = self.in_force.get("searchmoves")
+        return bool(option.default) if setting is None else setting.value == "true"
+
     def seeding(self, seed: int) -> bytes:
         """The line that sets its seed. There is none if it takes no seed, or if the user has chosen one."""
         if self._seeds is None or "seed" in self.in_force:

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from spline_protocol.messages import Info, Score
+from spline_protocol.messages import NO_SCORE, Info, Score
 from spline_protocol.replies import parse_reply
 
 MOST_UNREAD_LINES = 64
@@ -36,6 +36,8 @@ class InfoLines:
         self._best: Info | None = None
 
     def add(self, line: str) -> None:
+        if line == NO_SCORE:
+            self._unread, self._best = [], None
         self._unread.append(line)
         if len(self._unread) > MOST_UNREAD_LINES:
             self.best()

@@ -75,6 +75,7 @@ class SeatedEngine:
     seconds: float
     clock: Clock
     engine: EngineClient
+    wants_legal_moves: bool
     _pipes: Pipes
     _add_to_transcript: Callable[[tuple[str, bytes]], None]
     _plain_answers: dict[bytes, str]
@@ -91,6 +92,7 @@ class SeatedEngine:
         self._may_take_short_cut = False
 
     def begin_game(self, seed: int) -> None:
+        self.wants_legal_moves = self.engine.wants_legal_moves
         self._game_start, self._asked_at = self.engine.game_start(seed), monotonic()
         self._may_take_short_cut = self.engine.is_idle and self._pipes.is_quiet() and self._pipes.send(self._game_start)
         if not self._may_take_short_cut:
@@ -183,6 +185,8 @@ def play_out(
         player = white if position.turn is white_to_move else black
         clock = player.clock
         go = clock.go % (shown_white.shown_ms(), shown_black.shown_ms()) if clock.running else clock.go
+        if player.wants_legal_moves:
+            go = b"%s searchmoves %s\n" % (go[:-1], " ".join(position.legal_moves()).encode())
         position = player.play(position, (played if moves else b"position startpos") + go)
         if clock.running:
             clock.spend(player.seconds)
