@@ -1,11 +1,13 @@
 """Playing and analysing, in a browser."""
 
 import re
+from contextlib import contextmanager
 from urllib.parse import parse_qs, quote, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from spline_arena.report.steps import move_data
 from spline_rules import get_game
 from support.browser import fits_its_window
 from support.data import load
@@ -40,13 +42,7 @@ def test_a_newcomer_finishes_a_game_by_tapping_the_pyramid_of_a_phone(visit):
         if position.outcome:
             break
         assert targets(page) == targets(page, "#pyramid") == sorted(position.legal_moves())
-        in_view = page.eval_on_selector_all("#pyramid .target .reach", "all => all.map(n => n.getBoundingClientRect())")
-        spots = [(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in in_view]
-        free = "([x, y]) => Boolean(document.elementFromPoint(x, y).closest('.target'))"
-        if spot := next((spot for spot in spots if page.evaluate(free, spot)), None):
-            page.touchscreen.tap(*spot)
-        else:
-            page.tap("#levels .target")
+        page.tap("#pyramid .target .spot")
         page.wait_for_selector(f"#moves a >> nth={position.ply}", state="attached")
     assert page.text_content("#state") == ("You win!" if position.outcome.winner == "white" else "Novice wins.")
     page.tap("#again")
@@ -77,12 +73,17 @@ def test_a_hint_shows_the_move_that_wins(visit):
     expect(page.locator("#state")).to_have_text("Your move.")
     page.click("#hint")
     expect(page.locator("#levels .better")).to_have_attribute("data-cell", "1d1")
-    pick(page, "1d1")
+    page.click("#levels .better")
     expect(page.locator("#state")).to_have_text("You win!")
 
 
 def test_a_failing_engine_is_reported_and_the_game_kept(visit, troubles):
     page = visit("/play#moves=1a1")
+    expect(page.locator("#trouble")).to_contain_text("crashed")
+    assert "502" in troubles.pop()
+    page.click("#trouble button")
+    expect(page.locator("#trouble")).to_be_hidden()
+    page.click("#retry")
     expect(page.locator("#trouble")).to_contain_text("crashed")
     assert "502" in troubles.pop()
     page.select_option("#opponent", "novice")
@@ -103,7 +104,7 @@ def test_a_lift_is_guided_and_can_be_cancelled(visit):
 
 def test_a_red_ball_comes_before_ones_own(visit):
     page = study(visit, "spire", [])
-    page.click("text=Place a red ball")
+    page.get_by_label("Place a red ball", exact=True).click()
     pick(page, "1b2")
     expect(page.locator("#prompt")).to_have_text("Now place a white ball.")
     pick(page, "1c3")
@@ -131,7 +132,7 @@ def test_the_solver_marks_each_move_and_the_reader_tries_one_and_plays_on(visit)
     marked = page.eval_on_selector_all("#levels .target.win", "all => all.map(node => node.dataset.target).sort()")
     assert marked == winning
     assert page.locator("#levels .target.loss").count() == len(targets(page)) - len(winning)
-    page.click("#appraisals .loss")
+    page.click("#values .loss")
     expect(page.locator("#moves a")).to_have_count(len(moves) + 1)
     page.go_back()
     expect(page.locator("#moves a")).to_have_count(len(moves))
@@ -142,8 +143,158 @@ def test_the_solver_marks_each_move_and_the_reader_tries_one_and_plays_on(visit)
     assert moves_in_address(page) == moves[:-1]
 
 
-def test_moves_with_no_proof_get_an_estimate(server):
-    answer = server.ask("/board/analysis", {"game": "spargo", "moves": ["1b2"]}).json
+def test_moves_that_are_reflections_of_each_other_get_the_same_estimate_in_plain_words(server):
+    answer = server.ask("/board/analysis", {"game": "spargo", "size": 6}).json
     assert not answer["proven"]
-    assert len(answer["moves"]) == 15
-    assert all(move["words"].startswith("estimate") for move in answer["moves"])
+    assert "White's chances" in answer["summary"]
+    shown = {value["move"]: (value["sign"], value["words"], value["merit"]) for value in answer["moves"]}
+    assert len(shown) == 36
+    for twins in (["1a1", "1a6", "1f1", "1f6"], ["1b1", "1a2", "1e6", "1f2"], ["1c3", "1d4", "1c4"]):
+        assert len({shown[move] for move in twins}) == 1
+    for sign, words, _ in shown.values():
+        assert re.fullmatch(r"\d?[05]% (about even|(well )?(ahead|behind))", f"{sign} {words}")
+
+
+BLACK_LOSES = "1a1,1a2,1b1,1b2,1c1,1c2,1d1"
+
+
+def settings(page):
+    return page.input_value("#side"), page.input_value("#opponent")
+
+
+def test_colour_and_opponent_are_kept_through_analysis_and_a_change_of_game(visit):
+    page = visit(f"/play#opponent=hard&as=black&moves={BLACK_LOSES}")
+    expect(page.locator("#state")).to_have_text("Hard wins.")
+    page.click("#to-analyse")
+    expect(page.locator("#moves a")).to_have_count(7)
+    page.click("#moves a:nth-child(5)")
+    expect(page.locator("#state")).to_have_text("Black to move.")
+    pick(page, "1d1")
+    expect(page.locator("#state")).to_have_text("White to move.")
+    page.click("#play-on")
+    expect(page.locator("#state")).to_have_text("Your move.")
+    assert (settings(page), moves_in_address(page)[5], len(moves_in_address(page))) == (("black", "hard"), "1d1", 7)
+    page.select_option("#board-choice", label="Pylos 4×4")
+    expect(page.locator("#rules h2")).to_contain_text("Pylos")
+    expect(page.locator("#moves a")).to_have_count(1)
+    assert settings(page) == ("black", "hard")
+
+
+def test_an_opponent_who_is_not_on_offer_is_not_replaced_in_silence(visit):
+    page = visit("/play#opponent=class/bot-v1")
+    expect(page.locator("#state")).to_have_text("Your move.")
+    expect(page.locator("#trouble")).to_contain_text("There is no opponent class/bot-v1")
+
+
+@pytest.mark.parametrize(("menu", "choice"), [("#side", "white"), ("#opponent", "novice")])
+def test_other_settings_after_a_loss_start_another_game(visit, menu, choice):
+    page = visit(f"/play#opponent=hard&as=black&moves={BLACK_LOSES}")
+    expect(page.locator("#state")).to_have_text("Hard wins.")
+    page.select_option(menu, choice)
+    expect(page.locator("#state")).to_have_text("Your move.")
+    assert page.locator("#moves a").count() <= 1
+    page.go_back()
+    expect(page.locator("#state")).to_have_text("Hard wins.")
+
+
+@pytest.mark.parametrize(
+    ("game", "moves", "move", "parts", "words"),
+    [
+        ("spire", "", "r1b2+1c3", ["1b2", "1c3"], "place a red ball on 1b2, then place a white ball on 1c3"),
+        ("pylos", "1a1,1d1,1a2,1d2,1b1,1d4", "1b2x1a1", ["1b2", "1a1"], "then take back the white ball on 1a1"),
+    ],
+)
+def test_a_hint_numbers_the_parts_of_a_turn_and_leads_through_them(visit, game, moves, move, parts, words):
+    page = visit(f"/play?game={game}#opponent=novice&moves={moves}")
+    expect(page.locator("#state")).to_have_text("Your move.")
+    # The adviser's choice varies, so the test makes it.
+    hint = move_data(get_game(game).start().after(filter(None, moves.split(","))), move)
+    page.route("**/board/hint", lambda route: route.fulfill(json=hint), times=1)
+    page.click("#hint")
+    expect(page.locator("#last-move")).to_contain_text(words)
+    for number, cell in enumerate(parts, start=1):
+        expect(page.locator("#prompt")).to_contain_text(f"ball on {cell}.")
+        for view in ("#levels", "#pyramid"):
+            expect(page.locator(f"{view} .better[data-cell='{cell}'] text")).to_have_text(str(number))
+        page.click(f"#pyramid .better[data-cell='{cell}']")
+    if game == "pylos":
+        expect(page.locator("#prompt")).to_have_text("Hint: end your turn here.")
+        page.click("#choices >> text=Done")
+    expect(page.locator("#moves")).to_contain_text(move)
+
+
+@contextmanager
+def offline(page, troubles):
+    page.context.set_offline(True)
+    try:
+        yield
+    finally:
+        page.context.set_offline(False)
+    page.evaluate("0")
+    troubles[:] = [trouble for trouble in troubles if "ERR_INTERNET_DISCONNECTED" not in trouble]
+
+
+def expect_game(page, moves, state):
+    expect(page.locator("#state")).to_have_text(state)
+    expect(page.locator("#levels .ball")).to_have_count(len(moves))
+    expect(page.locator("#moves a")).to_have_count(len(moves))
+    assert moves_in_address(page) == moves
+
+
+def test_a_move_or_a_hint_that_fails_changes_nothing(visit, troubles):
+    moves = ["1a1", "1a2", "1b1", "1b2"]
+    page = visit(f"/play#opponent=novice&moves={','.join(moves)}")
+    expect_game(page, moves, "Your move.")
+    with offline(page, troubles):
+        for selector in ("#hint", "#levels [data-target='1d4']", "#undo"):
+            page.click(selector)
+            expect(page.locator("#trouble")).to_have_text("The server does not answer.")
+            expect_game(page, moves, "Your move.")
+            expect(page.locator("#last-move")).to_have_text("Black plays 1b2")
+    page.click("#undo")
+    expect_game(page, moves[:2], "Your move.")
+    expect(page.locator("#trouble")).to_be_hidden()
+    expect(page.locator("#retry")).to_be_hidden()
+
+
+def test_a_move_that_fails_in_analysis_leaves_the_turn_with_the_same_side(visit, troubles):
+    page = study(visit, "spline", ["1a1"])
+    with offline(page, troubles):
+        pick(page, "1b1")
+        expect(page.locator("#trouble")).to_be_visible()
+        expect_game(page, ["1a1"], "Black to move.")
+    pick(page, "1c1")
+    expect_game(page, ["1a1", "1c1"], "White to move.")
+
+
+def test_an_address_that_cannot_be_loaded_shows_no_other_position(visit, troubles):
+    page = study(visit, "spline", ["1a1"])
+    with offline(page, troubles):
+        page.evaluate("location.hash = '#moves=1b1,1b2'")
+        expect(page.locator("#state")).to_have_text("This position did not load.")
+        assert page.locator("#levels .ball, #levels .target, #moves a").count() == 0
+    page.click("#retry")
+    expect_game(page, ["1b1", "1b2"], "White to move.")
+
+
+@pytest.mark.parametrize("place", ["play", "analyse"])
+@pytest.mark.parametrize("rest", ["1b", "1a1,1c1", "1c%2"])
+def test_a_link_with_a_bad_move_shows_the_game_before_it(visit, place, rest):
+    page = visit(f"/{place}#opponent=novice&moves=1A1,1b1,{rest}")
+    expect(page.locator("#trouble")).to_contain_text("Move 3 of this link cannot be played")
+    expect_game(page, ["1a1", "1b1"], re.compile("Your move|White to move"))
+
+
+def test_moves_are_read_as_they_are_typed(visit):
+    page = visit("/analyse?game=spire#moves=r1b2+1c3, 1a1 1d4,")
+    expect(page.locator("#moves a")).to_have_count(3)
+    assert moves_in_address(page) == ["r1b2+1c3", "1a1", "1d4"]
+    expect(page.locator("#trouble")).to_be_hidden()
+
+
+def test_the_arrows_still_step_after_a_click_on_a_cell(visit):
+    page = study(visit, "spline", ["1a1"])
+    pick(page, "1b1")
+    expect(page.locator("#levels .ball")).to_have_count(2)
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#levels .ball")).to_have_count(1)

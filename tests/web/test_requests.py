@@ -66,7 +66,7 @@ def test_a_damaged_run_is_named_and_hides_no_other(server, results, odd):
         (405, "/api/runs", {}, None),
         (400, "/board/reply", {"command": "/bin/true"}, None),
         (400, "/board/position", "[" * 5000, None),
-        (400, "/board/position", {"moves": ["1a1", "1a1"]}, None),
+        (400, "/board/hint", {"moves": ["1a1", "1a1"]}, None),
         (400, "/board/position", {"game": "chess"}, None),
         (400, "/board/position", {"size": 9}, None),
         (400, "/board/hint", {"size": 3, "moves": ["1a1", "1a2", "1b1", "1b2", "1c1"]}, None),

@@ -1,9 +1,9 @@
 """Boards and moves as the page's scripts draw them. The scripts know no rules, and cells go by their number."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from spline_rules import Effect, Game, Position, Side
+from spline_rules import Effect, Game, Pick, Position, Side
 
 
 def board_data(rules: Game) -> dict[str, Any]:
@@ -52,6 +52,14 @@ def walk(position: Position, moves: Iterable[str]) -> Iterator[tuple[Step, Posit
         )
         yield Step(move, position.turn, rules.effect(position, move), gains), after
         position = after
+
+
+def move_data(position: Position, move: str, picks: Sequence[Pick] | None = None) -> dict[str, Any]:
+    """A legal move with the parts of its turn, in order: `picks`, or else the first way to enter it."""
+    rules = position.game
+    if picks is None:
+        picks = next(iter(rules.picks(position, move)), ())
+    return {"move": move, "picks": [{**pick._asdict(), "cell": rules.read_cell(pick.cell)} for pick in picks]}
 
 
 def ending_data(position: Position) -> dict[str, Any] | None:

@@ -25,7 +25,9 @@ GIVEN_ENGINE_LIMIT = Limit(movetime_ms=1000)
 
 
 @dataclass(frozen=True)
-class Challenger:
+class OpponentChoice:
+    """One line of the menu of opponents."""
+
     key: str
     name: str
     group: str
@@ -38,8 +40,8 @@ class Challenger:
             return Opponent(searcher, self.limit)(variation).move
 
 
-def _strength(name: str, note: str, start: Callable[[Game], EngineClient], limit: Limit) -> Challenger:
-    return Challenger(name.lower(), name, "Bundled engines", start, limit, note)
+def _strength(name: str, note: str, start: Callable[[Game], EngineClient], limit: Limit) -> OpponentChoice:
+    return OpponentChoice(name.lower(), name, "Bundled engines", start, limit, note)
 
 
 STRENGTHS = (
@@ -53,36 +55,36 @@ USUAL_STRENGTH = STRENGTHS[1]
 ADVISER = replace(STRENGTHS[-1], limit=Limit(movetime_ms=1000))
 
 
-def challengers(rules: Game, app: AppState) -> Iterator[Challenger]:
+def opponent_choices(rules: Game, app: AppState) -> Iterator[OpponentChoice]:
     """The named strengths, the engines from the command line, and the active entries of the leagues of this game."""
     yield from STRENGTHS
     for spec in app.engines:
         start = partial(EngineClient, spec, timeouts=app.timeouts)
-        yield Challenger(f"engine:{spec.name}", spec.name, GIVEN, start, GIVEN_ENGINE_LIMIT)
+        yield OpponentChoice(f"engine:{spec.name}", spec.name, GIVEN, start, GIVEN_ENGINE_LIMIT)
     for name, folder in sorted(app.runs.folders().items()):
         with suppress(ArenaError):
             yield from _entries(rules, name, folder)
 
 
-def _entries(rules: Game, league: str, folder: Path) -> list[Challenger]:
+def _entries(rules: Game, league: str, folder: Path) -> list[OpponentChoice]:
     with RunReader.open(folder) as run:
         tournament, records = run.tournament, run.engine_records()
     if (tournament.game, tournament.size) != (rules.name, rules.size):
         return []
     return [
-        Challenger(
+        OpponentChoice(
             f"{league}/{printable(record.name)}",
             record.name,
             league,
             partial(EngineClient, record.spec, timeouts=tournament.timeouts),
-            _within_reason(record.spec.limit),
+            _capped(record.spec.limit),
         )
         for record in records
         if record.spec and record.digest and record.status == "active"
     ]
 
 
-def _within_reason(limit: Limit) -> Limit:
+def _capped(limit: Limit) -> Limit:
     """The league's own limit, unless a person would be kept waiting."""
     movetime, clock = limit.movetime_ms, limit.clock_ms
     return replace(

@@ -16,19 +16,19 @@ from spline_rules.catalogue import game_class
 
 from ..model.variation import Variation
 from ..process.machine import usable_cores
-from ..report.steps import board_data
+from ..report.steps import board_data, move_data
 from ..report.templates import BOARD_SCRIPTS
 from ..support.errors import ArenaError
 from .app_state import AppState
-from .appraisal import appraise
+from .evaluation import evaluate_moves
 from .jobs import EngineJobs
-from .opponents import ADVISER, GIVEN, USUAL_STRENGTH, challengers
-from .positions import line_data, step_data
+from .opponents import ADVISER, GIVEN, USUAL_STRENGTH, opponent_choices
+from .positions import line_data
 from .queries import BoardQuery, PositionQuery, read_query
 from .responses import Body
 
 MOST_ENGINES = 8
-SCRIPTS = (*BOARD_SCRIPTS, "requests.js", "entry.js", "board.js")
+SCRIPTS = (*BOARD_SCRIPTS, "requests.js", "move_input.js", "board.js", "board_page.js")
 
 
 class Playing:
@@ -51,7 +51,7 @@ class Playing:
         rules = (await read_query(request, BoardQuery)).rules if request.query_params else self._app.usual_game
 
         def make() -> Body:
-            opponents = list(challengers(rules, self._app)) if name == "play" else []
+            opponents = list(opponent_choices(rules, self._app)) if name == "play" else []
             usual = next((one for one in opponents if one.group == GIVEN), USUAL_STRENGTH)
             context = {
                 "rules": rules,
@@ -67,13 +67,13 @@ class Playing:
     async def position(self, request: Request) -> Response:
         self._require_engines()
         asked = await read_query(request, PositionQuery)
-        data = await asyncio.to_thread(lambda: line_data(asked.rules, asked.variation().moves, asked.ply))
+        data = await asyncio.to_thread(lambda: line_data(asked.rules, asked.moves, asked.ply))
         return Body.of_json(data).to(request)
 
     async def ask_engine(self, work: Callable[[PositionQuery, Variation], object], request: Request) -> Response:
         self._require_engines()
         asked = await read_query(request, PositionQuery)
-        variation = await asyncio.to_thread(asked.variation, unfinished=True)
+        variation = await asyncio.to_thread(asked.variation)
         try:
             return Body.of_json(await self._jobs.run(request, lambda: work(asked, variation))).to(request)
         except ArenaError as error:
@@ -84,7 +84,7 @@ class Playing:
             raise HTTPException(403, "This server only shows runs. It starts engines if it is given --allow-engines.")
 
     def _reply(self, asked: PositionQuery, variation: Variation) -> dict[str, Any]:
-        offered = challengers(asked.rules, self._app)
+        offered = opponent_choices(asked.rules, self._app)
         opponent = next((one for one in offered if one.key == asked.opponent), None)
         if not opponent:
             raise HTTPException(404, "There is no such opponent.")
@@ -92,11 +92,11 @@ class Playing:
 
 
 def _hint(_: PositionQuery, variation: Variation) -> dict[str, Any]:
-    return step_data(variation.position, ADVISER.move(variation))
+    return move_data(variation.position, ADVISER.move(variation))
 
 
 def _analysis(asked: PositionQuery, variation: Variation) -> dict[str, Any]:
-    return appraise(variation, longer=asked.longer)
+    return evaluate_moves(variation, longer=asked.longer)
 
 
 @cache

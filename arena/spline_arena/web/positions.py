@@ -3,36 +3,33 @@
 from collections.abc import Sequence
 from typing import Any
 
-from spline_rules import Game, Position
+from spline_rules import Game, RulesError
 
-from ..report.steps import ending_data, walk
+from ..report.steps import ending_data, move_data, walk
+from ..support.text import printable, shorten
 
 
 def line_data(rules: Game, moves: Sequence[str], ply: int | None = None) -> dict[str, Any]:
-    """The steps of some legal moves, and what may be played after `ply` of them, by default all."""
-    steps, positions = [], [rules.start()]
-    for step, position in walk(rules.start(), moves):
-        steps.append(step.data(rules))
-        positions.append(position)
-    last, shown = positions[-1], positions[len(moves) if ply is None else min(ply, len(moves))]
+    """The steps of some moves, and what may be played after `ply` of them, by default all.
+
+    The line ends before the first move that cannot be played, and `problem` then says why.
+    """
+    steps, positions, problem = [], [rules.start()], None
+    try:
+        for step, position in walk(rules.start(), moves):
+            steps.append({**step.data(rules), "move": rules.spelling(step.move)})
+            positions.append(position)
+    except RulesError as error:
+        cause = printable(shorten(str(error), 120))
+        problem = f"Move {len(steps) + 1} of this link cannot be played: {cause}. The game stops before it."
+    last, shown = positions[-1], positions[len(steps) if ply is None else min(ply, len(steps))]
     return {
         "steps": steps,
+        "problem": problem,
         "ending": ending_data(last),
         "winner": last.outcome and last.outcome.winner,
         "turn": shown.turn,
-        "legal": _ways_to_move(shown),
+        "legal": [
+            move_data(shown, move, picks) for move in shown.legal_moves() for picks in rules.picks(shown, move) or [()]
+        ],
     }
-
-
-def step_data(position: Position, move: str) -> dict[str, Any]:
-    [(step, _)] = walk(position, [move])
-    return step.data(position.game)
-
-
-def _ways_to_move(position: Position) -> list[dict[str, Any]]:
-    rules = position.game
-    return [
-        {"move": move, "picks": [{**pick._asdict(), "cell": rules.read_cell(pick.cell)} for pick in picks]}
-        for move in position.legal_moves()
-        for picks in rules.picks(position, move) or [()]
-    ]

@@ -60,12 +60,13 @@ class PositionQuery(BoardQuery):
     opponent: Words = ""
     longer: bool = False
 
-    def variation(self, *, unfinished: bool = False) -> Variation:
+    def variation(self) -> Variation:
+        """The position about which an engine is asked."""
         try:
             variation = read_variation(self.rules, self.moves)
         except BadInput as error:
             raise HTTPException(400, f"In this address, {printable(str(error))}.") from None
-        if unfinished and variation.position.outcome:
+        if variation.position.outcome:
             raise HTTPException(400, "The game is over.")
         return variation
 

@@ -2,6 +2,7 @@
 
 const SPACING = BALL + 4;
 const LABEL_ROOM = 26;
+const LEVELS_VIEW = { flat: true, depth: 0, squash: 1 };
 
 function placeOnLevel(cell) {
   const { level, rank, file } = run.cells[cell];
@@ -35,6 +36,6 @@ function showLevels(node, scene) {
   const levels = [...Array(run.size).keys()];
   node.style.setProperty("--levels", run.size);
   node.style.setProperty("--widths", levels.reduce((sum, level) => sum + trayWidth(level) + LABEL_ROOM, 0));
-  const marks = marksOf(scene, "levels");
+  const marks = marksOf(scene, LEVELS_VIEW);
   node.replaceChildren(...levels.map((level) => drawLevel(scene, marks, level)));
 }

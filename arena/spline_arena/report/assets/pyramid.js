@@ -1,14 +1,15 @@
 // The pyramid in parallel projection. Equal spheres that do not overlap can simply be painted from far to near.
 
-const PITCH = 0.55;
-const FIRST_YAW = 0.42;
+const SIDE_VIEW = { pitch: 0.55, yaw: 0.42 };
+// This is steeper than the pyramid's faces, so no ball hides a cell on which another can be placed.
+const HIGH_VIEW = { pitch: 1.15, yaw: 0 };
 const LEVEL_HEIGHT = BALL * Math.SQRT1_2;
 const BOARD_TOP = -0.36 * BALL;
 const BOARD_THICKNESS = 14;
 const BOARD_HALF = (run.size / 2 + 0.48) * BALL;
 const MOVE_MS = 300;
 const MOST_ARCS = 8;
-const LEAST_DRAG = 6;
+const LEAST_DRAG = 10;
 
 function centreOf(cell) {
   const { level, rank, file } = run.cells[cell];
@@ -27,16 +28,21 @@ function centreInFlight({ step }, cell, progress) {
 }
 
 class Pyramid {
-  yaw = FIRST_YAW;
-
-  constructor(node) {
-    this.node = node;
-    const reach = BOARD_HALF * Math.SQRT2 - 4;
-    const apex = (run.size - 1) * LEVEL_HEIGHT * Math.cos(PITCH) + BALL * 0.7;
-    const top = Math.max(apex, reach * Math.sin(PITCH));
-    const bottom = reach * Math.sin(PITCH) + BOARD_THICKNESS - BOARD_TOP;
-    node.setAttribute("viewBox", [-reach, -top, 2 * reach, top + bottom].join(" "));
+  // A board that is played on is seen from high up, and is drawn as large as fits however it is turned.
+  constructor(node, { playable = false } = {}) {
+    const { pitch, yaw } = playable ? HIGH_VIEW : SIDE_VIEW;
+    Object.assign(this, { node, playable, pitch, yaw });
+    this.view = { depth: -BOARD_TOP * Math.cos(pitch), squash: Math.sin(pitch) };
+    this.frame(BOARD_HALF * Math.SQRT2 - 4);
     node.addEventListener("pointerdown", (event) => this.followDrag(event));
+  }
+
+  // `reach` is how far from its centre the board extends, across the picture.
+  frame(reach) {
+    const apex = (run.size - 1) * LEVEL_HEIGHT * Math.cos(this.pitch) + BALL * 0.7;
+    const top = Math.max(apex, reach * Math.sin(this.pitch));
+    const bottom = reach * Math.sin(this.pitch) + (BOARD_THICKNESS - BOARD_TOP) * Math.cos(this.pitch) + 4;
+    this.node.setAttribute("viewBox", [-reach, -top, 2 * reach, top + bottom].join(" "));
   }
 
   show(scene, animated = false) {
@@ -44,13 +50,13 @@ class Pyramid {
     this.node.setAttribute("aria-label", describeScene(scene));
     const still = !animated || matchMedia("(prefers-reduced-motion: reduce)").matches;
     const started = performance.now();
-    const frame = () => {
+    const advance = () => {
       const progress = still ? 1 : Math.min(1, (performance.now() - started) / MOVE_MS);
       this.draw(progress);
-      if (progress < 1) this.nextFrame = requestAnimationFrame(frame);
+      if (progress < 1) this.nextFrame = requestAnimationFrame(advance);
     };
     cancelAnimationFrame(this.nextFrame);
-    frame();
+    advance();
   }
 
   turn(angle) {
@@ -70,8 +76,7 @@ class Pyramid {
       this.turn((clientX - lastX) / 120);
       lastX = clientX;
     };
-    const pressed = press.target;
-    this.node.onpointerup = () => dragged || this.onTap?.(pressed);
+    this.node.onpointerup = () => dragged || this.onTap?.(press);
     this.node.onlostpointercapture = () => (this.node.onpointermove = this.node.onpointerup = null);
   }
 
@@ -79,8 +84,8 @@ class Pyramid {
     const away = x * Math.sin(this.yaw) + y * Math.cos(this.yaw);
     return {
       x: x * Math.cos(this.yaw) - y * Math.sin(this.yaw),
-      y: -away * Math.sin(PITCH) - z * Math.cos(PITCH),
-      nearness: z * Math.sin(PITCH) - away * Math.cos(PITCH),
+      y: -away * Math.sin(this.pitch) - z * Math.cos(this.pitch),
+      nearness: z * Math.sin(this.pitch) - away * Math.cos(this.pitch),
     };
   }
 
@@ -92,18 +97,22 @@ class Pyramid {
 
   draw(progress) {
     const { scene } = this;
+    if (this.playable) this.frame(BOARD_HALF * (Math.abs(Math.sin(this.yaw)) + Math.abs(Math.cos(this.yaw))));
     const balls = scene.balls.flatMap((side, cell) => (side ? [{ cell, node: drawBall(scene, cell) }] : []));
+    const shade = this.playable ? { cy: 5, r: BALL * 0.72 } : { cy: 9, r: BALL * 0.56 };
     for (const ball of balls) {
       ball.place = this.project(centreInFlight(scene, ball.cell, progress));
-      if (run.cells[ball.cell].level) ball.node.prepend(svg("circle", { class: "shade", cx: 1, cy: 9, r: BALL * 0.56 }));
+      if (run.cells[ball.cell].level) ball.node.prepend(svg("circle", { class: "shade", cx: 1, ...shade }));
     }
-    const marks = marksOf(scene, "pyramid").map((mark) => ({ ...mark, place: this.project(centreOf(mark.cell)) }));
+    const marks = marksOf(scene, this.view).map((mark) => ({ ...mark, place: this.project(centreOf(mark.cell)) }));
     const leaving = (progress < 1 ? scene.gone : []).map(([cell, colour]) => {
       const [x, y, z] = centreOf(cell);
       const node = svg("g", { class: colour, opacity: 1 - progress }, ...sphere());
       return { node, place: this.project([x, y, z + 1.4 * BALL * progress]) };
     });
-    const pieces = [...balls, ...marks, ...leaving].sort((one, other) => one.place.nearness - other.place.nearness);
+    // From high up, the parts of a suggested move can lie over the balls without seeming to float.
+    const layer = ({ node, place }) => place.nearness + (this.playable && node.matches(".part") ? 10 * BALL : 0);
+    const pieces = [...balls, ...marks, ...leaving].sort((one, other) => layer(one) - layer(other));
     for (const { node, place } of pieces) node.setAttribute("transform", `translate(${place.x} ${place.y})`);
     this.node.replaceChildren(...this.board(), ...pieces.map(({ node }) => node), ...this.betterJourneys());
   }

@@ -71,6 +71,44 @@ function drawBall(scene, cell) {
 
 const ring = (kind) => svg("circle", { class: kind, r: BALL / 2 - 2 });
 
+// A mark on an empty cell lies where a ball would touch down, which is where the eye looks for it. `view` says how far
+// below the ball's centre that appears, and how much a circle there is squashed.
+const seatIn = (view) => svg("g", { transform: `translate(0 ${view.depth}) scale(1 ${view.squash})` });
+
+// A pick is one part of a turn: {action, colour, cell}. `holding` is whether a ball has just been picked up.
+function describePick({ action, colour }, holding) {
+  if (action === "lift") return `pick up a ${colour} ball`;
+  if (action === "remove") return `take back a ${colour} ball`;
+  return holding ? "put it down" : `place a ${colour} ball`;
+}
+
+function describePart(pick, holding) {
+  const words = describePick(pick, holding);
+  return `${pick.action === "place" ? words : words.replace(" a ", " the ")} on ${run.cells[pick.cell].name}`;
+}
+
+const describeParts = (picks) => picks.map((pick, at) => describePart(pick, picks[at - 1]?.action === "lift")).join(", then ");
+
+const PART_SIGNS = { lift: "M0-10 8 0H3V9H-3V0H-8z", remove: "M-7-4-4-7 0-3 4-7 7-4 3 0 7 4 4 7 0 3-4 7-7 4-3 0z" };
+
+// The marks of a move that is not on the board, from its part `first` on. Where it has several parts, they are numbered.
+function partMarks({ picks }, kind, view, first = 0) {
+  const parts = picks.map((pick, at) => ({ ...pick, number: at + 1 })).slice(first);
+  return [...Map.groupBy(parts, ({ cell }) => cell)].map(([cell, onCell]) => {
+    const [{ action, colour }] = onCell;
+    const shapes = action === "place" ? seatIn(view) : svg("g");
+    shapes.append(ring("rim"));
+    if (action === "place" && picks.length > 1) shapes.append(svg("g", { class: `sample-${colour}` }, svg("circle", { r: 12 })));
+    for (const part of onCell.filter((one) => PART_SIGNS[one.action])) shapes.append(svg("path", { class: part.action, d: PART_SIGNS[part.action] }));
+    if (picks.length > 1) {
+      const numbers = onCell.map(({ number }) => number).join(",");
+      const width = 9 + 7 * numbers.length;
+      shapes.append(svg("rect", { x: 20 - width, y: -20, width, height: 16, rx: 8 }), svg("text", { x: 20 - width / 2, y: -12 }, numbers));
+    }
+    return { cell, node: svg("g", { class: `part ${kind}`, "data-cell": run.cells[cell].name }, shapes) };
+  });
+}
+
 // The marks that belong to a cell and not to a ball: where balls left, and the moves that would have kept the win.
 // A board that takes moves adds its own, which may differ between the two views.
 function marksOf({ step, gone, better, moreMarks }, view) {

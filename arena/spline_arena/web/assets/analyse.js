@@ -1,43 +1,38 @@
-// Starts the analysis board. The address holds the moves, and the ply on show.
+// Starts the analysis board.
 
 // Stepping quickly through a game should not start a solver at every ply.
 const SETTLE_MS = 150;
 
-class Study {
-  address = new Address((fields) => this.show(fields));
-  board = new Board((move) => this.try(move));
-  answers = new Map();
+class AnalysisPage extends BoardPage {
+  evaluations = new Map();
 
-  constructor() {
+  start() {
     for (const [id, plies] of Object.entries({ first: -Infinity, back: -1, forward: 1, last: Infinity })) {
       byId(id).onclick = () => this.step(plies);
     }
-    byId("longer").onclick = () => this.appraise({ longer: true });
+    byId("longer").onclick = () => this.thinkLonger();
     addEventListener("keydown", (event) => this.pressKey(event));
-    addEventListener("pagehide", () => this.visit.abort());
-    addEventListener("pageshow", ({ persisted }) => persisted && this.address.follow());
-    this.address.follow();
+    super.start();
   }
 
-  get positionKey() {
-    return String(this.moves.slice(0, this.ply));
+  get played() {
+    return this.state.moves.slice(0, this.state.ply);
   }
 
-  addressAt(ply, moves = this.moves) {
-    return addressOf({ moves: moves.join(","), ply: ply < moves.length ? ply : undefined });
+  get over() {
+    return Boolean(this.line.ending) && this.state.ply === this.state.moves.length;
   }
 
   // The rest of the line is kept for as long as the reader follows it.
-  try(move) {
-    const moves = this.moves[this.ply] === move ? this.moves : [...this.moves.slice(0, this.ply), move];
-    this.address.jump(this.addressAt(this.ply + 1, moves));
+  play(move) {
+    const { moves, ply } = this.state;
+    this.change({ moves: moves[ply] === move ? moves : [...this.played, move], ply: ply + 1 }, { newEntry: true });
   }
 
   step(plies) {
-    const ply = clamp(this.ply + plies, 0, this.moves.length);
-    if (ply === this.ply) return;
-    this.address.step(this.addressAt(ply));
-    this.show({ moves: this.moves.join(","), ply });
+    if (!this.state) return;
+    const ply = clamp(this.wanted.ply + plies, 0, this.wanted.moves.length);
+    if (ply !== this.wanted.ply) this.change({ ply });
   }
 
   pressKey(event) {
@@ -48,58 +43,54 @@ class Study {
     this.step(plies);
   }
 
-  async show(fields) {
-    this.visit?.abort();
-    const { signal } = (this.visit = new AbortController());
-    const moves = (this.moves = movesIn(fields));
-    const ply = /^\d+$/.test(fields.ply) ? Math.min(Number(fields.ply), moves.length) : moves.length;
-    const animated = ply === this.ply + 1;
-    this.ply = ply;
-    showTrouble(null);
-    const line = await askBoard("position", { moves, ply }, signal);
-    const over = line.ending && ply === moves.length;
-    this.board.show(sceneAt(line, ply), { legal: line.legal, mover: line.turn, animated });
-    showState(over ? describeResult(line) : `${capitalised(line.turn)} to move.`, over ? line.winner : line.turn);
-    showMoves(line, (to) => this.addressAt(to));
-    markCurrent(byId("moves"), byId("moves").children[ply - 1]);
-    byId("last-move").textContent = describeStep(line, ply).join(" · ");
-    byId("play-on").href = `/play${boardQuery}${addressOf({ as: line.turn, moves: moves.slice(0, ply).join(",") })}`;
-    byId("play-on").hidden = over;
-    this.list([], over ? "The game is over." : "Thinking…");
-    byId("longer").hidden = true;
-    if (!this.answers.has(this.positionKey)) await sleep(SETTLE_MS);
-    if (!over && !signal.aborted) this.appraise({ longer: false });
+  draw(animated) {
+    const { line, state, over } = this;
+    this.board.show(sceneAt(line, state.ply), { legal: line.legal, mover: line.turn, animated, note: over ? describeResult(line) : "" });
+    if (over) showHeadline(line.winner ? `${capitalised(line.winner)} wins.` : "A draw.", line.winner);
+    else showHeadline(`${capitalised(line.turn)} to move.`, line.turn);
+    byId("last-move").textContent = describeStep(line, state.ply).join(" · ");
+    byId("play-on").href = this.linkTo("play", { moves: this.played, as: state.as ?? line.turn });
+    byId("play-on").style.visibility = over ? "hidden" : "";
+    this.showValues();
   }
 
-  async appraise({ longer }) {
-    const { signal } = this.visit;
-    byId("longer").hidden = true;
+  async proceed(signal) {
+    if (this.over || this.evaluations.has(String(this.played))) return;
     byId("value").textContent = "Thinking…";
-    try {
-      const key = this.positionKey;
-      if (longer || !this.answers.has(key)) {
-        const answer = await askBoard("analysis", { moves: this.moves.slice(0, this.ply), longer }, signal);
-        this.answers.set(key, { ...answer, final: answer.proven || longer });
-      }
-      const { summary, moves, final } = this.answers.get(key);
-      this.board.annotate((some) => moves.find(({ move }) => some.includes(move)));
-      this.list(moves, summary);
-      byId("longer").hidden = final;
-    } catch (error) {
-      if (!signal.aborted) byId("value").textContent = error.message;
-    }
+    await sleep(SETTLE_MS);
+    signal.throwIfAborted();
+    await this.evaluate(false, signal);
   }
 
-  // `moves` come with the best first.
-  list(moves, summary) {
+  async thinkLonger() {
+    if (!this.state || byId("longer").ariaDisabled === "true") return;
+    const { signal } = this.visit;
+    byId("retry").hidden = true;
+    byId("longer").ariaDisabled = true;
+    byId("value").textContent = "Thinking…";
+    await this.evaluate(true, signal).catch((error) => signal.aborted || this.fail(error, () => this.thinkLonger()));
+  }
+
+  async evaluate(longer, signal) {
+    const evaluation = await askBoard("analysis", { moves: this.played, longer }, signal);
+    this.evaluations.set(String(this.played), { ...evaluation, final: evaluation.proven || longer });
+    this.showValues();
+  }
+
+  // The moves of an evaluation come with the best first.
+  showValues() {
+    const none = { summary: this.over ? "The game is over." : "", moves: [], final: true };
+    const { summary, moves, final } = this.evaluations.get(String(this.played)) ?? none;
     const row = ({ move, tone, sign, words }) => {
       const button = html("button", { class: tone }, html("i", {}, sign), html("code", {}, move), html("span", {}, words));
-      return Object.assign(button, { onclick: () => this.try(move) });
+      return Object.assign(button, { onclick: () => this.play(move) });
     };
-    if (document.activeElement.closest("#appraisals, #longer")) byId("appraisals").focus({ preventScroll: true });
+    if (moves.length) this.board.annotate((some) => moves.find(({ move }) => some.includes(move)));
+    if (document.activeElement.closest("#values")) byId("values").focus({ preventScroll: true });
     byId("value").textContent = summary;
-    byId("appraisals").replaceChildren(...moves.map(row));
+    byId("values").replaceChildren(...moves.map(row));
+    byId("longer").ariaDisabled = final;
   }
 }
 
-new Study();
+new AnalysisPage().start();

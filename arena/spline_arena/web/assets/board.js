@@ -1,65 +1,69 @@
 // A board on which a person moves: the legal cells, the guidance above them, and the keys.
 
-// In the pyramid a free cell is marked where its ball would touch down, which is where the eye looks for it.
-const SEAT_DEPTH = -BOARD_TOP * Math.cos(PITCH);
-
-function drawTarget({ action, colour, cell }, view, label, appraisal) {
-  const target = svg("g", { class: `target ${action} ${appraisal?.tone ?? ""}`, "data-target": run.cells[cell].name });
-  const seated = view === "pyramid" && action === "place";
-  const shape = (kind, radius) =>
-    svg("ellipse", { class: kind, rx: radius, ry: radius * (seated ? Math.sin(PITCH) : 1), cy: seated ? SEAT_DEPTH : 0 });
-  target.append(svg("title", {}, label), shape("reach", BALL / 2 + (view === "levels" ? 2 : 0)));
-  target.append(shape("spot", action !== "place" || (appraisal && !seated) ? 17 : seated ? 12 : 9));
-  if (appraisal) target.append(svg("text", { y: seated ? SEAT_DEPTH : 0, class: classes({ wordy: appraisal.sign.length > 1 }) }, appraisal.sign));
+// `value` is the {tone, sign} of the best move that begins with this pick.
+function drawTarget({ action, colour, cell }, view, label, value) {
+  const target = svg("g", { class: `target ${action} ${value?.tone ?? ""}`, "data-target": run.cells[cell].name });
+  const shapes = action === "place" ? seatIn(view) : svg("g");
+  const radius = action !== "place" || (value && view.flat) ? 17 : value ? 14 : view.flat ? 9 : 11;
+  shapes.append(svg("circle", { class: "reach", r: BALL / 2 + (view.flat ? 2 : 0) }), svg("circle", { class: "spot", r: radius }));
+  if (value) shapes.append(svg("text", { class: classes({ wordy: value.sign.length > 1 }) }, value.sign));
+  target.append(svg("title", {}, label), shapes);
   if (action === "place") target.append(svg("g", { class: `ghost ${colour}` }, ...sphere()));
-  return view === "levels" ? filled(target, { role: "button", tabindex: -1, "aria-label": label }, []) : target;
+  return view.flat ? filled(target, { role: "button", tabindex: -1, "aria-label": label }, []) : target;
+}
+
+// The name of the cell to which a ball, a mark or a target belongs.
+function cellOf(node) {
+  const { target, cell } = node?.closest("[data-target], [data-cell]")?.dataset ?? {};
+  return target ?? cell;
 }
 
 class Board {
-  pyramid = new Pyramid(byId("pyramid"));
+  pyramid = new Pyramid(byId("pyramid"), { playable: true });
 
   // `onMove` hears of each move that the person completes.
   constructor(onMove) {
     this.onMove = onMove;
     byId("turn").onclick = () => this.pyramid.turn(Math.PI / 2);
-    byId("levels").onclick = ({ target }) => this.touch(target);
+    byId("levels").onclick = ({ target }) => this.touch(cellOf(target));
     byId("levels").onkeydown = (event) => this.pressKey(event);
     byId("levels").tabIndex = -1;
-    this.pyramid.onTap = (target) => this.touch(target);
+    this.pyramid.onTap = (press) => this.tap(press);
     addEventListener("keydown", ({ key }) => key === "Escape" && this.cancel());
     this.show(finalScene(), {});
   }
 
-  // With no `legal` moves the board is only to look at.
-  show(scene, { legal = [], mover, animated = false }) {
-    Object.assign(this, { scene, entry: new MoveEntry(legal, mover), appraise: undefined });
+  // With no `legal` moves the board is only to look at, and `note` stands in place of the prompt.
+  show(scene, { legal = [], mover, animated = false, note = "" }) {
+    Object.assign(this, { scene, note, input: new MoveInput(legal, mover), valueOfBest: () => undefined });
     this.draw(animated);
   }
 
-  suggest(step) {
-    this.scene = { ...this.scene, better: [{ ...NO_STEP, ...step }] };
+  suggest(hint) {
+    this.input.suggest(hint);
     this.draw();
   }
 
-  // `appraise(moves)` gives the {tone, sign, words} of the best of some moves.
-  annotate(appraise) {
-    this.appraise = appraise;
+  // `valueOfBest(moves)` gives the {tone, sign, words} of the best of some moves.
+  annotate(valueOfBest) {
+    this.valueOfBest = valueOfBest;
     this.draw();
   }
 
   draw(animated = false) {
-    const focused = document.activeElement.closest("#levels, #choices");
-    const scene = { ...this.entry.preview(this.scene), moreMarks: (view) => this.marks(view) };
-    const hadFocus = document.activeElement.dataset.target ?? this.lastCell;
+    // The focus stays among the cells only for someone who uses the keyboard, as it takes the arrow keys with it.
+    const byKeyboard = document.activeElement.matches(":is(#levels, #choices, #levels *, #choices *):focus-visible");
+    const focusedCell = cellOf(document.activeElement) ?? this.lastCell;
+    const scene = { ...this.input.preview(this.scene), moreMarks: (view) => this.marks(view) };
     this.pyramid.show(scene, animated);
     showLevels(byId("levels"), scene);
     showCounts(byId("counts"), scene);
     this.showChoices();
     const targets = this.targets();
     for (const picture of byId("levels").querySelectorAll("svg:has(.target)")) picture.removeAttribute("aria-hidden");
-    const stop = targets.find(({ dataset }) => dataset.target === hadFocus) ?? targets[0];
+    const stop = targets.find((target) => cellOf(target) === focusedCell) ?? targets[0];
     stop?.setAttribute("tabindex", 0);
-    if (focused) (stop ?? byId("choices").firstChild ?? byId("levels")).focus({ preventScroll: true });
+    if (byKeyboard) (stop ?? byId("choices").firstChild ?? byId("levels")).focus({ preventScroll: true });
   }
 
   targets() {
@@ -67,58 +71,69 @@ class Board {
   }
 
   marks(view) {
-    const { entry } = this;
-    const held = entry.holding ? [{ cell: entry.holding.cell, node: filled(ring("held"), { "data-held": true }, []) }] : [];
-    const targets = entry.offered.map((pick) => {
-      const appraisal = this.appraise?.(pick.moves);
-      const label = `${run.cells[pick.cell].name}: ${entry.describe(pick)}${appraisal ? ` (${appraisal.words})` : ""}`;
-      return { cell: pick.cell, node: drawTarget(pick, view, label, appraisal) };
+    const { holding, offered, advice, picks } = this.input;
+    const held = holding ? [{ cell: holding.cell, node: filled(ring("held"), { "data-cell": run.cells[holding.cell].name }, []) }] : [];
+    const targets = offered.map((pick) => {
+      const value = this.valueOfBest(pick.moves);
+      const label = `${run.cells[pick.cell].name}: ${this.input.describe(pick)}${value ? ` (${value.words})` : ""}`;
+      return { cell: pick.cell, node: drawTarget(pick, view, label, value) };
     });
-    return [...held, ...targets];
+    return [...held, ...targets, ...(advice ? partMarks(advice, "better", view, picks.length) : [])];
   }
 
   showChoices() {
-    const { entry } = this;
-    const button = (words, onclick, attributes) => Object.assign(html("button", { class: "worded", ...attributes }, words), { onclick });
-    const kinds = entry.kindsToChoose.map((kind) => {
+    const { input } = this;
+    const button = (onclick, attributes, ...label) => Object.assign(html("button", { class: "worded", ...attributes }, ...label), { onclick });
+    const kinds = input.kindsToChoose.map((kind, _, all) => {
       const [action, colour] = kind.split(" ");
-      const choose = () => ((entry.chosenKind = kind), this.draw());
-      return button(capitalised(entry.describe({ action, colour })), choose, { "aria-pressed": kind === entry.kind });
+      const words = capitalised(input.describe({ action, colour }));
+      const choose = () => {
+        input.chosenKind = kind;
+        this.draw();
+      };
+      const label = all.every((other) => other.startsWith(action)) ? capitalised(colour) : words;
+      return button(choose, { "aria-pressed": kind === input.kind, "aria-label": words }, html("i", { class: `stone ${colour}` }), label);
     });
-    const alone = entry.picks.length && entry.complete.length === 1;
-    const endings = entry.complete.map((move) => button(alone ? "Done" : move, () => this.finish(move)));
-    const cancel = entry.picks.length ? [button("Cancel", () => this.cancel(), { title: "Start this move again (Esc)" })] : [];
+    const alone = input.picks.length && input.complete.length === 1;
+    const endings = input.complete.map((move) => button(() => this.finish(move), {}, alone ? "Done" : move));
+    const cancel = input.picks.length ? [button(() => this.cancel(), { title: "Start this move again (Esc)" }, "Cancel")] : [];
     byId("choices").replaceChildren(...kinds, ...endings, ...cancel);
-    byId("prompt").textContent = entry.legal.length ? entry.prompt : "";
+    byId("prompt").textContent = input.legal.length ? input.prompt : this.note;
   }
 
-  touch(node) {
-    const name = node?.closest("[data-target]")?.dataset.target;
-    const pick = this.entry.offered.find(({ cell }) => run.cells[cell].name === name);
-    if (node?.closest("[data-held]")) this.cancel();
-    if (!pick) return;
+  // What is drawn at the point comes first. The unseen margin of a target counts only where that offers nothing.
+  tap({ clientX, clientY }) {
+    const stack = document.elementsFromPoint(clientX, clientY);
+    if (!this.touch(cellOf(stack.find((node) => !node.matches(".reach"))))) this.touch(cellOf(stack[0]));
+  }
+
+  // Returns whether touching this cell means anything.
+  touch(name) {
+    const { offered, holding } = this.input;
+    const pick = [...offered, holding].find((one) => one && run.cells[one.cell].name === name);
+    if (!pick) return false;
     this.lastCell = name;
-    const move = this.entry.add(pick);
+    const move = pick === holding ? this.input.cancel() : this.input.add(pick);
     if (move) this.finish(move);
     else this.draw();
+    return true;
   }
 
   finish(move) {
-    this.entry = new MoveEntry([]);
-    this.draw();
+    this.show(this.scene, {});
     this.onMove(move);
   }
 
   cancel() {
-    if (!this.entry.picks.length) return;
-    this.entry.cancel();
+    if (!this.input.picks.length) return;
+    this.input.cancel();
     this.draw();
   }
 
   pressKey(event) {
     const target = event.target.closest(".target");
     if (!target || isModified(event)) return;
-    if (["Enter", " "].includes(event.key)) this.touch(target);
+    if (["Enter", " "].includes(event.key)) this.touch(cellOf(target));
     else if (ARROWS[event.key]) this.moveFocus(target, ARROWS[event.key]);
     else return;
     event.preventDefault();
@@ -140,31 +155,3 @@ class Board {
     nearest.target.focus();
   }
 }
-
-// What playing and analysing have in common besides the board.
-
-const BUSY_MS = 2000;
-
-const movesIn = (fields) => (fields.moves ? fields.moves.split(",") : []);
-const boardQuery = `?${new URLSearchParams({ game: run.game, size: run.size })}`;
-
-// While the engines are busy with other readers, this waits its turn.
-async function askBoard(question, body, signal) {
-  while (true) {
-    try {
-      return await ask(`/board/${question}`, { body: { game: run.game, size: run.size, ...body }, signal });
-    } catch (error) {
-      if (error.status !== 429) throw error;
-      await sleep(BUSY_MS);
-    }
-  }
-}
-
-function showState(headline, mover) {
-  byId("state").replaceChildren(...(mover ? [html("i", { class: `stone ${mover}` })] : []), headline);
-}
-
-byId("to-rules").onclick = () => byId("rules").scrollIntoView();
-byId("board-choice").onchange = ({ target }) => location.assign(location.pathname + target.value);
-// Back may bring this page out of the browser's cache, with the menu on the game that the reader left for.
-addEventListener("pageshow", () => (byId("board-choice").value = boardQuery));

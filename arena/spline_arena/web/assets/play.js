@@ -1,103 +1,96 @@
-// Starts a game against an engine. The address holds all of it: the opponent, the person's colour and the moves.
+// Starts a game against an engine.
 
 // An answer that comes at once would land while the person's own ball is still falling.
 const LEAST_THINKING_MS = 450;
 
-class Sitting {
-  address = new Address((fields) => this.show(fields));
-  board = new Board((move) => this.stepTo([...this.moves, move]));
-
-  constructor() {
-    for (const id of ["opponent", "side"]) byId(id).onchange = () => this.jumpTo(this.moves);
-    byId("new-game").onclick = byId("again").onclick = () => this.jumpTo([]);
-    byId("undo").onclick = () => this.stepTo(this.moves.slice(0, this.lastOwnPly));
+class PlayPage extends BoardPage {
+  start() {
+    const settings = () => ({ opponent: byId("opponent").value, as: byId("side").value });
+    // A finished game belongs to the two who played it, so other settings start another.
+    const resettle = () => this.change({ ...settings(), ...(this.line?.ending && { moves: [] }) }, { newEntry: true });
+    byId("opponent").onchange = byId("side").onchange = resettle;
+    byId("new-game").onclick = () => this.newGame();
+    byId("again").onclick = () => this.newGame();
+    byId("undo").onclick = () => this.undo();
     byId("hint").onclick = () => this.hint();
-    byId("retry").onclick = () => this.address.follow();
-    addEventListener("pagehide", () => this.visit.abort());
-    addEventListener("pageshow", ({ persisted }) => persisted && this.address.follow());
-    this.address.follow();
+    super.start();
   }
 
-  get lastOwnPly() {
-    return this.line.steps.findLastIndex(({ mover }) => mover === byId("side").value);
-  }
-
-  addressWith(moves) {
-    return addressOf({ opponent: byId("opponent").value, as: byId("side").value, moves: moves.join(",") });
-  }
-
-  jumpTo(moves) {
-    this.address.jump(this.addressWith(moves));
-  }
-
-  stepTo(moves) {
-    this.address.step(this.addressWith(moves));
-    this.playFrom(moves);
-  }
-
-  show(fields) {
-    for (const [select, wanted] of [[byId("opponent"), fields.opponent], [byId("side"), fields.as]]) {
-      select.value = wanted;
-      if (!select.value) select.value = select.querySelector("[selected]").value;
+  follow({ moves, opponent, as }) {
+    const offered = (id, value) => [...byId(id).options].find((option) => option.value === value);
+    const chosen = (id, value) => offered(id, value) ?? byId(id).querySelector("[selected]");
+    const loading = super.follow({ moves, ply: moves.length, opponent: chosen("opponent", opponent).value, as: chosen("side", as).value });
+    if (opponent && !offered("opponent", opponent)) {
+      showTrouble(`There is no opponent ${opponent} for this game, so you play ${chosen("opponent").dataset.name}.`);
     }
-    this.playFrom(movesIn(fields));
+    return loading;
   }
 
-  async playFrom(moves) {
-    this.visit?.abort();
-    const { signal } = (this.visit = new AbortController());
-    const animated = moves.length === this.moves?.length + 1;
-    this.moves = moves;
-    byId("retry").hidden = true;
-    showTrouble(null);
-    try {
-      this.line = await askBoard("position", { moves }, signal);
-      const ownTurn = this.line.turn === byId("side").value;
-      this.draw(ownTurn, animated);
-      if (ownTurn || this.line.ending) return;
-      const asked = askBoard("reply", { moves, opponent: byId("opponent").value }, signal);
-      const [{ move }] = await Promise.all([asked, sleep(LEAST_THINKING_MS)]);
-      if (!signal.aborted) this.stepTo([...moves, move]);
-    } catch (error) {
-      if (signal.aborted) return;
-      showTrouble(error.message);
-      showState("The game cannot go on.");
-      byId("retry").hidden = false;
-    }
+  get opponentName() {
+    return byId("opponent").selectedOptions[0].dataset.name;
   }
 
-  draw(ownTurn, animated) {
-    const { line, moves } = this;
-    const opponent = byId("opponent").selectedOptions[0].dataset.name;
-    this.board.show(sceneAt(line, moves.length), { legal: ownTurn ? line.legal : [], mover: line.turn, animated });
-    if (line.ending) {
-      showState(!line.winner ? "A draw." : line.winner === byId("side").value ? "You win!" : `${opponent} wins.`, line.winner);
-      byId("prompt").textContent = describeResult(line);
-    } else {
-      showState(ownTurn ? "Your move." : `${opponent} is thinking…`, line.turn);
-    }
-    byId("last-move").textContent = describeStep(line, moves.length).join(" · ");
-    showMoves(line, (ply) => `/analyse${boardQuery}${addressOf({ moves: moves.join(","), ply })}`);
-    markCurrent(byId("moves"), byId("moves").lastChild);
-    byId("analyse").href = `/analyse${boardQuery}${addressOf({ moves: moves.join(",") })}`;
+  get ownTurn() {
+    return !this.line.ending && this.line.turn === this.state.as;
+  }
+
+  play(move) {
+    this.change({ moves: [...this.state.moves, move] });
+  }
+
+  // This works even where the position in the address did not load.
+  newGame() {
+    this.address.jump(addressOfState({ ...(this.state ?? this.address.fields), moves: [] }));
+  }
+
+  undo() {
+    const ply = this.state ? lastOwnPly(this.wanted) : -1;
+    if (ply >= 0) this.change({ moves: this.wanted.moves.slice(0, ply) });
+  }
+
+  draw(animated) {
+    const { line, state, ownTurn } = this;
+    byId("opponent").value = state.opponent;
+    byId("side").value = state.as;
+    const note = line.ending ? describeResult(line) : "";
+    this.board.show(sceneAt(line, state.ply), { legal: ownTurn ? line.legal : [], mover: line.turn, animated, note });
+    if (!line.ending) showHeadline(ownTurn ? "Your move." : `${this.opponentName} is to move.`, line.turn);
+    else showHeadline(!line.winner ? "A draw." : line.winner === state.as ? "You win!" : `${this.opponentName} wins.`, line.winner);
+    byId("last-move").textContent = describeStep(line, state.ply).join(" · ");
+    byId("analyse").href = this.linkTo("analyse");
     byId("again").hidden = !line.ending;
-    // Not `disabled`, which would drop the keyboard's focus while the engine thinks.
-    byId("hint").ariaDisabled = !ownTurn || Boolean(line.ending);
-    byId("undo").disabled = this.lastOwnPly < 0;
+    // These are not `disabled`, which would drop the keyboard's focus.
+    byId("hint").ariaDisabled = !ownTurn;
+    byId("undo").ariaDisabled = lastOwnPly(state) < 0;
+  }
+
+  async proceed(signal) {
+    if (this.ownTurn || this.line.ending) return;
+    const { moves, opponent } = this.state;
+    showHeadline(`${this.opponentName} is thinking…`, this.line.turn);
+    const [{ move }] = await Promise.all([askBoard("reply", { moves, opponent }, signal), sleep(LEAST_THINKING_MS)]);
+    if (!signal.aborted) this.go({ ...this.state, moves: [...moves, move], ply: moves.length + 1 });
   }
 
   async hint() {
-    if (byId("hint").ariaDisabled === "true") return;
+    if (!this.state || this.wanted !== this.state || byId("hint").ariaDisabled === "true") return;
+    const { signal } = this.visit;
+    showTrouble(null);
+    byId("retry").hidden = true;
     byId("hint").ariaDisabled = true;
     byId("last-move").textContent = "Looking for a good move…";
     try {
-      const step = await askBoard("hint", { moves: this.moves }, this.visit.signal);
-      this.board.suggest(step);
-      byId("last-move").textContent = `Hint: ${step.move}, marked in green.`;
-    } finally {
-      if (this.board.entry.legal.length) byId("hint").ariaDisabled = false;
+      const hint = await askBoard("hint", { moves: this.state.moves }, signal);
+      this.board.suggest(hint);
+      byId("last-move").textContent = `Hint: ${hint.picks.length > 1 ? describeParts(hint.picks) : hint.move}.`;
+      byId("hint").ariaDisabled = false;
+    } catch (error) {
+      if (!signal.aborted) this.fail(error, () => this.hint());
     }
   }
 }
 
-new Sitting();
+// How many moves came before the person's last one, or -1.
+const lastOwnPly = ({ moves, as }) => moves.findLastIndex((_, ply) => SIDES[ply % 2] === as);
+
+new PlayPage().start();

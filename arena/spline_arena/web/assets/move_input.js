@@ -3,7 +3,7 @@
 const kindOf = ({ action, colour }) => `${action} ${colour}`;
 const samePick = (one, other) => one.cell === other.cell && kindOf(one) === kindOf(other);
 
-class MoveEntry {
+class MoveInput {
   picks = [];
 
   // `legal` holds a {move, picks} for each way to enter each move.
@@ -12,8 +12,18 @@ class MoveEntry {
     this.mover = mover;
   }
 
+  // Whether the picks so far begin this way of entering a move.
+  follows({ picks }) {
+    return this.picks.every((made, at) => picks[at] && samePick(made, picks[at]));
+  }
+
   get candidates() {
-    return this.legal.filter(({ picks }) => this.picks.every((made, at) => picks[at] && samePick(made, picks[at])));
+    return this.legal.filter((way) => this.follows(way));
+  }
+
+  // The hint, for as long as the person keeps to it.
+  get advice() {
+    return this.hint && this.follows(this.hint) ? this.hint : undefined;
   }
 
   // The moves that need no further pick.
@@ -38,7 +48,9 @@ class MoveEntry {
   }
 
   get kind() {
-    return this.chosenKind ?? this.kindsToChoose[0];
+    const kinds = this.kindsToChoose;
+    const advised = this.advice?.picks[this.picks.length];
+    return this.chosenKind ?? (kinds.length && advised ? kindOf(advised) : kinds[0]);
   }
 
   get offered() {
@@ -63,6 +75,12 @@ class MoveEntry {
     this.chosenKind = undefined;
   }
 
+  suggest(hint) {
+    this.hint = hint;
+    this.chosenKind = undefined;
+    if (!this.advice) this.cancel();
+  }
+
   // The board as the picks so far leave it. A lifted ball stays until it is put down.
   preview(scene) {
     const balls = [...scene.balls];
@@ -74,13 +92,14 @@ class MoveEntry {
     return this.picks.length ? { ...scene, balls, step: { ...NO_STEP, placed }, gone: [] } : scene;
   }
 
-  describe({ action, colour }) {
-    if (action === "lift") return `pick up a ${colour} ball`;
-    if (action === "remove") return `take back a ${colour} ball`;
-    return this.holding ? "put it down" : `place a ${colour} ball`;
+  describe(pick) {
+    return describePick(pick, this.holding);
   }
 
   get prompt() {
+    const advised = this.advice?.picks[this.picks.length];
+    if (advised && (!this.kind || this.kind === kindOf(advised))) return `Hint: ${describePart(advised, this.holding)}.`;
+    if (this.advice && !advised) return this.picks.length ? "Hint: end your turn here." : `Hint: choose ${this.advice.move}.`;
     const things = [...new Set(this.offered.map((pick) => this.describe(pick)))].join(", or ");
     if (!things) return "Choose your move.";
     if (!this.picks.length) return `${capitalised(things)}: choose a marked cell.`;
