@@ -1,6 +1,6 @@
 """What a league's matchmaking saves, and whether its intervals stay honest, on simulated engines. All is seeded.
 
-Usage: python benchmarks/league_matchmaking.py [newcomer | field | coverage | coverage-with-colour]
+Usage: python benchmarks/league_matchmaking.py [newcomer | field | gaps | coverage | coverage-with-colour]
 """
 
 import sys
@@ -20,12 +20,20 @@ from simulation import SimulatedLeague, World
 
 from spline_arena.formats.league import League
 from spline_arena.ratings import rate
-from spline_arena.ratings.converged import Fit
+from spline_arena.ratings.fit import Fit
+from spline_arena.ratings.participants import Participants
+from spline_arena.ratings.table import fit_of
+from spline_arena.ratings.tally import tally
 
 VERSIONS = {f"v{number:02}": 30 * number / 19 for number in range(20)}
 TARGET_SIGMAS = (1.5, 1.0, 0.75)
 FIELD_GAMES = 8000
 FAIR = World()
+CLOSE_FIELDS = {
+    "20 equal": [0] * 20,
+    "20 of deviation 1": [1] * 20,
+    "15 equal, among 10 of deviation 12": [0] * 15 + [12] * 10,
+}
 
 
 @contextmanager
@@ -77,18 +85,19 @@ def after_a_round_robin(skills: Mapping[str, float], pairs: int, chooser: Random
         for a, b in combinations(skills, 2)
         for _ in range(pairs)
     )
-    return {name: mu for name, (mu, _) in Fit(list(skills), evidence).belief().ratings().items()}
+    return {name: mu for name, (mu, _) in Fit(list(skills), evidence).skills().ratings().items()}
 
 
 def print_field() -> None:
     """The round robin's games for the league's error are read off a line through its errors, on logarithmic scales."""
-    league_errors, round_robin_errors = [], {pairs: [] for pairs in (10, 15, 20, 30)}
+    league_errors, past_two_sigma, round_robin_errors = [], [], {pairs: [] for pairs in (10, 15, 20, 30)}
     for seed in range(10):
         chooser = Random(seed)
         skills = {f"e{number}": chooser.gauss(25, 12) for number in range(40)}
         with league_of(skills, seed) as league:
             league.follow(League(league.run, games=FIELD_GAMES))
             league_errors.append(squared_gap_error(skills, {row.name: row.mu for row in rate([league.run]).standings}))
+            past_two_sigma.append(gaps_past_two_sigma(league))
         for pairs, errors in round_robin_errors.items():
             errors.append(squared_gap_error(skills, after_a_round_robin(skills, pairs, chooser)))
     slope, intercept = linear_regression(
@@ -97,7 +106,29 @@ def print_field() -> None:
     error = fmean(league_errors)
     games = exp((log(error) - intercept) / slope)
     print(f"40 entries reach an error of {error**0.5:.2f} on adjacent gaps in {FIELD_GAMES:,} games, and in a round")
-    print(f"robin in {games:,.0f}: {games / FIELD_GAMES:.1f} times fewer.")
+    print(f"robin in {games:,.0f}: {games / FIELD_GAMES:.1f} times fewer. {fmean(past_two_sigma):.1%} of gaps pass 2σ.")
+
+
+def gaps_past_two_sigma(league: SimulatedLeague) -> float:
+    """The share of all the gaps between two entries whose error is more than twice their own σ."""
+    fit = fit_of(tally([league.run]), Participants.of(league.run.engine_records())).skills()
+    errors, variances = fit.mean - [league.skills[name] for name in fit.names], fit.covariance.diagonal()
+    a, b = numpy.triu_indices(len(errors), 1)
+    return numpy.mean((errors[a] - errors[b]) ** 2 > 4 * (variances[a] + variances[b] - 2 * fit.covariance[a, b]))
+
+
+def print_gaps() -> None:
+    """Each field is played until it is placed. The deviation of each entry's skill is given."""
+    print("| Entries | Games | Gaps past 2σ |\n|---|---:|---:|")
+    for name, deviations in CLOSE_FIELDS.items():
+        shares, games = [], []
+        for seed in range(20):
+            chooser = Random(seed)
+            with league_of({f"e{n}": chooser.gauss(25, spread) for n, spread in enumerate(deviations)}, seed) as league:
+                league.follow(League(league.run))
+                shares.append(gaps_past_two_sigma(league))
+                games.append(league.run.count())
+        print(f"| {name} | {fmean(games):,.0f} | {fmean(shares):.1%} |", flush=True)
 
 
 def covered(seed: int, world: World) -> list[bool]:
@@ -119,6 +150,7 @@ def print_coverage(world: World) -> None:
 PARTS = {
     "newcomer": print_newcomer,
     "field": print_field,
+    "gaps": print_gaps,
     "coverage": partial(print_coverage, FAIR),
     "coverage-with-colour": partial(print_coverage, World(colour=7.55, mixed_movers=True)),
 }

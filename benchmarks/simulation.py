@@ -1,8 +1,9 @@
 """Games between simulated engines of known skill, on TrueSkill's scale."""
 
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from math import inf
+from itertools import cycle
+from math import floor, inf, log, sqrt
 from pathlib import Path
 from random import Random
 from typing import NamedTuple, NoReturn
@@ -18,6 +19,7 @@ from spline_arena.running.executors.backlog import Backlog
 from spline_arena.running.executors.base import Executor
 from spline_arena.running.runner import Runner
 from spline_arena.store import RunWriter
+from spline_arena.store.results import PlayedPair
 from spline_arena.store.tallies import keep_totals
 from spline_rules import get_game
 
@@ -30,9 +32,29 @@ class SimulatedOpening(NamedTuple):
     white_lead: float
 
 
+class SimulatedPair(NamedTuple):
+    """The opening's place in the book, White's result in each game, and a number that stands for each game's moves."""
+
+    opening: int
+    results: tuple[int, int]
+    moves: tuple[float, float]
+
+    @property
+    def half_points(self) -> int:
+        return self.results[0] + WON - self.results[1]
+
+    def as_stored(self) -> PlayedPair:
+        return PlayedPair(0, self.half_points, str(self.opening), (hash(self.moves[0]), hash(self.moves[1])))
+
+
 @dataclass(frozen=True)
 class World:
-    """`decided` is the share of openings that one side wins whoever plays; `spread` is the deviation of the others."""
+    """How openings and engines behave.
+
+    `decided` is the share of openings that one side wins whoever plays, and `spread` is the deviation of the others'
+    biases. `preference` is the deviation of the gap between two engines from one opening to another. `variety` is the
+    chance that an engine varies a move, so at 0 it is deterministic.
+    """
 
     advantage: float = 0
     colour: float = 0
@@ -40,6 +62,8 @@ class World:
     decided: float = 0
     margin: float = 0
     mixed_movers: bool = False
+    preference: float = 0
+    variety: float = 1
 
     def opening(self, chooser: Random) -> SimulatedOpening:
         mover = chooser.randrange(2) if self.mixed_movers else 0
@@ -48,11 +72,38 @@ class World:
         return SimulatedOpening(mover, chooser.gauss(self.colour + self.advantage * (1 - 2 * mover), self.spread))
 
     def play(self, chooser: Random, white_gap: float, opening: SimulatedOpening) -> int:
-        lead = white_gap + opening.white_lead + chooser.gauss(0, NOISE)
-        return DRAWN if abs(lead) < self.margin else WON if lead > 0 else LOST
+        return self._result(white_gap + opening.white_lead + chooser.gauss(0, NOISE))
 
     def play_pair(self, chooser: Random, gap: float, opening: SimulatedOpening) -> tuple[int, int]:
         return self.play(chooser, gap, opening), self.play(chooser, -gap, opening)
+
+    def match(self, chooser: Random, gap: float, book: Sequence[SimulatedOpening]) -> Iterator[SimulatedPair]:
+        """Pairs without end, round and round the book. Over many openings, games are as in TrueSkill's model."""
+        noise = sqrt(NOISE**2 - self.preference**2)
+
+        def games_from(number: int) -> tuple[int, Iterator[tuple[int, float]], Iterator[tuple[int, float]]]:
+            own_gap, bias = chooser.gauss(gap, self.preference), book[number].white_lead
+            return number, self._games(chooser, bias + own_gap, noise), self._games(chooser, bias - own_gap, noise)
+
+        for number, games, return_games in cycle(map(games_from, range(len(book)))):
+            results, moves = zip(next(games), next(return_games), strict=True)
+            yield SimulatedPair(number, results, moves)
+
+    def _games(self, chooser: Random, lead: float, noise: float) -> Iterator[tuple[int, float]]:
+        """The result and the moves of each game from one start.
+
+        Every ply adds its share of the noise. A game follows the usual line, luck and all, until a move is varied.
+        """
+        while self.variety == 1:
+            yield self._result(chooser.gauss(lead, noise)), chooser.random()
+        usual = [chooser.gauss(0, noise / sqrt(PLIES)) for _ in range(PLIES)]
+        while True:
+            same = min(floor(log(1 - chooser.random(), 1 - self.variety)), PLIES) if self.variety else PLIES
+            luck = sum(usual[:same]) + chooser.gauss(0, noise * sqrt(1 - same / PLIES))
+            yield self._result(lead + luck), luck
+
+    def _result(self, lead: float) -> int:
+        return DRAWN if abs(lead) < self.margin else WON if lead > 0 else LOST
 
 
 class SimulatedLeague(Executor):

@@ -12,14 +12,14 @@ from itertools import product
 from statistics import median
 from typing import Any
 
-from book_separation import OPENINGS, PERFECT, EngineRecord, alphabeta, mcts
+from book_separation import OPENINGS, PERFECT, Contender, alphabeta, mcts
 from harness import arena, played
 
 PAIRS = [(alphabeta(9), alphabeta(6)), (PERFECT, mcts(10_000)), (mcts(10_000), mcts(2000)), (mcts(1000), mcts(100))]
 SMALLEST_ELO1 = 10
 
 
-def run_test(engines: tuple[EngineRecord, EngineRecord], openings: str, seed: int, sprt: dict[str, int]) -> Any:
+def run_test(engines: tuple[Contender, Contender], openings: str, seed: int, sprt: dict[str, int]) -> Any:
     with played(format="sprt", sprt=sprt, openings=openings, seed=seed, engines=engines) as run:
         return json.loads(arena("ratings", run, "--format", "json"))["sprt"]
 

@@ -7,7 +7,7 @@ import random
 import time
 from collections import Counter
 
-from spline_arena.formats.swiss_pairing import Contender, pair_round
+from spline_arena.formats.swiss_pairing import Player, pair_round
 
 CASES = [(500, 9), (501, 9), (500, 30), (1000, 10)]
 
@@ -15,11 +15,11 @@ CASES = [(500, 9), (501, 9), (500, 30), (1000, 10)]
 def play_swiss(engines: int, rounds: int) -> tuple[float, int, float]:
     """The CPU-seconds of the slowest round, the rematches, and the share of matches between engines level on points."""
     chooser = random.Random(1)
-    field = {str(seed): Contender(seed, str(seed), 0, Counter()) for seed in range(engines)}
+    field = {str(seed): Player(seed, str(seed), 0, Counter()) for seed in range(engines)}
     slowest, rematches, level = 0.0, 0, 0
     for _ in range(rounds):
         start = time.process_time()
-        pairs = pair_round(sorted(field.values(), key=lambda contender: -contender.points), rounds)
+        pairs = pair_round(sorted(field.values(), key=lambda player: -player.points), rounds)
         slowest = max(slowest, time.process_time() - start)
         results = dict.fromkeys(field, (None, 1.0))
         for first, second in pairs:

@@ -54,6 +54,22 @@ def test_the_score_is_the_last_exact_one_of_the_first_line(lines, expected):
     assert (thought.move, thought.score and thought.score.value, thought.bound, thought.depth) == ("1a1", *expected)
 
 
+@pytest.mark.parametrize(
+    "after",
+    [
+        "info nodes 20010",
+        "info depth 4 nodes 20010 score cp 50 lowerbound;info string 5 nodes",
+        "info multipv 2 depth 3 nodes 20010 score cp 1",
+        "info nodes 20010;" + "info currmove 1a1;" * 200 + "info time 9",
+    ],
+    ids=["total", "bound", "second line", "long before the end"],
+)
+def test_the_nodes_are_the_moves_total(after):
+    with started(scripted(f"go=info depth 3 nodes 8400 score cp 5;{after};bestmove 1a1")) as engine:
+        thought = think(engine)
+    assert (thought.score.value, thought.depth, thought.nodes) == (5, 3, 20010)
+
+
 def test_options_of_every_kind_are_set_between_games_and_go_back(tmp_path):
     heard = tmp_path / "heard"
     with started(scripted(OPTIONS, options={"hash": "8", "Clear Hash": ""}, env={"HEARD": str(heard)})) as engine:

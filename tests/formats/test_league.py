@@ -1,5 +1,6 @@
 from collections import Counter
 from contextlib import suppress
+from statistics import fmean
 
 import pytest
 
@@ -64,6 +65,15 @@ def test_newcomers_are_placed_and_then_play_stops(tmp_path):
             assert (first.white, first.black, first.moves[:4]) == (second.black, second.white, second.moves[:4])
 
 
+def test_equal_entries_meet_the_whole_field_and_luck_is_not_locked_in(tmp_path):
+    names = [f"copy-{number}" for number in range(20)]
+    with new_league(tmp_path, names) as run:
+        play(run, by_skill(dict.fromkeys(names, 25)), games=2000)
+        table = rate([run])
+    assert fmean(((row.mu - 25) / row.sigma) ** 2 for row in table.standings) < 1.9, "chi-square's 99% point"
+    assert len(table.crosstable) > 0.75 * 20 * 19
+
+
 def test_so_many_more_games_are_played_and_an_odd_number_leaves_pairs_whole(tmp_path):
     with new_league(tmp_path, ["weak", "middling"]) as run:
         for games, total in (7, 7), (10, 17), (0, 17):
@@ -125,7 +135,7 @@ def test_stronger_arrivals_do_not_lower_a_rating(tmp_path, founders):
         play(run, games=500)
         after = ratings_of(run)
         assert after["bot-v8"].mu > after["bot-v2"].mu + 20
-        assert all(after[name].mu == pytest.approx(row.mu, abs=0.3) for name, row in before.items())
+        assert all(abs(after[name].mu - row.mu) < max(0.3, row.sigma / 2) for name, row in before.items())
         assert rate([run]).anchor == (None if founders else "strong")
 
 

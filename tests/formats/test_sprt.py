@@ -1,15 +1,15 @@
 import random
+from itertools import cycle
 from math import log
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spline_arena.formats.sprt import Sprt
-from spline_arena.formats.sprt_verdict import describe_sprt, sprt_as_json
-from spline_arena.formats.stopping_rule import SequentialTest
+from spline_arena.formats.sprt import Sprt, describe_sprt, sprt_as_json
 from spline_arena.model.tournament import SprtSettings
 from spline_arena.ratings.pair_statistics import PAIR_SCORES, elo_of, estimate_elo, expected_score, misfit
+from spline_arena.ratings.sprt import SequentialTest
 from spline_arena.store import RunReader, RunWriter
 from support.runs import made_up_game, random_opening, simulate_run, store_games
 
@@ -26,9 +26,9 @@ def finished(folder, judge=None, skills=None, games=1000, sprt=WIDE, **settings)
 
 
 def accepts_h1(chances, settings, elo, seed):
-    shift, chooser, test = expected_score(elo) - 0.5, random.Random(seed), SequentialTest(settings, book_size=1)
+    shift, chooser, test = expected_score(elo) - 0.5, random.Random(seed), SequentialTest(settings)
     while not test.stop:
-        test.add(chooser.choices(range(5), [chances[0] - shift, *chances[1:4], chances[4] + shift])[0])
+        test.add(test.pairs, chooser.choices(range(5), [chances[0] - shift, *chances[1:4], chances[4] + shift])[0])
     return test.verdict == "H1"
 
 
@@ -93,11 +93,13 @@ def test_varied_games_from_a_short_book_speak_for_that_book(tmp_path):
     assert "Each of the 3 openings was played several times" in describe_sprt(sprt)[-1]
 
 
-def test_repeats_count_once_the_opening_has_varied():
-    test = SequentialTest(SprtSettings(), book_size=1)
-    for moves, counted in [(1, 1), (1, 1), (1, 1), (2, 4), (1, 5)]:
-        test.add(4, opening=7, moves=moves)
-        assert test.counts[4] == counted
+def test_an_opening_that_suits_one_engine_is_not_evidence_again_and_again():
+    test = SequentialTest(SprtSettings())
+    for pair, half_points in enumerate(cycle([4, 4, 4, 2, 2, 0])):
+        test.add(pair % 6, half_points, moves=(pair, pair))
+        if test.stop:
+            break
+    assert (test.stop, test.sample.effective_pairs) == ("only-repeats", pytest.approx(6))
 
 
 def test_identical_forfeits_count(tmp_path):
@@ -137,8 +139,8 @@ def test_a_test_with_no_games(tmp_path):
 
 
 def test_the_path_of_a_long_test_is_thinned():
-    test = SequentialTest(SprtSettings(-1, 1), book_size=1)
+    test = SequentialTest(SprtSettings(-1, 1))
     for pair in range(3001):
-        test.add(pair % 2 * 4)
+        test.add(test.pairs, pair % 2 * 4)
     assert 500 < len(test.path) <= 1025
     assert (test.path[0], test.path[-1]) == ((0, 0), (6002, test.llr))

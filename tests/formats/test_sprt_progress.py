@@ -4,8 +4,8 @@ from statistics import mean
 import pytest
 
 from spline_arena.formats.sprt import Sprt
-from spline_arena.formats.stopping_rule import SequentialTest
 from spline_arena.model.tournament import SprtSettings
+from spline_arena.ratings.sprt import SequentialTest
 from spline_arena.store import RunReader
 from support.runs import simulate_run
 
@@ -17,12 +17,12 @@ def test_the_forecast_is_the_mean_wait_if_the_results_go_on_as_they_began(counts
     so_far = [half_points for half_points, count in enumerate(counts) for _ in range(count)]
     waits = []
     for seed in range(80):
-        test, chooser = SequentialTest(SprtSettings(0, 70), book_size=1), random.Random(seed)
+        test, chooser = SequentialTest(SprtSettings(0, 70)), random.Random(seed)
         for half_points in random.Random(1).sample(so_far, len(so_far)):
-            test.add(half_points)
+            test.add(test.pairs, half_points)
         forecast = test.pairs_to_go()
         while not test.stop:
-            test.add(chooser.choice(so_far))
+            test.add(test.pairs, chooser.choice(so_far))
         waits.append(test.pairs - len(so_far))
     assert forecast == pytest.approx(mean(waits), rel=0.25)
 

@@ -50,7 +50,7 @@ def test_a_ladder_is_placed_after_a_move_and_shown(tmp_path):
 
     closing = arena("league", "play", league).stdout.splitlines()[-2:]
     assert sorted(line.split()[0] for line in closing) == ["bot-v1", "bot-v2"]
-    assert sum("Chance that it beats bot-v1: " in line for line in closing) == 1
+    assert sum("Chance that it is stronger than bot-v1: " in line for line in closing) == 1
     placed = stored_count(league)
     assert "Every entry is placed" in arena("resume", league).stdout
     play(league, games=7)
@@ -66,6 +66,7 @@ def test_a_ladder_is_placed_after_a_move_and_shown(tmp_path):
         tab.goto((league / "report.html").as_uri())
         assert tab.locator("#versions .span").count() == 2
         assert "<b>first</b>" in tab.inner_text("#versions")
+        assert "Chance that it is stronger than bot-v1: " in tab.inner_text("#versions")
         tab.check("#newest-only")
         for section in ("#ratings tbody", "#crosstable tbody"):
             assert sorted(tab.locator(f"{section} .name:visible").all_inner_texts()) == ["bot-v2", "random"]

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spline_arena.ratings.converged import Fit
 from spline_arena.ratings.evidence import DRAWN, LOST, UNPLAYED, WON, Pairs
+from spline_arena.ratings.fit import Fit
 from spline_arena.ratings.likelihood import Likelihood
 from spline_arena.ratings.pair_model import NOISE, pair_chances
 from spline_arena.ratings.pair_statistics import head_to_head
@@ -38,7 +38,7 @@ def independent_games(first, second, share, pairs):
 
 
 def ratings_of(names, evidence):
-    return Fit(names, evidence).belief().centred_on(names).ratings()
+    return Fit(names, evidence).skills().centred_on(names).ratings()
 
 
 @pytest.mark.parametrize("share", [0.5, 0.57, 0.75, 0.96])
@@ -115,7 +115,7 @@ KINDS = st.builds(
 @settings(max_examples=12, deadline=None)
 def test_any_record_gives_finite_ratings_in_any_order(evidence):
     fit = Fit("abcd", Counter(evidence))
-    ratings = fit.belief().centred_on("abcd").ratings()
+    ratings = fit.skills().centred_on("abcd").ratings()
     assert all(math.isfinite(mu) and 0 < sigma < 12 for mu, sigma in ratings.values())
     assert 0 <= fit.chance_better("a", "b") <= 1
     assert all(math.isfinite(term.mu + term.sigma) for term in fit.advantage_and_colour() if term)

@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from statistics import NormalDist
 
 import pytest
 import trueskill
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from spline_arena.model.engine_record import Program
 from spline_arena.model.tournament import EngineSpec, Limit
+from spline_arena.presentation.head_to_head import describe_head_to_head
 from spline_arena.ratings import Results, pool, rate, rate_with_history
 from spline_arena.ratings.table import RunningRatings
 from spline_arena.ratings.tally import tally
@@ -82,19 +84,48 @@ def test_identical_games_are_rated_as_one_but_counted_in_full(stored):
 
 
 @pytest.mark.parametrize(
-    ("last", "duplicates"),
+    "last",
     [
-        (("a", "b", "white", {"seed": 2}), 0),
-        (("a", "b", "black", {"seed": 2}), 0),
-        (("b", "a", "white", {"seed": 1}), 4),
-        (("a", "b", "white", {"opening": ("1a1",)}), 4),
-        (("a", "b", "white", {"forfeit": "time"}), 4),
+        ("a", "b", "white", {"seed": 2}),
+        ("b", "a", "white", {"seed": 1}),
+        ("a", "b", "white", {"opening": ("1a1",)}),
+        ("a", "b", "white", {"forfeit": "time"}),
     ],
 )
-def test_repeats_all_count_once_a_game_from_the_same_start_differs(stored, last, duplicates):
+def test_one_different_game_does_not_make_repeats_count(stored, last):
     run = stored("ab", [("a", "b", "white", {"seed": 1})] * 5 + [last])
-    assert rate([run]).duplicates == duplicates
+    assert rate([run]).duplicates == 4
     assert rate_with_history(run)[0] == rate([run])
+
+
+def test_games_that_are_alike_by_luck_all_count(stored):
+    table = rate([stored("ab", [(*game, {"seed": min(n, 70)}) for n, game in enumerate(sweep("a", "b", 38))])])
+    assert (table.duplicates, table.match.effective_pairs) == (0, 38)
+
+
+def test_nearly_deterministic_engines_are_judged_by_their_openings(stored):
+    winners = [("white", "black")] * 3 + [("white", "white")] * 2 + [("black", "white")]
+    games = [
+        (*players, winner, {"opening": random_opening(pair % 6), "seed": pair if pair % 13 == 0 else 0})
+        for pair in range(198)
+        for players, winner in zip(("ab", "ba"), winners[pair % 6], strict=True)
+    ]
+    table = rate([stored("ab", games)])
+    assert (table.match.pairs, table.match.effective_pairs) == ([1, 0, 2, 0, 3], pytest.approx(6))
+    assert table.match.elo_low < 0 < table.match.elo_high
+    assert max(table.match.los, table.standings[0].better_than_next) < 0.9
+
+
+def test_with_one_opening_lopsided_pairs_do_not_stretch_the_scale(stored):
+    winners = [("white", "black")] * 40 + [("white", "white"), ("black", "black")] * 25 + [("black", "white")] * 2
+    games = [(*players, winner) for pair in winners for players, winner in zip(("ab", "ba"), pair, strict=True)]
+    a, b = rate([stored("ab", games)]).standings
+    assert a.mu - b.mu == pytest.approx(NormalDist(0, 25 / 6 * 2**0.5).inv_cdf(a.total.share), abs=0.03)
+
+
+@pytest.mark.parametrize(("pairs", "words"), [(1, "too few games"), (3, "too few games"), (4, "at least +")])
+def test_a_few_won_games_give_no_elo_difference(stored, pairs, words):
+    assert words in describe_head_to_head(rate([stored("ab", sweep("a", "b", pairs))]).match)[2]
 
 
 def test_identical_forfeits_all_count(stored):
@@ -174,6 +205,7 @@ def test_running_totals_equal_a_recount_in_any_order_of_arrival(tmp_path_factory
             run.add([game, game])
             kept, recounted = tally([run]), tally([run], up_to=len(games))
             assert (kept.games, kept.evidence) == (recounted.games, recounted.evidence)
+            assert (kept.duplicates, kept.one_opening) == (recounted.duplicates, recounted.one_opening)
             assert kept.games.total() == run.count()
         assert run.keeps_totals
 

@@ -1,5 +1,6 @@
 """An engine's answer to `go`, and which of its `info` lines stands for the search."""
 
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from spline_protocol.messages import NO_SCORE, Info, Score
@@ -9,7 +10,7 @@ MOST_UNREAD_LINES = 64
 
 
 class Thought(NamedTuple):
-    """A legal move, as the rules write it. `depth`, `nodes` and `pv` are from the line that gave the score."""
+    """A legal move, as the rules write it. `depth` and `pv` go with the score, and `nodes` is the move's total."""
 
     move: str
     score: Score | None
@@ -34,6 +35,7 @@ class InfoLines:
     def __init__(self) -> None:
         self._unread: list[str] = []
         self._best: Info | None = None
+        self._nodes: int | None = None
 
     def add(self, line: str) -> None:
         if line == NO_SCORE:
@@ -43,16 +45,23 @@ class InfoLines:
             self.best()
 
     def best(self) -> Info | None:
-        """Of the first line of play, the last report with an exact score, or else a bound, or else any figure."""
-        found = None
+        """Of the first line of play, the last report with an exact score, or else a bound, or else any figure.
+
+        Its `nodes` are the last that any line gave, since a search goes on counting after its last full depth.
+        """
+        found, nodes = None, None
         for line in reversed(self._unread):
-            if isinstance(info := parse_reply(line), Info) and _worth(info) > _worth(found):
-                found = info
-                if _worth(found) == _EXACT:
-                    break
+            needed = _worth(found) < _EXACT or (nodes is None and "nodes" in line)
+            if needed and isinstance(info := parse_reply(line), Info):
+                nodes = info.nodes if nodes is None else nodes
+                found = info if _worth(info) > _worth(found) else found
         self._unread.clear()
         if found and _worth(found) >= _worth(self._best):
             self._best = found
+        if nodes is not None:
+            self._nodes = nodes
+        if self._best and self._best.nodes != self._nodes:
+            self._best = replace(self._best, nodes=self._nodes)
         return self._best
 
 

@@ -14,7 +14,7 @@ class Findings:
     verdict: str
 
 
-class Contestant(NamedTuple):
+class RankingRow(NamedTuple):
     """A row of a Ranking. `opponents` has None for a bye."""
 
     name: str
@@ -28,7 +28,7 @@ class Ranking:
 
     heading: str
     columns: Sequence[str]
-    rows: Sequence[Contestant]
+    rows: Sequence[RankingRow]
 
 
 class Tie(NamedTuple):

@@ -6,7 +6,7 @@ from ..model.records import Match
 from ..store import RunReader
 from .base import Format, new_match
 from .conclusion import Bracket, Conclusion, Headline, Tie
-from .meetings import Meeting, Round, read_rounds
+from .match_scores import MatchScore, Round, read_rounds
 
 TIE_BREAK_PAIRS = 10
 TIE_BREAK_RULE = (
@@ -81,7 +81,7 @@ def _seed_order(engines: int) -> list[int]:
 def _settle(run: RunReader, round_number: int, first: str | None, second: str | None, stored: Round) -> Tie:
     if first is None or second is None:
         return Tie(first, None, winner=first, decided_by="bye") if round_number == 1 else Tie(first, second)
-    score = stored.get((first, second), Meeting())
+    score = stored.get((first, second), MatchScore())
     extra_games = score.games - run.tournament.games
     if extra_games >= 0 and extra_games % 2 == 0 and score.points != score.against:
         winner = first if score.points > score.against else second

@@ -1,4 +1,4 @@
-"""A field that changes, in which each match is chosen for what it would teach."""
+"""A field that changes, in which entries mostly meet others of about their own strength."""
 
 from __future__ import annotations
 
@@ -21,11 +21,14 @@ from .base import Format
 
 # Every run loads this module, and should not wait for the numpy that these bring.
 if TYPE_CHECKING:
-    from ..ratings.matchmaker import Matchmaker, Pairing
+    from ..ratings.matchmaking import Matchmaker
+    from ..ratings.tally import Pairing
 
 FEWEST_GAMES_BETWEEN_FITS = 32
-# A fit's cost grows with the kinds of pair in the evidence, so fitting takes a steady share of the time.
+# A fit's cost grows with the kinds of pair, and with the pairs that are read again because an opening was replayed.
+# So that fitting takes a steady share of the time, a game pays for so many of each.
 KINDS_OF_PAIR_FITTED_A_GAME = 10
+REPLAYED_PAIRS_READ_A_GAME = 20
 
 
 class League(Format):
@@ -48,7 +51,7 @@ class League(Format):
         self._stored: int | None = None
         self._active: set[str] = set()
         self._matchmaker: Matchmaker | None = None
-        self._games_since_fit = self._kinds_of_pair = 0
+        self._games_since_fit, self._games_between_fits = 0, 0.0
         self._under_way: Counter[Pairing] = Counter()
         self._planned: Counter[Pairing] = Counter()
         self._half_pairs: dict[int, GameRecord] = {}
@@ -105,7 +108,7 @@ class League(Format):
 
     def placements(self) -> list[Placement]:
         """Where each active entry stands that was a newcomer at any time in this play, best first."""
-        from ..ratings.placement import placements
+        from ..ratings.matchmaking import placements
 
         return placements(self.run, self._newcomers & active_names(self.run))
 
@@ -115,8 +118,8 @@ class League(Format):
         return int(self._played * (self._deadline - monotonic()) / (monotonic() - self._began))
 
     def _current_matchmaker(self) -> Matchmaker:
-        from ..ratings.lineup import Lineup
-        from ..ratings.matchmaker import Matchmaker
+        from ..ratings.matchmaking import Matchmaker
+        from ..ratings.participants import Participants
         from ..ratings.tally import tally
 
         active = active_names(self.run)
@@ -124,9 +127,12 @@ class League(Format):
             self._begin()
         elif active == self._active and not self._fit_is_due(self._matchmaker):
             return self._matchmaker
-        counts, lineup = tally([self.run]), Lineup.of(self.run.engine_records())
-        self._matchmaker = Matchmaker(lineup, active, counts, self._planned, self._book_size)
-        self._active, self._games_since_fit, self._kinds_of_pair = active, 0, len(counts.evidence)
+        counts, participants = tally([self.run]), Participants.of(self.run.engine_records())
+        self._matchmaker = Matchmaker(participants, active, self._newcomers, counts, self._planned, self._book_size)
+        self._active, self._games_since_fit = active, 0
+        replayed = sum(sample.pairs for sample in counts.replayed.values())
+        cost = len(counts.evidence) / KINDS_OF_PAIR_FITTED_A_GAME + replayed / REPLAYED_PAIRS_READ_A_GAME
+        self._games_between_fits = max(cost, FEWEST_GAMES_BETWEEN_FITS)
         self._under_way = self._under_way_among_active()  # The others' games are dropped, even if they come back.
         self._newcomers.update(self._matchmaker.newcomers())
         return self._matchmaker
@@ -143,9 +149,7 @@ class League(Format):
         """Also before a play ends, so that the next one agrees that the newcomers are placed."""
         if self._until_placed and not matchmaker.newcomers() and not self._under_way_among_active():
             return self._games_since_fit > 0
-        return self._games_since_fit >= max(
-            FEWEST_GAMES_BETWEEN_FITS, self._kinds_of_pair / KINDS_OF_PAIR_FITTED_A_GAME
-        )
+        return self._games_since_fit >= self._games_between_fits
 
     def _learn(self, matchmaker: Matchmaker, game: GameRecord) -> None:
         from ..ratings.evidence import RESULT_OF_WINNER

@@ -9,9 +9,9 @@ from ..model.tournament import Tournament
 from ..store import RunReader
 from ..support.text import plural
 from .base import Format, new_match
-from .conclusion import Conclusion, Contestant, Headline, Ranking
-from .meetings import Round, read_rounds
-from .swiss_pairing import Contender, pair_round
+from .conclusion import Conclusion, Headline, Ranking, RankingRow
+from .match_scores import Round, read_rounds
+from .swiss_pairing import Player, pair_round
 
 SCORING = (
     "A match won, or a bye, is a point and a level match is half; the opponents’ points, then the game points, break "
@@ -40,10 +40,10 @@ class Swiss(Format):
             return []
         table = _standings(names, _finished_rounds(self.run)[:played])
         seeds = {name: seed for seed, name in enumerate(names)}
-        contenders = [Contender(seeds[row.name], row.name, row.points, Counter(row.opponents)) for row in table]
+        players = [Player(seeds[row.name], row.name, row.points, Counter(row.opponents)) for row in table]
         # A round that has games but no matches was begun in format 1, when every field was paired as one block.
-        pairs = pair_round(contenders, total, in_blocks=self.run.last_id() <= self.run.last_planned_id())
-        return self._numbered(self._meeting(played + 1, *pair) for pair in pairs)
+        pairs = pair_round(players, total, in_blocks=self.run.last_id() <= self.run.last_planned_id())
+        return self._numbered(self._match(played + 1, *pair) for pair in pairs)
 
     def planned_games(self) -> int:
         return round_count(self.tournament) * _games_per_round(self.tournament)
@@ -53,7 +53,7 @@ class Swiss(Format):
         leader, played = table[0], len(table[0].opponents)
         so_far = f"{played} of {plural(round_count(self.tournament), 'round')}"
         rows = [
-            Contestant(
+            RankingRow(
                 row.name, (row.points, row.opponents_points, row.game_points, row.opponents.count(None)), row.opponents
             )
             for row in table
@@ -67,7 +67,7 @@ class Swiss(Format):
             headline if played else None,
         )
 
-    def _meeting(self, round_number: int, first: Contender, second: Contender) -> Match:
+    def _match(self, round_number: int, first: Player, second: Player) -> Match:
         games = self.tournament.games
         return new_match(round_number, first.name, second.name, games, first.met[second.name] * games // 2)
 
@@ -87,18 +87,18 @@ def _games_per_round(tournament: Tournament) -> int:
 
 def _finished_rounds(run: RunReader) -> list[Round]:
     both_sides = 2 * _games_per_round(run.tournament)
-    return [r for r in read_rounds(run).values() if sum(meeting.games for meeting in r.values()) == both_sides]
+    return [r for r in read_rounds(run).values() if sum(score.games for score in r.values()) == both_sides]
 
 
 def _standings(names: list[str], rounds: list[Round]) -> list[SwissStanding]:
     points, game_points = dict.fromkeys(names, 0.0), dict.fromkeys(names, 0.0)
     opponents: dict[str, list[str | None]] = {name: [] for name in names}
-    for meetings in rounds:
-        for (name, opponent), meeting in meetings.items():
-            points[name] += 0.5 if meeting.points == meeting.against else meeting.points > meeting.against
-            game_points[name] += meeting.points
+    for scores in rounds:
+        for (name, opponent), score in scores.items():
+            points[name] += 0.5 if score.points == score.against else score.points > score.against
+            game_points[name] += score.points
             opponents[name].append(opponent)
-        for name in set(names) - {name for name, _ in meetings}:
+        for name in set(names) - {name for name, _ in scores}:
             points[name] += 1
             opponents[name].append(None)
     table = [

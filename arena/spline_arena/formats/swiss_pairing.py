@@ -12,7 +12,7 @@ Places = tuple[int, int]
 Cost = Callable[[int, int], int]
 
 
-class Contender(NamedTuple):
+class Player(NamedTuple):
     seed: int
     name: str
     points: float
@@ -20,10 +20,10 @@ class Contender(NamedTuple):
     """How often it has met each opponent. None is the bye."""
 
 
-def pair_round(table: list[Contender], total_rounds: int, in_blocks: bool = True) -> list[tuple[Contender, Contender]]:
+def pair_round(table: list[Player], total_rounds: int, in_blocks: bool = True) -> list[tuple[Player, Player]]:
     """Pair the engines, who come best first."""
     field = len(table) + len(table) % 2
-    cost = partial(_cost, table, Counter(contender.points for contender in table))
+    cost = partial(_cost, table, Counter(player.points for player in table))
     if 2 * total_rounds <= field:
         # Each has at least half the field still to meet, so a round without a rematch exists (Dirac's theorem).
         blocks = _blocks(table, cost, max(SMALLEST_BLOCK, 2 * total_rounds) if in_blocks else field)
@@ -35,7 +35,7 @@ def pair_round(table: list[Contender], total_rounds: int, in_blocks: bool = True
     return [(table[upper], table[lower]) for upper, lower in chosen if lower < len(table)]
 
 
-def _cost(table: list[Contender], on_points: Counter[float], upper: int, lower: int) -> int:
+def _cost(table: list[Player], on_points: Counter[float], upper: int, lower: int) -> int:
     """Each fault outweighs any amount of those after it."""
     if lower == len(table):
         faults = [table[upper].met[None], len(table) - upper, 0, 0]
@@ -47,7 +47,7 @@ def _cost(table: list[Contender], on_points: Counter[float], upper: int, lower: 
     return sum(fault << 32 * rank for rank, fault in enumerate(reversed(faults)))
 
 
-def _blocks(table: list[Contender], cost: Cost, smallest: int) -> list[list[int]]:
+def _blocks(table: list[Player], cost: Cost, smallest: int) -> list[list[int]]:
     """Split a large field, as the time to match one grows with the cube of its size.
 
     It is first paired with no regard to rematches, and each block takes a stretch of those pairs. A block is large

@@ -82,5 +82,5 @@ def describe_placement(placement: Placement) -> str:
     sentence = f"{placement.name} is #{placement.rank} of {placement.ranked}, at {rating}"
     sentence += f" after {plural(placement.games, 'game')}{'' if placement.placed else ', and is not yet placed'}."
     if placement.previous:
-        sentence += f" Chance that it beats {placement.previous}: {chance(placement.better_than_previous)}."
+        sentence += f" Chance that it is stronger than {placement.previous}: {chance(placement.better_than_previous)}."
     return sentence

@@ -1,7 +1,6 @@
 """What the model learns from: counts of colour-swapped pairs, which can be added up in any order."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +12,8 @@ RESULT_OF_WINNER = {"black": LOST, None: DRAWN, "white": WON}
 
 PairKind = tuple[str, str, int, int, int]
 """White and Black of a pair's first game, who moves after its opening (White 0, Black 1), and the two results."""
-Evidence = Counter[PairKind]
+Evidence = Mapping[PairKind, float]
+"""The number of pairs of each kind. Those that replay an opening count as fractions."""
 
 OUTCOMES = (2, 4, 4)
 """The shape of a table by the last three fields of a PairKind."""

@@ -98,6 +98,6 @@ def _duplicates(count: int) -> str | None:
     if not count:
         return None
     return (
-        f"{plural(count, 'duplicate game')} repeated another move for move; each set of identical games is rated as "
-        "one. More openings would give new games."
+        f"{plural(count, 'duplicate game')} repeated another move for move, so an opening that was played again "
+        "added little or nothing. More openings would give new games."
     )

@@ -15,6 +15,10 @@ DEVIATIONS_95 = NormalDist().inv_cdf(0.975)
 HALF_CHI_SQUARED_95 = DEVIATIONS_95**2 / 2
 NELO_PER_DEVIATION = 800 / log(10) / sqrt(2)
 SUREST_SCORE = 1 - 1e-9
+FEW_PAIRS = 20
+"""Below this, the pairs' own deviation is too uncertain for the usual formulas."""
+FEWEST_PAIRS_FOR_ELO = 4
+"""With fewer, equal engines would too often win or lose them all."""
 
 
 class EloEstimate(NamedTuple):
@@ -42,6 +46,8 @@ class HeadToHead(NamedTuple):
     nelo: float | None
     nelo_error: float | None
     los: float | None
+    effective_pairs: float
+    """The number of pairs from different openings that would tell as much. The figures rest on this."""
 
 
 def describe_elo(estimate: EloEstimate) -> str:
@@ -61,11 +67,11 @@ def elo_of(score: float) -> float:
     return 400 * log10(score / (1 - score))
 
 
-def log_likelihood_ratio(counts: Sequence[int], elo0: float, elo1: float) -> float:
+def log_likelihood_ratio(counts: Sequence[float], elo0: float, elo1: float) -> float:
     return misfit(counts, expected_score(elo0)) - misfit(counts, expected_score(elo1))
 
 
-def misfit(counts: Sequence[int], mean: float) -> float:
+def misfit(counts: Sequence[float], mean: float) -> float:
     """The log-likelihood that is lost by insisting on this mean score.
 
     By Lagrange duality it is the peak, over a tilt t, of the concave sum of n log(1 + t (score - mean)).
@@ -75,7 +81,7 @@ def misfit(counts: Sequence[int], mean: float) -> float:
     return sum(count * log(1 + tilt * gap) for count, gap in terms)
 
 
-def _best_tilt(terms: list[tuple[int, float]], low: float, high: float) -> float:
+def _best_tilt(terms: list[tuple[float, float]], low: float, high: float) -> float:
     """Newton's method, kept inside a shrinking bracket. The peak is at an end only if an extreme score is missing."""
     if len(terms) < len(PAIR_SCORES):
         for end in (low * SUREST_SCORE, high * SUREST_SCORE):
@@ -97,49 +103,68 @@ def _best_tilt(terms: list[tuple[int, float]], low: float, high: float) -> float
     return tilt
 
 
-def estimate_elo(counts: Sequence[int]) -> EloEstimate | None:
+def estimate_elo(counts: Sequence[float]) -> EloEstimate | None:
     """The interval is the score's normal one, as in fastchess.
 
-    Where that has no width or passes a score of 0 or 1, it holds the scores that the likelihood does not reject.
+    Where that has no width or passes a score of 0 or 1, it also holds the scores that the likelihood does not reject.
     """
     pairs = sum(counts)
     if not pairs:
         return None
     score, deviation = score_and_deviation(counts)
-    error = DEVIATIONS_95 * deviation / sqrt(pairs)
-    if 0 < error < min(score, 1 - score):
-        return EloEstimate(elo_of(score), elo_of(score - error), elo_of(score + error))
-    low, high = (None if score == end else elo_of(_interval_end(counts, score, end)) for end in (0, 1))
+    # With few pairs, each score is tested against the deviation about itself, as in Wilson's interval.
+    room = pairs - DEVIATIONS_95**2 if round(pairs) < FEW_PAIRS else pairs
+    error = DEVIATIONS_95 * deviation / sqrt(room) if room > 0 else 0
+    low, high = score - error, score + error
+    if not 0 < low < high < 1:
+        lowest, highest = likely_scores(counts, HALF_CHI_SQUARED_95)
+        low, high = min(lowest, low) if low > 0 else lowest, max(highest, high) if high < 1 else highest
     half_a_game = 0.25 / pairs  # Keeps a clean sweep finite.
-    return EloEstimate(elo_of(min(max(score, half_a_game), 1 - half_a_game)), low, high)
+    elo = elo_of(score if 0 < score < 1 else min(max(score, half_a_game), 1 - half_a_game))
+    return EloEstimate(elo, elo_of(low) if low > 0 else None, elo_of(high) if high < 1 else None)
 
 
-def head_to_head(first: str, second: str, counts: Sequence[int]) -> HeadToHead | None:
-    """`counts` are the pairs that gave `first` 0, ½, 1, 1½ and 2 points. None if there are none."""
-    if (estimate := estimate_elo(counts)) is None:
+def head_to_head(
+    first: str, second: str, counts: Sequence[int], weights: Sequence[float] | None = None
+) -> HeadToHead | None:
+    """The figures for `counts` pairs that gave `first` 0, ½, 1, 1½ and 2 points, or None if there are none.
+
+    `weights` are the effective numbers of those pairs, where openings were played again.
+    """
+    weights = weights or counts
+    if (estimate := estimate_elo(weights)) is None:
         return None
-    score, deviation = score_and_deviation(counts)
+    pairs, (score, deviation) = sum(weights), score_and_deviation(weights)
     error = None if estimate.low is None or estimate.high is None else (estimate.high - estimate.low) / 2
     nelo = nelo_error = los = None
     if deviation:
-        lead, root_of_pairs = (score - 0.5) / deviation, sqrt(sum(counts))
-        nelo, nelo_error = lead * NELO_PER_DEVIATION, DEVIATIONS_95 / root_of_pairs * NELO_PER_DEVIATION
-        los = NormalDist().cdf(lead * root_of_pairs)
+        lead = (score - 0.5) / deviation
+        nelo, nelo_error = lead * NELO_PER_DEVIATION, DEVIATIONS_95 / sqrt(pairs) * NELO_PER_DEVIATION
+        los = NormalDist().cdf(lead * sqrt(pairs / (1 + lead**2) if round(pairs) < FEW_PAIRS else pairs))
     elif score != 0.5:
         # The normal formula would be certain after one pair, so this comes from the likelihood, as the interval does.
-        los = NormalDist().cdf(copysign(sqrt(2 * misfit(counts, 0.5)), score - 0.5))
-    return HeadToHead(first, second, list(counts), score, *estimate, error, nelo, nelo_error, los)
+        los = NormalDist().cdf(copysign(sqrt(2 * misfit(weights, 0.5)), score - 0.5))
+    return HeadToHead(first, second, list(counts), score, *estimate, error, nelo, nelo_error, los, pairs)
 
 
-def score_and_deviation(counts: Sequence[int]) -> tuple[float, float]:
-    """Of one pair."""
-    pairs, terms = sum(counts), list(zip(counts, PAIR_SCORES, strict=True))
+def score_and_deviation(counts: Sequence[float]) -> tuple[float, float]:
+    """The mean and the standard deviation of a pair's score."""
+    pairs, terms = sum(counts), [term for term in zip(counts, PAIR_SCORES, strict=True) if term[0]]
+    if len(terms) == 1:
+        return terms[0][1], 0  # A fractional count would leave rounding errors in these.
     mean = sum(count * score for count, score in terms) / pairs
     return mean, sqrt(sum(count * (score - mean) ** 2 for count, score in terms) / pairs)
 
 
-def _interval_end(counts: Sequence[int], inside: float, outside: float) -> float:
-    for _ in range(36):
-        middle = (inside + outside) / 2
-        inside, outside = (middle, outside) if misfit(counts, middle) < HALF_CHI_SQUARED_95 else (inside, middle)
-    return (inside + outside) / 2
+def likely_scores(counts: Sequence[float], most_misfit: float) -> tuple[float, float]:
+    """The lowest and the highest mean score whose misfit is under `most_misfit`."""
+    score = score_and_deviation(counts)[0]
+
+    def end_towards(outside: float) -> float:
+        inside = score
+        for _ in range(36 if score != outside else 0):
+            middle = (inside + outside) / 2
+            inside, outside = (middle, outside) if misfit(counts, middle) < most_misfit else (inside, middle)
+        return (inside + outside) / 2
+
+    return end_towards(0), end_towards(1)

@@ -7,6 +7,8 @@ from .libraries import Floats, np, trueskill
 from .pair_model import ADVANTAGE, COLOUR, CONDITIONS, DECIDED, LOG_MARGIN, NOISE, SPREAD
 
 SKILL_VARIANCE: float = (trueskill.SIGMA / NOISE) ** 2
+NEVER = -50
+"""Log odds so low that the likelihood is level around them, and no games can raise them."""
 
 
 class Prior(NamedTuple):
@@ -14,11 +16,11 @@ class Prior(NamedTuple):
     precision: Floats
 
 
-def prior_for(pairs: Pairs, engines: int, founders: int) -> Prior:
+def prior_for(pairs: Pairs, engines: int, founders: int, one_opening: bool) -> Prior:
     """The engines are in the order of their arrival, and the first `founders` were there from the start."""
     mean, precision = np.zeros(engines + CONDITIONS), np.zeros((engines + CONDITIONS,) * 2)
     precision[:engines, :engines] = _skills(pairs, engines, founders)
-    mean[engines:], precision[engines:, engines:] = _conditions()
+    mean[engines:], precision[engines:, engines:] = _conditions(one_opening)
     return Prior(mean, precision)
 
 
@@ -37,7 +39,7 @@ def _skills(pairs: Pairs, engines: int, founders: int) -> Floats:
     return np.asarray(surprise.T @ surprise)
 
 
-def _conditions() -> Prior:
+def _conditions(one_opening: bool) -> Prior:
     """Lopsided openings can only widen the gaps that a score implies, so they are doubted until pairs show them."""
     mean, covariance = np.zeros(CONDITIONS), np.zeros((CONDITIONS, CONDITIONS))
     for term, centre, variance in [
@@ -49,4 +51,7 @@ def _conditions() -> Prior:
         mean[term], covariance[term, term] = centre, variance
     # Where some openings are decided one way, others probably are the other way.
     mean[DECIDED], covariance[DECIDED, DECIDED] = -7, 2.5**2 + np.eye(4)
+    if one_opening:
+        # One opening cannot differ from itself. Its whole bias is in the terms for colour and the move.
+        mean[SPREAD] = mean[DECIDED] = NEVER
     return Prior(mean, np.linalg.inv(covariance).astype(np.float64))

@@ -34,7 +34,8 @@ class Results:
 class Standing:
     """The counts are raw: they include duplicates. An engine with no games has no `rank`, and is listed last.
 
-    `better_than_next` is a probability, and None where there is no next rank.
+    `better_than_next` is a probability, and None where there is no next rank. `previous` is the version that a
+    league's entry followed, and `better_than_previous` is None until both have games.
     """
 
     rank: int | None
@@ -45,6 +46,8 @@ class Standing:
     as_white: Results
     as_black: Results
     forfeits: int
+    previous: str | None = None
+    better_than_previous: float | None = None
 
     @property
     def total(self) -> Results:
@@ -59,7 +62,7 @@ class Ratings:
     endings: dict[str, int]
     """The number of games by reason, the commonest first."""
     duplicates: int
-    """The games left out of the ratings, as they only repeat another."""
+    """The games that count for little or nothing, as they only repeat another."""
     advantage: Rating | None
     """What having the move after the opening is worth. The sequential method has no such term."""
     anchor: str | None

@@ -12,13 +12,11 @@ from ..store import RunReader
 from ..store.reader import LAST_ID
 from ..support.errors import BadInput
 from ..support.text import suggestion
-from .belief import Belief
-from .converged import Fit
-from .lineup import Lineup
+from .fit import Fit
 from .notes import write_notes
-from .pair_statistics import head_to_head
+from .participants import Participants
 from .results import Rating, Ratings, Results, Standing
-from .sequential import fit_sequentially
+from .skills import Skills, fit_sequentially
 from .tally import Tally, tally, tally_stages
 
 _PLACES_IN_RESULTS = {"white": (0, 1), "black": (1, 0), None: (2, 2)}
@@ -47,15 +45,16 @@ def rate(
 ) -> Ratings:
     """Rate the games with ids up to `up_to`, pooling engines by name. `conservative` ranks by μ - 3σ."""
     counts = tally(runs, up_to)
-    lineup = Lineup.of(record for run in runs for record in run.engine_records())
-    if anchor is not None and anchor not in lineup.names:
-        raise BadInput(f"there is no engine {anchor!r} to anchor on; {suggestion(anchor, lineup.names)}")
+    participants = Participants.of(record for run in runs for record in run.engine_records())
+    if anchor is not None and anchor not in participants.names:
+        raise BadInput(f"there is no engine {anchor!r} to anchor on; {suggestion(anchor, participants.names)}")
     if sequential:
         draws = sum(count for (_, _, winner, _), count in counts.games.items() if winner is None)
-        belief = fit_sequentially(lineup.names, runs, up_to, draws / (counts.games.total() + 1))
-        return _table(runs, counts, belief.centred_on([anchor]) if anchor else belief, None, anchor, conservative)
-    fit = Fit(lineup.names, counts.evidence, lineup.founders)
-    return converged_table(runs, counts, lineup, fit, anchor, conservative)
+        skills = fit_sequentially(participants.names, runs, up_to, draws / (counts.games.total() + 1))
+        skills = skills.centred_on([anchor]) if anchor else skills
+        return _table(runs, counts, participants, skills, None, anchor, conservative)
+    fit = fit_of(counts, participants)
+    return fitted_table(runs, counts, participants, fit, anchor, conservative)
 
 
 class RunningRatings:
@@ -66,9 +65,9 @@ class RunningRatings:
 
     @_without_garbage_collection()
     def renew(self, run: RunReader) -> Ratings:
-        counts, lineup = tally([run], LAST_ID), Lineup.of(run.engine_records())
-        self._fit = Fit(lineup.names, counts.evidence, lineup.founders, earlier=self._fit)
-        return converged_table([run], counts, lineup, self._fit)
+        counts, participants = tally([run], LAST_ID), Participants.of(run.engine_records())
+        self._fit = fit_of(counts, participants, self._fit)
+        return fitted_table([run], counts, participants, self._fit)
 
 
 def rate_with_history(
@@ -79,44 +78,55 @@ def rate_with_history(
     The stages follow the ids, and ids that are `period` apart share a stage.
     """
     period = min(run.last_id(), period or run.last_id()) or 1
-    counts, fit, history = Tally([]), None, []
-    lineup = Lineup.of(run.engine_records())
+    counts, fit, history = Tally([], {}, one_opening=False), None, []
+    participants = Participants.of(run.engine_records())
     for counts in tally_stages(run, period, ids_per_stage=2 * ceil(period / (2 * points))):
-        fit = Fit(lineup.names, counts.evidence, lineup.founders, earlier=fit)
-        ratings = fit.belief().centred_on(lineup.yardsticks(counts.players)).ratings()
+        fit = fit_of(counts, participants, fit)
+        ratings = fit.skills().centred_on(participants.anchors(counts.players)).ratings()
         history.append((counts.games.total(), {name: ratings[name] for name in ratings if name in counts.players}))
-    return converged_table([run], counts, lineup, Fit(lineup.names, counts.evidence, lineup.founders)), history
+    return fitted_table([run], counts, participants, fit_of(counts, participants)), history
 
 
-def converged_table(
+def fit_of(counts: Tally, participants: Participants, earlier: Fit | None = None) -> Fit:
+    return Fit(participants.names, counts.evidence, participants.founders, earlier, counts.one_opening)
+
+
+def fitted_table(
     runs: Sequence[RunReader],
     counts: Tally,
-    lineup: Lineup,
+    participants: Participants,
     fit: Fit,
     anchor: str | None = None,
     conservative: bool = False,
 ) -> Ratings:
-    reference = [anchor] if anchor else lineup.yardsticks(counts.players) if counts.players else []
-    belief = fit.belief().centred_on(reference) if reference else fit.belief()
-    return _table(runs, counts, belief, fit, reference[0] if len(reference) == 1 else None, conservative)
+    reference = [anchor] if anchor else participants.anchors(counts.players) if counts.players else []
+    skills = fit.skills().centred_on(reference) if reference else fit.skills()
+    return _table(runs, counts, participants, skills, fit, reference[0] if len(reference) == 1 else None, conservative)
 
 
 def _table(
-    runs: Sequence[RunReader], counts: Tally, belief: Belief, fit: Fit | None, anchor: str | None, conservative: bool
+    runs: Sequence[RunReader],
+    counts: Tally,
+    participants: Participants,
+    skills: Skills,
+    fit: Fit | None,
+    anchor: str | None,
+    conservative: bool,
 ) -> Ratings:
     """The sequential method has no `fit`."""
     crosstable, by_colour = _results(counts)
-    standings = _standings(belief, (fit or belief).chance_better, counts, by_colour, 3 if conservative else 0)
+    previous = participants.previous_versions(counts.players)
+    standings = _standings(skills, (fit or skills).chance_better, counts, by_colour, previous, 3 if conservative else 0)
     # One that left a league before its first game will never have a rank.
     active = {record.name for run in runs for record in run.engine_records() if record.status == "active"}
     standings = [standing for standing in standings if standing.rank or standing.name in active]
-    duplicates = counts.duplicates_by_pairing().total() if fit else 0
+    duplicates = counts.duplicates if fit else 0
     advantage, colour = fit.advantage_and_colour() if fit else (None, None)
     match = None
     if len(standings) == 2:
         listed = {standing.name for standing in standings}
         first, second = dict.fromkeys(name for run in runs for name in run.tournament.names if name in listed)
-        match = head_to_head(first, second, counts.pair_counts(first))
+        match = counts.head_to_head(first, second)
     notes = write_notes(standings, crosstable, duplicates)
     return Ratings(standings, crosstable, _endings(counts), duplicates, advantage, anchor, notes, colour, match)
 
@@ -145,17 +155,18 @@ def _endings(counts: Tally) -> dict[str, int]:
 
 
 def _standings(
-    belief: Belief,
+    skills: Skills,
     chance_better: Callable[[str, str], float],
     counts: Tally,
     by_colour: dict[tuple[str, str], Results],
+    previous: dict[str, str],
     sigmas_off: int,
 ) -> list[Standing]:
     forfeits: Counter[str] = Counter()
     for (white, black, winner, reason), count in counts.games.items():
         if reason in FORFEIT_REASONS:
             forfeits[black if winner == "white" else white] += count
-    ratings = belief.ratings()
+    ratings = skills.ratings()
     # Rounded, so that engines with the same record are listed by name and not by floating-point noise.
     order = sorted(
         counts.players, key=lambda name: (-round(ratings[name].mu - sigmas_off * ratings[name].sigma, 4), name)
@@ -171,6 +182,8 @@ def _standings(
             as_white=by_colour.get((name, "white"), Results()),
             as_black=by_colour.get((name, "black"), Results()),
             forfeits=forfeits[name],
+            previous=previous.get(name),
+            better_than_previous=chance_better(name, previous[name]) if name in previous and name in ranks else None,
         )
         for name in [*order, *sorted(ratings.keys() - counts.players)]
     ]

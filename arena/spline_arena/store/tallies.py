@@ -9,12 +9,12 @@ from collections.abc import Iterator
 
 from ..model.records import FORFEIT_REASONS
 from .editor import RunEditor
-from .reader import RunReader
+from .reader import LAST_ID, RunReader
 from .rows import Row
 
-PairGroup = tuple[str, str, int, str | None, str, str | None, str | None, bool, bool]
+PairGroup = tuple[str, str, int, str | None, str, str | None, str | None]
 """White and Black of the first game; who moves after the opening (White 0, Black 1); the first game's winner and
-reason; the return game's, both None if it is missing; and for each game whether it only repeats another."""
+reason; and the return game's, both None if it is missing."""
 
 # In all of these, `a` is a pair's first game, or its only one, and `b` is the return game.
 _MOVER = "(length(a.opening) - length(replace(a.opening, ' ', '')) + (a.opening != '')) % 2"
@@ -47,6 +47,7 @@ _KEEP_TOTALS = [
     END
     """,
     # While a start's games are all alike, `first_id` is the lowest of their ids and the others are in `repeats`.
+    # Once they differ it is NULL. So between them, the two tables show which starts were played again.
     f"CREATE TABLE starts ({_START}, first_id, PRIMARY KEY ({_START})) WITHOUT ROWID",
     f"CREATE TABLE repeats ({_START}, id, PRIMARY KEY ({_START}, id)) WITHOUT ROWID",
     f"""
@@ -62,18 +63,13 @@ _KEEP_TOTALS = [
 ]
 
 _TOTALS = f"""
-WITH irregular AS (
-    SELECT a.white, a.black, {_MOVER} AS mover, a.winner, a.reason,
-        b.winner AS return_winner, b.reason AS return_reason,
-        a.id IN (SELECT id FROM repeats), coalesce(b.id, 0) IN (SELECT id FROM repeats), count(*) AS pairs
-    FROM games a LEFT JOIN games b ON {_PARTNERS}
-    WHERE a.id IN (SELECT id FROM unpaired UNION SELECT id - 1 + id % 2 FROM repeats) AND {_EACH_PAIR_ONCE}
-    GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9
-)
-SELECT white, black, mover, nullif(winner, ''), reason, nullif(return_winner, ''), return_reason, 0, 0, pairs
-FROM pair_totals
-UNION ALL SELECT * FROM irregular
-UNION ALL SELECT {_GROUP}, 0, 0, -pairs FROM irregular WHERE return_reason IS NOT NULL
+SELECT white, black, mover, nullif(winner, ''), reason, nullif(return_winner, ''), return_reason, pairs FROM pair_totals
+UNION ALL SELECT a.white, a.black, {_MOVER}, a.winner, a.reason, NULL, NULL, 1 FROM games a WHERE id IN unpaired
+"""
+_REPLAYED = "SELECT white, black FROM starts WHERE first_id IS NULL UNION SELECT white, black FROM repeats"
+_OF_REPLAYED_PAIRINGS = f"""
+WITH one_way AS ({_REPLAYED}), replayed AS (SELECT * FROM one_way UNION SELECT black, white FROM one_way)
+{_PAIRS} AND (SELECT count(*) FROM replayed) AND (a.white, a.black) IN replayed ORDER BY a.id
 """
 
 
@@ -107,5 +103,16 @@ def keep_totals(run: RunEditor) -> None:
 
 
 def totals(run: RunReader) -> Iterator[tuple[PairGroup, int]]:
-    """A group may come more than once, and with a negative count where its pairs turned out to be repeats."""
+    """The number of pairs in each group, of a run that keeps totals. A group may come more than once."""
     return ((row[:-1], row[-1]) for row in run.query(_TOTALS))
+
+
+def pairs_of_replayed_pairings(run: RunReader) -> Iterator[Row]:
+    """The rows of `pairs_in_order` for engines that played each other twice from some start. The run keeps totals."""
+    return run.query(_OF_REPLAYED_PAIRINGS, (1, 1, LAST_ID, LAST_ID))
+
+
+def has_one_opening(run: RunReader) -> bool:
+    """Whether there are games, and all of them began from the same opening."""
+    [(openings,)] = run.query("SELECT count(*) FROM (SELECT DISTINCT opening FROM games LIMIT 2)")
+    return bool(openings == 1)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...ratings import HeadToHead
 from ...ratings.libraries import Floats, np
-from ...ratings.pair_statistics import EloEstimate, describe_elo, head_to_head
+from ...ratings.pair_statistics import EloEstimate, describe_elo
 from ...ratings.tally import tally
 from ...store import RunReader
 from ...support.text import listing, plural
@@ -41,8 +41,7 @@ def conclusion_of(run: RunReader, state: TuningState) -> Conclusion:
     near_bounds = (name for name, at in zip(space.names, best, strict=True) if min(at, 1 - at) <= NEAR_A_BOUND)
     at_bounds = [name for name in near_bounds if is_tuned and name not in idle]
     tuned_engine, starting_engine = run.tournament.names
-    pairs = tally([run]).pair_counts(tuned_engine)
-    check = head_to_head(tuned_engine, starting_engine, pairs) if any(pairs) else None
+    check = tally([run]).head_to_head(tuned_engine, starting_engine)
     verdict = _verdict(check, run.finished)
     evidence = [
         *(
@@ -65,7 +64,7 @@ def conclusion_of(run: RunReader, state: TuningState) -> Conclusion:
         ],
         {
             "options": tuned,
-            "check": check and {"games": 2 * sum(pairs), **{key: getattr(check, key) for key in _CHECK_KEYS}},
+            "check": check and {"games": 2 * sum(check.pairs), **{key: getattr(check, key) for key in _CHECK_KEYS}},
             "tuning": {
                 "games": played,
                 "summary": verdict,

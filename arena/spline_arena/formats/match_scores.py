@@ -7,7 +7,7 @@ from ..store import RunReader
 from ..store.results import points_by_round
 
 
-class Meeting(NamedTuple):
+class MatchScore(NamedTuple):
     """One engine's side of a match."""
 
     points: float = 0.0
@@ -18,15 +18,15 @@ class Meeting(NamedTuple):
         return round(self.points + self.against)
 
 
-Round = dict[tuple[str, str], Meeting]
+Round = dict[tuple[str, str], MatchScore]
 """By (engine, opponent), both ways round."""
 
 
 def read_rounds(run: RunReader) -> dict[int, Round]:
     rounds: dict[int, Round] = defaultdict(dict)
     for number, white, black, points, games in points_by_round(run):
-        before = rounds[number].get((white, black), Meeting())
-        meeting = Meeting(before.points + points, before.against + games - points)
-        rounds[number][white, black] = meeting
-        rounds[number][black, white] = Meeting(meeting.against, meeting.points)
+        before = rounds[number].get((white, black), MatchScore())
+        score = MatchScore(before.points + points, before.against + games - points)
+        rounds[number][white, black] = score
+        rounds[number][black, white] = MatchScore(score.against, score.points)
     return rounds

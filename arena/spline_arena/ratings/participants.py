@@ -6,7 +6,9 @@ from typing import NamedTuple
 from ..model.engine_record import EngineRecord
 
 
-class Lineup(NamedTuple):
+class Participants(NamedTuple):
+    """The engines of a table, with what the ratings need to know of their arrival."""
+
     names: list[str]
     """The founders, who were there from the start, by name; then the others in the order of their arrival."""
     founders: int
@@ -14,13 +16,13 @@ class Lineup(NamedTuple):
     families: dict[str, str]
 
     @staticmethod
-    def of(records: Iterable[EngineRecord]) -> "Lineup":
+    def of(records: Iterable[EngineRecord]) -> "Participants":
         admitted = [record for record in records if record.spec]
         founders = sorted({record.name for record in admitted if record.arrived is None})
         names = list(dict.fromkeys([*founders, *(record.name for record in admitted)]))
         disqualified = frozenset(record.name for record in admitted if record.status == "disqualified")
         families = {record.name: record.family or record.name for record in admitted}
-        return Lineup(names, len(founders), disqualified, families)
+        return Participants(names, len(founders), disqualified, families)
 
     def previous_versions(self, players: Collection[str]) -> dict[str, str]:
         """For each engine that has one, the last of its family to have arrived before it and played soundly."""
@@ -32,7 +34,7 @@ class Lineup(NamedTuple):
                 latest[self.families[name]] = name
         return previous
 
-    def yardsticks(self, players: Collection[str]) -> list[str]:
+    def anchors(self, players: Collection[str]) -> list[str]:
         """Those who average 25: the founders or, if there are none, the first to arrive. So arrivals move nobody.
 
         One that has no games, or has only forfeited them, would widen every other engine's interval.

@@ -1,11 +1,12 @@
 """A sequential probability ratio test over colour-swapped pairs of games."""
 
-from collections import Counter
+from collections.abc import Hashable
 from enum import StrEnum
 from math import expm1, log
 
 from ..model.tournament import SprtSettings
-from ..ratings.pair_statistics import (
+from .openings import NOT_COMPARED, Moves, PairsByOpening, by_score
+from .pair_statistics import (
     PAIR_SCORES,
     SPLIT,
     EloEstimate,
@@ -15,7 +16,6 @@ from ..ratings.pair_statistics import (
     score_and_deviation,
 )
 
-FEWEST_REPEATS_TO_GIVE_UP = 30
 MOST_PATH_POINTS = 1024
 FEWEST_PAIRS_TO_FORECAST = 5
 NO_PULL = 1e-6
@@ -29,28 +29,27 @@ class Stop(StrEnum):
 
 
 class SequentialTest:
-    """Takes pairs in schedule order until `stop` is set.
+    """Takes pairs in schedule order until `stop` is set. Those that share an opening count for less."""
 
-    A replay of an earlier pair is no new evidence, so all the pairs from one opening count as one while they are
-    identical. Once one differs, the engines evidently vary their play, the repeats were chance, and all of them count.
-    """
-
-    def __init__(self, settings: SprtSettings, book_size: int) -> None:
+    def __init__(self, settings: SprtSettings) -> None:
         self.settings = settings
-        self.book_size = book_size
         self.lower = log(settings.beta / (1 - settings.alpha))
         self.upper = log((1 - settings.beta) / settings.alpha)
         self.llr = 0.0
         self.stop: Stop | None = None
-        self.pairs = 0
-        self.counts = [0] * len(PAIR_SCORES)
-        """The pairs that count, by the half points that the first engine took from them."""
+        self.sample = PairsByOpening()
+        self._weights = [0.0] * len(PAIR_SCORES)
         self._path = [(0, 0.0)]
         self._path_step = 1
-        self._repeats_to_give_up = max(book_size, FEWEST_REPEATS_TO_GIVE_UP)
-        self._repeats_in_a_row = 0
-        self._only_pair: dict[int, int | None] = {}
-        self._held_back: dict[int, Counter[int]] = {}
+
+    @property
+    def pairs(self) -> int:
+        return self.sample.pairs
+
+    @property
+    def counts(self) -> list[int]:
+        """The pairs, less repeats, by the half points that the first engine took from them."""
+        return [round(count) for count in by_score(self.sample.without_repeats())]
 
     @property
     def verdict(self) -> str | None:
@@ -58,7 +57,7 @@ class SequentialTest:
 
     @property
     def all_split(self) -> bool:
-        return 0 < self.counts[SPLIT] == sum(self.counts)
+        return 0 < self._weights[SPLIT] == sum(self._weights)
 
     @property
     def repeats(self) -> int:
@@ -66,12 +65,12 @@ class SequentialTest:
 
     @property
     def elo(self) -> EloEstimate | None:
-        return estimate_elo(self.counts)
+        return estimate_elo(self._weights)
 
     @property
     def score(self) -> float:
         """The first engine's share of the points, in the pairs that count. There must be one."""
-        return score_and_deviation(self.counts)[0]
+        return score_and_deviation(self._weights)[0]
 
     @property
     def path(self) -> list[tuple[int, float]]:
@@ -80,11 +79,11 @@ class SequentialTest:
 
     def pairs_to_go(self) -> float | None:
         """Wald's mean time to a bound, if the LLR drifts on as it has. None until there is a drift to go by."""
-        counted = sum(self.counts)
+        counted = sum(self._weights)
         if self.stop or counted < FEWEST_PAIRS_TO_FORECAST:
             return None
         up, down = self.upper - self.llr, self.llr - self.lower
-        drift, deviation = self.llr / counted, score_and_deviation(self.counts)[1]
+        drift, deviation = self.llr / counted, score_and_deviation(self._weights)[1]
         if not deviation:
             steps = (up if drift > 0 else down) / abs(drift) if drift else None
             return steps and steps * self.pairs / counted
@@ -96,29 +95,12 @@ class SequentialTest:
         gets_there = expm1(-pull * behind) / expm1(-pull * (ahead + behind))
         return (gets_there * ahead - (1 - gets_there) * behind) / abs(drift) * self.pairs / counted
 
-    def add(self, half_points: int, opening: int = 0, moves: int | None = None) -> None:
-        """`opening` and `moves` are hashes. A pair without `moves`, such as one with a forfeit, always counts."""
-        self.pairs += 1
-        if moves is not None and self._is_repeat(opening, moves):
-            self._held_back.setdefault(opening, Counter())[half_points] += 1
-            self._repeats_in_a_row += 1
-        else:
-            self._repeats_in_a_row = 0
-            self.counts[half_points] += 1
-            self.llr = log_likelihood_ratio(self.counts, self.settings.elo0, self.settings.elo1)
+    def add(self, opening: Hashable, half_points: int, moves: Moves = NOT_COMPARED) -> None:
+        self.sample.add(opening, half_points, moves)
+        self._weights = by_score(self.sample.weights())
+        self.llr = log_likelihood_ratio(self._weights, self.settings.elo0, self.settings.elo1)
         self._extend_path()
         self.stop = self._reason_to_stop()
-
-    def _is_repeat(self, opening: int, moves: int) -> bool:
-        if opening not in self._only_pair:
-            self._only_pair[opening] = moves
-        elif self._only_pair[opening] == moves:
-            return True
-        else:
-            self._only_pair[opening] = None
-            for half_points, count in self._held_back.pop(opening, Counter()).items():
-                self.counts[half_points] += count
-        return False
 
     def _extend_path(self) -> None:
         if self.pairs % self._path_step == 0:
@@ -127,7 +109,7 @@ class SequentialTest:
             self._path, self._path_step = self._path[::2], 2 * self._path_step
 
     def _reason_to_stop(self) -> Stop | None:
-        if self.lower < self.llr < self.upper and self._repeats_in_a_row < self._repeats_to_give_up:
+        if self.lower < self.llr < self.upper and not self.sample.exhausted:
             return None
         if self.all_split:
             return Stop.ALL_SPLIT

@@ -8,13 +8,13 @@ from functools import cached_property
 from math import sqrt
 from statistics import NormalDist
 
-from .belief import Belief
 from .evidence import DRAWN, UNPLAYED, Evidence, Pairs, sums
 from .libraries import Floats, Integers, np, trueskill
 from .likelihood import Likelihood
 from .pair_model import CONDITIONS, DECIDED, NOISE, SPREAD, white_lead
-from .prior import prior_for
+from .prior import NEVER, prior_for
 from .results import Rating
+from .skills import Skills
 
 TOLERANCE = 0.01
 """A fit ends when its next step would be shorter than this many standard errors."""
@@ -26,7 +26,11 @@ LONGEST_STEP_IN_A_CONDITION = 1.5
 
 
 class Fit:
-    """`names` are in the order of arrival; all but the first `founders` came late. `earlier` saves some steps."""
+    """The ratings that best explain the evidence.
+
+    `names` are in the order of arrival, and all but the first `founders` came late. Starting from an `earlier` fit
+    saves some steps. If all the games had `one_opening`, the model is plainly TrueSkill's.
+    """
 
     def __init__(
         self,
@@ -34,24 +38,25 @@ class Fit:
         evidence: Evidence,
         founders: int | None = None,
         earlier: "Fit | None" = None,
+        one_opening: bool = False,
     ) -> None:
         self.names = list(names)
         self._index = {name: number for number, name in enumerate(names)}
         self._pairs = Pairs.of(names, evidence)
         self._seen = self._pairs.by_outcome()
         self.draws = bool(self._seen[:, DRAWN].any() or self._seen[:, :, DRAWN].any())
-        self._prior = prior_for(self._pairs, len(names), len(names) if founders is None else founders)
-        self._peak = self._climb(self._start(earlier))
+        self._prior = prior_for(self._pairs, len(names), len(names) if founders is None else founders, one_opening)
+        self._peak = self._climb(self._start(earlier, one_opening))
         self._covariance = np.linalg.inv(self._prior.precision + self._peak.information()).astype(np.float64)
 
     @property
     def conditions(self) -> Floats:
         return self._peak.variables[-CONDITIONS:]
 
-    def belief(self) -> Belief:
+    def skills(self) -> Skills:
         skills = slice(len(self.names))
         mean = self._peak.variables[skills] * NOISE + trueskill.MU
-        return Belief(self.names, mean, self._covariance[skills, skills] * NOISE**2)
+        return Skills(self.names, mean, self._covariance[skills, skills] * NOISE**2)
 
     def own_information(self) -> Floats:
         """What each engine's games tell of its skill, in units of the noise, were all else known."""
@@ -111,14 +116,17 @@ class Fit:
         variance = slope @ self._covariance[-CONDITIONS:, -CONDITIONS:] @ slope
         return Rating(float(np.dot(weights, leads)) * NOISE, sqrt(variance) * NOISE)
 
-    def _start(self, earlier: "Fit | None") -> Floats:
+    def _start(self, earlier: "Fit | None", one_opening: bool) -> Floats:
         start = self._prior.mean.copy()
         conditions = start[-CONDITIONS:]
         if earlier:
             skills = dict(zip(earlier.names, earlier._peak.variables, strict=False))
             start[:] = [*(skills.get(name, 0) for name in self.names), *earlier.conditions]
-        # Where there is next to no lopsidedness the posterior is level, and a climb from there would not find it.
-        conditions[SPREAD], conditions[DECIDED] = max(conditions[SPREAD], -1), np.maximum(conditions[DECIDED], -3)
+        if one_opening:
+            conditions[SPREAD] = conditions[DECIDED] = NEVER
+        else:
+            # Where there is next to no lopsidedness the posterior is level, and a climb from there would not find it.
+            conditions[SPREAD], conditions[DECIDED] = max(conditions[SPREAD], -1), np.maximum(conditions[DECIDED], -3)
         # While the skills are far out, the conditions would be bent to explain the games in their place.
         for _ in range(0 if earlier else STEPS_IN_THE_SKILLS_ALONE):
             gradient, curvature = self._slopes(Likelihood(self._pairs, start, self.draws))
