@@ -1,8 +1,9 @@
-"""What a league's matchmaking saves, and whether its intervals stay honest, on simulated engines. All is seeded.
+"""What a league's matchmaking saves, and whether its intervals stay honest, mostly on simulated engines. All is seeded.
 
-Usage: python benchmarks/league_matchmaking.py [newcomer | field | gaps | coverage | coverage-with-colour]
+Usage: python benchmarks/league_matchmaking.py [newcomer | field | gaps | copies | coverage | coverage-with-colour]
 """
 
+import json
 import sys
 import tempfile
 from collections import Counter
@@ -16,6 +17,7 @@ from random import Random
 from statistics import fmean, linear_regression
 
 import numpy
+from harness import arena
 from simulation import SimulatedLeague, World
 
 from spline_arena.formats.league import League
@@ -24,6 +26,7 @@ from spline_arena.ratings.fit import Fit
 from spline_arena.ratings.participants import Participants
 from spline_arena.ratings.table import fit_of
 from spline_arena.ratings.tally import tally
+from spline_arena.store import RunReader
 
 VERSIONS = {f"v{number:02}": 30 * number / 19 for number in range(20)}
 TARGET_SIGMAS = (1.5, 1.0, 0.75)
@@ -97,7 +100,7 @@ def print_field() -> None:
         with league_of(skills, seed) as league:
             league.follow(League(league.run, games=FIELD_GAMES))
             league_errors.append(squared_gap_error(skills, {row.name: row.mu for row in rate([league.run]).standings}))
-            past_two_sigma.append(gaps_past_two_sigma(league))
+            past_two_sigma.append(gaps_past_two_sigma(league.run, league.skills))
         for pairs, errors in round_robin_errors.items():
             errors.append(squared_gap_error(skills, after_a_round_robin(skills, pairs, chooser)))
     slope, intercept = linear_regression(
@@ -109,10 +112,10 @@ def print_field() -> None:
     print(f"robin in {games:,.0f}: {games / FIELD_GAMES:.1f} times fewer. {fmean(past_two_sigma):.1%} of gaps pass 2σ.")
 
 
-def gaps_past_two_sigma(league: SimulatedLeague) -> float:
+def gaps_past_two_sigma(run: RunReader, skills: Mapping[str, float]) -> float:
     """The share of all the gaps between two entries whose error is more than twice their own σ."""
-    fit = fit_of(tally([league.run]), Participants.of(league.run.engine_records())).skills()
-    errors, variances = fit.mean - [league.skills[name] for name in fit.names], fit.covariance.diagonal()
+    fit = fit_of(tally([run]), Participants.of(run.engine_records())).skills()
+    errors, variances = fit.mean - [skills[name] for name in fit.names], fit.covariance.diagonal()
     a, b = numpy.triu_indices(len(errors), 1)
     return numpy.mean((errors[a] - errors[b]) ** 2 > 4 * (variances[a] + variances[b] - 2 * fit.covariance[a, b]))
 
@@ -126,9 +129,24 @@ def print_gaps() -> None:
             chooser = Random(seed)
             with league_of({f"e{n}": chooser.gauss(25, spread) for n, spread in enumerate(deviations)}, seed) as league:
                 league.follow(League(league.run))
-                shares.append(gaps_past_two_sigma(league))
+                shares.append(gaps_past_two_sigma(league.run, league.skills))
                 games.append(league.run.count())
         print(f"| {name} | {fmean(games):,.0f} | {fmean(shares):.1%} |", flush=True)
+
+
+def print_copies(leagues: int = 10) -> None:
+    """Real games between 20 copies of one engine, on the default openings, until they are placed."""
+    engines, shares = [{"name": f"copy-{n}", "builtin": "mcts", "limit": {"nodes": 100}} for n in range(20)], []
+    for seed in range(leagues):
+        with tempfile.TemporaryDirectory() as scratch:
+            config, folder = Path(scratch, "league.yaml"), Path(scratch, "league")
+            config.write_text(json.dumps({"seed": seed, "engines": engines}))
+            arena("league", "init", folder, config)
+            arena("league", "play", folder)
+            with RunReader.open(folder) as run:
+                shares.append(gaps_past_two_sigma(run, dict.fromkeys(run.tournament.names, 25)))
+                print(f"Seed {seed}: {shares[-1]:.1%} of gaps pass 2σ after {run.count():,} games.", flush=True)
+    print(f"The mean is {fmean(shares):.1%}.")
 
 
 def covered(seed: int, world: World) -> list[bool]:
@@ -151,6 +169,7 @@ PARTS = {
     "newcomer": print_newcomer,
     "field": print_field,
     "gaps": print_gaps,
+    "copies": print_copies,
     "coverage": partial(print_coverage, FAIR),
     "coverage-with-colour": partial(print_coverage, World(colour=7.55, mixed_movers=True)),
 }

@@ -21,14 +21,8 @@ from ..support.errors import BadInput
 from .admission import Examiner
 from .freezing.sources import ProgramSource
 from .shelf import Shelf
+from .yardsticks import default_yardsticks
 
-# Their strength does not depend on the machine, as none of them has a time limit that it would use.
-YARDSTICKS = (
-    {"builtin": "random"},
-    {"builtin": "greedy"},
-    {"name": "mcts-1k", "builtin": "mcts", "limit": {"nodes": 1000}},
-    {"name": "alphabeta-10k", "builtin": "alphabeta", "limit": {"nodes": 10_000}},
-)
 RANDOM_OPENINGS = 4000
 
 
@@ -63,7 +57,7 @@ def _require_room(folder: Path) -> None:
 
 def _read_config(folder: Path, config: Path | None, overrides: Sequence[str]) -> tuple[Tournament, list[Opening]]:
     """Any run's config will do, so the keys of its own format are passed over."""
-    document = Document(config or {"engines": YARDSTICKS})
+    document = Document(config or {"engines": default_yardsticks(_game_of(overrides))})
     if isinstance(document.data, dict | None):
         others = {name for name, key in TOURNAMENT_KEYS.items() if not key.applies_to(League.name)}
         kept = {key: value for key, value in (document.data or {}).items() if key not in others}
@@ -72,6 +66,12 @@ def _read_config(folder: Path, config: Path | None, overrides: Sequence[str]) ->
     if checked.tournament.format != League.name:
         raise BadInput("a league chooses its own games; for another format, end it with arena league final")
     return checked.tournament, checked.openings(len(checked.book) if checked.book else RANDOM_OPENINGS)
+
+
+def _game_of(overrides: Sequence[str]) -> str:
+    choices = [override for override in overrides if override.partition("=")[0].strip() == "game"]
+    document = Document({"format": League.name, "openings": "none", "engines": []})
+    return check_config(document, choices, fewest_engines=0, trusted=True).tournament.game
 
 
 def _records_in(folder: Path) -> list[EngineRecord]:
