@@ -46,7 +46,6 @@ def test_the_table_says_that_it_is_no_rating():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--game", "spargo"], "there is none for Spargo"),
         (["--size", 3], "give one with --book"),
         (["--book", "missing.txt"], "missing.txt: No such file"),
         (["--book", "lost.txt"], "it tests nothing"),

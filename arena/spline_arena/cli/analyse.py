@@ -1,12 +1,15 @@
 import json
+from pathlib import Path
 
 import click
 
+from ..support.errors import BadInput
 from .parameters import Megabytes, Time, engine_board_options, format_option
 
 
 @click.command()
 @click.argument("moves", metavar="[MOVE]...", nargs=-1)
+@click.option("--from", "place", metavar="RUN:ID:PLY", help="Start from a run's game, just before this ply is played.")
 @click.option("--fen", metavar="FEN", help="Start from this board, not the empty one.")
 @click.option("--engine", metavar="ENGINE", help="Also show what this engine would play, and why.")
 @engine_board_options
@@ -26,6 +29,7 @@ from .parameters import Megabytes, Time, engine_board_options, format_option
 @format_option("table", "json")
 def command(
     moves: tuple[str, ...],
+    place: str | None,
     fen: str | None,
     engine: str | None,
     game_name: str | None,
@@ -43,6 +47,7 @@ def command(
     Examples:
       arena analyse 1b2 1c3 1a1
       arena analyse --fen 'wb..wb........../........./..../. w' --engine bot
+      arena analyse --from results/my-run:17:9
       arena analyse --size 6 --time 5s 1c3 1d4
       arena analyse --size 5 --value-only
     """
@@ -58,6 +63,11 @@ def command(
     from ..terminal.layout import print_blocks
     from ..terminal.watcher import Watcher
 
+    if place is not None:
+        if fen is not None:
+            raise BadInput("--from and --fen each give the position to start from; leave one out")
+        game_name, size, earlier = _take_up(place, game_name, size)
+        moves = (*earlier, *moves)
     ready = make_ready([] if engine is None else [engine], game_name, size, Watcher())
     game = ready.game
     line = read_variation(game, split_moves(" ".join(moves)), fen)
@@ -72,3 +82,23 @@ def command(
         click.echo(json.dumps(as_json(analysis)))
     else:
         print_blocks(as_text(analysis, value_only, time_ms))
+
+
+def _take_up(place: str, game_name: str | None, size: int | None) -> tuple[str, int, list[str]]:
+    """The game, the size and the moves that lead to RUN:ID:PLY."""
+    from ..store import RunReader
+    from ..terminal.console import note
+
+    folder, *numbers = place.rsplit(":", 2)
+    if len(numbers) != 2 or not all(number.isdecimal() and len(number) < 19 for number in numbers):
+        raise BadInput(f"--from {place}: write the run, the game's id and the ply, as in results/my-run:17:9")
+    game_id, ply = map(int, numbers)
+    with RunReader.open(Path(folder)) as run:
+        tournament, game = run.tournament, run.require_game(game_id)
+    if (game_name or tournament.game, size or tournament.size) != (tournament.game, tournament.size):
+        raise BadInput(f"{folder} is a run of {tournament.board}; leave out --game and --size")
+    if not 1 <= ply <= len(game.moves) + 1:
+        raise BadInput(f"game {game_id} has plies 1 to {len(game.moves)}, so there is no ply {ply}")
+    if ply <= len(game.moves):
+        note(f"In game {game_id}, {game.mover(ply)} played {game.moves[ply - 1]} here.")
+    return tournament.game, tournament.size, game.moves[: ply - 1]

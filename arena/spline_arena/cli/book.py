@@ -10,6 +10,7 @@ from click.core import ParameterSource
 
 from spline_rules import get_game
 
+from ..model.records import Opening
 from ..support.errors import ArenaError, BadInput
 from ..support.text import plural, printable
 from .parameters import PATH, Time, game_option, size_option
@@ -41,9 +42,9 @@ def command(
 ) -> None:
     """Mine a book of hard openings.
 
-    From a RUN, each is the last position in which the loser of a game still had a win. With no RUN, the bundled
-    engines look for positions in which a stronger search does better than a weaker one. Ctrl-C keeps the openings
-    found so far.
+    From a RUN, each is the last position in which the loser of a game still had a win or, where there is no proof, made
+    its largest blunder. With no RUN, the bundled engines look for positions in which a stronger search does better
+    than a weaker one. Ctrl-C keeps the openings found so far.
 
     \b
     Examples:
@@ -58,30 +59,41 @@ def command(
     from ..terminal.watcher import Watcher
 
     _refuse_idle_options(("game_name", "size", "seed") if folder else ("time_ms",), "with" if folder else "without")
-    openings = []
+    openings: dict[Opening, str | None] = {}
     with _new_file(output) as file, ExitStack() as stack:
         watcher = stack.enter_context(Watcher())
         if folder:
             found = mine_run(stack.enter_context(RunReader.open(folder)), time_ms, watcher)
             source, setting = printable(shlex.quote(str(folder))), f" --time {time_ms}ms" if time_ms else ""
-            remark = "Each line is the last position in which the loser of a game still had a win."
+            remark = "Each line below is the last position in which the loser of a game still had a win."
         else:
             game, count = get_game(game_name, size), count or USUAL_COUNT
-            found = mine(game, recipe_for(game), count, seed, watcher)
+            mined = stack.enter_context(closing(mine(game, recipe_for(game), count, seed, watcher)))
+            found = ((opening, None) for opening in mined)
             source, setting = f"--game {game.name} --size {game.size}", f" --seed {seed}"
             remark = "Engines whose search has changed since will mine other openings from this seed."
         try:
-            for opening in islice(stack.enter_context(closing(found)), count if folder else None):
-                openings.append(opening)
+            openings.update(islice(stack.enter_context(closing(found)), count if folder else None))
         finally:
             stack.close()
-            if openings:
-                heading = f"arena book {source} --count {len(openings)}{setting}\n{remark}"
-                click.echo(format_book(openings, heading), file, nl=False)
+            heading = f"arena book {source} --count {len(openings)}{setting}\n"
+            for judge in sorted(set(openings.values()), key=bool):
+                lines = [opening for opening, its_judge in openings.items() if its_judge == judge]
+                click.echo(format_book(lines, heading + (_by_estimate(judge) if judge else remark)), file, nl=False)
+                heading = ""
     if count and len(openings) < count:
         raise ArenaError(f"found only {plural(len(openings), 'hard opening')} of the {count:,} asked for")
     if not openings:
-        raise ArenaError(f"in no game of {folder} did the solver find a win for the loser, so there is no book")
+        raise ArenaError(
+            f"in no game of {folder} was a lost win or a blunder of the loser's found, so there is no book"
+        )
+
+
+def _by_estimate(judge: str) -> str:
+    return (
+        "Each line below is the position before the largest blunder of a game's loser.\n"
+        f"Blunders are estimated by {printable(judge)}, and not proved."
+    )
 
 
 def _refuse_idle_options(names: tuple[str, ...], when: str) -> None:

@@ -3,27 +3,44 @@ from pathlib import Path
 
 import click
 
+from ..support.errors import BadInput
 from .parameters import format_option, run_argument
 
 
 @click.command("games")
 @run_argument
+@click.option("--engine", metavar="NAME", default="", help="Only this engine's games.")
+@click.option("--opponent", metavar="NAME", default="", help="Only games against this engine.")
+@click.option(
+    "--result",
+    type=click.Choice(["won", "lost", "draw", "white", "black", "forfeit"], case_sensitive=False),
+    help="Only games that --engine won or lost, that were drawn, that a colour won, or that were forfeited.",
+)
 @format_option("table", "jsonl", "pgn", "positions")
-def command(folder: Path, output_format: str) -> None:
+def command(folder: Path, engine: str, opponent: str, result: str | None, output_format: str) -> None:
     """List or export the games of a run.
 
     The format `positions` is training data: CSV, with a row for each position in which an engine moved.
 
     \b
     Examples:
-      arena games results/my-run
+      arena games results/my-run --engine bot --result lost
       arena games results/my-run --format pgn > games.pgn
       arena games results/my-run --format positions > positions.csv
     """
     from ..presentation import game_list, pgn
     from ..store import RunReader
+    from ..store.selections import GameFilter, matching_games
     from ..terminal.game_list import as_table
 
-    forms = {"table": as_table, "jsonl": game_list.as_jsonl, "pgn": pgn.as_pgn, "positions": game_list.as_positions}
+    if result in ("won", "lost") and not engine:
+        raise BadInput(f"--result {result} needs --engine, to say who {result}")
+    forms = {"table": as_table, "pgn": pgn.as_pgn, "positions": game_list.as_positions}
     with RunReader.open(folder) as run:
-        sys.stdout.writelines(forms[output_format](run))
+        for name in filter(None, (engine, opponent)):
+            run.require_engine(name)
+        wanted = GameFilter(engine, opponent, result or "")
+        games = matching_games(run, wanted, with_voided=output_format in ("table", "jsonl"))
+        sys.stdout.writelines(
+            game_list.as_jsonl(games) if output_format == "jsonl" else forms[output_format](run, games)
+        )

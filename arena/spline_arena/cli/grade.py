@@ -1,59 +1,104 @@
 import json
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from ..support.errors import ArenaError, BadInput
-from ..support.text import plural, printable, suggestion
-from .parameters import Time, format_option, run_argument
+from ..model.events import Listener
+from ..model.tournament import Tournament
+from ..support.errors import ArenaError
+from ..support.text import listing, plural, printable
+from .parameters import AT_LEAST_ONE, Time, format_option, run_argument
+
+if TYPE_CHECKING:
+    from ..presentation.grades import GradeView
+    from ..solving.judge import Judge
 
 
 @click.command()
 @run_argument
-@click.option("--engine", metavar="NAME", help="Show only this engine, with all of its mistakes.")
+@click.option("--engine", metavar="NAME", help="Show only this engine, with all of its mistakes and blunders.")
 @click.option(
     "--time",
     "time_ms",
     type=Time(),
     help="The solver's time for each position.  [default: no limit up to 4x4 Spline, else 100ms]",
 )
+@click.option(
+    "--judge",
+    metavar="ENGINE",
+    help="The engine that estimates what is not proved.  [default: alphabeta, or mcts for a plug-in's game]",
+)
+@click.option(
+    "--nodes",
+    metavar="N",
+    type=AT_LEAST_ONE,
+    help="The judge's nodes for each position.  [default: 30,000, or 200 for a plug-in's game, or a --judge's limit]",
+)
 @format_option("table", "json", "book")
-def command(folder: Path, engine: str | None, time_ms: int | None, output_format: str) -> None:
-    """Judge every move of a run against perfect play.
+def command(
+    folder: Path, engine: str | None, time_ms: int | None, judge: str | None, nodes: int | None, output_format: str
+) -> None:
+    """Find the moves that lost a run's games.
 
-    The format `book` gives the positions in which a win was thrown away, as openings to practise on.
+    A mistake is a move that the solver proves to throw a win away. Where it has no proof, a search judges, and a move
+    that loses much of its side's expected score is a blunder. The format `book` gives the positions before both, as
+    openings to practise on.
 
     \b
     Examples:
       arena grade results/my-run
+      arena grade results/my-run --judge my-best-bot --nodes 100000
       arena grade results/my-run --engine mine --format book > practice.txt
     """
-    from ..books.book_file import format_book
     from ..presentation.grades import GradeView
     from ..solving.grading import update_grades
     from ..store import RunReader
-    from ..terminal.console import warn
     from ..terminal.grades import as_text
     from ..terminal.layout import print_blocks
     from ..terminal.watcher import Watcher
 
     with RunReader.open(folder) as run:
-        names = run.tournament.names
-        if engine is not None and engine not in names:
-            raise BadInput(f"this run has no engine {engine!r}; {suggestion(engine, names)}")
+        if engine is not None:
+            run.require_engine(engine)
         with Watcher() as watcher:
-            view = GradeView(run, update_grades(run, time_ms, watcher), engine)
+            start_judge = _chosen_judge(run.tournament, judge, nodes, watcher) if judge or nodes else None
+            view = GradeView(run, update_grades(run, time_ms, start_judge, watcher), engine)
         _refresh_report(run.folder)
         if output_format == "json":
             click.echo(json.dumps(view.as_json()))
         elif output_format == "book":
-            openings = view.failed_positions()
-            if not openings:
-                warn("no mistake was found, so the book is empty")
-            whose = printable(f"{engine or 'an engine'} threw a win away, in {run.tournament.name}")
-            click.echo(format_book(openings, f"{plural(len(openings), 'position')} in which {whose}."), nl=False)
+            _print_book(view)
         else:
             print_blocks(as_text(view))
+
+
+def _chosen_judge(
+    tournament: Tournament, typed: str | None, nodes: int | None, listener: Listener
+) -> "Callable[[], Judge]":
+    from ..api.readiness import make_ready
+    from ..solving.judge import Judge
+
+    ready = make_ready([] if typed is None else [typed], tournament.game, tournament.size, listener)
+    return lambda: Judge(ready.game, ready.spec if typed else None, nodes, ready.timeouts, listener)
+
+
+def _print_book(view: "GradeView") -> None:
+    from ..books.book_file import format_book
+    from ..terminal.console import warn
+
+    proved, estimated = view.failed_positions()
+    who, where = printable(view.only or "an engine"), printable(view.run.tournament.name)
+    if not (proved or estimated):
+        warn("no mistake or blunder was found, so the book is empty")
+    if proved or not estimated:
+        heading = f"{plural(len(proved), 'position')} in which {who} threw a win away, in {where}."
+        click.echo(format_book(proved, heading), nl=False)
+    if estimated:
+        heading = f"{plural(len(estimated), 'position')} in which {who} made a blunder, in {where}."
+        caution = f"Blunders are estimated by {printable(listing(view.judges))}, and not proved."
+        click.echo(format_book(estimated, f"{heading}\n{caution}"), nl=False)
 
 
 def _refresh_report(folder: Path) -> None:
@@ -72,4 +117,4 @@ def _refresh_report(folder: Path) -> None:
     except (OSError, ArenaError) as error:
         warn(f"the report was not refreshed: {error}")
     else:
-        note(f"The mistakes are now marked in {page}")
+        note(f"The grades are now marked in {page}")

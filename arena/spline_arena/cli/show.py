@@ -8,23 +8,19 @@ from .parameters import run_argument
 @click.command("show")
 @run_argument
 @click.argument("game_id", metavar="ID", type=int)
-def command(folder: Path, game_id: int) -> None:
+@click.option("--brief", is_flag=True, help="Show on one screen where the game turned.")
+def command(folder: Path, game_id: int, brief: bool) -> None:
     """Replay one game, and explain it if it was forfeited.
 
-    `arena games RUN` lists the ids.
+    `arena games RUN` lists the ids. After `arena grade RUN`, mistakes and blunders are marked.
 
     \b
-    Example:
+    Examples:
       arena show results/my-run 17
+      arena show results/my-run 17 --brief
     """
     from ..store import RunReader
-    from ..support.errors import BadInput
-    from ..support.text import plural
-    from ..terminal.replay import print_replay
+    from ..terminal.replay import print_brief, print_replay
 
     with RunReader.open(folder) as run:
-        game = run.game(game_id)
-        if game is None:
-            raise BadInput(f"{folder} has no game {game_id}; arena games lists its {plural(run.count(), 'game')}")
-        run.require_sound(game)
-        print_replay(run, game)
+        (print_brief if brief else print_replay)(run, run.require_game(game_id))

@@ -38,8 +38,8 @@ def command(
 ) -> None:
     """Count the won positions in which an engine keeps the win.
 
-    The solver judges its move in each. With a BASELINE engine, it lists the positions that only ENGINE fails. This is
-    a regression check, not a rating.
+    The solver grades its move in each, and where there is no proof a search looks for a blunder. With a BASELINE
+    engine, it lists the positions that only ENGINE fails. This is a regression check, not a rating.
 
     \b
     Examples:
@@ -50,7 +50,6 @@ def command(
     from ..books.book_file import Book
     from ..model.tournament import Limit
     from ..presentation.suite import as_json
-    from ..solving.solver import require_solver
     from ..solving.suite import run_suite
     from ..support.bundled import hard_book
     from ..terminal.layout import print_blocks
@@ -61,14 +60,14 @@ def command(
     game, specs = ready.game, ready.specs
     if movetime_ms or nodes or depth:
         specs = [replace(spec, limit=Limit(movetime_ms, nodes, depth)) for spec in specs]
-    require_solver(game)
     if not (source := path or hard_book(game)):
-        raise BadInput(f"no book is bundled for {game.name} on size {game.size}; give one with --book")
+        advice = "give one with --book; arena grade RUN --format book makes one from a run's lost games"
+        raise BadInput(f"no book is bundled for {game.name} on size {game.size}; {advice}")
     openings = Book(source, game)[: count or (None if path else USUAL_COUNT)]
     with Watcher() as watcher:
         result = run_suite(game, openings, specs, ready.timeouts, watcher)
-    if not result.positions:
-        raise BadInput(f"the solver proved no position of {source} won for the side to move, so it tests nothing")
+    if not (result.positions or result.estimated):
+        raise BadInput(f"in no position of {source} has the side to move a win, so it tests nothing")
     if output_format == "json":
         click.echo(json.dumps(as_json(result)))
     else:

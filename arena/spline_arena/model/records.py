@@ -97,6 +97,8 @@ class GameRecord(NamedTuple):
     """White's and Black's, where the system tells."""
     ended: int | None = None
     """The time of day, in seconds since 1970. Runs of formats 1 and 2 did not keep it."""
+    voided: str | None = None
+    """Why the game was taken out of the ratings."""
     transcript: str | None = None
     """Only under `--log`, on its way to a file. The store does not keep it."""
     warnings: tuple[str, ...] = ()

@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -33,16 +33,16 @@ def _fault_as_json(fault: Fault) -> dict[str, Any]:
     return {key: value for key, value in asdict(fault).items() if value is not None or key == "exit"}
 
 
-def as_jsonl(run: RunReader) -> Iterator[str]:
-    return (json.dumps(game_as_json(game)) + "\n" for game in run.games())
+def as_jsonl(games: Iterable[GameRecord]) -> Iterator[str]:
+    return (json.dumps(game_as_json(game)) + "\n" for game in games)
 
 
-def as_positions(run: RunReader) -> Iterator[str]:
+def as_positions(run: RunReader, games: Iterable[GameRecord]) -> Iterator[str]:
     """A row for each position in which an engine moved. `score`, `result` and `value` are for the side to move."""
     rules = run.tournament.rules
     writer = csv.writer(_Echo(), lineterminator="\n")
     yield writer.writerow(POSITION_COLUMNS)
-    for game, grade in _with_grades(run):
+    for game, grade in _with_grades(run, games):
         proven = proven_winners(grade, game, rules) if grade else {}
         position = rules.start().after(game.moves[: game.opening_plies])
         for ply, move, _, score, _ in turns(game):
@@ -59,10 +59,10 @@ class _Echo:
         return row
 
 
-def _with_grades(run: RunReader) -> Iterator[tuple[GameRecord, GameGrade | None]]:
+def _with_grades(run: RunReader, games: Iterable[GameRecord]) -> Iterator[tuple[GameRecord, GameGrade | None]]:
     grades = run.grades()
     grade = next(grades, None)
-    for game in run.games():
+    for game in games:
         while grade and grade.id < game.id:
             grade = next(grades, None)
         yield game, grade if grade and grade.id == game.id else None

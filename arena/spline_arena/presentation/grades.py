@@ -1,10 +1,10 @@
 """The grades of a run as rows, as JSON and as a book to practise on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from ..model.grades import GameGrade, Mistake
+from ..model.grades import Blunder, GameGrade, Mistake
 from ..model.records import Opening
 from ..model.variation import up_to_symmetry
 from ..solving.grades import EngineGrade, grades_by_engine
@@ -15,6 +15,12 @@ class FoundMistake(NamedTuple):
     game: int
     engine: str
     mistake: Mistake
+
+
+class FoundBlunder(NamedTuple):
+    game: int
+    engine: str
+    blunder: Blunder
 
 
 class GradeView:
@@ -36,24 +42,45 @@ class GradeView:
                     "black": game.black,
                     "unsolved": game.unsolved,
                     "mistakes": [{"engine": found.engine, **asdict(found.mistake)} for found in self.mistakes([game])],
+                    "blunders": [{"engine": found.engine, **asdict(found.blunder)} for found in self.blunders([game])],
+                    "judge": game.judge,
                 }
                 for game in self.games
             ],
         }
 
-    def failed_positions(self) -> list[Opening]:
-        """The position before each mistake, once up to symmetry. A book has no way to write the empty board."""
-        start = self.run.tournament.rules.start()
-        openings: dict[object, Opening] = {}
-        for found in self.mistakes(self.games):
-            game = self.run.game(found.game)
-            if game and (opening := tuple(game.moves[: found.mistake.ply - 1])):
-                openings.setdefault(up_to_symmetry(start.after(opening)), opening)
-        return list(openings.values())
+    @property
+    def judges(self) -> list[str]:
+        return list(dict.fromkeys(game.judge for game in self.games if game.judge))
+
+    def failed_positions(self) -> tuple[list[Opening], list[Opening]]:
+        """The position before each mistake, and before each blunder, once up to symmetry."""
+        start, seen = self.run.tournament.rules.start(), set()
+
+        def before(plies: Iterable[tuple[int, int]]) -> Iterator[Opening]:
+            for game_id, ply in plies:
+                # A book has no way to write the empty board.
+                if (game := self.run.game(game_id)) and (opening := tuple(game.moves[: ply - 1])):
+                    if (key := up_to_symmetry(start.after(opening))) not in seen:
+                        yield opening
+                    seen.add(key)
+
+        proved = list(before((found.game, found.mistake.ply) for found in self.mistakes(self.games)))
+        return proved, list(before((found.game, found.blunder.ply) for found in self.blunders(self.games)))
+
+    def blunders(self, games: Sequence[GameGrade]) -> Iterator[FoundBlunder]:
+        every = (FoundBlunder(game.id, game.mover(blunder.ply), blunder) for game in games for blunder in game.blunders)
+        return (found for found in every if self.only in (None, found.engine))
 
     def mistakes(self, games: Sequence[GameGrade]) -> Iterator[FoundMistake]:
         every = (FoundMistake(game.id, game.mover(mistake.ply), mistake) for game in games for mistake in game.mistakes)
         return (found for found in every if self.only in (None, found.engine))
+
+
+def describe_blunder(blunder: Blunder) -> str:
+    """What follows "Blunder:", wherever one is shown."""
+    fall = f"from {blunder.before:.0%} to {blunder.after:.0%}"
+    return f"by the judge's estimate, its side's expected score falls {fall}; {blunder.better} is better"
 
 
 def _engine_as_json(engine: EngineGrade) -> dict[str, Any]:
@@ -65,6 +92,8 @@ def _engine_as_json(engine: EngineGrade) -> dict[str, Any]:
         "interval": engine.interval,
         "moves": engine.moves,
         "graded": engine.graded,
+        "estimated": engine.estimated,
+        "blunders": engine.blunders,
         "plies": [
             {"ply": ply, "decisions": decisions, "mistakes": engine.mistakes_by_ply[ply]}
             for ply, decisions in sorted(engine.decisions_by_ply.items())

@@ -1,7 +1,7 @@
 """A run's games as PGN, made one game at a time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from textwrap import fill
 
@@ -22,9 +22,9 @@ _BOUNDS = {"lowerbound": ">=", "upperbound": "<="}
 _FITS_A_COMMENT = re.compile(r"[\w+-]+", re.ASCII).fullmatch
 
 
-def as_pgn(run: RunReader) -> Iterator[str]:
+def as_pgn(run: RunReader, games: Iterable[GameRecord]) -> Iterator[str]:
     tournament, date, rules = run.tournament, run.started[:10].replace("-", "."), run.tournament.rules
-    for game in run.games():
+    for game in games:
         standard = {
             "Event": tournament.name,
             "Site": "?",

@@ -1,10 +1,11 @@
-"""The grades of a run, summed up for each engine, and what a grade proves of a game."""
+"""The grades of a run, summed up for each engine, and what a grade says of a game's course."""
 
 import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import NormalDist
+from typing import NamedTuple
 
 from spline_rules import Game, Side
 
@@ -14,11 +15,23 @@ from ..model.records import GameRecord
 _Z_95 = NormalDist().inv_cdf(0.975)
 
 
+class Chance(NamedTuple):
+    """White's expected score just before a ply. One that is not `proved` is the judge's estimate."""
+
+    ply: int
+    white: float
+    proved: bool
+
+
 @dataclass
 class EngineGrade:
+    """Of its `moves`, the solver has `graded` some and the judge has `estimated` others."""
+
     name: str
     moves: int = 0
     graded: int = 0
+    estimated: int = 0
+    blunders: int = 0
     decisions_by_ply: Counter[int] = field(default_factory=Counter)
     mistakes_by_ply: Counter[int] = field(default_factory=Counter)
 
@@ -46,18 +59,22 @@ class EngineGrade:
 
 
 def grades_by_engine(names: Iterable[str], games: Iterable[GameGrade]) -> list[EngineGrade]:
-    """The totals of each engine, from the lowest rate of mistakes to the highest."""
+    """The totals of each engine, from the lowest rate of mistakes to the highest, and then of blunders."""
     engines = {name: EngineGrade(name) for name in names}
     for game in games:
         for ply in range(game.first_ply, game.last_ply + 1):
             engine = engines[game.mover(ply)]
             engine.moves += 1
             engine.graded += ply >= game.first_ply + game.unsolved
+            engine.estimated += ply < game.first_ply + game.unsolved and game.judge is not None
+        for blunder in game.blunders:
+            engines[game.mover(blunder.ply)].blunders += 1
         for ply in game.decisions:
             engines[game.mover(ply)].decisions_by_ply[ply] += 1
         for mistake in game.mistakes:
             engines[game.mover(mistake.ply)].mistakes_by_ply[mistake.ply] += 1
-    return sorted(engines.values(), key=lambda engine: (engine.rate is None, engine.rate, -engine.decisions))
+    by_blunders = sorted(engines.values(), key=lambda engine: engine.blunders / (engine.estimated or 1))
+    return sorted(by_blunders, key=lambda engine: (engine.rate is None, engine.rate, -engine.decisions))
 
 
 def proven_winners(grade: GameGrade, record: GameRecord, game: Game) -> dict[int, Side]:
@@ -74,3 +91,14 @@ def proven_winners(grade: GameGrade, record: GameRecord, game: Game) -> dict[int
     for ply in reversed(range(grade.first_ply + grade.unsolved, grade.last_ply + 1)):
         winner = winners[ply] = game.turn_at(ply - 1) if ply in mistakes else winner
     return winners
+
+
+def chances_of(grade: GameGrade, record: GameRecord, game: Game) -> list[Chance]:
+    """The course of a game, as far as it is known. The last is the result, unless that was a forfeit."""
+    chances = {ply: Chance(ply, white, False) for ply, white in enumerate(grade.chances, start=grade.first_ply)}
+    for ply, winner in proven_winners(grade, record, game).items():
+        chances[ply] = Chance(ply, float(winner is Side.WHITE), True)
+    if not record.fault:
+        end = grade.last_ply + 1
+        chances[end] = Chance(end, {"white": 1.0, "black": 0.0, None: 0.5}[record.winner], True)
+    return sorted(chances.values())

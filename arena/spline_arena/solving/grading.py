@@ -1,116 +1,230 @@
-"""Judges the moves of a game against perfect play."""
+"""Grades games: the solver proves the mistakes as far back as it can, and the judge estimates the moves before."""
 
-from collections.abc import Generator
-from contextlib import closing
-from itertools import accumulate
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from itertools import accumulate, islice
+from queue import SimpleQueue
+from time import monotonic
 from typing import Literal
 
-from spline_rules import Game
+from spline_rules import Game, Side
 
+from ..client.searcher import Searcher
 from ..model.events import Advanced, Listener, Warned, ignore
 from ..model.grades import GameGrade, Mistake
 from ..model.records import GameRecord
 from ..model.variation import Variation
+from ..process.machine import usable_cores
 from ..store import RunEditor, RunReader
 from ..support.errors import ArenaError
+from ..support.text import plural
 from .budget import default_position_ms, many_positions_hash_mb
-from .solver import SolverClient, Value, require_solver
+from .judge import Judge, JudgeFailed
+from .solver import SolverClient, Value
 
-Judgement = Literal["no decision", "kept the win", "mistake", "unsolved"]
+Proof = Literal["no decision", "kept the win", "mistake", "unsolved"]
+
+SECONDS_BETWEEN_STORES = 2
+GAMES_WORTH_A_CORE = 2
 
 
-def update_grades(run: RunReader, time_ms: int | None = None, listener: Listener = ignore) -> list[GameGrade]:
-    """Bring the run's stored grades up to date and return them. What is done is stored even on Ctrl-C."""
-    require_solver(run.tournament.rules)
-    time_ms = time_ms or default_position_ms(run.tournament.rules)
+def update_grades(
+    run: RunReader,
+    time_ms: int | None = None,
+    start_judge: Callable[[], Judge] | None = None,
+    listener: Listener = ignore,
+    games: Iterable[GameRecord] | None = None,
+) -> list[GameGrade]:
+    """Bring the stored grades of `games`, or of all, up to date, and return all that the run has.
+
+    Given `start_judge`, the estimates of any other judge are made again. What is done is stored, even on Ctrl-C.
+    """
+    rules = run.tournament.rules
+    time_ms = time_ms or default_position_ms(rules)
     grades = {grade.id: grade for grade in run.grades()}
+    chosen = None
+    if start_judge:
+        with start_judge() as judge:
+            chosen = str(judge)
+
+    def new_grader() -> Grader:
+        return Grader(rules, time_ms, start_judge, listener)
+
+    def is_due(game: GameRecord) -> bool:
+        return game.id not in grades or _could_improve(grades[game.id], time_ms, chosen)
+
+    due = [game.id for game in (run.games() if games is None else games) if is_due(game)]
     unstored: list[GameGrade] = []
+    stored_at = monotonic()
     try:
-        with closing(_new_grades(run, grades, time_ms, listener)) as new_grades:
-            for grade in new_grades:
+        with closing(_on_all_cores(filter(None, map(run.game, due)), len(due), new_grader)) as new_grades:
+            for count, grade in enumerate(new_grades, start=1):
                 grades[grade.id] = grade
                 unstored.append(grade)
+                listener(Advanced("games graded", count, len(due)))
+                if monotonic() - stored_at > SECONDS_BETWEEN_STORES and run.version > 1:
+                    stored_at = monotonic() if _store(run, unstored, listener) else float("inf")
+    except JudgeFailed as error:
+        raise JudgeFailed(f"{error}\nThe grades of {plural(len(grades), 'game')} are kept.") from None
     finally:
-        if unstored:
+        if unstored and stored_at != float("inf"):
             _store(run, unstored, listener)
+    if chosen and not any(grade.judge for grade in grades.values()):
+        listener(Warned("the judge had nothing to do, as every move was proved"))
     return [grades[game_id] for game_id in sorted(grades)]
 
 
-def _store(run: RunReader, grades: list[GameGrade], listener: Listener) -> None:
+def _could_improve(grade: GameGrade, time_ms: int | None, chosen_judge: str | None) -> bool:
+    has_more_time = grade.time_ms is not None and (time_ms is None or time_ms > grade.time_ms)
+    return grade.unsolved > 0 and (has_more_time or not grade.judge or chosen_judge not in (None, grade.judge))
+
+
+def _store(run: RunReader, grades: list[GameGrade], listener: Listener) -> bool:
+    """Empty the list into the run, and say whether that could be done."""
     try:
         with RunEditor.reopen(run.folder) as editor:
             editor.add_grades(grades)
     except ArenaError as error:
         listener(Warned(f"the grades could not be kept: {error}"))
+        return False
+    grades.clear()
+    return True
 
 
-def _new_grades(
-    run: RunReader, earlier: dict[int, GameGrade], time_ms: int | None, listener: Listener
+def _on_all_cores(
+    games: Iterable[GameRecord], count: int, new_grader: Callable[[], "Grader"]
 ) -> Generator[GameGrade, None, None]:
-    """Grade the games that have no grade yet, and those of which this much time might solve more."""
-    rules = run.tournament.rules
-    done = {grade.id for grade in earlier.values() if not _could_improve(grade, time_ms)}
-    waiting = run.count() - len(done)
-    if waiting <= 0:
-        return
-    with SolverClient(rules, many_positions_hash_mb(rules), listener) as solver:
-        grader = Grader(solver, rules, time_ms)
-        for count, game in enumerate((game for game in run.games() if game.id not in done), start=1):
-            yield grader.grade(game)
-            listener(Advanced("games graded", count, waiting))
+    """The searches run in the engines' processes, so a thread for each core is enough to keep it busy."""
+    graders = [new_grader() for _ in range(min(usable_cores(), -(-count // GAMES_WORTH_A_CORE)))]
+    idle: SimpleQueue[Grader] = SimpleQueue()
+
+    def grade(game: GameRecord) -> GameGrade:
+        grader = idle.get()
+        try:
+            return grader.grade(game)
+        finally:
+            idle.put(grader)
+
+    waiting, running = iter(games), set[Future[GameGrade]]()
+    with ExitStack() as started:
+        for grader in graders:
+            idle.put(started.enter_context(grader))
+        threads = started.enter_context(ThreadPoolExecutor(len(graders) or 1))
+        try:
+            while running := running | {threads.submit(grade, g) for g in islice(waiting, len(graders) - len(running))}:
+                done, running = wait(running, return_when=FIRST_COMPLETED)
+                yield from (future.result() for future in sorted(done, key=lambda future: bool(future.exception())))
+        except BaseException:
+            for grader in graders:
+                grader.interrupt()
+            raise
 
 
-def _could_improve(grade: GameGrade, time_ms: int | None) -> bool:
-    return grade.unsolved > 0 and grade.time_ms is not None and (time_ms is None or time_ms > grade.time_ms)
+class Grader(ExitStack):
+    """A solver and a judge, each started when it is first needed. `time_ms` is the solver's for each position."""
 
-
-class Grader:
-    """`time_ms` is the solver's budget for each position."""
-
-    def __init__(self, solver: SolverClient, rules: Game, time_ms: int | None) -> None:
-        self._solver = solver
-        self._start = Variation(rules.start())
+    def __init__(
+        self,
+        rules: Game,
+        time_ms: int | None,
+        start_judge: Callable[[], Judge] | None = None,
+        listener: Listener = ignore,
+    ) -> None:
+        super().__init__()
+        self._rules = rules
         self._time_ms = time_ms
+        self._start_judge = start_judge or (lambda: Judge(rules, listener=listener))
+        self._listener = listener
+        self._solver: SolverClient | None = None
+        self._judge: Judge | None = None
+        self._is_interrupted = False
+
+    @property
+    def solver(self) -> SolverClient:
+        if self._solver is None:
+            hash_mb = many_positions_hash_mb(self._rules)
+            self._solver = self.enter_context(SolverClient(self._rules, hash_mb, self._listener))
+            self._require_wanted()
+        return self._solver
+
+    @property
+    def judge(self) -> Judge:
+        if self._judge is None:
+            self._judge = self.enter_context(self._start_judge())
+            self._require_wanted()
+        return self._judge
+
+    def interrupt(self) -> None:
+        """From another thread, make `grade` fail at once."""
+        self._is_interrupted = True
+        for engine in filter(None, list[Searcher | None]([self._solver, self._judge])):
+            engine.client.process.group.send_kill()
+
+    def value(self, line: Variation) -> Value:
+        """What is proved for the side to move."""
+        return "unknown" if self._rules.solvable == "no" else self.solver.solve(line, self._time_ms).value
 
     def grade(self, game: GameRecord) -> GameGrade:
+        lines = list(accumulate(game.moves, Variation.then, initial=Variation(self._rules.start())))
+        grade = self._prove(game, lines)
+        if not grade.unsolved:
+            return grade
+        unsolved = lines[game.opening_plies : grade.first_ply + grade.unsolved]
+        chances, blunders = self.judge.review(unsolved, self._proved_chance(unsolved[-1]))
+        return replace(grade, blunders=blunders, chances=chances, judge=str(self.judge))
+
+    def _require_wanted(self) -> None:
+        if self._is_interrupted:
+            raise ArenaError("the grading was interrupted")
+
+    def _prove(self, game: GameRecord, lines: list[Variation]) -> GameGrade:
         """Work back from the end, where solving is easy and fills the table, to the first move that is too hard."""
-        lines = list(accumulate(game.moves, Variation.then, initial=self._start))
         decisions: list[int] = []
         mistakes: list[Mistake] = []
         unsolved = 0
         for ply in range(len(game.moves), game.opening_plies, -1):
             line, move = lines[ply - 1], game.moves[ply - 1]
-            judgement = self._judge(line, move)
-            if judgement == "unsolved":
+            proof = "unsolved" if self._rules.solvable == "no" else self._prove_move(line, move)
+            if proof == "unsolved":
                 unsolved = ply - game.opening_plies
                 break
-            if judgement != "no decision":
+            if proof != "no decision":
                 decisions.insert(0, ply)
-            if judgement == "mistake":
-                mistakes.insert(0, Mistake(ply, move, self._solver.winning_moves(line, self._time_ms)))
+            if proof == "mistake":
+                mistakes.insert(0, Mistake(ply, move, self.solver.winning_moves(line, self._time_for_each_move(line))))
         first_ply, last_ply = game.opening_plies + 1, len(game.moves)
         return GameGrade(
             game.id, game.white, game.black, first_ply, last_ply, unsolved, self._time_ms, decisions, mistakes
         )
 
-    def _judge(self, line: Variation, move: str) -> Judgement:
-        played = self._value(line, move)
+    def _prove_move(self, line: Variation, move: str) -> Proof:
+        played = self.solver.value_of_move(line, move, self._time_ms)
         if played == "unknown":
             return "unsolved"
         if played == "win":
-            return self._judge_winning_move(line)
-        before = self._solver.solve(line, self._time_ms).value
+            return self._prove_winning_move(line)
+        before = self.solver.solve(line, self._time_ms).value
         return "mistake" if before == "win" else "unsolved" if before == "unknown" else "no decision"
 
-    def _judge_winning_move(self, line: Variation) -> Judgement:
-        judgement: Judgement = "no decision"
+    def _prove_winning_move(self, line: Variation) -> Proof:
+        proof: Proof = "no decision"
         for move in line.position.legal_moves():
-            value = self._value(line, move)
+            value = self.solver.value_of_move(line, move, self._time_for_each_move(line))
             if value == "unknown":
-                judgement = "unsolved"
+                proof = "unsolved"
             elif value != "win":
                 return "kept the win"
-        return judgement
+        return proof
 
-    def _value(self, line: Variation, move: str) -> Value:
-        return self._solver.value_of_move(line, move, self._time_ms)
+    def _time_for_each_move(self, line: Variation) -> int | None:
+        """Without an exact solver most moves are never proved, so they share the position's time."""
+        if self._time_ms is None or self._rules.has_exact_solver:
+            return self._time_ms
+        return max(self._time_ms // len(line.position.legal_moves()), 1)
+
+    def _proved_chance(self, line: Variation) -> float | None:
+        """White's score with best play."""
+        chance = {"win": 1.0, "draw": 0.5, "loss": 0.0}.get(self.value(line))
+        return chance if chance is None or line.position.turn is Side.WHITE else 1 - chance

@@ -44,7 +44,7 @@ def check_record(game: GameRecord, rules: Game, names: Container[str]) -> None:
 def check_grade(grade: GameGrade, game: GameRecord | None, rules: Game) -> None:
     if game is None or (grade.white, grade.black) != (game.white, game.black):
         raise ValueError("the run has no such game")
-    plies = [*grade.decisions, *(mistake.ply for mistake in grade.mistakes)]
+    plies = [*grade.decisions, *(mistake.ply for mistake in grade.mistakes), *(each.ply for each in grade.blunders)]
     if grade.last_ply != len(game.moves) or not all(game.opening_plies < ply <= len(game.moves) for ply in plies):
         raise ValueError("it names a ply that the engines did not play")
     for mistake in grade.mistakes:
@@ -52,3 +52,5 @@ def check_grade(grade: GameGrade, game: GameRecord | None, rules: Game) -> None:
             raise ValueError(f"its mistake on ply {mistake.ply} is not among its decisions")
         for move in mistake.winning:
             rules.start().after([*game.moves[: mistake.ply - 1], move])
+    for blunder in grade.blunders:
+        rules.start().after([*game.moves[: blunder.ply - 1], blunder.better])

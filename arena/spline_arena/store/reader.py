@@ -19,7 +19,8 @@ from ..model.file_names import DATABASE
 from ..model.grades import GameGrade
 from ..model.records import GameRecord, Match, Opening
 from ..model.tournament import Tournament
-from ..support.errors import ArenaError
+from ..support.errors import ArenaError, BadInput
+from ..support.text import plural, suggestion
 from . import grades_file
 from .connection import connect_to_read, find_database
 from .damage import check_grade, check_opening, check_record, describe_damage
@@ -132,6 +133,23 @@ class RunReader:
         rows = list(self.query(f"{_GAMES} WHERE id = ?", (game_id,))) if 0 < game_id <= LAST_ID else []
         return self._game(rows[0]) if rows else None
 
+    def voided_games(self) -> list[GameRecord]:
+        """They are in no other query."""
+        rows = self.query("SELECT * FROM voided LEFT JOIN efforts ON game = id ORDER BY id")
+        return [self._game(row)._replace(voided=str(row[13])) for row in rows]
+
+    def require_engine(self, name: str) -> None:
+        if name not in (names := self.tournament.names):
+            raise BadInput(f"this run has no engine {name!r}; {suggestion(name, names)}")
+
+    def require_game(self, game_id: int) -> GameRecord:
+        """One game, voided or not, with every value checked. Raises BadInput if there is none."""
+        game = self.game(game_id) or next((game for game in self.voided_games() if game.id == game_id), None)
+        if game is None:
+            raise BadInput(f"{self.folder} has no game {game_id}; arena games lists its {plural(self.count(), 'game')}")
+        self._require_sound(game)
+        return game
+
     def matches(self) -> Iterator[Match]:
         """Every match that has been planned, played or not."""
         with self.reading("its schedule"):
@@ -180,7 +198,7 @@ class RunReader:
             with self.reading(f"opening {number}"):
                 check_opening(opening, rules)
 
-    def require_sound(self, game: GameRecord) -> None:
+    def _require_sound(self, game: GameRecord) -> None:
         """Check every value of one game, and that its moves lead to its result."""
         rules, names = self.tournament.rules, self.tournament.names
         with self.reading(f"game {game.id}"):
@@ -230,7 +248,7 @@ class RunReader:
         self.require_playable()
         rules = self.tournament.rules
         for game in self.games():
-            self.require_sound(game)
+            self._require_sound(game)
         for grade in self.grades():
             try:
                 check_grade(grade, self.game(grade.id), rules)

@@ -1,11 +1,12 @@
-"""What the page asks of a run."""
+"""The games that a page or a list picks out of a run."""
 
 from collections.abc import Collection, Iterator
+from heapq import merge
 from itertools import permutations
 from typing import NamedTuple
 
 from ..model.grades import GameGrade
-from ..model.records import FORFEIT_REASONS
+from ..model.records import FORFEIT_REASONS, GameRecord
 from .reader import LAST_ID, RunReader
 
 MATCHES_IN_VIEW = 1000
@@ -54,6 +55,18 @@ class GameFilter(NamedTuple):
         return any(
             self.engine in ("", one) and self.opponent in ("", other) for one, other in permutations((white, black))
         )
+
+
+def matching_games(run: RunReader, wanted: GameFilter, with_voided: bool = False) -> Iterator[GameRecord]:
+    """In schedule order, one at a time."""
+    condition, values = _condition(wanted)
+
+    def ids_in(table: str) -> set[int]:
+        return {game_id for (game_id,) in run.query(f"SELECT id FROM {table} WHERE {condition}", values)}
+
+    rated = filter(None, map(run.game, sorted(ids_in("games")))) if any(wanted) else run.games()
+    void = ids_in("voided") if with_voided else set()
+    return merge(rated, (game for game in run.voided_games() if game.id in void), key=lambda game: game.id)
 
 
 def count_matching(run: RunReader, wanted: GameFilter, before: int = LAST_ID) -> int:

@@ -1,16 +1,17 @@
 """A run's games as a table, made one game at a time, so that any number fit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len
 
+from ..model.records import GameRecord
 from ..presentation.game_list import RESULTS
 from ..store import RunReader
 from ..support.text import printable
 from .layout import pad
 
 
-def as_table(run: RunReader) -> Iterator[str]:
+def as_table(run: RunReader, games: Iterable[GameRecord]) -> Iterator[str]:
     names = {name: printable(name) for name in run.tournament.names}
     width = max(map(cell_len, ["White", *names.values()]))
     digits = len(str(run.last_id()))
@@ -22,6 +23,7 @@ def as_table(run: RunReader) -> Iterator[str]:
         return f"{game_id:>{max(digits, 2)}}  {round_number:>5}  {players}  {result:<7}  {plies:>5}  {why}\n"
 
     yield line("ID", "Round", "White", "Black", "Result", "Plies", "Reason")
-    for game in run.games():
+    for game in games:
         white, black = names[game.white], names[game.black]
-        yield line(game.id, game.round, white, black, RESULTS[game.winner], len(game.moves), game.reason)
+        why = game.reason if game.voided is None else f"{game.reason}; voided: {printable(game.voided)}"
+        yield line(game.id, game.round, white, black, RESULTS[game.winner], len(game.moves), why)

@@ -6,30 +6,48 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 from rich.text import Text
 
-from ..presentation.grades import FoundMistake, GradeView
+from ..presentation.grades import FoundBlunder, FoundMistake, GradeView
 from ..solving.grades import EngineGrade
-from ..support.text import plural, printable
+from ..solving.judge import LEAST_BLUNDER
+from ..support.text import listing, plural, printable
 from .layout import Block, columns, pad, paragraph
 
-MISTAKES_SHOWN = 10
+MOST_SHOWN = 10
 MOST_PLY_COLUMNS = 8
 WIDEST_NAME_COLUMN = 24
 DEFINITIONS = "A decision is a move in a won position in which some move loses. A mistake is playing such a move."
 
 
 def as_text(view: GradeView) -> Iterator[Block]:
+    """Mistakes and blunders each have tables of their own."""
     moves, graded = sum(e.moves for e in view.engines), sum(e.graded for e in view.engines)
-    yield _table_of_engines(view.engines, with_coverage=graded < moves)
-    yield paragraph(DEFINITIONS) + paragraph(_coverage(graded, moves, len(view.games)))
-    if mistakes := list(view.mistakes(view.games)):
+    mistakes, blunders = list(view.mistakes(view.games)), list(view.blunders(view.games))
+    if graded or not view.judges:
+        yield _table_of_engines(view.engines, with_coverage=graded < moves)
+        yield paragraph(DEFINITIONS) + paragraph(_coverage(graded, moves, len(view.games)))
+    elif view.run.tournament.rules.solvable != "no":
+        yield paragraph(_coverage(graded, moves, len(view.games)))
+    if mistakes:
         yield _table_of_plies([engine for engine in view.engines if engine.mistakes])
-        shown = mistakes if view.only else mistakes[:MISTAKES_SHOWN]
-        table = _table_of_mistakes(shown)
-        if more := len(mistakes) - len(shown):
-            table += paragraph(f"... and {more:,} more; --engine NAME lists all of one engine's.")
-        yield table
-        folder = printable(shlex.quote(str(view.run.folder)))
-        yield [Text(f"To replay one: arena show {folder} {shown[0].game}")]
+        shown = mistakes if view.only else mistakes[:MOST_SHOWN]
+        yield _table_of_mistakes(shown) + _more(len(mistakes) - len(shown))
+    if view.judges:
+        yield _table_of_blunder_counts(view.engines)
+        yield paragraph(
+            f"A blunder is a move that loses at least {LEAST_BLUNDER:.0%} of a point, as estimated by "
+            f"{listing(view.judges)}. It is no proof, and is only looked for in the moves that were not proved."
+        )
+    if blunders:
+        blunders.sort(key=lambda found: found.blunder.after - found.blunder.before)
+        worst = blunders if view.only else blunders[:MOST_SHOWN]
+        yield _table_of_blunders(worst) + _more(len(blunders) - len(worst))
+    if first := [*mistakes, *blunders][:1]:
+        command = shlex.join(["arena", "show", str(view.run.folder), str(first[0][0]), "--brief"])
+        yield [Text(f"To see where a game turned: {printable(command)}")]
+
+
+def _more(count: int) -> Block:
+    return paragraph(f"... and {count:,} more; --engine NAME lists all of one engine's.") if count else []
 
 
 def _coverage(graded: int, moves: int, games: int) -> str:
@@ -39,6 +57,20 @@ def _coverage(graded: int, moves: int, games: int) -> str:
         f"Graded {graded:,} of {plural(moves, 'move')} ({100 * graded // moves}%) in {plural(games, 'game')}. "
         "The earlier moves were too hard to solve in the time; --time gives more."
     )
+
+
+def _table_of_blunder_counts(engines: Sequence[EngineGrade]) -> Block:
+    judged = sorted((engine for engine in engines if engine.estimated), key=lambda e: e.blunders / e.estimated)
+    rows = [["", e.name, f"{e.estimated:,}", f"{e.blunders:,}", f"{e.blunders / e.estimated:.1%}"] for e in judged]
+    return columns(["", "Engine", "Moves estimated", "Blunders", "Rate"], rows)
+
+
+def _table_of_blunders(blunders: Sequence[FoundBlunder]) -> Block:
+    rows = [
+        [str(game), engine, str(b.ply), b.move, b.better, f"{b.before:.0%}", f"{b.after:.0%}"]
+        for game, engine, b in blunders
+    ]
+    return columns(["  Game", "Engine", "Ply", "Played", "Better", "Before", "After"], rows)
 
 
 def _table_of_engines(engines: Sequence[EngineGrade], with_coverage: bool) -> Block:

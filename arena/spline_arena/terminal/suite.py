@@ -6,7 +6,7 @@ from rich.text import Text
 
 from ..presentation.figures import percent
 from ..presentation.suite import CAUTION
-from ..solving.suite import Miss, SuiteResult
+from ..solving.suite import BlunderAt, Miss, SuiteResult
 from ..support.text import plural
 from .layout import Block, columns, paragraph
 
@@ -14,16 +14,22 @@ MISSES_SHOWN = 10
 
 
 def as_text(result: SuiteResult) -> Iterator[Block]:
+    if result.positions:
+        yield from _proved(result)
+    if result.estimated:
+        yield from _estimated(result)
+    if result.skipped:
+        yield paragraph(f"Left out: {plural(result.skipped, 'position')} in which the side to move has no win.")
+    yield paragraph(CAUTION)
+
+
+def _proved(result: SuiteResult) -> Iterator[Block]:
     rows = []
     for spec, misses in zip(result.engines, result.misses, strict=True):
         solved = result.positions - len(misses)
         share = percent(solved / result.positions)
         rows.append(["", spec.name, str(spec.limit), f"{result.positions:,}", f"{solved:,}", share])
-    table = columns(["", "Engine", "Limit", "Positions", "Solved", "Share"], rows)
-    if result.skipped:
-        skipped = plural(result.skipped, "position")
-        table += paragraph(f"Left out: {skipped} in which the solver proved no win, or no verdict.")
-    yield table
+    yield columns(["", "Engine", "Limit", "Positions", "Solved", "Share"], rows)
     name = result.engines[0].name
     if len(result.engines) == 1:
         yield _list_misses(f"{name} throws the win away in", result.misses[0])
@@ -32,14 +38,28 @@ def as_text(result: SuiteResult) -> Iterator[Block]:
         yield _list_misses(
             f"Against {baseline}, {name} newly solves {gained:,}, and newly fails", result.missed_only_by(0, 1)
         )
-    yield paragraph(CAUTION)
 
 
-def _list_misses(lead: str, misses: Sequence[Miss]) -> Block:
+def _estimated(result: SuiteResult) -> Iterator[Block]:
+    rows = [
+        ["", spec.name, str(spec.limit), f"{result.estimated:,}", f"{len(blunders):,}"]
+        for spec, blunders in zip(result.engines, result.blunders, strict=True)
+    ]
+    caution = f"The solver has no proof for these positions, so their blunders are estimated, by {result.judge}."
+    yield columns(["", "Engine", "Limit", "Positions", "Blunders"], rows) + paragraph(caution)
+    name, *baseline = (spec.name for spec in result.engines)
+    if baseline:
+        yield _list_misses(f"Unlike {baseline[0]}, {name} blunders in", result.blundered_only_by(0, 1))
+    else:
+        yield _list_misses(f"{name} blunders in", result.blunders[0])
+
+
+def _list_misses(lead: str, misses: Sequence[Miss | BlunderAt]) -> Block:
     lines = paragraph(f"{lead} {plural(len(misses), 'position')}{':' if misses else '.'}", "bold")
-    for moves, played, winning in misses[:MISSES_SHOWN]:
-        lines.append(Text(f"  {' '.join(moves) or 'the empty board'}"))
-        lines += paragraph(f"played {played}; wins: {' '.join(winning)}", bullet="    ")
+    for miss in misses[:MISSES_SHOWN]:
+        advice = f"wins: {' '.join(miss.winning)}" if isinstance(miss, Miss) else f"better: {miss.better}"
+        lines.append(Text(f"  {' '.join(miss.moves) or 'the empty board'}"))
+        lines += paragraph(f"played {miss.played}; {advice}", bullet="    ")
     if len(misses) > MISSES_SHOWN:
         lines += paragraph(f"... and {len(misses) - MISSES_SHOWN:,} more; --format json lists all.")
     return lines
