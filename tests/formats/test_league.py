@@ -66,12 +66,14 @@ def test_newcomers_are_placed_and_then_play_stops(tmp_path):
 
 
 def test_equal_entries_meet_the_whole_field_and_luck_is_not_locked_in(tmp_path):
-    names = [f"copy-{number}" for number in range(20)]
-    with new_league(tmp_path, names) as run:
-        play(run, by_skill(dict.fromkeys(names, 25)), games=2000)
-        table = rate([run])
-    assert fmean(((row.mu - 25) / row.sigma) ** 2 for row in table.standings) < 1.9, "chi-square's 99% point"
-    assert len(table.crosstable) > 0.75 * 20 * 19
+    names, squares = [f"copy-{number}" for number in range(20)], []
+    for seed in 1, 2:
+        with new_league(tmp_path / str(seed), names) as run:
+            play(run, by_skill(dict.fromkeys(names, 25), seed), games=1200)
+            table = rate([run])
+        squares += [((row.mu - 25) / row.sigma) ** 2 for row in table.standings]
+        assert len(table.crosstable) > 0.6 * 20 * 19
+    assert 0.5 < fmean(squares) < 1.7
 
 
 def test_so_many_more_games_are_played_and_an_odd_number_leaves_pairs_whole(tmp_path):

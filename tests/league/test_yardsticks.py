@@ -17,7 +17,7 @@ def test_in_pylos_each_of_the_lower_yardsticks_takes_points_from_the_next(tmp_pa
         searchers = [spec for spec in league.tournament.engines if spec.name.startswith("mcts")]
     engines = [{"name": spec.name, "builtin": "mcts", "limit": {"nodes": spec.limit.nodes}} for spec in searchers]
     config = write_config(tmp_path, game="pylos", games=30, seed=1, engines=[{"builtin": "greedy"}, *engines[:2]])
-    arena("run", config, "--output", tmp_path / "run")
+    arena("run", config, "--out", tmp_path / "run")
     with RunReader.open(tmp_path / "run") as run:
         scores = rate([run]).crosstable
     assert 0 < scores["greedy", "mcts-30"].share < 0.5
