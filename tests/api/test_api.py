@@ -10,6 +10,8 @@ import psutil
 import pytest
 
 import spline_arena
+from spline_arena.api.records import EngineRating
+from spline_arena.presentation.rating_columns import COLUMNS
 from support.cli import arena, games_of, write_config
 from support.data import ROOT
 from support.processes import BOT, bot
@@ -122,3 +124,7 @@ def test_importing_the_package_loads_nothing_else_and_every_public_name_is_there
     assert [name for name in loaded if name.partition(".")[0] not in sys.stdlib_module_names] == ["spline_arena"]
     page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
     assert [name for name in spline_arena.__all__ if f"`{getattr(spline_arena, name).__name__}" not in page] == []
+
+
+def test_a_rating_row_is_annotated_with_every_column():
+    assert list(EngineRating.__annotations__) == [column.key for column in COLUMNS if column.key]

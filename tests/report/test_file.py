@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from spline_arena.model.engine_record import EngineRecord
 from spline_arena.model.records import Fault, SearchFigures
 from spline_arena.model.tournament import EngineSpec
 from spline_arena.report import write_report
@@ -90,6 +91,21 @@ def test_long_games_make_the_selection_smaller(tmp_path):
         chosen = len(select_games(run, required=[]).games)
     assert chosen % 2 == 0
     assert chosen == pytest.approx(MOST_PLIES / len(game.moves), abs=2)
+
+
+def test_a_public_page_shows_no_reason_and_nobody_who_failed_to_build(tmp_path):
+    arrival = {"arrived": "2030-01-01T10:00:00+00:00", "version": 1}
+    records = [
+        EngineRecord("a", EngineSpec("a", ("./a",)), family="a", note="Won 3/4. See ../NOTE.", **arrival),
+        EngineRecord("b", EngineSpec("b", ("./b",)), status="disqualified", reason="REASON", family="b", **arrival),
+        EngineRecord("UNBUILT", None, status="disqualified", reason="no Makefile", family="UNBUILT", **arrival),
+    ]
+    with RunWriter.create(tmp_path / "league", tournament_of([], format="league"), [()], records=records) as run:
+        run.add([made_up_game(1, "a", "b", "white")])
+    private = arena("report", tmp_path / "league", "--output", "/dev/stdout").stdout
+    public = arena("report", tmp_path / "league", "--public", "--output", "/dev/stdout").stdout
+    assert [(word in private, word in public) for word in ("NOTE", "REASON", "UNBUILT")] == [(True, False)] * 3
+    assert "Disqualified in play: b." in public and "Won 3/4." in public
 
 
 def test_a_public_report_holds_no_path_command_environment_or_stderr(tmp_path):

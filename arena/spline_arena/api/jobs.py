@@ -15,6 +15,7 @@ from ..presentation.overview import Overview, overview_of
 from ..running.events import ConfigFound, PlayBegan, PlayEnded, ReportWritten
 from ..store import RunReader
 from ..support.errors import BadInput
+from ..support.text import shell_command
 from ..support.text_file import replace_text
 
 if TYPE_CHECKING:
@@ -58,7 +59,8 @@ def play_the_rest(folder: Path, games: int | None, force: bool, cluster: str | N
 
     if is_a_league(folder):
         if games is not None:
-            raise BadInput("a league has no matches to lengthen; to play N more games: arena league play DIR --games N")
+            play = shell_command("arena", "league", "play", folder, "--games", games)
+            raise BadInput(f"a league has no matches to lengthen; to play so many more games: {play}")
         return conclude(play_league(folder, None, None, cluster, listener), listener)
 
     def listen(event: Event) -> None:

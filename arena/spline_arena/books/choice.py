@@ -44,8 +44,13 @@ def find_source(setting: str | None, game: Game, base: Path) -> str:
 
 
 def lasting_source(source: str) -> str:
-    """As a run stores it, so that it can be lengthened from any folder."""
-    return source if source in KINDS or source in bundled_books() else os.path.abspath(source)
+    """The source as a run stores it, so that it can be lengthened from any folder."""
+    return os.path.abspath(source) if is_a_file(source) else source
+
+
+def is_a_file(source: str) -> bool:
+    """Whether a source is a book of the user's own."""
+    return not (source in KINDS or source in bundled_books() or _plies_of(source))
 
 
 def random_source(plies: int, game: Game) -> str:

@@ -1,4 +1,3 @@
-import shlex
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from itertools import islice
@@ -12,7 +11,7 @@ from spline_rules import get_game
 
 from ..model.records import Opening
 from ..support.errors import ArenaError, BadInput
-from ..support.text import plural, printable
+from ..support.text import plural, printable, shell_command
 from .parameters import PATH, Time, game_option, size_option
 
 USUAL_COUNT = 100
@@ -64,7 +63,7 @@ def command(
         watcher = stack.enter_context(Watcher())
         if folder:
             found = mine_run(stack.enter_context(RunReader.open(folder)), time_ms, watcher)
-            source, setting = printable(shlex.quote(str(folder))), f" --time {time_ms}ms" if time_ms else ""
+            source, setting = shell_command(folder), f" --time {time_ms}ms" if time_ms else ""
             remark = "Each line below is the last position in which the loser of a game still had a win."
         else:
             game, count = get_game(game_name, size), count or USUAL_COUNT

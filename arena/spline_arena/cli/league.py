@@ -1,9 +1,9 @@
 import json
-import shlex
 from pathlib import Path
 
 import click
 
+from ..support.text import shell_command
 from .parameters import PATH, Time, cluster_option, format_option, set_option
 
 league_argument = click.argument("folder", metavar="DIR", type=PATH)
@@ -50,7 +50,7 @@ def init(folder: Path, config: Path | None, overrides: tuple[str, ...]) -> None:
     with Watcher() as watcher:
         found_league(folder, config and find_config(config), overrides, watcher)
     _print_list(folder, "table")
-    note(f"To add entries: arena league add {shlex.quote(str(folder))} ENGINE...")
+    note(f"To add entries: arena league add {shell_command(folder)} ENGINE...")
 
 
 @command.command("add")
@@ -151,7 +151,7 @@ def feedback(folder: Path, output: Path) -> None:
     with RunReader.open(folder) as run:
         marks = write_feedback(run, output)
         if run.count() and not next(run.grades(), None) and run.tournament.rules.solvable != "no":
-            note(f"To have their mistakes in the pages, first run: arena grade {shlex.quote(str(folder))}")
+            note(f"To have their mistakes in the pages, first run: arena grade {shell_command(folder)}")
     click.echo(printable(f"Wrote {plural(len(marks), 'page')} and {MARKS} in {output}"))
 
 

@@ -1,4 +1,3 @@
-import shlex
 from pathlib import Path
 
 import click
@@ -23,18 +22,17 @@ def command(language_name: str, folder: Path) -> None:
     from ..model.tournament import BUILTIN_ENGINES
     from ..programs.revisions import is_in_a_repository
     from ..starters.project import IGNORE_FILE, ignored_patterns, write_starter
-    from ..support.text import printable
+    from ..support.text import printable, shell_command
     from ..terminal.console import warn
 
     language = LANGUAGES[language_name]
     written = write_starter(language_name, folder)
-    # A bundled engine's name would mean that engine, and one that starts with a dash an option.
-    is_ambiguous = str(folder).lower() in BUILTIN_ENGINES or str(folder).startswith("-")
-    engine = shlex.quote(f"./{folder}" if is_ambiguous else str(folder))
+    # A bundled engine's name would mean that engine.
+    engine = shell_command(f"./{folder}" if str(folder).lower() in BUILTIN_ENGINES else folder)
     start = "" if is_in_a_repository(folder) else "git init && "
     lines = [
         f"Wrote a {language.title} engine in {folder}: {', '.join(written)}",
-        f"  Rate it:       arena run {shlex.quote(str(folder / FOLDER_CONFIG))}",
+        f"  Rate it:       arena run {shell_command(folder / FOLDER_CONFIG)}",
         f"  Commit it:     (cd {engine} && {start}git add . && git commit -m first)",
         f"  Improve it:    evaluate in {folder / language.source}",
         f"  Is it better?  arena match {engine} {engine}@HEAD --sprt",

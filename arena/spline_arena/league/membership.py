@@ -1,6 +1,5 @@
 """Adding entries to a league and retiring them. Both work while it plays."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +12,7 @@ from ..model.keys import LONGEST_NAME
 from ..process.group import one_guardian
 from ..store import RunEditor, RunReader
 from ..support.errors import BadInput
-from ..support.text import printable, suggestion
+from ..support.text import printable, shell_command, suggestion
 from .admission import Admissions, outdated_entries
 from .freezing.members import EntryRefused
 from .freezing.sources import FolderSource, Source, source_named
@@ -30,7 +29,7 @@ def is_a_league(folder: Path) -> bool:
 
 def require_a_league(folder: Path) -> None:
     if not (folder / DATABASE).exists() and folder.name != DATABASE:
-        raise BadInput(f"{folder} holds no league; to make one: arena league init {shlex.quote(str(folder))}")
+        raise BadInput(f"{folder} holds no league; to make one: arena league init {shell_command(folder)}")
     if not is_a_league(folder):
         raise BadInput(f"{folder} holds an ordinary run, not a league")
 

@@ -1,6 +1,5 @@
 """Plays a league's games, with the runner and the executors of any run."""
 
-import shlex
 from dataclasses import replace
 from pathlib import Path
 from time import sleep
@@ -13,6 +12,7 @@ from ..running.runner import Runner
 from ..running.setup import new_executor
 from ..store import RunWriter
 from ..support.errors import ArenaError
+from ..support.text import shell_command
 from .events import AllPlaced, NewcomersRated, WaitingForEntries
 from .live_field import LiveField
 from .membership import follow_upgrades, require_a_league
@@ -26,7 +26,7 @@ def play_league(
 ) -> Path:
     """With neither bound, until the newcomers are placed. Only a play with `seconds` waits for a second entry."""
     require_a_league(folder)
-    again = shlex.join(["arena", "league", "play", str(folder), *(["--cluster", cluster] if cluster else [])])
+    again = shell_command("arena", "league", "play", folder, *(["--cluster", cluster] if cluster else []))
     with one_guardian(), RunWriter.reopen(folder) as run:
         follow_upgrades(run, listener)
         field = LiveField(run, games, listener)

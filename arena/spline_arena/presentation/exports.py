@@ -4,15 +4,13 @@ import csv
 import io
 import json
 import re
-from dataclasses import asdict
 from typing import Any
 
-from ..ratings import Standing
 from ..support.text import printable
 from .efforts import effort_as_json
 from .head_to_head import describe_head_to_head
 from .overview import Overview
-from .rating_rows import describe_endings, table_cells
+from .rating_columns import COLUMNS, describe_endings, standing_as_json, table_cells
 
 _STARTS_A_FORMULA = re.compile(r"\s*[=+\-@]")
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]|~$]")
@@ -25,7 +23,7 @@ def ratings_as_json(overview: Overview) -> dict[str, Any]:
     for (name, opponent), score in sorted(ratings.crosstable.items()):
         crosstable[name][opponent] = vars(score)
     return {
-        "engines": [_fields(standing) for standing in ratings.standings],
+        "engines": [standing_as_json(standing) for standing in ratings.standings],
         **(overview.conclusion.data if overview.conclusion else {}),
         "run": overview.folder,
         "game": overview.game,
@@ -52,9 +50,11 @@ def as_json(overview: Overview) -> str:
 
 def as_csv(overview: Overview) -> str:
     ratings = overview.ratings
-    rows = [{**_fields(standing), "name": inert_in_a_spreadsheet(standing.name)} for standing in ratings.standings]
+    rows: list[dict[str, Any]] = [
+        {**standing_as_json(standing), "name": inert_in_a_spreadsheet(standing.name)} for standing in ratings.standings
+    ]
     text = io.StringIO()
-    writer = csv.DictWriter(text, list(rows[0]) if rows else ["rank", "name"], lineterminator="\n")
+    writer = csv.DictWriter(text, [column.key for column in COLUMNS if column.key], lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)
     return text.getvalue()
@@ -69,25 +69,6 @@ def as_markdown(overview: Overview) -> str:
     sentences = [describe_endings(ratings)] if ratings.games else []
     sentences += describe_head_to_head(ratings.match) if ratings.match else []
     return "\n\n".join([table, *map(_inert_in_markdown, sentences + ratings.notes)]) + "\n"
-
-
-def _fields(standing: Standing) -> dict[str, object]:
-    return {
-        "rank": standing.rank,
-        "name": standing.name,
-        "mu": round(standing.mu, 6),
-        "sigma": round(standing.sigma, 6),
-        "games": standing.total.games,
-        **asdict(standing.total),
-        "forfeits": standing.forfeits,
-        "white_score": _rounded(standing.as_white.share),
-        "black_score": _rounded(standing.as_black.share),
-        "better_than_next": _rounded(standing.better_than_next),
-    }
-
-
-def _rounded(share: float | None) -> float | None:
-    return None if share is None else round(share, 6)
 
 
 def inert_in_a_spreadsheet(text: str) -> str:

@@ -1,6 +1,5 @@
 """How a run stands, or several pooled: all that the table, the page and the JSON say of it."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -10,14 +9,14 @@ from ..formats.conclusion import Conclusion, Headline
 from ..ratings import Ratings
 from ..ratings.notes import SURE
 from ..store import RunReader
-from ..support.text import plural
+from ..support.text import Private, plural, shell_command
 from .efforts import EngineEffort, measure_efforts, overrun_notes
 from .entries import describe_inactive, entries_of, some_of
 from .figures import percent
 
 
 class Advice(NamedTuple):
-    """A note that ends in a command. It names the run's folder, so a page to share leaves it out."""
+    """A note that ends in a command. It names the run's folder, so a public page leaves it out."""
 
     text: str
     command: str
@@ -64,7 +63,7 @@ def overview_of(
     """`efforts` are measured unless they are given."""
     schedules, tournament, pooled = [format_of(run) for run in runs], runs[0].tournament, len(runs) > 1
     played = f"{plural(ratings.games, 'game')} of {tournament.board}"
-    remarks = dict.fromkeys(remark for run in runs for remark in run.remarks())
+    remarks: dict[str, None] = dict.fromkeys(Private(remark) for run in runs for remark in run.remarks())
     advice = [_missing_games(schedule) for schedule in schedules if schedule.has_an_end and not schedule.run.finished]
     departed: frozenset[str] = frozenset()
     if not pooled and not schedules[0].has_an_end:
@@ -101,12 +100,20 @@ def _missing_games(schedule: Format) -> Advice:
 
 def _entries_to_play(run: RunReader, ratings: Ratings) -> list[Advice]:
     active = {record.name for record in run.engine_records() if record.status == "active"}
-    folder = shlex.quote(str(run.folder))
     if len(active) < 2:
-        return [Advice("A game needs two active entries. To add more:", f"arena league add {folder} ENGINE...")]
+        return [
+            Advice(
+                "A game needs two active entries. To add more:",
+                shell_command("arena", "league", "add", run.folder, "ENGINE..."),
+            )
+        ]
     waiting = [row.name for row in ratings.standings if row.name in active and not row.total.games]
-    return [Advice(f"To give games to {some_of(waiting)}:", f"arena league play {folder}")] if waiting else []
+    return (
+        [Advice(f"To give games to {some_of(waiting)}:", shell_command("arena", "league", "play", run.folder))]
+        if waiting
+        else []
+    )
 
 
 def _resume(run: RunReader) -> str:
-    return shlex.join(["arena", "resume", str(run.folder)])
+    return shell_command("arena", "resume", run.folder)

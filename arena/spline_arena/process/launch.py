@@ -4,7 +4,6 @@ import errno
 import hashlib
 import os
 import re
-import shlex
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
@@ -14,6 +13,7 @@ from typing import NamedTuple
 from ..model.file_names import kept_checkout_of
 from ..model.tournament import PYTHON, EngineSpec
 from ..support.errors import ArenaError
+from ..support.text import shell_command
 
 BUILDS_FOLDER = ".arena-builds"
 
@@ -46,8 +46,8 @@ class Launch(NamedTuple):
         folder = build_folder(self.spec) or usual
         if Path(program).is_relative_to(usual):
             program = str(folder / Path(program).relative_to(usual))
-        command = shlex.join([*(["env", *settings] if settings else []), program, *arguments])
-        line = f"(cd {shlex.quote(str(folder))} && printf '%s\\n' {shlex.join(input_lines)} | {command})"
+        command = shell_command(*(["env", *settings] if settings else []), program, *arguments)
+        line = f"(cd {shell_command(folder)} && printf '%s\\n' {shell_command(*input_lines)} | {command})"
         return f"{line}  # This runs it outside the sandbox." if self.spec.sandbox else line
 
 

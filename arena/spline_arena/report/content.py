@@ -10,13 +10,14 @@ from ..presentation.entries import entries_of
 from ..presentation.figures import decimals_for
 from ..presentation.head_to_head import describe_head_to_head
 from ..presentation.overview import Overview
+from ..presentation.rating_columns import columns_for
 from ..ratings import Rating, Ratings, rate_with_history
 from ..store import RunReader
 from .charts import curve_chart, history_chart, rating_axis
 from .forfeits import Forfeits
 from .mistakes import Grades
 from .prose import Prose
-from .public import Censor, public_game, public_openings
+from .public import public_game, public_openings, public_overview, public_records
 from .time_use import TimeUse
 from .versions import lay_out_versions
 
@@ -41,18 +42,19 @@ def rate_by_stages(run: RunReader) -> tuple[Ratings, History]:
 
 
 def page_context(run: RunReader, overview: Overview, studies: Studies, *, public: bool) -> dict[str, Any]:
-    tournament, ratings, forfeits = run.tournament, overview.ratings, studies.forfeits
+    tournament, records, forfeits = run.tournament, run.engine_records(), studies.forfeits
+    if public:
+        overview, records = public_overview(overview), public_records(records)
+        forfeits = replace(forfeits, reported=[*map(public_game, forfeits.reported)])
+    ratings = overview.ratings
     standings = ratings.standings
     ranking = [standing.name for standing in standings]
-    records = run.engine_records()
     versions = lay_out_versions(entries_of(records, ratings))
-    if public:
-        forfeits = replace(forfeits, reported=[*map(public_game, forfeits.reported)])
     return {
         "public": public,
         "served": False,
         "for_an_entrant": False,
-        "prose": Prose(ranking, Censor(run) if public else None),
+        "prose": Prose(ranking),
         "tournament": tournament,
         "openings": public_openings(tournament.openings) if public else tournament.openings.rpartition("/")[2],
         "started": datetime.fromisoformat(run.started),
@@ -73,6 +75,7 @@ def page_context(run: RunReader, overview: Overview, studies: Studies, *, public
         "statuses": {record.name: record.status for record in records if record.status != "active"},
         "long": "scrolls long" if len(standings) > LONGEST_TABLE else "scrolls",
         "decimals": decimals_for(ratings),
+        "columns": columns_for(ratings, "page"),
         "rating_axis": rating_axis((row.mu, row.sigma) for row in standings if row.rank or not ratings.games),
         "history": history_chart(studies.history, ranking),
         "time_use": studies.time_use,

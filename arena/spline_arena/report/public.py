@@ -1,18 +1,72 @@
-"""What may be shown to strangers: no path, command, environment or stderr, and no free text from an engine."""
+"""What strangers may see of a run. Every public page and document takes its parts through here.
+
+A sentence that is not for them is marked `Private` where it is made. Of a record, only the fields named here are kept.
+"""
 
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 from itertools import takewhile
+from pathlib import Path
 
+from ..books.choice import is_a_file
+from ..formats.conclusion import Conclusion, Findings, Snippet
+from ..model.engine_record import EngineRecord
 from ..model.records import Fault, GameRecord, SearchFigures
-from ..store import RunReader
-from ..support.text import printable
+from ..model.tournament import EngineSpec
+from ..presentation.overview import Overview
+from ..support.text import Private
 
 _CAUSES = {"time": "did not answer in time", "illegal": "played an illegal move", "crash": "crashed"}
-_REMARK = "The run's own report has a further note here, such as on an engine whose files changed."
+_FURTHER_NOTE = "The run's own report has a further note here, such as on an engine whose files changed."
+_MOVE = re.compile(r"(?:[a-z+\-]?[1-6][a-f][1-6])+", re.IGNORECASE)
 
-_CELLS_AND_JOINERS = re.compile(r"(?:[a-z+\-]?[1-6][a-f][1-6])+", re.IGNORECASE)
-_PATH_OR_COMMAND = re.compile(r"[^\s\d]/|/[^\s\d]|\barena [a-z]+|(?<!\S)--[a-z]")
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?]) (?=[A-Z`])")
+
+def public_overview(overview: Overview) -> Overview:
+    """The overview without its folder's path, its advice and its private sentences."""
+    return replace(
+        overview,
+        folder=overview.folder and Path(overview.folder).name,
+        advice=[],
+        ratings=replace(overview.ratings, notes=_public_sentences(overview.ratings.notes)),
+        conclusion=overview.conclusion and _public_conclusion(overview.conclusion),
+    )
+
+
+def _public_conclusion(conclusion: Conclusion) -> Conclusion:
+    parts = [
+        replace(part, evidence=_public_sentences(part.evidence)) if isinstance(part, Findings) else part
+        for part in conclusion.parts
+        if not (isinstance(part, Snippet) and isinstance(part.text, Private))
+    ]
+    return replace(conclusion, parts=parts)
+
+
+def _public_sentences(sentences: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(_FURTHER_NOTE if isinstance(text, Private) else text for text in sentences))
+
+
+def public_records(records: Iterable[EngineRecord]) -> list[EngineRecord]:
+    """The engines that were let in, each with no files and no reason for its status."""
+    return [
+        EngineRecord(
+            record.name,
+            EngineSpec(record.name, ("",), record.spec.limit),
+            status=record.status,
+            arrived=record.arrived,
+            family=record.family,
+            version=record.version,
+            note=_without_paths(record.note or ""),
+            revision=record.revision,
+        )
+        for record in records
+        if record.spec
+    ]
+
+
+def _without_paths(note: str) -> str:
+    """A `--note` is written for the page, but is free text, so each sentence that holds a path is left out."""
+    return " ".join(sentence for sentence in re.split(r"(?<=[.!?]) ", note) if not re.search(r"\D/|/\D", sentence))
 
 
 def public_game(game: GameRecord) -> GameRecord:
@@ -23,31 +77,8 @@ def public_game(game: GameRecord) -> GameRecord:
 
 
 def _moves_only(search: SearchFigures) -> SearchFigures:
-    return search._replace(pv=tuple(takewhile(_CELLS_AND_JOINERS.fullmatch, search.pv)))
+    return search._replace(pv=tuple(takewhile(_MOVE.fullmatch, search.pv)))
 
 
 def public_openings(source: str) -> str:
-    return "a book file" if "/" in source or "." in source else source
-
-
-class Censor:
-    """Takes out of a note the run's remarks, which name files, and each sentence with a path or a command."""
-
-    def __init__(self, run: RunReader) -> None:
-        self._remarks = [spelling for remark in run.remarks() for spelling in (remark, printable(remark))]
-        names = sorted(run.tournament.names, key=len, reverse=True)
-        self._names = [name for name in names if _PATH_OR_COMMAND.search(name) or _SENTENCE_BREAK.search(name)]
-
-    def __call__(self, text: str) -> str:
-        if any(remark in text for remark in self._remarks):
-            return _REMARK
-        # A name may look like anything, so it is masked with as many letters while the sentences are judged.
-        masked = text
-        for name in self._names:
-            masked = masked.replace(name, "N" * len(name))
-        kept, start = [], 0
-        for sentence in _SENTENCE_BREAK.split(masked):
-            if not _PATH_OR_COMMAND.search(sentence):
-                kept.append(text[start : start + len(sentence)])
-            start += len(sentence) + 1
-        return " ".join(kept)
+    return "a book file" if is_a_file(source) else source

@@ -1,6 +1,5 @@
 """Starting a run and resuming one: all that comes before the first game and after the last."""
 
-import shlex
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -16,6 +15,7 @@ from ..process.group import one_guardian
 from ..programs.files import fingerprint
 from ..store import RunWriter
 from ..support.errors import ArenaError
+from ..support.text import shell_command
 from .events import NothingToPlay, PlayBegan
 from .executors.base import Executor
 from .executors.local import LocalExecutor
@@ -105,7 +105,7 @@ def _play(
     run: RunWriter, executor: Executor, watch: ProgramWatch, cluster: str | None, listener: Listener, resumed: bool
 ) -> None:
     schedule = format_of(run)
-    resume = shlex.join(["arena", "resume", str(run.folder), *(["--cluster", cluster] if cluster else [])])
+    resume = shell_command("arena", "resume", run.folder, *(["--cluster", cluster] if cluster else []))
     listener(PlayBegan(run.folder, run.count(), resumed, resume))
     try:
         Runner(run, schedule, executor, listener, watch).play_to_the_end()

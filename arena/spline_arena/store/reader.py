@@ -20,7 +20,7 @@ from ..model.grades import GameGrade
 from ..model.records import GameRecord, Match, Opening
 from ..model.tournament import Tournament
 from ..support.errors import ArenaError, BadInput
-from ..support.text import plural, suggestion
+from ..support.text import plural, shell_command, suggestion
 from . import grades_file
 from .connection import connect_to_read, find_database
 from .damage import check_grade, check_opening, check_record, describe_damage
@@ -146,7 +146,8 @@ class RunReader:
         """One game, voided or not, with every value checked. Raises BadInput if there is none."""
         game = self.game(game_id) or next((game for game in self.voided_games() if game.id == game_id), None)
         if game is None:
-            raise BadInput(f"{self.folder} has no game {game_id}; arena games lists its {plural(self.count(), 'game')}")
+            listing = f"to list its {plural(self.count(), 'game')}: {shell_command('arena', 'games', self.folder)}"
+            raise BadInput(f"{self.folder} has no game {game_id}; {listing}")
         self._require_sound(game)
         return game
 

@@ -3,7 +3,6 @@
 import fcntl
 import json
 import os
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict, replace
@@ -14,7 +13,7 @@ from ..model.file_names import DATABASE, LOGS
 from ..model.records import GameRecord, Match, Opening
 from ..model.tournament import EngineSpec, Tournament
 from ..support.errors import ArenaError, BadInput
-from ..support.text import local_time
+from ..support.text import local_time, shell_command
 from ..support.text_file import replace_text
 from .connection import connect, writing
 from .editor import RunEditor
@@ -119,7 +118,7 @@ class RunWriter(RunEditor):
 
 def require_no_run(folder: Path) -> None:
     if (folder / DATABASE).exists():
-        raise BadInput(f"{folder} already holds a run; to go on with it: arena resume {shlex.quote(str(folder))}")
+        raise BadInput(f"{folder} already holds a run; to go on with it: arena resume {shell_command(folder)}")
 
 
 def _settings(tournament: Tournament) -> dict[str, object]:

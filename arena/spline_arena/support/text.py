@@ -1,6 +1,8 @@
 """Small helpers for messages."""
 
+import os
 import re
+import shlex
 from collections.abc import Iterable, Sequence
 
 # Controls, line separators, direction overrides and lone surrogates: each could move the cursor or break the output.
@@ -8,9 +10,31 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-
 MOST_LISTED = 6
 
 
+class Private(str):
+    """A sentence that may name a person, a file or a command. Public pages and documents leave it out."""
+
+
 def printable(text: str, keep: str = "") -> str:
     """Spell out every character that a terminal would act on, but for those in `keep`."""
     return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text)
+
+
+def shell_command(*words: object) -> str:
+    """A command to print, which works when it is pasted. Give a file or a folder as a Path, and not as text."""
+    return " ".join(map(_shell_word, words))
+
+
+def _shell_word(word: object) -> str:
+    text = str(word)
+    if isinstance(word, os.PathLike) and text.startswith(("-", "~")):
+        text = f"./{text}"
+    if not _UNPRINTABLE.search(text):
+        return shlex.quote(text)
+    # What `printable` would spell out is given as bytes, in the $'...' that bash and zsh read.
+    escaped = (
+        chr(byte) if 32 <= byte < 127 and byte not in b"'\\!" else f"\\x{byte:02x}" for byte in os.fsencode(text)
+    )
+    return f"$'{''.join(escaped)}'"
 
 
 def shorten(text: str, length: int) -> str:

@@ -1,6 +1,5 @@
 """What a run says while it plays, and when it stops."""
 
-import shlex
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from textwrap import indent
@@ -11,7 +10,7 @@ from ..model.faults import describe_fault
 from ..model.records import GameRecord
 from ..model.tournament import Tournament
 from ..running import events
-from ..support.text import plural
+from ..support.text import plural, shell_command
 from .console import note, warn
 from .watcher import Watcher
 
@@ -58,7 +57,7 @@ class Commentary(Watcher):
             case events.WorkerLeft(name):
                 note(f"Worker {name} has left; its unfinished games will be played again")
             case events.WaitingForWorker(address):
-                note(f"Waiting for a worker; start one with: dask worker {address}")
+                note(f"Waiting for a worker; start one with: {shell_command('dask', 'worker', address)}")
             case _:
                 super().__call__(event)
 
@@ -74,5 +73,5 @@ class Commentary(Watcher):
         if self._playing and game.fault and game.fault.engine not in self._faulty:
             self._faulty.add(game.fault.engine)
             warn(f"game {game.id} was forfeited ({game.reason})")
-            later = f"For its later forfeits: arena show {shlex.quote(str(self._playing.folder))} ID"
+            later = f"For its later forfeits: {shell_command('arena', 'show', self._playing.folder, 'ID')}"
             note(indent(f"{describe_fault(game.fault)}\n{later}", "  "))

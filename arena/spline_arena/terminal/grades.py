@@ -1,6 +1,5 @@
 """Grades as text."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
@@ -9,7 +8,7 @@ from rich.text import Text
 from ..presentation.grades import FoundBlunder, FoundMistake, GradeView
 from ..solving.grades import EngineGrade
 from ..solving.judge import LEAST_BLUNDER
-from ..support.text import listing, plural, printable
+from ..support.text import listing, plural, printable, shell_command
 from .layout import Block, columns, pad, paragraph
 
 MOST_SHOWN = 10
@@ -42,8 +41,8 @@ def as_text(view: GradeView) -> Iterator[Block]:
         worst = blunders if view.only else blunders[:MOST_SHOWN]
         yield _table_of_blunders(worst) + _more(len(blunders) - len(worst))
     if first := [*mistakes, *blunders][:1]:
-        command = shlex.join(["arena", "show", str(view.run.folder), str(first[0][0]), "--brief"])
-        yield [Text(f"To see where a game turned: {printable(command)}")]
+        command = shell_command("arena", "show", view.run.folder, first[0][0], "--brief")
+        yield [Text(f"To see where a game turned: {command}")]
 
 
 def _more(count: int) -> Block:

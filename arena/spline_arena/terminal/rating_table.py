@@ -2,7 +2,7 @@
 
 from ..presentation.figures import percent
 from ..presentation.head_to_head import describe_head_to_head
-from ..presentation.rating_rows import describe_endings, table_cells
+from ..presentation.rating_columns import describe_endings, table_cells
 from ..ratings import HeadToHead, Ratings, Results
 from .console import results
 from .layout import Block, columns, paragraph

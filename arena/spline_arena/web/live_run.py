@@ -110,7 +110,7 @@ class LiveRun:
                 "suggested": self._featured,
                 "newest": self._find_newest(run),
             }
-            return PageState(context, data, ratings_document(run, overview, public=self.public))
+            return PageState(context, data, ratings_document(overview, public=self.public))
 
     def _recent_efforts(self, run: RunReader) -> dict[str, EngineEffort] | None:
         started, efforts = self._efforts.value or (None, None)

@@ -1,6 +1,5 @@
 """What the server sends of a stored run as JSON: the command line's documents, and the games for its own page."""
 
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -9,7 +8,7 @@ from ..model.records import GameRecord
 from ..presentation.exports import ratings_as_json
 from ..presentation.game_list import game_as_json
 from ..presentation.overview import Overview
-from ..report.public import Censor, public_game
+from ..report.public import public_game, public_overview
 from ..report.replay import game_data, game_summary
 from ..store import RunReader
 from ..store.selections import GameFilter, count_matching, grades_of, matching_ids
@@ -19,13 +18,8 @@ GAMES_A_PAGE = 50
 MISTAKE = "mistake"
 
 
-def ratings_document(run: RunReader, overview: Overview, *, public: bool) -> dict[str, Any]:
-    if public:
-        notes = dict.fromkeys(filter(None, map(Censor(run), overview.ratings.notes)))
-        overview = replace(
-            overview, folder=run.folder.name, advice=[], ratings=replace(overview.ratings, notes=[*notes])
-        )
-    return ratings_as_json(overview)
+def ratings_document(overview: Overview, *, public: bool) -> dict[str, Any]:
+    return ratings_as_json(public_overview(overview) if public else overview)
 
 
 def games_document(run: RunReader, after: int, limit: int, *, public: bool) -> dict[str, Any]:

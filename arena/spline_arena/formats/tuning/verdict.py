@@ -10,7 +10,7 @@ from ...ratings.libraries import Floats, np
 from ...ratings.pair_statistics import EloEstimate, describe_elo
 from ...ratings.tally import tally
 from ...store import RunReader
-from ...support.text import listing, plural
+from ...support.text import Private, listing, plural
 from ..conclusion import Conclusion, Curve, Findings, Headline, Snippet
 from .crashes import describe_forfeits
 from .optimiser import Trial
@@ -60,7 +60,7 @@ def conclusion_of(run: RunReader, state: TuningState) -> Conclusion:
         [
             *_curves(state),
             Findings(heading, [sentence for sentence in evidence if sentence], verdict),
-            Snippet(_options_line(run.tournament.engines[0].options, tuned)),
+            Snippet(Private(_options_line(run.tournament.engines[0].options, tuned))),
         ],
         {
             "options": tuned,
