@@ -8,18 +8,12 @@ const FOLDERS = ["arena/spline_arena/report/assets", "arena/spline_arena/web/ass
 const NOT_LINTED = [
   "address.js",
   "dom.js",
-  "game_list.js",
   "levels.js",
-  "live.js",
   "main.js",
-  "navigation.js",
-  "projector.js",
   "replay.js",
-  "runs.js",
   "shelf.js",
   "tables.js",
   "theme.js",
-  "watch.js",
 ];
 
 // A page's scripts are joined into one module, so each may use what another declares at its top level.

@@ -132,3 +132,25 @@ def test_a_narrow_window_cuts_no_name_and_hides_no_figure(open_report, folder, w
     too_wide = page.eval_on_selector_all(".scrolls", cut)
     assert page.locator(".scroll-hint").count() == len(too_wide)
     assert too_wide or width == 820
+
+
+def test_going_to_another_section_keeps_the_game_and_the_filter(open_report, folder):
+    page = open_report(folder, f"#game=9&ply=3&engine={NAMES[1]}")
+    expect(page.locator("#game-title")).to_have_text("Game 9")
+    chosen = on_show(page)
+    for link, place in [
+        ("nav >> text=Crosstable", "#crosstable"),
+        ("nav >> text=Games", "#games"),
+        ("#forfeit-report a", "#forfeit-9"),
+    ]:
+        page.click(link)
+        expect(page.locator(place)).to_be_focused()
+        expect(page.locator(place)).to_be_in_viewport()
+        assert on_show(page) == chosen
+    page.reload()
+    assert on_show(page) == chosen
+
+
+def test_a_run_with_no_rated_game_still_shows_its_games(open_report, tmp_path):
+    page = open_report(store_games(tmp_path / "run", NAMES, [made_up_game(1, NAMES[0], NAMES[0], "white")]))
+    expect(page.locator("#game-count")).to_have_text("1–1 of 1")

@@ -54,7 +54,7 @@ def troubles_of(tab, own_address):
     }
     with no_script_errors(tab.context), _listening(tab.context, **listeners):
         yield troubles
-    assert not troubles
+    assert not troubles, troubles
 
 
 @contextmanager

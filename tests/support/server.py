@@ -1,12 +1,16 @@
 """`arena serve` as a process of its own, on 127.0.0.1."""
 
 import json
+import shutil
+import socket
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from .processes import Family
+import pytest
+
+from .processes import Family, wait_until
 
 
 class Answer(NamedTuple):
@@ -47,3 +51,40 @@ def serving(*arguments, **popen_arguments):
         yield Server(process, family)
         process.terminate()
         assert "Traceback" not in (errors := process.communicate(timeout=60)[1]), errors
+
+
+_NGINX = """
+daemon off;
+master_process off;
+pid nginx.pid;
+events {}
+http {
+    access_log off;
+    %(folders)s
+    server {
+        listen 127.0.0.1:%(port)d;
+        location / { return 404; }
+        location %(prefix)s/ {
+            proxy_pass %(url)s/;
+            proxy_set_header Host $http_host;
+        }
+    }
+}
+"""
+
+
+@contextmanager
+def behind_nginx(server, folder, prefix="/arena"):
+    """The URL at which a real nginx, set up as docs/serve.md says, offers the server under a path prefix."""
+    nginx = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+    if not nginx:
+        pytest.skip("nginx is not on PATH")
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        port = unused.getsockname()[1]
+    folders = " ".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    (folder / "nginx.conf").write_text(_NGINX % {"folders": folders, "port": port, "prefix": prefix, "url": server.url})
+    with Family().start([nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
+        # It writes this file once it is listening.
+        wait_until(lambda: (folder / "nginx.pid").exists() or process.poll() is not None)
+        assert process.poll() is None, process.stderr.read()
+        yield f"http://127.0.0.1:{port}{prefix}"

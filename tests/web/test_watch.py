@@ -1,10 +1,20 @@
 """Runs that grow while a browser shows them."""
 
+import re
+import shutil
+from contextlib import ExitStack, closing
+
 from playwright.sync_api import expect
 
+from spline_arena.formats import format_of
+from spline_arena.model.engine_record import EngineRecord
+from spline_arena.model.tournament import TunedOption
 from spline_arena.store import RunWriter
-from support.browser import fits_its_window
-from support.runs import made_up_game, random_opening, store_games, tournament_of
+from spline_rules import get_game
+from support.browser import fits_its_window, troubles_of
+from support.cli import arena
+from support.runs import made_up_game, random_opening, simulate_run, store_games, tournament_of
+from support.server import behind_nginx
 
 NAMES = ["ant", "<img src=x onerror=alert(1)>", "c&t"]
 
@@ -72,11 +82,134 @@ def test_every_game_of_a_large_run_can_be_reached_filtered_and_analysed(visit, r
     expect(page.locator("#pyramid .ball")).to_have_count(9)
 
 
-def test_the_projector_plays_the_newest_game_beside_the_table(visit, results):
-    with RunWriter.create(results / "projected", tournament_of(NAMES), [()]) as run:
-        page = visit("/runs/projected/projector")
-        run.add([game(1), game(2)])
-        expect(page.locator("#game-title")).to_have_text("Game 2")
-        expect(page.locator(".kicker")).to_contain_text("2 games")
-        page.wait_for_selector("#pyramid .ball >> nth=4")
-    assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+def test_more_tabs_than_a_browser_has_connections_all_follow(visit, results, server):
+    with RunWriter.create(results / "popular", tournament_of(NAMES), [()]) as run, ExitStack() as tabs:
+        run.add([game(1)])
+        pages = [visit("/runs/popular")]
+        for _ in range(7):
+            pages.append(tabs.enter_context(closing(pages[0].context.new_page())))
+            pages[-1].goto(f"{server.url}/runs/popular")
+        # Where nothing has changed, the reader is told to come back, and keeps no connection meanwhile.
+        with pages[-1].expect_response(lambda answer: "/news" in answer.url and "wait" in answer.json()):
+            pass
+        run.add([game(2)])
+        for page in pages:
+            expect(page.locator("#game-count")).to_have_text("1–2 of 2")
+
+
+def test_no_link_or_request_leaves_a_proxys_prefix(tab, server, results, tmp_path):
+    league = store_games(results / "50% proxied?#", NAMES, [game(1), game(2)])
+    simulate_run(league / "final", dict.fromkeys("abc", 25), format="knockout", games=2)
+    with behind_nginx(server, tmp_path) as url, troubles_of(tab, f"{url}/") as troubles:
+
+        def arrive(landmark):
+            expect(tab.locator(landmark).first).to_be_visible()
+            links = tab.eval_on_selector_all("a[href]", "all => all.map(link => link.href)")
+            assert [link for link in links if not link.startswith(f"{url}/")] == []
+
+        tab.goto(f"{url}/")
+        with RunWriter.reopen(league) as run:
+            tab.get_by_role("link", name=league.name, exact=True).click()
+            arrive("#game-list a")
+            run.add([game(3)])
+            expect(tab.locator("#game-count")).to_have_text("1–3 of 3")
+        for link, landmark in [
+            ("#finals li div > a", ".bracket"),
+            ("nav >> text=Projector", "#standings"),
+            ("nav >> text=Reveal", ".upcoming"),
+            ("nav >> text=The whole page", "#analyse[href]"),
+            ("#analyse", "#moves a"),
+            ("nav >> text=Play", "#levels .ball"),
+            ("nav >> text=Runs", ".runs li"),
+        ]:
+            tab.click(link)
+            arrive(landmark)
+        tab.goto(f"{url}/runs/no/such/thing/")
+        arrive(".refusal")
+        tab.goto("about:blank")
+        assert "404" in troubles.pop()
+
+
+def test_a_tuning_counts_its_self_play_and_says_what_is_rated(visit, results):
+    option = TunedOption("Aim", "float", 0.5, 0, 1)
+    tuning = tournament_of(["tuned", "start"], format="tuning", tune=(option,), games=60, check=4)
+
+    def play(run, pairs):
+        for _ in range(pairs):
+            run.add_matches(matches := format_of(run).next_matches())
+            for match in matches:
+                one, other = match.first_id, match.first_id + 1
+                crash = "crash" if one in (5, 61) else None
+                run.add([made_up_game(one, match.first, match.second, "white", forfeit=crash, seed=1)])
+                run.add([made_up_game(other, match.second, match.first, "white", seed=2)])
+
+    with RunWriter.create(results / "tuning", tuning, [random_opening(number) for number in range(2)]) as run:
+        play(run, 2)
+        page = visit("/runs/tuning")
+        expect(page.locator("#game-count")).to_have_text("1–4 of 4")
+        play(run, 1)
+        expect(page.locator(".facts")).to_contain_text(re.compile(r"Games6 0 rated\s*Forfeits1"))
+        play(run, 28)
+        run.set_finished(True)
+    expect(page.locator(".facts")).to_contain_text(re.compile(r"Games64 4 rated\s*Forfeits2"))
+    expect(page.locator("#forfeits .lead")).to_contain_text("2 games ended in a forfeit")
+    expect(page.locator("#ratings .lead")).to_contain_text("4 of the 64 games")
+    page.click("#later")
+    expect(page.locator("#game-count")).to_have_text("51–64 of 64")
+    expect(page.locator("#trouble")).to_be_hidden()
+
+
+def test_the_open_game_follows_its_grade(visit, results):
+    rules = get_game(size=3)
+    games = [made_up_game(number, "ant", "bee", "white", rules=rules) for number in (1, 2)]
+    folder = store_games(results / "graded", ["ant", "bee"], games, size=3)
+    page = visit("/runs/graded#game=2&ply=3")
+    expect(page.locator("#grade")).to_have_text("Not graded.")
+    arena("grade", folder)
+    expect(page.locator("#grade")).not_to_have_text("Not graded.")
+    expect(page.locator("#game-list b span")).to_have_count(2)
+    expect(page.locator("#mistakes")).to_be_visible()
+    assert page.text_content("#permalink").startswith("Ply 3 of")
+
+
+def test_a_run_that_takes_anothers_name_takes_its_page(visit, results, troubles, tmp_path):
+    folder = store_games(results / "again", NAMES, [*map(game, range(1, 9)), game(9, forfeit="time")])
+    page = visit("/runs/again#game=7&engine=ant")
+    expect(page.locator("#game-title")).to_have_text("Game 7")
+    other = [made_up_game(1, "dog", "elk", "white", rules=get_game(size=3))]
+    store_games(tmp_path / "other", ["dog", "elk"], other, size=3)
+    shutil.rmtree(folder)
+    expect(page.locator("#trouble")).to_contain_text("There is no run of that name")
+    (tmp_path / "other").rename(folder)
+    expect(page.locator("#white-player")).to_contain_text("dog")
+    expect(page.locator("#game-count")).to_have_text("1–1 of 1")
+    expect(page.locator("#levels figure")).to_have_count(3)
+    expect(page.locator("#forfeits, #trouble:visible")).to_have_count(0)
+    troubles[:] = [trouble for trouble in troubles if "status of" not in trouble]
+
+
+def test_a_build_error_stays_open_and_in_place_as_entries_arrive(visit, results):
+    def arrive(run, family, version, admitted=True):
+        [spec] = tournament_of([name := f"{family}-v{version}"]).engines
+        details = {"arrived": "2030-01-01T10:00:00+00:00", "family": family, "version": version}
+        failure = {"status": "disqualified", "reason": "the build failed\n" + f"error in {name}\n" * 8}
+        run.add_engine(
+            EngineRecord(name, spec, **details) if admitted else EngineRecord(name, None, **details, **failure)
+        )
+        if admitted:
+            run.add([made_up_game(run.last_id() + 1, name, "ant", "white")])
+
+    with RunWriter.create(results / "arrivals", tournament_of(["ant"]), [()]) as run:
+        arrive(run, "bee", 1, admitted=False)
+        page = visit("/runs/arrivals")
+        page.click("#versions summary")
+        report = page.locator("#versions details[open] pre")
+        height = report.bounding_box()["y"]
+        # First rows come above it, and then its family gets a chart, with a table of its own.
+        for family, versions in (("cat", (1, 2)), ("bee", (2, 3))):
+            for version in versions:
+                arrive(run, family, version)
+            expect(page.locator("#versions figcaption", has_text=family)).to_be_visible()
+            expect(report).to_contain_text("error in bee-v1")
+            assert abs(report.bounding_box()["y"] - height) < 2
+        expect(page.locator("#versions summary")).to_be_focused()

@@ -68,7 +68,7 @@ def page_context(run: RunReader, overview: Overview, studies: Studies, *, public
         "curve_chart": curve_chart,
         "head_to_head": ratings.match and describe_head_to_head(ratings.match),
         "ratings": ratings,
-        "games_played": ratings.games,
+        "games_played": run.count(),
         "standings": standings,
         "versions": versions,
         "older": versions.older.intersection(ranking) if versions else (),

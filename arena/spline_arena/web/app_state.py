@@ -1,4 +1,4 @@
-"""What all the routes share."""
+"""What all the routes share: the server's settings, its runs and its templates."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
@@ -30,13 +30,23 @@ class AppState:
     timeouts: Timeouts = Tournament.timeouts
     usual_game: Game = field(default_factory=get_game)
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
-    templates: Templates = field(default_factory=lambda: Templates(ASSETS, styles=["site.css", "board.css"]))
+    templates: Templates = field(
+        default_factory=lambda: Templates(ASSETS, styles=["site.css", "projector.css", "board.css"])
+    )
 
-    def page(self, template: str, context: Mapping[str, Any], scripts: Sequence[str], data: object) -> Body:
-        return Body.of_html(self.templates.page(template, self._with_settings(context), scripts, data))
+    def page(self, template: str, context: Mapping[str, Any], scripts: Sequence[str], data: Mapping[str, Any]) -> Body:
+        """The scripts know `data` as `run`, and the way to the front page as `run.home`."""
+        context = self._with_settings(context)
+        return Body.of_html(self.templates.page(template, context, scripts, {**data, "home": context["home"]}))
 
     def fragment(self, template: str, context: Mapping[str, Any]) -> str:
         return self.templates.fragment(template, self._with_settings(context))
 
     def _with_settings(self, context: Mapping[str, Any]) -> dict[str, Any]:
-        return {**context, "served": True, "public": self.access.public, "starts_engines": self.access.starts_engines}
+        settings = {"served": True, "public": self.access.public, "starts_engines": self.access.starts_engines}
+        return {"home": home_of("/"), **context, **settings}
+
+
+def home_of(path: str) -> str:
+    """The way from the page at `path` to the front page. Every link starts so, since a proxy may add a prefix."""
+    return "../" * (path.count("/") - 1) or "./"

@@ -1,32 +1,43 @@
-"""Pages that follow their source."""
+"""Pages that follow their source.
+
+A `LiveValue` makes a new `PageState` whenever its source changes. `live_routes` serves a state as a whole page, and as
+the news for which the page's `followChanges` asks. No request is held until something happens, because a browser has
+only six connections for all its tabs. The reader is told when to ask again instead.
+"""
 
 import asyncio
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Awaitable, Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from secrets import token_hex
 from time import monotonic, thread_time
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Route
 
 from spline_rules import RulesError
 
 from ..support.errors import ArenaError
-from .app_state import AppState
+from .app_state import AppState, home_of
 from .responses import Body
 
 LOOK_SECONDS = 0.1
 # A reader is given the last value rather than kept waiting for a slow next, unless the last has grown too old.
 PATIENCE_SECONDS = 0.05
 OLDEST_SECONDS = 2.5
+LONGEST_HOLD_SECONDS = 0.25
+IDLE_POLL_SECONDS = 0.8
+MOST_BODIES = 256
+LIVE_SCRIPTS = ("requests.js", "live.js")
 
 Made = TypeVar("Made")
 
 
 class LiveValue(Generic[Made]):
-    """`make` runs in a thread, and only while someone asks. `stamp` must be cheap, and change when the source does.
+    """A value that is worked out once for all readers, and again when its source has changed.
 
+    `make` runs in a thread, and only while someone asks. `stamp` must be cheap, and change when the source does.
     `rest` turns the CPU time that `make` took into the time until it may start again, which leaves the cores to games.
     """
 
@@ -38,12 +49,15 @@ class LiveValue(Generic[Made]):
         self._cost = 0.0
         self._made_for: object = None
         self._true_at = self._next_look = -OLDEST_SECONDS
+        self._is_idle = False
         self._renewal: asyncio.Task[None] | None = None
 
     def poke(self) -> asyncio.Task[None] | None:
         """Start a renewal if one is due, and return any that is under way."""
         if not self._renewal and (now := monotonic()) >= self._next_look:
-            if (stamp := self._stamp()) == self._made_for:
+            stamp = self._stamp()
+            self._is_idle = stamp == self._made_for
+            if self._is_idle:
                 self._true_at, self._next_look = now, now + LOOK_SECONDS
             else:
                 self._renewal = asyncio.create_task(self._renew(stamp, now))
@@ -60,12 +74,12 @@ class LiveValue(Generic[Made]):
             raise ArenaError(str(self._error or "it could not be read"))
         return self.value
 
-    async def wait_a_while(self) -> None:
-        """Until there may be something new."""
-        if renewal := self.poke():
-            await asyncio.wait([renewal])
-        else:
-            await asyncio.sleep(min(max(self._next_look - monotonic(), 2 * LOOK_SECONDS), OLDEST_SECONDS))
+    @property
+    def seconds_to_wait(self) -> float:
+        """How long a reader who has the latest value should leave before asking again."""
+        if self._is_idle:
+            return IDLE_POLL_SECONDS
+        return min(max(self._next_look - monotonic(), LOOK_SECONDS), OLDEST_SECONDS)
 
     async def _renew(self, stamp: object, started: float) -> None:
         try:
@@ -83,23 +97,24 @@ class LiveValue(Generic[Made]):
         return self._make(), thread_time() - started
 
 
-LONGEST_HOLD_SECONDS = 15
-MOST_BODIES = 256
-LIVE_SCRIPTS = ("requests.js", "live.js")
-
-
 @dataclass
 class PageState:
-    """`context` is for the templates, `data` for the scripts, and `document` is the JSON for other tools."""
+    """What a page shows at one moment.
+
+    `context` is for the templates, `data` for the scripts, and `document` is the JSON for other tools. `constants` are
+    for the scripts too, but are sent only with the page. If `data` has an `identity`, a page starts afresh when that
+    changes.
+    """
 
     context: dict[str, Any]
-    data: dict[str, Any]
-    document: dict[str, Any]
+    data: dict[str, Any] = field(default_factory=dict)
+    constants: dict[str, Any] = field(default_factory=dict)
+    document: dict[str, Any] = field(default_factory=dict)
     version: str = field(default_factory=lambda: token_hex(6))
     _bodies: dict[Hashable, asyncio.Task[Body]] = field(default_factory=dict)
 
     async def answer(self, request: Request, key: Hashable, make: Callable[[], Body]) -> Response:
-        """What many readers ask of one snapshot is made for the first of them, in a thread."""
+        """What many readers ask of one state is made for the first of them, in a thread."""
         if key not in self._bodies:
             if len(self._bodies) >= MOST_BODIES:
                 self._bodies.clear()
@@ -109,33 +124,40 @@ class PageState:
     async def as_json(self, request: Request) -> Response:
         return await self.answer(request, "document", lambda: Body.of_json(self.document))
 
-    async def as_page(
-        self, request: Request, app: AppState, template: str, scripts: tuple[str, ...], data: Mapping[str, Any]
-    ) -> Response:
-        data = {**data, **self.data, "version": self.version}
-        return await self.answer(request, template, lambda: app.page(template, self.context, scripts, data))
+
+class LivePage(NamedTuple):
+    """`scripts` include LIVE_SCRIPTS. `parts` gives the template of each element that changes, by the element's id."""
+
+    template: str
+    scripts: tuple[str, ...]
+    parts: Mapping[str, str]
 
 
-async def news(
-    request: Request,
-    app: AppState,
-    feed: LiveValue[PageState],
-    parts: Mapping[str, str],
-    while_waiting: Callable[[], object] = lambda: None,
-) -> Response:
-    """Holds the request until there is a version that the reader lacks. `parts` gives a template for each element."""
-    deadline = monotonic() + LONGEST_HOLD_SECONDS
-    while True:
-        while_waiting()
-        snapshot = await feed.latest()
-        if snapshot.version != request.query_params.get("since"):
-            break
-        if monotonic() > deadline or app.stopping.is_set():
-            return Body.of_json({"version": snapshot.version}).to(request)
-        await feed.wait_a_while()
+def live_routes(
+    app: AppState, path: str, page: LivePage, find: Callable[[Request], Awaitable[LiveValue[PageState]]]
+) -> list[Route]:
+    """The page at `path`, and its news below it. `find` gives what the request names, or raises HTTPException."""
+    home = home_of(path)
 
-    def make() -> Body:
-        html = {element: app.fragment(template, snapshot.context) for element, template in parts.items()}
-        return Body.of_json({"version": snapshot.version, "html": html, "data": snapshot.data})
+    async def whole(request: Request) -> Response:
+        state = await (await find(request)).latest()
+        data = {**state.constants, **state.data, "version": state.version}
+        context = {**state.context, "home": home}
+        return await state.answer(request, page.template, lambda: app.page(page.template, context, page.scripts, data))
 
-    return await snapshot.answer(request, tuple(parts.values()), make)
+    async def news(request: Request) -> Response:
+        live = await find(request)
+        if renewal := live.poke():
+            await asyncio.wait([renewal], timeout=LONGEST_HOLD_SECONDS)
+        state = await live.latest()
+        if state.version == request.query_params.get("since"):
+            return Body.of_json({"version": state.version, "wait": round(1000 * live.seconds_to_wait)}).to(request)
+
+        def make() -> Body:
+            context = {**state.context, "home": home}
+            html = {element: app.fragment(template, context) for element, template in page.parts.items()}
+            return Body.of_json({"version": state.version, "html": html, "data": state.data})
+
+        return await state.answer(request, (page.template, "news"), make)
+
+    return [Route(path, whole), Route(f"{path.removesuffix('/')}/news", news)]

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
-from ..presentation.efforts import EngineEffort, measure_efforts
+from ..formats import FORMATS
+from ..presentation.efforts import measure_efforts
 from ..presentation.overview import overview_of
 from ..ratings import Rating, Ratings, rate
 from ..ratings.table import RunningRatings
@@ -15,13 +15,15 @@ from ..report.forfeits import Forfeits, find_forfeits
 from ..report.mistakes import summarise_grades
 from ..report.replay import featured_game
 from ..report.selection import select_games
+from ..report.steps import board_data
 from ..report.time_use import time_use
 from ..store import RunReader
 from ..store.selections import latest_ids, spread_ids
 from ..support.text import printable
 from .live import LiveValue, PageState
-from .run_folders import stamp_of_run
-from .run_json import ratings_document
+from .reveal import can_be_revealed, official_standings
+from .run_folders import RunFolders, as_row, finals_of, path_of, stamp_of_run
+from .run_json import identity_of, ratings_document
 
 TABLE_SECONDS = 1.5
 # A study may take a 250th of one core, and a small run's table a 35th.
@@ -39,36 +41,32 @@ _STUDIES: dict[str, Callable[[RunReader], object]] = {
 }
 
 
-def path_of(name: str) -> str:
-    return f"/runs/{quote(name, safe='')}"
-
-
 class LiveRun:
     """The ratings follow every change. The slower studies are renewed apart, so that they never hold those up."""
 
-    def __init__(self, name: str, folder: Path, *, public: bool) -> None:
+    def __init__(self, name: str, folder: Path, runs: RunFolders, *, public: bool) -> None:
         self.name, self.folder, self.public = name, folder, public
-        self._studies = {key: self._study_feed(study) for key, study in _STUDIES.items()}
-        self._efforts = self._study_feed(lambda run: measure_efforts([run], run.tournament.names))
-        self.snapshots = LiveValue(self._take_snapshot, self._stamp, _table_rest)
-        self._started: str | None = None
+        self._runs = runs
+        self.state = LiveValue(self._make_state, self._stamp, _table_rest)
+        self._identity: str | None = None
+        self._has_waited = False
         self._start_afresh()
 
-    def renew_studies(self) -> list[asyncio.Task[None]]:
-        return [renewal for study in self._studies.values() if (renewal := study.poke())]
-
-    async def whole_snapshot(self) -> PageState:
-        """For a page that is being opened, whose sections should not then appear one by one."""
-        renewals = self.renew_studies()
-        if renewals and not all(study.renewals for study in self._studies.values()):
+    async def renew_studies(self) -> None:
+        """The first reader waits a little for them, so that the page's sections do not appear one by one."""
+        renewals = [renewal for study in self._studies.values() if (renewal := study.poke())]
+        if renewals and not self._has_waited:
+            self._has_waited = True
             await asyncio.wait(renewals, timeout=FIRST_STUDIES_SECONDS)
-            if renewal := self.snapshots.poke():
+            if renewal := self.state.poke():
                 await asyncio.wait([renewal])
-        return await self.snapshots.latest()
 
     def _start_afresh(self) -> None:
+        self._studies = {key: self._live_study(study) for key, study in _STUDIES.items()}
+        self._efforts = self._live_study(lambda run: measure_efforts([run], run.tournament.names))
         self._running_ratings = RunningRatings()
         self._forfeits = Forfeits({}, [])
+        self._forfeits_found_for = 0, 0
         self._featured: int | None = None
         self._latest: list[int] = []
         self._newest: list[int] = []
@@ -77,50 +75,62 @@ class LiveRun:
         stamp = stamp_of_run(self.folder)
         if not stamp.quiet:
             self._efforts.poke()  # Unlike the other studies, this one is wanted by every kind of reader.
-        return stamp, [study.renewals for study in self._studies.values()]
+        finals = {name: stamp_of_run(final) for name, final in finals_of(self.name, self.folder).items()}
+        return stamp, finals, [study.renewals for study in self._studies.values()]
 
-    def _study_feed(self, study: Callable[[RunReader], object]) -> LiveValue[tuple[str, Any]]:
-        def make() -> tuple[str, Any]:
+    def _live_study(self, study: Callable[[RunReader], object]) -> LiveValue[Any]:
+        def make() -> object:
             with RunReader.open(self.folder) as run:
-                return run.started, study(run)
+                return study(run)
 
         return LiveValue(make, lambda: stamp_of_run(self.folder).change, _study_rest)
 
-    def _take_snapshot(self) -> PageState:
+    def _make_state(self) -> PageState:
         # Taken before the run is opened, so that no study knows an engine that the ratings do not.
-        studied = {key: study.value for key, study in self._studies.items() if study.value}
+        found = {key: study.value for key, study in self._studies.items()}
         with RunReader.open(self.folder) as run:
-            if run.started != self._started:
-                self._started = run.started
+            if self._identity not in (None, identity_of(run)):
                 self._start_afresh()
+                found = {}
+            self._identity = identity_of(run)
             # Once the games have stopped, nothing is carried over, so that the JSON is the command line's.
             is_growing = not (run.finished or stamp_of_run(self.folder).quiet)
             ratings = self._running_ratings.renew(run) if is_growing else rate([run])
-            found = {key: result for key, (started, result) in studied.items() if started == run.started}
-            overview = overview_of([run], ratings, self._recent_efforts(run) if is_growing else None)
+            overview = overview_of([run], ratings, self._efforts.value if is_growing else None)
             context = page_context(run, overview, self._complete(run, ratings, found), public=self.public)
-            context |= {"path": path_of(self.name), "selection": "Every game of the run."}
-            ranking = [standing.name for standing in ratings.standings]
+            league, _, final = self.name.partition("/")
+            context |= {
+                "path": path_of(self.name),
+                "league": final and {"name": league, "path": path_of(league)},
+                "finals": [] if final else self._finals(),
+                "official": official_standings(overview.conclusion),
+                "revealable": run.finished and can_be_revealed(FORMATS[run.tournament.format]),
+                "selection": "Every game of the run.",
+            }
+            ranking, rules = [standing.name for standing in ratings.standings], run.tournament.rules
             self._featured = self._featured or self._choose_featured(run, ranking)
             data = {
+                "identity": self._identity,
                 "engines": [*map(printable, ranking)],
-                "total": ratings.games,
+                "total": run.count(),
                 "finished": run.finished,
                 "graded": context["grades"].games if context["grades"] else 0,
                 "suggested": self._featured,
                 "newest": self._find_newest(run),
             }
-            return PageState(context, data, ratings_document(overview, public=self.public))
+            constants = {**board_data(rules), "game": rules.name, "path": context["path"], "public": self.public}
+            return PageState(context, data, constants, ratings_document(overview, public=self.public))
 
-    def _recent_efforts(self, run: RunReader) -> dict[str, EngineEffort] | None:
-        started, efforts = self._efforts.value or (None, None)
-        return efforts if started == run.started else None
+    def _finals(self) -> list[dict[str, Any]]:
+        return [as_row(self._runs.summary(*final)) for final in finals_of(self.name, self.folder).items()]
 
     def _complete(self, run: RunReader, ratings: Ratings, found: dict[str, Any]) -> Studies:
         """The history is drawn on to the present ratings, and a new forfeit is looked up at once."""
-        if sum(standing.forfeits for standing in ratings.standings) != self._forfeits.total:
-            self._forfeits = find_forfeits(run)
-        history = found.get("history", [])
+        # The ratings count the forfeits of their own games, and any game that they leave out may be one too.
+        signs = sum(standing.forfeits for standing in ratings.standings), run.count() - ratings.games
+        if signs != self._forfeits_found_for:
+            self._forfeits, self._forfeits_found_for = find_forfeits(run), signs
+        history = found.get("history") or []
         if history and history[-1][0] < ratings.games:
             now = {row.name: Rating(row.mu, row.sigma) for row in ratings.standings if row.total.games}
             history = [*history, (ratings.games, now)]
@@ -131,7 +141,7 @@ class LiveRun:
         return featured_game((game for game in games if {game.white, game.black} <= {*ranking}), ranking)
 
     def _find_newest(self, run: RunReader) -> list[int]:
-        """The store keeps no order of arrival, so the newest are those that the last snapshot had not seen."""
+        """The newest games are those that the last state had not seen."""
         seen, self._latest = set(self._latest), latest_ids(run, NEWEST_GAMES)
         self._newest = [*(game_id for game_id in self._latest if game_id not in seen), *self._newest][:NEWEST_GAMES]
         return self._newest

@@ -1,19 +1,22 @@
-"""The runs that are served. A request names one of them; it never supplies a path."""
+"""The folders of the runs that are served. A request names one of them; it never supplies a path."""
 
 import os
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from time import time
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
-from spline_rules import RulesError
+from spline_rules import RulesError, get_game
 
-from ..formats import format_of
+from ..formats import FORMATS, format_of
 from ..model.file_names import DATABASE
 from ..store import RunReader
 from ..store.grades_file import GRADES_FILE
 from ..support.errors import ArenaError, BadInput
 from ..support.text import printable
+from .reveal import can_be_revealed
 
 # A commit shows to readers a moment after its write, so a stamp changes once more when the files have settled.
 SETTLING_SECONDS = 0.5
@@ -45,6 +48,35 @@ def stamp_of_run(folder: Path) -> FileStamp:
     return FileStamp(tuple(files), age > SETTLING_SECONDS, age > QUIET_SECONDS, age > IDLE_SECONDS)
 
 
+def finals_of(league: str, folder: Path) -> dict[str, Path]:
+    """The runs inside a league's folder, each by the name LEAGUE/FINAL."""
+    return {f"{league}/{name}": final for name, final in _runs_in(folder).items()}
+
+
+def path_of(name: str) -> str:
+    """The address of a run's page, from the front page."""
+    return "runs/" + "/finals/".join(quote(part, safe="") for part in name.split("/"))
+
+
+def as_row(summary: dict[str, Any]) -> dict[str, Any]:
+    """A run's summary as run_row.html shows it."""
+    row = {**summary, "path": path_of(summary["name"])}
+    if "error" not in row:
+        row["started"] = datetime.fromisoformat(row["started"])
+        row["kind"] = FORMATS[row["format"]]
+        row["rules"] = get_game(row["game"], row["size"])
+        row["revealable"] = row["finished"] and can_be_revealed(row["kind"])
+    return row
+
+
+def _runs_in(folder: Path) -> dict[str, Path]:
+    try:
+        inside = sorted(folder.iterdir())
+    except OSError:
+        return {}
+    return {printable(run.name): run for run in inside if os.path.isfile(run / DATABASE)}
+
+
 class RunFolders:
     """`root` is one run, or a folder of runs that need not exist yet."""
 
@@ -60,25 +92,33 @@ class RunFolders:
         return os.path.isfile(self.root / DATABASE)
 
     def folders(self) -> dict[str, Path]:
-        try:
-            candidates = [self.root] if self.is_one_run else list(self.root.iterdir())
-        except OSError:
-            return {}
-        return {printable(folder.name): folder for folder in candidates if os.path.isfile(folder / DATABASE)}
+        """The runs and leagues, without their finals."""
+        return {printable(self.root.name): self.root} if self.is_one_run else _runs_in(self.root)
+
+    def find(self, name: str) -> Path | None:
+        league, slash, _ = name.partition("/")
+        folder = self.folders().get(league)
+        return finals_of(league, folder).get(name) if folder and slash else folder
 
     def stamp(self) -> dict[str, FileStamp]:
-        return {name: stamp_of_run(folder) for name, folder in self.folders().items()}
+        return {name: stamp_of_run(folder) for name, folder in self._with_finals().items()}
 
     def summaries(self) -> list[dict[str, Any]]:
         """Those being played come first, then the newest."""
-        earlier, summaries = self._summaries, {}
-        for name, folder in self.folders().items():
-            stamp = stamp_of_run(folder)
-            unchanged = name in earlier and earlier[name][0] == stamp
-            summaries[name] = earlier[name] if unchanged else (stamp, self._summarise(name, folder, stamp))
-        self._summaries = summaries
-        listed = [summary for _, summary in summaries.values()]
+        folders = self._with_finals()
+        self._summaries = {name: known for name, known in self._summaries.copy().items() if name in folders}
+        listed = [self.summary(name, folder) for name, folder in folders.items()]
         return sorted(listed, key=lambda run: (run.get("playing", False), run.get("started", "")), reverse=True)
+
+    def summary(self, name: str, folder: Path) -> dict[str, Any]:
+        stamp, known = stamp_of_run(folder), self._summaries.get(name)
+        if not known or known[0] != stamp:
+            known = self._summaries[name] = stamp, self._summarise(name, folder, stamp)
+        return known[1]
+
+    def _with_finals(self) -> dict[str, Path]:
+        leagues = self.folders()
+        return leagues | {name: final for league in leagues.items() for name, final in finals_of(*league).items()}
 
     def _summarise(self, name: str, folder: Path, stamp: FileStamp) -> dict[str, Any]:
         try:

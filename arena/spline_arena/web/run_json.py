@@ -18,6 +18,12 @@ GAMES_A_PAGE = 50
 MISTAKE = "mistake"
 
 
+def identity_of(run: RunReader) -> str:
+    """Tells a run from another that has taken its folder's name."""
+    tournament = run.tournament
+    return f"{run.started} {tournament.seed} {tournament.format} {tournament.board}"
+
+
 def ratings_document(overview: Overview, *, public: bool) -> dict[str, Any]:
     return ratings_as_json(public_overview(overview) if public else overview)
 
@@ -42,7 +48,7 @@ def replay_document(run: RunReader, game_id: int, *, public: bool) -> dict[str, 
         data["mistakes"] = {ply: [step.data(rules) for step in better] for ply, better in data["mistakes"].items()}
     if stored.fault and not public:
         data["report"] = describe_fault(stored.fault)
-    return {"game": _with_printable_names(data)}
+    return {"game": _with_printable_names(data), "identity": identity_of(run)}
 
 
 def list_document(

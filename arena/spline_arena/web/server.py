@@ -6,12 +6,14 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from urllib.parse import quote
 
 import uvicorn
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from spline_rules import RulesError
@@ -20,10 +22,10 @@ from ..process.group import one_guardian
 from ..support.errors import ArenaError, BadInput
 from ..support.text import printable
 from .access import Guard
-from .app_state import AppState
+from .app_state import AppState, home_of
 from .playing import MOST_ENGINES, Playing
 from .responses import Body
-from .watching import Listing, Watching
+from .watching import Watching
 
 MOST_CONNECTIONS = 900
 LARGEST_HEAD = 16 * 1024
@@ -40,16 +42,24 @@ def make_app(app: AppState) -> ASGIApp:
             error = HTTPException(500, "This run cannot be read." if app.access.public else str(error))
         words = printable(error.detail, keep="\n")
         if "text/html" in request.headers.get("accept", ""):
-            body = app.page("refusal.html", {"words": words}, ("dom.js", "theme.js"), {})
+            context = {"words": words, "home": home_of(request.scope["raw_path"].decode(errors="replace"))}
+            body = app.page("refusal.html", context, ("dom.js", "theme.js"), {})
         else:
             body = Body.of_json({"error": words})
         response = body.to(request, error.status_code)
         response.headers.update(error.headers or {})
         return response
 
-    routes = [*Listing(app).routes(), *Watching(app).routes(), *Playing(app).routes()]
+    routes = [*Watching(app).routes(), *Playing(app).routes(), Route("/{path:path}/", _without_last_slash)]
     handlers = dict.fromkeys((HTTPException, ArenaError, RulesError), explain)
-    return Guard(Starlette(routes=routes, exception_handlers=handlers), app.access)
+    site = Starlette(routes=routes, exception_handlers=handlers)
+    site.router.redirect_slashes = False  # Its redirects are absolute, and would lead out of a proxy's prefix.
+    return Guard(site, app.access)
+
+
+async def _without_last_slash(request: Request) -> Response:
+    page, query = quote(request.path_params["path"].rpartition("/")[2]), request.scope["query_string"].decode("latin-1")
+    return RedirectResponse(f"../{page}?{query}".removesuffix("?"))
 
 
 def serve(app: AppState, host: str, port: int, on_listening: Callable[[list[str]], None]) -> None:

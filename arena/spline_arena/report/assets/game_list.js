@@ -40,15 +40,16 @@ class GameList {
       this.filter = filter;
       this.showFilter();
     }
-    if (!same || !this.page.games.some((game) => game.id === id)) await this.load({ around: id });
+    const listed = id === this.current || this.page.games.some((game) => game.id === id);
+    if (!same || !listed) await this.load({ around: id });
   }
 
-  // Catches up with a run that has grown. Menus that are in use are left alone.
-  refresh() {
+  // Catches up with a run that has changed. Menus that are in use are left alone.
+  refresh(onlyGrew) {
     if (!byId("filters").contains(document.activeElement)) this.showFilter();
-    // A full page of all the games, with no id missing up to its end, can change only by being graded.
+    // A full page of all the games, with no id missing up to its end, is not changed by more games.
     const { offset, games } = this.page;
-    const settled = !isFiltered(this.filter) && games[GAMES_A_PAGE - 1]?.id === offset + GAMES_A_PAGE && this.graded === run.graded;
+    const settled = onlyGrew && !isFiltered(this.filter) && games[GAMES_A_PAGE - 1]?.id === offset + GAMES_A_PAGE;
     return settled ? this.show({ ...this.page, total: run.total }) : this.load({ offset });
   }
 
@@ -68,7 +69,6 @@ class GameList {
 
   async load(where) {
     const request = (this.request = this.shelf.page(this.filter, where));
-    this.graded = run.graded;
     const page = await request;
     if (request === this.request) this.show(page);
   }
@@ -76,8 +76,7 @@ class GameList {
   show(page) {
     const { total, offset, games } = page;
     const list = byId("game-list");
-    const outline = (some) => String(some.map(({ id, grade }) => [id, grade]));
-    if (outline(games) !== outline(this.page.games)) {
+    if (JSON.stringify(games) !== JSON.stringify(this.page.games)) {
       const scrolled = offset === this.page.offset && this.shownFilter === this.filter ? list.scrollTop : 0;
       if (list.contains(document.activeElement)) list.focus({ preventScroll: true });
       list.replaceChildren(...games.map(gameRow));

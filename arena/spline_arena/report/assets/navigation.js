@@ -28,14 +28,22 @@ class Navigation {
     byId("replay").hidden = !game;
     byId("missing-game").hidden = Boolean(game);
     byId("missing-game").textContent = asked === undefined ? "No game matches." : this.shelf.whyMissing(fields.game);
-    if (reveal && (filtered || asked !== undefined)) this.revealGames(filtered && asked === undefined);
-    else if (reveal) revealPlace(location.hash.slice(1));
+    if (!reveal) return;
+    if (fields.at || (!filtered && asked === undefined)) revealPlace(fields.at ?? location.hash.slice(1));
+    else this.revealGames(filtered && asked === undefined);
   }
 
-  // A game that the address names may have been played by now.
-  async refresh() {
-    await this.list.refresh();
-    if (byId("replay").hidden) await this.show(this.address.fields, false);
+  // A game that the address names may have been played by now, and the one that is open may have been graded.
+  async refresh(onlyGrew) {
+    await this.list.refresh(onlyGrew);
+    const open = this.replay.game;
+    if (byId("replay").hidden) return this.show(this.address.fields, false);
+    if (onlyGrew || !open) return;
+    const game = await this.shelf.game(open.id);
+    if (open !== this.replay.game || JSON.stringify(game) === JSON.stringify(open)) return;
+    if (game) return this.replay.open(game, this.replay.ply);
+    this.replay.game = undefined;
+    await this.show(this.address.fields, false);
   }
 
   revealGames(withList) {
@@ -48,6 +56,14 @@ class Navigation {
   addressFor(filter) {
     const { game, ply } = this.replay;
     return addressOf({ ...(!byId("replay").hidden && passes(game, filter) && { game: game.id, ply }), ...filter });
+  }
+
+  // Going to another section keeps the game and the filter that the reader has chosen.
+  addressOfPlace(at) {
+    const { game, ply } = this.replay;
+    const { filter = {} } = this.list;
+    if (this.address.fields.game === undefined && !isFiltered(filter)) return `#${at}`;
+    return addressOf({ ...(game && !byId("replay").hidden && { game: game.id, ply }), ...filter, at });
   }
 
   applyFilter(filter) {
@@ -64,6 +80,7 @@ class Navigation {
     if (cell) return this.address.jump(addressOf(pairingOf(cell)));
     if (!link || isModified(event)) return;
     event.preventDefault();
+    if (!link.hash.includes("=")) return this.address.jump(this.addressOfPlace(link.hash.slice(1)));
     const keepsFilter = link.closest("#games") && link.hash.startsWith("#game=");
     const fields = Object.fromEntries(new URLSearchParams(link.hash.slice(1)));
     this.address.jump(keepsFilter ? addressOf({ ...fields, ...this.list.filter }) : link.hash);

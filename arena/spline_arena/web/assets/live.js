@@ -1,6 +1,7 @@
-// Keeps a page up to date without disturbing its reader.
+// Keeps a page up to date without disturbing its reader. The server's side of this is live.py.
 
 const RETRY_MS = 1500;
+const AFTER_A_CHANGE_MS = 200;
 // The reader's own doing, which the server knows nothing of.
 const READERS_ATTRIBUTES = ["open", "tabindex"];
 
@@ -20,6 +21,7 @@ function morph(node, model) {
   morphChildren(node, model);
 }
 
+// Children are matched by their tag and id, and otherwise in order. So whatever a reader can open needs an id.
 function morphChildren(parent, model) {
   const kindOf = (node) => `${node.nodeName}#${node.id ?? ""}`;
   const wanted = [...model.childNodes];
@@ -35,28 +37,72 @@ function morphChildren(parent, model) {
   });
 }
 
+function showMarkup(id, markup) {
+  morphChildren(byId(id), Object.assign(html("template"), { innerHTML: markup }).content);
+}
+
+function isInWindow(node) {
+  const { top, bottom } = node.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
+}
+
+// Notes what the reader has open, and returns a function that puts it back, at the same height in the window.
+// It goes by id, because a change can move a thing to another table, where it is a new element.
+function notePlace() {
+  const opened = [...document.querySelectorAll("details[open][id]")];
+  const focused = document.activeElement.closest("details[id]");
+  const anchor = [focused, ...opened].find((details) => details?.open && isInWindow(details));
+  const height = anchor?.getBoundingClientRect().top;
+  return () => {
+    for (const { id } of opened) byId(id)?.setAttribute("open", "");
+    if (focused && document.activeElement === document.body) {
+      byId(focused.id)?.querySelector("summary").focus({ preventScroll: true });
+    }
+    const moved = anchor && byId(anchor.id);
+    if (!moved) return;
+    for (const scroller of [moved.closest(".scrolls"), window]) {
+      const drift = moved.getBoundingClientRect().top - height;
+      if (Math.abs(drift) >= 1) scroller?.scrollBy(0, drift);
+    }
+  };
+}
+
+function showNews(news) {
+  const restorePlace = notePlace();
+  for (const [id, markup] of Object.entries(news.html)) showMarkup(id, markup);
+  Object.assign(run, news.data, { version: news.version });
+  restoreTables();
+  restorePlace();
+}
+
+// Another run has taken this one's name. Its game may differ, and the address names a game of the old one.
+function startAfresh() {
+  history.replaceState(null, "", location.pathname);
+  location.reload();
+}
+
 function visibilityChange() {
   return new Promise((changed) => document.addEventListener("visibilitychange", changed, { once: true }));
 }
 
-// The server holds each request until it has a newer version. A hidden tab asks for nothing.
-async function followChanges(path, onChange = () => {}) {
-  let version = run.version;
+// Follows this page's news for as long as it is open. A hidden tab asks for nothing until it is shown again.
+async function followChanges(onChange = () => {}) {
+  const address = `${location.origin}${location.pathname.replace(/\/$/, "")}/news`;
+  let behind = false;
   while (true) {
     if (document.hidden) await visibilityChange();
     try {
-      const news = await ask(`${path}?${new URLSearchParams({ since: version })}`);
-      showTrouble(null);
-      if (news.version === version) continue;
-      version = news.version;
-      for (const [id, markup] of Object.entries(news.html)) {
-        morphChildren(byId(id), Object.assign(html("template"), { innerHTML: markup }).content);
-      }
-      Object.assign(run, news.data);
-      restoreTables();
-      await onChange();
+      const news = await ask(`${address}?${new URLSearchParams({ since: run.version })}`);
+      if (news.data && news.data.identity !== run.identity) return startAfresh();
+      if (news.html) showNews(news);
+      if (news.html || behind) await onChange();
+      if (behind) showTrouble(null);
+      behind = false;
+      await sleep(news.wait ?? AFTER_A_CHANGE_MS);
     } catch (error) {
-      showTrouble(`${error.message} Trying again…`);
+      if (error instanceof ServerError) showTrouble(`${error.message} Trying again…`);
+      else reportError(error);
+      behind = true;
       await sleep(RETRY_MS);
     }
   }

@@ -1,4 +1,4 @@
 // Starts the list of runs.
 
 new Pyramid(byId("cover")).show(finalScene(run.sample));
-followChanges("/news");
+followChanges();

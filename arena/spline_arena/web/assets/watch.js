@@ -3,51 +3,40 @@
 // Counting the games that pass a filter takes the server a moment in a large run, so it is asked less often there.
 const GAMES_COUNTED_A_MILLISECOND = 10;
 
-class ServedShelf {
-  async game(id) {
-    if (!Number.isSafeInteger(id) || id < 1) return undefined;
-    return (await ask(`${run.path}/games/${id}`)).game;
-  }
-
-  page(filter, where) {
-    const fields = Object.entries({ ...filter, ...where }).filter(([, value]) => value || value === 0);
-    const usable = fields.filter(([, value]) => typeof value === "string" || (Number.isSafeInteger(value) && value >= 0));
-    return ask(`${run.path}/games?${new URLSearchParams(usable)}`);
-  }
-
-  whyMissing(id) {
-    return `There is no game ${id} in this run${run.finished ? "" : " yet"}.`;
-  }
-}
-
-const shelf = new ServedShelf();
-let browsing, listed = 0, listing;
+const cover = new Pyramid(byId("cover"));
+let browsing = null;
+let refreshTimer;
+let refreshed = { at: 0, total: run.total, graded: run.graded };
 
 function linkToAnalysis({ steps }, ply) {
   const position = addressOf({ moves: steps.map(({ move }) => move).join(","), ply });
-  byId("analyse")?.setAttribute("href", `/analyse?${new URLSearchParams({ game: run.game, size: run.size })}${position}`);
+  const board = new URLSearchParams({ game: run.game, size: run.size });
+  byId("analyse")?.setAttribute("href", `${run.home}analyse?${board}${position}`);
 }
 
-function refreshList() {
-  const wait = isFiltered(browsing.list.filter) ? listed + run.total / GAMES_COUNTED_A_MILLISECOND - performance.now() : 0;
-  clearTimeout(listing);
-  listing = setTimeout(() => {
-    listed = performance.now();
-    browsing.refresh();
-  }, wait);
+// A change that brought more games and no grades is taken to have left the earlier games as they were.
+function refreshGames() {
+  const onlyGrew = run.total > refreshed.total && run.graded === refreshed.graded;
+  refreshed = { at: performance.now(), total: run.total, graded: run.graded };
+  return browsing.refresh(onlyGrew);
 }
 
-async function catchUp() {
-  if (browsing) return refreshList();
+async function startBrowsing() {
   run.featured = run.suggested;
   if (!run.featured) return;
-  browsing = new Navigation(shelf, linkToAnalysis);
-  showOnCover(await shelf.game(run.featured));
+  browsing = new Navigation(servedGames, linkToAnalysis);
+  cover.show(finalScene(await servedGames.game(run.featured)));
 }
 
-const cover = new Pyramid(byId("cover"));
-const showOnCover = (game) => cover.show(finalScene(game));
-showOnCover();
+function catchUp() {
+  if (!browsing) return startBrowsing();
+  const wait = refreshed.at + run.total / GAMES_COUNTED_A_MILLISECOND - performance.now();
+  clearTimeout(refreshTimer);
+  if (wait <= 0 || !isFiltered(browsing.list.filter)) return refreshGames();
+  refreshTimer = setTimeout(refreshGames, wait);
+}
+
+cover.show(finalScene());
 enlivenTables();
-catchUp();
-followChanges(`${run.path}/news`, catchUp);
+startBrowsing();
+followChanges(catchUp);

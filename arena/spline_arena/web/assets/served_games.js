@@ -1,0 +1,22 @@
+// The games of a served run, with the same methods as the report has for those in its page.
+
+const askRun = (path) => ask(`${run.home}${run.path}/${path}`);
+
+const servedGames = {
+  // A game of a run that has taken this one's name does not count.
+  async game(id) {
+    if (!Number.isSafeInteger(id) || id < 1) return undefined;
+    const { game, identity } = await askRun(`games/${id}`);
+    return identity === run.identity ? game : undefined;
+  },
+
+  page(filter, where) {
+    const fields = Object.entries({ ...filter, ...where }).filter(([, value]) => value || value === 0);
+    const usable = fields.filter(([, value]) => typeof value === "string" || (Number.isSafeInteger(value) && value >= 0));
+    return askRun(`games?${new URLSearchParams(usable)}`);
+  },
+
+  whyMissing(id) {
+    return `There is no game ${id} in this run${run.finished ? "" : " yet"}.`;
+  },
+};
