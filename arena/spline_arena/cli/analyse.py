@@ -75,7 +75,8 @@ def command(
     with Watcher() as watcher:
         opinion = None
         if engine is not None and not line.position.outcome:
-            with Searcher(EngineClient(ready.spec, game, ready.timeouts), watcher) as searcher:
+            client = EngineClient(ready.spec, game, ready.timeouts, watcher.showing_stderr(ready.spec.name))
+            with Searcher(client, watcher) as searcher:
                 opinion = estimate(searcher, line, ready.spec.limit)
         analysis = analyse(line, time_ms, value_only=value_only, hash_mb=hash_mb, opinion=opinion, listener=watcher)
     if output_format == "json":

@@ -18,7 +18,7 @@ from .parameters import Time, engine_board_options
 def command(side: str, game_name: str | None, size: int | None, movetime_ms: int, words: tuple[str, ...]) -> None:
     """Play against an engine in the terminal.
 
-    An ENGINE is named as in arena match. The default is alphabeta.
+    An ENGINE is named as in arena match. The default is alphabeta. What it prints to stderr is shown.
 
     \b
     Examples:
@@ -50,7 +50,10 @@ def command(side: str, game_name: str | None, size: int | None, movetime_ms: int
         def seat(client: EngineClient) -> Opponent:
             return Opponent(watcher.enter_context(Searcher(client, watcher)), Limit(movetime_ms=movetime_ms))
 
-        client = EngineClient(ready.spec, game, ready.timeouts) if words else start_strongest(game)
+        if words:
+            client = EngineClient(ready.spec, game, ready.timeouts, watcher.showing_stderr(ready.spec.name))
+        else:
+            client = start_strongest(game)
         adviser = cache(lambda: seat(start_strongest(game)))
         played = HumanGame(game, Side(side), seat(client), lambda variation: adviser()(variation))
         Prompt(played, client.spec.name).run()

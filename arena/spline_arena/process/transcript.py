@@ -40,6 +40,28 @@ class Transcript:
         return "\n".join(_text(line.expandtabs(4)) for line in self._stderr.rstrip().splitlines()[-40:])
 
 
+class EchoedTranscript(Transcript):
+    """Also passes on each line of stderr as it comes. One that has no end is passed on once it is long."""
+
+    def __init__(self, on_line: Callable[[str], None]) -> None:
+        super().__init__()
+        self._on_line = on_line
+        self._unfinished = b""
+
+    def add_stderr(self, data: bytes) -> None:
+        super().add_stderr(data)
+        *lines, self._unfinished = (self._unfinished + data).split(b"\n")
+        for line in lines:
+            self._on_line(_text(line.rstrip().expandtabs(4)))
+        if len(self._unfinished) > STDERR_BYTES:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._unfinished:
+            self._on_line(_text(self._unfinished))
+        self._unfinished = b""
+
+
 class GameLog:
     """Every line of one game, from both engines, with the time of day."""
 

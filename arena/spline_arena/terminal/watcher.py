@@ -1,8 +1,11 @@
 """The terminal as a job's listener."""
 
+import sys
 from contextlib import ExitStack
 
 from ..model.events import Advanced, Building, Event, Warned
+from ..process.transcript import EchoedTranscript
+from ..support.text import printable
 from .console import note, warn
 from .progress import Progress
 
@@ -13,6 +16,13 @@ class Watcher(ExitStack):
     def __init__(self) -> None:
         super().__init__()
         self._progress: Progress | None = None
+
+    def showing_stderr(self, engine: str) -> EchoedTranscript:
+        """A transcript that prints what the engine writes to stderr, each line after its name."""
+        # A spinner takes over sys.stderr, and so keeps these lines above itself.
+        transcript = EchoedTranscript(lambda line: print(f"{printable(engine)}| {line}", file=sys.stderr))
+        self.callback(transcript.flush)
+        return transcript
 
     def __call__(self, event: Event) -> None:
         match event:
