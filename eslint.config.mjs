@@ -25,6 +25,11 @@ const declared = FOLDERS.flatMap((folder) => readdirSync(folder).map((name) => `
 export default [
   { ignores: NOT_LINTED.map((name) => `**/assets/${name}`) },
   {
+    files: ["arena/spline_arena/starters/templates/*/*.js"],
+    languageOptions: { globals: globals.node },
+    rules: js.configs.recommended.rules,
+  },
+  {
     files: FOLDERS.map((folder) => `${folder}/*.js`),
     languageOptions: {
       sourceType: "script",

@@ -17,6 +17,7 @@ from spline_arena.config.lineup import unchanged_folders
 from spline_arena.model.events import ignore
 from spline_arena.starters.project import write_starter
 from spline_arena.support.errors import ArenaError, BadInput
+from spline_rules import get_game
 from support.cli import arena, games_of
 from support.data import ROOT
 from support.repositories import commit, git
@@ -91,7 +92,7 @@ def test_the_working_tree_never_stands_in_for_a_checkout_that_is_gone(bot, tmp_p
 
 @pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
 def test_a_compiled_engine_s_source_can_be_edited_while_it_plays(tmp_path):
-    write_starter("c", tmp_path)
+    write_starter("c", tmp_path, get_game())
 
     def edit(game):
         (tmp_path / "bot.c").write_text(f"half an idea, after game {game.id}")

@@ -1,15 +1,21 @@
 import re
+import runpy
 import shlex
+import subprocess
+import sys
 
 import pytest
 import yaml
 
 from spline_arena.client.client import EngineClient
-from spline_arena.model.tournament import EngineSpec
+from spline_arena.config.notation import read_engine
+from spline_arena.model.tournament import EngineSpec, Limit
 from spline_arena.starters.languages import LANGUAGES
+from spline_arena.starters.project import starter_files
 from spline_protocol import Limits
 from spline_rules import get_game
-from support.cli import arena
+from support.cli import arena, games_of
+from support.data import ROOT
 from support.repositories import git
 
 SPLINE = get_game()
@@ -47,8 +53,7 @@ def test_a_starter_is_built_and_rated_and_git_ignores_what_that_leaves(starter):
     assert re.search(r"my-first-bot +[\d.]+ ± [\d.]+ .* 8 .* 0$", table, re.M), "8 games and no forfeit"
     git(folder, "init")
     added = [line[3:] for line in git(folder, "status", "--porcelain").splitlines()]
-    assert [name for name in added if not name.lower().startswith("bot.")] == [".gitignore", "README.md", "arena.yaml"]
-    assert len(added) == 4
+    assert set(added) == set(starter_files(folder.parent.name.rstrip("0123456789"), SPLINE))
 
 
 def test_a_starter_passes_the_check(starter):
@@ -75,6 +80,89 @@ def test_a_starter_honours_its_limits_and_its_option(bot):
     assert bot.think([], Limits(depth=1), 30).move in centre
     bot.configure({"CentreBonus": "-50"})
     assert bot.think([], Limits(depth=1), 30).move not in centre
+
+
+def play_two_games(folder, **run_arguments):
+    """On a clock, so that the list of moves follows every kind of limit."""
+    limit, margin = "limit={clock: 1s, increment: 10ms, nodes: 20}", "timeouts.margin=10s"
+    words = "match", ".", "random", "--games", 2, "--set", "openings=none", "--set", limit, "--set", margin
+    arena(*words, "--out", "run", cwd=folder, **run_arguments)
+    return games_of(folder / "run")
+
+
+def by_hand(folder, python, **run_arguments):
+    """Follow the README's section on running it by hand."""
+    steps = re.search(r"by hand\n.*?```sh\n(.*?)```.*?```text\n(.*?)```", (folder / "README.md").read_text(), re.S)
+    script = steps[1].replace("python ", f"{python} ")
+    done = subprocess.run(
+        ["sh", "-ec", script], cwd=folder, input=steps[2], capture_output=True, text=True, **run_arguments
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout.split()[-1]
+
+
+def write(folder, files):
+    for path, text in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text)
+
+
+@pytest.mark.parametrize(
+    ("language", "game", "size"),
+    [
+        ("c", "spargo", 5),
+        ("cpp", "pylos", 4),
+        ("javascript", "spire", 4),
+        ("rust", "spline-plus", 4),
+        ("java", "pylos", 4),
+    ],
+)
+def test_a_starter_that_lacks_the_rules_plays_from_the_legal_moves(tmp_path, language, game, size):
+    if missing := LANGUAGES[language].missing_tools():
+        pytest.skip(f"{missing[0]} is not installed")
+    assert "THE SEARCH GOES HERE" in arena("new", language, tmp_path, "--game", game, "--size", size).stdout
+    for played in play_two_games(tmp_path):
+        assert get_game(game, size).start().after(played["moves"]).outcome.reason == played["reason"]
+    if language == "c":
+        assert re.findall(r"absent +(\w+)", arena("check", "--strict", tmp_path).stdout) == [
+            "perft",
+            "query",
+            "fen",
+            "stop",
+        ]
+        assert by_hand(tmp_path, "") in ("1b1", "1c1", "1d1")
+
+
+def test_starters_play_a_plug_ins_game(tmp_path):
+    (tmp_path / "squares-1.dist-info").mkdir()
+    (tmp_path / "squares-1.dist-info" / "entry_points.txt").write_text(
+        "[spline_rules.games]\nsquares = squares:Squares"
+    )
+    env = {"PYTHONPATH": f"{tmp_path}:{ROOT / 'examples' / 'squares'}"}
+    arena("new", "c", tmp_path / "c", "--game", "squares", env=env)
+    squares = runpy.run_path(ROOT / "examples" / "squares" / "squares.py")["Squares"](4)
+    write(tmp_path / "python", starter_files("python", squares, standalone=True))
+    assert by_hand(tmp_path / "python", f"{sys.executable} -S") in squares.start().legal_moves()
+    table = arena(
+        "match", "c", "python", "--games", 2, "--set", "timeouts.margin=10s", "--out", "run", cwd=tmp_path, env=env
+    )
+    assert "squares" in table.stdout + table.stderr and "crash" not in table.stdout and "illegal" not in table.stdout
+
+
+def test_a_standalone_python_starter_carries_the_sdk_and_has_the_limit(tmp_path):
+    game, limit = get_game("spargo", 5), Limit(nodes=500, clock_ms=0, increment_ms=1500)
+    write(tmp_path, starter_files("python", game, limit, standalone=True))
+    assert by_hand(tmp_path, f"{sys.executable} -S") in game.start().legal_moves()
+    engine = read_engine(str(tmp_path))
+    assert (engine.game, engine.size, engine.spec.limit) == ("spargo", 5, limit)
+    [notebook] = re.findall(r"```python\n(.*?)```", (tmp_path / "README.md").read_text(), re.S)
+    printed = subprocess.check_output([sys.executable, "-S", "-c", notebook], cwd=tmp_path, text=True)
+    assert printed.strip() in game.start().legal_moves()
+
+
+def test_a_game_that_cannot_be_played_writes_nothing(tmp_path):
+    assert "played on size 4" in arena("new", "c", tmp_path / "bot", "--game", "pylos", "--size", 5, code=2).stderr
+    assert not (tmp_path / "bot").exists()
 
 
 def test_a_gitignore_that_exists_is_kept(tmp_path):

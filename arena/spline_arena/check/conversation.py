@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from time import monotonic
 
 from spline_protocol.commands import format_command
@@ -46,11 +46,11 @@ class Failed(Exception):
 
 
 class Crashed(Failed):
-    pass
+    """The engine ended, or closed a pipe."""
 
 
 class Unanswered(Failed):
-    pass
+    """The engine was silent for too long."""
 
 
 class Absent(Exception):
@@ -72,19 +72,27 @@ class Subject:
         """A fresh process, after its handshake, at the start of a game."""
         client = EngineClient(self.spec, self.game, Timeouts(startup_ms=self.timeout_ms))
         with conversation(client.process, self.timeout_ms / 1000) as engine:
+            engine.wants_legal_moves = client.wants_legal_moves
             engine.new_game()
             yield engine
 
 
 class Conversation:
+    """A check's side of the dialogue. Unlike `EngineClient`, it forgives nothing."""
+
     def __init__(self, process: EngineProcess, patience: float) -> None:
         self.process = process
         self.patience = patience
         self.position: Position | None = None
+        self.wants_legal_moves = False
 
     def send(self, *commands: Command | str) -> None:
-        lines = (command if isinstance(command, str) else format_command(command) for command in commands)
-        self.process.ask("".join(f"{line}\n" for line in lines).encode(), self.patience)
+        self.process.ask("".join(f"{self._line(command)}\n" for command in commands).encode(), self.patience)
+
+    def _line(self, command: Command | str) -> str:
+        if isinstance(command, Go) and self.wants_legal_moves and self.position:
+            command = replace(command, searchmoves=tuple(self.position.legal_moves()))
+        return command if isinstance(command, str) else format_command(command)
 
     def show(self, sample: Variation) -> None:
         self.position = sample.position

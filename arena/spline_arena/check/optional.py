@@ -59,6 +59,9 @@ def stop(subject: Subject) -> str:
 
 
 def fen(subject: Subject) -> str:
+    with subject.started() as engine:
+        if engine.wants_legal_moves and "perft" not in subject.passed:
+            raise Absent("it is sent the legal moves, so only go perft can show that it reads one")
     samples = sorted((s for game in stacked_games(subject.game) for s in spread(game, 8)), key=lambda s: len(s.moves))
     fullest = [game[-1] for game in stacked_games(subject.game)]
     # With the base full, no move that suits an empty board is legal. Otherwise one may be, by luck.

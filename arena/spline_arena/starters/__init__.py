@@ -1,1 +1,4 @@
-"""Starter engines: one source file for each language, and the config and README that go with it."""
+"""Starter engines, with the config and README that go with each.
+
+`templates/LANGUAGE` has the rules and a search. `templates/LANGUAGE-searchmoves` plays any game from the arena's list.
+"""

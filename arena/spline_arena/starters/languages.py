@@ -1,4 +1,4 @@
-"""How the starter of each language is built and run."""
+"""How a source file of each language is built and run. A starter that has a Makefile is built by that."""
 
 import shutil
 from typing import NamedTuple
@@ -21,9 +21,20 @@ class Language(NamedTuple):
 
 
 LANGUAGES = {
-    "python": Language("Python", "bot.py", f"{PYTHON} bot.py", leavings=("__pycache__/",)),
+    "python": Language(
+        "Python", "bot.py", f"{PYTHON} bot.py", toolchain="Python 3.11 or later", leavings=("__pycache__/",)
+    ),
     "c": Language(
         "C", "bot.c", "./bot", "cc -O2 bot.c -o bot -lm", ("cc",), "gcc or clang", ("/bot", "/bot.dSYM/", "/core")
+    ),
+    "cpp": Language(
+        "C++",
+        "bot.cpp",
+        "./bot",
+        "c++ -O2 -std=c++17 bot.cpp -o bot",
+        ("c++", "make"),
+        "g++ or clang++",
+        ("/bot", "*.o", "/bot.dSYM/", "/core"),
     ),
     "javascript": Language(
         "JavaScript", "bot.js", "node bot.js", "", ("node",), "Node.js 16 or later", ("/node_modules/",)

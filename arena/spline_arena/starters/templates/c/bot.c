@@ -78,9 +78,13 @@ typedef struct { long long deadline, max_nodes, max_depth, nodes; bool stopped; 
 static int centre_bonus = 20; /* The option CentreBonus. */
 
 static long long now_ms(void) {
+#ifdef _WIN32
+    return clock() * 1000LL / CLOCKS_PER_SEC; /* On Windows this is the time that has passed. */
+#else
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
+#endif
 }
 
 static void print_move(const char *before, Move move) {
@@ -191,9 +195,21 @@ static Search read_limits(const char *line, int turn) {
     };
 }
 
+static void print_perft(const Board *board, int depth) {
+    Move moves[MAX_MOVES];
+    long long total = depth <= 0;
+    for (int i = 0, count = depth > 0 ? legal_moves(board, moves) : 0; i < count; i++) {
+        Board after = play(*board, moves[i]);
+        long long leaves = perft(&after, depth - 1);
+        printf("info string %d%c%d: %lld\n", moves[i].level + 1, 'a' + moves[i].file, moves[i].rank + 1, leaves);
+        total += leaves;
+    }
+    printf("nodes %lld\n", total);
+}
+
 static void go(const Board *board, const char *line) {
     if (strstr(line, " perft ")) {
-        printf("nodes %lld\n", perft(board, (int)number_after(line, " perft ", 1)));
+        print_perft(board, (int)number_after(line, " perft ", 1));
     } else if (board->over) {
         puts("bestmove none");
     } else {

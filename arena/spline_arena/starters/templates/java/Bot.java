@@ -194,8 +194,20 @@ public class Bot {
         return search;
     }
 
+    static String perftLines(Board board, long depth) {
+        if (depth <= 0) return "nodes 1";
+        var lines = new StringBuilder();
+        long total = 0;
+        for (Move move : board.legalMoves()) {
+            long count = board.play(move).perft(depth - 1);
+            lines.append("info string ").append(move).append(": ").append(count).append("\n");
+            total += count;
+        }
+        return lines + "nodes " + total;
+    }
+
     static String go(Board board, List<String> words) {
-        if (words.contains("perft")) return "nodes " + board.perft(numberAfter(words, "perft", 1));
+        if (words.contains("perft")) return perftLines(board, numberAfter(words, "perft", 1));
         if (board.over()) return "bestmove none";
         return "bestmove " + chooseMove(board, readLimits(words, board.turn()));
     }

@@ -160,8 +160,14 @@ function readLimits(words, turn) {
   };
 }
 
+function perftLines(board, depth) {
+  const counts = depth > 0 ? board.legalMoves().map((move) => [move, board.play(move).perft(depth - 1)]) : [];
+  const total = counts.reduce((sum, [, count]) => sum + count, depth > 0 ? 0 : 1);
+  return [...counts.map(([move, count]) => `info string ${move}: ${count}`), `nodes ${total}`].join("\n");
+}
+
 function go(board, words) {
-  if (words[0] === "perft") return `nodes ${board.perft(numberAfter(words, "perft"))}`;
+  if (words[0] === "perft") return perftLines(board, numberAfter(words, "perft"));
   if (board.over) return "bestmove none";
   return `bestmove ${chooseMove(board, readLimits(words, board.turn))}`;
 }

@@ -7,7 +7,8 @@ from spline_rules import Position
 
 WIN = 1_000_000
 MAX_DEPTH = 99
-OPTIONS = [Option("CentreBonus", "spin", 20, min=-100, max=100)]
+CENTRE_BONUS = 20
+OPTIONS = [Option("CentreBonus", "spin", CENTRE_BONUS, min=-100, max=100)]
 
 
 def evaluate(position: Position, centre_bonus: int) -> int:
@@ -29,7 +30,7 @@ def negamax(position: Position, depth: int, ply: int, alpha: int, beta: int, sea
         winner = position.outcome.winner
         return 0 if winner is None else WIN - ply if winner is position.turn else ply - WIN
     if depth == 0:
-        return evaluate(position, int(search.options["CentreBonus"]))
+        return evaluate(position, int(search.options.get("CentreBonus", CENTRE_BONUS)))
     for move in position.legal_moves():
         alpha = max(alpha, -negamax(position.play(move), depth - 1, ply + 1, -beta, -alpha, search))
         if alpha >= beta:

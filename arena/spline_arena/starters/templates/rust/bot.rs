@@ -217,6 +217,16 @@ fn read_limits(words: &[&str], turn: Side, centre_bonus: i32) -> Search {
     }
 }
 
+fn print_perft(board: &Board, depth: u64) {
+    let mut total = u64::from(depth == 0);
+    for m in board.legal_moves().into_iter().filter(|_| depth > 0) {
+        let count = board.play(m).perft(depth - 1);
+        println!("info string {m}: {count}");
+        total += count;
+    }
+    println!("nodes {total}");
+}
+
 fn main() {
     let mut board = Board::new(4);
     let mut random = Random(1);
@@ -238,7 +248,7 @@ fn main() {
             ["setoption", "name", "CentreBonus", "value", bonus] => centre_bonus = bonus.parse().unwrap_or(0),
             ["isready"] => println!("readyok"),
             ["position", ..] => board = read_position(&words, board.size),
-            ["go", "perft", depth] => println!("nodes {}", board.perft(depth.parse().unwrap_or(1))),
+            ["go", "perft", depth] => print_perft(&board, depth.parse().unwrap_or(1)),
             ["go", ..] if board.over => println!("bestmove none"),
             ["go", ..] => {
                 let mut search = read_limits(&words, board.turn, centre_bonus);
