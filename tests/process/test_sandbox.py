@@ -191,6 +191,43 @@ def test_a_build_is_capped_too(tmp_path, monkeypatch, script, cap):
         build(EngineSpec("bot", ("./bot",), base=str(tmp_path), build=("sh", "-c", script), sandbox="folder"), PATIENT)
 
 
+@pytest.mark.parametrize(
+    ("script", "diagnosis"),
+    [
+        ("#!/bin/sh\r\necho ugiok\r\n", "that line ends in CRLF"),
+        ("MZ\0\0 a program for Windows", "Exec format error"),
+        ("#!/bin/sh\nexit 131\n", "exit code 131"),
+        ("#!/bin/sh\nexit 139\n", "exit code 139"),
+        ("#!/bin/sh\nkill -SEGV $$\n", "killed by SIGSEGV"),
+    ],
+)
+@pytest.mark.parametrize("sandbox", [None, "folder"])
+def test_a_failure_gets_the_diagnosis_that_it_gets_outside(tmp_path, sandbox, script, diagnosis):
+    (tmp_path / "run.sh").write_bytes(script.encode())
+    (tmp_path / "run.sh").chmod(0o755)
+    with pytest.raises(EngineRefused, match=diagnosis):
+        started(EngineSpec("bot", ("./run.sh",), base=str(tmp_path), sandbox=sandbox))
+
+
+def test_there_is_a_user_and_no_other(tmp_path):
+    lay_out(tmp_path, "bot.py")
+    attempts = {
+        "getuser": "__import__('getpass').getuser() == __import__('pwd').getpwuid(os.getuid()).pw_name",
+        "others": "len(__import__('pwd').getpwall()) > 1",
+    }
+    spec = EngineSpec("bot", ("{python}", "-I", "bot.py"), base=str(tmp_path), sandbox="folder")
+    assert what_works(spec, attempts) == {"getuser"}
+
+
+def test_a_file_that_was_mapped_is_not_memory_in_use(tmp_path):
+    if subprocess.check_output(["stat", "-fc", "%T", tmp_path], text=True).strip() == "tmpfs":
+        pytest.skip("a file in a tmpfs is memory")
+    (tmp_path / "net.bin").write_bytes(bytes(90 << 20))
+    script = f"go=run __import__('mmap').mmap(os.open({str(tmp_path / 'net.bin')!r}, 0), 0, prot=1)[::4096]"
+    with started(scripted(f"{script};sleep 0.3;bestmove 1a1", memory_bytes=64 << 20)) as engine:
+        assert think(engine).move == "1a1"
+
+
 def test_a_child_that_calls_setsid_gets_no_cpu_off_turn_and_ends_with_the_engine():
     child = "run os.fork() or (os.setsid(), os.fork() and os._exit(0), act('spin 300'))"
     with confined(f"ugi={child};ugiok", "go=sleep 0.1;bestmove 1a1") as engine:
@@ -219,16 +256,23 @@ def test_an_engine_cannot_arrange_to_be_woken_or_leave_its_cores(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "stand_in", [None, "#!/bin/sh\necho 'bwrap: No permissions to create a namespace' >&2; exit 1"]
+    ("refusal", "remedy"),
+    [
+        (None, "apt install bubblewrap"),
+        ("No permissions to create a namespace", "does not allow user namespaces"),
+        ("setting up uid map: Permission denied", "AppArmor.*apparmor_parser"),
+        ("loopback: Failed RTM_NEWADDR: Operation not permitted", "AppArmor.*apparmor_parser"),
+        ("Unknown option --disable-userns", "older than 0.8"),
+    ],
 )
-def test_without_a_sandbox_nothing_is_built_or_run(tmp_path, monkeypatch, stand_in):
-    if stand_in:
-        (tmp_path / "bwrap").write_text(stand_in)
+def test_without_a_sandbox_nothing_is_built_or_run(tmp_path, monkeypatch, refusal, remedy):
+    if refusal:
+        (tmp_path / "bwrap").write_text(f"#!/bin/sh\necho 'bwrap: {refusal}' >&2; exit 1")
         (tmp_path / "bwrap").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     marks = ["/bin/sh", "-c", "echo > ran"]
     config = write_config(tmp_path, sandbox=True, engines=[{"command": marks, "build": marks}, {"builtin": "random"}])
-    with pytest.raises(spline_arena.ArenaError, match=r"(?s)cannot be had.*apt install bubblewrap"):
+    with pytest.raises(spline_arena.ArenaError, match=f"(?s)cannot be had.*{remedy}"):
         spline_arena.play(config, out=tmp_path / "run")
     assert not (tmp_path / "ran").exists()
 
@@ -272,7 +316,7 @@ sys.executable = "/usr/bin/python3"
 sys.prefix = sys.base_prefix = "/usr"
 toolchains.PYTHON_PACKAGES, sys.path = (), []
 os.environ.update(PATH="/usr/bin:/bin", HOME="/nonexistent")
-from spline_arena.client import guardian
+from spline_arena.process import guardian
 guardian.__file__ = os.devnull
 os.chdir("/")
 os.setgroups([]), os.setgid(65534), os.setuid(65534)

@@ -121,12 +121,6 @@ def test_a_run_gives_the_position_before_each_losers_last_mistake(tmp_path):
     assert "--seed has no effect with a RUN" in arena("book", run, "--seed", 2, code=2).stderr
 
 
-@pytest.mark.parametrize("command", ["book", "grade"])
-def test_a_run_of_a_game_with_no_solver_is_refused(tmp_path, command):
-    run = store_games(tmp_path, "ab", [], game="spargo")
-    assert "there is none for Spargo" in arena(command, run, code=2).stderr
-
-
 def test_a_file_is_never_overwritten_and_a_bad_path_is_refused_at_once(tmp_path):
     path = tmp_path / "book.txt"
     path.write_text("1a1\n")

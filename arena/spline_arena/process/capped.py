@@ -3,8 +3,9 @@
 import os
 import re
 import signal
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from ..support.text import megabytes
 from .group import ProcessGroup, describe_exit
@@ -25,10 +26,15 @@ class CappedGroup(ProcessGroup):
     def __init__(self, launch: Launch, **popen_arguments: Any) -> None:
         spec = launch.spec
         self._sandboxed = spec.sandbox is not None
+        self._report: IO[bytes] | None = None
+        self._exit_in_sandbox: int | None = None
+        self._watchdog: Watchdog | None = None
         if self._sandboxed:
             self.caps = caps_in_sandbox(launch)
-            with confined(launch, self.caps, _heap_settings(launch, self.caps)) as (command, descriptor):
-                super().__init__(command, cwd="/", env={}, pass_fds=[descriptor], **popen_arguments)
+            with confined(launch, self.caps, _heap_settings(launch, self.caps)) as (command, descriptors, report):
+                super().__init__(command, cwd="/", env={}, pass_fds=descriptors, **popen_arguments)
+            self._report = report
+            self._require_started(report)
         else:
             self.caps = Caps(None if launch.building else spec.memory_bytes)
             environment = _heap_settings(launch, self.caps) | os.environ | launch.environment
@@ -40,6 +46,16 @@ class CappedGroup(ProcessGroup):
         if self._watchdog:
             self._watchdog.stop()
         super().kill()
+        if report := self._report:
+            self._report = None
+            with report, suppress(ValueError, OverflowError):
+                os.set_blocking(report.fileno(), False)
+                self._exit_in_sandbox = os.waitstatus_to_exitcode(int(report.read(16) or b""))
+
+    @property
+    def exit_code(self) -> int:
+        """The program's, negative for a signal, once the group has been killed."""
+        return int(self.leader.returncode if self._exit_in_sandbox is None else self._exit_in_sandbox)
 
     @property
     def breach(self) -> str | None:
@@ -47,15 +63,13 @@ class CappedGroup(ProcessGroup):
         return self._watchdog.breach if self._watchdog else None
 
     def ending(self) -> str:
-        code = self.leader.returncode
-        # The sandbox reports a signal as a shell does.
-        return describe_exit(128 - code if self._sandboxed and 128 < code < 128 + signal.NSIG else code)
+        return describe_exit(self.exit_code)
 
     def cap_behind(self, stderr: str) -> str | None:
         """The cap that it seems to have run into, by its last words and its exit."""
         caps = self.caps
         if caps.file_bytes and (
-            self.leader.returncode == 128 + signal.SIGXFSZ or _says(stderr, "File too large", "File size limit")
+            self._exit_in_sandbox == -signal.SIGXFSZ or _says(stderr, "File too large", "File size limit")
         ):
             return f"the size of a file is capped at {megabytes(caps.file_bytes)}"
         was_full = self._watchdog and self._watchdog.temporary_was_full
@@ -68,6 +82,17 @@ class CappedGroup(ProcessGroup):
         if self._sandboxed and _says(stderr, "Read-only file system"):
             return "in the sandbox it can write only in /tmp"
         return None
+
+    def _require_started(self, report: IO[bytes]) -> None:
+        """Raises the OSError that starting the program would have raised outside the sandbox."""
+        try:
+            if (line := report.readline(16).strip()).isdigit() and int(line):
+                raise OSError(int(line), os.strerror(int(line)))
+        except BaseException:
+            self.kill()
+            for pipe in filter(None, (self.leader.stdin, self.leader.stdout, self.leader.stderr)):
+                pipe.close()
+            raise
 
 
 def _says(stderr: str, *phrases: str) -> bool:

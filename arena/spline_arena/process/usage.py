@@ -10,7 +10,7 @@ from time import clock_gettime_ns, monotonic
 # So the surveys of a family that stays as it is become rarer.
 SECONDS_BETWEEN_SURVEYS, MOST_SECONDS_BETWEEN_SURVEYS = 0.01, 0.25
 NANOSECONDS_PER_TICK = 10**9 // os.sysconf("SC_CLK_TCK")
-_MEMORY_LINE = re.compile(rb"\n(VmHWM|Rss[A-Z]\w+|VmSwap|Pss_\w+|SwapPss):\s*(\d+)")
+_MEMORY_LINE = re.compile(rb"\n(Rss[A-Z]\w+|VmSwap|Pss_\w+|SwapPss):\s*(\d+)")
 
 
 def family_of(leader: int, most: int = 4096) -> dict[int, int]:
@@ -29,16 +29,18 @@ def family_of(leader: int, most: int = 4096) -> dict[int, int]:
 
 
 def memory_in_use(members: list[int], precise_above: int) -> int:
-    """Bytes that are resident or swapped out, less mapped files. A process's past peak counts too."""
+    """Bytes that are resident or swapped out, less mapped files.
+
+    The past peak that Linux keeps cannot be used, as it includes files that have since been unmapped.
+    """
     counts = [_kilobytes(f"/proc/{member}/status") for member in members]
-    peak = max((count.get("VmHWM", 0) - count.get("RssFile", 0) for count in counts), default=0) * 1024
     now = sum(count.get(key, 0) for count in counts for key in ("RssAnon", "RssShmem", "VmSwap")) * 1024
-    if now > precise_above >= peak and len(members) > 1:
+    if now > precise_above and len(members) > 1:
         # After a fork, parent and child each count the pages that they share. Dividing those up is slow.
         shares = [_kilobytes(f"/proc/{member}/smaps_rollup") for member in members]
         if all("Pss_Anon" in share for share in shares):
             now = sum(share.get(key, 0) for share in shares for key in ("Pss_Anon", "Pss_Shmem", "SwapPss")) * 1024
-    return max(now, peak)
+    return now
 
 
 class CpuMeter:

@@ -6,9 +6,10 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
+from typing import IO, NamedTuple
 
 from ...support.text import printable
 from ..launch import Launch, SandboxUnavailable, working_folder
@@ -17,7 +18,7 @@ from .toolchains import is_in_the_system, is_on_path, may_start_any_tool, python
 from .view import Mounts, system_view, view_of
 
 KEEPERS = 2
-"""Bubblewrap's own processes: one outside, and the first one inside."""
+"""The sandbox's own processes: bubblewrap outside, and init.py inside."""
 
 MB = 1 << 20
 IN_PLAY = Caps(
@@ -27,11 +28,45 @@ IN_A_BUILD = Caps(
     4096 * MB, 256, 2048, file_bytes=512 * MB, temporary_bytes=1024 * MB, temporary_files=100_000, output_bytes=16 * MB
 )
 SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
-ISOLATION = ("--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL", "--hostname", "sandbox")
-NEEDS = (
-    "It needs Linux, with user namespaces allowed, and bubblewrap 0.8 or later, libseccomp and util-linux: "
-    "on Debian or Ubuntu, apt install bubblewrap libseccomp2 util-linux."
+ISOLATION = (
+    "--unshare-all",
+    "--unshare-user",
+    "--disable-userns",
+    "--as-pid-1",
+    "--cap-drop",
+    "ALL",
+    "--hostname",
+    "sandbox",
 )
+USER = "engine"
+INIT = Path(__file__).with_name("init.py")
+
+NEEDS = "It needs Linux, bubblewrap and libseccomp: on Debian or Ubuntu, apt install bubblewrap libseccomp2."
+# The remedy for each thing that bubblewrap may say.
+REMEDIES = {
+    "Unknown option": (
+        "This bubblewrap is older than 0.8, as Ubuntu 22.04's is. Put a newer one first on PATH, "
+        "for instance with: conda install -c conda-forge bubblewrap"
+    ),
+    "uid map|RTM_NEW": (
+        "AppArmor keeps bubblewrap from using its namespaces, as it does on Ubuntu 24.04. To allow that:\n"
+        "  echo 'profile bwrap {bwrap} flags=(unconfined) {{ userns, }}' | sudo tee /etc/apparmor.d/bwrap\n"
+        "  sudo apparmor_parser -r /etc/apparmor.d/bwrap"
+    ),
+    "namespace": (
+        "This system does not allow user namespaces. Allow them with: sudo sysctl user.max_user_namespaces=10000, "
+        "and kernel.unprivileged_userns_clone=1 where that exists. In Docker, run the container with --privileged."
+    ),
+}
+
+
+class Confined(NamedTuple):
+    """A command that starts a program in the sandbox, and the descriptors that it must inherit."""
+
+    command: list[str]
+    descriptors: list[int]
+    report: IO[bytes]
+    """The pipe on which init.py says how the program started and ended. The caller closes it."""
 
 
 def require_sandbox() -> None:
@@ -46,12 +81,12 @@ def caps_in_sandbox(launch: Launch) -> Caps:
 
 
 @contextmanager
-def confined(launch: Launch, caps: Caps, defaults: Mapping[str, str]) -> Iterator[tuple[list[str], int]]:
-    """The command, and a descriptor that it must inherit. Raises SandboxUnavailable."""
+def confined(launch: Launch, caps: Caps, defaults: Mapping[str, str]) -> Iterator[Confined]:
+    """Start the command inside this block. Raises SandboxUnavailable."""
     bubblewrap = _working_bubblewrap(os.environ.get("PATH"))
     program = Path(launch.command[0])
     tools = [*usual_tools(behind_stand_ins=launch.building or may_start_any_tool(program)), Path(sys.executable)]
-    environment = {"HOME": "/tmp", "TMPDIR": "/tmp", "LANG": "C.UTF-8", **defaults}
+    environment = {"HOME": "/tmp", "TMPDIR": "/tmp", "LANG": "C.UTF-8", "USER": USER, **defaults}
     if sys.executable in launch.command:
         environment["PYTHONPATH"] = os.pathsep.join(map(str, python_paths()[1]))
     if is_on_path(program) or (launch.spec.sandbox == "files" and _is_installed(program, launch)):
@@ -62,12 +97,11 @@ def confined(launch: Launch, caps: Caps, defaults: Mapping[str, str]) -> Iterato
     assert caps.temporary_bytes
     mounts = view_of(launch, tools, caps.temporary_bytes)
     folder = "/tmp" if launch.spec.is_bundled else str(working_folder(launch.spec))
-    # The entry's variables come last, as one such as LD_PRELOAD could act on the programs that set the limits.
-    settings = [f"{name}={value}" for name, value in (environment | launch.environment).items()]
-    # env would take a program with = in its path for a variable; prlimit with no limits only starts it.
-    inside = [*_limits(caps), "/usr/bin/env", "-i", "--", *settings, *(_limits(Caps()) if "=" in str(program) else ())]
-    with _enclosure(bubblewrap, mounts, launch.building) as (command, descriptor):
-        yield [*command, "--chdir", folder, "--", *inside, str(program), *launch.command[1:]], descriptor
+    command = [str(program), *launch.command[1:]]
+    with _enclosed(
+        bubblewrap, mounts, folder, caps, command, environment | launch.environment, launch.building
+    ) as made:
+        yield made
 
 
 def _is_installed(program: Path, launch: Launch) -> bool:
@@ -79,45 +113,66 @@ def _is_installed(program: Path, launch: Launch) -> bool:
     )
 
 
-def _limits(caps: Caps) -> list[str]:
-    limits = [f"--fsize={caps.file_bytes}", "--core=0"] if caps.file_bytes else []
-    # Before 5.14, Linux counted all of the user's processes against this. The watchdog's caps are below it.
-    if caps.threads and [int(number) for number in re.findall(r"\d+", os.uname().release)[:2]] >= [5, 14]:
-        limits.append(f"--nproc={caps.threads * 2}")
-    return ["prlimit", *limits, "--"]
-
-
 @contextmanager
-def _enclosure(bubblewrap: str, mounts: Mounts, building: bool) -> Iterator[tuple[list[str], int]]:
+def _enclosed(
+    bubblewrap: str,
+    mounts: Mounts,
+    folder: str,
+    caps: Caps,
+    command: Sequence[str],
+    environment: Mapping[str, str],
+    building: bool,
+) -> Iterator[Confined]:
     from .syscalls import syscall_filter
 
-    rules = syscall_filter(building)
+    account = f"{USER}:x:{os.getuid()}:{os.getgid()}::/tmp:/bin/sh\n"
+    with ExitStack() as closing:
+        rules, passwd = _holding(syscall_filter(building), closing), _holding(account.encode(), closing)
+        report, reporting = os.pipe()
+        closing.callback(os.close, reporting)
+        outside = [bubblewrap, *ISOLATION, "--seccomp", str(rules), "--ro-bind-data", str(passwd), "/etc/passwd"]
+        # The engine's variables are passed as words, as one such as LD_PRELOAD could otherwise act on init.py.
+        init = [os.path.realpath(sys.executable), "-I", "-S", "-c", INIT.read_text(encoding="utf-8")]
+        numbers = reporting, caps.file_bytes or 0, _most_threads(caps), len(environment)
+        inside = [*init, *map(str, numbers), *(f"{name}={value}" for name, value in environment.items()), *command]
+        whole = [*outside, *mounts.arguments(), "--chdir", folder, "--", *inside]
+        yield Confined(whole, [rules, passwd, reporting], open(report, "rb", buffering=0))  # noqa: SIM115
+
+
+def _holding(data: bytes, closing: ExitStack) -> int:
+    """A pipe from which these bytes can be read."""
     reading, writing = os.pipe()
-    try:
-        with open(writing, "wb") as pipe:
-            pipe.write(rules)
-        yield [bubblewrap, *ISOLATION, "--seccomp", str(reading), *mounts.arguments()], reading
-    finally:
-        os.close(reading)
+    closing.callback(os.close, reading)
+    with open(writing, "wb") as pipe:
+        pipe.write(data)
+    return reading
+
+
+def _most_threads(caps: Caps) -> int:
+    """Before 5.14, Linux counted all of the user's processes against this limit. The watchdog's caps are below it."""
+    is_recent = [int(number) for number in re.findall(r"\d+", os.uname().release)[:2]] >= [5, 14]
+    return 2 * caps.threads if caps.threads and is_recent else 0
 
 
 @cache
 def _working_bubblewrap(search_path: str | None) -> str:
     if sys.platform != "linux" or not (bubblewrap := shutil.which("bwrap", path=search_path)):
-        raise _unavailable("bwrap was not found on PATH")
+        raise _unavailable("bwrap was not found on PATH", NEEDS)
+    mounts = system_view(MB)
+    mounts.show_also(python_paths()[0])
     try:
-        with _enclosure(bubblewrap, system_view(MB), building=False) as (command, descriptor):
-            trial = _try([*command, "--", *_limits(IN_PLAY), "true"], descriptor)
+        with _enclosed(bubblewrap, mounts, "/", IN_PLAY, ["/bin/sh", "-c", ":"], {}, False) as made, made.report:
+            trial = subprocess.run(
+                made.command, env={}, pass_fds=made.descriptors, capture_output=True, errors="replace", timeout=60
+            )
     except (OSError, subprocess.SubprocessError) as error:
-        raise _unavailable(str(error)) from None
+        raise _unavailable(str(error), NEEDS) from None
     if trial.returncode:
-        raise _unavailable(trial.stderr.strip() or f"bwrap ended with code {trial.returncode}")
+        remedy = next((remedy for said, remedy in REMEDIES.items() if re.search(said, trial.stderr)), NEEDS)
+        cause = trial.stderr.strip() or f"bwrap ended with code {trial.returncode}"
+        raise _unavailable(cause, remedy.format(bwrap=os.path.realpath(bubblewrap)))
     return os.path.abspath(bubblewrap)
 
 
-def _try(command: Sequence[str], descriptor: int) -> "subprocess.CompletedProcess[str]":
-    return subprocess.run(command, env={}, pass_fds=[descriptor], capture_output=True, errors="replace", timeout=60)
-
-
-def _unavailable(cause: str) -> SandboxUnavailable:
-    return SandboxUnavailable(f"the sandbox cannot be had, so no engine is run: {printable(cause[:300])}\n{NEEDS}")
+def _unavailable(cause: str, remedy: str) -> SandboxUnavailable:
+    return SandboxUnavailable(f"the sandbox cannot be had, so no engine is run: {printable(cause[:300])}\n{remedy}")
