@@ -8,7 +8,7 @@ INSTALL_INPUTS := pyproject.toml setup.py engine/kernel_build.py arena/plies_bui
 # Without cached bytecode, every engine would compile its source each time that it starts.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint-js package dev
+.PHONY: run test lint-js package newest lowest benchmarks dev
 
 run: .venv/installed
 	$(BIN)/arena run round-robin.yaml
@@ -29,6 +29,12 @@ node_modules/installed: package.json
 
 package: dev
 	.ci/package
+
+newest lowest:
+	.ci/versions $@
+
+benchmarks: dev
+	$(BIN)/python .ci/start_benchmarks.py
 
 dev: .venv/installed-dev
 
