@@ -10,9 +10,8 @@ from collections.abc import Callable
 from statistics import median
 from typing import NamedTuple
 
-from spline_arena.formats.tuning.local_fit import LocalFit
-from spline_arena.formats.tuning.optimiser import Optimiser, RandomSource, Trial
-from spline_arena.formats.tuning.spsa import Spsa
+from spline_arena.formats.tuning.optimisers import LocalFit, Optimiser, RandomSource, Spsa
+from spline_arena.formats.tuning.surface import Trial, without_effect
 from spline_arena.ratings.libraries import Floats, np
 from spline_arena.ratings.pair_statistics import expected_score
 
@@ -122,11 +121,15 @@ def elo_short(world: World, method: str, seed: int) -> float:
     def loss(point: Floats) -> float:
         return scale * world.shape(weights * (point - optimum))
 
-    optimiser = METHODS[method](optimum if world.starts_at_the_optimum else start, world.games // 2, seed)
+    start = optimum if world.starts_at_the_optimum else start
+    optimiser, trials = METHODS[method](start, world.games // 2, seed), []
     for _ in range(world.games // 2):
         first, second = optimiser.propose(dice)
-        optimiser.learn(Trial(first, second, dice.binomial(2, expected_score(loss(second) - loss(first))) / 2))
-    return loss(optimiser.best)
+        trials.append(Trial(first, second, dice.binomial(2, expected_score(loss(second) - loss(first))) / 2))
+        optimiser.learn(trials[-1])
+    # As in the arena, an option that made no difference keeps its start.
+    is_idle = np.isin(range(world.options), without_effect(trials))
+    return loss(np.where(is_idle, start, optimiser.best))
 
 
 def main(methods: list[str]) -> None:

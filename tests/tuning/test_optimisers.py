@@ -1,9 +1,9 @@
 import numpy
 import pytest
 
-from spline_arena.formats.tuning.local_fit import LocalFit
-from spline_arena.formats.tuning.optimiser import Trial
+from spline_arena.formats.tuning.optimisers import LocalFit
 from spline_arena.formats.tuning.space import Space
+from spline_arena.formats.tuning.surface import Trial
 from spline_arena.model.tournament import TunedOption
 from spline_arena.ratings.pair_statistics import expected_score
 

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 import spline_arena
 from spline_arena.config import load_config
+from spline_arena.formats import format_of
+from spline_arena.model.tournament import TunedOption
 from spline_arena.store import RunReader
 from spline_arena.support.errors import BadInput
 from support.cli import arena, games_of, write_config
@@ -44,6 +46,7 @@ def test_it_finds_the_optimum_and_proves_it(tuning):
     assert (result["check"]["games"], result["finished"]) == (200, True)
     assert 0 < result["check"]["elo_low"] < result["check"]["elo"]
     assert (result["tuning"]["no_effect"], result["tuning"]["at_bound"]) == (["Idle"], ["Care"])
+    assert result["options"]["Idle"] == 5
     assert spline_arena.open_run(run).ratings().check.games == 200
 
 
@@ -87,7 +90,7 @@ def test_an_engine_is_tuned_with_no_config_and_no_gain_is_said_plainly(tmp_path)
     call = "tune", shlex.join(DIAL["command"]), "idle", *(word for each in settings for word in ("--set", each))
     done = arena(*call, cwd=tmp_path)
     assert "No gain was shown" in done.stdout
-    assert re.search(r"^options: \{Idle: \d+\}$", done.stdout, re.MULTILINE)
+    assert "options: {Idle: 5}" in done.stdout.splitlines()
 
 
 def test_openbench_s_lines_are_followed_and_crashing_values_are_named(tmp_path):
@@ -100,6 +103,38 @@ def test_openbench_s_lines_are_followed_and_crashing_values_are_named(tmp_path):
         trial = next(run.matches())
     sides = sorted(float(dict(side)["Text"]) for side in (trial.first_options, trial.second_options))
     assert sides == pytest.approx([0.5 - 0.01 * 8**0.101, 0.5 + 0.01 * 8**0.101], abs=1e-4)
+
+
+def test_fishtest_s_line_is_read_and_an_option_with_one_value_is_passed_over(tmp_path):
+    lines = "Aim,20,0,100,10,0.002\nIdle,7,7,7,1,0.002"
+    text = arena(
+        "tune", write_config(tmp_path, **QUICK, tune=lines, games=4, check=2), "--out", tmp_path / "run"
+    ).stdout
+    assert "Tuning of 1 option" in text and "Idle can only be 7, so it was not tuned." in text
+    with RunReader.open(tmp_path / "run") as run:
+        assert run.tournament.tune[0] == TunedOption("Aim", "int", 20, 0, 100, 10, 0.002)
+        assert all(("Idle", "7") in match.first_options for match in run.matches())
+
+
+def test_a_lengthened_tuning_goes_on_from_where_it_was_and_is_checked_afresh(tmp_path):
+    run, lines = tmp_path / "run", "Care, float, 0.5, 0, 1, 0.1, 0.2"
+    arena("tune", write_config(tmp_path, **QUICK, tune=lines, games=40, check=10), "--out", run)
+
+    def path():
+        with RunReader.open(run) as stored:
+            return format_of(stored).conclusion().parts[0].path
+
+    before, games_before = path(), games_of(run)
+    for games in (60, 80):
+        result = as_json("resume", run, "--games", games)
+        assert (result["tuning"]["games"], result["check"]["games"], result["games"]) == (games, 10, 10)
+        assert (result["planned"], result["finished"]) == (games + 10, True)
+    assert path()[: len(before) - 1] == before[:-1] and len({value for _, value in before}) > 5
+    games = games_of(run)
+    assert games[:40] == games_before[:40] and len(games) == 110
+    openings = [tuple(game["moves"][: game["opening_plies"]]) for game in games]
+    tuned_on = {opening for opening, game in zip(openings, games, strict=True) if game["white"] == game["black"]}
+    assert len(tuned_on) == 40 and not tuned_on & {*openings[-10:]}
 
 
 def test_a_value_that_kills_the_engine_as_it_is_set_loses_its_game(tmp_path):

@@ -1,4 +1,4 @@
-"""Reads `tune`: a list of names, a mapping of names to ranges, or OpenBench's lines."""
+"""Reads `tune`: a list of names, a mapping of names to ranges, or OpenBench's or fishtest's lines."""
 
 from collections import Counter
 from typing import Any
@@ -9,7 +9,7 @@ from ..support.quantities import read_number
 from ..support.text import shorten, suggestion
 
 OPENBENCH_COLUMNS = ("name", "type", "start", "min", "max", "c_end", "r_end")
-OPENBENCH_LINE = "name, int or float, value, min, max, c_end, r_end"
+FISHTEST_COLUMNS = ("name", "start", "min", "max", "c_end", "r_end")
 
 
 def _read(value: Any) -> tuple[TunedOption, ...]:
@@ -36,9 +36,11 @@ def _range(name: str, settings: Any) -> dict[str, Any]:
 
 def _line(line: str) -> dict[str, Any]:
     cells = [cell.strip() for cell in line.split(",")]
-    if len(cells) not in (1, len(OPENBENCH_COLUMNS)):
-        raise ValueError(f"{shorten(line, 60)!r} is neither one name nor OpenBench's {OPENBENCH_LINE}")
-    return dict(zip(OPENBENCH_COLUMNS, cells, strict=False))
+    for columns in (("name",), OPENBENCH_COLUMNS, FISHTEST_COLUMNS):
+        if len(cells) == len(columns):
+            return dict(zip(columns, cells, strict=True))
+    lines = f"OpenBench's {', '.join(OPENBENCH_COLUMNS)}, nor fishtest's, which has no type"
+    raise ValueError(f"{shorten(line, 60)!r} is neither one name nor {lines}")
 
 
 def _option(settings: dict[str, Any]) -> TunedOption:

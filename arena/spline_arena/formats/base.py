@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from typing import ClassVar
+from dataclasses import replace
+from typing import ClassVar, NamedTuple
 
 from spline_protocol.messages import Option
 
@@ -12,6 +13,14 @@ from ..model.tournament import Tournament
 from ..ratings import Ratings
 from ..store import RunReader
 from .conclusion import Conclusion
+
+
+class Lengthening(NamedTuple):
+    """How a run becomes longer: its new settings, the matches to plan first, and the games that stop counting."""
+
+    tournament: Tournament
+    matches: Sequence[Match] = ()
+    superseded: Sequence[int] = ()
 
 
 class Format(ABC):
@@ -71,6 +80,10 @@ class Format(ABC):
 
     def conclusion(self) -> Conclusion | None:
         return None
+
+    def lengthened(self, games: int) -> Lengthening:
+        """The matches of the old length are planned first, so that every stored game keeps its id."""
+        return Lengthening(replace(self.tournament, games=games), self.next_matches())
 
     def longer_run_would_help(self, ratings: Ratings) -> bool:
         return False

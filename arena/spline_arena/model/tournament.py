@@ -202,6 +202,8 @@ class Tournament:
     newest_only: bool = key(
         SWITCH, False, "For a league: a new version retires the older ones of its name.", only_with_format="league"
     )
+    earlier_lengths: tuple[int, ...] = ()
+    """The `games` that a tuning had before each time that it was lengthened."""
 
     def on_its_terms(self, spec: EngineSpec) -> EngineSpec:
         """An engine that joins from a folder of its own, held to this tournament's sandbox, pause and memory."""

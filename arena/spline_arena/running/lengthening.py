@@ -1,6 +1,5 @@
 """Gives a run more games a match, on further openings."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from ..books.choice import choose_openings, read_source
@@ -10,6 +9,7 @@ from ..model.records import Opening
 from ..model.tournament import MOST_GAMES, Tournament
 from ..store import RunReader, RunWriter
 from ..support.errors import BadInput
+from ..support.text import plural
 
 
 def adds_games(run: RunReader, games: int) -> bool:
@@ -26,18 +26,20 @@ def adds_games(run: RunReader, games: int) -> bool:
 
 
 def lengthen(run: RunWriter, games: int, listener: Listener) -> None:
-    longer = replace(run.tournament, games=games)
+    longer, matches, superseded = format_of(run).lengthened(games)
     further = _further_openings(longer, run.openings(), listener)
     with run.transaction():
-        # The matches of the old length come first, so that every stored game keeps its id.
-        run.add_matches(format_of(run).next_matches())
+        run.add_matches(matches)
+        voided = run.void_games(superseded, f"the run was lengthened to {games:,} games")
         run.add_openings(further)
         run.set_settings(longer)
         run.set_finished(False)
+    if voided:
+        listener(Warned(f"{plural(voided, 'earlier game')} will be kept, but voided, and others played in their place"))
 
 
 def _further_openings(tournament: Tournament, present: list[Opening], listener: Listener) -> list[Opening]:
-    pairs = tournament.games // 2
+    pairs = (tournament.games + tournament.check) // 2
     if len(present) >= pairs:
         return []
     try:

@@ -47,6 +47,16 @@ class RunEditor(RunReader):
         with self.transaction() as connection:
             connection.execute("INSERT INTO remarks (text) VALUES (?)", (text,))
 
+    def void_games(self, ids: Iterable[int], why: str) -> int:
+        """Take games out of every count, and keep their records. Returns how many were not yet void."""
+        rows = [(game_id,) for game_id in ids]
+        with self.transaction() as connection:
+            connection.executemany(
+                "INSERT INTO voided SELECT *, ? FROM games WHERE id = ?", ((why, *row) for row in rows)
+            )
+            connection.executemany("DELETE FROM grades WHERE game = ?", rows)
+            return connection.executemany("DELETE FROM games WHERE id = ?", rows).rowcount
+
     def add_grades(self, grades: Iterable[GameGrade]) -> None:
         """Each replaces any earlier grade of its game. Grading a run of format 1 leaves it of that format."""
         if self.version == 1:

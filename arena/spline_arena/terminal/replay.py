@@ -1,6 +1,5 @@
 """One game: move by move, or in brief on one screen."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 
 from rich.text import Text
@@ -16,7 +15,7 @@ from ..presentation.searches import Turn, describe_effort, turns
 from ..solving.grades import chances_of
 from ..solving.judge import expected_score, read_score
 from ..store import RunReader
-from ..support.text import duration, listing, local_time, plural, printable, shorten
+from ..support.text import duration, listing, local_time, plural, printable, shell_command, shorten
 from .board import board, board_after, legend
 from .layout import Block, paragraph, print_blocks
 
@@ -114,7 +113,7 @@ def _slip_line(game: GameRecord, slip: Mistake | Blunder) -> Text:
 
 
 def _command(*words: object) -> Block:
-    return [Text(f"Next: {printable(shlex.join(['arena', *map(str, words)]))}")]
+    return [Text(f"Next: {shell_command('arena', *words)}")]
 
 
 def _describe_turn(turn: Turn, mover: str, slip: Mistake | Blunder | None) -> Block:

@@ -8,7 +8,7 @@ from spline_protocol.messages import Option
 from ...model.tournament import EngineSpec, TunedOption
 from ...support.errors import BadInput
 from ...support.quantities import read_number
-from ...support.text import suggestion
+from ...support.text import listing, suggestion
 
 MOST_OPTIONS = 200
 SET_BY_THE_ARENA = ("game", "size", "seed")
@@ -18,7 +18,7 @@ NOT_ABOUT_PLAY = (*SET_BY_THE_ARENA, "hash", "threads", "multipv", "move overhea
 def settle_ranges(
     wanted: Sequence[TunedOption], declared: Mapping[str, Option], spec: EngineSpec
 ) -> tuple[TunedOption, ...]:
-    """With none `wanted`, all the numbers that are about play. Raises BadInput with each one's problem."""
+    """Complete the `wanted` options, or else all the numbers that are about play. Raises BadInput with each problem."""
     wanted = wanted or [
         TunedOption(o.name) for key, o in declared.items() if o.type == "spin" and key not in NOT_ABOUT_PLAY
     ]
@@ -35,6 +35,8 @@ def settle_ranges(
             problems.append(f"tune: {option.name}: {error}")
     if problems:
         raise BadInput("\n".join(problems))
+    if all(option.min == option.max for option in settled):
+        raise BadInput(f"tune: there is nothing to tune, as the min of {listing([o.name for o in settled])} is its max")
     return tuple(settled)
 
 
@@ -57,8 +59,8 @@ def _settle(option: TunedOption, declared: Option, configured: str | None) -> Tu
     for end in (low, high):
         if (declared.min is not None and end < declared.min) or (declared.max is not None and end > declared.max):
             raise ValueError(f"{end:g} is outside the engine's own range, from {declared.min} to {declared.max}")
-    if low >= high:
-        raise ValueError(f"its min, {low:g}, must be below its max, {high:g}")
+    if low > high:
+        raise ValueError(f"its min, {low:g}, must not be above its max, {high:g}")
     start = float(read_number(configured or str(declared.default))) if option.start is None else option.start
     if not low <= start <= high:
         raise ValueError(f"it starts at {start:g}, outside its range of {low:g} to {high:g}; give it a start in it")

@@ -1,4 +1,4 @@
-"""Between the values of options and the points that an optimiser works with."""
+"""Converts between the values of options and the points that an optimiser works with."""
 
 from collections.abc import Sequence
 from math import floor, log10
@@ -6,16 +6,17 @@ from math import floor, log10
 from ...model.records import OptionValues
 from ...model.tournament import TunedOption
 from ...ratings.libraries import Floats, np
-from .local_fit import LocalFit
-from .optimiser import Optimiser, RandomSource
-from .spsa import Spsa
+from .optimisers import LocalFit, Optimiser, RandomSource, Spsa
 
 DIGITS_OF_A_RANGE = 4
 
 
 class Space:
-    def __init__(self, options: Sequence[TunedOption]) -> None:
-        self.options = options
+    """The options that can vary. One whose min is its max is `fixed`, and is only sent to the engine."""
+
+    def __init__(self, listed: Sequence[TunedOption]) -> None:
+        self.fixed = tuple((option.name, spell(option.start or 0)) for option in listed if option.min == option.max)
+        self.options = options = [option for option in listed if option.min != option.max]
         self.names = [option.name for option in options]
         self.low, self.high, self.start = np.array([(o.min, o.max, o.start) for o in options], np.float64).T
         self._span = self.high - self.low
@@ -42,13 +43,19 @@ class Space:
         ]
 
     def settings(self, values: Sequence[float] | Floats) -> OptionValues:
-        return tuple(zip(self.names, map(spell, values), strict=True))
+        return tuple(zip(self.names, map(spell, values), strict=True)) + self.fixed
+
+    def read(self, settings: OptionValues) -> dict[str, float]:
+        """The values in `settings` of the options that vary."""
+        return {
+            name: (int if whole else float)(text) for (name, text), whole in zip(settings, self._whole, strict=False)
+        }
 
     def point(self, settings: OptionValues) -> Floats:
-        point: Floats = (np.array([float(value) for _, value in settings]) - self.low) / self._span
+        point: Floats = (np.array([*self.read(settings).values()]) - self.low) / self._span
         return point
 
 
 def spell(value: float) -> str:
-    """With no exponent, which few engines read."""
+    """A number with no exponent, which few engines read."""
     return str(np.format_float_positional(value + 0.0, trim="-"))

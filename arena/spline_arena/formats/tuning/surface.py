@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from math import log
+from typing import NamedTuple
 
 from ...ratings.libraries import Floats, np
-from .optimiser import Trial
 
 ELO = log(10) / 400
 # What is believed before any game, as deviations in Elo for a step of one width.
@@ -12,10 +12,20 @@ SLOPE_PRIOR, BEND_PRIOR, INTERACTION_PRIOR = 150, 60, 20
 # The interactions grow with the square of the number of options, and beyond this no budget could tell them.
 MOST_INTERACTING = 16
 NEWTON_STEPS = 12
+# The chi-square of two degrees of freedom that an option with no effect passes once in a hundred tunings.
+SURE_EFFECT = 9.21
+
+
+class Trial(NamedTuple):
+    """Two points that played a pair of games, and the share of the points that the first took."""
+
+    first: Floats
+    second: Floats
+    score: float
 
 
 class Surface:
-    """In Elo, at a point `z` widths from the centre: slope · z - z · bend · z / 2."""
+    """The strength in Elo of a point `z` widths from the centre: slope · z - z · bend · z / 2."""
 
     def __init__(self, trials: Sequence[Trial], centre: Floats, width: Floats, weights: Floats | None = None) -> None:
         self._count = count = len(centre)
@@ -52,6 +62,16 @@ class Surface:
 
     def _terms(self, z: Floats) -> Floats:
         return np.hstack([z, -(z**2) / 2, -z[:, self._couples[0]] * z[:, self._couples[1]]])
+
+
+def without_effect(trials: Sequence[Trial]) -> list[int]:
+    """The options that the trials show no effect of, neither over their whole course nor in their second half."""
+    evidence = np.zeros(len(trials[0].first))
+    for part in (trials, trials[len(trials) // 2 :]):
+        points = np.array([trial[:2] for trial in part])
+        surface = Surface(part, points.mean(axis=(0, 1)), np.maximum(points.std(axis=(0, 1)), 1e-9))
+        evidence = np.maximum(evidence, surface.evidence_of_effect())
+    return [option for option, chi_square in enumerate(evidence) if chi_square < SURE_EFFECT]
 
 
 def _regress(terms: Floats, scores: Floats, games: Floats, priors: Floats) -> tuple[Floats, Floats]:

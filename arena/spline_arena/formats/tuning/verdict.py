@@ -2,42 +2,59 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from ...model.records import OptionValues
 from ...ratings import HeadToHead
 from ...ratings.libraries import Floats, np
 from ...ratings.pair_statistics import EloEstimate, describe_elo
 from ...ratings.tally import tally
 from ...store import RunReader
+from ...store.results import forfeited_colours
 from ...support.text import Private, listing, plural
 from ..conclusion import Conclusion, Curve, Findings, Headline, Snippet
-from .crashes import describe_forfeits
-from .optimiser import Trial
 from .space import Space, spell
-from .surface import Surface
+from .surface import Trial, without_effect
 
-# The chi-square of two degrees of freedom that an option with no effect passes once in a hundred tunings.
-SURE_EFFECT = 9.21
 NEAR_A_BOUND = 0.01
+DEEDS = {"crash": "crashed", "time": "lost on time", "illegal": "played an illegal move"}
+# An option is blamed if the sides within its span of failures failed this many times as often as the sides overall.
+TELLING_RATIO = 1.5
 
 
 class TuningState(NamedTuple):
-    """`path` is the best point after so many games, and ends with the present one."""
+    """`trials` are by their first game's id. `path` is the best point after so many games, up to the present."""
 
     space: Space
-    trials: Sequence[Trial]
+    trials: Mapping[int, Trial]
     path: Sequence[tuple[int, Floats]]
     check_openings: int
+    checked: OptionValues | None
+    """The values that the check plays, once it is planned."""
+
+
+def tuned_values(run: RunReader, state: TuningState) -> list[float]:
+    """The best values, but for those of options that made no difference, which keep their start."""
+    space, idle = state.space, _idle_options(run, state)
+    values = zip(space.names, space.values(state.path[-1][1]), space.start.tolist(), strict=True)
+    return [start if name in idle else best for name, best, start in values]
+
+
+def _idle_options(run: RunReader, state: TuningState) -> list[str]:
+    if 2 * len(state.trials) < run.tournament.games:
+        return []
+    names, blamed = state.space.names, _forfeits(run, state).values()
+    return [names[at] for at in without_effect([*state.trials.values()]) if names[at] not in blamed]
 
 
 def conclusion_of(run: RunReader, state: TuningState) -> Conclusion:
-    space, best, played = state.space, state.path[-1][1], 2 * len(state.trials)
-    tuned = dict(zip(space.names, space.values(best), strict=True))
+    space, played = state.space, 2 * len(state.trials)
+    best = state.path[-1][1]
+    tuned = space.read(state.checked or space.settings(tuned_values(run, state)))
     is_tuned = played == run.tournament.games
-    findings = describe_forfeits(run, space, state.trials)
-    forfeits, blamed = [finding.sentence for finding in findings], {finding.blamed_option for finding in findings}
-    idle = [name for name in _made_no_difference(state) if name not in blamed] if is_tuned else []
+    forfeits, idle = list(_forfeits(run, state)), _idle_options(run, state)
     near_bounds = (name for name, at in zip(space.names, best, strict=True) if min(at, 1 - at) <= NEAR_A_BOUND)
     at_bounds = [name for name in near_bounds if is_tuned and name not in idle]
     tuned_engine, starting_engine = run.tournament.names
@@ -45,9 +62,12 @@ def conclusion_of(run: RunReader, state: TuningState) -> Conclusion:
     verdict = _verdict(check, run.finished)
     evidence = [
         *(
-            f"{name} went from {spell(start)} to {spell(value)}."
+            f"{name} stays at {spell(start)}."
+            if value == start
+            else f"{name} went from {spell(start)} to {spell(value)}."
             for (name, value), start in zip(tuned.items(), space.start, strict=True)
         ),
+        *(f"{name} can only be {value}, so it was not tuned." for name, value in space.fixed),
         idle and f"{listing(idle)} made no difference that these games could show.",
         at_bounds and f"{listing(at_bounds)} ended at a bound of the range; a wider range may do better.",
         *forfeits,
@@ -60,7 +80,7 @@ def conclusion_of(run: RunReader, state: TuningState) -> Conclusion:
         [
             *_curves(state),
             Findings(heading, [sentence for sentence in evidence if sentence], verdict),
-            Snippet(Private(_options_line(run.tournament.engines[0].options, tuned))),
+            Snippet(Private(_options_line(run.tournament.engines[0].options, space.settings([*tuned.values()])))),
         ],
         {
             "options": tuned,
@@ -91,14 +111,31 @@ def _verdict(check: HeadToHead | None, finished: bool) -> str:
     return f"No gain was shown: the check cannot tell the tuned values from the starting ones. {elo}"
 
 
-def _made_no_difference(state: TuningState) -> list[str]:
-    """An option may have mattered on the way or only near the end, so both are asked."""
-    evidence = np.zeros(len(state.space.names))
-    for trials in (state.trials, state.trials[len(state.trials) // 2 :]):
-        points = np.array([trial[:2] for trial in trials])
-        surface = Surface(trials, points.mean(axis=(0, 1)), np.maximum(points.std(axis=(0, 1)), 1e-9))
-        evidence = np.maximum(evidence, surface.evidence_of_effect())
-    return [name for name, chi_square in zip(state.space.names, evidence, strict=True) if chi_square < SURE_EFFECT]
+def _forfeits(run: RunReader, state: TuningState) -> dict[str, str | None]:
+    """A sentence for each reason for which trials were forfeited, and the option that it blames, if any."""
+    failures: dict[str, dict[int, Floats]] = defaultdict(dict)
+    for game_id, colour, reason in forfeited_colours(run, up_to=max(state.trials, default=-1) + 1):
+        is_first_game = game_id % 2 == 1
+        if trial := state.trials.get(game_id if is_first_game else game_id - 1):
+            failures[reason][game_id] = trial.first if is_first_game == (colour == "white") else trial.second
+    return dict(_describe_forfeits(reason, points, state) for reason, points in failures.items())
+
+
+def _describe_forfeits(reason: str, points: dict[int, Floats], state: TuningState) -> tuple[str, str | None]:
+    space, trials = state.space, state.trials.values()
+    first_id, first_point = next(iter(points.items()))
+    first_values = ", ".join(f"{name} {value}" for name, value in space.settings(space.values(first_point)))
+    failed = np.array(list(points.values()))
+    sides = np.array([trial[:2] for trial in trials]).reshape(-1, len(first_point))
+    least, most = failed.min(axis=0), failed.max(axis=0)
+    share_within = ((least <= sides) & (sides <= most)).mean(axis=0)
+    suspect, span = int(share_within.argmin()), ""
+    if len(failed) > 2 and share_within[suspect] * TELLING_RATIO < 1:
+        low, high = (spell(space.values(end)[suspect]) for end in (least, most))
+        span = f", always with {space.names[suspect]} {low if low == high else f'from {low} to {high}'}"
+    how_often = f"The engine {DEEDS[reason]} in {plural(len(failed), 'game')}{span}."
+    blamed = space.names[suspect] if span else None
+    return f"{how_often} The first was game {first_id}: {first_values}.", blamed
 
 
 def _curves(state: TuningState) -> list[Curve]:
@@ -107,11 +144,11 @@ def _curves(state: TuningState) -> list[Curve]:
     return [Curve(name, [(games, values[at]) for games, values in steps]) for at, name in enumerate(space.names)]
 
 
-def _options_line(configured: dict[str, str], tuned: dict[str, float]) -> str:
-    """It replaces the entry's whole `options:`, so those that were not tuned are in it too."""
-    replaced = {name.lower() for name in tuned}
+def _options_line(configured: dict[str, str], tuned: OptionValues) -> str:
+    """The line to paste. It replaces the engine's whole `options:`, so those that were not tuned are in it too."""
+    replaced = {name.lower() for name, _ in tuned}
     kept = {name: value for name, value in configured.items() if name.lower() not in replaced}
-    settings = kept | {name: spell(value) for name, value in tuned.items()}
+    settings = kept | dict(tuned)
     return "options: {" + ", ".join(f"{_as_yaml(name)}: {_as_yaml(value)}" for name, value in settings.items()) + "}"
 
 
