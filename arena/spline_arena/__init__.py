@@ -8,7 +8,7 @@ from importlib import import_module
 TYPE_CHECKING = False  # Type checkers know this name, and importing `typing` for it would take most of the time.
 if TYPE_CHECKING:
     from .api.engines import Connection, Solution, connect
-    from .api.records import EngineRating, PlayedGame, RatingTable
+    from .api.results import EngineRating, PlayedGame, RatingTable
     from .api.runs import Run, open_run, play, resume
     from .client.thought import Thought
     from .support.errors import ArenaError

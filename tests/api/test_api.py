@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 import spline_arena
-from spline_arena.api.records import EngineRating
+from spline_arena.api.results import EngineRating
 from spline_arena.presentation.rating_columns import COLUMNS
 from support.cli import arena, games_of, write_config
 from support.data import ROOT

@@ -16,7 +16,7 @@ from spline_arena.ratings.tally import tally
 from spline_arena.store import RunReader, RunWriter
 from spline_arena.store.tallies import keep_totals
 from spline_arena.support.errors import BadInput
-from spline_arena.terminal.rating_table import table_cells
+from spline_arena.terminal.overview import table_cells
 from spline_rules import get_game
 from support.runs import made_up_game, random_opening, simulate_run, store_games, tournament_of
 

@@ -6,7 +6,7 @@ import pytest
 from spline_arena.books import mining
 from spline_arena.books.book_file import Book
 from spline_arena.books.candidates import LostGames, RandomPositions, is_quiet
-from spline_arena.books.choice import find_source, read_source
+from spline_arena.books.openings import find_book, read_book
 from spline_arena.books.players import BookPlayer
 from spline_arena.books.recipes import Duel, Recipe, Trap, recipe_for
 from spline_arena.model.tournament import Limit
@@ -57,7 +57,7 @@ def test_the_6x6_book_holds_distinct_late_wins_for_white_and_the_other_keeps_its
     assert len({up_to_symmetry(game.start().after(moves)) for moves in openings}) == len(openings) > 100
     assert all(len(moves) >= recipe_for(game).candidates.earliest_ply and len(moves) % 2 == 0 for moves in openings)
     assert all_won(game, [moves for moves in openings if len(moves) >= 58])
-    assert len(read_source(find_source("spline-6-by-play", game, tmp_path), game)) == 200
+    assert len(read_book(find_book("spline-6-by-play", game, tmp_path), game)) == 200
 
 
 def test_only_turns_and_reflections_share_a_key():

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spline_arena.books.book_file import CHECKED_AT_ONCE, Book
-from spline_arena.books.choice import choose_openings, find_source, read_source
+from spline_arena.books.openings import choose_openings, find_book, read_book
 from spline_arena.model.records import SearchFigures
 from spline_arena.support.errors import BadInput
 from spline_rules import get_game
@@ -105,6 +105,6 @@ def test_any_text_is_read_or_refused(read, pieces):
 
 def test_a_bundled_book_is_named_in_a_config_unless_a_file_has_that_name(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert len(read_source(find_source("spline-4", SPLINE, tmp_path), SPLINE)) == 1000
+    assert len(read_book(find_book("spline-4", SPLINE, tmp_path), SPLINE)) == 1000
     (tmp_path / "spline-4").write_text("1a1\n")
-    assert list(read_source(find_source("spline-4", SPLINE, tmp_path.relative_to(tmp_path)), SPLINE)) == [("1a1",)]
+    assert list(read_book(find_book("spline-4", SPLINE, tmp_path.relative_to(tmp_path)), SPLINE)) == [("1a1",)]

@@ -15,7 +15,7 @@ from ..support.errors import BadInput
 from ..support.text import plural
 from . import jobs
 from .errors import as_arena_errors
-from .records import PlayedGame, RatingTable
+from .results import PlayedGame, RatingTable
 
 AnyPath = str | os.PathLike[str]
 OnGame = Callable[[PlayedGame], object]

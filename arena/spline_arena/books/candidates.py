@@ -42,7 +42,7 @@ class LostGames(NamedTuple):
 
 
 def random_variation(game: Game, plies: int, random: Random) -> Variation | None:
-    """None if the game ends on the way."""
+    """So many random moves, or None if the game ends on the way."""
     variation = Variation(game.start())
     for _ in range(plies):
         variation = variation.then(random.choice(variation.position.legal_moves()))

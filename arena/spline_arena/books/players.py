@@ -60,7 +60,10 @@ class Players(ExitStack):
         return PlayedOut(variations, position.outcome.winner)
 
     def _fresh(self, player: BookPlayer, random: Random, seat: int = 0) -> Searcher:
-        """Opponents get a seat each, so that neither reads the other's table."""
+        """A searcher that is ready for a new game.
+
+        Opponents get a seat each, so that neither reads the other's table.
+        """
         if (player.engine, seat) not in self._searchers:
             started = Searcher(start_bundled(player.engine, self.game, SEARCHER_HASH_MB.get(player.engine)))
             self._searchers[player.engine, seat] = self.enter_context(started)

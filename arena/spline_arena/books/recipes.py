@@ -14,7 +14,7 @@ from .players import BookPlayer, Players
 
 
 class Trap(NamedTuple):
-    """The side to move has a win, and each of these searches throws it away. Put the cheapest first."""
+    """A test that the side to move has a win, and that each of these searches throws it away, cheapest first."""
 
     victims: tuple[BookPlayer, ...]
 
@@ -26,7 +26,7 @@ class Trap(NamedTuple):
 
 
 class Duel(NamedTuple):
-    """In each (stronger, weaker) pair, the stronger wins from both sides."""
+    """A test that in each (stronger, weaker) pair, the stronger wins from both sides."""
 
     pairs: tuple[tuple[BookPlayer, BookPlayer], ...]
 
@@ -41,7 +41,10 @@ class Duel(NamedTuple):
 
 @dataclass(frozen=True)
 class Recipe:
-    """The book's lines are candidates that pass the `tests` in turn: line 1 the first, and so on."""
+    """How a book is mined.
+
+    The book's lines are candidates that pass the `tests` in turn: line 1 the first, and so on.
+    """
 
     candidates: RandomPositions | LostGames
     tests: tuple[Trap | Duel, ...]

@@ -47,7 +47,10 @@ def split_moves(text: str) -> Opening:
 
 
 class LineSyntax:
-    """`starts` says where in the text each opening is. `moves_at` raises BadInput if it cannot be one of this game."""
+    """Reads a book of one opening a line.
+
+    `starts` says where in the text each opening is. `moves_at` raises BadInput if it cannot be one of this game.
+    """
 
     finished = "this line finishes the game, so it leaves nothing to play"
 
@@ -64,7 +67,7 @@ class LineSyntax:
 
 
 class PgnSyntax:
-    """As `LineSyntax`. A run plays each opening many times, so only the first game with each is listed."""
+    """Reads a book in PGN, as `LineSyntax` reads lines. Only the first game with each opening is listed."""
 
     finished = 'this game is played to its end; say where its opening stops with a tag such as [OpeningPlies "4"]'
 
@@ -94,7 +97,7 @@ def find_openings(text: str) -> LineSyntax | PgnSyntax:
 
 
 def _read_game(found: re.Match[str]) -> tuple[dict[str, str], Opening]:
-    """Its tags, and its moves as far as OpeningPlies if it has that tag."""
+    """A game's tags, and its moves as far as OpeningPlies if it has that tag."""
     tags = dict(_USEFUL_TAG.findall(found["tags"]))
     moves = split_moves(_main_line(_ANNOTATION.sub(" ", found["moves"])))
     plies = tags.get("OpeningPlies", "")
@@ -102,7 +105,7 @@ def _read_game(found: re.Match[str]) -> tuple[dict[str, str], Opening]:
 
 
 def _main_line(movetext: str) -> str:
-    """Without the alternatives, which stand in brackets."""
+    """A game's moves without the alternatives, which stand in brackets."""
     if "(" not in movetext:
         return movetext
     kept, depth = [], 0

@@ -65,7 +65,7 @@ def command(
     from ..config import config_of, load_config, read_engine
     from ..config.lineup import unchanged_folders
     from ..formats.sprt import Sprt
-    from ..terminal.commentary import tell_of_match
+    from ..terminal.commentary import print_match_settings
     from ..terminal.console import warn
     from .watching import Requirements, watching_a_run
 
@@ -81,7 +81,7 @@ def command(
     tournament, openings = load_config(config_of(engines, settings), [*flags, *overrides])
     requirements = Requirements(verdict, most_forfeits)
     requirements.refuse_the_impossible(tournament, remedy="add --sprt")
-    tell_of_match(tournament, {engine.spec.name: engine.commit for engine in engines if engine.commit})
+    print_match_settings(tournament, {engine.spec.name: engine.commit for engine in engines if engine.commit})
     for folder, revision in unchanged_folders(engines, tournament.engines):
         warn(f"{folder} does not differ from {revision}; if you have committed the change, compare with {revision}~")
     with watching_a_run(output_format, requirements) as listener:

@@ -36,7 +36,7 @@ def command(folders: tuple[Path, ...], output_format: str, anchor: str | None, s
     """
     from ..api.jobs import read_overview
     from ..presentation import exports
-    from ..terminal.summary import print_efforts, print_overview
+    from ..terminal.overview import print_overview, print_search_stats
     from ..terminal.watcher import Watcher
 
     sequential, conservative = method == "sequential", sort == "conservative"
@@ -44,7 +44,7 @@ def command(folders: tuple[Path, ...], output_format: str, anchor: str | None, s
     if output_format == "table":
         print_overview(overview)
         if sys.stderr.isatty():
-            print_efforts(overview)
+            print_search_stats(overview)
     else:
         export = {"json": exports.as_json, "csv": exports.as_csv, "markdown": exports.as_markdown}[output_format]
         click.echo(export(overview), nl=False)

@@ -49,11 +49,10 @@ def command(
     from ..api.readiness import make_ready
     from ..books.book_file import Book
     from ..model.tournament import Limit
-    from ..presentation.suite import as_json
     from ..solving.suite import run_suite
     from ..support.bundled import hard_book
     from ..terminal.layout import print_blocks
-    from ..terminal.suite import as_text
+    from ..terminal.suite_result import as_json, as_text
     from ..terminal.watcher import Watcher
 
     ready = make_ready([word for word in (engine, baseline) if word is not None], game_name, size, Watcher())

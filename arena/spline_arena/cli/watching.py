@@ -17,7 +17,7 @@ from ..support.errors import ArenaError, BadInput
 from ..support.text import plural
 from ..terminal.commentary import Commentary
 from ..terminal.league import LeagueCommentary
-from ..terminal.summary import print_efforts, print_overview
+from ..terminal.overview import print_overview, print_search_stats
 
 
 class RequirementNotMet(ArenaError):
@@ -60,7 +60,7 @@ def watching_a_run(output_format: str = "table", requirements: Requirements | No
             click.echo(as_json(shown[-1]), nl=False)
         else:
             print_overview(shown[-1])
-            print_efforts(shown[-1])
+            print_search_stats(shown[-1])
 
     with LeagueCommentary(show, with_closing_words=output_format != "json") as commentary:
         yield commentary

@@ -11,8 +11,7 @@ from spline_protocol.commands import format_command
 from spline_protocol.messages import Command, Go, GoSolve, Info, Limits, SetPosition, Solved
 from spline_rules import Game, Position, RulesError
 
-from ..model.faults import describe_fault
-from ..model.records import Fault
+from ..model.records import Fault, describe_fault
 from ..model.tournament import EngineSpec, Timeouts
 from ..process.engine_process import EngineFailure, EngineProcess, EngineSilent
 from ..process.launch import EngineRefused, explain_start_failure, hints_for, resolve

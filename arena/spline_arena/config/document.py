@@ -66,9 +66,9 @@ class _Unreadable(Exception):
 
 
 class Document:
-    """`data` holds dicts, lists, str, and None for a value that was left out.
+    """A config as it was typed. `data` holds dicts, lists, str, and None for a value that was left out.
 
-    Overrides count as lines too, from -1 down. `engine_folders` has the entries that came from another config.
+    Overrides count as lines too, from -1 down. `engine_folders` has the engines that came from another config.
     """
 
     def __init__(self, source: Path | Mapping[str, object]) -> None:
@@ -95,7 +95,10 @@ class Document:
         return self.line_of(place) < 0
 
     def override(self, origin: str, place: Place, text: str, as_yaml: bool) -> Any:
-        """The value in `text`. From now on `origin` is blamed for that place, and for the section that holds it."""
+        """Read the value in `text`.
+
+        From now on `origin` is blamed for that place, and for the section that holds it.
+        """
         self._overrides.append(origin)
         line, lines, problems = -len(self._overrides), self._lines, self.problems
         self._lines, self.problems = {}, []

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from spline_rules import RulesError, get_game
 
-from ..books.choice import choose_openings, find_source, lasting_source, random_source, read_source
+from ..books.openings import choose_openings, find_book, lasting_name, random_book, read_book
 from ..formats import FORMATS
 from ..formats.tuning import Tuning
 from ..model.keys import LONGEST_NAME, PATH
@@ -94,16 +94,16 @@ def check_config(
 
 
 def _read_openings(document: Document) -> tuple[str, Sequence[Opening] | None, list[str]]:
-    """The openings' source, their book, and its problems. A book is read even if other keys are wrong."""
+    """The name of the openings' book, the book, and its problems. A book is read even if other keys are wrong."""
     given = sound_values(document.data, TOURNAMENT_KEYS, "game", "size", "openings")
     if given is None:
         return "", None, []
     try:
         game = get_game(given.get("game", Tournament.game), given.get("size", Tournament.size))
         if isinstance(openings := given.get("openings"), RandomOpenings):
-            return random_source(openings.random or 0, game), None, []
-        source = find_source(openings, game, _folder_of(("openings",), document))
-        return lasting_source(source), read_source(source, game), []
+            return random_book(openings.random or 0, game), None, []
+        name = find_book(openings, game, _folder_of(("openings",), document))
+        return lasting_name(name), read_book(name, game), []
     except RulesError as error:
         if not any(cause.startswith("size:") for _, cause in document.problems):
             document.problems.append((document.line_of(("game",)), f"game: {error}"))

@@ -15,7 +15,7 @@ _OPEN_SECTIONS = ("options", "env")
 
 
 class Override(NamedTuple):
-    """`origin` is what the user typed, and is blamed for any problem."""
+    """One change to a config. `origin` is what the user typed, and is blamed for any problem."""
 
     key: str
     text: str
@@ -50,17 +50,17 @@ def apply_overrides(document: Document, overrides: Sequence[str | Override]) -> 
 
 
 def _is_structured(text: str) -> bool:
-    """Anything else is taken as typed, so that a colon or a # in it needs no second layer of quotes."""
+    """Whether a value is YAML. Any other is taken as typed, so that a colon or a # in it needs no quotes."""
     return text.startswith(("{", "[", '"', "'")) and not text.startswith(PYTHON)
 
 
 def _is_another_kind(key: str | int, limit: dict[str, Any]) -> bool:
-    """Whoever asks for nodes in place of a time does not want the time to cut the search short as well."""
+    """Whether this key replaces the limit, as nodes do a time, which would otherwise cut the search short."""
     return key in keys_of(Limit) and key not in limit and key != "increment"
 
 
 def _place_of(key: str, data: dict[str, Any]) -> Place:
-    """An engine is found by its name, or by its place from 0. `engines.` may be left out before a name."""
+    """Where a dotted key is in the config. An engine goes by its name, or by `engines.` and its place from 0."""
     first = key.partition(".")[0]
     engines = data["engines"] if isinstance(data.get("engines"), list) else []
     names = {name: index for index, engine in enumerate(engines) if (name := engine_name(engine))}

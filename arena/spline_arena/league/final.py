@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from ..books.choice import choose_openings
+from ..books.openings import choose_openings
 from ..config import check_config
 from ..config.overrides import Override
 from ..formats import FORMATS

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 
 class Event:
-    """A listener ignores the kinds that it does not know."""
+    """Something that a job tells its listener. A listener ignores the kinds that it does not know."""
 
 
 Listener = Callable[[Event], None]
@@ -21,7 +21,7 @@ class Warned(Event):
 
 @dataclass(frozen=True)
 class Advanced(Event):
-    """`done` of `total` steps are behind. With no total, the job only says what it is at."""
+    """A job's progress: `done` of `total` steps. With no total, the job only says what it is at."""
 
     activity: str
     done: int = 0

@@ -1,6 +1,7 @@
 """The plain records that pass between the schedule, the referee and the store."""
 
 from dataclasses import dataclass
+from textwrap import indent
 from typing import NamedTuple
 
 from spline_rules import Game, Side
@@ -16,7 +17,7 @@ OptionValues = tuple[tuple[str, str], ...]
 class Match(NamedTuple):
     """Two engines' games, with ids from `first_id` on. Each pair shares an opening; `first` has White first.
 
-    A side's options are set for this match alone, over those of its entry.
+    A side's options are set for this match alone, over those of its config.
     """
 
     round: int
@@ -75,7 +76,7 @@ class SearchFigures(NamedTuple):
 class GameRecord(NamedTuple):
     """A finished game. Ids count from 1, and games 2k-1 and 2k are a colour-swapped pair.
 
-    `moves` is the whole game and holds only legal moves. `times_us` and `scores` have one entry for each move after
+    `moves` is the whole game and holds only legal moves. `times_us` and `scores` have one item for each move after
     the opening; a score is the mover's last, such as `cp 12` or `mate -3`. `winner` is `white`, `black` or None.
     """
 
@@ -105,5 +106,21 @@ class GameRecord(NamedTuple):
     """What the engines newly warned of, each after its engine's name, on its way to the user. Not kept either."""
 
     def mover(self, ply: int) -> str:
-        """Ply 1 is the first move of the game."""
+        """The engine that moves at a ply, counted from 1."""
         return self.white if Game.turn_at(ply - 1) is Side.WHITE else self.black
+
+
+def describe_fault(fault: Fault) -> str:
+    lines = [f"{fault.engine} {fault.cause}"]
+    if fault.exit:
+        lines.append(f"Process: {fault.exit}")
+    if fault.move_ms is not None:
+        cpu = "" if fault.move_cpu_ms is None else f", with {fault.move_cpu_ms:,} ms of CPU time"
+        lines.append(f"The move took {fault.move_ms:,} ms{cpu}. The machine's load was {fault.load} for each core.")
+    if fault.stderr:
+        lines += ["End of stderr:", indent(fault.stderr, "  ")]
+    if fault.dialogue:
+        lines += ["Last protocol lines (> to the engine, < from it):", indent("\n".join(fault.dialogue), "  ")]
+    if fault.reproduce:
+        lines += ["To reproduce:", f"  {fault.reproduce}"]
+    return "\n".join(lines)

@@ -148,7 +148,10 @@ class SprtSettings:
 
 @dataclass(frozen=True)
 class TunedOption:
-    """What the config leaves out is filled in from the engine's declaration. Only SPSA has a `c_end` and an `r_end`."""
+    """An option to tune.
+
+    What the config leaves out is filled in from the engine's declaration. Only SPSA has a `c_end` and an `r_end`.
+    """
 
     name: str
     type: Literal["int", "float"] | None = None

@@ -11,7 +11,7 @@ from ..support.text import shorten
 
 
 class Variation(NamedTuple):
-    """The moves start from `fen`, or else from the empty board."""
+    """A position and the moves that reach it, from `fen` or else from the empty board."""
 
     position: Position
     moves: tuple[str, ...] = ()
@@ -23,7 +23,7 @@ class Variation(NamedTuple):
 
 
 def read_variation(game: Game, moves: Iterable[str], fen: str | None = None) -> Variation:
-    """From moves that a user gave. Raises BadInput, with the number of the first illegal one."""
+    """Play the moves that a user gave. Raises BadInput, with the number of the first illegal one."""
     try:
         position = game.start() if fen is None else game.from_fen(fen)
     except RulesError as error:

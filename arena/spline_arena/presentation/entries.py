@@ -13,7 +13,7 @@ MOST_NAMES_LISTED = 8
 
 
 class Entry(NamedTuple):
-    """One with no games has no `standing`."""
+    """A league's entry, and its place in the table if it has played."""
 
     record: EngineRecord
     standing: Standing | None
@@ -37,7 +37,7 @@ def by_family(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
 
 
 def current_version(versions: Sequence[Entry]) -> Entry:
-    """The one that stands for its name: the newest that is active, or else that was admitted, or else the newest."""
+    """The version that stands for its name: the newest that is active, or else was admitted, or else the newest."""
     active = [entry for entry in versions if entry.record.status == "active"]
     return (active or [entry for entry in versions if entry.record.spec] or versions)[-1]
 
@@ -63,7 +63,7 @@ def entry_as_json(entry: Entry) -> dict[str, object]:
 
 
 def describe_inactive(entries: Sequence[Entry]) -> list[str]:
-    """Of the entries that stay in the table, though they play no more."""
+    """Notes on the entries that stay in the table, though they play no more."""
     gone = {
         heading: [record.name for record, standing in entries if standing and record.status == status]
         for heading, status in (("Retired", "retired"), ("Disqualified in play", "disqualified"))

@@ -7,10 +7,10 @@ import re
 from typing import Any
 
 from ..support.text import printable
-from .efforts import effort_as_json
 from .head_to_head import describe_head_to_head
 from .overview import Overview
 from .rating_columns import COLUMNS, describe_endings, standing_as_json, table_cells
+from .search_stats import search_stats_as_json
 
 _STARTS_A_FORMULA = re.compile(r"\s*[=+\-@]")
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]|~$]")
@@ -38,7 +38,7 @@ def ratings_as_json(overview: Overview) -> dict[str, Any]:
         "colour": ratings.colour and ratings.colour._asdict(),
         "match": ratings.match and ratings.match._asdict(),
         "endings": ratings.endings,
-        "efforts": {name: effort_as_json(effort) for name, effort in overview.efforts.items()},
+        "efforts": {name: search_stats_as_json(stats) for name, stats in overview.search_stats.items()},
         "notes": [*ratings.notes, *map(str, overview.advice)],
         "crosstable": crosstable,
     }

@@ -11,7 +11,7 @@ from ..model.records import Fault, GameRecord
 from ..solving.grades import proven_winners
 from ..store import RunReader
 from ..support.text import local_time
-from .searches import turns
+from .turns import turns
 
 RESULTS = {"white": "1-0", "black": "0-1", None: "1/2-1/2"}
 POSITION_COLUMNS = ("fen", "move", "score", "result", "value", "game", "ply", "reason")

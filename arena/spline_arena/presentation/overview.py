@@ -10,9 +10,9 @@ from ..ratings import Ratings
 from ..ratings.notes import SURE
 from ..store import RunReader
 from ..support.text import Private, plural, shell_command
-from .efforts import EngineEffort, measure_efforts, overrun_notes
 from .entries import describe_inactive, entries_of, some_of
 from .figures import percent
+from .search_stats import SearchStats, measure_searches, overrun_notes
 
 
 class Advice(NamedTuple):
@@ -27,7 +27,10 @@ class Advice(NamedTuple):
 
 @dataclass(frozen=True)
 class Overview:
-    """The notes of `ratings` include the runs' remarks. Pooled runs have no `folder`, `seed` or `conclusion`."""
+    """How a run stands.
+
+    The notes of `ratings` include the runs' remarks. Pooled runs have no `folder`, `seed` or `conclusion`.
+    """
 
     title: str
     folder: str | None
@@ -38,7 +41,7 @@ class Overview:
     ratings: Ratings
     conclusion: Conclusion | None
     advice: list[Advice]
-    efforts: dict[str, EngineEffort]
+    search_stats: dict[str, SearchStats]
     seed: int | None
     departed: frozenset[str]
     """The entries of a league that play no more."""
@@ -58,9 +61,9 @@ class Overview:
 
 
 def overview_of(
-    runs: Sequence[RunReader], ratings: Ratings, efforts: dict[str, EngineEffort] | None = None
+    runs: Sequence[RunReader], ratings: Ratings, search_stats: dict[str, SearchStats] | None = None
 ) -> Overview:
-    """`efforts` are measured unless they are given."""
+    """The overview of one run or several. The search statistics are measured unless they are given."""
     schedules, tournament, pooled = [format_of(run) for run in runs], runs[0].tournament, len(runs) > 1
     played = f"{plural(ratings.games, 'game')} of {tournament.board}"
     remarks: dict[str, None] = dict.fromkeys(Private(remark) for run in runs for remark in run.remarks())
@@ -73,8 +76,8 @@ def overview_of(
         remarks |= dict.fromkeys(describe_inactive(entries_of(records, ratings)))
     if not pooled and not advice and schedules[0].longer_run_would_help(ratings):
         advice = [Advice("To play more games:", f"{_resume(runs[0])} --games {2 * tournament.games}")]
-    if efforts is None:
-        efforts = measure_efforts(runs, [standing.name for standing in ratings.standings])
+    if search_stats is None:
+        search_stats = measure_searches(runs, [standing.name for standing in ratings.standings])
     return Overview(
         title=f"{len(runs)} runs pooled: {played}" if pooled else f"{tournament.name}: {tournament.format}, {played}",
         folder=None if pooled else str(runs[0].folder),
@@ -82,10 +85,10 @@ def overview_of(
         size=tournament.size,
         planned=sum(schedule.planned_games() for schedule in schedules),
         finished=all(run.finished for run in runs),
-        ratings=replace(ratings, notes=[*ratings.notes, *overrun_notes(efforts), *remarks]),
+        ratings=replace(ratings, notes=[*ratings.notes, *overrun_notes(search_stats), *remarks]),
         conclusion=None if pooled else schedules[0].conclusion(),
         advice=advice,
-        efforts=efforts,
+        search_stats=search_stats,
         seed=None if pooled else tournament.seed,
         departed=departed,
     )

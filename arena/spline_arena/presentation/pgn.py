@@ -11,7 +11,7 @@ from ..model.records import GameRecord
 from ..store import RunReader
 from ..support.text import printable
 from .game_list import RESULTS
-from .searches import Turn, turns
+from .turns import Turn, turns
 
 LINE_LENGTH = 79
 
@@ -61,7 +61,7 @@ def _annotated_moves(game: GameRecord, rules: Game) -> Iterator[str]:
 
 
 def _comment(turn: Turn) -> str:
-    """In the form that chess tools read: `{+0.35/7 0.020s, n=48211, pv="1b2 1c3"}`."""
+    """A move's comment, as chess tools read it: `{+0.35/7 0.020s, n=48211, pv="1b2 1c3"}`."""
     depth, nodes, pv = turn.search or (None, None, ())
     evaluation = _in_points(turn.score) + ("" if depth is None else f"/{depth}")
     parts = [f"{evaluation} {turn.time_us / 1e6:.3f}s".lstrip()]

@@ -23,7 +23,7 @@ class Forfeits:
 
 
 def find_forfeits(run: RunReader, only: Container[str] | None = None) -> Forfeits:
-    """A kind is an engine and a reason. Every kind gets its first report before any gets its second."""
+    """Count the forfeits, and choose some to report. Each engine and reason gets one report before any gets two."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     candidates = []
     for game_id, engine, reason in selections.forfeits(run):

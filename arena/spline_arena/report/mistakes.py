@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..model.grades import GameGrade
 from ..solving.grades import EngineGrade, grades_by_engine
 from ..store import RunReader
-from .axes import Axis, linear_axis
+from .charts import Axis, linear_axis
 
 
 @dataclass(frozen=True)

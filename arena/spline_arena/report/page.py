@@ -7,7 +7,7 @@ from ..presentation.overview import overview_of
 from ..store import RunReader
 from ..support.errors import ArenaError
 from ..support.text_file import replace_text
-from .content import Studies, page_context, rate_by_stages
+from .context import Studies, page_context, rate_by_stages
 from .forfeits import find_forfeits
 from .mistakes import summarise_grades
 from .public import public_game
@@ -18,7 +18,7 @@ from .time_use import time_use
 
 
 def write_report(run: RunReader, path: Path, *, public: bool = False) -> None:
-    """A `public` report holds no path, command, environment or stderr."""
+    """Write a run's page. A `public` one holds no path, command, environment or stderr."""
     write_page(render_report(run, public=public), path)
 
 

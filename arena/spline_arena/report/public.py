@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
-from ..books.choice import is_a_file
+from ..books.openings import is_a_file
 from ..formats.conclusion import Conclusion, Findings, Snippet
 from ..model.engine_record import EngineRecord
 from ..model.records import Fault, GameRecord, SearchFigures
@@ -65,12 +65,12 @@ def public_records(records: Iterable[EngineRecord]) -> list[EngineRecord]:
 
 
 def _without_paths(note: str) -> str:
-    """A `--note` is written for the page, but is free text, so each sentence that holds a path is left out."""
+    """A `--note`, which is free text, less each sentence that holds a path."""
     return " ".join(sentence for sentence in re.split(r"(?<=[.!?]) ", note) if not re.search(r"\D/|/\D", sentence))
 
 
 def public_game(game: GameRecord) -> GameRecord:
-    """The cause of a fault can quote the engine or its files, so only its kind is kept."""
+    """A game without its worker, its engines' free text, or more of a fault than its kind."""
     fault = game.fault and Fault(game.fault.engine, _CAUSES.get(game.reason, "forfeited"), None, "", (), "")
     searches = game.searches and [search and _moves_only(search) for search in game.searches]
     return game._replace(fault=fault, searches=searches, worker=None, transcript=None)
@@ -80,5 +80,5 @@ def _moves_only(search: SearchFigures) -> SearchFigures:
     return search._replace(pv=tuple(takewhile(_MOVE.fullmatch, search.pv)))
 
 
-def public_openings(source: str) -> str:
-    return "a book file" if is_a_file(source) else source
+def public_openings(book: str) -> str:
+    return "a book file" if is_a_file(book) else book

@@ -7,7 +7,7 @@ from spline_rules import Game
 
 from ..model.grades import GameGrade
 from ..model.records import FORFEIT_REASONS, GameRecord, SearchFigures
-from ..presentation.wording import reason_in_words
+from ..presentation.figures import reason_in_words
 from ..support.text import printable, shorten
 from .grade_words import describe_grade
 from .steps import Step, board_data, ending_data, walk

@@ -1,18 +1,18 @@
 """Makes pages from the assets. A page is one document, which holds its styles, its data and its one script."""
 
+import re
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from ..model.faults import describe_fault
-from ..presentation import wording
-from ..presentation.figures import chance, percent
+from ..model.records import describe_fault
+from ..presentation import figures
 from ..support.text import plural, printable, shorten
 
 ASSETS = Path(__file__).with_name("assets")
@@ -21,8 +21,8 @@ BOARD_SCRIPTS = ("dom.js", "theme.js", "address.js", "tables.js", "scene.js", "p
 BROWSING_SCRIPTS = (*BOARD_SCRIPTS, "shelf.js", "game_list.js", "navigation.js")
 
 _HELPERS = (
-    *(chance, describe_fault, percent, plural, shorten),
-    *(wording.number, wording.short_number, wording.microseconds, wording.won_drawn_lost),
+    *(figures.chance, figures.percent, describe_fault, plural, shorten),
+    *(figures.reason_in_words, figures.number, figures.short_number, figures.microseconds, figures.won_drawn_lost),
 )
 
 
@@ -43,7 +43,7 @@ class Templates:
             lstrip_blocks=True,
         )
         jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-        jinja.globals |= {"wording": wording, **{helper.__name__: helper for helper in _HELPERS}}
+        jinja.globals |= {**{helper.__name__: helper for helper in _HELPERS}}
         macros = vars(jinja.get_template("macros.html").module)
         jinja.globals |= {name: macro for name, macro in macros.items() if not name.startswith("_")}
 
@@ -51,7 +51,10 @@ class Templates:
         return Markup(self._jinja.get_template(template).render(context))
 
     def page(self, template: str, context: Mapping[str, Any], scripts: Sequence[str], data: object) -> str:
-        """`template` extends layout.html. The `scripts` are joined into one module, and know `data` as `run`."""
+        """Render a whole page.
+
+        `template` extends layout.html. The `scripts` are joined into one module, and know `data` as `run`.
+        """
         script = _joined(self._folders, tuple(scripts))
         parts = {
             "style": _joined(self._folders, self._styles),
@@ -67,3 +70,23 @@ class Templates:
 def _joined(folders: tuple[Path, ...], assets: tuple[str, ...]) -> Markup:
     paths = (next(folder / asset for folder in folders if (folder / asset).is_file()) for asset in assets)
     return Markup("\n".join(path.read_text(encoding="utf-8") for path in paths))
+
+
+class Prose:
+    """Turns a sentence that the terminal prints too into HTML.
+
+    Words in backticks become code. A backtick in one of the `names` is only a part of that name.
+    """
+
+    def __init__(self, names: Iterable[str]) -> None:
+        guarded = sorted((printable(name) for name in names if "`" in name), key=len, reverse=True)
+        self._code = re.compile("|".join([*(re.escape(escape(name)) for name in guarded), "`(?P<code>[^`]+)`"]))
+
+    def __call__(self, text: str) -> Markup:
+        escaped = str(escape(printable(text)))
+        return Markup(
+            self._code.sub(lambda found: f"<code>{found['code']}</code>" if found["code"] else found[0], escaped)
+        )
+
+    def each(self, texts: Iterable[str]) -> list[Markup]:
+        return [*map(self, texts)]

@@ -4,12 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .axes import Axis, logarithmic_axis
+from .charts import Axis, logarithmic_axis
 from .selection import Selection
 
 
 class MoveTimes(NamedTuple):
-    """In microseconds."""
+    """The spread of an engine's times for a move, in microseconds."""
 
     fastest: int
     lower_quartile: int

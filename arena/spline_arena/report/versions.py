@@ -9,14 +9,13 @@ from typing import NamedTuple
 from ..model.engine_record import EngineRecord
 from ..presentation.entries import Entry, by_family, current_version
 from ..ratings import Standing
-from .axes import Axis
-from .charts import rating_axis
+from .charts import Axis, rating_axis
 
 MOST_LABELS = 10
 
 
 class Version(NamedTuple):
-    """`x` is its place along its name's chart, from 0 to 100."""
+    """One entry in its family's chart, at `x` from 0 to 100."""
 
     record: EngineRecord
     standing: Standing | None
@@ -26,7 +25,7 @@ class Version(NamedTuple):
     is_current: bool
 
 
-class Lineage(NamedTuple):
+class Family(NamedTuple):
     name: str
     versions: list[Version]
 
@@ -42,19 +41,19 @@ class Lineage(NamedTuple):
 
 @dataclass(frozen=True)
 class Versions:
-    """`older` are the entries that the switch hides."""
+    """The page's section on versions. `older` are the entries that the switch hides."""
 
-    charted: list[Lineage]
+    charted: list[Family]
     uncharted: list[Version]
     older: frozenset[str]
 
 
 def lay_out_versions(entries: Sequence[Entry], even_founders: bool = False) -> Versions | None:
-    """None where nobody has arrived since the start, as in any run but a league."""
+    """The section on versions, or None if nobody has arrived since the start, as in any run but a league."""
     families = [versions for versions in by_family(entries).values() if even_founders or versions[-1].record.arrived]
     if not families:
         return None
-    lineages = [_lineage(versions) for versions in sorted(families, key=_best_first)]
+    lineages = [_family(versions) for versions in sorted(families, key=_best_first)]
     charted = [lineage for lineage in lineages if len(lineage.rated) > 1]
     uncharted = [version for lineage in lineages if len(lineage.rated) < 2 for version in lineage.versions[::-1]]
     older = (version.record.name for lineage in lineages for version in lineage.versions if not version.is_current)
@@ -66,7 +65,7 @@ def _best_first(versions: Sequence[Entry]) -> float:
     return -standing.mu if standing else float("inf")
 
 
-def _lineage(entries: Sequence[Entry]) -> Lineage:
+def _family(entries: Sequence[Entry]) -> Family:
     current, labels_apart = current_version(entries), ceil(len(entries) / MOST_LABELS)
     versions = [
         Version(
@@ -79,4 +78,4 @@ def _lineage(entries: Sequence[Entry]) -> Lineage:
         )
         for place, entry in enumerate(entries)
     ]
-    return Lineage(current.record.family or current.record.name, versions)
+    return Family(current.record.family or current.record.name, versions)

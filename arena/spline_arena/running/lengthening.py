@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..books.choice import choose_openings, read_source
+from ..books.openings import choose_openings, read_book
 from ..formats import FORMATS, format_of
 from ..model.events import Listener, Warned
 from ..model.records import Opening
@@ -43,7 +43,7 @@ def _further_openings(tournament: Tournament, present: list[Opening], listener: 
     if len(present) >= pairs:
         return []
     try:
-        book = read_source(_present_source(tournament), tournament.rules)
+        book = read_book(_present_book(tournament), tournament.rules)
     except BadInput as error:
         listener(Warned(f"the book cannot be read, so the run's {len(present):,} openings are played again: {error}"))
         return []
@@ -52,7 +52,7 @@ def _further_openings(tournament: Tournament, present: list[Opening], listener: 
     return [line for line in chosen if line not in known]
 
 
-def _present_source(tournament: Tournament) -> str:
+def _present_book(tournament: Tournament) -> str:
     """A book that is gone from its place may have moved with the config."""
     book = Path(tournament.openings)
     moved = Path(tournament.engines[0].base, book.name)

@@ -1,3 +1,6 @@
+"""The errors that reach the user."""
+
+
 class ArenaError(Exception):
     """The job failed. The message is all that the user sees, so it names the cause."""
 

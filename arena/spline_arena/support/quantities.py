@@ -49,7 +49,7 @@ def read_bytes(text: str) -> int:
 
 
 def read_megabytes(text: str) -> int:
-    """For a setting that counts in megabytes, so a bare number is that too."""
+    """A size in megabytes, which is also what a bare number means."""
     megabytes = _read(text, {**_BYTES, "": 2**20}, "a size, such as 512MB or 2GB") / 2**20
     if megabytes < 1:
         raise ValueError(f"{text} is less than 1MB")

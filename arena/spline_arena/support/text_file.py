@@ -35,7 +35,7 @@ def read_text(path: Path, most_mebibytes: int) -> str:
 
 
 def replace_text(path: Path, pieces: Iterable[str]) -> None:
-    """The file appears whole or not at all."""
+    """Write a file so that it appears whole or not at all."""
     draft = path.with_name(f".arena-{os.getpid()}.draft")
     try:
         with draft.open("w", encoding="utf-8") as file:

@@ -8,7 +8,7 @@ from rich.text import Text
 from spline_protocol.messages import Score
 
 from ..presentation.analysis import VERBS
-from ..presentation.searches import describe_effort
+from ..presentation.turns import describe_search
 from ..solving.analysis import Analysis, Estimate
 from ..solving.solver import UNKNOWN, Verdict
 from ..support.text import duration, plural
@@ -57,7 +57,7 @@ def _describe_estimate(estimate: Estimate, analysis: Analysis) -> Block:
     words = [f"{estimate.engine} would play {move}" + (f", which {VERBS[value]}." if value in VERBS else ".")]
     if score:
         words.append(f"It sees {_describe_score(score)} for {analysis.line.position.turn.title()}.")
-    if effort := describe_effort(depth, nodes):
+    if effort := describe_search(depth, nodes):
         words.append(f"Its search: {effort}.")
     likely = " ".join(estimate.line) if len(estimate.line) > 1 else ""
     return paragraph(" ".join(words), bullet="Estimate: ") + paragraph(likely, bullet="Likely line: ")

@@ -31,8 +31,10 @@ class _Symbols(NamedTuple):
 
 
 def board(position: Position, last: Effect | None = None) -> Text:
-    """`*W*` is a ball of the winning line. The last move put down `(W)`, lifted a ball from `<.>`, made `vWv` drop
-    and took one off `x.x`. Below the levels come the balls taken off, and the game's counts.
+    """The picture of a position.
+
+    `*W*` is a ball of the winning line. The last move put down `(W)`, lifted a ball from `<.>`, made `vWv` drop and
+    took one off `x.x`. Below the levels come the balls taken off, and the game's counts.
     """
     last = last or Effect()
     marks = dict.fromkeys(position.outcome.line if position.outcome else (), "**")
@@ -58,13 +60,13 @@ def board_after(rules: Game, moves: Sequence[str], fen: str | None = None) -> Te
 def legend(rules: Game) -> Text:
     """One line that explains the symbols of `board`."""
     colours: list[Colour] = ["white", "black", "red"] if rules.has_red else ["white", "black"]
-    entries = [
+    symbols_and_meanings = [
         *((_ball(colour, "  ", _GROUND), colour.title()) for colour in colours),
         (_hole("  ", _GROUND), "playable"),
         (Text(f" {_symbols().unsupported} ", "dim"), "no platform yet"),
         (Text("( )", f"color(16) {_LAST_MOVE_GROUND}"), "last move"),
     ]
-    return Text("  ").join(Text.assemble(picture, f" {meaning}") for picture, meaning in entries)
+    return Text("  ").join(Text.assemble(picture, f" {meaning}") for picture, meaning in symbols_and_meanings)
 
 
 def _captions(position: Position, last: Effect) -> list[str]:
@@ -111,7 +113,10 @@ def _hole(marks: str, ground: str) -> Text:
 
 
 def _symbols() -> _Symbols:
-    """Balls that differ only in colour are for a terminal that can show both the ball and the colour."""
+    """The symbol of each kind of ball.
+
+    Balls that differ only in colour are for a terminal that can show both the ball and the colour.
+    """
     console = results()
     # Python writes UTF-8 in the C locale too, so the stream's encoding alone does not tell.
     unicode = not console.options.ascii_only and locale.getencoding().lower().startswith("utf")

@@ -6,8 +6,7 @@ from textwrap import indent
 from types import TracebackType
 
 from ..model.events import Event
-from ..model.faults import describe_fault
-from ..model.records import GameRecord
+from ..model.records import GameRecord, describe_fault
 from ..model.tournament import Tournament
 from ..running import events
 from ..support.text import plural, shell_command
@@ -15,8 +14,8 @@ from .console import note, warn
 from .watcher import Watcher
 
 
-def tell_of_match(tournament: Tournament, commits: Mapping[str, str]) -> None:
-    """What a match with no config has chosen for itself. `commits` are those of its engines, by name."""
+def print_match_settings(tournament: Tournament, commits: Mapping[str, str]) -> None:
+    """Say what a match with no config has chosen for itself. `commits` are those of its engines, by name."""
     limits = " or ".join(dict.fromkeys(str(engine.limit) for engine in tournament.engines))
     note(f"Match: {tournament.board}, {limits}, seed {tournament.seed}")
     for name, commit in commits.items():
@@ -24,7 +23,7 @@ def tell_of_match(tournament: Tournament, commits: Mapping[str, str]) -> None:
 
 
 class Commentary(Watcher):
-    """`show_result` is given the run's folder once it is over, or interrupted."""
+    """Shows a run's events. `show_result` is given the run's folder once it is over, or interrupted."""
 
     def __init__(self, show_result: Callable[[Path], None]) -> None:
         super().__init__()
@@ -45,7 +44,7 @@ class Commentary(Watcher):
             case events.GamesStored(games):
                 self._stored += len(games)
                 for game in games:
-                    self._tell_of_first_forfeit(game)
+                    self._show_first_forfeit(game)
             case events.PlayEnded(folder):
                 self._playing = None
                 self.close()
@@ -69,7 +68,7 @@ class Commentary(Watcher):
             self._show_result(self._playing.folder)
             note(f"Interrupted after {plural(self._stored, 'game')}. To go on: {self._playing.resume_command}")
 
-    def _tell_of_first_forfeit(self, game: GameRecord) -> None:
+    def _show_first_forfeit(self, game: GameRecord) -> None:
         if self._playing and game.fault and game.fault.engine not in self._faulty:
             self._faulty.add(game.fault.engine)
             warn(f"game {game.id} was forfeited ({game.reason})")

@@ -11,7 +11,7 @@ from ..support.text import printable
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        """A reader that has seen enough changes neither the job nor its exit code."""
+        """Fall silent, as a reader that has seen enough changes neither the job nor its exit code."""
         self.quiet = True
         os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
 

@@ -59,7 +59,7 @@ class Prompt:
         return shorten(self._joined(typed.lower()), LONGEST_INPUT)
 
     def _joined(self, typed: str) -> str:
-        """Spaces may stand beside the signs between a move's cells, or in place of them."""
+        """A typed move without spaces, which may stand beside the signs between its cells or in place of them."""
         game, words = self._human.game, typed.split()
         cells = game.geometry.cells_in(typed)
         alike = [move for move in self._human.position.legal_moves() if game.geometry.cells_in(move) == cells]

@@ -6,12 +6,11 @@ from rich.text import Text
 
 from spline_rules import Position
 
-from ..model.faults import describe_fault
 from ..model.grades import Blunder, GameGrade, Mistake
-from ..model.records import GameRecord
+from ..model.records import GameRecord, describe_fault
 from ..presentation.game_list import RESULTS
 from ..presentation.grades import describe_blunder
-from ..presentation.searches import Turn, describe_effort, turns
+from ..presentation.turns import Turn, describe_search, turns
 from ..solving.grades import chances_of
 from ..solving.judge import expected_score, read_score
 from ..store import RunReader
@@ -121,7 +120,7 @@ def _describe_turn(turn: Turn, mover: str, slip: Mistake | Blunder | None) -> Bl
     details = (
         duration(round(turn.time_us / 1000, 2)),
         turn.score and f"score {turn.score}",
-        describe_effort(depth, nodes),
+        describe_search(depth, nodes),
     )
     lines = paragraph(f"Ply {turn.ply}: {mover} plays {turn.move} ({', '.join(filter(None, details))})")
     if len(pv) > 1:

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from ..formats import FORMATS
-from ..presentation.efforts import measure_efforts
 from ..presentation.overview import overview_of
+from ..presentation.search_stats import measure_searches
 from ..ratings import Rating, Ratings, rate
 from ..ratings.table import RunningRatings
-from ..report.content import Studies, page_context, rate_by_stages
+from ..report.context import Studies, page_context, rate_by_stages
 from ..report.forfeits import Forfeits, find_forfeits
 from ..report.mistakes import summarise_grades
 from ..report.replay import featured_game
@@ -63,7 +63,7 @@ class LiveRun:
 
     def _start_afresh(self) -> None:
         self._studies = {key: self._live_study(study) for key, study in _STUDIES.items()}
-        self._efforts = self._live_study(lambda run: measure_efforts([run], run.tournament.names))
+        self._search_stats = self._live_study(lambda run: measure_searches([run], run.tournament.names))
         self._running_ratings = RunningRatings()
         self._forfeits = Forfeits({}, [])
         self._forfeits_found_for = 0, 0
@@ -74,7 +74,7 @@ class LiveRun:
     def _stamp(self) -> object:
         stamp = stamp_of_run(self.folder)
         if not stamp.quiet:
-            self._efforts.poke()  # Unlike the other studies, this one is wanted by every kind of reader.
+            self._search_stats.poke()  # Unlike the other studies, this one is wanted by every kind of reader.
         finals = {name: stamp_of_run(final) for name, final in finals_of(self.name, self.folder).items()}
         return stamp, finals, [study.renewals for study in self._studies.values()]
 
@@ -96,7 +96,7 @@ class LiveRun:
             # Once the games have stopped, nothing is carried over, so that the JSON is the command line's.
             is_growing = not (run.finished or stamp_of_run(self.folder).quiet)
             ratings = self._running_ratings.renew(run) if is_growing else rate([run])
-            overview = overview_of([run], ratings, self._efforts.value if is_growing else None)
+            overview = overview_of([run], ratings, self._search_stats.value if is_growing else None)
             context = page_context(run, overview, self._complete(run, ratings, found), public=self.public)
             league, _, final = self.name.partition("/")
             context |= {

@@ -3,8 +3,7 @@
 from itertools import islice
 from typing import Any
 
-from ..model.faults import describe_fault
-from ..model.records import GameRecord
+from ..model.records import GameRecord, describe_fault
 from ..presentation.exports import ratings_as_json
 from ..presentation.game_list import game_as_json
 from ..presentation.overview import Overview

@@ -74,7 +74,10 @@ class LocalFit(Optimiser):
         return nearness
 
     def _step_to_the_peak(self, surface: Surface) -> Floats:
-        """A bend is taken to be at least twice its own error, so that noise on a flat stretch moves nothing far."""
+        """The step to the fitted peak.
+
+        A bend is taken to be at least twice its own error, so that noise on a flat stretch moves nothing far.
+        """
         slope, (bends, axes) = surface.slope, np.linalg.eigh(surface.bend)
         bend = axes * np.maximum(bends, 2 * axes.T**2 @ surface.bend_error) @ axes.T
         lowest = np.maximum(-self.best / self._width, -LONGEST_STEP)

@@ -32,7 +32,7 @@ OPTIONS_IN_THE_STATUS = 2
 
 
 class Tuning(Format):
-    """The optimiser hears of the trials in schedule order, up to the first that is missing."""
+    """The format of a tuning. The optimiser hears of the trials in schedule order, up to the first that is missing."""
 
     name = "tuning"
     title = "Tuning"

@@ -32,7 +32,10 @@ class Space:
         return Spsa(start, grain, pairs, c_end / self._span, r_end)
 
     def values(self, point: Floats, dice: RandomSource | None = None) -> list[float]:
-        """Whole numbers are rounded to the nearest or, with `dice`, at random, so that their mean is the point."""
+        """The options' values at a point.
+
+        Whole numbers are rounded to the nearest or, with `dice`, at random, so that their mean is the point.
+        """
         exact = self.low + point * self._span
         nudges = dice.random(len(exact)) if dice else np.full(len(exact), 0.5)
         return [

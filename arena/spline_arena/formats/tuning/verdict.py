@@ -25,7 +25,10 @@ TELLING_RATIO = 1.5
 
 
 class TuningState(NamedTuple):
-    """`trials` are by their first game's id. `path` is the best point after so many games, up to the present."""
+    """How far a tuning has come.
+
+    `trials` are by their first game's id. `path` is the best point after so many games, up to the present.
+    """
 
     space: Space
     trials: Mapping[int, Trial]

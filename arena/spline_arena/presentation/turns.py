@@ -24,7 +24,7 @@ def turns(game: GameRecord) -> Iterator[Turn]:
     return map(Turn._make, zip(plies, moves, game.times_us, game.scores, searches, strict=True))
 
 
-def describe_effort(depth: int | None, nodes: int | None) -> str:
-    """Empty if the engine gave neither."""
+def describe_search(depth: int | None, nodes: int | None) -> str:
+    """A search's depth and nodes in words, or nothing if the engine gave neither."""
     parts = (None if depth is None else f"depth {depth}", None if nodes is None else plural(nodes, "node"))
     return ", ".join(filter(None, parts))

@@ -16,8 +16,8 @@ from ..store import RunReader
 from .charts import curve_chart, history_chart, rating_axis
 from .forfeits import Forfeits
 from .mistakes import Grades
-from .prose import Prose
 from .public import public_game, public_openings, public_overview, public_records
+from .templates import Prose
 from .time_use import TimeUse
 from .versions import lay_out_versions
 
@@ -28,7 +28,10 @@ History = Sequence[tuple[int, Mapping[str, Rating]]]
 
 
 class Studies(NamedTuple):
-    """What takes a pass of its own over the games. The server renews these less often than the ratings."""
+    """The parts of the page that each take a pass over the games.
+
+    The server renews them less often than the ratings.
+    """
 
     history: History
     forfeits: Forfeits
@@ -37,7 +40,7 @@ class Studies(NamedTuple):
 
 
 def rate_by_stages(run: RunReader) -> tuple[Ratings, History]:
-    """Each stage of the history is a whole fit, which costs more in a large field."""
+    """The ratings and their history. Each stage is a whole fit, so a large field has fewer."""
     return rate_with_history(run, 20 if len(run.tournament.engines) <= 30 else 6, format_of(run).history_period())
 
 

@@ -5,7 +5,10 @@ from typing import TYPE_CHECKING, Any, get_args, get_origin
 
 
 class Fields(dict[str, Any]):
-    """A key that is annotated but absent, such as a game's `fault`, reads as None."""
+    """A dict whose keys are attributes too.
+
+    A key that is annotated but absent, such as a game's `fault`, reads as None.
+    """
 
     def __init__(self, document: Mapping[str, Any]) -> None:
         kinds = type(self).__annotations__

@@ -8,9 +8,8 @@ from ..model.records import SearchFigures
 from ..model.tournament import Limit
 from ..store import RunReader
 from ..store.samples import sample_of_games
-from .figures import percent
-from .searches import turns
-from .wording import microseconds, short_number
+from .figures import microseconds, percent, short_number
+from .turns import turns
 
 # An honest engine looks at its limit only now and then, and may count extensions in its depth.
 FAR_MORE = 2
@@ -51,7 +50,7 @@ class Reported:
 
 
 @dataclass
-class EngineEffort:
+class SearchStats:
     moves: int = 0
     time_us: int = 0
     depth: Reported = field(default_factory=Reported)
@@ -76,67 +75,67 @@ class EngineEffort:
             self.nodes.add(search.nodes, time_us, limit.nodes, SPARE["nodes"])
 
 
-def measure_efforts(runs: Iterable[RunReader], names: Sequence[str]) -> dict[str, EngineEffort]:
-    """Of those that have moved, in the order of `names`."""
-    efforts: dict[str, EngineEffort] = defaultdict(EngineEffort)
+def measure_searches(runs: Iterable[RunReader], names: Sequence[str]) -> dict[str, SearchStats]:
+    """The statistics of the engines that have moved, in the order of `names`."""
+    by_engine: dict[str, SearchStats] = defaultdict(SearchStats)
     for run in runs:
         limits = defaultdict(Limit, {spec.name: spec.limit for spec in run.tournament.engines})
         for game in sample_of_games(run):
             for ply, _, time_us, _, search in turns(game):
                 name = game.mover(ply)
-                efforts[name].add(time_us, search, limits[name])
-                efforts[name].metered_time_us += time_us if game.cpu_us and not game.fault else 0
+                by_engine[name].add(time_us, search, limits[name])
+                by_engine[name].metered_time_us += time_us if game.cpu_us and not game.fault else 0
             # In a forfeit, the time of the last thought is on no clock.
             for name, cpu_us in zip((game.white, game.black), game.cpu_us or (), strict=False):
-                if name in efforts and not game.fault:
-                    efforts[name].cpu_us += cpu_us
-    return {name: efforts[name] for name in names if name in efforts}
+                if name in by_engine and not game.fault:
+                    by_engine[name].cpu_us += cpu_us
+    return {name: by_engine[name] for name in names if name in by_engine}
 
 
-def overrun_notes(efforts: Mapping[str, EngineEffort]) -> list[str]:
-    notes = [note for name, effort in efforts.items() for note in _overruns(name, effort)]
+def overrun_notes(by_engine: Mapping[str, SearchStats]) -> list[str]:
+    notes = [note for name, stats in by_engine.items() for note in _overruns(name, stats)]
     if len(notes) > MOST_OVERRUNS_NOTED:
         notes[MOST_OVERRUNS_NOTED - 1 :] = [f"{len(notes) - MOST_OVERRUNS_NOTED + 1} more limits seem ignored too."]
     return notes
 
 
-def _overruns(name: str, effort: EngineEffort) -> Iterator[str]:
-    for figure, amount in ((effort.nodes, "{:,} nodes"), (effort.depth, "depth {:,}")):
+def _overruns(name: str, stats: SearchStats) -> Iterator[str]:
+    for figure, amount in ((stats.nodes, "{:,} nodes"), (stats.depth, "depth {:,}")):
         if figure.overruns > HABITUAL_SHARE * figure.moves:
             yield (
                 f"{name} seems to ignore its limit of {amount.format(figure.limit)}, so its result may be unfair: it "
                 f"reported far more on {percent(figure.overruns / figure.moves)} of its moves, "
                 f"up to {amount.format(figure.highest)}."
             )
-    if effort.cpu_us > FAR_MORE_CPU * effort.metered_time_us + SPARE_CPU_US:
+    if stats.cpu_us > FAR_MORE_CPU * stats.metered_time_us + SPARE_CPU_US:
         yield (
-            f"{name} used {microseconds(effort.cpu_us)} of CPU time while its clock ran for "
-            f"{microseconds(effort.metered_time_us)}, so it runs several threads or thinks on its opponent's time. "
+            f"{name} used {microseconds(stats.cpu_us)} of CPU time while its clock ran for "
+            f"{microseconds(stats.metered_time_us)}, so it runs several threads or thinks on its opponent's time. "
             "For an equal share, set cores: 1 and pause: true."
         )
 
 
-def effort_as_json(effort: EngineEffort) -> dict[str, float | None]:
+def search_stats_as_json(stats: SearchStats) -> dict[str, float | None]:
     means = {
-        "depth": effort.depth.mean,
-        "nodes": effort.nodes.mean,
-        "nodes_per_second": effort.nodes_per_second,
-        "time_us": effort.mean_time_us,
+        "depth": stats.depth.mean,
+        "nodes": stats.nodes.mean,
+        "nodes_per_second": stats.nodes_per_second,
+        "time_us": stats.mean_time_us,
     }
-    return {"moves": effort.moves, **{key: mean and round(mean, 2) for key, mean in means.items()}}
+    return {"moves": stats.moves, **{key: mean and round(mean, 2) for key, mean in means.items()}}
 
 
-def effort_cells(efforts: Mapping[str, EngineEffort]) -> tuple[list[str], list[list[str]]]:
+def search_stats_cells(by_engine: Mapping[str, SearchStats]) -> tuple[list[str], list[list[str]]]:
     """A heading, and a row for each engine."""
     rows = [
         [
             name,
-            "-" if effort.depth.mean is None else f"{effort.depth.mean:.1f}",
-            _rounded(effort.nodes.mean),
-            _rounded(effort.nodes_per_second),
-            microseconds(effort.mean_time_us),
+            "-" if stats.depth.mean is None else f"{stats.depth.mean:.1f}",
+            _rounded(stats.nodes.mean),
+            _rounded(stats.nodes_per_second),
+            microseconds(stats.mean_time_us),
         ]
-        for name, effort in efforts.items()
+        for name, stats in by_engine.items()
     ]
     return ["Mean of a move", "Depth", "Nodes", "Nodes/s", "Time"], rows
 

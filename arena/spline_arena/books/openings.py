@@ -24,8 +24,8 @@ POSITIONS_REMEMBERED = 16_384
 _RANDOM_PLIES = re.compile(r"(\d+) random pl(?:y|ies)")
 
 
-def find_source(setting: str | None, game: Game, base: Path) -> str:
-    """One of KINDS, a bundled book's name, or a book's path. Raises ValueError if there is no such source."""
+def find_book(setting: str | None, game: Game, base: Path) -> str:
+    """The name of a book: one of KINDS, a bundled book's, or a path. Raises ValueError if there is no such book."""
     if setting is None:
         return "hard" if hard_book(game) else "random"
     kind = setting.strip().lower()
@@ -37,46 +37,46 @@ def find_source(setting: str | None, game: Game, base: Path) -> str:
     if os.path.isfile(path):
         # A file of the user's must not be taken for the bundled book of the same name.
         return os.path.join(os.curdir, path) if str(path) in bundled_books() or _plies_of(str(path)) else str(path)
-    named = [name for name in bundled_books() if name.startswith(f"{game.name}-{game.size}")]
+    named = [book for book in bundled_books() if book.startswith(f"{game.name}-{game.size}")]
     if kind not in named:
         raise ValueError(f"there is no book {path}; {suggestion(setting, [*KINDS, *named])}")
     return kind
 
 
-def lasting_source(source: str) -> str:
-    """The source as a run stores it, so that it can be lengthened from any folder."""
-    return os.path.abspath(source) if is_a_file(source) else source
+def lasting_name(name: str) -> str:
+    """The name as a run stores it, so that it can be lengthened from any folder."""
+    return os.path.abspath(name) if is_a_file(name) else name
 
 
-def is_a_file(source: str) -> bool:
-    """Whether a source is a book of the user's own."""
-    return not (source in KINDS or source in bundled_books() or _plies_of(source))
+def is_a_file(name: str) -> bool:
+    """Whether a name is that of a book of the user's own."""
+    return not (name in KINDS or name in bundled_books() or _plies_of(name))
 
 
-def random_source(plies: int, game: Game) -> str:
-    """The source of random openings of this length. Raises ValueError if nearly all such games are over."""
+def random_book(plies: int, game: Game) -> str:
+    """The name of a book of random openings of this length. Raises ValueError if nearly all such games are over."""
     if not _random_openings(game, 1, Random(0), plies, tries=5 * TRIES_FOR_A_LONG_OPENING):
         raise ValueError(f"random games of {game.name} on size {game.size} are over by ply {plies}; use fewer plies")
     return f"{plies} random {'ply' if plies == 1 else 'plies'}"
 
 
-def read_source(source: str, game: Game) -> Sequence[Opening] | None:
+def read_book(name: str, game: Game) -> Sequence[Opening] | None:
     """The whole book, or None where the openings are random."""
-    if source == "random" or _plies_of(source):
+    if name == "random" or _plies_of(name):
         return None
-    if source == "none":
+    if name == "none":
         return [()]
-    return Book((hard_book(game) if source == "hard" else bundled_books().get(source)) or Path(source), game)
+    return Book((hard_book(game) if name == "hard" else bundled_books().get(name)) or Path(name), game)
 
 
 def choose_openings(
-    book: Sequence[Opening] | None, game: Game, pairs: int, seed: int, source: str = "random"
+    book: Sequence[Opening] | None, game: Game, pairs: int, seed: int, name: str = "random"
 ) -> list[Opening]:
-    """A book that the games will exhaust is played in its own order; of a longer one, a seeded sample is."""
+    """A run's openings: all of a book that it will exhaust, in order, or else a seeded sample."""
     random = Random(seed)
     wanted = pairs + SPARE_FOR_TIE_BREAKS
     if book is None:
-        return _draw_random_openings(game, min(wanted, MOST_RANDOM_OPENINGS), random, _plies_of(source))
+        return _draw_random_openings(game, min(wanted, MOST_RANDOM_OPENINGS), random, _plies_of(name))
     if len(book) <= pairs:
         return list(book)
     return [book[index] for index in islice(_shuffled(len(book), random), wanted)]
@@ -91,12 +91,12 @@ def _shuffled(count: int, random: Random) -> Iterator[int]:
         moved[place] = moved.get(last, last)
 
 
-def _plies_of(source: str) -> int | None:
-    return int(found[1]) if (found := _RANDOM_PLIES.fullmatch(source)) else None
+def _plies_of(name: str) -> int | None:
+    return int(found[1]) if (found := _RANDOM_PLIES.fullmatch(name)) else None
 
 
 def _draw_random_openings(game: Game, count: int, random: Random, chosen_plies: int | None) -> list[Opening]:
-    """Shorter ones, in a game that always ends sooner. Of long ones many end the game, so they get more tries."""
+    """Random openings, made shorter in a game that always ends sooner. Long ones get more tries."""
     plies = chosen_plies or game.random_plies
     tries = count * (TRIES_FOR_A_LONG_OPENING if plies > game.random_plies else 2)
     while not (openings := _random_openings(game, count, random, plies, tries)):

@@ -1,0 +1,108 @@
+"""A run's overview as text: the rating table, and a format's verdict, bracket or match points."""
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from ..formats.conclusion import Bracket, Conclusion, Findings, Part, Ranking, Snippet, Tie
+from ..presentation.figures import percent
+from ..presentation.head_to_head import describe_head_to_head
+from ..presentation.overview import Advice, Overview
+from ..presentation.rating_columns import describe_endings, table_cells
+from ..presentation.search_stats import search_stats_cells
+from ..ratings import HeadToHead, Ratings, Results
+from ..support.text import printable
+from .console import note, results
+from .layout import Block, columns, pad, paragraph, print_blocks
+
+
+def print_overview(overview: Overview) -> None:
+    blocks = [paragraph(overview.title, "bold"), *_table_blocks(overview.ratings)]
+    print_blocks([*blocks, *_conclusion_blocks(overview.conclusion), *map(_advice, overview.advice)])
+
+
+def print_search_stats(overview: Overview) -> None:
+    """Print each engine's depth, nodes and time on stderr, so that the same games always give the same stdout."""
+    if not overview.search_stats:
+        return
+    heading, rows = search_stats_cells(overview.search_stats)
+    ranks = {standing.name: str(standing.rank or "-") for standing in overview.ratings.standings}
+    table = columns(["#", *heading], ([ranks[row[0]], *row] for row in rows))
+    note("\n".join(["", *(line.plain for line in table), ""]))
+
+
+def _advice(advice: Advice) -> Block:
+    """A note, and under it a command that is never wrapped, so that it can be copied."""
+    return [*paragraph(advice.text, bullet="Note: "), Text(f"      {printable(advice.command)}")]
+
+
+CROSSTABLE_CELL = len(" 100%")
+CROSSTABLE_NAME = 16
+
+
+def _table_blocks(ratings: Ratings) -> list[Block]:
+    notes = [line for note in ratings.notes for line in paragraph(note, bullet="Note: ")]
+    if not ratings.games:
+        return [columns(*table_cells(ratings)), notes]
+    key = paragraph(">Next: chance of being better than the next. White, Black: score as that colour.", "dim")
+    scores = _head_to_head(ratings.match) if ratings.match else _crosstable(ratings)
+    return [columns(*table_cells(ratings)) + key, scores, paragraph(describe_endings(ratings)), notes]
+
+
+def _head_to_head(match: HeadToHead) -> Block:
+    heading, *figures = describe_head_to_head(match)
+    return paragraph(heading) + [line for sentence in figures for line in paragraph(sentence, bullet="  ")]
+
+
+def _crosstable(ratings: Ratings) -> Block:
+    standings = [standing for standing in ratings.standings if standing.rank]
+    if len(standings) * CROSSTABLE_CELL + CROSSTABLE_NAME > results().width:
+        return paragraph("The crosstable is too wide to print; arena report and arena ratings --format json have it.")
+    rows = []
+    for standing in standings:
+        scores = (ratings.crosstable.get((standing.name, other.name), Results()) for other in standings)
+        rows.append([str(standing.rank), standing.name, *(percent(score.share) for score in scores)])
+    return columns(["#", "Score v", *(f"#{standing.rank}".rjust(4) for standing in standings)], rows)
+
+
+def _conclusion_blocks(conclusion: Conclusion | None) -> list[Block]:
+    return [block for part in conclusion.parts for block in _blocks(part)] if conclusion else []
+
+
+def _blocks(part: Part) -> list[Block]:
+    match part:
+        case Findings(heading, evidence, verdict):
+            lines = [line for sentence in evidence for line in paragraph(sentence, bullet="  ")]
+            return [paragraph(heading) + lines + paragraph(verdict, "bold")]
+        case Ranking(heading, titles, rows):
+            cells = [[str(rank), row.name, *map(_points, row.figures)] for rank, row in enumerate(rows, start=1)]
+            return [paragraph(heading) + columns(["#", "Engine", *titles], cells)]
+        case Snippet(text):
+            return [[Text(printable(text))]]
+        case Bracket():
+            return _bracket(part)
+    return []
+
+
+def _bracket(bracket: Bracket) -> list[Block]:
+    every_tie = [tie for ties in bracket.rounds.values() for tie in ties]
+    width = max(cell_len(printable(name or "")) for tie in every_tie for name in (tie.first, tie.second))
+    blocks = [[Text(name, "bold"), *(Text(_tie(tie, width)) for tie in ties)] for name, ties in bracket.rounds.items()]
+    if any(tie.how_decided for tie in every_tie):
+        blocks.append(paragraph(bracket.tie_break_rule, "dim"))
+    if bracket.champion:
+        blocks.append(paragraph(f"Winner: {bracket.champion}", "bold"))
+    return blocks
+
+
+def _tie(tie: Tie, width: int) -> str:
+    first, second = (pad(printable(name or "?"), width) for name in (tie.first, tie.second))
+    if tie.decided_by == "bye":
+        return f"  {first}  {'bye':^11}".rstrip()
+    played = tie.first_points + tie.second_points
+    score = f"{_points(tie.first_points):>4} - {_points(tie.second_points):<4}" if played else f"{'v':^11}"
+    result = f"-> {printable(tie.winner)} {tie.how_decided}" if tie.winner else ""
+    return f"  {first}  {score}  {second}  {result}".rstrip()
+
+
+def _points(points: float) -> str:
+    return f"{points:.1f}".removesuffix(".0")
