@@ -71,8 +71,8 @@ def print_newcomer() -> None:
             for pairing in combinations(VERSIONS, 2):
                 league.play_match(*pairing, games)
             league.add("new", 30 + 30 / 19, family="v19")
-            chosen = numpy.mean([games_to_reach_sigmas(league, None) for _ in range(12)], axis=0)
-            at_random = numpy.mean([games_to_reach_sigmas(league, Random(seed)) for seed in range(12)], axis=0)
+            chosen = numpy.mean([games_to_reach_sigmas(league, None) for _ in range(6)], axis=0)
+            at_random = numpy.mean([games_to_reach_sigmas(league, Random(seed)) for seed in range(6)], axis=0)
         for sigma, few, many in zip(TARGET_SIGMAS, chosen, at_random, strict=True):
             print(f"| {19 * games:,} | {sigma} | {few:.0f} | {many:.0f} | {many / few:.1f} |", flush=True)
 
@@ -94,7 +94,7 @@ def after_a_round_robin(skills: Mapping[str, float], pairs: int, chooser: Random
 def print_field() -> None:
     """The round robin's games for the league's error are read off a line through its errors, on logarithmic scales."""
     league_errors, past_two_sigma, round_robin_errors = [], [], {pairs: [] for pairs in (10, 15, 20, 30)}
-    for seed in range(10):
+    for seed in range(5):
         chooser = Random(seed)
         skills = {f"e{number}": chooser.gauss(25, 12) for number in range(40)}
         with league_of(skills, seed) as league:
@@ -134,7 +134,7 @@ def print_gaps() -> None:
         print(f"| {name} | {fmean(games):,.0f} | {fmean(shares):.1%} |", flush=True)
 
 
-def print_copies(leagues: int = 10) -> None:
+def print_copies(leagues: int = 5) -> None:
     """Real games between 20 copies of one engine, on the default openings, until they are placed."""
     engines, shares = [{"name": f"copy-{n}", "builtin": "mcts", "limit": {"nodes": 100}} for n in range(20)], []
     for seed in range(leagues):
@@ -161,7 +161,7 @@ def covered(seed: int, world: World) -> list[bool]:
 
 
 def print_coverage(world: World) -> None:
-    ratings = [holds for seed in range(60) for holds in covered(seed, world)]
+    ratings = [holds for seed in range(30) for holds in covered(seed, world)]
     print(f"μ ± 2σ holds {fmean(ratings):.1%} of {len(ratings)} true skills in {world}.")
 
 

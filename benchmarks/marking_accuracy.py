@@ -39,7 +39,7 @@ def marks(world: World, openings: int, share: float, score: float, trials: int) 
     return [mark((pair.as_stored() for pair in match), share) for match in matches]
 
 
-def main(trials: int = 300) -> None:
+def main(trials: int = 200) -> None:
     """Each figure is the worse of those for an entrant above the mark and one below it."""
     print("| Simulated game | Mark | Opposite result, 5 points away | `close`, 10 points away | Its mean games |")
     print("|---|---:|---:|---:|---:|")

@@ -133,20 +133,20 @@ def print_rating_errors() -> None:
 def print_small_books() -> None:
     print("| Simulated game | Within ± 2σ |\n|---|---:|")
     for name, (openings, world) in SMALL_BOOKS.items():
-        print(f"| {name} | {rating_errors(world, the_arenas, 200, openings)[1]:.1%} |", flush=True)
+        print(f"| {name} | {rating_errors(world, the_arenas, 100, openings)[1]:.1%} |", flush=True)
 
 
 def print_matches() -> None:
-    """Between two equal engines: a match of 200 games, and an SPRT with the default bounds and at most 2,000."""
+    """Between two equal engines: a match of 200 games, and an SPRT with the default bounds and at most 1,000."""
     print("| Simulated game | Elo interval holds 0 | False H1 |\n|---|---:|---:|")
     for name, (openings, world) in SMALL_BOOKS.items():
         holds, accepted = [], []
-        for seed in range(400):
+        for seed in range(300):
             chooser, test = random.Random(seed), SequentialTest(SprtSettings())
             match = tally_of(round_robin(world, chooser, openings, {"a": 25, "b": 25})).head_to_head("a", "b")
             holds.append((match.elo_low or 0) <= 0 <= (match.elo_high or 0))
             pairs = world.match(chooser, 0, [world.opening(chooser) for _ in range(openings)])
-            while seed < 200 and not test.stop and test.pairs < 1000:
+            while seed < 100 and not test.stop and test.pairs < 500:
                 pair = next(pairs)
                 test.add(pair.opening, pair.half_points, pair.moves)
             accepted += [test.verdict == "H1"] if test.pairs else []

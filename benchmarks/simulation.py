@@ -82,7 +82,7 @@ class World:
         noise = sqrt(NOISE**2 - self.preference**2)
 
         def games_from(number: int) -> tuple[int, Iterator[tuple[int, float]], Iterator[tuple[int, float]]]:
-            own_gap, bias = chooser.gauss(gap, self.preference), book[number].white_lead
+            own_gap, bias = chooser.gauss(gap, self.preference) if self.preference else gap, book[number].white_lead
             return number, self._games(chooser, bias + own_gap, noise), self._games(chooser, bias - own_gap, noise)
 
         for number, games, return_games in cycle(map(games_from, range(len(book)))):
@@ -95,7 +95,8 @@ class World:
         Every ply adds its share of the noise. A game follows the usual line, luck and all, until a move is varied.
         """
         while self.variety == 1:
-            yield self._result(chooser.gauss(lead, noise)), chooser.random()
+            luck = chooser.gauss(0, noise)
+            yield self._result(lead + luck), luck
         usual = [chooser.gauss(0, noise / sqrt(PLIES)) for _ in range(PLIES)]
         while True:
             same = min(floor(log(1 - chooser.random(), 1 - self.variety)), PLIES) if self.variety else PLIES

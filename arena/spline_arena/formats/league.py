@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from spline_rules import Game, Side
 
 from ..model.records import GameRecord, Match
-from ..ratings.results import Placement
+from ..ratings.results import Pairing, Placement, pairing_of
 from ..store import RunEditor, RunReader
 from ..store.tallies import active_names, keep_totals, planned_pairs
 from ..support.text import plural
@@ -22,7 +22,6 @@ from .base import Format
 # Every run loads this module, and should not wait for the numpy that these bring.
 if TYPE_CHECKING:
     from ..ratings.matchmaking import Matchmaker
-    from ..ratings.tally import Pairing
 
 FEWEST_GAMES_BETWEEN_FITS = 32
 # A fit's cost grows with the kinds of pair, and with the pairs that are read again because an opening was replayed.
@@ -70,11 +69,11 @@ class League(Format):
             return []
         first, second, games = choice.first, choice.second, min(2 * choice.pairs, room)
         # Each pairing starts elsewhere in the book, or an entry would meet everybody on the same few openings.
-        start = Random(f"{self.tournament.seed} {_pairing(first, second)}").randrange(self._book_size)
-        first_opening = (start + self._planned[_pairing(first, second)]) % self._book_size
+        start = Random(f"{self.tournament.seed} {pairing_of(first, second)}").randrange(self._book_size)
+        first_opening = (start + self._planned[pairing_of(first, second)]) % self._book_size
         matchmaker.plan(choice)
-        self._planned[_pairing(first, second)] += (games + 1) // 2
-        self._under_way[_pairing(first, second)] += games
+        self._planned[pairing_of(first, second)] += (games + 1) // 2
+        self._under_way[pairing_of(first, second)] += games
         return [Match(1, first, second, first_id, games, first_opening)]
 
     def planned_games(self) -> int:
@@ -93,7 +92,7 @@ class League(Format):
             self._games_left -= len(games)
         if self._matchmaker:
             self._games_since_fit += len(games)
-            self._under_way -= Counter(_pairing(game.white, game.black) for game in games)
+            self._under_way -= Counter(pairing_of(game.white, game.black) for game in games)
             for game in games:
                 self._learn(self._matchmaker, game)
 
@@ -141,9 +140,9 @@ class League(Format):
         if isinstance(self.run, RunEditor):
             keep_totals(self.run)
         for first, second, pairs in planned_pairs(self.run):
-            self._planned[_pairing(first, second)] += pairs
+            self._planned[pairing_of(first, second)] += pairs
         for match in self.run.unfinished_matches():
-            self._under_way[_pairing(match.first, match.second)] += sum(1 for _ in self.run.missing_ids(match))
+            self._under_way[pairing_of(match.first, match.second)] += sum(1 for _ in self.run.missing_ids(match))
 
     def _fit_is_due(self, matchmaker: Matchmaker) -> bool:
         """Also before a play ends, so that the next one agrees that the newcomers are placed."""
@@ -169,7 +168,3 @@ class League(Format):
     @cached_property
     def _book_size(self) -> int:
         return self.run.count_openings()
-
-
-def _pairing(first: str, second: str) -> Pairing:
-    return min(first, second), max(first, second)

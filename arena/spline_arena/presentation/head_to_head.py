@@ -1,7 +1,7 @@
 """The result of two engines' pairs of games, in words."""
 
 from ..ratings import HeadToHead
-from ..ratings.pair_statistics import FEWEST_PAIRS_FOR_ELO, SPLIT, EloEstimate, describe_elo
+from ..ratings.pair_statistics import SPLIT, EloEstimate, describe_elo
 from .figures import percent
 
 SHARE_WORTH_A_MENTION = 0.9
@@ -11,19 +11,14 @@ def describe_head_to_head(match: HeadToHead) -> list[str]:
     """A heading, and then the figures as sentences."""
     counts = match.pairs
     won, split, lost = sum(counts[SPLIT + 1 :]), counts[SPLIT], sum(counts[:SPLIT])
-    heading = f"{match.first} scored {percent(match.score)} against {match.second}:"
-    pairs = f"Pairs: {won:,} won, {split:,} split, {lost:,} lost. By points, 0 to 2: {counts}."
-    effective = round(match.effective_pairs)
-    if effective < FEWEST_PAIRS_FOR_ELO:
-        return [heading, pairs, "Elo difference: unknown, as there are too few games from different openings."]
-    replays = [f"Those from one opening tended to end alike, so they count as {effective:,}."]
-    return [
-        heading,
-        pairs,
-        *(replays if effective < SHARE_WORTH_A_MENTION * sum(counts) else []),
-        f"Elo difference: {describe_elo(EloEstimate(match.elo, match.elo_low, match.elo_high))}.",
-        _normalised(match),
+    sentences = [
+        f"{match.first} scored {percent(match.score)} against {match.second}:",
+        f"Pairs: {won:,} won, {split:,} split, {lost:,} lost. By points, 0 to 2: {counts}.",
     ]
+    if match.effective_pairs < SHARE_WORTH_A_MENTION * sum(counts):
+        sentences.append(f"Pairs from one opening ended alike, so they count as {match.effective_pairs:,.0f}.")
+    sentences.append(f"Elo difference: {describe_elo(EloEstimate(match.elo, match.elo_low, match.elo_high))}.")
+    return sentences if match.elo_low is None and match.elo_high is None else [*sentences, _normalised(match)]
 
 
 def _normalised(match: HeadToHead) -> str:

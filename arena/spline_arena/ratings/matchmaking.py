@@ -17,9 +17,9 @@ from .likelihood import STEPS_PER_UNIT, WIDEST_LEAD
 from .pair_model import NOISE, expected_over_outcomes, pair_chances
 from .participants import Participants
 from .prior import SKILL_VARIANCE
-from .results import Placement
+from .results import Pairing, Placement
 from .table import fit_of, fitted_table
-from .tally import Pairing, Tally, tally
+from .tally import Tally, tally
 
 PLACED_SIGMA = 0.6
 """Against its opponents. The table's σ is wider, as their own distance from the anchors is uncertain."""

@@ -22,7 +22,7 @@ FEWEST_PAIRS_FOR_ELO = 4
 
 
 class EloEstimate(NamedTuple):
-    """With its 95% interval, which has no end on a side where the games set none."""
+    """With its 95% interval, which has no end on a side where the games set none, and none at all if they are few."""
 
     elo: float
     low: float | None
@@ -51,6 +51,8 @@ class HeadToHead(NamedTuple):
 
 
 def describe_elo(estimate: EloEstimate) -> str:
+    if estimate.low is None and estimate.high is None:
+        return "unknown, as there are too few games from different openings"
     if estimate.low is None:
         return f"at most {estimate.high:+.0f} (95% interval, with no lower end)"
     if estimate.high is None:
@@ -112,6 +114,10 @@ def estimate_elo(counts: Sequence[float]) -> EloEstimate | None:
     if not pairs:
         return None
     score, deviation = score_and_deviation(counts)
+    half_a_game = 0.25 / pairs  # Keeps a clean sweep finite.
+    elo = elo_of(score if 0 < score < 1 else min(max(score, half_a_game), 1 - half_a_game))
+    if round(pairs) < FEWEST_PAIRS_FOR_ELO:
+        return EloEstimate(elo, None, None)
     # With few pairs, each score is tested against the deviation about itself, as in Wilson's interval.
     room = pairs - DEVIATIONS_95**2 if round(pairs) < FEW_PAIRS else pairs
     error = DEVIATIONS_95 * deviation / sqrt(room) if room > 0 else 0
@@ -119,8 +125,6 @@ def estimate_elo(counts: Sequence[float]) -> EloEstimate | None:
     if not 0 < low < high < 1:
         lowest, highest = likely_scores(counts, HALF_CHI_SQUARED_95)
         low, high = min(lowest, low) if low > 0 else lowest, max(highest, high) if high < 1 else highest
-    half_a_game = 0.25 / pairs  # Keeps a clean sweep finite.
-    elo = elo_of(score if 0 < score < 1 else min(max(score, half_a_game), 1 - half_a_game))
     return EloEstimate(elo, elo_of(low) if low > 0 else None, elo_of(high) if high < 1 else None)
 
 

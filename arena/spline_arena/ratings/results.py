@@ -5,6 +5,13 @@ from typing import NamedTuple
 
 from .pair_statistics import HeadToHead
 
+Pairing = tuple[str, str]
+"""Two engines, in alphabetical order."""
+
+
+def pairing_of(one: str, other: str) -> Pairing:
+    return (one, other) if one < other else (other, one)
+
 
 class Rating(NamedTuple):
     mu: float

@@ -14,13 +14,7 @@ from ..store.tallies import PairGroup, has_one_opening, pairs_in_order, pairs_of
 from .evidence import DRAWN, RESULT_OF_WINNER, UNPLAYED, WON, Evidence, PairKind
 from .openings import NOT_COMPARED, Moves, PairsByOpening, weigh_together
 from .pair_statistics import PAIR_SCORES, HeadToHead, head_to_head
-
-Pairing = tuple[str, str]
-"""Two engines, in alphabetical order."""
-
-
-def pairing_of(one: str, other: str) -> Pairing:
-    return (one, other) if one < other else (other, one)
+from .results import Pairing, pairing_of
 
 
 class Tally:
