@@ -7,8 +7,8 @@ LAST_PLY = 200
 
 
 def drawn(board: tuple[int, int], history: tuple[tuple[int, int], ...], ply: int) -> Outcome | None:
-    same_side_to_move = history[-2::-2]
-    if same_side_to_move.count(board) + 1 >= REPETITIONS_TO_DRAW:
+    # Every second board had the same side to move.
+    if history[-2::-2].count(board) + 1 >= REPETITIONS_TO_DRAW:
         return Outcome(None, "repetition")
     if ply >= LAST_PLY:
         return Outcome(None, "move-limit")

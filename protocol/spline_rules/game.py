@@ -70,6 +70,10 @@ class Position(NamedTuple):
         return f"<{self.game.name} position {self.fen()}>"
 
 
+# `new_tuple(Position, fields)` skips the constructor, which would take a fifth of a ply. It needs every field.
+new_tuple = tuple.__new__
+
+
 class Game(ABC):
     """One game on one size of board. Moves are text: read in any case, written in lower case.
 
@@ -222,13 +226,14 @@ class Game(ABC):
             raise IllegalMove("the game is already over")
 
     def _require_playable(self, cell: int, filled: int) -> None:
-        name = self.geometry.names[cell]
         if filled >> cell & 1:
-            raise IllegalMove(f"{name} is already filled")
+            raise IllegalMove(f"{self.geometry.names[cell]} is already filled")
         if gaps := self.geometry.below[cell] & ~filled:
+            name = self.geometry.names[cell]
             raise IllegalMove(f"a ball on {name} would float: it needs {' '.join(self.geometry.cell_names(gaps))}")
 
     def _longest_line(self, white: int, black: int, mover: Side) -> Outcome | None:
+        """The win that the longest full line gives, whoever owns it. A tie goes to the mover."""
         best: tuple[int, bool, int] | None = None
         for line in self.geometry.lines:
             if white & line == line or black & line == line:

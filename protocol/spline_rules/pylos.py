@@ -1,12 +1,14 @@
 """Pylos: save balls by raising them and by making squares, so as to have one left for the apex."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from .cycles import drawn
 from .errors import IllegalMove, MalformedMove, RulesError
-from .game import WHITE, Game, Outcome, Position, own_and_other
-from .geometry import indices
+from .game import BLACK, WHITE, Game, Outcome, Position, Side, new_tuple, own_and_other
+from .geometry import SquareRule, Table, indices
 from .moves import Effect, Pick
 
 BALLS_A_SIDE = 15
@@ -38,36 +40,65 @@ class Pylos(Game):
         "If you complete a square of your colour, take back one or two free balls of yours: 1c3x1c3 or 1c3x1c3x1b2.",
     )
 
+    def __init__(self, size: int) -> None:
+        super().__init__(size)
+        geometry = self.geometry
+        self._apex = 1 << len(geometry.names) - 1
+        self._nearly_square = SquareRule(3, {square: square for square in geometry.tops})
+        self._holding_up = Table(self._platforms_of)
+        self._raises = Table(self._raises_from)
+        self._can_rise_to = Table(self._origins_for)
+        self._parts = Table(self._read)
+
     def legal_moves(self, position: Position) -> list[str]:
         if position.outcome:
             return []
+        geometry = self.geometry
         own, other = own_and_other(position)
+        playable, closing = geometry.playable(own | other), self._nearly_square.marked_by(own)
         moves = []
-        for origin, target in self._steps(own, other):
-            after = _stepped(own, origin, target)
-            takings = self._takings(after, other) if self._completes_square(after, target) else [()]
-            moves += [self._write(_Move(origin, target, taken)) for taken in takings]
+        if own.bit_count() < BALLS_A_SIDE:
+            if playable & closing:
+                moves = self._moves(geometry.names, playable, own, other)
+            else:
+                moves = geometry.list_names(playable)
+        if platforms := playable & ~geometry.base:
+            for origin in geometry.list_cells(self._free(own, other) & self._can_rise_to[platforms]):
+                steps, targets = self._raises[origin]
+                if targets & platforms & closing:
+                    moves += self._moves(steps, targets & platforms, own ^ 1 << origin, other)
+                else:
+                    for target in geometry.list_cells(targets & platforms):
+                        moves.append(steps[target])
         return moves
 
     def play(self, position: Position, move: str) -> Position:
-        parts = self._read(move)
+        origin, target, taken = self._parts[move]
         self._require_unfinished(position)
-        own, other = own_and_other(position)
-        self._require_step(position, parts.origin, parts.target)
-        own = _stepped(own, parts.origin, parts.target)
-        target = self.geometry.names[parts.target]
-        if self._completes_square(own, parts.target):
-            if not parts.taken:
-                raise IllegalMove(f"{target} completes a square, so take back one or two balls, as in {move}x{target}")
-        elif parts.taken:
-            raise IllegalMove(f"{target} completes no square of {position.turn} balls, so none may be taken back")
-        for cell in parts.taken:
-            self._require_free(cell, own, other, position)
+        _, white, black, turn, ply, _, history = position
+        own, other = (white, black) if turn is WHITE else (black, white)
+        if origin is not None:
+            self._require_raise(origin, target, own, other, turn)
+            own ^= 1 << origin
+        elif own.bit_count() >= BALLS_A_SIDE:
+            raise IllegalMove(f"{turn.title()} has no ball in reserve, and can only raise one")
+        self._require_playable(target, white | black)
+        if self._nearly_square.marked_by(own) >> target & 1:
+            if not taken:
+                name = self.geometry.names[target]
+                raise IllegalMove(f"{name} completes a square, so take back one or two balls, as in {move}x{name}")
+        elif taken:
+            name = self.geometry.names[target]
+            raise IllegalMove(f"{name} completes no square of {turn} balls, so none may be taken back")
+        own |= 1 << target
+        for cell in taken:
+            self._require_free(cell, own, other, turn)
             own ^= 1 << cell
-        white, black = (own, other) if position.turn is WHITE else (other, own)
-        history = (*position.history, (position.white, position.black))
-        after = Position(self, white, black, position.turn.other, position.ply + 1, None, history)
-        return after._replace(outcome=self._win(after) or drawn((white, black), history, after.ply))
+        history += ((white, black),)
+        white, black, turn = (own, other, BLACK) if turn is WHITE else (other, own, WHITE)
+        after = new_tuple(Position, (self, white, black, turn, ply + 1, None, history))
+        outcome = self._win(after) or drawn((white, black), history, ply + 1)
+        return after._replace(outcome=outcome) if outcome else after
 
     def judge(self, position: Position) -> Outcome | None:
         if max(position.white.bit_count(), position.black.bit_count()) > BALLS_A_SIDE:
@@ -75,13 +106,13 @@ class Pylos(Game):
         return self._win(position)
 
     def spelling(self, move: str) -> str:
-        return self._write(self._read(move))
+        return self._write(self._parts[move])
 
     def counts(self, position: Position) -> dict[str, tuple[int, int]]:
         return {"in reserve": (BALLS_A_SIDE - position.white.bit_count(), BALLS_A_SIDE - position.black.bit_count())}
 
     def effect(self, position: Position, move: str) -> Effect:
-        origin, target, taken = self._read(move)
+        origin, target, taken = self._parts[move]
         names = self.geometry.names
         removed = tuple(names[cell] for cell in taken)
         if origin is None:
@@ -90,7 +121,7 @@ class Pylos(Game):
 
     def picks(self, position: Position, move: str) -> list[tuple[Pick, ...]]:
         [picks] = super().picks(position, self.spelling(move))
-        match self._read(move).taken:
+        match self._parts[move].taken:
             case (first, second) if not self.geometry.below[first] >> second & 1:
                 return [picks, (*picks[:-2], picks[-1], picks[-2])]
         return [picks]
@@ -101,56 +132,70 @@ class Pylos(Game):
         return super().describe_ending(position)
 
     def _win(self, position: Position) -> Outcome | None:
-        if owner := position.ball_at(self.geometry.names[-1]):
-            return Outcome(owner, "apex")
-        can_move = any(self._steps(*own_and_other(position)))
-        return None if can_move else Outcome(position.turn.other, "no-move")
+        white, black = position.white, position.black
+        if (white | black) & self._apex:
+            return Outcome(WHITE if white & self._apex else BLACK, "apex")
+        # Until the apex is filled, some cell is playable.
+        has_reserve = (white if position.turn is WHITE else black).bit_count() < BALLS_A_SIDE
+        return None if has_reserve or self.legal_moves(position) else Outcome(position.turn.other, "no-move")
 
-    def _steps(self, own: int, other: int) -> Iterator[tuple[int | None, int]]:
-        """The first part of each move: where the ball comes from (None for the reserve) and where it goes."""
+    def _moves(self, steps: Sequence[str], targets: int, own: int, other: int) -> list[str]:
+        """The moves that put the ball in hand on one of the targets. `steps` has the text of that step, by target."""
+        moves, completing = [], self._nearly_square.marked_by(own)
+        for target in self.geometry.list_cells(targets):
+            if completing >> target & 1:
+                moves += self._takings(steps[target], own | 1 << target, other)
+            else:
+                moves.append(steps[target])
+        return moves
+
+    def _takings(self, step: str, own: int, other: int) -> list[str]:
+        """The moves that follow this step by taking back one ball, or that ball and one on an earlier cell."""
+        geometry, moves = self.geometry, []
+        free = self._free(own, other)
+        for first in geometry.list_cells(free):
+            one = f"{step}x{geometry.names[first]}"
+            moves.append(one)
+            still_free = self._free(own ^ 1 << first, other) if geometry.below[first] else free
+            if earlier := still_free & (1 << first) - 1:
+                for second in geometry.list_names(earlier):
+                    moves.append(f"{one}x{second}")
+        return moves
+
+    def _free(self, own: int, other: int) -> int:
+        return own & ~self._holding_up[(own | other) & ~self.geometry.base]
+
+    def _platforms_of(self, balls: int) -> int:
+        return reduce(or_, (self.geometry.below[cell] for cell in indices(balls)), 0)
+
+    def _raises_from(self, origin: int) -> tuple[list[str], int]:
+        """The text of a raise from this cell, by target, and the cells to which it may go if they are playable."""
         geometry = self.geometry
-        targets = list(indices(geometry.playable(own | other)))
-        if own.bit_count() < BALLS_A_SIDE:
-            yield from ((None, target) for target in targets)
-        for origin in self._free(own, other):
-            for target in targets:
-                if self._level(target) > self._level(origin) and not geometry.below[target] >> origin & 1:
-                    yield origin, target
+        higher = sum(1 << cell for cell in geometry.index.values() if self._level(cell) > self._level(origin))
+        return [f"{geometry.names[origin]}-{target}" for target in geometry.names], higher & ~geometry.above[origin]
 
-    def _takings(self, own: int, other: int) -> Iterator[tuple[int, ...]]:
-        for first in self._free(own, other):
-            yield (first,)
-            yield from ((first, second) for second in self._free(own ^ 1 << first, other) if second < first)
-
-    def _free(self, own: int, other: int) -> list[int]:
-        return [cell for cell in indices(own) if not self.geometry.above[cell] & (own | other)]
-
-    def _completes_square(self, own: int, cell: int) -> bool:
-        return any(own & square == square for square in self.geometry.squares[cell])
+    def _origins_for(self, targets: int) -> int:
+        """The cells from which a free ball may be raised to at least one of the targets."""
+        return sum(1 << origin for origin in self.geometry.index.values() if self._raises[origin][1] & targets)
 
     def _level(self, cell: int) -> int:
         return self.geometry.coordinates[cell][0]
 
-    def _require_step(self, position: Position, origin: int | None, target: int) -> None:
-        own, other = own_and_other(position)
+    def _require_raise(self, origin: int, target: int, own: int, other: int, turn: Side) -> None:
+        self._require_free(origin, own, other, turn)
         names = self.geometry.names
-        if origin is None:
-            if own.bit_count() >= BALLS_A_SIDE:
-                raise IllegalMove(f"{position.turn.title()} has no ball in reserve, and can only raise one")
-        else:
-            self._require_free(origin, own, other, position)
-            if self._level(target) <= self._level(origin):
-                raise IllegalMove(f"a ball may only move up, and {names[target]} is no higher than {names[origin]}")
-            if self.geometry.below[target] >> origin & 1:
-                raise IllegalMove(f"{names[target]} rests on {names[origin]}")
-        self._require_playable(target, own | other)
+        if self._level(target) <= self._level(origin):
+            raise IllegalMove(f"a ball may only move up, and {names[target]} is no higher than {names[origin]}")
+        if self.geometry.below[target] >> origin & 1:
+            raise IllegalMove(f"{names[target]} rests on {names[origin]}")
 
-    def _require_free(self, cell: int, own: int, other: int, position: Position) -> None:
-        name = self.geometry.names[cell]
+    def _require_free(self, cell: int, own: int, other: int, turn: Side) -> None:
+        geometry = self.geometry
         if not own >> cell & 1:
-            raise IllegalMove(f"{name} holds no {position.turn} ball")
-        if resting := self.geometry.cell_names(self.geometry.above[cell] & (own | other)):
-            raise IllegalMove(f"{name} is not free: it holds up {' '.join(resting)}")
+            raise IllegalMove(f"{geometry.names[cell]} holds no {turn} ball")
+        if resting := geometry.above[cell] & (own | other):
+            names = " ".join(geometry.cell_names(resting))
+            raise IllegalMove(f"{geometry.names[cell]} is not free: it holds up {names}")
 
     def _read(self, move: str) -> _Move:
         step, *taken = move.lower().split("x")
@@ -163,7 +208,3 @@ class Pylos(Game):
         names = self.geometry.names
         step = names[move.target] if move.origin is None else f"{names[move.origin]}-{names[move.target]}"
         return "x".join([step, *(names[cell] for cell in move.taken)])
-
-
-def _stepped(own: int, origin: int | None, target: int) -> int:
-    return (own if origin is None else own ^ 1 << origin) | 1 << target

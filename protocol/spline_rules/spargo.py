@@ -1,10 +1,16 @@
-"""Spargo: Go on the pyramid, in which only the holes of the base give life. On larger boards it is known as Margo."""
+"""Spargo: Go on the pyramid, in which only the holes of the base give life. On larger boards it is known as Margo.
+
+A cell of the base is *breathing* if it lies beside an empty hole. A group lives if one of its balls is breathing.
+"""
 
 from collections.abc import Iterator
+from functools import partial, reduce
+from itertools import chain
+from operator import or_
 
 from .errors import IllegalMove
-from .game import WHITE, Game, Outcome, Position, own_and_other
-from .geometry import Geometry, indices
+from .game import BLACK, WHITE, Game, Outcome, Position, new_tuple, own_and_other
+from .geometry import Geometry, Table
 from .moves import Effect
 
 # This project's own: superko alone allows games too long to play out.
@@ -31,29 +37,42 @@ class Spargo(Game):
 
     def __init__(self, size: int) -> None:
         super().__init__(size)
-        self._base = (1 << size**2) - 1
-        contacts = [dict(_contacts(self.geometry, cell)) for cell in range(len(self.geometry.names))]
-        self._neighbours = [sum(of_cell) for of_cell in contacts]
-        self._cuts = [[(cut, to) for to, cuts in of_cell.items() for cut in cuts] for of_cell in contacts]
+        geometry = self.geometry
+        self._contacts = {1 << cell: _contact_table(geometry, cell) for cell in geometry.index.values()}
+        # Only balls that rest on a ball, or on those, can cut its contacts. So a new one touches all its neighbours.
+        self._neighbours = {ball: touching[0] for ball, (_, touching) in self._contacts.items()}
+        self._cells = Table(self.read_cell)
+        self._beside = Table(self._cells_beside)
+        self._first_file = sum(1 << geometry.cell_at(0, rank, 0) for rank in range(size))
+        self._last_searched: tuple[Position | None, int] = None, 0
+        """A position and its legal cells. `play` may need them to judge it, just before `legal_moves` is asked."""
 
     def legal_moves(self, position: Position) -> list[str]:
-        return [] if position.outcome else list(self._moves(position))
+        if position.outcome:
+            return []
+        searched, cells = self._last_searched
+        return self.geometry.list_names(cells if searched is position else self._legal_cells(position))
 
     def play(self, position: Position, move: str) -> Position:
-        cell = self.read_cell(move)
-        self._require_unfinished(position)
-        self._require_playable(cell, position.white | position.black)
-        name, board = self.geometry.names[cell], self._board_after(position, cell)
+        cell = self._cells[move]
+        _, white, black, turn, ply, outcome, history = position
+        if outcome or (white | black) >> cell & 1 or self.geometry.below[cell] & ~(white | black):
+            self._require_unfinished(position)
+            self._require_playable(cell, white | black)
+        board = self._board_after(position, 1 << cell)
         if board is None:
+            name = self.geometry.names[cell]
             raise IllegalMove(f"a ball on {name} would not live: its group would touch no empty hole of the base")
         if board in _barred(position):
-            raise IllegalMove(f"{name} would repeat an earlier position")
-        history = (*position.history, (position.white, position.black))
-        after = Position(self, *board, position.turn.other, position.ply + 1, None, history)
-        return after._replace(outcome=self.judge(after))
+            raise IllegalMove(f"{self.geometry.names[cell]} would repeat an earlier position")
+        history += ((white, black),)
+        white, black = board
+        after = new_tuple(Position, (self, white, black, BLACK if turn is WHITE else WHITE, ply + 1, None, history))
+        outcome = self.judge(after)
+        return after._replace(outcome=outcome) if outcome else after
 
     def judge(self, position: Position) -> Outcome | None:
-        can_move = any(self._moves(position))
+        can_move = self._legal_cells(position, some_will_do=True)
         if can_move and position.ply < LAST_PLY:
             return None
         lead = position.white.bit_count() - position.black.bit_count()
@@ -71,7 +90,7 @@ class Spargo(Game):
         return {"on the board": (white, black), "captures": (black_lost, white_lost)}
 
     def effect(self, position: Position, move: str) -> Effect:
-        white, black = self._board_after(position, self.read_cell(move)) or (position.white, position.black)
+        white, black = self._board_after(position, 1 << self.read_cell(move)) or (position.white, position.black)
         captured = (position.white | position.black) & ~(white | black)
         return Effect(placed=((move.lower(), position.turn.value),), removed=self.geometry.cell_names(captured))
 
@@ -80,51 +99,114 @@ class Spargo(Game):
         count = f"with {more} balls each" if more == fewer else f"by {more} balls to {fewer}"
         return f"{count} at the move limit" if position.outcome and position.outcome.reason == "move-limit" else count
 
-    def _moves(self, position: Position) -> Iterator[str]:
-        barred = _barred(position)
-        for cell in indices(self.geometry.playable(position.white | position.black)):
-            board = self._board_after(position, cell)
-            if board and board not in barred:
-                yield self.geometry.names[cell]
-
-    def _board_after(self, position: Position, cell: int) -> tuple[int, int] | None:
+    def _board_after(self, position: Position, ball: int) -> tuple[int, int] | None:
         """White's and Black's balls once the captures are made, or None if the new ball does not live."""
         own, other = own_and_other(position)
-        own |= 1 << cell
-        captured = 0
-        for enemy in indices(self._touching(cell, own | other) & other):
-            if not captured >> enemy & 1:
-                captured |= self._dead_group(enemy, other, own | other)
-        for ball in sorted(indices(captured), reverse=True):
-            if not self.geometry.above[ball] & (own | other):
-                other ^= 1 << ball
-        if self._dead_group(cell, own, own | other):
+        own |= ball
+        breathing = self._beside[self.geometry.base & ~(own | other)]
+        near = self._neighbours[ball]
+        if enemies := near & other & ~breathing:
+            other = self._survivors(enemies, own, other, breathing)
+        if not ((near & own | ball) & breathing or self._lives(ball, own, other)):
             return None
         return (own, other) if position.turn is WHITE else (other, own)
 
-    def _dead_group(self, cell: int, alike: int, filled: int) -> int:
-        """The group of the ball on a cell, or 0 if it lives."""
-        group, unvisited = 1 << cell, [cell]
-        while unvisited:
-            touching = self._touching(unvisited.pop(), filled)
-            if touching & self._base & ~filled:
-                return 0
-            if joining := touching & alike & ~group:
-                unvisited += indices(joining)
-                group |= joining
-        return group
+    def _legal_cells(self, position: Position, some_will_do: bool = False) -> int:
+        """The cells that `play` accepts. Most are known without making the move."""
+        own, other = own_and_other(position)
+        filled = own | other
+        holes = self.geometry.base & ~filled
+        breathing, may_repeat = self._beside[holes], _may_repeat(position, own)
+        legal = holes & breathing & ~may_repeat
+        if legal and some_will_do:
+            return legal
+        untried = self.geometry.playable(filled) ^ legal
+        while untried:
+            ball = untried & -untried
+            untried ^= ball
+            if ball & may_repeat:
+                board = self._board_after(position, ball)
+                if board and board not in _barred(position):
+                    legal |= ball
+            elif self._would_live(ball, own, other, self._beside[holes ^ ball] if ball & holes else breathing):
+                legal |= ball
+        self._last_searched = position, legal
+        return legal
 
-    def _touching(self, cell: int, filled: int) -> int:
-        touching = self._neighbours[cell]
-        for cut, neighbour in self._cuts[cell]:
-            if cut & filled == cut:
-                touching &= ~neighbour
-        return touching
+    def _would_live(self, ball: int, own: int, other: int, breathing: int) -> bool:
+        """Whether a new ball that is not beside a hole lives. Captures can only help it, so they are tried last."""
+        near = self._neighbours[ball]
+        if friends := near & own:
+            if friends & breathing or not self._dead_group(friends, own, own | other | ball, breathing):
+                return True
+        elif ball > self.geometry.base:
+            return False
+        enemies = near & other & ~breathing
+        left = self._survivors(enemies, own | ball, other, breathing) if enemies else other
+        return left != other and self._lives(ball, own | ball, left)
+
+    def _survivors(self, enemies: int, own: int, other: int, breathing: int) -> int:
+        """The other side's balls once the dead groups of these enemies are taken off, from the top down."""
+        filled, captured = own | other, 0
+        while enemies:
+            enemy = enemies & -enemies
+            captured |= self._dead_group(enemy, other, filled, breathing)
+            enemies &= ~(captured | enemy)
+        while captured:
+            top = captured.bit_length() - 1
+            captured ^= 1 << top
+            if not self.geometry.above[top] & (own | other):
+                other ^= 1 << top
+        return other
+
+    def _lives(self, ball: int, own: int, other: int) -> bool:
+        breathing = self._beside[self.geometry.base & ~(own | other)]
+        return bool(ball & breathing) or not self._dead_group(ball, own, own | other, breathing)
+
+    def _cells_beside(self, holes: int) -> int:
+        """The cells of the base that lie beside one of these holes. Nothing can cut such a contact."""
+        size, first_file = self.size, self._first_file
+        along_ranks = holes << 1 & ~first_file | (holes & ~first_file) >> 1
+        return (along_ranks | holes << size | holes >> size) & self.geometry.base
+
+    def _dead_group(self, balls: int, alike: int, filled: int, breathing: int) -> int:
+        """These balls, which are not breathing, and all that are joined to them; or 0 if any of those is breathing."""
+        unvisited, unreached = balls, alike & ~balls
+        while unvisited:
+            ball = unvisited & -unvisited
+            cutting, touching = self._contacts[ball]
+            joining = touching[filled & cutting] & unreached
+            if joining & breathing:
+                return 0
+            unreached ^= joining
+            unvisited ^= ball | joining
+        return alike ^ unreached
+
+
+def _contact_table(geometry: Geometry, cell: int) -> tuple[int, Table[int, int]]:
+    """The cells that can cut a contact of this one, and the neighbours that it touches when some are filled."""
+    contacts = dict(_contacts(geometry, cell))
+    return reduce(or_, chain(*contacts.values()), 0), Table(partial(_uncut, contacts))
+
+
+def _uncut(contacts: dict[int, list[int]], filled: int) -> int:
+    return sum(neighbour for neighbour, cuts in contacts.items() if not any(cut & filled == cut for cut in cuts))
 
 
 def _barred(position: Position) -> tuple[tuple[int, int], ...]:
     """The earlier boards in which the other side was to move."""
     return position.history[::-2]
+
+
+def _may_repeat(position: Position, own: int) -> int:
+    """The cells on which a new ball would give the mover just the balls that it had on a barred board."""
+    history, side, cells = position.history, 0 if position.turn is WHITE else 1, 0
+    # Each move adds a ball, so a side can only go back by as many moves as it has lost balls.
+    if history and (lost := history[0][side].bit_count() + len(history) // 2 - own.bit_count()):
+        for board in history[: -2 * lost : -2]:
+            if board[side] & own == own and (board[side] ^ own).bit_count() == 1:
+                cells |= board[side] ^ own
+    return cells
 
 
 def _contacts(geometry: Geometry, cell: int) -> Iterator[tuple[int, list[int]]]:

@@ -1,10 +1,8 @@
 """Spire: build without crowding any colour, with red balls to help or hinder, until a side cannot."""
 
-from collections.abc import Iterator
-
 from .errors import IllegalMove, MalformedMove
-from .game import Game, Outcome, Position, own_and_other
-from .geometry import indices
+from .game import BLACK, WHITE, Game, Outcome, Position, new_tuple
+from .geometry import SquareRule, Table
 from .moves import Colour, Effect
 
 
@@ -28,57 +26,81 @@ class Spire(Game):
         "To place a ball, type its level, file and rank, such as 1b2. To place a red one first, type both: r1c3+1b2.",
     )
 
+    def __init__(self, size: int) -> None:
+        super().__init__(size)
+        tops = self.geometry.tops
+        # Two balls of a colour in a square bar that colour from the rest of the square, and from the cell on it.
+        self._barred = SquareRule(2, {square: square | top for square, top in tops.items()})
+        self._nearly_supported = SquareRule(3, tops)
+        self._parts = Table(self._read)
+        names = self.geometry.names
+        self._pairs = [[f"r{red}+{cell}" for cell in names] for red in names]
+
     def legal_moves(self, position: Position) -> list[str]:
-        return [] if position.outcome else list(self._moves(position))
+        if position.outcome:
+            return []
+        geometry, filled = self.geometry, position.white | position.black
+        playable, allowed = geometry.playable(filled), self._allowed(position)
+        room = playable & allowed
+        moves = geometry.list_names(room)
+        if room_for_red := playable & ~self._barred.marked_by(position.white & position.black):
+            # A red ball that completes a platform makes room on it.
+            cells, soon = geometry.list_cells(room), self._nearly_supported.marked_by(filled) & allowed
+            for red in geometry.list_cells(room_for_red):
+                pairs, opened = self._pairs[red], soon & geometry.above[red]
+                for cell in geometry.list_cells(room | opened) if opened else cells:
+                    if cell != red:
+                        moves.append(pairs[cell])
+        return moves
 
     def play(self, position: Position, move: str) -> Position:
-        placements = self._read(move, position.turn.value)
+        red, cell = self._parts[move]
         self._require_unfinished(position)
-        white, black = position.white, position.black
-        for cell, colour in placements:
-            self._require_playable(cell, white | black)
-            alike = {"white": white & ~black, "black": black & ~white, "red": white & black}[colour]
-            if crowd := self._crowd(cell, alike):
-                name, others = self.geometry.names[cell], " and ".join(self.geometry.cell_names(crowd))
-                where = "rest on" if crowd & self.geometry.below[cell] else "share a square with"
-                raise IllegalMove(f"a {colour} ball on {name} would {where} two of its colour, {others}")
-            white |= (colour != "black") << cell
-            black |= (colour != "white") << cell
-        after = Position(self, white, black, position.turn.other, position.ply + 1)
-        return after._replace(outcome=self.judge(after))
+        _, white, black, turn, ply, _, _ = position
+        if red is not None:
+            self._require_room(red, "red", white & black, white | black)
+            white, black = white | 1 << red, black | 1 << red
+        if turn is WHITE:
+            self._require_room(cell, "white", white & ~black, white | black)
+            white |= 1 << cell
+        else:
+            self._require_room(cell, "black", black & ~white, white | black)
+            black |= 1 << cell
+        after = new_tuple(Position, (self, white, black, BLACK if turn is WHITE else WHITE, ply + 1, None, ()))
+        outcome = self.judge(after)
+        return after._replace(outcome=outcome) if outcome else after
 
     def judge(self, position: Position) -> Outcome | None:
-        return None if any(self._moves(position)) else Outcome(position.turn.other, "no-move")
+        has_room = self.geometry.playable(position.white | position.black) & self._allowed(position)
+        return None if has_room or self.legal_moves(position) else Outcome(position.turn.other, "no-move")
 
     def effect(self, position: Position, move: str) -> Effect:
-        placements = self._read(move, position.turn.value)
-        return Effect(placed=tuple((self.geometry.names[cell], colour) for cell, colour in placements))
+        names, (red, cell) = self.geometry.names, self._parts[move]
+        own = names[cell], position.turn.value
+        return Effect(placed=(own,) if red is None else ((names[red], "red"), own))
 
-    def _moves(self, position: Position) -> Iterator[str]:
-        names = self.geometry.names
-        filled, red = position.white | position.black, position.white & position.black
-        own = own_and_other(position)[0] & ~red
-        yield from (names[cell] for cell in self._room(own, filled))
-        for first in self._room(red, filled):
-            yield from (f"r{names[first]}+{names[cell]}" for cell in self._room(own, filled | 1 << first))
+    def _allowed(self, position: Position) -> int:
+        """The cells, playable or not, from which the colour of the side to move is not barred."""
+        white, black = position.white, position.black
+        return ~self._barred.marked_by(white & ~black if position.turn is WHITE else black & ~white)
 
-    def _room(self, alike: int, filled: int) -> Iterator[int]:
-        """The cells that can take one more ball of the colour that is on `alike`."""
-        return (cell for cell in indices(self.geometry.playable(filled)) if not self._crowd(cell, alike))
+    def _require_room(self, cell: int, colour: Colour, alike: int, filled: int) -> None:
+        self._require_playable(cell, filled)
+        if self._barred.marked_by(alike) >> cell & 1:
+            geometry = self.geometry
+            squares = geometry.below[cell], *geometry.squares[cell]
+            crowd = next(square & alike for square in squares if (square & alike).bit_count() >= 2)
+            name, others = geometry.names[cell], " and ".join(geometry.cell_names(crowd))
+            where = "rest on" if crowd & geometry.below[cell] else "share a square with"
+            raise IllegalMove(f"a {colour} ball on {name} would {where} two of its colour, {others}")
 
-    def _crowd(self, cell: int, alike: int) -> int:
-        """Two balls that bar another of their colour from a cell, or 0."""
-        for square in (self.geometry.below[cell], *self.geometry.squares[cell]):
-            if (square & alike).bit_count() >= 2:
-                return square & alike
-        return 0
-
-    def _read(self, move: str, own: Colour) -> list[tuple[int, Colour]]:
+    def _read(self, move: str) -> tuple[int | None, int]:
+        """The cell of the red ball, if there is one, and that of the mover's own."""
         match move.lower().split("+"):
             case [cell] if not cell.startswith("r"):
-                return [(self.read_cell(cell), own)]
+                return None, self.read_cell(cell)
             case [red, cell] if red.startswith("r"):
-                return [(self.read_cell(red[1:]), "red"), (self.read_cell(cell), own)]
+                return self.read_cell(red[1:]), self.read_cell(cell)
             case [red]:
                 self.read_cell(red[1:])
                 raise IllegalMove("a ball of your own must follow the red, as in r1b2+1c3")

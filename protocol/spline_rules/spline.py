@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from .game import BLACK, WHITE, Game, Outcome, Position
-from .geometry import SIZES
+from .game import BLACK, WHITE, Game, Outcome, Position, new_tuple
+from .geometry import SIZES, Table
 from .moves import Effect
 
 
@@ -26,22 +26,24 @@ class Spline(Game):
 
     def __init__(self, size: int) -> None:
         super().__init__(size)
-        geometry = self.geometry
-        self._placements = {
-            name: (1 << cell, geometry.below[cell], tuple(line for line in geometry.lines if line >> cell & 1))
-            for cell, name in enumerate(geometry.names)
-        }
+        self._placements = Table(self._placement)
+        self._holes = Table(self.geometry.cell_names)
+        self._platforms = Table(self._empty_platforms)
 
     def legal_moves(self, position: Position) -> list[str]:
         if position.outcome:
             return []
-        empty = ~(position.white | position.black)
-        return [name for name, (ball, platform, _) in self._placements.items() if ball & empty and not platform & empty]
+        filled = position.white | position.black
+        if self.size != 4:
+            return self.geometry.list_names(self.geometry.playable(filled))
+        # The standard board needs only three look-ups: one for each half of the base, and one for all above it.
+        empty, pairs = filled ^ 0xFFFF, filled & filled >> 1
+        platforms = self._platforms[pairs & pairs >> 4 & 0x0777 | filled & 0x3FFF0000]
+        return [*self._holes[empty & 0x00FF], *self._holes[empty & 0xFF00], *platforms]
 
     def play(self, position: Position, move: str) -> Position:
         _, white, black, turn, ply, outcome, _ = position
-        placement = self._placements.get(move) or self._placements[self.geometry.names[self.read_cell(move)]]
-        ball, platform, lines = placement
+        ball, platform, lines = self._placements[move]
         filled = white | black
         if outcome or ball & filled or platform & filled != platform:
             self._require_unfinished(position)
@@ -53,8 +55,7 @@ class Spline(Game):
         for line in lines:
             if own & line == line:
                 outcome = Outcome(turn, "line", self.geometry.cell_names(line))
-        # This is Position(...), without the call to its constructor, which would take a third of the time here.
-        return tuple.__new__(Position, (self, white, black, BLACK if turn is WHITE else WHITE, ply + 1, outcome, ()))
+        return new_tuple(Position, (self, white, black, BLACK if turn is WHITE else WHITE, ply + 1, outcome, ()))
 
     def judge(self, position: Position) -> Outcome | None:
         return self._longest_line(position.white, position.black, mover=position.turn.other)
@@ -69,3 +70,14 @@ class Spline(Game):
     @property
     def solvable(self) -> Literal["quickly", "slowly", "partly"]:
         return "quickly" if self.size <= 4 else "slowly" if self.size == 5 else "partly"
+
+    def _placement(self, move: str) -> tuple[int, int, list[int]]:
+        """The new ball, its platform and the lines through it."""
+        cell = self.read_cell(move)
+        return 1 << cell, self.geometry.below[cell], [line for line in self.geometry.lines if line >> cell & 1]
+
+    def _empty_platforms(self, key: int) -> tuple[str, ...]:
+        """`key` has the balls above the 4x4 base, and on the base the first corner of each full square."""
+        corners = key & self.geometry.base
+        filled = key | corners << 1 | corners << 4 | corners << 5
+        return self.geometry.cell_names(self.geometry.playable(filled) & ~self.geometry.base)

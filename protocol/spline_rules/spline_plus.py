@@ -1,21 +1,11 @@
 """Spline+: place a ball, or move one of your own and let the balls above it drop."""
 
-from typing import NamedTuple
-
 from .cycles import drawn
 from .errors import IllegalMove, MalformedMove
-from .game import WHITE, Game, Outcome, Position
-from .geometry import indices
+from .game import BLACK, WHITE, Game, Outcome, Position, new_tuple
+from .geometry import Table, indices
 from .moves import Effect
 from .spline import Spline
-
-
-class _Lift(NamedTuple):
-    """The board once a ball is in the hand and the balls above it have settled."""
-
-    white: int
-    black: int
-    dropped: int
 
 
 class SplinePlus(Game):
@@ -36,82 +26,101 @@ class SplinePlus(Game):
     )
     solvable = "partly"
 
+    def __init__(self, size: int) -> None:
+        super().__init__(size)
+        self._parts = Table(self._read)
+        names = self.geometry.names
+        self._lifts = [[f"{origin}-{target}" for target in names] for origin in names]
+
     def legal_moves(self, position: Position) -> list[str]:
         if position.outcome:
             return []
-        geometry = self.geometry
+        geometry, above = self.geometry, self.geometry.above
         filled = position.white | position.black
-        moves = list(geometry.cell_names(geometry.playable(filled)))
-        for origin in indices(position.white if position.turn is WHITE else position.black):
-            if (geometry.above[origin] & filled).bit_count() > 1:
-                continue
-            lift = self._lift(position, origin)
-            moves += [
-                f"{geometry.names[origin]}-{geometry.names[target]}"
-                for target in indices(geometry.playable(lift.white | lift.black))
-                if target != origin and not geometry.below[target] & lift.dropped
-            ]
+        playable = geometry.playable(filled)
+        moves, targets = geometry.list_names(playable), geometry.list_cells(playable)
+        for origin in geometry.list_cells(position.white if position.turn is WHITE else position.black):
+            # The ball may not go above its gap, or above a gap that is left by a ball that drops.
+            barred = above[origin]
+            if resting := barred & filled:
+                if resting.bit_count() > 1:
+                    continue
+                while resting:
+                    over = above[resting.bit_length() - 1]
+                    barred |= over
+                    resting = over & filled
+            lifts = self._lifts[origin]
+            for target in geometry.list_cells(playable & ~barred) if playable & barred else targets:
+                moves.append(lifts[target])
         return moves
 
     def play(self, position: Position, move: str) -> Position:
-        if move.count("-") > 1:
-            raise MalformedMove(f"{move!r} is not a move; moves look like 1b2 or 1a1-2b2")
-        *origin, target = map(self.read_cell, move.split("-"))
-        self._require_unfinished(position)
-        if origin:
-            white, black = self._board_with_ball_in_hand(position, origin[0], target)
-            history = (*position.history, (position.white, position.black))
-        else:
+        origin, target = self._parts[move]
+        _, white, black, turn, ply, outcome, history = position
+        if outcome:
+            self._require_unfinished(position)
+        if origin is None:
             # A new ball never leaves the board, so no earlier position can come back.
-            white, black, history = position.white, position.black, ()
-        self._require_playable(target, white | black)
-        if position.turn is WHITE:
-            white |= 1 << target
+            history, dropped = (), 0
         else:
-            black |= 1 << target
-        ply = position.ply + 1
-        outcome = self._longest_line(white, black, position.turn) or drawn((white, black), history, ply)
-        return Position(self, white, black, position.turn.other, ply, outcome, history)
+            history += ((white, black),)
+            white, black, dropped = self._lift(position, origin, target)
+        self._require_playable(target, white | black)
+        if turn is WHITE:
+            own = white = white | 1 << target
+        else:
+            own = black = black | 1 << target
+        if dropped:
+            outcome = self._longest_line(white, black, turn)
+        else:
+            for line in self.geometry.lines_through[target]:
+                if own & line == line:
+                    outcome = self._longest_line(white, black, turn)
+        outcome = outcome or drawn((white, black), history, ply + 1)
+        return new_tuple(Position, (self, white, black, BLACK if turn is WHITE else WHITE, ply + 1, outcome, history))
 
     def judge(self, position: Position) -> Outcome | None:
         return self._longest_line(position.white, position.black, mover=position.turn.other)
 
     def effect(self, position: Position, move: str) -> Effect:
-        *lifted, target = move.lower().split("-")
-        if not lifted:
-            return Effect(placed=((target, position.turn.value),))
-        geometry, origin = self.geometry, self.read_cell(lifted[0])
+        geometry, (origin, target) = self.geometry, self._parts[move]
+        if origin is None:
+            return Effect(placed=((geometry.names[target], position.turn.value),))
         filled = position.white | position.black
-        gaps = self._lift(position, origin).dropped
+        _, _, gaps = self._lift(position, origin, target)
         drops = ((geometry.cell_names(geometry.above[gap] & filled)[0], geometry.names[gap]) for gap in indices(gaps))
-        return Effect(moved=((lifted[0], target),), dropped=tuple(drops))
+        return Effect(moved=((geometry.names[origin], geometry.names[target]),), dropped=tuple(drops))
 
     @property
     def winning_lines(self) -> tuple[int, ...]:
         return self.geometry.lines
 
-    def _board_with_ball_in_hand(self, position: Position, origin: int, target: int) -> tuple[int, int]:
-        geometry = self.geometry
-        name = geometry.names[origin]
-        if position.ball_at(name) is not position.turn:
-            raise IllegalMove(f"{name} holds no {position.turn} ball")
-        if (geometry.above[origin] & (position.white | position.black)).bit_count() > 1:
-            raise IllegalMove(f"{name} is pinned: more than one ball rests on it")
+    def _lift(self, position: Position, origin: int, target: int) -> tuple[int, int, int]:
+        """White's and Black's balls once one is in the hand and those above it have settled, and where they fell."""
+        names, above = self.geometry.names, self.geometry.above
+        white, black, gap = position.white, position.black, 1 << origin
+        if not gap & (white if position.turn is WHITE else black):
+            raise IllegalMove(f"{names[origin]} holds no {position.turn} ball")
+        resting = above[origin] & (white | black)
+        if resting.bit_count() > 1:
+            raise IllegalMove(f"{names[origin]} is pinned: more than one ball rests on it")
         if target == origin:
-            raise IllegalMove(f"the ball must leave {name}")
-        lift = self._lift(position, origin)
-        if geometry.below[target] & lift.dropped:
-            raise IllegalMove(f"{geometry.names[target]} rests on a ball that has just dropped")
-        return lift.white, lift.black
-
-    def _lift(self, position: Position, origin: int) -> _Lift:
-        gap = 1 << origin
-        white, black, dropped = position.white & ~gap, position.black & ~gap, 0
-        while resting := self.geometry.above[gap.bit_length() - 1] & (white | black):
+            raise IllegalMove(f"the ball must leave {names[origin]}")
+        white, black, dropped = white & ~gap, black & ~gap, 0
+        while resting:
             if white & resting:
                 white ^= resting | gap
             else:
                 black ^= resting | gap
             dropped |= gap
-            gap = resting
-        return _Lift(white, black, dropped)
+            gap, resting = resting, above[resting.bit_length() - 1] & (white | black)
+        if self.geometry.below[target] & dropped:
+            raise IllegalMove(f"{names[target]} rests on a ball that has just dropped")
+        return white, black, dropped
+
+    def _read(self, move: str) -> tuple[int | None, int]:
+        """Where the ball comes from, which is None for a new one, and where it goes."""
+        if move.count("-") > 1:
+            raise MalformedMove(f"{move!r} is not a move; moves look like 1b2 or 1a1-2b2")
+        *origin, target = map(self.read_cell, move.split("-"))
+        return origin[0] if origin else None, target
