@@ -107,26 +107,23 @@ class Geometry:
         self.tops = {platform: 1 << cell for cell, platform in enumerate(self.below) if platform}
         """The cell that rests on each 2x2 square."""
         self._supported = SquareRule(4, self.tops)
+        self.lines_through = Table(self._lines_through)
         self.list_cells = Labels(range(len(self.names))).of
         self.list_names = Labels(self.names).of
 
     @cached_property
     def above(self) -> tuple[int, ...]:
         """For each cell, the cells that rest on it."""
-        return tuple(
-            sum(1 << upper for upper, platform in enumerate(self.below) if platform >> cell & 1)
-            for cell in range(len(self.names))
-        )
+        above = [0] * len(self.names)
+        for platform, top in self.tops.items():
+            for cell in indices(platform):
+                above[cell] |= top
+        return tuple(above)
 
     @cached_property
     def squares(self) -> tuple[tuple[int, ...], ...]:
         """For each cell, the 2x2 squares that it is part of."""
         return tuple(tuple(self.below[upper] for upper in indices(resting)) for resting in self.above)
-
-    @cached_property
-    def lines_through(self) -> tuple[tuple[int, ...], ...]:
-        """For each cell, the lines that it is part of."""
-        return tuple(tuple([line for line in self.lines if line >> cell & 1]) for cell in range(len(self.names)))
 
     @cached_property
     def symmetries(self) -> tuple[tuple[int, ...], ...]:
@@ -151,15 +148,22 @@ class Geometry:
     def _platform(self, level: int, rank: int, file: int) -> int:
         if level == 0:
             return 0
-        return sum(1 << self.cell_at(level - 1, rank + up, file + right) for up in (0, 1) for right in (0, 1))
+        side_below = self.size - level + 1
+        return (0b11 | 0b11 << side_below) << self.cell_at(level - 1, rank, file)
 
     def _lines_of_level(self, level: int) -> Iterator[int]:
-        side = range(self.size - level)
-        for fixed in side:
-            yield sum(1 << self.cell_at(level, fixed, step) for step in side)
-            yield sum(1 << self.cell_at(level, step, fixed) for step in side)
-        yield sum(1 << self.cell_at(level, step, step) for step in side)
-        yield sum(1 << self.cell_at(level, step, side[-1] - step) for step in side)
+        side, first = self.size - level, self.cell_at(level, 0, 0)
+        row, column, diagonal, other_diagonal = (
+            sum([1 << first + step * stride for step in range(side)]) for stride in (1, side, side + 1, side - 1)
+        )
+        for fixed in range(side):
+            yield row << fixed * side
+            yield column << fixed
+        yield diagonal
+        yield other_diagonal << side - 1
+
+    def _lines_through(self, cell: int) -> list[int]:
+        return [line for line in self.lines if line >> cell & 1]
 
     def _image(self, level: int, rank: int, file: int, symmetry: int) -> int:
         last = self.size - level - 1

@@ -212,11 +212,13 @@ def _may_repeat(position: Position, own: int) -> int:
 def _contacts(geometry: Geometry, cell: int) -> Iterator[tuple[int, list[int]]]:
     """Each neighbour of a cell, with the sets of cells that end the contact when full: a cover, and an overpass."""
     level, rank, file = geometry.coordinates[cell]
+    stacked = geometry.above[cell] | geometry.below[cell]
     for neighbour, (its_level, its_rank, its_file) in enumerate(geometry.coordinates):
         beside = its_level == level and abs(its_rank - rank) + abs(its_file - file) == 1
-        if beside or (geometry.above[cell] | geometry.below[cell]) >> neighbour & 1:
+        if beside or stacked >> neighbour & 1:
             cuts = []
-            if all(0 < step < geometry.size - its_level - 1 for step in (its_rank, its_file)):
+            last = geometry.size - its_level - 1
+            if 0 < its_rank < last and 0 < its_file < last:
                 cuts.append(1 << geometry.cell_at(its_level + 2, its_rank - 1, its_file - 1))
             if (across := geometry.above[cell] & geometry.above[neighbour]).bit_count() == 2:
                 cuts.append(across)

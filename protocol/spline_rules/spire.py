@@ -76,7 +76,7 @@ class Spire(Game):
 
     def effect(self, position: Position, move: str) -> Effect:
         names, (red, cell) = self.geometry.names, self._parts[move]
-        own = names[cell], position.turn.value
+        own: tuple[str, Colour] = names[cell], position.turn.value
         return Effect(placed=(own,) if red is None else ((names[red], "red"), own))
 
     def _allowed(self, position: Position) -> int:

@@ -74,7 +74,7 @@ class Spline(Game):
     def _placement(self, move: str) -> tuple[int, int, list[int]]:
         """The new ball, its platform and the lines through it."""
         cell = self.read_cell(move)
-        return 1 << cell, self.geometry.below[cell], [line for line in self.geometry.lines if line >> cell & 1]
+        return 1 << cell, self.geometry.below[cell], self.geometry.lines_through[cell]
 
     def _empty_platforms(self, key: int) -> tuple[str, ...]:
         """`key` has the balls above the 4x4 base, and on the base the first corner of each full square."""
