@@ -22,6 +22,7 @@ setup(
     package_data={
         "": ["py.typed"],
         "spline_arena": ["report/assets/*", "web/assets/*", "starters/templates/*", "starters/templates/*/*"],
+        "spline_arena.client": ["*.txt"],
         "spline_arena.presentation.manual": ["*.md"],
         "spline_configs": ["*.yaml", "*.json", "books/*.txt"],
     },

@@ -13,7 +13,7 @@ import pytest
 import spline_arena
 from spline_arena.api.jobs import play_tournament
 from spline_arena.config import config_of, load_config, read_engine
-from spline_arena.config.lineup import unchanged_folders
+from spline_arena.config.lineup import compare_with_revisions
 from spline_arena.model.events import ignore
 from spline_arena.starters.project import write_starter
 from spline_arena.support.errors import ArenaError, BadInput
@@ -49,6 +49,12 @@ def bot(tmp_path, monkeypatch):
     commit(folder.parent)
     (folder / "bot.py").write_text(BOT.replace("first", "second"))
     return folder
+
+
+def is_unchanged(*overrides):
+    engines = [read_engine("bot"), read_engine("bot@HEAD")]
+    [comparison] = compare_with_revisions(engines, load_config(config_of(engines, {}), overrides)[0].engines)
+    return comparison.is_the_same
 
 
 def test_a_folder_plays_its_last_commit_and_the_run_can_be_lengthened_later(bot, tmp_path):
@@ -115,19 +121,19 @@ def test_check_and_suite_take_a_folder_and_its_board(bot):
         ("bot@", "give a revision after the @"),
         ("bto@HEAD", "there is no folder bto; did you mean 'bot'?"),
         ("mcts@HEAD", "a bundled engine has no revisions"),
-        (".", r"\. is no engine: the folder has no arena.yaml"),
-        (".@HEAD", r"\.@HEAD is no engine: that revision has no arena.yaml"),
+        ("../data", "is no engine: it has no arena.yaml"),
         ("..@HEAD", r"\.\. must be in a git repository"),
     ],
 )
-def test_what_is_no_engine_is_named(bot, typed, message):
+def test_what_is_no_engine_is_named(bot, tmp_path, typed, message):
+    (tmp_path / "data").mkdir()
     with pytest.raises(BadInput, match=message):
         read_engine(typed)
 
 
 def test_a_folder_must_hold_one_engine_of_its_own(bot):
     (bot / "arena.yaml").write_text(CONFIG + "  - command: ./other\n")
-    with pytest.raises(BadInput, match=r"bot is no engine: .* and has made, other"):
+    with pytest.raises(BadInput, match=r"bot is no engine: .* and has made and other"):
         read_engine("bot")
 
 
@@ -154,8 +160,7 @@ def test_git_runs_no_program_that_a_repository_names(bot, tmp_path):
     for key in ("core.fsmonitor", "filter.x.clean", "filter.x.smudge"):
         git(bot, "config", key, f"touch {tmp_path / 'ran'}; cat")
     (bot / "bot.py").touch()
-    engines = [read_engine("bot"), read_engine("bot@HEAD")]
-    assert list(unchanged_folders(engines, load_config(config_of(engines, {}))[0].engines)) == [("bot", "bot@HEAD")]
+    assert is_unchanged()
     assert not (tmp_path / "ran").exists()
     git(bot, "cat-file", "--filters", "HEAD:bot/bot.py")
     assert (tmp_path / "ran").exists()
@@ -169,13 +174,9 @@ def test_a_failed_build_is_named_before_any_game(bot):
 
 
 def test_a_folder_that_does_not_differ_from_its_revision_is_noticed(bot):
-    def unchanged(*overrides):
-        engines = [read_engine("bot"), read_engine("bot@HEAD")]
-        return list(unchanged_folders(engines, load_config(config_of(engines, {}), overrides)[0].engines))
-
-    assert unchanged() == []
+    assert not is_unchanged()
     commit(bot.parent)
-    assert (unchanged(), unchanged("bot.options.Hash=1")) == ([("bot", "bot@HEAD")], [])
+    assert is_unchanged() and not is_unchanged("bot.options.Hash=1")
 
 
 def test_names_are_told_apart(bot):

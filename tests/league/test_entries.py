@@ -6,12 +6,12 @@ import zipfile
 
 import pytest
 
-from spline_arena.league.freezing import frozen
-from spline_arena.league.freezing.members import MOST_BYTES, MOST_FILES
+from spline_arena.client import signature
 from spline_arena.league.membership import retire
 from spline_arena.league.playing import play_league
 from spline_arena.model.events import ignore
 from spline_arena.model.tournament import Limit
+from spline_arena.programs.limits import MOST_BYTES, MOST_FILES
 from spline_arena.support.errors import BadInput
 from support.cli import ARENA
 from support.leagues import add, frozen_files, new_league, records, statuses, submission
@@ -70,7 +70,7 @@ def test_a_zip_is_the_same_entry_as_its_folder_and_gets_back_its_permission(leag
     script = f"#!/bin/sh\nexec {sys.executable} -IS bot.py\n"
     folder = submission(tmp_path / "Ann Lee", files={"run": script}, command="./run")
     archive = zipped(folder, [("__MACOSX/._x", "")], inside="project/")
-    assert [(e.name, e.status) for e in add(league, archive, folder)] == [("Ann Lee-v1", "active")] * 2
+    assert [(e.name, e.status) for e in (*add(league, archive), *add(league, folder))] == [("Ann Lee-v1", "active")] * 2
 
 
 def test_commands_and_the_config_s_engines_are_frozen_too(tmp_path):
@@ -108,6 +108,7 @@ def with_large_file(folder):
 
 def without_config(folder):
     (submission(folder) / "arena.yaml").unlink()
+    (folder / "bot.py").rename(folder / "bot.go")
     return folder
 
 
@@ -120,7 +121,9 @@ BAD = {
     "no arena.yaml": without_config,
     "bad YAML": lambda f: submission(f, files={"arena.yaml": "engines: [\n"}),
     "its build failed": lambda f: submission(f, build="false"),
-    "what git ignores is not copied": lambda f: submission(f, files={".gitignore": "run", "run": ""}, command="./run"),
+    "left out of its copy: net (named in .gitignore)": lambda f: submission(
+        f, files={".gitignore": "net", "net": ""}, build=["sh", "-c", "cat net"]
+    ),
     "last words": lambda f: submission(f, "exit"),
     "9z9": lambda f: submission(f, "say", "bestmove 9z9"),
     "over the limit of 100 MB; net.bin": with_large_file,
@@ -183,15 +186,17 @@ def test_newest_only_keeps_the_last_good_version(tmp_path):
         "a-v3": "disqualified",
         "a-v4": "retired",
     }
-    assert [record.name for record in retire(league, "a", undo=True)] == ["a-v4"]
+    assert retire(league, "a", undo=True).active == ["a-v4"]
     with pytest.raises(BadInput, match="did you mean 'a-v4'"):
         retire(league, "a-v44")
 
 
 def test_a_bundled_engine_that_an_upgrade_changes_becomes_a_new_version(tmp_path, monkeypatch):
     league = new_league(tmp_path / "league", engines=[{"builtin": "random"}, {"builtin": "greedy"}])
-    upgraded = frozen._bundled_sources() | {"players/greedy.py": "changed"}
-    monkeypatch.setattr(frozen, "_bundled_sources", lambda: upgraded)
+    measured = signature.signature_of
+    monkeypatch.setattr(
+        signature, "signature_of", lambda name, *board: measured(name.replace("greedy", "mcts"), *board)
+    )
     play_league(league, 2, None, None, ignore)
     assert {stored_games(league)[0].white, stored_games(league)[0].black} == {"random", "greedy-v2"}
     assert statuses(league) == {"random": "active", "greedy": "retired", "greedy-v2": "active"}

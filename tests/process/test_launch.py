@@ -3,8 +3,8 @@
 import pytest
 
 from spline_arena.model.tournament import EngineSpec
-from spline_arena.process.launch import EngineRefused, doubts
-from spline_arena.programs.files import fingerprint
+from spline_arena.process.launch import EngineRefused, launch_warnings
+from spline_arena.programs.snapshot import fingerprint
 from spline_protocol import Limits
 from support.engines import scripted, started
 
@@ -34,7 +34,7 @@ def test_a_program_beside_the_config_does_not_stand_in_for_one_that_dir_lacks(tm
 
 def test_a_script_beside_the_config_runs_with_a_warning(tmp_path, only_beside_the_config):
     started(spec := only_beside_the_config("sh", "-e", "bot.sh")).close(politely=False)
-    [warning] = doubts(spec)
+    [warning] = launch_warnings(spec)
     assert f"no file {tmp_path}/new/bot.sh, so it runs {tmp_path}/bot.sh" in warning
     assert list(fingerprint(spec)) == ["bot.sh"]
 
@@ -47,7 +47,7 @@ def test_arguments_arrive_as_typed_but_for_the_home_folder(tmp_path, monkeypatch
     with started(spec) as engine:
         assert engine.reported_name == "fast net.bin /home/me/a --net=/home/me/b ~ $HOME/c"
         assert engine.think([], Limits(nodes=1), 60).move == "1a1"
-    about_home, about_net = doubts(spec)
+    about_home, about_net = launch_warnings(spec)
     assert "write ~ in its place" in about_home
     assert "write ../net.bin" in about_net
 

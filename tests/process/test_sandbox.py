@@ -21,7 +21,7 @@ from spline_arena.process.launch import EngineRefused
 from spline_arena.process.sandbox import command as sandbox_command
 from spline_arena.process.sandbox import view
 from spline_arena.programs.build import build
-from spline_arena.programs.files import fingerprint
+from spline_arena.programs.snapshot import fingerprint
 from spline_arena.starters.languages import LANGUAGES
 from spline_protocol import Limits
 from support.cli import arena, write_config

@@ -32,8 +32,7 @@ def test_a_stored_run_opens_whole_and_can_be_finished(tmp_path, version):
     arena("report", run, "--output", tmp_path / "page.html")
     assert contents(run) == before
 
-    # Forced, because the bundled engines belong to a later version than the run.
-    assert "Žofie's league" in arena("resume", run, "--force", cwd=tmp_path).stdout
+    assert "Žofie's league" in arena("resume", run, cwd=tmp_path).stdout
     games = games_of(run)
     assert [game["id"] for game in games] == list(range(1, 9))
     assert all(stored.items() <= games[stored["id"] - 1].items() for stored in expected)
@@ -48,7 +47,7 @@ def test_a_stored_run_opens_whole_and_can_be_finished(tmp_path, version):
 @pytest.mark.parametrize("format_name", ["swiss", "knockout"])
 def test_a_round_that_format_1_left_unfinished_keeps_its_pairings(tmp_path, format_name):
     run = copy_of_stored_run(f"format-1-{format_name}", tmp_path)
-    arena("resume", run, "--force", cwd=tmp_path)
+    arena("resume", run, cwd=tmp_path)
     pairings = [
         " ".join([str(game["id"]), str(game["round"]), game["white"], game["black"], *game["moves"][:4]])
         for game in games_of(run)
@@ -93,7 +92,7 @@ def test_the_grades_file_of_another_run_is_ignored(tmp_path):
 def test_a_stored_tuning_goes_on_to_its_check(tmp_path):
     run = copy_of_stored_run("format-2-tuning", tmp_path)
     before = games_of(run)
-    result = json.loads(arena("resume", run, "--force", "--format", "json", cwd=tmp_path).stdout)
+    result = json.loads(arena("resume", run, "--format", "json", cwd=tmp_path).stdout)
     assert (list(result["options"]), result["check"]["games"]) == (["Exploration"], 4)
     assert games_of(run)[:6] == before
 
@@ -109,4 +108,9 @@ def test_a_stored_league_keeps_its_entries_and_plays_on(tmp_path):
     before = games_of(league)
     arena("league", "play", league, "--games", 2, cwd=tmp_path)
     assert games_of(league)[:-2] == before
+    assert "Nothing added: greedy is unchanged" in arena("league", "add", league, "greedy").stdout
+    later = json.loads(arena("league", "list", league, "--format", "json").stdout)["entries"]
+    assert [(entry["name"], entry["status"]) for entry in later] == [
+        (entry["name"], entry["status"]) for entry in entries
+    ]
     assert json.loads(arena("ratings", league, "--format", "json").stdout)["games"] == 14

@@ -42,6 +42,7 @@ def play_tournament(
     log: bool,
     cluster: str | None,
     listener: Listener,
+    remarks: Sequence[str] = (),
 ) -> Path:
     """Play a new run, write its report, and return its folder."""
     from ..running.setup import start_run
@@ -49,7 +50,7 @@ def play_tournament(
     if not FORMATS[tournament.format].has_an_end:
         raise BadInput(f"a {tournament.format} is not played as one run; make it with: arena league init DIR CONFIG")
     documents = _documents(tournament, openings)
-    return conclude(start_run(tournament, openings, documents, out, log, cluster, listener), listener)
+    return conclude(start_run(tournament, openings, documents, out, log, cluster, listener, remarks), listener)
 
 
 def play_the_rest(folder: Path, games: int | None, force: bool, cluster: str | None, listener: Listener) -> Path:

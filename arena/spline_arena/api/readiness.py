@@ -1,22 +1,34 @@
 """From the ENGINEs of a command that plays no tournament to engines that can be started."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
+from tempfile import mkdtemp
 from typing import NamedTuple
 
 from spline_rules import Game, get_game
 
 from ..config.lineup import distinct_names
-from ..config.notation import read_engine
-from ..model.events import Building, Listener, ignore
+from ..config.notation import NamedEngine, open_source, read_engine
+from ..model.events import Building, Listener, Warned, ignore
 from ..model.tournament import EngineSpec, Timeouts, Tournament
+from ..process.launch import EngineRefused
 from ..programs.build import build
+from ..programs.files import remove_folder
+from ..programs.limits import SourceRefused
+from ..programs.snapshot import describe_left_out
+from ..programs.sources import Source, find_source
+from ..support.errors import ArenaError, BadInput
 
 
 class ReadyEngines(NamedTuple):
     specs: list[EngineSpec]
     game: Game
     timeouts: Timeouts
+    left_out: str = ""
+    """Of a copy, a sentence about what it lacks."""
 
     @property
     def spec(self) -> EngineSpec:
@@ -27,13 +39,52 @@ def make_ready(
     typed: Sequence[str | Sequence[str]], game_name: str | None, size: int | None, listener: Listener = ignore
 ) -> ReadyEngines:
     """Build them. As in a match, the first folder gives the game and the size that were not given, and every limit."""
-    engines = [read_engine(words) for words in typed]
+    return _built([read_engine(words) for words in typed], game_name, size, listener)
+
+
+@contextmanager
+def ready_as_an_entry(
+    words: Sequence[str], game_name: str | None, size: int | None, listener: Listener
+) -> Iterator[ReadyEngines]:
+    """One engine, copied and built as a league would do it. A command that can be started is run where it lies."""
+    source, scratch = find_source(words), Path(mkdtemp(prefix="arena-"))
+    try:
+        engine, left_out = _copied(source, scratch)
+        try:
+            ready = _built([engine], game_name, size, listener)
+        except EngineRefused as error:
+            raise EngineRefused(f"{error}\nNote: {left_out}" if left_out else str(error)) from None
+        yield ready._replace(left_out=left_out)
+    finally:
+        remove_folder(scratch)
+
+
+def _copied(source: Source, scratch: Path) -> tuple[NamedEngine, str]:
+    try:
+        # A revision's checkout is kept, since a run that has lost it is told to make it again in this way.
+        engine = open_source(source, None if source.commit else scratch)
+    except (SourceRefused, OSError) as error:
+        raise BadInput(f"{source.typed} is no engine: {error}") from None
+    program = source.words[0] if len(source.words) == 1 else ""
+    if not (engine.folder or (os.path.isfile(program) and not os.access(program, os.X_OK))):
+        return engine, ""
+    try:
+        copy = engine.copy(scratch / "copy")
+    except (SourceRefused, OSError) as error:
+        remedy = "To check it where it lies, build it and give its command: arena check -- COMMAND"
+        raise ArenaError(f"a league would refuse {source.typed}: {error}\n{remedy}") from None
+    return replace(engine, spec=copy.spec), describe_left_out(copy.snapshot.left_out)
+
+
+def _built(engines: Sequence[NamedEngine], game_name: str | None, size: int | None, listener: Listener) -> ReadyEngines:
     leader = next((engine for engine in engines if engine.folder), None)
     usual_game, usual_size = (leader.game, leader.size) if leader else (None, None)
     game = get_game(game_name or usual_game or Tournament.game, size or usual_size or Tournament.size)
     specs = []
     for engine, name in zip(engines, distinct_names(engines), strict=True):
         specs.append(replace(engine.spec, name=name, limit=(leader or engine).spec.limit))
+        for warning in engine.warnings:
+            listener(Warned(f"{name}: {warning}"))
         if engine.spec.build:
             listener(Building(name))
             build(specs[-1], engine.timeouts)

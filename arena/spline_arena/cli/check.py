@@ -1,5 +1,6 @@
 import os
 import shutil
+from pathlib import Path
 
 import click
 
@@ -8,15 +9,23 @@ from .parameters import Time, engine_board_options
 
 
 class OptionsFirst(click.Command):
-    """What follows a program is its own, even `--size`. A folder or a bundled name has no arguments to claim."""
+    """What follows a program is its own, even `--size`. Any other ENGINE has no arguments to claim."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.allow_interspersed_args = False
         words = self.make_parser(ctx).parse_args(list(args))[0].get("words")
         if isinstance(words, tuple) and words and not shutil.which(words[0]):
             folder = words[0].partition("@")[0] or os.curdir
-            ctx.allow_interspersed_args = os.path.isdir(folder) or folder.lower() in BUILTIN_ENGINES
+            ctx.allow_interspersed_args = (
+                os.path.isdir(folder) or _is_no_program(words[0]) or folder.lower() in BUILTIN_ENGINES
+            )
         return super().parse_args(ctx, args)
+
+
+def _is_no_program(word: str) -> bool:
+    from ..programs.files import is_a_program
+
+    return os.path.isfile(word) and not is_a_program(Path(word))
 
 
 @click.command("check", cls=OptionsFirst)
@@ -27,29 +36,34 @@ class OptionsFirst(click.Command):
 def command(strict: bool, game_name: str | None, size: int | None, timeout: int, words: tuple[str, ...]) -> None:
     """Test an engine against the protocol and the rules.
 
-    Each failure comes with the exchange that caused it and a hint. The exit code is 1 if a required check fails.
+    It takes the engine as a league would, by a fresh copy and build. Each failure comes with the exchange that
+    caused it and a hint. The exit code is 1 if a required check fails.
 
     \b
     Examples:
       arena check bot
       arena check --strict --size 5 -- '{python}' bot.py
     """
-    from ..api.readiness import make_ready
+    from ..api.readiness import ready_as_an_entry
     from ..check.conversation import Subject
     from ..check.suite import CheckResult, Status, run_checks
+    from ..process.launch import hints_for
     from ..terminal import check as view
+    from ..terminal.console import note
     from ..terminal.watcher import Watcher
 
-    ready = make_ready([words], game_name, size, Watcher())
-    game = ready.game
-    subject = Subject(ready.spec, game, timeout)
-    view.print_heading(f"Checking {subject.spec.name} on {game.name} {game.size}x{game.size}")
     results: list[CheckResult] = []
-    for result in run_checks(subject):
-        if not results or results[-1].check.required != result.check.required:
-            view.print_heading("Required" if result.check.required else "Optional")
-        view.print_result(result)
-        results.append(result)
-    view.print_verdict(results)
+    with ready_as_an_entry(words, game_name, size, Watcher()) as ready:
+        game = ready.game
+        view.print_heading(f"Checking {ready.spec.name} on {game.name} {game.size}x{game.size}")
+        for result in run_checks(Subject(ready.spec, game, timeout)):
+            if not results or results[-1].check.required != result.check.required:
+                view.print_heading("Required" if result.check.required else "Optional")
+            view.print_result(result)
+            results.append(result)
+        view.print_verdict(results)
+        if failures := [result.failure for result in results if result.failure]:
+            for hint in filter(None, [*hints_for(ready.spec, failures[0].stderr), ready.left_out]):
+                note(f"Note: {hint}")
     if any(result.status is Status.FAILED and (strict or result.check.required) for result in results):
         raise SystemExit(1)

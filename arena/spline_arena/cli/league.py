@@ -61,7 +61,7 @@ def init(folder: Path, config: Path | None, overrides: tuple[str, ...]) -> None:
 def add(folder: Path, engines: tuple[str, ...], name: str | None, note: str | None) -> None:
     """Freeze engines as new entries: copy, build and try each.
 
-    An ENGINE is a folder with an arena.yaml, FOLDER@REVISION, a zip of such a folder, a command in quotes, or a
+    An ENGINE is a folder, FOLDER@REVISION, a zip or a tar file, a starter's lone source file, a command in quotes, or a
     bundled engine's name. A bad one is listed as disqualified, and stops none of the others.
 
     \b
@@ -108,16 +108,17 @@ def play(folder: Path, games: int | None, time_ms: int | None, cluster: str | No
 def retire(folder: Path, name: str, undo: bool) -> None:
     """Take an entry out of play. It keeps its games and its rating.
 
-    NAME is an entry, such as bot-v2, or bot for all of its versions.
+    NAME is an entry, such as bot-v2, or bot for all of its versions. Under newest_only, the version that an entry
+    replaced plays again.
     """
     from ..league import membership
     from ..support.text import printable
 
-    changed = ", ".join(record.name for record in membership.retire(folder, name, undo))
-    if changed:
-        click.echo(printable(f"{changed} is active again" if undo else f"Retired {changed}"))
-    else:
-        click.echo(printable(f"Nothing changed: {name} is {'already' if undo else 'not'} active"))
+    retired, active = membership.retire(folder, name, undo)
+    lines = [f"Retired {', '.join(retired)}"] if retired else []
+    lines += [f"{', '.join(active)} is active again"] if active else []
+    for line in lines or [f"Nothing changed: {name} is {'already' if undo else 'not'} active"]:
+        click.echo(printable(line))
 
 
 @command.command("list")

@@ -63,7 +63,7 @@ def command(
 
     from ..api.jobs import play_tournament
     from ..config import config_of, load_config, read_engine
-    from ..config.lineup import unchanged_folders
+    from ..config.lineup import compare_with_revisions
     from ..formats.sprt import Sprt
     from ..terminal.commentary import print_match_settings
     from ..terminal.console import warn
@@ -82,7 +82,14 @@ def command(
     requirements = Requirements(verdict, most_forfeits)
     requirements.refuse_the_impossible(tournament, remedy="add --sprt")
     print_match_settings(tournament, {engine.spec.name: engine.commit for engine in engines if engine.commit})
-    for folder, revision in unchanged_folders(engines, tournament.engines):
-        warn(f"{folder} does not differ from {revision}; if you have committed the change, compare with {revision}~")
+    warnings = [f"{engine.spec.name}: {warning}" for engine in engines for warning in engine.warnings]
+    remarks = []
+    for folder, revision, is_the_same, one_sided in compare_with_revisions(engines, tournament.engines):
+        remarks += one_sided
+        if is_the_same:
+            advice = f"if you have committed the change, compare with {revision}~"
+            warnings.append(f"{folder} does not differ from {revision}; {advice}")
+    for warning in dict.fromkeys([*warnings, *remarks]):
+        warn(warning)
     with watching_a_run(output_format, requirements) as listener:
-        play_tournament(tournament, openings, out, log, cluster, listener)
+        play_tournament(tournament, openings, out, log, cluster, listener, remarks)

@@ -25,7 +25,7 @@ def command(language_name: str, folder: Path, game_name: str, size: int) -> None
     from spline_rules import get_game
 
     from ..model.tournament import BUILTIN_ENGINES
-    from ..programs.revisions import is_in_a_repository
+    from ..programs.git import is_in_a_repository
     from ..starters.project import IGNORE_FILE, ignored_patterns, knows_rules, write_starter
     from ..support.text import printable, shell_command
     from ..terminal.console import warn

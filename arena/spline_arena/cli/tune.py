@@ -56,6 +56,7 @@ def command(
     from ..config import config_of, load_config, read_engine
     from ..config.overrides import Override
     from ..formats.tuning import Tuning
+    from ..model.events import Warned
     from .watching import watching_a_run
 
     implied = [Override("format", Tuning.name, "arena tune")]
@@ -66,6 +67,8 @@ def command(
             tournament, openings = read_config(Path(typed), [*implied, *overrides], listener)
         else:
             engine = read_engine(typed)
+            for warning in engine.warnings:
+                listener(Warned(f"{engine.spec.name}: {warning}"))
             tournament, openings = load_config(config_of([engine], {"name": engine.spec.name}), [*implied, *overrides])
         play_tournament(tournament, openings, out, log, cluster, listener)
 

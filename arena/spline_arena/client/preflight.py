@@ -9,10 +9,10 @@ from spline_protocol.messages import Option
 
 from ..model.tournament import EngineSpec, Tournament
 from ..process.group import one_guardian
-from ..process.launch import EngineRefused, build_folder, doubts
+from ..process.launch import EngineRefused, build_folder, launch_warnings
 from ..process.sandbox import require_sandbox
 from ..programs.build import build
-from ..programs.files import changed_files, fingerprint
+from ..programs.snapshot import changed_files, fingerprint
 from .client import EngineClient
 from .quitting import QuittingEngines
 
@@ -46,7 +46,7 @@ def preflight(tournament: Tournament, announce: Callable[[str], None]) -> Prefli
             quitting.dismiss(engine)
             names |= {spec.name: engine.reported_name for spec in specs}
             options |= {spec.name: engine.options for spec in specs}
-            for warning in (*doubts(specs[0]), *engine.warnings):
+            for warning in (*launch_warnings(specs[0]), *engine.warnings):
                 warned[warning] += [spec.name for spec in specs]
     if problems:
         raise EngineRefused("\n".join(dict.fromkeys(problems)))

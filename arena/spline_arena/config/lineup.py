@@ -2,13 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count, permutations
+from typing import NamedTuple
 
 from ..model.keys import LONGEST_NAME
 from ..model.tournament import EngineSpec
-from ..programs.revisions import is_at_commit
-from ..support.text import printable, shorten
+from ..programs.limits import SourceRefused, unlimited
+from ..programs.revisions import difference
+from ..programs.snapshot import take_snapshot
+from ..support.text import listing, printable, shorten
 from .document import Document
 from .notation import NamedEngine
 
@@ -19,7 +23,7 @@ def config_of(engines: Sequence[NamedEngine], settings: Mapping[str, object]) ->
     """The first folder's defaults, then `settings`. All the engines get the same limit, so that the match is fair."""
     defaults = next((engine.defaults for engine in engines if engine.folder), {})
     names = distinct_names(engines)
-    entries = [engine.entry | {"name": name} for engine, name in zip(engines, names, strict=True)]
+    entries = [engine.section | {"name": name} for engine, name in zip(engines, names, strict=True)]
     title = shorten(" v ".join(names), LONGEST_NAME) if len(names) <= MOST_NAMED_IN_A_TITLE else "match"
     document = Document({"name": title, **defaults, **settings, "engines": entries})
     document.engine_folders = {index: engine.folder for index, engine in enumerate(engines) if engine.folder}
@@ -29,12 +33,12 @@ def config_of(engines: Sequence[NamedEngine], settings: Mapping[str, object]) ->
 def distinct_names(engines: Sequence[NamedEngine]) -> list[str]:
     """Engines of one name go by what was typed for them, and by a number too if that was the same."""
     uses = Counter(engine.spec.name for engine in engines)
-    spellings = Counter(name for name, _ in {(engine.spec.name, engine.typed) for engine in engines})
+    spellings = Counter(name for name, _ in {(engine.spec.name, engine.source.typed) for engine in engines})
     names: list[str] = []
     for engine in engines:
         name = engine.spec.name
         if spellings[name] > 1:
-            name = printable(engine.typed).strip().removeprefix("./").rstrip("/")[-(LONGEST_NAME - 5) :].strip()
+            name = printable(engine.source.typed).strip().removeprefix("./").rstrip("/")[-(LONGEST_NAME - 5) :].strip()
         if name in names:
             numbered = (f"{name[: LONGEST_NAME - 5]}-{number}" for number in count(2))
             name = next(other for other in numbered if other not in names and other not in uses)
@@ -42,11 +46,30 @@ def distinct_names(engines: Sequence[NamedEngine]) -> list[str]:
     return names
 
 
-def unchanged_folders(engines: Sequence[NamedEngine], specs: Sequence[EngineSpec]) -> Iterator[tuple[str, str]]:
-    """The names of a folder and of a revision of it that are the same program, set up in the same way."""
+class Comparison(NamedTuple):
+    """Of a working folder and a revision of it. `remarks` name the files that only one of them has."""
+
+    folder: str
+    revision: str
+    is_the_same: bool
+    remarks: list[str]
+
+
+def compare_with_revisions(engines: Sequence[NamedEngine], specs: Sequence[EngineSpec]) -> Iterator[Comparison]:
+    """`specs` are the engines as they will play."""
     for (folder, ours), (revision, theirs) in permutations(zip(engines, specs, strict=True), 2):
-        if folder.commit or not folder.folder or not revision.commit or folder.folder_name != revision.folder_name:
+        if folder.commit or not (folder.folder and revision.folder and revision.commit):
             continue
-        is_set_up_alike = replace(ours, name=theirs.name, base=theirs.base) == theirs
-        if is_set_up_alike and is_at_commit(folder.folder, revision.commit):
-            yield ours.name, theirs.name
+        if folder.folder != revision.original:
+            continue
+        with suppress(SourceRefused, OSError):
+            snapshot = take_snapshot(replace(ours, files=()), folder.folder, allowance=unlimited())
+            found = difference(snapshot, folder.folder, revision.source.commit)
+            # The checkout has what the engine declares, and what an earlier build made there.
+            extra = [name for name in (*found.only_in_folder, *found.ignored) if not (revision.folder / name).exists()]
+            remedy = "; if both need that, commit it or list it under files"
+            remarks = [f"Only {ours.name} has {listing(extra)}, and {theirs.name} does not{remedy}."] if extra else []
+            if found.only_in_commit:
+                remarks.append(f"Only {theirs.name} has {listing(found.only_in_commit)}, and {ours.name} does not.")
+            is_set_up_alike = replace(ours, name=theirs.name, base=theirs.base) == theirs
+            yield Comparison(ours.name, theirs.name, is_set_up_alike and not (found.edited or remarks), remarks)

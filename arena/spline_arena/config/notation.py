@@ -1,113 +1,158 @@
-"""An ENGINE, as it is named on the command line: a bundled name, a command, a folder or FOLDER@REVISION."""
+"""An ENGINE of the command line, from its source to the engine that a config would describe."""
 
 import os
-import shlex
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from ..model.file_names import FOLDER_CONFIG
 from ..model.keys import LONGEST_NAME
-from ..model.tournament import BUILTIN_ENGINES, EngineSpec, Timeouts, Tournament, builtin_command
+from ..model.tournament import EngineSpec, Timeouts, Tournament, builtin_command
 from ..process.launch import locate, working_folder
-from ..programs.revisions import check_out
+from ..programs.archives import require_readable, unpack
+from ..programs.copies import Copy, copy_command, copy_folder
+from ..programs.files import digest_of
+from ..programs.git import SHORT_COMMIT
+from ..programs.limits import Allowance, SourceRefused
+from ..programs.revisions import check_out, uncommitted_data
+from ..programs.sources import Source, find_source, kept_folder
 from ..support.errors import BadInput
-from ..support.text import printable, suggestion
-from .document import Document
-from .loader import check_config
-from .sections import TOURNAMENT_KEYS
-
-# The rest of a folder's config is about its own tournament, which is not being played.
-FOLDER_DEFAULTS = ("game", "size", "limit", "timeouts")
+from ..support.text import printable
+from .engine_folder import FolderEngine, name_for_a_lone_file, read_folder
 
 
 @dataclass(frozen=True)
 class NamedEngine:
-    """Nothing is built yet. Only an engine in a folder has a `folder`, a `game` and a `size`."""
+    """Nothing is built yet. A bundled engine and a command have no `folder`, `game` or `size`."""
 
-    typed: str
+    source: Source
     spec: EngineSpec
-    entry: dict[str, Any]
+    section: dict[str, Any]
     """As it would stand in a config's `engines`."""
     defaults: dict[str, Any] = field(default_factory=dict)
-    """The FOLDER_DEFAULTS, as its config has them."""
+    """The game, size, limit and timeouts, as its config has them."""
     folder: Path | None = None
-    """Where its files are: for FOLDER@REVISION, in the checkout."""
-    folder_name: str | None = None
-    commit: str | None = None
+    """Where its files are: for a revision, an archive or a lone file, in a copy."""
     game: str | None = None
     size: int | None = None
     timeouts: Timeouts = Tournament.timeouts
+    warnings: Sequence[str] = ()
+    original: Path | None = None
+    """Of a folder, that folder; of a revision, the working tree's."""
+
+    @property
+    def commit(self) -> str:
+        return self.source.commit[:SHORT_COMMIT]
+
+    def copy(self, target: Path) -> Copy:
+        """Copy its snapshot into a new folder. Raises SourceRefused or EngineRefused."""
+        if self.folder:
+            # All that was committed or packed is what its sender meant to send, whatever a .gitignore says.
+            return copy_folder(self.spec, target, ignoring=self.folder == self.original, original=self.original)
+        return copy_command(replace(self.spec, base=os.path.abspath(self.spec.base)), target)
 
 
-def read_engine(words: str | Sequence[str], checkouts: Path | None = None) -> NamedEngine:
-    """A command is given as separate words, or quoted as one. `checkouts` replaces the usual place for revisions."""
-    if not isinstance(words, str) and len(words) != 1:
-        return _command(shlex.join(words), words)
-    typed = words if isinstance(words, str) else words[0]
-    if (name := typed.lower()) in BUILTIN_ENGINES:
-        return NamedEngine(typed, EngineSpec(name, builtin_command(name)), {"builtin": name})
-    path = os.path.expanduser(typed)
-    if os.path.isfile(path) and os.path.basename(path) == FOLDER_CONFIG:
-        return _in_folder(typed, Path(path).parent)
-    if os.path.isdir(path) and (os.path.exists(Path(path, FOLDER_CONFIG)) or not shutil.which(typed)):
-        return _in_folder(typed, Path(path))
-    if os.path.isfile(path):
-        return _command(typed, [typed])
-    if found := folder_at_revision(path):
-        return _at_revision(typed, *found, checkouts)
+def read_engine(words: str | Sequence[str]) -> NamedEngine:
+    """The engine, where it will play. A command is given as separate words, or quoted as one. Raises BadInput."""
+    source = find_source(words)
     try:
-        return _command(typed, shlex.split(typed))
-    except ValueError as error:
-        raise BadInput(f"the engine's command cannot be read: {str(error).lower()}") from None
+        engine = open_source(source)
+    except (SourceRefused, OSError) as error:
+        raise BadInput(f"{source.typed} is no engine: {error}") from None
+    if source.commit and engine.original and (inside := _named_in(engine.spec, engine.original)):
+        raise BadInput(
+            f"{source.typed} would play the working tree's {inside}; its {FOLDER_CONFIG} must use a relative path"
+        )
+    return engine
 
 
-def folder_at_revision(text: str) -> tuple[Path, str] | None:
-    """Both the folder and the revision may have an @ in them."""
-    for at in reversed(range(len(text))):
-        if text[at] == "@" and os.path.isdir(text[:at] or "."):
-            return Path(text[:at]), text[at + 1 :]
-    return None
+def open_source(source: Source, scratch: Path | None = None, from_a_stranger: bool = False) -> NamedEngine:
+    """What must be unpacked or checked out goes in `scratch`, or else is kept for later runs. Raises SourceRefused."""
+    name = as_a_name(f"{source.name}@{source.revision}" if source.revision else source.name)
+    if source.kind == "bundled":
+        return NamedEngine(source, EngineSpec(name, builtin_command(name)), {"builtin": name})
+    if not source.path:
+        return NamedEngine(source, EngineSpec(name, source.words), {"command": list(source.words)})
+    found, original = _Opener(scratch, from_a_stranger).read(source, source.path)
+    tournament = found.tournament
+    return NamedEngine(
+        source,
+        replace(tournament.engines[0], name=name),
+        found.section,
+        found.defaults,
+        found.folder,
+        tournament.game,
+        tournament.size,
+        tournament.timeouts,
+        warnings=(*source.warnings, *found.warnings),
+        original=original,
+    )
 
 
-def _command(typed: str, words: Sequence[str]) -> NamedEngine:
-    if not words or not words[0]:
-        raise BadInput("the engine's command is empty")
-    program = words[0]
-    if len(words) == 1 and not os.path.exists(os.path.expanduser(program)) and not shutil.which(program):
-        _refuse_a_likely_slip(program)
-    files = [word for word in words if os.path.isfile(word)]
-    name = printable(os.path.basename(files[-1] if files else program))[:LONGEST_NAME] or "engine"
-    return NamedEngine(typed, EngineSpec(name, tuple(words)), {"command": list(words)})
+def name_of_folder(folder: Path) -> str:
+    return as_a_name(os.path.basename(os.path.abspath(folder)))
 
 
-def _refuse_a_likely_slip(word: str) -> None:
-    folder, at, _ = word.partition("@")
-    if at and folder.lower() in BUILTIN_ENGINES:
-        raise BadInput(f"{word}: a bundled engine has no revisions; write {folder}")
-    known = [*BUILTIN_ENGINES, *sorted(path.parent.name for path in Path().glob(f"*/{FOLDER_CONFIG}"))]
-    nearest = get_close_matches(folder.lower(), known, n=1, cutoff=0.65) if os.sep not in word else []
-    hint = f"; {suggestion(folder, nearest)}" if nearest else ""
-    if at:
-        raise BadInput(f"{word}: there is no folder {folder}{hint}")
-    if nearest:
-        raise BadInput(f"{word!r} is neither a bundled engine, a folder nor a program{hint}")
+def as_a_name(text: str) -> str:
+    return printable(text).strip()[:LONGEST_NAME] or "engine"
 
 
-def _at_revision(typed: str, folder: Path, revision: str, checkouts: Path | None) -> NamedEngine:
-    if not revision:
-        raise BadInput(f"{typed}: give a revision after the @, as in {typed}HEAD")
-    checkout = check_out(folder, revision, checkouts)
-    if not (checkout.folder / FOLDER_CONFIG).exists():
-        raise BadInput(f"{typed} is no engine: that revision has no {FOLDER_CONFIG} in the folder; commit one")
-    engine, folder_name = _in_folder(typed, checkout.folder), name_of_folder(folder)
-    if inside := _named_in(engine.spec, Path(os.path.abspath(folder))):
-        raise BadInput(f"{typed} would play the working tree's {inside}; its {FOLDER_CONFIG} must use a relative path")
-    name = printable(f"{folder_name}@{revision}")[:LONGEST_NAME]
-    return replace(engine, spec=replace(engine.spec, name=name), folder_name=folder_name, commit=checkout.commit)
+class _Opener:
+    """Brings the files of one source into a folder. All of its archives count against one allowance."""
+
+    def __init__(self, scratch: Path | None, from_a_stranger: bool) -> None:
+        self._scratch = scratch
+        self._from_a_stranger = from_a_stranger
+        self._allowance = Allowance()
+        self._archives = 0
+
+    def read(self, source: Source, path: Path) -> tuple[FolderEngine, Path | None]:
+        """The engine, and the working folder that it stands for, if any."""
+        if source.kind == "revision":
+            return self._at_revision(path, source.commit)
+        if source.kind == "folder":
+            found = self._read(path)
+            return found, None if self._archives else found.folder
+        if source.kind == "archive":
+            return self._read(self._unpack(path)), None
+        found = self._read(self._alone(path))
+        return found._replace(warnings=[f"{found.warnings[0]}; if it needs other files, give their folder"]), None
+
+    def _read(self, folder: Path) -> FolderEngine:
+        return read_folder(folder, self._unpack, self._archives)
+
+    def _unpack(self, archive: Path) -> Path:
+        self._archives += 1
+        require_readable(archive, self._allowance)
+        key = digest_of(archive)[:16]
+        return kept_folder(key, "archive", lambda target: unpack(archive, target, self._allowance), self._scratch)
+
+    def _alone(self, file: Path) -> Path:
+        self._allowance.add_file(file.name, file.stat().st_size)
+        name = name_for_a_lone_file(file)
+
+        def fill(target: Path) -> None:
+            shutil.copyfile(file, target / name)
+
+        return kept_folder(digest_of(file)[:16], file.suffix[1:], fill, self._scratch)
+
+    def _at_revision(self, folder: Path, commit: str) -> tuple[FolderEngine, Path | None]:
+        checkout = check_out(folder, commit, scratch=self._scratch)
+        found = self._read(checkout)
+        if self._archives:
+            return found, None
+        inner = found.folder.relative_to(checkout)
+        specs = list(found.tournament.engines)
+        if (folder / inner / FOLDER_CONFIG).exists():
+            with suppress(BadInput, OSError):  # The working tree need not hold an engine any more.
+                specs += self._read(folder / inner).tournament.engines
+        specs = [replace(spec, sandbox="folder" if self._from_a_stranger else None) for spec in specs]
+        if given := uncommitted_data(folder / inner, commit, specs):
+            found = self._read(check_out(folder, commit, given, self._scratch))
+        return found, folder / inner
 
 
 def _named_in(spec: EngineSpec, working_tree: Path) -> Path | None:
@@ -117,36 +162,3 @@ def _named_in(spec: EngineSpec, working_tree: Path) -> Path | None:
     return next(
         (path for path in paths if path.is_relative_to(working_tree) and not path.is_relative_to(spec.base)), None
     )
-
-
-def _in_folder(typed: str, folder: Path) -> NamedEngine:
-    if not os.path.isfile(path := folder / FOLDER_CONFIG):
-        raise BadInput(f"{typed} is no engine: the folder has no {FOLDER_CONFIG} to say how it is built and run")
-    document = Document(path)
-    if isinstance(document.data, dict):
-        unused = set(TOURNAMENT_KEYS) - {"engines", *FOLDER_DEFAULTS}
-        document.data = {key: value for key, value in document.data.items() if key not in unused}
-        document.data["openings"] = "none"
-    tournament = check_config(document, fewest_engines=1).tournament
-    own = [index for index, spec in enumerate(tournament.engines) if not spec.is_bundled]
-    if len(own) != 1:
-        found = f"has {', '.join(tournament.names[index] for index in own)}" if own else "has only bundled ones"
-        raise BadInput(f"{typed} is no engine: its {FOLDER_CONFIG} must have one engine with a command, and {found}")
-    entry = dict(document.data["engines"][own[0]])
-    settings = document.data | ({"limit": entry.pop("limit")} if "limit" in entry else {})
-    return NamedEngine(
-        typed,
-        replace(tournament.engines[own[0]], name=name_of_folder(folder)),
-        entry,
-        defaults={key: settings[key] for key in FOLDER_DEFAULTS if key in settings},
-        folder=Path(os.path.abspath(folder)),
-        folder_name=name_of_folder(folder),
-        game=tournament.game,
-        size=tournament.size,
-        timeouts=tournament.timeouts,
-    )
-
-
-def name_of_folder(folder: Path) -> str:
-    """The folder's name, not the one in its config: that is what was typed, and copies of a folder differ in it."""
-    return printable(os.path.basename(os.path.abspath(folder))).strip()[:LONGEST_NAME] or "engine"

@@ -18,9 +18,8 @@ from ..model.tournament import Tournament
 from ..process.group import one_guardian
 from ..store import RunReader, RunWriter
 from ..support.errors import BadInput
-from .admission import Examiner
-from .freezing.sources import ProgramSource
-from .shelf import Shelf
+from .admission import EntryMaker
+from .entry_folders import EntryFolders
 from .yardsticks import default_yardsticks
 
 RANDOM_OPENINGS = 4000
@@ -30,15 +29,15 @@ def found_league(folder: Path, config: Path | None, overrides: Sequence[str], li
     """The league appears whole, with all of its first entries, or not at all."""
     _require_room(folder)
     settings, openings = _read_config(folder, config, overrides)
-    shelf = Shelf(folder, lambda: _records_in(folder))
+    folders = EntryFolders(folder, lambda: _records_in(folder))
     with one_guardian():
-        examiner = Examiner(shelf, settings, openings[0], listener)
-        with shelf.held(listener):
+        maker = EntryMaker(folders, settings, openings[0], listener)
+        with folders.held(listener):
             founders = []
             for spec in settings.engines:
-                with shelf.scratch() as scratch:
-                    frozen = examiner.freeze(ProgramSource(spec, spec.name), scratch)
-                    founder = examiner.examine(EngineRecord(spec.name, None, family=spec.name, version=1), frozen)
+                with folders.scratch() as scratch:
+                    candidate = maker.copy(spec, scratch)
+                    founder = maker.build_and_try(EngineRecord(spec.name, None, family=spec.name, version=1), candidate)
                 # Not every bundled engine plays a plug-in's game, and nobody asked for this one.
                 if founder.spec or config or not spec.is_bundled:
                     founders.append(founder)

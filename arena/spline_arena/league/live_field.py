@@ -12,7 +12,7 @@ from ..programs.files import has_digest
 from ..running.executors.field import Field
 from ..store import RunWriter
 from ..support.text import printable
-from .admission import replaced_by
+from .admission import restore_replaced
 from .events import EntryJoined, EntryLeft
 from .trial import reason_from
 
@@ -90,8 +90,7 @@ class LiveField(Field):
         if name in self._active:
             with self._run.transaction():
                 self._run.set_status(name, "disqualified", printable(reason, keep="\n"))
-                for earlier in replaced_by(name, self._run.engine_records()):
-                    self._run.set_status(earlier.name, "active")
+                restore_replaced(self._run, name)
             self._read_the_entries()
 
     def _read_the_entries(self) -> None:

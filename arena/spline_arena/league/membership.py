@@ -1,25 +1,35 @@
 """Adding entries to a league and retiring them. Both work while it plays."""
 
+import os
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from ..formats.league import League
 from ..model.engine_record import EngineRecord
 from ..model.events import Listener, Warned
 from ..model.file_names import DATABASE
-from ..model.keys import LONGEST_NAME
+from ..model.tournament import PYTHON
 from ..process.group import one_guardian
-from ..store import RunEditor, RunReader
+from ..programs.sources import NoEngine, Source, find_source
+from ..store import RunEditor, RunReader, RunWriter
 from ..support.errors import BadInput
-from ..support.text import printable, shell_command, suggestion
-from .admission import Admissions, outdated_entries
-from .freezing.members import EntryRefused
-from .freezing.sources import FolderSource, Source, source_named
-from .shelf import Shelf
+from ..support.text import printable, shell_command
+from .admission import Admissions, replace_older_versions, restore_replaced
+from .entry_folders import EntryFolders
+from .names import LONGEST_FAMILY, entries_called, families_of, stored_spelling
+from .upgrades import is_outdated, sign_bundled_entries
 
-LONGEST_FAMILY = LONGEST_NAME - len("-entry-v9999")
 LONGEST_NOTE = 1000
+
+
+class StatusChange(NamedTuple):
+    """The names of the entries that were retired, and of those that became active."""
+
+    retired: list[str]
+    active: list[str]
 
 
 def is_a_league(folder: Path) -> bool:
@@ -44,76 +54,72 @@ def add_entries(
     if note and len(note) > LONGEST_NOTE:
         raise BadInput(f"--note may have at most {LONGEST_NOTE:,} characters")
     with RunEditor.reopen(folder) as run:
-        sources, slips = [], []
-        for typed in engines:
-            try:
-                sources.append(source_named(typed, run.tournament))
-            except (BadInput, EntryRefused) as error:
-                slips.append(str(error) if isinstance(error, BadInput) else f"{typed}: {error}")
-        sources = [source for source in sources if not _is_the_league(source, run.folder)]
-        if name is None:
-            _warn_of_namesakes(sources, listener)
-        with _admitting(run, listener) as admissions:
-            note = printable(note) if note else None
-            records = [admissions.offer(each, name or each.family[:LONGEST_FAMILY], note) for each in sources]
+        sources, slips = _find_sources(engines, run.folder, listener)
+        with admitting(run, listener) as admissions:
+            known = run.engine_records()
+            families = [stored_spelling(name, known)] * len(sources) if name else families_of(sources, known)
+            latest = dict(zip(families, sources, strict=True))
+            records = [
+                admissions.offer(source, family, printable(note) if note else None, source is latest[family])
+                for source, family in zip(sources, families, strict=True)
+            ]
     if slips:
         raise BadInput("\n".join(slips))
     return records
 
 
-def follow_upgrades(run: RunEditor, listener: Listener) -> None:
-    if outdated_entries(run.engine_records()):
-        with _admitting(run, listener):
+def follow_upgrades(run: RunWriter, listener: Listener) -> None:
+    sign_bundled_entries(run)
+    if any(each.status == "active" and is_outdated(each, run.tournament.rules) for each in run.engine_records()):
+        with admitting(run, listener):
             run.forget_tournament()
 
 
-def retire(folder: Path, name: str, undo: bool = False) -> list[EngineRecord]:
-    """`name` is an entry, or stands for all its versions. Return the entries that changed, as they were.
+def retire(folder: Path, name: str, undo: bool = False) -> StatusChange:
+    """`name` stands for all the versions of a family, or is one entry, whose place the one that it replaced takes.
 
     `undo` makes active again one that was retired or set aside: of all its versions, the newest.
     """
     require_a_league(folder)
     with RunEditor.reopen(folder) as run, run.transaction():
-        named = _called(name, run.engine_records())
+        named = entries_called(name, run.engine_records())
         if not undo:
-            changed = [record for record in named if record.status == "active"]
-        elif not (admitted := [record for record in named if record.spec]):
+            retired = [record.name for record in named if record.status == "active"]
+            for each in retired:
+                run.set_status(each, "retired")
+            return StatusChange(retired, restore_replaced(run, retired[0]) if retired and len(named) == 1 else [])
+        if not (admitted := [record for record in named if record.spec]):
             raise BadInput(f"{name} was turned away before it could play; mend it and add it again")
-        else:
-            changed = [record for record in admitted[-1:] if record.status != "active"]
-        for record in changed:
-            run.set_status(record.name, "active" if undo else "retired")
-    return changed
+        if admitted[-1].status == "active":
+            return StatusChange([], [])
+        run.set_status(admitted[-1].name, "active")
+        return StatusChange(replace_older_versions(run, admitted[-1]), [admitted[-1].name])
 
 
 @contextmanager
-def _admitting(run: RunEditor, listener: Listener) -> Iterator[Admissions]:
-    shelf = Shelf(run.folder, run.engine_records)
-    with one_guardian(), shelf.held(listener):
-        admissions = Admissions(run, shelf, listener)
+def admitting(run: RunEditor, listener: Listener) -> Iterator[Admissions]:
+    folders = EntryFolders(run.folder, run.engine_records)
+    with one_guardian(), folders.held(listener):
+        admissions = Admissions(run, folders, listener)
         admissions.follow_upgrades()
         yield admissions
 
 
-def _called(name: str, records: Sequence[EngineRecord]) -> list[EngineRecord]:
-    """A league's first entries keep their names, so `bot` may be an entry and also the name of later versions."""
-    exact = [record for record in records if record.name == name]
-    versions = [record for record in records if record.family == name]
-    if exact and (exact[0].status == "active" or not versions):
-        return exact
-    if not versions:
-        raise BadInput(f"there is no entry {name!r}; {suggestion(name, (record.name for record in records))}")
-    return versions
-
-
-def _is_the_league(source: Source, league: Path) -> bool:
-    """As in `arena league add league *`."""
-    return isinstance(source, FolderSource) and source.folder.samefile(league)
-
-
-def _warn_of_namesakes(sources: Sequence[Source], listener: Listener) -> None:
-    places: dict[str, Path] = {}
-    for source in sources:
-        if isinstance(source, FolderSource) and places.setdefault(source.family, source.folder) != source.folder:
-            both = f"{places[source.family]} and {source.folder} become versions of one name"
-            listener(Warned(f"{both}; if they are different entrants', add each with its own --name"))
+def _find_sources(engines: Sequence[str], league: Path, listener: Listener) -> tuple[list[Source], list[str]]:
+    """The sources, and the problem of each ENGINE that names nothing. The league itself is passed over."""
+    sources, slips, strays = list[Source](), list[str](), list[str]()
+    for typed in engines:
+        try:
+            # Here a submission that is called greedy comes before the bundled engine.
+            source = find_source(f"./{typed}" if os.sep not in typed and os.path.lexists(typed) else typed)
+        except BadInput as error:
+            (strays if isinstance(error, NoEngine) else slips).append(str(error))
+            continue
+        program = os.path.expanduser(source.words[0]) if source.words else PYTHON
+        if not (program == PYTHON or os.path.lexists(program) or shutil.which(program)):
+            slips.append(f"{typed}: there is no such folder, file, program or bundled engine")
+        elif not (source.path and source.path.samefile(league)):
+            sources.append(source)
+    for stray in strays if sources else ():
+        listener(Warned(f"{stray}, so it is passed over"))
+    return sources, slips if sources else slips + strays

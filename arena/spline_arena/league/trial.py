@@ -1,4 +1,4 @@
-"""Builds a frozen entry and sees that it plays, in the sandbox if the league has one."""
+"""Builds the copy of an entry and sees that it plays, in the sandbox if the league has one."""
 
 import os
 from collections.abc import Sequence
@@ -7,15 +7,16 @@ from pathlib import Path
 
 from ..client.client import EngineClient, EngineError
 from ..client.searcher import first_move_limits, seconds_to_wait
+from ..client.signature import bundled_fingerprint
 from ..model.engine_record import Program
 from ..model.events import Building, Listener, Warned
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Tournament, builtin_command
-from ..process.launch import EngineRefused, doubts, working_folder
+from ..process.launch import EngineRefused, launch_warnings, working_folder
 from ..programs.build import build
-from ..programs.files import changed_files, engine_files, fingerprint
-from .freezing.members import EntryRefused
-from .freezing.paths import is_a_tool, relative_word
+from ..programs.copies import is_a_tool, relative_word
+from ..programs.snapshot import changed_files, fingerprint
+from ..support.text import listing
 
 # A build or a league's games may be busy beside the trial. Whether an entry keeps time is for its games to show.
 EXTRA_SECONDS = 3
@@ -26,8 +27,10 @@ def stand_in(settings: Tournament) -> EngineSpec:
     return settings.on_its_terms(EngineSpec("random", builtin_command("random"), settings.limit))
 
 
-def try_out(spec: EngineSpec, settings: Tournament, opening: Opening, listener: Listener) -> tuple[EngineSpec, Program]:
-    """Raises EntryRefused. A file that the engine writes as it plays, such as a log, is added to its outputs."""
+def try_out(
+    spec: EngineSpec, program: Program, settings: Tournament, opening: Opening, listener: Listener
+) -> tuple[EngineSpec, Program]:
+    """Raises EngineRefused, with the reason. A file that the engine writes as it plays is added to its outputs."""
     try:
         if spec.build:
             listener(Building(spec.name))
@@ -36,20 +39,22 @@ def try_out(spec: EngineSpec, settings: Tournament, opening: Opening, listener: 
         with EngineClient(spec, settings.rules, settings.timeouts) as engine:
             _play_both_sides(engine, settings, opening)
         after_play = fingerprint(spec)
-        changed = changed_files(as_built, after_play) + [name for name in after_play if name not in as_built]
     except (EngineRefused, EngineError) as error:
-        reason = reason_from(str(error), spec.name)
-        hint = "; note that what git ignores is not copied" if reason.startswith("there is no file") else ""
-        raise EntryRefused(reason + hint) from None
+        raise EngineRefused(reason_from(str(error), spec.name)) from None
     except OSError as error:
-        raise EntryRefused(f"{error.filename or 'one of its files'} cannot be read: {error.strerror}") from None
-    for warning in (*doubts(spec), *engine.warnings, *_not_frozen(spec, changed)):
+        raise EngineRefused(f"{error.filename or 'one of its files'} cannot be read: {error.strerror}") from None
+    written = changed_files(after_play, as_built) + [name for name in as_built if name not in after_play]
+    warnings = [*launch_warnings(spec), *engine.warnings]
+    warnings += [f"it writes {listing(written)}, so changes there are not watched"] if written else []
+    outside = (name for name in after_play if os.path.isabs(name) and name not in written and not is_a_tool(Path(name)))
+    warnings += [f"{name} is outside its folder, and is not frozen with it" for name in outside]
+    for warning in warnings:
         listener(Warned(f"{spec.name}: {warning}"))
-    written = (
-        name if os.path.isabs(name) else relative_word(Path(spec.base, name), working_folder(spec)) for name in changed
-    )
-    spec = replace(spec, outputs=(*spec.outputs, *written))
-    return spec, Program(engine.reported_name, fingerprint(spec), built_here=True)
+    folder = working_folder(spec)
+    outputs = (name if os.path.isabs(name) else relative_word(Path(spec.base, name), folder) for name in written)
+    spec = replace(spec, outputs=(*spec.outputs, *outputs))
+    files = bundled_fingerprint(spec, settings.rules) if spec.is_bundled else fingerprint(spec)
+    return spec, replace(program, reported_name=engine.reported_name, fingerprint=files, built_here=True)
 
 
 def reason_from(message: str, name: str) -> str:
@@ -68,8 +73,3 @@ def _play_both_sides(engine: EngineClient, settings: Tournament, opening: Sequen
     for _ in range(2):
         if not settings.rules.start().after(moves).outcome:
             moves.append(engine.think(moves, limits, seconds).move)
-
-
-def _not_frozen(spec: EngineSpec, written: Sequence[str]) -> list[str]:
-    outside = (path for name, path in engine_files(spec).items() if os.path.isabs(name) and name not in written)
-    return [f"{path} is outside its folder, and is not frozen with it" for path in outside if not is_a_tool(path)]

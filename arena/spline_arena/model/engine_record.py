@@ -10,14 +10,23 @@ EngineStatus = Literal["active", "retired", "disqualified"]
 
 @dataclass(frozen=True)
 class Program:
-    """What an engine was when it played: the name it gave, and the SHA-256 of each of its files.
-
-    `built_here` is false after a run on a cluster, whose builds are on the workers.
-    """
+    """What an engine was when it played. Files are named as in a snapshot, and a digest is a SHA-256."""
 
     reported_name: str = ""
     fingerprint: dict[str, str] = field(default_factory=dict)
+    """The digest of each file that it needs. A bundled engine has the signature of its play instead."""
     built_here: bool = False
+    """False after a run on a cluster, whose builds are on the workers."""
+    other_files: dict[str, str] = field(default_factory=dict)
+    """The digests of the rest of its folder."""
+    left_out: dict[str, str] = field(default_factory=dict)
+    """What its snapshot left out, with the reason for each."""
+    noted: tuple[str, ...] = ()
+    """The files whose change a remark of the run already tells of."""
+    source: str | None = None
+    """Of an entry: the absolute path that it was added from, or else its command."""
+    revision: str = ""
+    """Of an entry that was added as FOLDER@REVISION, the revision as it was typed."""
 
 
 @dataclass(frozen=True)

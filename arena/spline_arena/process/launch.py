@@ -1,4 +1,4 @@
-"""From an engine's entry in a config to a program that can be started."""
+"""From the words of an engine's config to the paths that they name, and to a command that can be started."""
 
 import errno
 import hashlib
@@ -19,6 +19,7 @@ BUILDS_FOLDER = ".arena-builds"
 
 _VARIABLE = re.compile(r"\$(?:[A-Z_][A-Z0-9_]+|\{\w+\})")
 _NOT_FOUND = re.compile("no such file|no module named|not found|cannot find|could not find|no makefile", re.IGNORECASE)
+_MISSING_MODULE = re.compile(r"No module named '(\w+)")
 _SHELLS = ("sh", "bash", "dash", "zsh", "ksh")
 
 
@@ -36,7 +37,7 @@ class Launch(NamedTuple):
     spec: EngineSpec
     command: tuple[str, ...]
     environment: dict[str, str]
-    """What the entry adds."""
+    """What the config adds."""
     building: bool = False
 
     def shell_line(self, input_lines: Sequence[str]) -> str:
@@ -60,7 +61,7 @@ def build_folder(spec: EngineSpec) -> Path | None:
     if spec.sandbox != "files" or not spec.build:
         return None
     folder = working_folder(spec)
-    if any(folder.is_relative_to(locate_listed(spec, entry)) for entry in spec.files):
+    if any(folder.is_relative_to(locate_listed(spec, word)) for word in spec.files):
         return None
     recipe = repr((spec.build, spec.command, spec.files, sorted(spec.env.items()), sorted(spec.options.items())))
     return folder / BUILDS_FOLDER / hashlib.sha256(recipe.encode()).hexdigest()[:16]
@@ -73,7 +74,7 @@ def with_home(word: str) -> str:
 
 
 def locate(spec: EngineSpec, word: str) -> Path | None:
-    """The file that a word of the entry names: in `dir`, or for an interpreter's script also beside the config."""
+    """The file that a word of the config names: in `dir`, or for an interpreter's script also beside the config."""
     for folder in (working_folder(spec), spec.base) if _may_be_in_base(spec, word) else (working_folder(spec),):
         if os.path.isfile(path := Path(folder, with_home(word))):
             return Path(os.path.abspath(path))
@@ -86,9 +87,9 @@ def as_passed(spec: EngineSpec, word: str) -> str:
     return str(path) if path and not os.path.isfile(working_folder(spec) / with_home(word)) else word
 
 
-def locate_listed(spec: EngineSpec, entry: str) -> Path:
-    """The place of an entry of `files`: in the engine's `dir`, or else beside the config. It may not exist."""
-    places = [Path(os.path.abspath(Path(spec.base, folder, os.path.expanduser(entry)))) for folder in (spec.dir, ".")]
+def locate_listed(spec: EngineSpec, word: str) -> Path:
+    """The place of an item of `files`: in the engine's `dir`, or else beside the config. It may not exist."""
+    places = [Path(os.path.abspath(Path(spec.base, folder, os.path.expanduser(word)))) for folder in (spec.dir, ".")]
     return next((place for place in places if os.path.exists(place)), places[0])
 
 
@@ -103,11 +104,11 @@ def named_files(spec: EngineSpec) -> Iterator[tuple[str, Path]]:
 
 def listed_paths(spec: EngineSpec) -> Iterator[tuple[str, Path]]:
     """The files and folders of its `files` list, each after its word."""
-    for entry in spec.files:
-        if not (path := locate_listed(spec, entry)).exists():
-            raise missing_file(spec, entry)
+    for word in spec.files:
+        if not (path := locate_listed(spec, word)).exists():
+            raise missing_file(spec, word)
         if may_own(spec, path):
-            yield os.path.expanduser(entry), path
+            yield os.path.expanduser(word), path
 
 
 def may_own(spec: EngineSpec, path: Path) -> bool:
@@ -126,8 +127,8 @@ def resolve(spec: EngineSpec, command: Sequence[str], building: bool = False) ->
     return Launch(spec, (_find_program(spec, program, building), *arguments), environment, building)
 
 
-def doubts(spec: EngineSpec) -> list[str]:
-    """What in an entry reaches the engine as typed, though its author may have meant something else."""
+def launch_warnings(spec: EngineSpec) -> list[str]:
+    """What in its config reaches the engine as typed, though its author may have meant something else."""
     commands = [words for words in (spec.command, spec.build) if words and Path(words[0]).name not in _SHELLS]
     literal = [word for words in commands for word in words[1:]] + [*spec.options.values(), *spec.env.values()]
     found = [f"{word} is passed as typed{hint}" for word in literal if (hint := _variable_hint(word))]
@@ -143,14 +144,24 @@ def doubts(spec: EngineSpec) -> list[str]:
 
 
 def hints_for(spec: EngineSpec, last_words: str) -> list[str]:
-    """What in its entry may explain why an engine, or its build, failed at once."""
-    hints = doubts(spec)
+    """What in its config may explain why an engine, or its build, failed at once."""
+    hints = launch_warnings(spec)
     if spec.sandbox == "files" and _NOT_FOUND.search(last_words):
         hints.append(
-            "in the sandbox it sees only the files that its entry names; list others in files, or give it a dir"
+            "in the sandbox it sees only the files that its config names; list others in files, or give it a dir"
         )
     if kept_checkout_of(Path(spec.base)) and _NOT_FOUND.search(last_words):
-        hints.append("a revision has only the files that were committed; git status shows any that never were")
+        hints.append("this copy has only what was committed or packed; git status shows what was never committed")
+    if "not a git repository" in last_words:
+        hints.append("a revision or an entry is built in a copy, which has no .git; let the build go on without git")
+    if missing := _MISSING_MODULE.search(last_words):
+        if missing[1] in ("spline_protocol", "spline_rules") and spec.command[0] != PYTHON:
+            hints.append(f"the SDK is in the arena's own Python; write {PYTHON} in place of {spec.command[0]}")
+        elif os.path.exists(working_folder(spec) / "requirements.txt"):
+            hints.append(
+                f"{missing[1]} is not installed here, and nothing in requirements.txt is ever installed; do without "
+                "the package, put it in the engine's folder, or have it installed in the arena's Python"
+            )
     return hints
 
 

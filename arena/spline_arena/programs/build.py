@@ -7,6 +7,7 @@ import os
 import select
 import shlex
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +20,10 @@ from ..model.tournament import EngineSpec, Timeouts
 from ..process.capped import CappedGroup
 from ..process.launch import EngineRefused, build_folder, explain_start_failure, hints_for, resolve, working_folder
 from ..support.text import duration, megabytes, printable
-from .files import digest_of, engine_files, fingerprint, stamp_of
+from .files import remove_folder, stamp_of
+from .limits import SourceRefused, unlimited
+from .revisions import build_flags
+from .snapshot import fingerprint, take_snapshot
 
 KEPT_OUTPUT_BYTES = 8192
 SLICE_SECONDS = 0.05
@@ -29,58 +33,69 @@ MOST_BYTES_BUILT = 2 << 30
 
 
 def build(spec: EngineSpec, timeouts: Timeouts) -> None:
-    """In the sandbox, if the spec says so. Raises EngineRefused, with the end of what the build printed."""
-    if (folder := build_folder(spec)) is None:
-        if checkout := kept_checkout_of(Path(spec.base)):
-            _build_once(spec, timeouts, checkout)
+    """Run its `build`, in the sandbox if the spec says so. Raises EngineRefused, with the end of what that printed.
+
+    A working folder is built where it lies, every time. A checkout is built once, and so is an engine that shares its
+    folder with others in the sandbox.
+    """
+    base = Path(spec.base)
+    try:
+        if folder := build_folder(spec):
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            (folder.parent / ".gitignore").write_text("*\n")
+            _build_once(spec, timeouts, folder.with_suffix(".json"), lambda: _renew(folder, spec, working_folder(spec)))
+        elif checkout := kept_checkout_of(base):
+            key = hashlib.sha256(os.fsencode(base.relative_to(checkout))).hexdigest()[:16]
+            _build_once(spec, timeouts, checkout / f".built-{key}", lambda: _restore(spec, checkout / f".source-{key}"))
         else:
             _run(spec, timeouts)
-        return
-    # Such a build sees nothing but these files, so it need not be repeated until one of them changes.
-    sources = engine_files(spec)
-    receipt = folder.with_suffix(".json")
-    digests = json.dumps({name: digest_of(path) for name, path in sources.items()})
-    if folder.exists() and receipt.exists() and receipt.read_text() == digests:
-        return
-    try:
-        receipt.unlink(missing_ok=True)
-        _lay_out(folder, working_folder(spec), list(sources.values()))
-        _run(spec, timeouts)
-        receipt.write_text(digests)
-    except OSError as error:
-        raise EngineRefused(f"engine {spec.name} cannot be built in {folder}: {error.strerror}") from None
+    except (OSError, SourceRefused) as error:
+        raise EngineRefused(f"engine {spec.name} cannot be built: {error}") from None
 
 
-def _build_once(spec: EngineSpec, timeouts: Timeouts, checkout: Path) -> None:
-    """A revision does not change, and to build it again would replace the program of runs that still need it."""
-    folder_digest = hashlib.sha256(os.fsencode(working_folder(spec))).hexdigest()[:16]
-    with open(checkout / f".built-{folder_digest}", "a+") as receipt:
+def _build_once(spec: EngineSpec, timeouts: Timeouts, receipt_path: Path, lay_out: Callable[[], None]) -> None:
+    """Only a build that has succeeded gets a receipt, and any other starts again from a fresh copy."""
+    with open(receipt_path, "a+") as receipt:
         fcntl.flock(receipt, fcntl.LOCK_EX)
         receipt.seek(0)
         with suppress(EngineRefused):  # A file that the build makes may be missing.
             if receipt.read() == _state_of_build(spec):
                 return
         receipt.truncate(0)
+        lay_out()
         _run(spec, timeouts)
         receipt.write(_state_of_build(spec))
 
 
 def _state_of_build(spec: EngineSpec) -> str:
-    """With the compiler and its flags, as the version that it is compared with will get the present ones."""
+    """It covers the compiler and its flags, as the version that this is compared with will get the present ones."""
     compiler = stamp_of(resolve(spec, spec.build, building=True).command[0])
-    flags = {name: value for name, value in os.environ.items() if name in ("CC", "CXX") or name.endswith("FLAGS")}
-    files = fingerprint(replace(spec, options={}))
+    flags = {} if spec.sandbox else build_flags()
+    files = fingerprint(spec if build_folder(spec) else replace(spec, options={}))
     return json.dumps([spec.build, spec.sandbox, flags | spec.env, compiler, files], sort_keys=True)
 
 
-def _lay_out(folder: Path, original: Path, files: list[Path]) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    (folder.parent / ".gitignore").write_text("*\n")
-    for file in files:
-        if file.is_relative_to(original):
-            (copy := folder / file.relative_to(original)).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(file, copy)
+def _restore(spec: EngineSpec, untouched: Path) -> None:
+    """Put a checkout back as it was before any build. The first call keeps that state in `untouched`."""
+    if not untouched.exists():
+        remove_folder(draft := untouched.with_name(f"{untouched.name}.draft"))
+        shutil.copytree(spec.base, draft, symlinks=True)
+        draft.rename(untouched)
+    source = replace(spec, base=str(untouched), files=())
+    _renew(Path(spec.base), source, untouched, whole=True)
+
+
+def _renew(folder: Path, spec: EngineSpec, root: Path, whole: bool = False) -> None:
+    """Replace the folder with a copy of the engine's files in `root`. It is never seen half written."""
+    snapshot = take_snapshot(spec, root if whole else None, ignoring=False, allowance=unlimited())
+    new, old = (folder.with_name(f".{folder.name}.{state}") for state in ("new", "old"))
+    for leftover in (new, old):
+        remove_folder(leftover)
+    snapshot.copy(root, new)
+    with suppress(FileNotFoundError):
+        folder.rename(old)
+    new.rename(folder)
+    remove_folder(old)
 
 
 def _run(spec: EngineSpec, timeouts: Timeouts) -> None:

@@ -1,66 +1,33 @@
-"""An engine's files, whose contents say which program it is."""
+"""Single files and folders: their digests, and what kind of thing each is."""
 
 import hashlib
 import os
+import shutil
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from ..model.file_names import is_a_run
-from ..model.tournament import EngineSpec
-from ..process.launch import BUILDS_FOLDER, build_folder, listed_paths, named_files, with_home, working_folder
-from .companions import companions
+from ..model.file_names import ENTRIES, RESULTS_FOLDER, is_a_run
+from ..process.launch import BUILDS_FOLDER
 
-BUNDLED_PROGRAM = "the bundled engines of spline-arena"
 COARSEST_FILE_TIME_NS = 2 * 10**9
-_NO_PART_OF_A_PROGRAM = ("__pycache__", ".git", BUILDS_FOLDER)
 
+SOURCE_SUFFIXES = (".c", ".h", ".cc", ".cpp", ".hpp", ".rs", ".java", ".go", ".zig")
+"""Of the languages that are compiled."""
+OBJECT_SUFFIXES = (".o", ".d", ".class")
+SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".sh")
+LIBRARY_SUFFIXES = (".jar", ".so", ".a", ".dll", ".wasm")
+_STARTS_OF_MACHINE_CODE = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90\0")
 
-def engine_files(spec: EngineSpec) -> dict[str, Path]:
-    """Those that its entry names, and those that they load in turn, less its `outputs`.
-
-    A name is absolute where the config's was, and otherwise relative to the config.
-    """
-    if spec.is_bundled:
-        return {}
-    found = {path: word for word, path in named_files(spec)}
-    if not spec.sandbox:
-        found = companions(spec, found) | found
-    for word, listed in listed_paths(spec):
-        found |= dict.fromkeys(files_within(listed), word)
-        if spec.sandbox and listed.is_dir():
-            # Such a link leads nowhere in the sandbox, and must not carry another's file to a cluster.
-            found = {path: word for path, word in found.items() if not _leads_out_of(listed, path)}
-    outputs = [Path(os.path.abspath(working_folder(spec) / os.path.expanduser(word))) for word in spec.outputs]
-    return {
-        str(path) if os.path.isabs(with_home(word)) else os.path.relpath(path, spec.base): path
-        for path, word in found.items()
-        if not any(path.is_relative_to(output) for output in outputs)
-    }
-
-
-def program_files(spec: EngineSpec) -> dict[str, Path]:
-    """Its files, and what a build in the sandbox has made of them elsewhere."""
-    built = build_folder(spec)
-    made = [path for path in files_within(built) if not path.is_symlink()] if built else []
-    return engine_files(spec) | {os.path.relpath(path, spec.base): path for path in made}
-
-
-def fingerprint(spec: EngineSpec) -> dict[str, str]:
-    if spec.is_bundled:
-        from importlib.metadata import version
-
-        return {BUNDLED_PROGRAM: version("spline-arena")}
-    return {name: digest_of(path) for name, path in program_files(spec).items()}
-
-
-def changed_files(before: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
-    return [name for name, digest in before.items() if now.get(name) != digest]
+CLUTTER_NAMES = frozenset({".git", "__pycache__", BUILDS_FOLDER, ".DS_Store", "__MACOSX"})
+CLUTTER_MARKS = {"pyvenv.cfg": "a virtual environment", "CACHEDIR.TAG": "a cache"}
+"""A folder that holds one of these files is of that kind."""
 
 
 def digest_of(path: Path) -> str:
-    """A file that has been at rest is read only once, as it may be a network of gigabytes."""
+    """The file's SHA-256. One that has been at rest is read only once, as it may be a network of gigabytes."""
     stamp = stamp_of(path)
     is_at_rest = stamp and time.time_ns() - stamp[-1] > COARSEST_FILE_TIME_NS
     return _remembered_digest(path, stamp) if is_at_rest else _read_digest(path)
@@ -84,7 +51,7 @@ def has_digest(path: Path, digest: str) -> bool:
 
 
 def stamp_of(path: Path | str) -> tuple[int, ...]:
-    """What changes whenever a file's content does, and is far quicker to get than its digest."""
+    """Numbers that change whenever a file's content does, and are far quicker to get than its digest."""
     try:
         status = os.stat(path)
     except OSError:
@@ -92,16 +59,70 @@ def stamp_of(path: Path | str) -> tuple[int, ...]:
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
+def is_machine_code(path: Path) -> bool:
+    return _begins_with(path, *_STARTS_OF_MACHINE_CODE)
+
+
+def is_a_program(path: Path) -> bool:
+    """Whether the system can start it, given the permission."""
+    return _begins_with(path, b"#!", *_STARTS_OF_MACHINE_CODE)
+
+
+def is_code(path: Path) -> bool:
+    return path.suffix in (*SOURCE_SUFFIXES, *OBJECT_SUFFIXES, *SCRIPT_SUFFIXES, *LIBRARY_SUFFIXES) or is_a_program(
+        path
+    )
+
+
+def _begins_with(path: Path, *starts: bytes) -> bool:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(4).startswith(starts)
+    return False
+
+
+def is_clutter(path: Path) -> bool:
+    """Whether it is kept by a tool or by the arena, and so is no part of the engine whose folder it is in."""
+    if path.name in CLUTTER_NAMES or (path.name.startswith(".") and path.suffix == ".swp"):
+        return True
+    if not os.path.isdir(path):
+        return False
+    holds_runs = path.name == RESULTS_FOLDER.name and all(map(is_a_run, path.iterdir()))
+    # A league that is being founded has its entries before it has its database.
+    return holds_runs or is_a_run(path) or os.path.exists(path / ENTRIES / ".lock") or bool(clutter_kind(path))
+
+
+def clutter_kind(folder: Path) -> str | None:
+    return next((kind for mark, kind in CLUTTER_MARKS.items() if os.path.exists(folder / mark)), None)
+
+
 def files_within(path: Path) -> Iterator[Path]:
-    """The file itself, or those in a folder at any depth, but for the runs that are kept there."""
+    """The file itself, or those in a folder at any depth, less the clutter."""
     if path.is_file():
         yield path
     for folder, subfolders, names in os.walk(path):
-        subfolders[:] = sorted(
-            name for name in subfolders if name not in _NO_PART_OF_A_PROGRAM and not is_a_run(Path(folder, name))
-        )
-        yield from (file for name in sorted(names) if os.path.isfile(file := Path(folder, name)))
+        subfolders[:] = sorted(name for name in subfolders if not is_clutter(Path(folder, name)))
+        files = (Path(folder, name) for name in sorted(names))
+        yield from (file for file in files if os.path.isfile(file) and not is_clutter(file))
 
 
-def _leads_out_of(folder: Path, path: Path) -> bool:
-    return path.is_relative_to(folder) and not path.resolve().is_relative_to(folder.resolve())
+def is_inside(path: Path, folder: Path) -> bool:
+    """Whether it still is, once every link is followed."""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def make_executable(path: Path) -> None:
+    mode = path.stat().st_mode
+    path.chmod(mode | (mode & 0o444) >> 2)
+
+
+def remove_folder(folder: Path) -> None:
+    """Remove it, though a build may have left folders in it that cannot be written to."""
+    with suppress(OSError, RecursionError):
+        folder.chmod(0o700)
+        for parent, subfolders, _ in os.walk(folder):
+            for inner in (Path(parent, name) for name in subfolders):
+                if not inner.is_symlink():
+                    inner.chmod(0o700)
+        shutil.rmtree(folder, ignore_errors=True)

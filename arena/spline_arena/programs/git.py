@@ -6,121 +6,181 @@ run no filter are used, and the rest is switched off. `status`, `diff`, `archive
 
 import hashlib
 import os
+import select
 import shutil
-import subprocess
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
 from tempfile import TemporaryDirectory, TemporaryFile
-from threading import Timer
+from time import monotonic
 from typing import NamedTuple
 
-from ..support.errors import ArenaError
 from ..support.text import megabytes, printable
+from .files import is_inside
+from .limits import Allowance, SourceRefused, leads_out
 
 SHORT_COMMIT = 12
 PATIENCE_SECONDS = 20
-LONGEST_LISTING = 16 << 20
-LINK_MODE, EXECUTABLE_MODE, SUBMODULE_MODE = "120000", "100755", "160000"
+CHECKOUT_SECONDS = 600
+LONGEST_ANSWER = 16 << 20
+LONGEST_COMPLAINT = 2000
+SUBMODULE_MODE = "160000"
 
 _NO_PROGRAMS = ("--no-pager", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
 
 
-class GitFailed(ArenaError):
-    """Git is missing, or has refused."""
-
-
-class GitTooSlow(ArenaError):
-    pass
-
-
-class GitSaidTooMuch(ArenaError):
-    pass
+class GitFailed(SourceRefused):
+    """Git is missing, has refused, or has taken too long. The message has all that it said."""
 
 
 class TrackedFile(NamedTuple):
+    """A submodule is one too, and its `identity` is its own commit."""
+
     path: str
     mode: str
     identity: str
     size: int
 
+    def is_the_same_as(self, path: Path) -> bool:
+        with suppress(OSError):
+            content = os.fsencode(os.readlink(path)) if path.is_symlink() else path.read_bytes()
+            blob = b"blob %d\0%b" % (len(content), content)
+            return hashlib.new(_hash_of(self.identity), blob).hexdigest() == self.identity
+        return False
 
-def commit_named(folder: Path, revision: str) -> str:
-    found = run_git(folder, "rev-parse", "--verify", "--end-of-options", revision).decode().strip()
-    return run_git(folder, "rev-parse", "--verify", f"{found}^{{commit}}").decode().strip()
+
+def run_git(
+    folder: Path, *arguments: str, seconds: int = PATIENCE_SECONDS, on_warning: Callable[[str], None] | None = None
+) -> str:
+    """What git prints, less the last newline. Raises GitFailed."""
+    if not (git := shutil.which("git")):
+        raise GitFailed("git is not installed")
+    # Within a git hook, these would also turn every call towards the hook's own repository.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    environment["GIT_ALLOW_PROTOCOL"] = ""  # A partial clone would fetch what it lacks, by a command of its choosing.
+    command = [git, "-C", str(folder), "--literal-pathspecs", *_NO_PROGRAMS, *arguments]
+    with TemporaryFile() as stderr:
+        with Popen(command, env=environment, stdin=DEVNULL, stdout=PIPE, stderr=stderr) as child:
+            try:
+                assert child.stdout
+                answer = _read_to_the_end(child.stdout.fileno(), seconds)
+                child.wait()
+            finally:
+                child.kill()
+        stderr.seek(0)
+        complaint = printable(os.fsdecode(stderr.read(LONGEST_COMPLAINT)).expandtabs(2).strip(), keep="\n")
+    if child.returncode:
+        raise GitFailed(complaint.removeprefix("fatal: "))
+    if complaint and on_warning:
+        on_warning(complaint.removeprefix("warning: "))
+    return os.fsdecode(answer).removesuffix("\n")
+
+
+def _read_to_the_end(pipe: int, seconds: int) -> bytes:
+    answer, deadline, readable = bytearray(), monotonic() + seconds, select.poll()
+    readable.register(pipe, select.POLLIN)
+    while readable.poll(max(deadline - monotonic(), 0) * 1000):
+        if not (piece := os.read(pipe, 1 << 16)):
+            return bytes(answer)
+        answer += piece
+        if len(answer) > LONGEST_ANSWER:
+            raise GitFailed(f"git's list of its files is over the limit of {megabytes(LONGEST_ANSWER)}")
+    raise GitFailed(f"git did not finish reading it in {seconds} s")
+
+
+def commit_named(folder: Path, revision: str, on_warning: Callable[[str], None] | None = None) -> str:
+    found = run_git(folder, "rev-parse", "--verify", "--end-of-options", revision, on_warning=on_warning)
+    return run_git(folder, "rev-parse", "--verify", f"{found}^{{commit}}")
+
+
+def is_fixed_name(folder: Path, revision: str, commit: str) -> bool:
+    """Whether the revision is a tag or the commit's own id, and so will go on naming it."""
+    with suppress(GitFailed):
+        return commit.startswith(revision) or bool(run_git(folder, "show-ref", "--verify", f"refs/tags/{revision}"))
+    return False
 
 
 def tracked_files(folder: Path, commit: str) -> list[TrackedFile]:
-    """Those that the commit has within the folder. A submodule is one, and its identity is its own commit."""
+    """Those that the commit has within the folder."""
     files = []
-    for line in os.fsdecode(run_git(folder, "ls-tree", "-rlz", commit)).split("\0")[:-1]:
+    for line in run_git(folder, "ls-tree", "-rlz", commit).split("\0")[:-1]:
         details, path = line.split("\t", 1)
         mode, _, identity, size = details.split()
         files.append(TrackedFile(path, mode, identity, int(size) if size.isdigit() else 0))
     return files
 
 
-def paths_from_git(folder: Path, *arguments: str) -> set[str]:
-    """From a command that ends each path with a NUL."""
-    return {os.path.normpath(path) for path in os.fsdecode(run_git(folder, *arguments)).split("\0") if path}
+def list_files(folder: Path, *arguments: str, within: tuple[str, ...] = ()) -> set[Path]:
+    """The paths that `git ls-files` gives with these arguments."""
+    names = run_git(folder, *within, "ls-files", "-z", *arguments).split("\0")[:-1]
+    return {Path(os.path.normpath(folder / name)) for name in names}
 
 
-def are_as_tracked(folder: Path, paths: Iterable[str], tracked: Iterable[TrackedFile], commit: str) -> bool:
-    """Whether these files of the folder are exactly those of the commit, byte for byte."""
-    present = {path: _blob_identity(folder / path, _hash_of(commit)) for path in paths}
-    return present == {file.path: file.identity for file in tracked}
+def ignored_paths(folder: Path) -> set[Path]:
+    """What the folder's own .gitignore files name, less what is committed all the same. No outer rule counts."""
+    if not shutil.which("git"):
+        return set()
+    with _empty_repository() as (_, within):
+        options = "--others", "--ignored", "--exclude-per-directory=.gitignore", "--directory"
+        ignored = list_files(folder, *options, within=within) - {folder}
+    with suppress(GitFailed):
+        tracked = list_files(folder, "--cached") if ignored else set()
+        holding_tracked = {parent for path in tracked for parent in path.parents}
+        unread = list(ignored & holding_tracked)
+        while unread:
+            inner = set(unread.pop().iterdir())
+            ignored |= inner
+            unread += [path for path in inner & holding_tracked if path.is_dir() and not path.is_symlink()]
+        ignored -= tracked | holding_tracked
+    return ignored
+
+
+def export(folder: Path, commit: str, target: Path, allowance: Allowance) -> None:
+    """Write the folder as the commit has it, with the submodules that are checked out.
+
+    An empty repository borrows the objects, so that no filter is run. Unlike `git archive`, this leaves out no file
+    that .gitattributes keeps from releases.
+    """
+    tracked = tracked_files(folder, commit)
+    for file in tracked:
+        allowance.add_file(file.path, file.size)
+    target.mkdir(parents=True, exist_ok=True)
+    tree, objects = run_git(folder, "rev-parse", f"{commit}:./", "--git-path", "objects").split("\n", 1)
+    with _empty_repository(_hash_of(commit)) as (empty, within):
+        (empty / "objects/info/alternates").write_bytes(os.fsencode((folder / objects).absolute()))
+        (empty / "info").mkdir()
+        (empty / "info/attributes").write_text("* -filter\n")
+        run_git(target, *within, "read-tree", tree, seconds=CHECKOUT_SECONDS)
+        run_git(target, *within, "checkout-index", "--all", seconds=CHECKOUT_SECONDS)
+    for module in (file for file in tracked if file.mode == SUBMODULE_MODE):
+        place = folder / module.path
+        if is_inside(place, folder) and (place / ".git").exists():
+            if place.samefile(folder) or not is_inside(target / module.path, target):
+                raise leads_out("the submodule", module.path)
+            export(place, module.identity, target / module.path, allowance)
+
+
+def require_own_objects(folder: Path) -> None:
+    """A stranger's .git could otherwise stand for another entrant's repository, and hand in that one's files."""
+    git = folder / ".git"
+    inner = (Path(parent, name) for parent, folders, files in os.walk(git) for name in (*folders, *files))
+    if git.is_symlink() or git.is_file() or any(p.is_symlink() or p.name in ("alternates", "commondir") for p in inner):
+        raise leads_out("the repository", ".git")
+
+
+def is_in_a_repository(folder: Path) -> bool:
+    return any((place / ".git").exists() for place in (folder.resolve(), *folder.resolve().parents))
 
 
 @contextmanager
-def empty_repository(like_commit: str = "") -> Iterator[Path]:
-    """A bare one, whose config names no program. It hashes as the repository of that commit does."""
+def _empty_repository(hashing: str = "sha1") -> Iterator[tuple[Path, tuple[str, ...]]]:
+    """One whose config names no program, and the arguments that make the present folder its working tree."""
     with TemporaryDirectory() as name:
-        hashing = ["--object-format=sha256"] if like_commit and _hash_of(like_commit) == "sha256" else []
-        run_git(Path(name), "init", "--bare", "--quiet", "--template=", *hashing)
-        yield Path(name)
+        options = [] if hashing == "sha1" else [f"--object-format={hashing}"]
+        run_git(Path(name), "init", "--bare", "--quiet", "--template=", *options)
+        yield Path(name), (f"--git-dir={name}", "--work-tree=.", "-c", "core.sparseCheckout=false")
 
 
-def run_git(
-    folder: Path,
-    *arguments: str,
-    request: bytes = b"",
-    most_bytes: int = LONGEST_LISTING,
-    seconds: int = PATIENCE_SECONDS,
-) -> bytes:
-    if not (git := shutil.which("git")):
-        raise GitFailed("git is not installed")
-    # Within a git hook, these would also turn every call towards the hook's own repository.
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    environment["GIT_ALLOW_PROTOCOL"] = ""  # A partial clone would fetch what it lacks, by a command of its choosing.
-    command = [git, "-C", str(folder), *_NO_PROGRAMS, *arguments]
-    with TemporaryFile() as asked, TemporaryFile() as complaints:
-        asked.write(request)
-        asked.seek(0)
-        with subprocess.Popen(
-            command, env=environment, stdin=asked, stdout=subprocess.PIPE, stderr=complaints
-        ) as child:
-            assert child.stdout
-            impatience = Timer(seconds, child.kill)
-            impatience.start()
-            try:
-                if len(answer := child.stdout.read(most_bytes)) == most_bytes:
-                    raise GitSaidTooMuch(f"git's answer about {folder} is over the limit of {megabytes(most_bytes)}")
-                child.wait()
-            finally:
-                impatience.cancel()
-                child.kill()
-        if child.returncode < 0:
-            raise GitTooSlow(f"git did not finish reading {folder} in {seconds} s")
-        if child.returncode:
-            complaints.seek(0)
-            raise GitFailed(printable(os.fsdecode(complaints.readline(300)).strip().removeprefix("fatal: ")))
-    return answer
-
-
-def _hash_of(commit: str) -> str:
-    return "sha1" if len(commit) == 40 else "sha256"
-
-
-def _blob_identity(path: Path, algorithm: str) -> str:
-    content = os.fsencode(os.readlink(path)) if path.is_symlink() else path.read_bytes()
-    return hashlib.new(algorithm, b"blob %d\0%b" % (len(content), content)).hexdigest()
+def _hash_of(identity: str) -> str:
+    return "sha1" if len(identity) == 40 else "sha256"

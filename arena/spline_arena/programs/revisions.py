@@ -1,108 +1,116 @@
-"""A folder as git has it at some revision, checked out where no working tree is disturbed."""
+"""A folder as git has it at some revision, and how the working folder differs from that."""
 
+import hashlib
+import json
 import os
-import tempfile
+import shutil
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..model.file_names import CHECKOUTS
-from ..support.errors import ArenaError, BadInput
-from .git import (
-    SHORT_COMMIT,
-    SUBMODULE_MODE,
-    GitFailed,
-    are_as_tracked,
-    commit_named,
-    empty_repository,
-    paths_from_git,
-    run_git,
-    tracked_files,
-)
-
-CHECKOUT_SECONDS = 600
+from ..model.tournament import EngineSpec
+from ..process.launch import locate_listed
+from .files import OBJECT_SUFFIXES, digest_of, files_within, is_code, is_inside
+from .git import SHORT_COMMIT, SUBMODULE_MODE, GitFailed, commit_named, export, list_files, run_git, tracked_files
+from .limits import Allowance, SourceRefused, unlimited
+from .snapshot import IGNORED, LONG_AGO, Snapshot, declared_files, is_output
+from .sources import kept_folder
 
 
-class Checkout(NamedTuple):
-    folder: Path
-    commit: str
+class Difference(NamedTuple):
+    """Between a working folder and a commit, as paths within the folder. What a build makes is not counted."""
+
+    edited: list[str]
+    only_in_folder: list[str]
+    only_in_commit: list[str]
+    ignored: list[str]
+    """These too are only in the folder."""
+
+    @property
+    def is_dirty(self) -> bool:
+        return bool(self.edited or self.only_in_folder or self.only_in_commit)
 
 
-def revisions_folder() -> Path:
-    """Not a cache, which may be emptied at any time: a run needs its engines for as long as it may be resumed."""
-    data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
-    return Path(os.path.abspath(data), *CHECKOUTS)
+def build_flags() -> dict[str, str]:
+    """The variables by which a build makes another program of the same source."""
+    return {name: value for name, value in os.environ.items() if name in ("CC", "CXX") or name.endswith("FLAGS")}
 
 
-def check_out(folder: Path, revision: str, place: Path | None = None) -> Checkout:
-    """The whole repository is checked out in `place`, as a build may reach outside the folder."""
-    named = f"{folder}@{revision}"
-    try:
-        top, inside = os.fsdecode(run_git(folder, "rev-parse", "--show-toplevel", "--show-prefix")).split("\n")[:2]
-    except GitFailed as error:
-        raise BadInput(f"{named}: {folder} must be in a git repository ({error})") from None
-    commit = _commit(folder, revision)
-    if not commit:
-        hint = "see git log" if _commit(folder, "HEAD") else "nothing is committed there yet"
-        raise BadInput(f"{named}: git knows no revision {revision!r} in {top}; {hint}")
-    copy = (place or revisions_folder()) / commit[:SHORT_COMMIT] / (Path(top).name or "repository")
-    try:
-        if not copy.is_dir():
-            _copy_whole(Path(top), commit, copy)
-    except (GitFailed, OSError) as error:
-        raise ArenaError(f"{named} cannot be checked out in {copy}: {error}") from None
-    if not (copy / inside).is_dir():
-        raise BadInput(f"{named}: that revision has no folder {inside}")
-    return Checkout(copy / inside, commit[:SHORT_COMMIT])
+def check_out(folder: Path, commit: str, given: Iterable[Path] = (), scratch: Path | None = None) -> Path:
+    """The folder at that commit, with copies of the `given` files of the working tree. Raises SourceRefused.
 
-
-def is_in_a_repository(folder: Path) -> bool:
-    return any((place / ".git").exists() for place in (folder.resolve(), *folder.resolve().parents))
-
-
-def is_at_commit(folder: Path, revision: str) -> bool:
-    """Whether the folder, less what git ignores, is surely as that commit has it. One with a submodule never is."""
-    try:
-        commit = commit_named(folder, revision)
-        paths = paths_from_git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        return are_as_tracked(folder, paths, tracked_files(folder, commit), commit)
-    except (ArenaError, OSError):
-        return False
-
-
-def _commit(folder: Path, revision: str) -> str | None:
-    try:
-        return commit_named(folder, revision)
-    except GitFailed:
-        return None
-
-
-def _copy_whole(repository: Path, commit: str, copy: Path) -> None:
-    """The copy appears all at once, so one that exists is complete."""
-    copy.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=copy.parent, prefix=".") as scratch:
-        files = Path(scratch, "files").absolute()
-        _write_files(repository, commit, files)
-        try:
-            files.rename(copy)
-        except OSError:
-            if not copy.is_dir():  # Otherwise another arena was quicker.
-                raise
-
-
-def _write_files(repository: Path, commit: str, target: Path) -> None:
-    """From an empty repository that borrows the objects, so that no filter is run.
-
-    Unlike `git archive`, this leaves out no file that .gitattributes keeps from releases.
+    A lasting checkout has the whole repository, as a build may reach outside the folder. Each set of build flags has
+    its own, so that no run's program is ever replaced. One in `scratch` has the folder alone, within the limits.
     """
-    target.mkdir(parents=True, exist_ok=True)
-    objects = repository / os.fsdecode(run_git(repository, "rev-parse", "--git-path", "objects")).removesuffix("\n")
-    with empty_repository(commit) as empty:
-        (empty / "objects/info/alternates").write_bytes(os.fsencode(objects))
-        (empty / "info").mkdir()
-        (empty / "info/attributes").write_text("* -filter\n")
-        within = f"--git-dir={empty}", "--work-tree=.", "-c", "core.sparseCheckout=false"
-        run_git(target, *within, "read-tree", commit, seconds=CHECKOUT_SECONDS)
-        run_git(target, *within, "checkout-index", "--all", seconds=CHECKOUT_SECONDS)
-    for file in tracked_files(repository, commit):
-        if file.mode == SUBMODULE_MODE and (repository / file.path / ".git").exists():
-            _write_files(repository / file.path, file.identity, target / file.path)
+    inside = Path("" if scratch else run_git(folder, "rev-parse", "--show-prefix"))
+    root = Path(os.path.normpath(folder.resolve().joinpath(*[".."] * len(inside.parts))))
+    if not run_git(folder, "ls-tree", commit):
+        raise SourceRefused(f"that revision has no folder {inside if inside.parts else folder.name}")
+    copies = {os.path.normpath(inside / os.path.relpath(path, folder)): path for path in given}
+    allowance = Allowance() if scratch else unlimited()
+    for name, path in copies.items():
+        allowance.add_file(name, path.stat().st_size)
+
+    def fill(target: Path) -> None:
+        export(root, commit, target, allowance)
+        for name, path in copies.items():
+            if is_inside(copy := target / name, target) and not os.path.lexists(copy):
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(path, copy)
+                os.utime(copy, (LONG_AGO, LONG_AGO))  # If it is the build that makes it, the build makes it again.
+
+    key = commit[:SHORT_COMMIT]
+    if variant := build_flags() | {name: digest_of(path) for name, path in copies.items()}:
+        key += f"-{hashlib.sha256(json.dumps(variant, sort_keys=True).encode()).hexdigest()[:8]}"
+    return kept_folder(key, root.name, fill, scratch) / inside
+
+
+def uncommitted_data(folder: Path, commit: str, specs: Iterable[EngineSpec]) -> list[Path]:
+    """The files that these configs declare and git does not hold, such as a network, as they lie in the folder.
+
+    Of a listed folder that the commit has too, only the data that git ignores; the rest may be the change on trial.
+    """
+    found = set[Path]()
+    for spec in (replace(spec, base=str(folder)) for spec in specs):
+        listed = [path for word in spec.files if (path := locate_listed(spec, word)).exists()]
+        for path in (*listed, *declared_files(replace(spec, files=()))):
+            name = os.path.relpath(path, folder)
+            try:
+                if run_git(folder, "ls-tree", commit, "--", name):
+                    ignored = list_files(folder, "--others", "--ignored", "--exclude-standard", "--", name)
+                    files = {file for file in files_within(path) if file in ignored and not is_code(file)}
+                else:
+                    files = set(files_within(path)) - list_files(folder, "--cached", "--", name)
+            except GitFailed:  # It is outside the repository, so both sides read the same file.
+                continue
+            found |= {f for f in files if not is_output(spec, f) and (not spec.sandbox or is_inside(f, folder))}
+    return sorted(found)
+
+
+def difference(snapshot: Snapshot, folder: Path, commit: str) -> Difference:
+    tracked = tracked_files(folder, commit)
+    modules = tuple(f"{file.path}/" for file in tracked if file.mode == SUBMODULE_MODE)
+    committed = {file.path: file for file in tracked if file.mode != SUBMODULE_MODE}
+    present = {str(path.relative_to(folder)) for path in snapshot.files.values() if path.is_relative_to(folder)}
+    gone = {path for path in committed if not os.path.lexists(folder / path)}
+    edited = [path for path, file in committed.items() if path not in gone and not file.is_the_same_as(folder / path)]
+    new = {path for path in present - committed.keys() if not path.startswith(modules)}
+    # A rule from outside the folder removes no file, but it does say that one is not meant to be committed.
+    ignored = list_files(folder, "--others", "--ignored", "--exclude-standard") if new else set()
+    unchanging = {path for path in new if folder / path in ignored}
+    left_out = {name for name, reason in snapshot.left_out.items() if reason == IGNORED}
+    made = snapshot.needed.keys() if snapshot.spec.build else ()
+    others = (name for name in left_out | unchanging if name not in made and not name.endswith(OBJECT_SUFFIXES))
+    ignored_data = [name for name in others if not is_output(snapshot.spec, folder / name)]
+    return Difference(edited, sorted(new - unchanging), sorted(gone), sorted(ignored_data))
+
+
+def describe_state(snapshot: Snapshot, folder: Path) -> str | None:
+    """The commit that the folder is at, with `-dirty` if it differs from that. None if git holds none of it."""
+    try:
+        if run_git(folder, "ls-tree", commit := commit_named(folder, "HEAD")):
+            return commit[:SHORT_COMMIT] + ("-dirty" if difference(snapshot, folder, commit).is_dirty else "")
+    except GitFailed:
+        pass
+    return None

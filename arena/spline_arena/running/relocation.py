@@ -26,7 +26,7 @@ def _find_base(spec: EngineSpec, fingerprint: Mapping[str, str], run_folder: Pat
         if not os.path.isdir(spec.base):
             raise ArenaError(
                 f"engine {spec.name}: its checkout {spec.base} is gone; "
-                f"to make it again: arena check FOLDER@{checkout.name}"
+                f"to make it again: arena check FOLDER@{checkout.name.partition('-')[0]}"
             )
         return spec.base
     files = {} if spec.is_bundled else {name: digest for name, digest in fingerprint.items() if not os.path.isabs(name)}

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from spline_protocol.messages import Option
@@ -12,19 +13,17 @@ from ..model.events import Listener, Warned
 from ..model.records import Opening
 from ..model.tournament import Tournament
 from ..process.group import one_guardian
-from ..programs.files import fingerprint
 from ..store import RunWriter
 from ..support.errors import ArenaError
 from ..support.text import shell_command
+from .changes import ProgramWatch, programs_of
 from .events import NothingToPlay, PlayBegan
 from .executors.base import Executor
 from .executors.local import LocalExecutor
 from .folders import new_folder, require_room_for_a_run
 from .lengthening import adds_games, lengthen
-from .outputs import forget_logs, without_the_forgotten
 from .relocation import follow_a_move
 from .runner import Runner
-from .sameness import ProgramWatch, fingerprints, remark_on_changes, require_unchanged, without_needless_builds
 
 
 def start_run(
@@ -35,8 +34,12 @@ def start_run(
     log: bool,
     cluster: str | None,
     listener: Listener,
+    remarks: Sequence[str] = (),
 ) -> Path:
-    """Play a new run to its end, and return its folder. `documents` are text files to put there, by name."""
+    """Play a new run to its end, and return its folder.
+
+    `documents` are text files to put there, by name. `remarks` are for the notes under its tables.
+    """
     if out:
         require_room_for_a_run(out, documents)
     began = time.time_ns()
@@ -45,7 +48,11 @@ def start_run(
         tournament = FORMATS[tournament.format].settle(tournament, declared)
         folder = out or new_folder(tournament.name)
         with RunWriter.create(folder, tournament, openings, programs, log, documents) as run:
-            _play(run, executor, ProgramWatch(run, began, listener), cluster, listener, resumed=False)
+            for remark in remarks:
+                run.add_remark(remark)
+            watch = ProgramWatch(run, listener)
+            watch.note_the_trial(began)
+            _play(run, executor, watch, cluster, listener, resumed=False)
     return folder
 
 
@@ -58,24 +65,18 @@ def resume_run(folder: Path, games: int | None, force: bool, cluster: str | None
             return run.folder
         run.require_playable()
         follow_a_move(run)
-        forget_logs(run)
-        tournament, began = run.tournament, time.time_ns()
+        watch, began = ProgramWatch(run, listener, force), time.time_ns()
+        tournament = run.tournament
         if not force:
-            # Before the builds too, so that a refusal leaves the old programs in place.
-            before_builds = fingerprints(tournament)
-            require_unchanged(run, before_builds, built=False)
-            tournament = tournament if cluster else without_needless_builds(run, before_builds)
+            without_needless_builds = watch.check_before_builds()
+            tournament = tournament if cluster else without_needless_builds
         with new_executor(tournament, run.logged, cluster, listener) as executor:
             programs, _ = _prepare(executor, run.tournament, cluster, listener)
-            after_builds = {name: program.fingerprint for name, program in programs.items()}
-            if force:
-                remark_on_changes(run, after_builds, built=not cluster)
-            else:
-                require_unchanged(run, after_builds, built=not cluster)
-            run.set_programs(without_the_forgotten(run, programs))
+            watch.note_the_trial(began)
+            watch.check_after_builds(programs)
             if new_length:
                 lengthen(run, new_length, listener)
-            _play(run, executor, ProgramWatch(run, began, listener, force), cluster, listener, resumed=True)
+            _play(run, executor, watch, cluster, listener, resumed=True)
     return run.folder
 
 
@@ -91,14 +92,14 @@ def _prepare(
     executor: Executor, tournament: Tournament, cluster: str | None, listener: Listener
 ) -> tuple[dict[str, Program], dict[str, dict[str, Option]]]:
     """Each engine's program, and the options that it declares."""
+    as_sent = programs_of(tournament, built_here=False) if cluster else None
     tried = executor.prepare()
     for warning in tried.warnings:
         listener(Warned(warning))
-    programs = {
-        spec.name: Program(tried.reported_names[spec.name], fingerprint(spec), built_here=not cluster)
-        for spec in tournament.engines
-    }
-    return programs, tried.options
+    programs = as_sent or programs_of(tournament, built_here=True)
+    return {
+        name: replace(programs[name], reported_name=said) for name, said in tried.reported_names.items()
+    }, tried.options
 
 
 def _play(
@@ -107,8 +108,11 @@ def _play(
     schedule = format_of(run)
     resume = shell_command("arena", "resume", run.folder, *(["--cluster", cluster] if cluster else []))
     listener(PlayBegan(run.folder, run.count(), resumed, resume))
+    if not cluster:  # Its workers play copies of their own.
+        watch.begin()
     try:
         Runner(run, schedule, executor, listener, watch).play_to_the_end()
+        watch.look_at_the_other_files()
     except ArenaError as error:
         raise ArenaError(f"{error}\nThe run has stopped and its games are kept. To go on: {resume}") from None
     finally:

@@ -97,9 +97,15 @@ def _row(entry: Entry) -> dict[str, str]:
         "μ ± 2σ": f"{standing.mu:4.1f} ± {2 * standing.sigma:.1f}" if standing else "",
         "Games": f"{entry.games:,}" if entry.games else "",
         "Added": datetime.fromisoformat(record.arrived).strftime("%Y-%m-%d %H:%M") if record.arrived else "",
-        "Revision": record.revision or "",
+        "Revision": _revision(record),
         "Note": shorten(record.note or "", 100),
     }
+
+
+def _revision(record: EngineRecord) -> str:
+    """Its commit, after the name by which that was asked for."""
+    typed, commit = record.program.revision, record.revision or ""
+    return commit if commit.startswith(typed) else f"{typed} = {commit}".removesuffix(" = ")
 
 
 def _closing_words(placements: Sequence[Placement]) -> Block:

@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Generator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import monotonic
 from typing import Any
 from uuid import uuid4
@@ -49,7 +51,10 @@ class _Flight:
 class ClusterExecutor(Executor):
     def __init__(self, address: str, tournament: Tournament, log: bool, listener: Listener) -> None:
         self._address = address
-        self._job = ClusterJob(uuid4().hex, tournament, *pack(tournament.engines), log)
+        with ExitStack() as cleanup:
+            store = Path(cleanup.enter_context(TemporaryDirectory(prefix="arena-")))
+            self._job = ClusterJob(uuid4().hex, tournament, *pack(tournament.engines, store), log)
+            self._cleanup = cleanup.pop_all()
         self._listener = listener
         self._flights: dict[asyncio.Task[Played], _Flight] = {}
         self._last_match: dict[RemoteWorker, Match] = {}
@@ -57,7 +62,6 @@ class ClusterExecutor(Executor):
         """Those that a worker was offered and cannot play, as it lacks what one of their engines needs."""
         self._losses: Counter[int] = Counter()
         self._slowest_seconds = 0.0
-        self._cleanup = ExitStack()
 
     def prepare(self) -> Preflight:
         self._cleanup.enter_context(quiet_dask())

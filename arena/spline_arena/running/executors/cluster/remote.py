@@ -1,7 +1,7 @@
 """The arena's handle on one Dask worker."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
@@ -11,6 +11,7 @@ from uuid import uuid4
 from distributed import Client
 
 from ....client.preflight import Preflight
+from ....client.signature import signature_of
 from ....model.records import Batch
 from ....model.tournament import EngineSpec, Tournament
 from ....support.errors import ArenaError
@@ -53,6 +54,8 @@ class RemoteWorker:
             return "spline-arena is not installed there"
         if theirs != ours:
             return f"it has spline-arena {theirs}, and this is {ours}"
+        if problem := await self._plays_otherwise(job.tournament.engines):
+            return problem
         self._admissions = {}
         await self._send_all(job.sources)
         return await self._call(tasks.set_up, job.key, job.tournament, job.files, job.log)
@@ -69,7 +72,17 @@ class RemoteWorker:
                 return tasks.Played([], problem=problem, engine=spec.name)
         return await self._call(tasks.play, self._job.key, batch)
 
+    async def _plays_otherwise(self, specs: Iterable[EngineSpec]) -> str | None:
+        """Two installations of one version may differ, as when one is of a later commit."""
+        board = self._job.tournament.game, self._job.tournament.size
+        for name in sorted({spec.command[-1] for spec in specs if spec.is_bundled}):
+            if await self._call(signature_of, name, *board) != await asyncio.to_thread(signature_of, name, *board):
+                return f"its bundled {name} plays differently; install the same spline-arena there as here"
+        return None
+
     async def _admit(self, spec: EngineSpec) -> str | None:
+        if problem := await self._plays_otherwise([spec]):
+            return problem
         try:
             files, sources = await asyncio.to_thread(pack, [spec])
         except ArenaError as error:

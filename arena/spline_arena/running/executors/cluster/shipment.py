@@ -9,8 +9,8 @@ from tempfile import mkdtemp
 from typing import NamedTuple
 
 from ....model.tournament import EngineSpec
-from ....process.launch import locate
-from ....programs.files import digest_of, engine_files
+from ....programs.files import digest_of
+from ....programs.snapshot import snapshots_in_place
 from ....support.errors import BadInput
 
 LARGEST_ENGINE_MIB = 100
@@ -26,12 +26,15 @@ class ShippedFile(NamedTuple):
     modified: float
 
 
-def pack(specs: Sequence[EngineSpec]) -> tuple[list[ShippedFile], dict[str, Path]]:
-    """The list of files to lay out on a worker, and where each content is on this machine."""
+def pack(specs: Sequence[EngineSpec], store: Path | None = None) -> tuple[list[ShippedFile], dict[str, Path]]:
+    """The list of files to lay out on a worker, and where each content is on this machine.
+
+    With a `store`, the contents are copied there, so that a worker that joins later gets what the first one got.
+    """
     files, sources = {}, {}
-    built_programs = {locate(spec, spec.command[0]) for spec in specs if spec.build}
-    for spec in specs:
-        own = {name: path for name, path in engine_files(spec).items() if not os.path.isabs(name)}
+    for snapshot in snapshots_in_place(specs).values():
+        spec = snapshot.spec
+        own = {name: path for name, path in snapshot.files.items() if not os.path.isabs(name) and path.is_file()}
         mebibytes = sum(path.stat().st_size for path in own.values()) / 2**20
         if mebibytes > LARGEST_ENGINE_MIB:
             raise BadInput(
@@ -39,10 +42,10 @@ def pack(specs: Sequence[EngineSpec]) -> tuple[list[ShippedFile], dict[str, Path
                 f"{LARGEST_ENGINE_MIB} MiB; put the large ones on each worker and name them by absolute path"
             )
         for name, path in own.items():
-            # A program that was built here must look stale there, or make would keep it.
-            modified = 0 if path in built_programs else path.stat().st_mtime
-            file = ShippedFile(spec.base, name, digest_of(path), path.stat().st_mode & 0o777 | 0o600, modified)
-            files[spec.base, name], sources[file.digest] = file, path
+            digest, mode = digest_of(path), path.stat().st_mode & 0o777 | 0o600
+            files[spec.base, name] = ShippedFile(spec.base, name, digest, mode, snapshot.modified(path))
+            if digest not in sources:
+                sources[digest] = Path(shutil.copyfile(path, store / digest)) if store else path
     return list(files.values()), sources
 
 

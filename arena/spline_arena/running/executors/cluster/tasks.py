@@ -71,7 +71,7 @@ def set_up(run_key: str, tournament: Tournament, files: list[ShippedFile], log: 
             return preflight(deployment.tournament, announce=lambda _: None)
     except EngineRefused as error:
         tear_down(run_key)
-        return f"{error}\nA worker is sent only the files that command, build and files: name."
+        return f"{error}\nA worker is sent only an engine's own folder and the files that its config names."
 
 
 def admit(run_key: str, spec: EngineSpec, files: list[ShippedFile]) -> str | None:

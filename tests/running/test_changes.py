@@ -11,6 +11,7 @@ from spline_arena.ratings.pooling import pool
 from spline_arena.running.setup import start_run
 from spline_arena.store import RunReader
 from support.cli import write_config
+from support.leagues import submission
 from support.processes import BOT, bot, stored_games
 
 QUICK = {"limit": {"nodes": 1}, "openings": "random", "concurrency": 1}
@@ -46,28 +47,43 @@ def test_a_change_in_mid_run_stops_it_before_another_game_is_stored(tmp_path):
     assert len(list(spline_arena.resume(run).games())) == 200
 
 
-def test_a_log_that_the_command_names_does_not_stop_a_run_and_can_be_declared_an_output(tmp_path):
+def notes_of(run):
+    return " ".join(spline_arena.open_run(run).ratings().notes)
+
+
+def test_a_file_that_the_engine_writes_is_noted_in_every_table_unless_it_is_an_output(tmp_path):
     entry = {"command": "{python} -IS bot.py good said", "env": {"BOT_LOG": "said"}}
     [warning] = warnings_of(config_with_own_bot(tmp_path, **entry), tmp_path / "undeclared")
-    assert "mine seems to write to said" in warning
-    with pytest.raises(spline_arena.ArenaError, match="list it under outputs"):
-        spline_arena.resume(tmp_path / "undeclared", games=4)
+    assert "mine has changed since the run began: said" in warning
+    spline_arena.resume(tmp_path / "undeclared", games=4)
+    assert notes_of(tmp_path / "undeclared").count("said of mine changed after 0 games") == 1
     assert warnings_of(config_with_own_bot(tmp_path, **entry, outputs=["said"]), tmp_path / "declared") == []
     assert len(list(spline_arena.resume(tmp_path / "declared", games=4).games())) == 4
+    assert "changed" not in notes_of(tmp_path / "declared")
 
 
-@pytest.mark.parametrize("variable", ["BOT_LOG", "WRITTEN_ONLY_IN_PLAY"])
-def test_a_log_that_only_a_variable_names_is_no_part_of_the_program(tmp_path, variable):
-    def write(_game):
-        with (tmp_path / "said").open("a") as file:
-            file.write("a move\n")
+def test_weights_that_grow_and_are_then_replaced_are_never_passed_over(tmp_path):
+    (weights := tmp_path / "w.txt").write_text("1\n")
 
-    write(None)
-    run = spline_arena.play(
-        config_with_own_bot(tmp_path, 4, env={variable: "said"}), out=tmp_path / "run", on_game=write
-    )
-    for games in (6, 8):
-        assert len(list(spline_arena.resume(run.folder, games=games, on_game=write).games())) == games
+    def train(game):
+        weights.write_text("1\n2\n" if game.id < 50 else "3\n")
+
+    config = config_with_own_bot(tmp_path, 100, env={"WEIGHTS": "w.txt"})
+    run = spline_arena.play(config, out=tmp_path / "run", on_game=train).folder
+    assert "w.txt of mine changed" in notes_of(run) and "list it under outputs" in notes_of(run)
+    assert "w.txt of mine changed" in " ".join(spline_arena.resume(run, games=102).ratings().notes)
+
+
+@pytest.mark.parametrize("ignored", ["", "net.bin"])
+def test_a_change_to_a_file_of_its_folder_that_it_does_not_declare_is_noted(tmp_path, ignored):
+    folder = submission(tmp_path / "bot", files={"net.bin": "old", "a.log": "", ".gitignore": ignored}, settings=QUICK)
+
+    def train(game):
+        for name in ("net.bin", "a.log"):
+            (folder / name).write_text("new")
+
+    run = spline_arena.play(folder / "arena.yaml", out=tmp_path / "run", on_game=train)
+    assert "net.bin of bot changed" in notes_of(run.folder) and "a.log" not in notes_of(run.folder)
 
 
 def test_a_run_resumes_after_its_folder_and_its_engines_have_moved_together(tmp_path):

@@ -1,4 +1,4 @@
-"""The folder in which a league keeps its entries' files.
+"""The folders in which a league keeps its entries' files.
 
 An entry exists once the store lists it. Until then a mark stands for its folder, so that whatever a killed arena left
 behind is cleared away by the next, and nothing else ever is.
@@ -6,23 +6,23 @@ behind is cleared away by the next, and nothing else ever is.
 
 import fcntl
 import os
-import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import chain, count
 from pathlib import Path
 from tempfile import mkdtemp
 
 from ..model.engine_record import EngineRecord
 from ..model.events import Listener, Warned
+from ..model.file_names import ENTRIES
+from ..programs.files import remove_folder
 from ..support.text import file_stem
 
-ENTRIES = "entries"
 LONGEST_FOLDER_NAME = 60
 
 
-class Shelf:
-    """`records` gives those that the store lists."""
+class EntryFolders:
+    """The league's `entries/`. `records` gives the entries that the store lists."""
 
     def __init__(self, league: Path, records: Callable[[], Iterable[EngineRecord]]) -> None:
         self.league = Path(os.path.abspath(league))
@@ -71,14 +71,3 @@ class Shelf:
                 if mark.is_file() and mark.name not in listed:
                     remove_folder(self._folder / mark.name)
             remove_folder(self._marks)
-
-
-def remove_folder(folder: Path) -> None:
-    """A build may have left folders that cannot be written to."""
-    with suppress(OSError, RecursionError):
-        folder.chmod(0o700)
-        for parent, subfolders, _ in os.walk(folder):
-            for inner in (Path(parent, name) for name in subfolders):
-                if not inner.is_symlink():
-                    inner.chmod(0o700)
-        shutil.rmtree(folder, ignore_errors=True)

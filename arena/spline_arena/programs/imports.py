@@ -7,16 +7,17 @@ from itertools import pairwise
 from pathlib import Path
 
 from ..model.tournament import EngineSpec
-from ..process.launch import working_folder
+from ..process.launch import may_own, working_folder
 
 MOST_BYTES_READ = 1 << 20
+NODE_MODULES = "node_modules"
 
 Reader = Callable[[str], Iterable[str]]
 """From the text of a file, the relative paths that it may load."""
 
 
-def companions(spec: EngineSpec, named: Mapping[Path, str]) -> dict[Path, str]:
-    """Each companion of the `named` files, with the word that names the file that led to it."""
+def imported_files(spec: EngineSpec, named: Mapping[Path, str]) -> dict[Path, str]:
+    """The `named` files and all that they load, each with the word that names the file that led to it."""
     folder = working_folder(spec)
     unread = [*named.items(), *((path, ".") for path in _existing(folder, _entry_points(spec)))]
     found: dict[Path, str] = {}
@@ -24,15 +25,19 @@ def companions(spec: EngineSpec, named: Mapping[Path, str]) -> dict[Path, str]:
     import_roots = {path.parent for path in named if path.suffix == ".py"}
     if "-m" in spec.command:
         import_roots.add(folder)
-    further_roots: dict[Reader | None, set[Path]] = {_python: import_roots, _shell: {folder}}
+    further_roots: dict[Reader | None, set[Path]] = {_python: import_roots, _shell: {folder}, _javascript: {folder}}
     while unread:
         path, word = unread.pop()
-        if path not in found:
+        if path not in found and may_own(spec, path):
             found[path] = word
             read, mentions = _mentions(path)
             for root in sorted({path.parent, *further_roots.get(read, ())}):
                 unread += [(other, word) for other in _existing(root, mentions)]
     return found
+
+
+def is_a_shell_script(path: Path) -> bool:
+    return _mentions(path)[0] is _shell
 
 
 def _entry_points(spec: EngineSpec) -> Iterator[str]:
@@ -85,8 +90,9 @@ def _python_module(dotted: str) -> Iterator[str]:
 
 
 def _javascript(text: str) -> Iterator[str]:
-    for name in re.findall(r"""(?:require|import|from)\s*\(?\s*["'](\.\.?/[^"'\n\0]+)""", text):
-        yield from (name + ending for ending in ("", ".js", ".json", "/index.js"))
+    for name in re.findall(r"""(?:require|import|from)\s*\(?\s*["']([^"'/\n\0][^"'\n\0]*)""", text):
+        path = name if name.startswith(".") else f"{NODE_MODULES}/{name}"
+        yield from (path + ending for ending in ("", ".js", ".json", "/index.js", "/package.json"))
 
 
 def _c(text: str) -> list[str]:

@@ -1,0 +1,106 @@
+"""Identifies a bundled engine by how it plays, so that a changed search counts and a changed comment does not.
+
+A signature is a digest of the moves that the engine makes in a fixed series of games. It is measured once for each
+installation, engine and board, and remembered in the user's cache. To change this series changes every signature, and
+so retires every league's bundled entries.
+"""
+
+import hashlib
+import os
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+from importlib.util import find_spec
+from itertools import count, cycle
+from pathlib import Path
+
+from spline_protocol.messages import Limits
+from spline_rules import Game, get_game
+from spline_rules.plugins import plugin_files
+
+from ..model.tournament import EngineSpec, builtin_command
+from ..process.launch import EngineRefused
+from ..process.sandbox.toolchains import PYTHON_PACKAGES
+from ..programs.files import files_within, stamp_of
+from ..support.text import plural
+from ..support.text_file import replace_text
+from .bundled import PATIENT
+from .client import EngineClient
+
+SIGNATURE = "how it plays"
+VERSION = "the bundled engines of spline-arena"
+"""In formats 1 and 2, a bundled engine's fingerprint had only this key, with the value 0.1.0."""
+
+MOVES = 96
+OPENING_PLIES = 4
+MOST_MOVES_OF_A_GAME = 24
+LIMITS = {
+    "mcts": [Limits(nodes=nodes) for nodes in (20, 100, 500)],
+    "alphabeta": [Limits(nodes=nodes) for nodes in (100, 1000, 10_000)],
+    "perfect": [Limits(depth=30)],
+}
+
+
+def bundled_fingerprint(spec: EngineSpec, game: Game) -> dict[str, str]:
+    """One that plays as it did under format 2 also has the key of that format, so that stored runs still know it."""
+    name = spec.command[-1]
+    signature = signature_of(name, game.name, game.size)
+    released = (files(__package__) / "signatures-0.1.0.txt").read_text("utf-8").splitlines()
+    return {SIGNATURE: signature} | (
+        {VERSION: "0.1.0"} if f"{name} {game.name} {game.size} {signature}" in released else {}
+    )
+
+
+def upgrade_remark(engine: str, games: int) -> str:
+    return f"An upgrade changed how {engine} plays after {plural(games, 'game')}, so its rating mixes two programs."
+
+
+@cache
+def signature_of(name: str, game: str, size: int) -> str:
+    """It is empty for an engine that does not play on this board."""
+    place, state = _installation()
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "spline-arena", place)
+    memo = folder / f"{name}-{game}-{size}"
+    with suppress(OSError, ValueError):
+        measured_in, signature = memo.read_text("utf-8").split()
+        if measured_in == state:
+            return signature
+    try:
+        signature = measure(EngineSpec(name, builtin_command(name)), get_game(game, size))
+    except EngineRefused:
+        return ""
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        replace_text(memo, [f"{state} {signature}\n"])
+    return signature
+
+
+def measure(spec: EngineSpec, game: Game) -> str:
+    played, limits = list[str](), cycle(LIMITS.get(spec.name, [Limits(nodes=1)]))
+    with EngineClient(spec, game, PATIENT) as engine:
+        if "hash" in engine.options:
+            engine.configure({"Hash": "16"})
+        for number in count(1):
+            engine.new_game(number)
+            position, moves = game.start(), list[str]()
+            while not position.outcome and len(moves) < OPENING_PLIES + MOST_MOVES_OF_A_GAME:
+                if len(moves) < OPENING_PLIES:
+                    move = min(position.legal_moves(), key=lambda move: _digest(f"{number} {len(moves)} {move}"))
+                else:
+                    played.append(move := engine.think(moves, next(limits), PATIENT.move_ms / 1000).move)
+                position, moves = position.after([move]), [*moves, move]
+            if len(played) >= MOVES or number == MOVES:
+                break
+    return _digest(" ".join(played))
+
+
+@cache
+def _installation() -> tuple[str, str]:
+    """Digests of where the engines' code is, and of the state of its files."""
+    folders = [Path(found.origin).parent for name in PYTHON_PACKAGES if (found := find_spec(name)) and found.origin]
+    paths = (path for folder in (*folders, *map(Path, plugin_files())) for path in files_within(folder))
+    return _digest(repr(folders)), _digest(repr([stamp_of(path) for path in paths]))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -1,0 +1,175 @@
+"""Finds the engine in a folder as people really hand it in, and reads how it is built and run."""
+
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..model.file_names import FOLDER_CONFIG
+from ..model.tournament import PYTHON, Tournament
+from ..programs.archives import archive_suffix
+from ..programs.files import is_clutter, is_code, is_inside
+from ..programs.imports import NODE_MODULES
+from ..programs.limits import Allowance, SourceRefused
+from ..starters.languages import LANGUAGES, Language
+from ..support.text import listing
+from .document import Document
+from .loader import check_config
+from .sections import TOURNAMENT_KEYS
+
+# The rest of a folder's config is about its own tournament, which is not being played.
+FOLDER_DEFAULTS = ("game", "size", "limit", "timeouts")
+DEEPEST_ENGINE = 4
+MOST_NESTED_ARCHIVES = 3
+MOST_BYTES_READ = 1 << 20
+
+_CONFIG_NAME = re.compile(r"arena\.ya?ml(\.txt)?", re.IGNORECASE)
+_PYTHON_ELSEWHERE = re.compile(r"(.*[/\\])?(py|python[\d.]*?)(\.exe)?", re.IGNORECASE)
+_SPEAKS_THE_PROTOCOL = re.compile("ugiok|spline_protocol")
+_HOW_TO_SAY = f"add an {FOLDER_CONFIG} with the lines `engines:` and `  - command: ...`, and a `build:` if it needs one"
+
+
+class FolderEngine(NamedTuple):
+    """`tournament` has this engine alone. `warnings` tell of all that had to be inferred."""
+
+    folder: Path
+    tournament: Tournament
+    section: dict[str, Any]
+    """As it would stand in a config's `engines`."""
+    defaults: dict[str, Any]
+    warnings: list[str]
+
+
+def read_folder(folder: Path, unpack: Callable[[Path], Path], archives: int = 0) -> FolderEngine:
+    """The first of these that it has: a config, a starter's source file, or an archive. Raises SourceRefused.
+
+    `unpack` gives the folder with an archive's files.
+    """
+    files = list[Path]()
+    for level in _files_by_depth(folder):
+        if configs := [path for path in level if _CONFIG_NAME.fullmatch(path.name)]:
+            if len({path.parent for path in configs}) > 1:
+                raise _several("engines", [path.parent for path in configs], folder)
+            config = next((path for path in configs if path.name == FOLDER_CONFIG), None)
+            return _read_config(config or _the_only("configs", configs, folder))
+        files += level
+    if sources := [path for path in files if language_of(path)]:
+        return _read_source(_main_source(sources, folder))
+    if packed := [path for path in files if archive_suffix(path)]:
+        if archives == MOST_NESTED_ARCHIVES:
+            raise SourceRefused(f"its archives are nested deeper than the limit of {MOST_NESTED_ARCHIVES}")
+        return read_folder(unpack(_the_only("archives", packed, folder)), unpack, archives + 1)
+    remedy = _HOW_TO_SAY if any(map(is_code, files)) else "it holds no source file either"
+    raise SourceRefused(f"it has no {FOLDER_CONFIG} to say how it is built and run; {remedy}")
+
+
+def language_of(path: Path) -> Language | None:
+    return next((each for each in LANGUAGES.values() if Path(each.source).suffix == path.suffix.lower()), None)
+
+
+def name_for_a_lone_file(path: Path) -> str:
+    """A course site renames what it is handed, and a compiler may mind."""
+    if not (language := language_of(path)):
+        raise SourceRefused(
+            f"a lone {path.suffix} file does not say how it is run; put it in a folder, and {_HOW_TO_SAY}"
+        )
+    public = path.suffix.lower() == ".java" and re.search(r"^public\s+(?:final\s+)?class\s+(\w+)", _text(path), re.M)
+    return f"{public[1]}.java" if public else language.source
+
+
+def _files_by_depth(folder: Path) -> Iterator[list[Path]]:
+    level, allowance = [folder], Allowance()
+    for _ in range(DEEPEST_ENGINE + 1):
+        paths = [path for place in level for path in sorted(place.iterdir()) if not is_clutter(path)]
+        yield [path for path in paths if path.is_file() and is_inside(path, folder)]
+        level = [path for path in paths if path.is_dir() and not path.is_symlink() and path.name != NODE_MODULES]
+        for _place in level:
+            allowance.add_folder()
+
+
+def _read_config(path: Path) -> FolderEngine:
+    document = Document(path)
+    title, is_a_gauntlet = None, False
+    if isinstance(document.data, dict):
+        title, is_a_gauntlet = document.data.get("name"), document.data.get("format") == "gauntlet"
+        unused = set(TOURNAMENT_KEYS) - {"engines", *FOLDER_DEFAULTS}
+        document.data = {key: value for key, value in document.data.items() if key not in unused}
+        document.data["openings"] = "none"
+    tournament = check_config(document, fewest_engines=1).tournament
+    own = {spec.name: index for index, spec in enumerate(tournament.engines) if not spec.is_bundled}
+    if not own:
+        raise SourceRefused(f"its {path.name} must have one engine with a command, and has only bundled ones")
+    likeliest = title, path.parent.name, *(own if is_a_gauntlet or len(own) == 1 else ())
+    if not (name := next((name for name in likeliest if isinstance(name, str) and name in own), None)):
+        raise SourceRefused(
+            f"its {path.name} must have one engine with a command, and has {listing(list(own))}; remove the others, or "
+            "put yours first and write format: gauntlet"
+        )
+    warnings = [f"of {listing(list(own))} in its {path.name}, {name} is taken"] if len(own) > 1 else []
+    section, spec = dict(document.data["engines"][own[name]]), tournament.engines[own[name]]
+    program, *arguments = spec.command
+    is_here = shutil.which(program if os.sep not in program else Path(spec.base, spec.dir, program).expanduser())
+    if _PYTHON_ELSEWHERE.fullmatch(program) and not (is_here or os.path.isfile(os.path.expanduser(program))):
+        section["command"] = [PYTHON, *(word for word in arguments if not re.fullmatch(r"-3[\d.]*", word))]
+        warnings.append(f"there is no {program} here, so the arena's own Python runs it; write {PYTHON} in its place")
+    defaults = {key: value for key, value in document.data.items() if key in FOLDER_DEFAULTS}
+    if "limit" in section:
+        defaults["limit"] = section.pop("limit")
+    return _engine(path.parent, section, defaults, warnings)
+
+
+def _main_source(sources: list[Path], folder: Path) -> Path:
+    """The only one, or the only one that speaks the protocol, or the only one of those with a starter's name."""
+    speaking = [path for path in sources if _SPEAKS_THE_PROTOCOL.search(_text(path))] or sources
+    usual = [path for path in speaking if path.name in (language.source for language in LANGUAGES.values())]
+    if len(usual or speaking) > 1:
+        names = listing([str(path.relative_to(folder)) for path in usual or speaking], "or")
+        raise SourceRefused(f"it has no {FOLDER_CONFIG} to say whether {names} is the engine; {_HOW_TO_SAY}")
+    return (usual or speaking)[0]
+
+
+def _read_source(source: Path) -> FolderEngine:
+    """It is built and run as the starter of its language is."""
+    language = language_of(source)
+    assert language
+    starter = Path(language.source)
+    # The compilers of C and C++ must be told of the other files. The rest find them.
+    parts = source.parent.glob(f"*{starter.suffix}") if starter.suffix in (".c", ".cpp") else ()
+    others = sorted(part.name for part in parts if part != source and not re.search(r"\bmain\s*\(", _text(part)))
+    spellings = {
+        starter.name: [source.name, *others],
+        starter.stem: [source.stem],
+        f"./{starter.stem}": [f"./{source.stem}"],
+    }
+    section = {
+        key: [new for word in shlex.split(line) for new in spellings.get(word, [word])]
+        for key, line in (("build", language.build), ("command", language.command))
+        if line
+    }
+    lines = " and then ".join(" ".join(words) for words in section.values())
+    return _engine(source.parent, section, {}, [f"it has no {FOLDER_CONFIG}, so it is run as a starter is: {lines}"])
+
+
+def _engine(folder: Path, section: dict[str, Any], defaults: dict[str, Any], warnings: list[str]) -> FolderEngine:
+    document = Document({**defaults, "openings": "none", "engines": [section]})
+    document.folder = folder
+    return FolderEngine(folder, check_config(document, fewest_engines=1).tournament, section, defaults, warnings)
+
+
+def _the_only(what: str, paths: list[Path], folder: Path) -> Path:
+    if len(paths) > 1:
+        raise _several(what, paths, folder)
+    return paths[0]
+
+
+def _several(what: str, paths: list[Path], folder: Path) -> SourceRefused:
+    names = listing([str(path.relative_to(folder)) for path in paths])
+    return SourceRefused(f"it holds several {what}, {names}; keep only one, or name each by itself")
+
+
+def _text(path: Path) -> str:
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return file.read(MOST_BYTES_READ)

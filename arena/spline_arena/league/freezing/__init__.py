@@ -1,1 +1,0 @@
-"""From an ENGINE, wherever it lies, to a copy that nothing outside can change. Nothing here runs an entry's code."""

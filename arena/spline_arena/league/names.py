@@ -1,0 +1,97 @@
+"""What a league's entries are called. The versions of one engine share a name, their *family*."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+from ..model.engine_record import EngineRecord
+from ..model.keys import LONGEST_NAME
+from ..model.tournament import EngineSpec
+from ..programs.git import is_fixed_name
+from ..programs.sources import Source
+from ..support.errors import BadInput
+from ..support.text import printable, suggestion
+
+LONGEST_FAMILY = LONGEST_NAME - len("-entry-v9999")
+
+
+def families_of(sources: Sequence[Source], records: Sequence[EngineRecord]) -> list[str]:
+    """A family for each source. Different sources of one name get as much of their paths as tells them apart.
+
+    A source keeps the family that it had when it was last added.
+    """
+    spellings = {composed(source.origin): _spellings(source) for source in sources}
+    chosen: dict[str, str] = {}
+    for record in reversed(records):
+        origin, family = composed(record.program.source or ""), composed(record.family or "")
+        if family in spellings.get(origin, ()) and family not in chosen.values():
+            chosen.setdefault(origin, family)
+    taken = set(chosen.values())
+    for level in count():
+        wanted = defaultdict(list)
+        for origin in spellings.keys() - chosen.keys():
+            names = spellings[origin]
+            wanted[names[level] if level < len(names) else f"{names[0][: LONGEST_FAMILY - 5]}-{level}"].append(origin)
+        if not wanted:
+            break
+        for name, rivals in wanted.items():
+            if name not in taken and (len(rivals) == 1 or level >= max(len(spellings[each]) for each in rivals)):
+                taken.add(chosen.setdefault(min(rivals), name))
+    return [stored_spelling(chosen[composed(source.origin)], records) for source in sources]
+
+
+def stored_spelling(family: str, records: Sequence[EngineRecord]) -> str:
+    """An accent may be one character or two, and the league may have this family spelled the other way."""
+    family = composed(family)
+    return next((each.family for each in records if each.family and composed(each.family) == family), family)
+
+
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def unless_a_yardsticks(family: str, records: Sequence[EngineRecord]) -> str:
+    """A submission in a folder called greedy is not the next version of the bundled engine."""
+    return f"{family}-entry" if any(each.family == family and each.is_bundled for each in records) else family
+
+
+def next_version(family: str, source: Source | EngineSpec, records: Sequence[EngineRecord]) -> tuple[str, int]:
+    """The new entry's name and number. A tag or a commit is named as it was typed, since bot-v1 may be the tag v2."""
+    taken = {record.name for record in records}
+    last = max((each.version or 0 for each in records if each.family == family), default=0)
+    if isinstance(source, Source) and source.path and source.commit:
+        name = printable(f"{family}@{source.revision}")
+        if (
+            len(name) <= LONGEST_NAME
+            and name not in taken
+            and is_fixed_name(source.path, source.revision, source.commit)
+        ):
+            return name, last + 1
+    return next((f"{family}-v{number}", number) for number in count(last + 1) if f"{family}-v{number}" not in taken)
+
+
+def entries_called(name: str, records: Sequence[EngineRecord]) -> list[EngineRecord]:
+    """All the versions of a family, or else one entry. A first entry that is called `bot` is also `bot-v1`."""
+    wanted = composed(name)
+    found = (
+        [each for each in records if composed(each.family or "") == wanted]
+        or [each for each in records if composed(each.name) == wanted]
+        or [each for each in records if each.name == each.family and composed(f"{each.name}-v1") == wanted]
+    )
+    if not found:
+        raise BadInput(f"there is no entry {name!r}; {suggestion(name, (record.name for record in records))}")
+    return found
+
+
+def _spellings(source: Source) -> list[str]:
+    """Its possible families, shortest first."""
+    if source.path:
+        folders = source.path.parent.parts[1:]
+        prefixes = (Path(*folders[start:]) for start in reversed(range(len(folders) + 1)))
+        names = [str(prefix / name) for prefix in prefixes for name in (source.name, source.path.name)]
+    else:
+        names = [Path(source.name).stem, source.name, source.typed.removeprefix("./")]
+    first, *others = (composed(printable(name)).strip() or "engine" for name in names)
+    return [first[:LONGEST_FAMILY], *(name[-LONGEST_FAMILY:].strip() for name in others)]

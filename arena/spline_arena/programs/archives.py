@@ -1,0 +1,167 @@
+"""Unpacks a zip or a tar file that may be a stranger's."""
+
+import lzma
+import os
+import shutil
+import stat
+import tarfile
+import time
+import unicodedata
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from ..model.file_names import FOLDER_CONFIG
+from ..support.text import megabytes, shorten
+from .files import CLUTTER_MARKS, CLUTTER_NAMES, is_inside, make_executable
+from .limits import Allowance, SourceRefused, TooLarge, leads_out
+
+READABLE = (".zip", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar")
+UNREADABLE = (".7z", ".rar", ".tar.zst", ".gz")
+CLUTTER_FACTOR = 10
+"""With its clutter, an archive may hold this many times the limits."""
+LONGEST_LINK = 4096
+LARGEST_TAR_HEADER = 1 << 16
+
+_ZIP_IS_ENCRYPTED, _ZIP_NAME_IS_UTF_8 = 1, 0x800
+
+
+class _Member(NamedTuple):
+    """A file, or a link whose content is its target. `path` is as the archive gives it, and may lead anywhere."""
+
+    path: str
+    size: int
+    open: Callable[[], IO[bytes] | None]
+    mode: int
+    modified: float
+
+
+def archive_suffix(path: Path) -> str:
+    """Such as `.tar.gz`; empty if the name is not an archive's."""
+    return next((suffix for suffix in (*READABLE, *UNREADABLE) if path.name.lower().endswith(suffix)), "")
+
+
+def require_readable(archive: Path, allowance: Allowance) -> None:
+    if (suffix := archive_suffix(archive)) not in READABLE:
+        raise SourceRefused(f"a {suffix} file cannot be read; pack the engine's folder as a .zip or a .tar.gz")
+    if archive.stat().st_size > allowance.most_bytes:
+        raise TooLarge(f"its size is over the limit of {megabytes(int(allowance.most_bytes))}")
+
+
+def unpack(archive: Path, target: Path, allowance: Allowance) -> None:
+    """Write all but its clutter into an empty folder. Nothing is written of one that passes the allowance.
+
+    To count the archives inside an archive against one limit, give each the same allowance. Raises SourceRefused.
+    """
+    require_readable(archive, allowance)
+    kind = "zip" if archive_suffix(archive) == ".zip" else "tar"
+    try:
+        with ZipFile(archive) if kind == "zip" else tarfile.open(archive, tarinfo=_TarHeader) as opened:
+            members = _in_zip(opened) if isinstance(opened, ZipFile) else _in_tar(opened)
+            _write(_chosen(members, allowance), target)
+    except TooLarge as error:
+        raise TooLarge(f"once the {kind} is expanded, {error}") from None
+    except (BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, *_MALFORMED) as error:
+        if isinstance(error, OSError) and error.errno:
+            raise
+        cause = str(error).partition("\n")[0].rstrip(":") or "it is cut short"
+        raise SourceRefused(f"its {kind} file cannot be read: {cause}; pack it again") from None
+
+
+_MALFORMED = (NotImplementedError, ValueError, KeyError, OverflowError, RecursionError)
+
+
+def _in_zip(archive: ZipFile) -> Iterator[_Member]:
+    for item in archive.infolist():
+        # Of other methods, `zipfile` may expand more in memory than a member's stated size.
+        if item.flag_bits & _ZIP_IS_ENCRYPTED or item.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            raise SourceRefused("its zip file has a password or an unusual compression; make a plain one")
+        name = item.filename
+        if not item.flag_bits & _ZIP_NAME_IS_UTF_8:
+            with suppress(UnicodeError):  # Info-ZIP and macOS write UTF-8 without saying so.
+                name = name.encode("cp437").decode()
+        if not (name := name.replace("\\", "/")).endswith("/"):
+            modified = time.mktime((*item.date_time, 0, 0, -1))
+            yield _Member(name, item.file_size, partial(archive.open, item), item.external_attr >> 16, modified)
+
+
+class _TarHeader(tarfile.TarInfo):
+    """`tarfile` reads a long name or an extended header whole, whatever size it claims."""
+
+    @classmethod
+    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> "_TarHeader":
+        header = super().frombuf(buf, encoding, errors)
+        if not header.isreg() and header.size > LARGEST_TAR_HEADER:
+            raise tarfile.ReadError("it has a header of an impossible size")
+        return header
+
+
+def _in_tar(archive: tarfile.TarFile) -> Iterator[_Member]:
+    for item in archive:
+        if item.issym():
+            yield _Member(item.name, 0, partial(BytesIO, os.fsencode(item.linkname)), stat.S_IFLNK, item.mtime)
+        elif item.isreg() or item.islnk():
+            size = archive.getmember(item.linkname).size if item.islnk() else item.size
+            if item.islnk() and not archive.getmember(item.linkname).isreg():
+                raise tarfile.ReadError(f"{item.name} is a hard link to no file")
+            yield _Member(item.name, size, partial(archive.extractfile, item), item.mode & 0o777, item.mtime)
+        else:
+            yield _Member(item.name, item.size, BytesIO, stat.S_IFDIR, item.mtime)
+
+
+def _chosen(members: Iterable[_Member], allowance: Allowance) -> list[_Member]:
+    """The members less the clutter, which is known only once all have been listed."""
+    listed = list[tuple[PurePosixPath, _Member]]()
+    with_clutter = Allowance(allowance.most_bytes * CLUTTER_FACTOR, allowance.most_files * CLUTTER_FACTOR)
+    for member in members:
+        # macOS spells an accent apart from its letter, and a program's source does not.
+        path = PurePosixPath(unicodedata.normalize("NFC", member.path))
+        if path.is_absolute() or ".." in path.parts:
+            raise leads_out("the path", member.path)
+        try:
+            with_clutter.add_file(member.path, member.size)
+        except TooLarge:
+            for counted in (*(each for _, each in listed), member):
+                allowance.add_file(counted.path, counted.size)  # The error names the limit that is documented.
+            raise
+        listed.append((path, member._replace(path=str(path))))
+    marked = {path.parent for path, _ in listed if path.name in CLUTTER_MARKS}
+    marked -= {path.parent for path, _ in listed if path.name == FOLDER_CONFIG}
+    chosen = []
+    for path, member in listed:
+        is_clutter = path.name.startswith("._") or CLUTTER_NAMES & {*path.parts} or marked & {*path.parents}
+        if path.parts and not is_clutter and not stat.S_ISDIR(member.mode):
+            allowance.add_file(member.path, member.size)
+            chosen.append(member)
+    return chosen
+
+
+def _write(members: list[_Member], root: Path) -> None:
+    """Every folder is made before any link, so nothing can be written through one."""
+    try:
+        for member in members:
+            (root / member.path).parent.mkdir(parents=True, exist_ok=True)
+        for member in members:
+            _write_one(member, root / member.path)
+    except (FileExistsError, NotADirectoryError):
+        raise SourceRefused(f"it has two things at the path {shorten(member.path, 80)}") from None
+    for member in members:
+        if stat.S_ISLNK(member.mode) and not is_inside(root / member.path, root):
+            raise leads_out("the link", member.path)
+
+
+def _write_one(member: _Member, target: Path) -> None:
+    with member.open() or BytesIO() as source:
+        if stat.S_ISLNK(member.mode):
+            target.symlink_to(os.fsdecode(source.read(LONGEST_LINK).partition(b"\0")[0]))
+            return
+        with target.open("xb") as copy:
+            shutil.copyfileobj(source, copy)
+    os.utime(target, (member.modified, member.modified))
+    if member.mode & stat.S_IXUSR:
+        make_executable(target)
