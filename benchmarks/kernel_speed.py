@@ -1,6 +1,6 @@
-"""The compiled kernel against the C baseline, built with the same flags: perft, playouts, MCTS and the solver.
+"""The compiled kernel against the C baselines, built with the same flags: perft, playouts, MCTS and the solvers.
 
-    python benchmarks/kernel_speed.py
+    python benchmarks/kernel_speed.py [spline|spire]
 
 Times are CPU times, the median of five tries for the short jobs. A ratio above 1 means that the kernel is faster. The
 run fails if the two disagree on a count or on the value of a position.
@@ -8,6 +8,7 @@ run fails if the two disagree on a count or on the value of a position.
 
 import os
 import subprocess
+import sys
 import sysconfig
 import tempfile
 from collections.abc import Callable
@@ -33,30 +34,35 @@ PERFT_DEPTHS = {4: 7, 5: 6}
 TABLE_BITS = {4: 18, 5: 23}
 SOLVED_PLIES = range(12, 21)
 POSITIONS_PER_PLY = 2
+SPIRE_BASELINE = BASELINE.with_name("spire.c")
+SPIRE_TABLE_BYTES = 512 << 20
+SPIRE_POSITIONS = 20
 RARELY = 1 << 30
 
 Timed = tuple[float, list[str]]
 
 
-def build_baseline(folder: Path) -> Path:
+def build_baseline(source: Path, folder: Path) -> Path:
     """With the kernel's own compiler and flags."""
     compiler = (os.environ.get("CC") or sysconfig.get_config_var("CC")).split()
-    subprocess.run([*compiler, *FLAGS, BASELINE, "-o", folder / "baseline", "-lm"], check=True)
-    return folder / "baseline"
+    subprocess.run([*compiler, *FLAGS, source, "-o", folder / source.stem, "-lm"], check=True)
+    return folder / source.stem
+
+
+def run_program(command: list[Path | str], *lines: str) -> Timed:
+    """Its CPU time, and the words of its answer."""
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True) as process:
+        process.stdin.write("".join(f"{line}\n" for line in lines))
+        process.stdin.close()
+        answer = process.stdout.read()
+        usage = os.wait4(process.pid, 0)[2]
+    return usage.ru_utime + usage.ru_stime, answer.split()
 
 
 def run_baseline(baseline: Path, size: int, *commands: str) -> Timed:
-    """Its CPU time, less that of starting it, and the words of its answer."""
-
-    def run(*lines: str) -> Timed:
-        with subprocess.Popen([baseline, "mcts", str(TABLE_BITS[size])], stdin=PIPE, stdout=PIPE, text=True) as process:
-            process.stdin.write("".join(f"{line}\n" for line in (f"setoption name Size value {size}", *lines)))
-            process.stdin.close()
-            answer = process.stdout.read()
-            usage = os.wait4(process.pid, 0)[2]
-        return usage.ru_utime + usage.ru_stime, answer.split()
-
-    (idle, _), (busy, answer) = run(), run(*commands)
+    """The CPU time of Spline's baseline, less that of starting it, and the words of its answer."""
+    start = [baseline, "mcts", str(TABLE_BITS[size])], f"setoption name Size value {size}"
+    (idle, _), (busy, answer) = run_program(*start), run_program(*start, *commands)
     return busy - idle, answer
 
 
@@ -145,16 +151,50 @@ def compare_positions(baseline: Path) -> None:
     print(f"{'  nodes':<40}{their_nodes:>12,}{our_nodes:>12,}")
 
 
+def compare_spline(folder: Path) -> None:
+    baseline = build_baseline(BASELINE, folder)
+    for size in PERFT_DEPTHS:
+        compare_basics(baseline, size)
+    compare_empty_board(baseline)
+    compare_positions(baseline)
+
+
+def solve_spire(kernel: Kernel, openings: list[list[str]]) -> str:
+    """Each position's value and then the nodes, with one table for them all, as the baseline has."""
+    solver, budget = kernel.solver(SPIRE_TABLE_BYTES), kernel.budget(RARELY)
+    bounds = [solver.bound(kernel.root(kernel.game.start().after(moves)), 1, budget) for moves in openings]
+    return " ".join([*("win" if bound > 0 else "loss" for bound in bounds), str(budget.spent())])
+
+
+def compare_spire(folder: Path) -> None:
+    baseline, kernel, random = build_baseline(SPIRE_BASELINE, folder), kernels.load(get_game("spire")), Random(1)
+    jobs = {
+        "Spire solve, empty board": [[]],
+        f"Spire solve, {SPIRE_POSITIONS} positions, ply 2": [
+            quiet_opening(kernel, 2, random) for _ in range(SPIRE_POSITIONS)
+        ],
+    }
+    for title, openings in jobs.items():
+        their_time, theirs = run_program([baseline], *map(" ".join, openings))
+        our_time, (*values, our_nodes) = run_kernel(lambda openings=openings: solve_spire(kernel, openings))
+        # The baseline answers "VALUE nodes COUNT ..." for each position.
+        places = [at for at, word in enumerate(theirs) if word == "nodes"]
+        assert [theirs[at - 1] for at in places] == values, "the values differ"
+        print_row(title, their_time, our_time)
+        print(f"{'  nodes':<40}{sum(int(theirs[at + 1]) for at in places):>12,}{int(our_nodes):>12,}")
+
+
 def main() -> None:
+    comparisons = {"spline": compare_spline, "spire": compare_spire}
+    games = sys.argv[1:] or comparisons
+    if not set(games) <= set(comparisons):
+        raise SystemExit(__doc__)
     if not kernels.is_compiled():
         raise SystemExit("the kernel is not compiled: run python setup.py build_ext --inplace")
     print(f"flags: {' '.join(FLAGS)}\n{'':<40}{'baseline ms':>12}{'kernel ms':>12}{'ratio':>10}")
     with tempfile.TemporaryDirectory() as folder:
-        baseline = build_baseline(Path(folder))
-        for size in PERFT_DEPTHS:
-            compare_basics(baseline, size)
-        compare_empty_board(baseline)
-        compare_positions(baseline)
+        for game in games:
+            comparisons[game](Path(folder))
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from common import random_move, write_weights
 
 from spline_engine import kernel as kernels
 from spline_engine.kernel.kernels import Kernel
-from spline_engine.tables.weights import ordering
+from spline_engine.tables.weights import spline_ordering
 from spline_rules import Position, get_game
 
 # Sizes and plies at which a proof takes some thousands of nodes.
@@ -70,10 +70,10 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=20_000)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    weights, random = dict(ordering.WEIGHTS), Random(arguments.seed)
+    weights, random = dict(spline_ordering.WEIGHTS), Random(arguments.seed)
     for done in range(arguments.steps):
         weights = step(weights, FIRST_STEP + (LAST_STEP - FIRST_STEP) * done / arguments.steps, random)
-    write_weights("ordering", ordering.__doc__, rounded(weights))
+    write_weights("spline_ordering", spline_ordering.__doc__, rounded(weights))
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ class Pylos(Game):
     sizes = (4,)
     has_draws = True
     credit = "David G. Royffe"
+    solvable = "partly"
     explanation = (
         "Each side has 15 balls. Whoever puts a ball on the top wins, so try to save yours. A side with no move loses.",
         "Place a ball in an empty hole, or on top of any four balls that form a square.",

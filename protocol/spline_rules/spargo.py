@@ -22,6 +22,7 @@ class Spargo(Game):
     sizes = (4, 5, 6)
     has_draws = True
     credit = "Cameron Browne"
+    solvable = "partly"
     explanation = (
         "Take turns to place a ball in an empty hole, or on top of any four balls that form a square.",
         "Touching balls of one colour form a group, unless one is buried or two balls above cross their contact.",

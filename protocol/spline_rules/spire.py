@@ -14,6 +14,7 @@ class Spire(Game):
     random_plies = 2
     only_adds_balls = True
     credit = "Dieter Stein"
+    solvable = "quickly"
     explanation = (
         "Take turns to place a ball in an empty hole, or on top of any four balls that form a square.",
         "Before your own ball you may place a red one, which belongs to neither side.",

@@ -41,6 +41,8 @@ JOBS = [
     Job("solve", "spline", 4, moves=late_position(4, 6)),
     Job("solve", "spline", 5, moves=late_position(5, 28)),
     Job("solve", "spline", 6, moves=late_position(6, 62)),
+    Job("solve", "spire", 4, moves=" ".join(load("spire_solved")[0]["moves"]) + " r1a3+1b1 1b2"),
+    Job("solve", "spargo", 4, moves=" ".join(load("spargo4_games")[0]["moves"][:-4])),
 ]
 
 

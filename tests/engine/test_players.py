@@ -17,9 +17,11 @@ from support.data import load
 from support.positions import BOARDS, OTHER_BOARDS
 
 SEARCHERS = ["mcts", "alphabeta", "perfect"]
-ENTRIES = [(name, *board) for name in PLAYERS for board in BOARDS if name != "perfect" or board in BOARDS[:2]]
-ENTRIES += [(name, *board) for name in PLAYERS for board in OTHER_BOARDS[:3] if name != "perfect"]
-ENTRIES += [("alphabeta", "spargo", 6)]
+ENGINES_AND_BOARDS = [
+    (name, *board) for name in PLAYERS for board in BOARDS if name != "perfect" or board in BOARDS[:2]
+]
+ENGINES_AND_BOARDS += [(name, *board) for name in PLAYERS for board in OTHER_BOARDS[:3] if name != "perfect"]
+ENGINES_AND_BOARDS += [("alphabeta", "spargo", 6), ("perfect", "spire", 4)]
 LIMITS = ["nodes 1", "nodes 300", "depth 1", "depth 2", "movetime 1", "p1time 1 p2time 1", "nodes 0", "depth 0"]
 
 
@@ -38,7 +40,7 @@ def field(info, name):
     return words[words.index(name) + 1]
 
 
-@pytest.mark.parametrize(("name", "game", "size"), ENTRIES)
+@pytest.mark.parametrize(("name", "game", "size"), ENGINES_AND_BOARDS)
 def test_whole_games_are_legal_and_repeat_with_the_seed(start, name, game, size):
     engine, rules = start(name, game, size), get_game(game, size)
 

@@ -83,9 +83,35 @@ def test_an_engines_move_is_shown_with_the_solvers_verdict_on_it():
     assert estimate.items() >= {"engine": "alphabeta", "move": "1d1", "score": "mate 1", "best_line": ["1d1"]}.items()
 
 
-def test_a_game_with_no_solver_says_so_and_gets_an_estimate():
-    output = arena("analyse", "--game", "spargo", "--engine", "random", "1a1").stdout
-    assert "There is no solver for Spargo" in output and "random would play" in output
+def test_spire_is_solved_from_its_empty_board_and_move_by_move():
+    assert analyse("--game", "spire", "--value-only")["value"] == "loss"
+    known = next(known for known in load("spire_solved") if len(known["moves"]) == 5 and known["winning"])
+    fen = get_game("spire").start().after(known["moves"]).fen()
+    played, set_up = analyse("--game", "spire", *known["moves"]), analyse("--game", "spire", "--fen", fen)
+    for answer in (played, set_up):
+        assert (sorted(answer["winning"]), answer["unsolved"]) == (sorted(known["winning"]), [])
+    for move in played["moves"]:
+        end = get_game("spire").start().after([*known["moves"], *move["best_line"]])
+        assert (end.ply, end.outcome.winner) == (move["ends_at_ply"], "black" if move["value"] == "win" else "white")
+
+
+@pytest.mark.parametrize(("name", "data"), [("pylos", "pylos_games"), ("spargo", "spargo4_games")])
+def test_a_forced_result_ends_where_its_line_does_whichever_side_moves_last(name, data):
+    game, losers_moved_last = get_game(name), set()
+    with SolverClient(game) as solver:
+        for moves in [tuple(record["moves"][:-2]) for record in load(data)[:25]]:
+            position = game.start().after(moves)
+            verdict = solver.solve_to_the_end(Variation(position, moves), 100)
+            if verdict.value != "unknown":
+                end = position.after(verdict.best_line)
+                assert (end.ply, end.outcome.winner is position.turn) == (verdict.ends_at_ply, verdict.value == "win")
+                losers_moved_last.add(end.outcome.winner is end.turn)
+    assert losers_moved_last == {False, name == "spargo"}
+
+
+def test_what_is_not_proved_gets_the_estimate_of_a_named_engine():
+    output = arena("analyse", "--game", "spargo", "--engine", "random", "--time", "100ms", "1a1").stdout
+    assert "Not solved in 100 ms" in output and "random would play" in output
 
 
 def test_a_finished_game():

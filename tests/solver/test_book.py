@@ -68,6 +68,13 @@ def test_only_turns_and_reflections_share_a_key():
     assert len({key(move) for move in SPLINE.start().legal_moves()}) == 3
 
 
+def test_a_red_ball_is_no_other_colour_in_a_mirror():
+    def key(moves):
+        return up_to_symmetry(get_game("spire").start().after(moves.split()))
+
+    assert key("r1a1+1b1 1c3") == key("r1d4+1d3 1b2") != key("r1b1+1a1 1c3") != key("r1c3+1a1 1b1")
+
+
 def test_a_threat_by_either_side_is_not_quiet():
     moves = ["1a1", "1b1", "1a2", "1c2", "1a3", "1d3"]
     assert [is_quiet(SPLINE.start().after(moves[:plies])) for plies in (4, 5, 6)] == [True, False, False]

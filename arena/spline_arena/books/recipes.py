@@ -90,18 +90,21 @@ def _ladder(*nodes: int) -> tuple[Duel, ...]:
     )
 
 
-# For a game that the solver knows to its end, by size. On 6×6 White has a plain win in nearly any random position.
-_WITH_THE_SOLVER = {
-    3: Recipe(RandomPositions(range(1, 6), 4), _traps((200, 50, 20), (3, 2, 1)), patience=500),
-    4: Recipe(RandomPositions(range(7, 13)), _traps((25_000, 2500, 250), (8, 5, 2))),
-    5: Recipe(RandomPositions(range(24, 30)), _traps((25_000, 2500, 250), (8, 5, 2))),
-    6: Recipe(LostGames(_by_nodes(1000), _by_nodes(2000), 46), _ladder(5000, 13_000, 34_000, 90_000), patience=5000),
+_RECIPES = {
+    ("spline", 3): Recipe(RandomPositions(range(1, 6), 4), _traps((200, 50, 20), (3, 2, 1)), patience=500),
+    ("spline", 4): Recipe(RandomPositions(range(7, 13)), _traps((25_000, 2500, 250), (8, 5, 2))),
+    ("spline", 5): Recipe(RandomPositions(range(24, 30)), _traps((25_000, 2500, 250), (8, 5, 2))),
+    # On 6×6 White has a plain win in nearly any random position.
+    ("spline", 6): Recipe(
+        LostGames(_by_nodes(1000), _by_nodes(2000), 46), _ladder(5000, 13_000, 34_000, 90_000), patience=5000
+    ),
+    ("spline-plus", 4): Recipe(RandomPositions(range(6, 12)), _duels((2000, 4), (500, 3)), patience=1000),
+    # A game of Spire is so short that a good search sees to its end from ply 4 or 5.
+    ("spire", 4): Recipe(RandomPositions(range(2, 4)), _traps((10_000, 2500, 250), (6, 4, 2))),
 }
-_BY_PLAY = Recipe(RandomPositions(range(6, 12)), _duels((2000, 4), (500, 3)), patience=1000)
 
 
 def recipe_for(game: Game) -> Recipe:
-    if game.solvable == "no":
-        early = RandomPositions(range(game.random_plies // 2, game.random_plies + 1))
-        return Recipe(early, _ladder(2000, 8000, 32_000), patience=1000)
-    return _WITH_THE_SOLVER[game.size] if game.has_exact_solver else _BY_PLAY
+    """The board's own recipe, or else one that needs no solver."""
+    early = RandomPositions(range(game.random_plies // 2, game.random_plies + 1))
+    return _RECIPES.get((game.name, game.size)) or Recipe(early, _ladder(2000, 8000, 32_000), patience=1000)

@@ -13,7 +13,7 @@ from ..client.thought import Thought
 from ..model.events import Advanced, Listener, ignore
 from ..model.tournament import Limit
 from ..model.variation import Variation
-from .budget import choose_hash_mb
+from .budget import LENGTHS_MS, choose_hash_mb
 from .solver import OPPOSITE, UNKNOWN, SolverClient, Verdict, final_verdict
 
 ESTIMATE_SHARE = 0.2
@@ -103,6 +103,7 @@ class Analyst:
                 self._deadline += self._estimate_ms / 1000
             self._find_best_line()
         if not value_only:
+            self._deadline = self._deadline or monotonic() + LENGTHS_MS / 1000
             solved = [move for move, verdict in analysis.moves.items() if verdict.value != "unknown"]
             self._share_time(solved, self._measure_move)
         return analysis

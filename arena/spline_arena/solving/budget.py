@@ -7,6 +7,8 @@ from spline_rules import Game
 from ..support.errors import BadInput
 
 USUAL_TIME_MS = 10_000
+# With no limit on the whole analysis, this is still the most for following its moves to the end of the game.
+LENGTHS_MS = 10_000
 USUAL_ESTIMATE_MS = 2000
 USUAL_POSITION_MS = 100
 PROOF_MS = 2000

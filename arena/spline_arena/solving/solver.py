@@ -64,8 +64,8 @@ class SolverClient(Searcher):
         solved, info = self._ask(line, time_ms, distance=True)
         if solved.value == "unknown" or info.score is None or info.score.unit != "mate":
             return UNKNOWN
-        own_moves = info.score.value
-        return Verdict(solved.value, line.position.ply + 2 * abs(own_moves) - (own_moves > 0), info.pv)
+        # The score counts whole moves, and in some games either side's move can end it, so the line gives the ply.
+        return Verdict(solved.value, line.position.ply + len(info.pv), info.pv)
 
     def value_of_move(self, line: Variation, move: str, time_ms: int | None = None) -> Value:
         """The value for the side that plays it."""

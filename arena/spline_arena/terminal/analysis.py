@@ -10,6 +10,7 @@ from spline_protocol.messages import Score
 from ..presentation.analysis import VERBS
 from ..presentation.turns import describe_search
 from ..solving.analysis import Analysis, Estimate
+from ..solving.budget import LENGTHS_MS
 from ..solving.solver import UNKNOWN, Verdict
 from ..support.text import duration, plural
 from .board import board_after
@@ -32,8 +33,9 @@ def as_text(analysis: Analysis, value_only: bool, time_ms: int | None) -> Iterat
         return
     if solved := {move: verdict for move, verdict in analysis.moves.items() if verdict.value != "unknown"}:
         yield _table_of_moves(solved) + paragraph(" ".join(analysis.moves_that("unknown")), bullet="Unsolved: ")
-    if time_ms and verdict.value != "unknown" and not all(move.ends_at_ply for move in analysis.moves.values()):
-        yield paragraph(f"{duration(time_ms)} was too short to follow every move to the end; --time gives more.")
+    if verdict.value != "unknown" and not all(move.ends_at_ply for move in analysis.moves.values()):
+        spent = duration(time_ms or LENGTHS_MS)
+        yield paragraph(f"{spent} was too short to follow every move to the end; --time gives more.")
 
 
 def _headline(analysis: Analysis, time_ms: int | None) -> str:

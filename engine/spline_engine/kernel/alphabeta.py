@@ -6,7 +6,7 @@ from spline_engine.tables.options import ALPHABETA_OPTIONS, DEFAULTS, Settings
 from .budget import Budget
 from .heuristics import Heuristics
 from .native import Flag, Int, IntArray, Void, cclass, cfunc, final, inline, ints_in
-from .node import DRAWN, LOST, MOVE_CODES, NO_MOVE, ONGOING, Node
+from .node import DRAWN, LOST, MOVE_CODES, NO_MOVE, ONGOING, Node, history_slot
 from .transpositions import AT_LEAST, AT_MOST, EXACTLY, Transpositions
 
 # Scores are in Elo points. A win n plies away scores MATE - n. No evaluation comes near DECIDED.
@@ -31,12 +31,6 @@ def one_ply_later(score: Int) -> Int:
     return -score - (score > DECIDED) + (score < -DECIDED)
 
 
-@cfunc
-@inline
-def history_slot(move: Int, side: Int) -> Int:
-    return 2 * (move & MOVE_CODES - 1) + side
-
-
 @final
 @cclass
 class AlphaBeta:
@@ -44,6 +38,7 @@ class AlphaBeta:
     _table: Transpositions
     _budget: Budget
     _selective: Flag
+    _trusts_table: Flag
     _safe_lead_per_ply: Int
     _unreduced_moves: Int
     _settings: Settings
@@ -72,9 +67,13 @@ class AlphaBeta:
     def clear(self) -> None:
         self._table.clear()
 
-    def begin(self, budget: Budget, selective: Flag) -> None:
-        """Prepare to search from a new root. A selective search looks less far down moves that seem poor."""
+    def begin(self, budget: Budget, selective: Flag, trusts_table: Flag) -> None:
+        """Prepare to search from a new root. A selective search looks less far down moves that seem poor.
+
+        A search that does not trust the table takes no win or loss from it and, unless it is selective, no other score.
+        """
         self._selective = selective
+        self._trusts_table = trusts_table
         self._budget = budget
         for index in range(2 * MOVE_CODES):
             self._history[index] = 0
@@ -138,6 +137,8 @@ class AlphaBeta:
         score = self._table.score
         if self._table.depth < depth:
             return False
+        if not self._trusts_table and (not self._selective or not -DECIDED < score < DECIDED):
+            return False
         if self._table.bound == AT_LEAST:
             return score >= beta
         return self._table.bound == EXACTLY or score <= alpha
@@ -145,7 +146,8 @@ class AlphaBeta:
     @cfunc
     def _search_moves(self, node: Node, depth: Int, alpha: Int, beta: Int, side: Int, first_move: Int) -> Int:
         count = node.list_candidates()
-        best: Int = 2 - MATE
+        # The moves that are no candidates lose in two plies. In some games a move can lose in one.
+        best: Int = 2 - MATE if node.sees_every_win else -MATE
         if count == 0:
             return best
         self._rank_moves(node, count, side, first_move)

@@ -6,6 +6,7 @@ from .native import Cells, Cells128, Int, Ints128, Lines, Words128, bit, cclass,
 
 # The 2×2 level and the apex.
 TOP_CELLS = 5
+SYMMETRIES = 8
 
 
 @final

@@ -3,17 +3,19 @@
 from itertools import pairwise
 from typing import Any
 
-from spline_engine.tables.layout import Layout
+from spline_engine.tables.layout import Layout, grid_place
 from spline_engine.tables.options import DEFAULTS, Settings
-from spline_engine.tables.patterns import Weights, spline_patterns, spline_plus_patterns
-from spline_engine.tables.weights import ordering, spline, spline_plus
+from spline_engine.tables.patterns import spline_patterns, spline_plus_patterns
+from spline_engine.tables.weights import spire_ordering, spline, spline_ordering, spline_plus
 from spline_rules import Game, Position
 
 from .alphabeta import AlphaBeta
 from .board import Board
+from .board_history import BoardHistory
 from .budget import Budget
 from .contacts import Contacts
 from .draws import LAST_PLY
+from .guided_solver import GuidedSolver
 from .hashing import Dice
 from .heuristics import Heuristics
 from .mcts import Tree
@@ -23,22 +25,27 @@ from .pylos_heuristics import PylosHeuristics
 from .solver import Solver
 from .spargo import LAST_SPARGO_PLY, SpargoNode
 from .spargo_heuristics import SpargoHeuristics
-from .spire import SpireNode
+from .spire import MOST_SPIRE_MOVES, SpireNode
+from .spire_guide import SpireGuide
 from .spire_heuristics import SpireHeuristics
 from .spline import SplineNode
 from .spline_heuristics import SplineHeuristics
 from .spline_plus import PlusNode
 from .spline_plus_heuristics import PlusHeuristics
-from .trail import Trail
+from .spline_solver import SplineSolver
 
 
 class Kernel:
     """The nodes and searches for one game on one size. Each game has a subclass. Sizes of memory are in bytes."""
 
+    key_holds_history = True
+    """Whether a node's key covers all that earlier boards can change of a win, so that a table's wins are proofs."""
+
     def __init__(self, game: Game) -> None:
         self.game = game
         self._board = Board(Layout(game.geometry))
         self._nodes = self._node_for_each_ply()
+        self.last_ply = len(self._nodes) - 1
         for node, child in pairwise(self._nodes):
             node.link(child)
 
@@ -65,8 +72,12 @@ class Kernel:
     def alphabeta(self, size: int) -> AlphaBeta:
         return AlphaBeta(self._unweighed_heuristics(), size)
 
-    def solver(self, size: int, weights: Weights = ordering.WEIGHTS) -> Solver:
-        """The exact solver of a game that `has_exact_solver`."""
+    def solver(self, size: int, weights: Any = None) -> Solver:
+        """The solver of a game that `has_exact_solver`. `weights` take the place of those that order its moves."""
+        raise NotImplementedError
+
+    def nodes_for_an_easy_proof(self, position: Position) -> float:
+        """With fewer nodes than this, alpha-beta does not try the solver."""
         raise NotImplementedError
 
     def heuristics(self, settings: Settings = DEFAULTS) -> Heuristics:
@@ -86,18 +97,24 @@ class Kernel:
 
 
 class SplineKernel(Kernel):
-    def solver(self, size: int, weights: Weights = ordering.WEIGHTS) -> Solver:
-        return Solver(self._board, self.game.geometry, weights, size)
+    def solver(self, size: int, weights: Any = None) -> Solver:
+        return SplineSolver(self._board, self.game.geometry, weights or spline_ordering.WEIGHTS, size)
+
+    def nodes_for_an_easy_proof(self, position: Position) -> float:
+        """Two more empty cells about double a proof. The easier positions need a tenth of the usual nodes."""
+        return float(2 ** (_empty_cells(position) / 2 - 6))
 
     def _unweighed_heuristics(self) -> Heuristics:
-        return SplineHeuristics(self._board, spline_patterns(self.game.geometry), spline.WEIGHTS, ordering.WEIGHTS)
+        return SplineHeuristics(
+            self._board, spline_patterns(self.game.geometry), spline.WEIGHTS, spline_ordering.WEIGHTS
+        )
 
     def moves_to_plan_for(self, position: Position) -> float:
         """Time matters only until the solver takes over, at about 35 empty cells."""
-        return 4 + max(len(self.game.geometry.names) - position.ply - 35, 0) / 2
+        return 4 + max(_empty_cells(position) - 35, 0) / 2
 
     def _node_for_each_ply(self) -> list[Any]:
-        return [SplineNode(self._board, balls) for balls in range(len(self.game.geometry.names) + 1)]
+        return [SplineNode(self._board, ply) for ply in range(len(self.game.geometry.names) + 1)]
 
 
 class PlusKernel(Kernel):
@@ -118,15 +135,26 @@ class PylosKernel(Kernel):
         return PylosHeuristics(self._board)
 
     def _node_for_each_ply(self) -> list[Any]:
-        trail = Trail(len(self.game.geometry.names), LAST_PLY)
-        return [PylosNode(self._board, trail, ply) for ply in range(LAST_PLY + 1)]
+        history = BoardHistory(len(self.game.geometry.names), LAST_PLY)
+        return [PylosNode(self._board, history, ply) for ply in range(LAST_PLY + 1)]
 
 
 class SpireKernel(Kernel):
+    def __init__(self, game: Game) -> None:
+        Kernel.__init__(self, game)
+        self._names = {grid_place(game.geometry, cell): name for name, cell in game.geometry.index.items()}
+
     def move_name(self, move: int) -> str:
-        names = self.game.geometry.names
         red, target = divmod(move, LIFT)
-        return f"r{names[red - 1]}+{names[target]}" if red else names[target]
+        return f"r{self._names[red - 1]}+{self._names[target]}" if red else self._names[target]
+
+    def solver(self, size: int, weights: Any = None) -> Solver:
+        guide = SpireGuide(self.game.geometry, weights or spire_ordering.WEIGHTS)
+        return GuidedSolver(guide, self.last_ply, MOST_SPIRE_MOVES, size)
+
+    def nodes_for_an_easy_proof(self, position: Position) -> float:
+        """One more empty cell about doubles a proof."""
+        return float(2 ** (_empty_cells(position) - 14.0))
 
     def moves_to_plan_for(self, position: Position) -> float:
         """A game is short, and its second half is searched to the end in a moment."""
@@ -136,10 +164,12 @@ class SpireKernel(Kernel):
         return SpireHeuristics(self._board)
 
     def _node_for_each_ply(self) -> list[Any]:
-        return [SpireNode(self._board) for _ in range(len(self.game.geometry.names) + 1)]
+        return [SpireNode(ply) for ply in range(len(self.game.geometry.names) + 1)]
 
 
 class SpargoKernel(Kernel):
+    key_holds_history = False
+
     def moves_to_plan_for(self, position: Position) -> float:
         return self.game.size**2
 
@@ -148,5 +178,9 @@ class SpargoKernel(Kernel):
 
     def _node_for_each_ply(self) -> list[Any]:
         geometry = self.game.geometry
-        contacts, trail = Contacts(self._board, geometry), Trail(len(geometry.names), LAST_SPARGO_PLY)
-        return [SpargoNode(self._board, contacts, trail, ply) for ply in range(LAST_SPARGO_PLY + 1)]
+        contacts, history = Contacts(self._board, geometry), BoardHistory(len(geometry.names), LAST_SPARGO_PLY)
+        return [SpargoNode(self._board, contacts, history, ply) for ply in range(LAST_SPARGO_PLY + 1)]
+
+
+def _empty_cells(position: Position) -> int:
+    return len(position.game.geometry.names) - (position.white | position.black).bit_count()

@@ -13,6 +13,7 @@ typedef unsigned long long Cells;
 
 #define low_word(cells) ((unsigned long long)(cells))
 #define bit(index) ((Cells)1 << (index))
+#define word_bit(index) (1ULL << (index))
 #define prefetch(array, index) __builtin_prefetch((array) + (index))
 #define cells_in(memory, item_bytes) ((Cells *)address_of(memory))
 

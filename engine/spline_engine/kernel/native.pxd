@@ -15,6 +15,7 @@ cdef extern from "native.h":
     const bint COMPILED
     const Word WORD_MASK
     Cells bit(Int index)
+    Word word_bit(Int index)
     Int popcount(Cells members)
     Int lowest(Cells members)
     Int highest(Cells members)

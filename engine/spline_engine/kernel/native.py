@@ -53,6 +53,10 @@ def bit(index: Int) -> Cells:
     return 1 << index
 
 
+def word_bit(index: Int) -> Word:
+    return 1 << index
+
+
 def lowest(members: Cells) -> Int:
     return (members & -members).bit_length() - 1
 

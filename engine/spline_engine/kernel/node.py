@@ -18,11 +18,21 @@ NO_MOVE = -1
 LIFT = 128
 MOVE_CODES = 4096
 
+BEST_SCORE = 100
+
+
+@cfunc
+@inline
+def history_slot(move: Int, side: Int) -> Int:
+    """The place of a side's move in a table of 2 * MOVE_CODES scores."""
+    return 2 * (move & MOVE_CODES - 1) + side
+
 
 @cclass
 class Node:
     """A position in a search. There is one node for each ply: `play` overwrites `child`, so nothing is undone."""
 
+    ply: Int
     state: Int
     child: Node
     most_moves: Int
@@ -30,15 +40,16 @@ class Node:
     ranks: IntArray
     """Scratch space for a search to order `moves` by."""
     _memory: object
-    _sees_every_win: Flag
-    """Whether `winning_move` never misses one."""
+    sees_every_win: Flag
+    """Whether `winning_move` never misses one. Only such a game may override `list_candidates`."""
 
-    def __init__(self, most_moves: Int, sees_every_win: Flag) -> None:
+    def __init__(self, ply: Int, most_moves: Int, sees_every_win: Flag) -> None:
+        self.ply = ply
         self.state = ONGOING
         self.most_moves = most_moves
         self._memory = moves, ranks = bytearray(4 * most_moves), bytearray(4 * most_moves)
         self.moves, self.ranks = ints_in(moves), ints_in(ranks)
-        self._sees_every_win = sees_every_win
+        self.sees_every_win = sees_every_win
 
     # Each game fills in these.
 
@@ -101,6 +112,13 @@ class Node:
     @final
     @cfunc
     @inline
+    def score_of_win_in(self, plies: Int) -> Int:
+        """The solvers' scores: the sooner the game ends, the better for the winner. The loser gets the negative."""
+        return BEST_SCORE - self.ply - plies
+
+    @final
+    @cfunc
+    @inline
     def add_moves(self, count: Int, first_code: Int, targets: Cells) -> Int:
         """List a move to each target after the `count` moves so far, and return the new count."""
         while targets:
@@ -138,6 +156,14 @@ class Node:
     def is_over(self) -> Flag:
         return self.state != ONGOING
 
+    def plies_seen_ahead(self) -> int:
+        """How much further than its depth a search sees every win."""
+        return 1 if self.sees_every_win else 0
+
+    def top_score(self) -> int:
+        """The score of a win in no plies. Each ply more scores one less."""
+        return self.score_of_win_in(0)
+
     def is_lost(self) -> Flag:
         return self.state == LOST
 
@@ -145,7 +171,7 @@ class Node:
         """Whether the side to move has won already, or wins with its next move."""
         if self.state != ONGOING:
             return self.state == WON
-        if self._sees_every_win:
+        if self.sees_every_win:
             return self.winning_move() != NO_MOVE
         for index in range(self.list_moves()):
             self.play(self.moves[index])

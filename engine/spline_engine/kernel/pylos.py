@@ -6,11 +6,11 @@ from spline_rules import Position
 from spline_rules.game import own_and_other
 
 from .board import Board
-from .draws import LAST_PLY, hash_of_draws
+from .board_history import BoardHistory
+from .draws import LAST_PLY, hash_of_draws, hash_of_repeat
 from .hashing import hash_board
 from .native import Cells, Flag, Int, Void, Word, bit, cclass, cfunc, final, inline, lowest, popcount
 from .node import DRAWN, LIFT, LOST, MOVE_CODES, ONGOING, Node
-from .trail import Trail
 
 BALLS_A_SIDE = 15
 # One more than each cell that is taken back is a digit in this base, in the MOVE_CODES place of a move.
@@ -25,30 +25,28 @@ class PylosNode(Node):
     """`own` holds the balls of the side to move."""
 
     board: Board
-    trail: Trail
+    history: BoardHistory
     next: PylosNode
     """`child`, with its full type."""
-    ply: Int
     seen_twice: Word
     """A hash of the boards that would draw by coming back."""
     own: Cells
     other: Cells
     playable: Cells
 
-    def __init__(self, board: Board, trail: Trail, ply: Int) -> None:
-        Node.__init__(self, MOST_PYLOS_MOVES, False)
+    def __init__(self, board: Board, history: BoardHistory, ply: Int) -> None:
+        Node.__init__(self, ply, MOST_PYLOS_MOVES, False)
         self.board = board
-        self.trail = trail
-        self.ply = ply
+        self.history = history
 
     def link(self, child: PylosNode) -> None:
         self.child = self.next = child
 
     def load(self, position: Position) -> None:
-        self.trail.load(position)
+        self.history.load(position)
         self.own, self.other = own_and_other(position)
         self.playable = self.board.playable(self.own | self.other)
-        self.seen_twice = self.trail.hash_of_repeats(self.ply)
+        self.seen_twice = self.history.hash_of_repeats(self.ply)
         self.state = ONGOING
 
     @cfunc
@@ -146,10 +144,10 @@ class PylosNode(Node):
         # Once the apex is filled there is no move either.
         if not self.playable or (popcount(self.own) == BALLS_A_SIDE and not self.can_raise(self.own)):
             return LOST
-        self.trail.record(self.ply, self.own, self.other)
-        repeats = self.trail.repeats(self.ply, self.own, self.other)
+        self.history.record(self.ply, self.own, self.other)
+        repeats = self.history.repeats(self.ply, self.own, self.other)
         if repeats:
-            self.seen_twice ^= hash_board(self.own, self.other)
+            self.seen_twice ^= hash_of_repeat(self.own, self.other, self.ply)
         return DRAWN if repeats >= 2 or self.ply >= LAST_PLY else ONGOING
 
     @cfunc

@@ -1,185 +1,42 @@
-"""The exact solver for Spline: does the side to move reach a target score?
+"""What the players ask of an exact solver: does the side to move reach a target score?
 
-A target of 1 asks for any win, a higher one for a win in time, and a lower one for holding out long enough. The search
-is depth-first. Each answer comes with the lines that it relies on, so that it can settle other positions too.
+Scores are those of `Node.score_of_win_in`. A target of 1 asks for any win, a higher one for a win in time, and a lower
+one for holding out long enough. The game must have no draws, and no move that loses outright.
 """
 
-from spline_engine.tables.patterns import Weights
-from spline_rules.geometry import Geometry
-
-from .board import Board
 from .budget import Budget
-from .native import Cells, Flag, Int, Lines, Void, bit, cclass, cfunc, final, inline, lowest
-from .node import NO_MOVE, ONGOING
-from .proof import Proof
-from .proof_table import ProofTable
-from .solver_order import SolverOrder
-from .spline import SplineNode
-from .symmetry import Symmetry
-
-SUCCEEDED = -1
+from .native import Int, Void, cclass, cfunc, final, inline
+from .node import NO_MOVE, Node
 
 
-@final
 @cclass
 class Solver:
-    _board: Board
-    _symmetry: Symmetry
-    _table: ProofTable
-    _order: SolverOrder
     _budget: Budget
-    _proof: Proof
-    """Where each step of the search leaves its result."""
-    _failures: list[Proof]
-    """For each number of balls, why the moves that were tried so far in that position fail."""
-    _root_balls: Int
+    _root_ply: Int
     _root_move: Int
 
-    def __init__(self, board: Board, geometry: Geometry, weights: Weights, size: int) -> None:
-        self._board = board
-        self._symmetry = Symmetry(board, geometry)
-        self._table = ProofTable(board, self._symmetry, size)
-        self._order = SolverOrder(board, weights)
-        self._proof = Proof()
-        self._failures = [Proof() for _ in range(board.cell_count)]
-
-    def clear(self) -> None:
-        self._table.clear()
-        self._order.clear()
-
-    def bound(self, root: SplineNode, target: Int, budget: Budget) -> int | None:
+    def bound(self, root: Node, target: Int, budget: Budget) -> int | None:
         """A lower bound on the score if it reaches the target, else an upper bound; None if the budget ran out."""
-        self._root_balls = root.balls
-        self._root_move = root.winning_move()
-        if root.state != ONGOING:
-            return -root.score_of_win_in(0)
-        if self._root_move != NO_MOVE:
-            return root.score_of_win_in(1)
-        self._budget = budget
-        self._search(root, self._symmetry.start(root.balls, root.filled), target)
-        return None if budget.ran_out() else self._proof.score
+        self._budget, self._root_ply, self._root_move = budget, root.ply, NO_MOVE
+        return -root.score_of_win_in(0) if root.is_over() else self._bound_of_ongoing(root, target)
 
     def root_move(self) -> int | None:
         """The move being tried, or the one that reached the target. None if no move had to be tried."""
         return None if self._root_move == NO_MOVE else self._root_move
 
+    def clear(self) -> None:
+        """Forget all that earlier searches have learnt."""
+        raise NotImplementedError
+
     def permille_full(self) -> int:
-        return self._table.permille_full()
+        raise NotImplementedError
 
-    @cfunc
-    def _search(self, node: SplineNode, shape: Cells, target: Int) -> Void:
-        """Decide a position in which the side to move cannot win at once."""
-        if not self._budget.spend() or self._is_out_of_range(node, target):
-            return
-        count = node.list_candidates()
-        if count <= 1:
-            # To follow a forced move is cheaper than to look it up.
-            self._search_moves(node, count, target)
-        elif not self._recall(node, shape, target):
-            self._search_moves(node, count, target)
-            if not self._budget.exhausted:
-                self._table.store(shape, self._proof, target)
+    def _bound_of_ongoing(self, root: Node, target: Int) -> int | None:
+        raise NotImplementedError
 
+    @final
     @cfunc
     @inline
-    def _is_out_of_range(self, node: SplineNode, target: Int) -> Flag:
-        soonest_loss = -node.score_of_win_in(2)
-        soonest_win = node.score_of_win_in(3)
-        if target <= soonest_loss:
-            self._proof.set(soonest_loss, 0, 0)
-        elif target > soonest_win:
-            self._proof.set(soonest_win, self._lines_won_at_once(node), 0)
-        return not soonest_loss < target <= soonest_win
-
-    @cfunc
-    @inline
-    def _recall(self, node: SplineNode, shape: Cells, target: Int) -> Flag:
-        """A proof names no move, so the root is always searched."""
-        if node.balls == self._root_balls:
-            return False
-        return self._table.recall(shape, node.mine, node.theirs, target, self._proof)
-
-    @cfunc
-    def _search_moves(self, node: SplineNode, count: Int, target: Int) -> Void:
-        """One move that succeeds is a proof. If all fail, the proof relies on whatever any of the failures do."""
-        failure: Proof = self._failures[node.balls]
-        failure.set(-node.score_of_win_in(2), 0, 0)
-        unknown = self._recall_moves(node, count, target, failure) if count > 1 else count
-        if unknown == SUCCEEDED:
-            return
-        if unknown > 1:
-            self._order.rank_moves(node, unknown)
-        for index in range(unknown):
-            self._search_move(node, node.pick_best(index, unknown), target)
-            if self._budget.exhausted:
-                return
-            if self._proof.score >= target:
-                if count > 1:
-                    self._order.reward(node, index)
-                return
-            failure.widen(self._proof)
-        self._proof.set(failure.score, self._lines_won_at_once(node), self._lines_that_punish(node))
-        self._proof.widen(failure)
-
-    @cfunc
-    @inline
-    def _recall_moves(self, node: SplineNode, count: Int, target: Int, failure: Proof) -> Int:
-        """Look up every move before searching any. Keeps the unknown ones and counts them, or returns SUCCEEDED."""
-        for index in range(count):
-            self._table.expect(self._symmetry.shape_after(node.balls, node.moves[index]))
-        unknown: Int = 0
-        for index in range(count):
-            cell = node.moves[index]
-            if not self._recall_move(node, cell, target):
-                node.moves[unknown] = cell
-                unknown += 1
-            elif self._proof.score >= target:
-                return SUCCEEDED
-            else:
-                failure.widen(self._proof)
-        return unknown
-
-    @cfunc
-    @inline
-    def _recall_move(self, node: SplineNode, cell: Int, target: Int) -> Flag:
-        shape = self._symmetry.shape_after(node.balls, cell)
-        closed = self._board.lines_through[cell]
-        if not self._table.recall(shape, node.theirs & ~closed, node.mine, 1 - target, self._proof):
-            return False
-        self._take_in_hand(node, cell)
-        self._proof.back_up(closed)
-        return True
-
-    @cfunc
-    @inline
-    def _search_move(self, node: SplineNode, cell: Int, target: Int) -> Void:
-        self._take_in_hand(node, cell)
-        node.play(cell)
-        self._search(node.next, self._symmetry.follow(node.balls, cell), 1 - target)
-        self._proof.back_up(self._board.lines_through[cell])
-
-    @cfunc
-    @inline
-    def _take_in_hand(self, node: SplineNode, cell: Int) -> Void:
-        if node.balls == self._root_balls:
-            self._root_move = cell
-
-    @cfunc
-    @inline
-    def _lines_won_at_once(self, node: SplineNode) -> Lines:
-        """The lines that the side to move would complete now, if they were open to it."""
-        return self._board.lines_through_any(node.playable) & node.one_short()
-
-    @cfunc
-    def _lines_that_punish(self, node: SplineNode) -> Lines:
-        """Enough of the opponent's lines to win at once against every move that is not a candidate."""
-        lines: Lines = 0
-        cells = node.playable if node.their_threats else 0
-        while cells:
-            cell = lowest(cells)
-            wins = (node.playable ^ bit(cell) | node.opened_by(cell)) & node.their_threats
-            winning_lines = self._board.lines_through_any(wins) & node.theirs & node.one_short()
-            if not winning_lines & lines:
-                lines |= winning_lines & ~(winning_lines - 1)
-            cells &= cells - 1
-        return lines
+    def _try_at_root(self, node: Node, move: Int) -> Void:
+        if node.ply == self._root_ply:
+            self._root_move = move

@@ -6,11 +6,11 @@ from spline_rules import Position
 from spline_rules.game import own_and_other
 
 from .board import Board
+from .board_history import BoardHistory
 from .contacts import Contacts
 from .hashing import Dice, hash_board, scramble
 from .native import Cells, Flag, Int, Void, Word, bit, cclass, cfunc, final, inline, lowest, popcount
 from .node import DRAWN, LOST, ONGOING, WON, Node
-from .trail import Trail
 
 LAST_SPARGO_PLY = 1000
 
@@ -22,10 +22,9 @@ class SpargoNode(Node):
 
     board: Board
     contacts: Contacts
-    trail: Trail
+    history: BoardHistory
     next: SpargoNode
     """`child`, with its full type."""
-    ply: Int
     own: Cells
     other: Cells
     playable: Cells
@@ -33,18 +32,17 @@ class SpargoNode(Node):
     just_taken: Cells
     """The balls that the last move removed."""
 
-    def __init__(self, board: Board, contacts: Contacts, trail: Trail, ply: Int) -> None:
-        Node.__init__(self, board.cell_count, False)
+    def __init__(self, board: Board, contacts: Contacts, history: BoardHistory, ply: Int) -> None:
+        Node.__init__(self, ply, board.cell_count, False)
         self.board = board
         self.contacts = contacts
-        self.trail = trail
-        self.ply = ply
+        self.history = history
 
     def link(self, child: SpargoNode) -> None:
         self.child = self.next = child
 
     def load(self, position: Position) -> None:
-        self.trail.load(position)
+        self.history.load(position)
         self.own, self.other = own_and_other(position)
         self.playable = self.board.playable(self.own | self.other)
         self.buried = self.contacts.buried(self.own | self.other)
@@ -76,7 +74,7 @@ class SpargoNode(Node):
         breathing = self.contacts.around(self.board.base & ~filled)
         if not breathing & bit(cell) and self.contacts.group(cell, own & ~buried, filled, breathing):
             return False
-        if self.trail.repeats(self.ply + 1, self.other ^ taken, own):
+        if self.history.repeats(self.ply + 1, self.other ^ taken, own):
             return False
         self.next.own = self.other ^ taken
         self.next.other = own
@@ -91,7 +89,7 @@ class SpargoNode(Node):
         taken = self.next.just_taken
         opened = self.board.opened_by(cell, self.own | self.other | bit(cell))
         self.next.playable = (self.playable ^ bit(cell) | opened | taken) & ~self.board.resting_on(taken)
-        self.trail.record(self.ply + 1, self.next.own, self.next.other)
+        self.history.record(self.ply + 1, self.next.own, self.next.other)
 
     @cfunc
     @inline

@@ -1,85 +1,130 @@
-"""Spire: three colours, each with the cells from which it is barred."""
+"""Spire, reduced to what still matters: where each colour may yet go, and the squares that hold a ball of it.
+
+Cells lie on the grid of `tables.layout.grid_place`, where a step to the next file, rank or level is the same shift
+everywhere. A square goes by the place of its first corner.
+"""
 
 from __future__ import annotations
 
+from spline_engine.tables.layout import on_grid
 from spline_rules import Position
 from spline_rules.game import own_and_other
 
-from .board import Board
-from .hashing import hash_board
-from .native import Cells, Flag, Int, Void, Word, bit, cclass, cfunc, final, inline, lowest, popcount
+from .hashing import scramble
+from .native import Flag, Int, Void, Word, cclass, cfunc, final, inline, lowest, popcount, word_bit
 from .node import LIFT, LOST, ONGOING, Node
 
 MOST_SPIRE_MOVES = 256
+NEXT_RANK = 4
+NEXT_LEVEL = 16
+ALL_CELLS = 0x000100330777FFFF
+ALL_SQUARES = 0x0000000100330777
+
+
+@cfunc
+@inline
+def squares_with_any(cells: Word) -> Word:
+    pairs = cells | cells >> 1
+    return (pairs | pairs >> NEXT_RANK) & ALL_SQUARES
+
+
+@cfunc
+@inline
+def squares_with_two(cells: Word) -> Word:
+    """The squares that have at least two of these cells."""
+    either, both = cells | cells >> 1, cells & cells >> 1
+    return (both | both >> NEXT_RANK | either & either >> NEXT_RANK) & ALL_SQUARES
+
+
+@cfunc
+@inline
+def in_or_on(squares: Word) -> Word:
+    """The cells of these squares, and those that rest on them."""
+    pairs = squares | squares << 1
+    return pairs | pairs << NEXT_RANK | squares << NEXT_LEVEL
+
+
+@cfunc
+@inline
+def over(cells: Word) -> Word:
+    """The cells that rest on any of these."""
+    return squares_with_any(cells) << NEXT_LEVEL
+
+
+@cfunc
+@inline
+def barred_by(ball: Word, squares: Word) -> Word:
+    """Where a new ball bars its colour, given the squares that hold one of that colour already."""
+    return in_or_on(squares_with_any(ball) & squares)
 
 
 @final
 @cclass
 class SpireNode(Node):
-    """`own` holds the balls of the side to move. No ball leaves, so a colour that is barred from a cell stays so."""
+    """`own`, `other` and `red` are the empty cells on which each colour may yet go; `own` is the side to move's.
 
-    board: Board
+    No ball leaves, so a colour that is barred from a cell stays so.
+    """
+
     next: SpireNode
     """`child`, with its full type."""
-    own: Cells
-    other: Cells
-    red: Cells
-    playable: Cells
-    barred_own: Cells
-    barred_other: Cells
-    barred_red: Cells
+    own: Word
+    other: Word
+    red: Word
+    own_squares: Word
+    other_squares: Word
+    red_squares: Word
+    playable: Word
 
-    def __init__(self, board: Board) -> None:
-        Node.__init__(self, MOST_SPIRE_MOVES, False)
-        self.board = board
+    def __init__(self, ply: Int) -> None:
+        Node.__init__(self, ply, MOST_SPIRE_MOVES, False)
 
     def link(self, child: SpireNode) -> None:
         self.child = self.next = child
 
     def load(self, position: Position) -> None:
-        self.red = position.white & position.black
-        self.own, self.other = [balls & ~(position.white & position.black) for balls in own_and_other(position)]
-        self.playable = self.board.playable(self.filled())
-        self.barred_own = self._barred_by_all(self.own)
-        self.barred_other = self._barred_by_all(self.other)
-        self.barred_red = self._barred_by_all(self.red)
+        movers, others = own_and_other(position)
+        mine: Word = on_grid(position.game.geometry, movers)
+        theirs: Word = on_grid(position.game.geometry, others)
+        own, other, red = mine & ~theirs, theirs & ~mine, mine & theirs
+        self.own_squares = squares_with_any(own)
+        self.other_squares = squares_with_any(other)
+        self.red_squares = squares_with_any(red)
+        self._allow(
+            ALL_CELLS & ~(mine | theirs),
+            ~in_or_on(squares_with_two(own)),
+            ~in_or_on(squares_with_two(other)),
+            ~in_or_on(squares_with_two(red)),
+        )
         self.state = ONGOING
 
     @cfunc
     @inline
-    def filled(self) -> Cells:
+    def _allow(self, empty: Word, own: Word, other: Word, red: Word) -> Void:
+        """Give each colour its empty cells. Nothing can be built on a cell from which every colour is barred."""
+        dead = empty & ~(own | other | red)
+        while dead:
+            empty &= ~dead
+            dead = over(dead)
+        self.own, self.other, self.red = own & empty, other & empty, red & empty
+        self.playable = empty & ~over(empty)
+
+    @cfunc
+    @inline
+    def live(self) -> Word:
+        """The cells that may yet be filled."""
         return self.own | self.other | self.red
 
     @cfunc
     @inline
-    def barred_by(self, cell: Int, alike: Cells) -> Cells:
-        """Where a ball on `cell` bars its colour: in and on each square that it shares with one of `alike`."""
-        barred: Cells = 0
-        tops = self.board.above[cell]
-        while tops:
-            top = lowest(tops)
-            barred |= self.board.below[top] | bit(top) if self.board.below[top] & alike else 0
-            tops &= tops - 1
-        return barred
-
-    @cfunc
-    def _barred_by_all(self, balls: Cells) -> Cells:
-        barred: Cells = 0
-        while balls:
-            cell = lowest(balls)
-            balls &= balls - 1
-            barred |= self.barred_by(cell, balls)
-        return barred
-
-    @cfunc
-    @inline
-    def _targets_after_red(self, cell: Int) -> Cells:
-        return (self.playable ^ bit(cell) | self.board.opened_by(cell, self.filled() | bit(cell))) & ~self.barred_own
+    def _targets_after_red(self, cell: Int) -> Word:
+        empty = self.live() ^ word_bit(cell)
+        return self.own & empty & ~over(empty)
 
     @cfunc
     def list_moves(self) -> Int:
-        count = self.add_moves(0, 0, self.playable & ~self.barred_own)
-        reds = self.playable & ~self.barred_red
+        count = self.add_moves(0, 0, self.playable & self.own)
+        reds = self.playable & self.red
         while reds:
             count = self.add_moves(count, LIFT * (lowest(reds) + 1), self._targets_after_red(lowest(reds)))
             reds &= reds - 1
@@ -87,8 +132,8 @@ class SpireNode(Node):
 
     @cfunc
     def count_moves(self) -> Int:
-        count = popcount(self.playable & ~self.barred_own)
-        reds = self.playable & ~self.barred_red
+        count = popcount(self.playable & self.own)
+        reds = self.playable & self.red
         while reds:
             count += popcount(self._targets_after_red(lowest(reds)))
             reds &= reds - 1
@@ -96,24 +141,21 @@ class SpireNode(Node):
 
     @cfunc
     def play(self, move: Int) -> Void:
-        target = move % LIFT
-        red, barred_red, playable, filled = self.red, self.barred_red, self.playable, self.filled()
-        if move >= LIFT:
-            cell = move // LIFT - 1
-            barred_red |= self.barred_by(cell, red)
-            red |= bit(cell)
-            filled |= bit(cell)
-            playable = playable ^ bit(cell) | self.board.opened_by(cell, filled)
-        self.next.own = self.other
-        self.next.other = self.own | bit(target)
-        self.next.red = red
-        self.next.playable = playable ^ bit(target) | self.board.opened_by(target, filled | bit(target))
-        self.next.barred_own = self.barred_other
-        self.next.barred_other = self.barred_own | self.barred_by(target, self.own)
-        self.next.barred_red = barred_red
-        can_move: Flag = self.next.playable & ~self.barred_other != 0 or self.next.count_moves() > 0
+        ball = word_bit(move & LIFT - 1)
+        red_ball = word_bit(move // LIFT) >> 1
+        self.next.own_squares = self.other_squares
+        self.next.other_squares = self.own_squares | squares_with_any(ball)
+        self.next.red_squares = self.red_squares | squares_with_any(red_ball)
+        self.next._allow(
+            self.live() & ~(ball | red_ball),
+            self.other,
+            self.own & ~barred_by(ball, self.own_squares),
+            self.red & ~barred_by(red_ball, self.red_squares),
+        )
+        can_move: Flag = self.next.playable & self.next.own != 0 or self.next.count_moves() > 0
         self.next.state = ONGOING if can_move else LOST
 
     @cfunc
     def key(self) -> Word:
-        return hash_board(self.own | self.red, self.other | self.red)
+        cells = scramble(scramble(scramble(self.own) ^ self.other) ^ self.red)
+        return scramble(scramble(scramble(cells ^ self.own_squares) ^ self.other_squares) ^ self.red_squares)

@@ -3,9 +3,9 @@
 from spline_engine.tables.options import Settings
 
 from .heuristics import Heuristics, lead
-from .native import Int, bit, ccall, cclass, final, popcount
+from .native import Int, ccall, cclass, final, popcount, word_bit
 from .node import LIFT, Node
-from .spire import SpireNode
+from .spire import NEXT_LEVEL, SpireNode, barred_by
 
 RANK_PER_CELL = 100
 
@@ -34,25 +34,18 @@ class SpireHeuristics(Heuristics):
     def rank(self, node: Node, move: Int) -> Int:
         """Take the cells that the opponent could use, and bar few of one's own."""
         spire: SpireNode = node  # type: ignore[assignment]
-        target = move % LIFT
-        taken = bit(target) | (bit(move // LIFT - 1) if move >= LIFT else 0)
-        lost = (taken | spire.barred_by(target, spire.own)) & ~spire.barred_own & ~spire.filled()
-        return RANK_PER_CELL * (2 * popcount(taken & ~spire.barred_other) - popcount(lost))
+        ball = word_bit(move % LIFT)
+        taken = ball | word_bit(move // LIFT) >> 1
+        lost = (taken | barred_by(ball, spire.own_squares)) & spire.own
+        return RANK_PER_CELL * (2 * popcount(taken & spire.other) - popcount(lost))
 
     @ccall
     def evaluate(self, node: Node) -> Int:
         spire: SpireNode = node  # type: ignore[assignment]
-        empty = ~spire.filled()
-        # Nothing can be built on a cell from which every colour is barred.
-        dead = empty & spire.barred_own & spire.barred_other & spire.barred_red
-        while dead:
-            empty &= ~dead
-            dead = self.board.resting_on(dead)
-        own = empty & spire.barred_other & ~spire.barred_own
-        other = empty & spire.barred_own & ~spire.barred_other
-        now, safe = spire.playable, spire.barred_red
-        own_tops = self.board.resting_on(spire.own) & ~spire.barred_own
-        their_tops = self.board.resting_on(spire.other) & ~spire.barred_other
+        own, other = spire.own & ~spire.other, spire.other & ~spire.own
+        now, safe = spire.playable, ~spire.red
+        own_tops = spire.own_squares << NEXT_LEVEL & spire.own
+        their_tops = spire.other_squares << NEXT_LEVEL & spire.other
         return (
             self._turn
             + self._safe * lead(own, other, now & safe)
@@ -60,5 +53,5 @@ class SpireHeuristics(Heuristics):
             - self._their_exposed * popcount(other & now & ~safe)
             + self._safe_later * lead(own, other, ~now & safe)
             + self._exposed_later * lead(own, other, ~now & ~safe)
-            - self._crowding * lead(own_tops, their_tops, empty)
+            - self._crowding * (popcount(own_tops) - popcount(their_tops))
         )

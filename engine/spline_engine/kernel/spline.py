@@ -10,8 +10,6 @@ from .hashing import Dice, hash_cells, scramble
 from .native import Cells, Flag, Int, Lines, Void, Word, bit, ccall, cclass, cfunc, final, inline, lowest, popcount
 from .node import LOST, NO_MOVE, ONGOING, WON, Node
 
-WIN_ON_AN_EMPTY_BOARD = 100
-
 
 @final
 @cclass
@@ -21,7 +19,6 @@ class SplineNode(Node):
     board: Board
     next: SplineNode
     """`child`, with its full type."""
-    balls: Int
     has_parity: Flag
     """Whether the side to move would be first on the 2×2 level, and so win there, if the levels filled in order."""
     last_move: Int
@@ -36,11 +33,10 @@ class SplineNode(Node):
     _gaps_2: Lines
     _gaps_4: Lines
 
-    def __init__(self, board: Board, balls: Int) -> None:
-        Node.__init__(self, board.cell_count, True)
+    def __init__(self, board: Board, ply: Int) -> None:
+        Node.__init__(self, ply, board.cell_count, True)
         self.board = board
-        self.balls = balls
-        self.has_parity = (board.cell_count - TOP_CELLS + balls) % 2 == 0
+        self.has_parity = (board.cell_count - TOP_CELLS + ply) % 2 == 0
 
     def link(self, child: SplineNode) -> None:
         self.child = self.next = child
@@ -65,12 +61,6 @@ class SplineNode(Node):
             self._gaps_4 |= member if gaps & 4 else 0
         self.my_threats = self._gaps_in(self.mine & self.one_short(), self.filled)
         self.their_threats = self._gaps_in(self.theirs & self.one_short(), self.filled)
-
-    @ccall
-    @inline
-    def score_of_win_in(self, plies: Int) -> Int:
-        """The solver's scores: the fewer balls at the end, the better for the winner. The loser gets the negative."""
-        return WIN_ON_AN_EMPTY_BOARD - self.balls - plies
 
     @cfunc
     @inline

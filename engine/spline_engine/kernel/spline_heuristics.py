@@ -5,9 +5,9 @@ from spline_engine.tables.patterns import Patterns, Weights
 from .board import Board
 from .native import Cells, Int, Lines, ccall, cclass, cfunc, final, inline, lowest, popcount
 from .node import Node
-from .ordering import Ordering
 from .pattern_heuristics import HAVING_THE_MOVE, PatternHeuristics
 from .spline import SplineNode
+from .spline_ordering import Ordering
 
 
 @final

@@ -5,7 +5,7 @@ from __future__ import annotations
 from spline_rules import Position, Side
 
 from .board import TOP_CELLS, Board
-from .draws import LAST_PLY, hash_of_draws
+from .draws import LAST_PLY, hash_of_draws, hash_of_repeat
 from .hashing import hash_cells, scramble
 from .native import Cells, Int, Lines, Void, Word, bit, ccall, cclass, cfunc, final, inline, lowest
 from .node import DRAWN, LIFT, LOST, NO_MOVE, ONGOING, WON, Node
@@ -22,7 +22,6 @@ class PlusNode(Node):
     next: PlusNode
     """`child`, with its full type."""
     previous: PlusNode
-    ply: Int
     lifts_in_a_row: Int
     """How far back this board could have stood before: a placed ball never leaves."""
     seen_twice: Word
@@ -32,9 +31,8 @@ class PlusNode(Node):
     playable: Cells
 
     def __init__(self, board: Board, ply: Int) -> None:
-        Node.__init__(self, MOST_PLUS_MOVES, True)
+        Node.__init__(self, ply, MOST_PLUS_MOVES, True)
         self.board = board
-        self.ply = ply
 
     def link(self, child: PlusNode) -> None:
         self.child = self.next = child
@@ -135,7 +133,7 @@ class PlusNode(Node):
             return WON if own_length > other_length else LOST
         repeats = self._count_repeats() if self.lifts_in_a_row >= 4 else 0
         if repeats:
-            self.seen_twice ^= self._board_hash()
+            self.seen_twice ^= hash_of_repeat(self.own, self.other, self.ply)
         return DRAWN if repeats >= 2 or self.ply >= LAST_PLY else ONGOING
 
     @cfunc
@@ -146,11 +144,6 @@ class PlusNode(Node):
             earlier = earlier.previous.previous
             count += earlier.own == self.own and earlier.other == self.other
         return count
-
-    @cfunc
-    @inline
-    def _board_hash(self) -> Word:
-        return scramble(hash_cells(self.own) ^ self.other)
 
     @cfunc
     @inline
@@ -187,4 +180,4 @@ class PlusNode(Node):
 
     @cfunc
     def key(self) -> Word:
-        return self._board_hash() ^ hash_of_draws(self.seen_twice, self.ply)
+        return scramble(hash_cells(self.own) ^ self.other) ^ hash_of_draws(self.seen_twice, self.ply)

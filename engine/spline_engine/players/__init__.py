@@ -9,7 +9,7 @@ PLAYERS = {
     "greedy": "wins, blocks, and gives no win away",
     "mcts": "Monte Carlo tree search with random playouts",
     "alphabeta": "the strongest: alpha-beta search, then the solver",
-    "perfect": "the exact solver, on 3x3 and 4x4 Spline",
+    "perfect": "the exact solver, on 3x3 and 4x4 Spline and on Spire",
 }
 
 

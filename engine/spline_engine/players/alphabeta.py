@@ -47,7 +47,7 @@ class Player(KernelEngine):
             deepening.run(max(search.limits.depth, 1))
         elif len(deepening.moves) == 1 and not search.limits.infinite:
             deepening.run(FORCED_MOVE_DEPTH)
-        elif _plays_with_solver(position.game, search) and _proof_is_within_reach(position, search):
+        elif _plays_with_solver(position.game, search) and _proof_is_within_reach(position, control):
             solution = Solution(self._solver_for(control), root, control)
             return control.kernel.move_name(_deepen_and_solve(deepening, solution, control))
         else:
@@ -56,12 +56,9 @@ class Player(KernelEngine):
 
     def solve(self, position: Position, search: Search, distance: bool) -> Solved:
         control = SearchControl(self.kernel_for(position.game), search)
-        root = control.kernel.root(position)
-        if control.kernel.game.has_exact_solver:
-            return solve(self._solver_for(control), root, control, distance)
-        if position.game.solvable == "no":
-            return Solved("unknown")
-        return solve_by_deepening(self._searcher_for(control), root, control, distance)
+        if position.game.has_exact_solver:
+            return solve(self._solver_for(control), control.kernel.root(position), control, distance)
+        return solve_by_deepening(self._searcher_for(control), position, control, distance)
 
     def _searcher_for(self, control: SearchControl) -> AlphaBeta:
         searcher = self.tables.get(control.kernel.alphabeta, _transposition_bytes(control), control)
@@ -82,11 +79,10 @@ def _plays_with_solver(game: Game, search: Search) -> bool:
     return game.has_exact_solver and bool(search.options[SOLVER.name])
 
 
-def _proof_is_within_reach(position: Position, search: Search) -> bool:
-    """Two more empty cells about double a proof. The easier positions need a tenth of the usual nodes."""
-    empty_cells = len(position.game.geometry.names) - position.ply
+def _proof_is_within_reach(position: Position, control: SearchControl) -> bool:
+    search = control.search
     nodes = min(search.limits.nodes or MOST_NODES_TO_EXPECT, search.remaining_ms() * SOLVER_NODES_PER_MS)
-    return bool(min(nodes, MOST_NODES_TO_EXPECT) >= 2 ** (empty_cells / 2 - 6))
+    return min(nodes, MOST_NODES_TO_EXPECT) >= control.kernel.nodes_for_an_easy_proof(position)
 
 
 def _deepen_and_solve(deepening: Deepening, solution: Solution, control: SearchControl) -> int:

@@ -19,7 +19,9 @@ DEEPEST = 48
 class Deepening:
     """`moves` holds the root's moves, best first. The search can be taken up again after its budget has run out."""
 
-    def __init__(self, searcher: AlphaBeta, root: Node, control: SearchControl, selective: bool = True) -> None:
+    def __init__(
+        self, searcher: AlphaBeta, root: Node, control: SearchControl, selective: bool = True, trusts_table: bool = True
+    ) -> None:
         self._searcher = searcher
         self._root = root
         self._control = control
@@ -28,7 +30,7 @@ class Deepening:
         self.moves = greedy_moves(root)
         control.search.random.shuffle(self.moves)
         self.moves.sort(key=lambda move: searcher.rank(root, move), reverse=True)
-        searcher.begin(control.budget, selective)
+        searcher.begin(control.budget, selective, trusts_table)
 
     @property
     def plies_to_end(self) -> int | None:

@@ -17,12 +17,13 @@ if TYPE_CHECKING:
     from ..kernel.solver import Solver
 
 LONGEST_GAME = 30
-ENOUGH_MS = 10
+# The time in which an idle machine finds who wins, even on the empty board.
+ENOUGH_MS = {"spline": 10, "spire": 1000}
 
 
 class Player(KernelEngine):
     name = "perfect"
-    games = MappingProxyType({"spline": (3, 4)})
+    games = MappingProxyType({"spline": (3, 4), "spire": (4,)})
     options = (HASH,)
 
     def __init__(self) -> None:
@@ -74,6 +75,6 @@ def _limit_that_held_back(control: SearchControl) -> str | None:
         return f"depth {limits.depth}"
     if limits.nodes is not None and control.budget.spent() >= limits.nodes:
         return f"nodes {limits.nodes}"
-    if limits.movetime is not None and limits.movetime < ENOUGH_MS:
+    if limits.movetime is not None and limits.movetime < ENOUGH_MS[control.kernel.game.name]:
         return f"movetime {limits.movetime}"
     return None

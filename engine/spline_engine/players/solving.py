@@ -1,8 +1,8 @@
-"""Narrows down the exact score of a Spline position, with one question to the solver at a time."""
+"""Narrows down the exact score of a position, with one question to the solver at a time."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from spline_protocol import Score, Solved
 
@@ -12,7 +12,6 @@ from .greedy import greedy_moves
 if TYPE_CHECKING:
     from ..kernel.node import Node
     from ..kernel.solver import Solver
-    from ..kernel.spline import SplineNode
 
 
 class Solution:
@@ -20,10 +19,11 @@ class Solution:
 
     def __init__(self, solver: Solver, root: Node, control: SearchControl) -> None:
         self._solver = solver
-        self._root = cast("SplineNode", root)
+        self._root = root
         self._control = control
-        self.lower = -self._root.score_of_win_in(2)
-        self.upper = self._root.score_of_win_in(1)
+        self._top_score = root.top_score()
+        self.lower = -(self._top_score - 2)
+        self.upper = self._top_score - 1
         self.move: int | None = None
 
     @property
@@ -51,7 +51,7 @@ class Solution:
         if horizon is None:
             in_time = self.find_value()
         else:
-            latest_win = max(self._root.score_of_win_in(horizon), 1)
+            latest_win = max(self._top_score - horizon, 1)
             in_time = self._ask(latest_win) and (self.is_won or self._ask(1 - latest_win))
         while in_time and self.is_decided and not self.is_exact:
             in_time = self._ask((self.lower + self.upper + 1) // 2)
@@ -66,7 +66,7 @@ class Solution:
                 return None
             move = self._solver.root_move() if move is None else move
             line.append(greedy_moves(node)[0] if move is None else move)
-            node, score, move = cast("SplineNode", node.after(line[-1])), -score, None
+            node, score, move = node.after(line[-1]), -score, None
         return line
 
     def first_best_of(self, moves: list[int]) -> int:
@@ -77,7 +77,7 @@ class Solution:
 
     def plies_to_end(self) -> int:
         """In a decided game, the most plies that the winner needs."""
-        return self._root.score_of_win_in(0) - (self.lower if self.is_won else -self.upper)
+        return self._top_score - (self.lower if self.is_won else -self.upper)
 
     def score(self) -> Score:
         return mate_score(self.plies_to_end(), self.is_won) if self.is_decided else Score("cp", 0)
@@ -93,8 +93,7 @@ class Solution:
     def _gets_lower_bound(self, move: int) -> bool:
         if self._control.budget.ran_out():
             return False
-        child = cast("SplineNode", self._root.after(move))
-        bound = self._solver.bound(child, 1 - self.lower, self._control.budget)
+        bound = self._solver.bound(self._root.after(move), 1 - self.lower, self._control.budget)
         return bound is not None and -bound >= self.lower
 
     def _ask(self, target: int) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from spline_rules.geometry import Geometry
+from spline_rules.geometry import Geometry, indices
 
 ARRAY_LENGTH = 128
 
@@ -70,3 +70,18 @@ def inverse_symmetries(geometry: Geometry) -> list[int]:
     """For each symmetry, the one that undoes it."""
     images = geometry.symmetries
     return padded(images.index(tuple(sorted(range(len(image)), key=image.__getitem__))) for image in images)
+
+
+def grid_place(geometry: Geometry, cell: int) -> int:
+    """A cell's bit on a grid that gives every level of the 4×4 pyramid four ranks of four files."""
+    level, rank, file = geometry.coordinates[cell]
+    return 16 * level + 4 * rank + file
+
+
+def on_grid(geometry: Geometry, cells: int) -> int:
+    return sum(1 << grid_place(geometry, cell) for cell in indices(cells))
+
+
+def grid_symmetries(geometry: Geometry) -> list[dict[int, int]]:
+    """For each symmetry, the cell to which it takes each place of the grid."""
+    return [{grid_place(geometry, cell): to for cell, to in enumerate(images)} for images in geometry.symmetries]

@@ -1,4 +1,4 @@
-"""A result of the solver, in a form that holds for a whole family of positions.
+"""A result of Spline's solver, in a form that holds for a whole family of positions.
 
 That one side reaches a score relies on few facts: that certain lines are still open to it, and that certain lines are
 already closed to the other side. The same play works in every position with the same filled cells in which those

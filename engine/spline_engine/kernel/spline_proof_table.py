@@ -1,8 +1,8 @@
-"""The solver's table. Its keys are whole, not hashed, so it can forget a proof but never mistake one."""
+"""The table of Spline's solver. Its keys are whole, not hashed, so it can forget a proof but never mistake one."""
 
 from spline_engine.tables.memory import allocate_table
 
-from .board import Board
+from .board import SYMMETRIES, Board
 from .hashing import hash_cells
 from .native import (
     Cells,
@@ -23,9 +23,9 @@ from .native import (
     prefetch_word,
     words_in,
 )
-from .proof import Proof
 from .slots import Slots
-from .symmetry import SYMMETRIES, Symmetry
+from .spline_proof import Proof
+from .spline_symmetry import Symmetry
 
 BUCKET = 16
 PROOFS_PER_BUCKET = 3

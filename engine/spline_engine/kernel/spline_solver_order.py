@@ -1,12 +1,12 @@
-"""The solver's move order: how a move looks, plus how it has fared so far."""
+"""The move order of Spline's solver: how a move looks, plus how it has fared so far."""
 
 from spline_engine.tables.memory import allocate
 from spline_engine.tables.patterns import Weights
 
 from .board import Board
 from .native import Int, IntArray, Void, cclass, cfunc, final, inline, ints_in
-from .ordering import Ordering
 from .spline import SplineNode
+from .spline_ordering import Ordering
 
 ALWAYS_SUCCEEDS = 1024
 FADING_BITS = 4
@@ -64,7 +64,7 @@ class SolverOrder:
     @cfunc
     @inline
     def _history_row(self, node: SplineNode) -> Int:
-        return self._cells * node.balls
+        return self._cells * node.ply
 
     @cfunc
     @inline

@@ -3,7 +3,7 @@
 from spline_engine.tables.memory import allocate
 from spline_rules import Position, Side
 
-from .hashing import hash_board
+from .draws import hash_of_repeat
 from .native import (
     Cells,
     CellsArray,
@@ -23,7 +23,7 @@ from .native import (
 
 @final
 @cclass
-class Trail:
+class BoardHistory:
     """Shared by the nodes of all plies. Each board is the balls of its side to move, then the others."""
 
     _first_ply: Int
@@ -50,7 +50,7 @@ class Trail:
         hashed: Word = 0
         for ply in range(self._first_ply, last_ply + 1):
             own, other = self._boards[2 * ply], self._boards[2 * ply + 1]
-            hashed ^= hash_board(own, other) if self.repeats(ply, own, other) else 0
+            hashed ^= hash_of_repeat(own, other, ply) if self.repeats(ply, own, other) else 0
         return hashed
 
     @cfunc

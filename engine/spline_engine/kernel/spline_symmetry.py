@@ -1,10 +1,10 @@
-"""The eight symmetries of the board, so that the solver proves only one of eight mirror images."""
+"""The eight symmetries of the board, so that Spline's solver proves only one of eight mirror images."""
 
 from spline_engine.tables.layout import inverse_symmetries
 from spline_engine.tables.memory import allocate
 from spline_rules.geometry import Geometry
 
-from .board import Board
+from .board import SYMMETRIES, Board
 from .native import (
     Cells,
     CellsArray,
@@ -24,7 +24,6 @@ from .native import (
 )
 
 SYMMETRY_BITS = 3
-SYMMETRIES = 8
 
 
 @final
