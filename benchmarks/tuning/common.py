@@ -16,6 +16,6 @@ def random_move(kernel: Kernel, position: Position, random: Random) -> str:
     return kernel.move_name(random.choice(greedy_moves(kernel.root(position))))
 
 
-def write_weights(module: str, summary: str, weights: Mapping[str, tuple[int, int]]) -> None:
-    rows = "".join(f'    "{name}": {pair},\n' for name, pair in weights.items())
+def write_weights(module: str, summary: str, weights: Mapping[str, int | tuple[int, int]]) -> None:
+    rows = "".join(f'    "{name}": {weight},\n' for name, weight in weights.items())
     (WEIGHTS_FOLDER / f"{module}.py").write_text(f'"""{summary}"""\n\nWEIGHTS = {{\n{rows}}}\n', encoding="utf-8")

@@ -105,7 +105,8 @@ def test_a_result_under_one_history_is_not_taken_for_another(name, data, times):
 @pytest.mark.parametrize(("name", "data"), GAMES)
 def test_nothing_is_proved_that_the_last_ply_would_cut_short(name, data):
     engine, changed = create("alphabeta"), 0
-    for position in endings(name, data, 15):
+    earlier = [get_game(name).start().after(record["moves"][:-14]) for record in load(data)[:30]]
+    for position in endings(name, data, 10) + [position for position in earlier if len(position.legal_moves()) <= 3]:
         before = solve(engine, position)[0].value
         for plies_left in range(1, HORIZON + 1):
             late = position._replace(ply=LAST_PLIES[name] - plies_left)

@@ -32,6 +32,8 @@ def solve_by_deepening(searcher: AlphaBeta, position: Position, control: SearchC
                 return Solved("unknown")
             line, node = [*line, rest.moves[0]], node.after(rest.moves[0])
         control.report(len(line), first.score(), line)
+    else:
+        control.search.report(nodes=control.budget.spent())
     return Solved("win", control.kernel.move_name(first.moves[0])) if first.value > 0 else Solved("loss")
 
 
