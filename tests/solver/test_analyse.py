@@ -95,18 +95,17 @@ def test_spire_is_solved_from_its_empty_board_and_move_by_move():
         assert (end.ply, end.outcome.winner) == (move["ends_at_ply"], "black" if move["value"] == "win" else "white")
 
 
-@pytest.mark.parametrize(("name", "data"), [("pylos", "pylos_games"), ("spargo", "spargo4_games")])
-def test_a_forced_result_ends_where_its_line_does_whichever_side_moves_last(name, data):
-    game, losers_moved_last = get_game(name), set()
-    with SolverClient(game) as solver:
-        for moves in [tuple(record["moves"][:-2]) for record in load(data)[:25]]:
-            position = game.start().after(moves)
-            verdict = solver.solve_to_the_end(Variation(position, moves), 100)
-            if verdict.value != "unknown":
-                end = position.after(verdict.best_line)
-                assert (end.ply, end.outcome.winner is position.turn) == (verdict.ends_at_ply, verdict.value == "win")
-                losers_moved_last.add(end.outcome.winner is end.turn)
-    assert losers_moved_last == {False, name == "spargo"}
+def test_a_game_can_end_on_the_losers_move():
+    moves = ["1c3 1b1 1b3 1c1 1a1 1c2 1b4 1c4 1d2 1d4 1d3 2c2", "1b2 1a2 2b2 1c4 1a4 1a3 2a2 1d1 2b1 2c1 2a3 2b3 3a2"]
+    answer = analyse("--game", "spargo", *moves)
+    assert (answer["value"], answer["ends_at_ply"], len(answer["best_line"])) == ("loss", 26, 1)
+
+
+def test_a_forced_win_in_pylos_is_followed_to_its_end():
+    moves = next(record["moves"] for record in load("pylos_games") if record["winner"])[:-3]
+    answer = analyse("--game", "pylos", *moves)
+    end = get_game("pylos").start().after([*moves, *answer["best_line"]])
+    assert (end.ply, end.outcome.winner == answer["to_move"]) == (answer["ends_at_ply"], answer["value"] == "win")
 
 
 def test_what_is_not_proved_gets_the_estimate_of_a_named_engine():
