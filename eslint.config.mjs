@@ -10,7 +10,6 @@ const NOT_LINTED = [
   "dom.js",
   "levels.js",
   "main.js",
-  "replay.js",
   "shelf.js",
   "tables.js",
   "theme.js",

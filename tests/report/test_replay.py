@@ -3,9 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from spline_arena.model.grades import GameGrade, Mistake
+from spline_arena.model.grades import Blunder, GameGrade, Mistake
 from spline_arena.model.records import GameRecord, SearchFigures
-from spline_arena.store import RunEditor
+from spline_arena.model.tournament import EngineSpec
+from spline_arena.report.feedback import write_feedback
+from spline_arena.store import RunEditor, RunReader
 from spline_rules import Effect, get_game
 from support.data import load
 from support.runs import made_up_game, random_opening, store_games
@@ -193,12 +195,13 @@ def test_a_better_move_that_lifts_a_ball_is_drawn_apart_from_the_lift_that_was_p
     moves = ["1a1", "1b1", "1a2", "1c1", "1b2", "1d1", "1c2", "2a1", "1b2-1d4"]
     folder = store_games(tmp_path, NAMES, [record_of(PLUS, moves)], game="spline-plus")
     with RunEditor.reopen(folder) as run:
-        run.add_grades([GameGrade(1, "ant", "bee", 1, 9, 0, None, [9], [Mistake(9, moves[-1], ["1d2", "1a1-1d2"])])])
+        run.add_grades([GameGrade(1, "ant", "bee", 1, 9, 0, None, [9], [Mistake(9, moves[-1], ["1a1-1d2", "1d2"])])])
     page = open_report(folder, "#game=1&ply=9")
     for view in ("#pyramid", "#levels"):
-        marked = [cells(page, f"{view} .{mark}") for mark in ("lifted", "better-lift", "better")]
-        assert marked == [["1b2"], ["1a1"], ["1d2"]]
-    expect(page.locator("#pyramid .better-journey")).to_have_count(1)
+        marked = [cells(page, f"{view} .{mark}") for mark in ("lifted", "better .lift")]
+        assert marked == [["1b2"], ["1a1"]]
+        assert [page.text_content(f"{view} .better[data-cell='{cell}']") for cell in ("1a1", "1d2")] == ["1", "2"]
+    expect(page.locator("#verdict")).to_contain_text("1a1-1d2, 1d2")
 
 
 def test_a_game_says_whether_it_is_graded_and_who_was_lost_from_the_opening(open_report, tmp_path):
@@ -211,8 +214,8 @@ def test_a_game_says_whether_it_is_graded_and_who_was_lost_from_the_opening(open
     assert page.locator("#game-list b").all_text_contents() == ["0–1", "✓0–1", "?0–1", "✓0–1"]
     for words in (
         "Not graded.",
-        "Graded: no mistakes. White was lost from the opening.",
-        "Graded: 1 mistake. Black was lost from the opening.",
+        "Graded: no mistakes. White was lost from the start.",
+        "Graded: 1 mistake. Black was lost from the start.",
         "Graded from ply 8: no mistakes. The earlier moves were beyond the solver.",
     ):
         expect(page.locator("#grade")).to_have_text(words)
@@ -227,3 +230,90 @@ def test_each_move_shows_the_depth_nodes_and_pv_of_its_search(open_report, tmp_p
     for words in ("", "depth 7 · 12,345 nodes · pv 1b2 <b>", "", "depth 0"):
         assert page.text_content("#search") == words
         page.keyboard.press("ArrowRight")
+
+
+TURNED = ["1a1", "1a2", "1b1", "1b2", "1c1", "1c2", "1d4", "1d2"]
+# Where the point at each share of a path's length is, as a ply and White's chances.
+ALONG = """(path, shares) => shares.map((share) => {
+  const { x, y } = path.getPointAtLength(share * path.getTotalLength());
+  return [Math.round(x), Math.round(100 - y)];
+})"""
+
+
+def graded_run(folder, *grades):
+    engines = [EngineSpec(name, ("./bot",)) for name in NAMES]
+    store_games(folder, engines, [record_of(get_game(), TURNED, game_id) for game_id in (1, 2)])
+    with RunEditor.reopen(folder) as run:
+        run.add_grades(grades)
+    return folder
+
+
+def estimated_grade(game_id, unsolved, decisions=(), mistakes=()):
+    """Black blunders on ply 2."""
+    chances = [0.5, 0.45, *[0.9] * (unsolved - 1)]
+    found = [*decisions], [*mistakes], [Blunder(2, "1a2", "1b2", 0.55, 0.1)]
+    return GameGrade(game_id, "ant", "bee", 1, 8, unsolved, 100, *found, chances, "<b>owl</b> at 9 nodes")
+
+
+def test_an_ungraded_game_charts_each_engines_own_scores_from_whites_side(open_report, tmp_path):
+    scores = ["cp 400", "cp 400 lowerbound", None, None, "cp 0", "mate 1"]
+    scored = record_of(get_game(), TURNED)._replace(opening_plies=2, scores=scores, times_us=[5] * 6)
+    page = open_report(store_games(tmp_path, NAMES, [scored, record_of(get_game(), TURNED, 2)]), "#game=1")
+    assert page.eval_on_selector("#chances .of-white", ALONG, [0, 1]) == [[3, 91], [7, 50]]
+    assert page.eval_on_selector("#chances .of-black", ALONG, [0, 1]) == [[4, 9], [8, 0]]
+    assert page.locator("#chances-key li:visible").all_text_contents() == ["White's own score", "Black's own score"]
+    page.click("#chances")
+    expect(page.locator("#permalink")).to_have_text("Ply 5 of 8")
+    page.click("[data-game='2']")
+    expect(page.locator("#review-chart")).to_be_hidden()
+
+
+def test_a_mistake_and_a_blunder_are_each_one_click_away_and_never_mixed(open_report, tmp_path):
+    both = estimated_grade(1, 4, [7, 8], [Mistake(7, "1d4", ["1d1"])])
+    page = open_report(graded_run(tmp_path, both, estimated_grade(2, 8)), "#game=1")
+    assert page.locator("#errors a").all_text_contents() == ["2. 1a2 blunder", "7. 1d4 mistake"]
+    page.click("#chances .blunder")
+    expect(page.locator("#verdict")).to_contain_text("Black's chances fall from 55% to 10%. Better: 1b2.")
+    assert page.text_content("#chances-now") == "Estimate: White 90%, Black 10%"
+    assert [cells(page, f"#levels .{mark}") for mark in ("blunder", "mistake", "better")] == [["1a2"], [], ["1b2"]]
+    page.click("#errors .mistake")
+    expect(page.locator("#verdict")).to_have_text("Mistake: White throws away a proved win. To keep it: 1d1.")
+    assert page.text_content("#chances-now") == "Proved: Black wins"
+    stretches = "all => all.map((part) => [part.getBBox().x, part.getBBox().width])"
+    assert page.eval_on_selector_all("#chances :is(.estimated, .proved)", stretches) == [[0, 4], [4, 4]]
+    assert page.locator("#moves :is(.blunder, .mistake)").all_text_contents() == ["21a2?!", "71d4?"]
+    assert page.text_content("#grade") == (
+        "Proved from ply 5: 1 mistake. Before that: 1 blunder, as estimated by <b>owl</b> at 9 nodes."
+    )
+    assert page.locator("#game-list b").all_text_contents() == ["?0–1", "?!0–1"]
+    assert page.text_content("#mistakes h2") == "Mistakes and blunders"
+    assert page.locator("#mistakes > .scrolls b").all_text_contents() == ["0.0%", "100.0%", "-"]
+    page.select_option("[name=result]", "mistake")
+    assert listed(page) == [1]
+
+
+def test_where_nothing_is_proved_the_report_counts_blunders_and_says_that_they_are_estimates(open_report, tmp_path):
+    page = open_report(graded_run(tmp_path, estimated_grade(2, 8)))
+    assert page.text_content("#mistakes h2") == page.text_content("nav [href='#mistakes']") == "Blunders"
+    expect(page.locator("#mistakes .lead")).to_contain_text(
+        "no proof for any of the 8 moves, so these figures are estimates"
+    )
+    assert page.locator("#mistakes tbody :is(th, td)").all_text_contents() == [
+        *("ant", "0.0", "0", "4"),
+        *("bee", "25.0", "1", "4"),
+    ]
+    page.click("#blunders a")
+    assert listed(page) == [2]
+
+
+def test_an_entrant_s_feedback_shows_its_own_blunders_as_estimates(open_report, tmp_path):
+    folder = graded_run(tmp_path, estimated_grade(2, 8))
+    with RunReader.open(folder) as run:
+        write_feedback(run, folder / "feedback")
+    (folder / "feedback/bee.html").rename(folder / "report.html")
+    page = open_report(folder)
+    expect(page.locator("#blunders .lead")).to_contain_text("these figures are estimates")
+    assert page.locator("#blunders tbody :is(th, td)").all_text_contents() == ["bee", "25.0", "1", "4"]
+    page.click("#blunders a")
+    page.click("#errors a")
+    expect(page.locator("#verdict")).to_contain_text("Blunder, by estimate")

@@ -133,3 +133,12 @@ def test_five_taps_on_one_spot_undo_five_turns(phone):
         phone.tab.touchscreen.tap(*undo)
     wait_until(lambda: phone.moves() == moves[:20])
     assert phone.layout() == before
+
+
+def test_a_review_opens_at_the_turning_point_where_the_better_move_can_be_tapped(phone):
+    moves = ["1a1", "1a2", "1b1", "1b2", "1a3", "1c2"]
+    phone.tab.goto(f"{phone.url}/analyse?size=3#review=game&moves={','.join(moves)}")
+    phone.wait_for("#prompt", "a mistake. Better")
+    ply, [better] = len(phone.cells("#levels .ball")), phone.cells("#pyramid .better")
+    phone.tap("#pyramid .better .rim", 0.5, 0.1)
+    wait_until(lambda: phone.moves() == [*moves[:ply], better])

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 
-from ..model.grades import GameGrade
+from ..model.grades import Blunder, GameGrade, Mistake
 from ..model.records import Fault, GameRecord
 from ..presentation.entries import Entry, entries_of
 from ..presentation.marks import Mark, marks_as_csv, marks_of
@@ -84,7 +84,7 @@ class _Pages:
             "forfeits": replace(forfeits, reported=[self._as_seen_by(names, game) for game in forfeits.reported]),
             "grades": sum_up_grades(run.tournament.names, grades.values(), ids, only=names),
             "games_played": self._games_of(names),
-            "selection": f"{len(games):,} of your games: the latest, and some with a forfeit or a mistake.",
+            "selection": f"{len(games):,} of your games: the latest, and some with a forfeit, a mistake or a blunder.",
         }
         # To the scripts it is public, so that they suggest no command: an entrant has no league to run one on.
         data = replay_data(run.tournament.rules, ranking, games, grades) | {"graded": bool(grades), "public": True}
@@ -114,7 +114,12 @@ class _Pages:
 
 
 def _with_mistakes(grades: Collection[GameGrade], names: Collection[str]) -> list[int]:
-    erred = (grade.id for grade in grades if any(grade.mover(mistake.ply) in names for mistake in grade.mistakes))
+    """The latest games in which one of `names` made a mistake or, where nothing is proved, a blunder."""
+    erred = (
+        grade.id
+        for grade in grades
+        if any(grade.mover(error.ply) in names for error in chain[Mistake | Blunder](grade.mistakes, grade.blunders))
+    )
     return sorted(erred)[-GAMES_WITH_MISTAKES:]
 
 

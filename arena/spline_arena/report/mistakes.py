@@ -5,17 +5,41 @@ from dataclasses import dataclass
 
 from ..model.grades import GameGrade
 from ..solving.grades import EngineGrade, grades_by_engine
+from ..solving.judge import LEAST_BLUNDER
 from ..store import RunReader
 from .charts import Axis, linear_axis
 
 
 @dataclass(frozen=True)
 class Grades:
+    """`judges` are those whose estimates stand where the solver had no proof."""
+
     engines: list[EngineGrade]
     games: int
     embedded: dict[int, GameGrade]
     plies: range
     axis: Axis
+    judges: list[str]
+
+    least_blunder = round(100 * LEAST_BLUNDER)
+
+    @property
+    def title(self) -> str:
+        return "Mistakes" if not self.judges else "Mistakes and blunders" if self.has_proofs else "Blunders"
+
+    @property
+    def has_proofs(self) -> bool:
+        """Whether mistakes are worth a table: where a judge was needed, only if the solver found a decision."""
+        return not self.judges or any(engine.decisions for engine in self.engines)
+
+    @property
+    def by_blunders(self) -> list[EngineGrade]:
+        judged = (engine for engine in self.engines if engine.estimated)
+        return sorted(judged, key=lambda engine: engine.blunders / engine.estimated)
+
+    @property
+    def estimated_moves(self) -> int:
+        return sum(engine.estimated for engine in self.engines)
 
     @property
     def moves(self) -> int:
@@ -36,12 +60,13 @@ def sum_up_grades(
     embedded_ids: Collection[int],
     only: Collection[str] | None = None,
 ) -> Grades | None:
-    embedded, games = {}, 0
+    embedded, judges, games = {}, set(), 0
 
     def noting_embedded() -> Iterator[GameGrade]:
         nonlocal games
         for grade in grades:
             games += 1
+            judges.add(grade.judge)
             if grade.id in embedded_ids:
                 embedded[grade.id] = grade
             yield grade
@@ -51,4 +76,4 @@ def sum_up_grades(
         return None
     plies = [ply for engine in engines for ply in engine.decisions_by_ply] or [1]
     axis = linear_axis([0, *(engine.interval[1] for engine in engines if engine.decisions)], least_step=0.01)
-    return Grades(engines, games, embedded, range(min(plies), max(plies) + 1), axis)
+    return Grades(engines, games, embedded, range(min(plies), max(plies) + 1), axis, sorted(filter(None, judges)))

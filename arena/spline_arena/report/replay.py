@@ -9,7 +9,7 @@ from ..model.grades import GameGrade
 from ..model.records import FORFEIT_REASONS, GameRecord, SearchFigures
 from ..presentation.figures import reason_in_words
 from ..support.text import printable, shorten
-from .grade_words import describe_grade
+from .review import describe_grade, review_data
 from .steps import Step, board_data, ending_data, walk
 
 LONGEST_CAUSE = 200
@@ -29,8 +29,6 @@ def replay_data(
 
     for data in listed:
         data |= {"white": places[data["white"]], "black": places[data["black"]], "steps": numbered(data["steps"])}
-        if "mistakes" in data:
-            data["mistakes"] = {ply: numbered(better) for ply, better in data["mistakes"].items()}
     return {
         **board_data(rules),
         "engines": [printable(name) for name in ranking],
@@ -55,11 +53,12 @@ def game_summary(rules: Game, game: GameRecord, grade: GameGrade | None) -> dict
     if grade:
         data["grade"] = describe_grade(rules, game, grade)
         data["erred"] = sorted({rules.turn_at(mistake.ply - 1) for mistake in grade.mistakes})
+        data["blundered"] = sorted({rules.turn_at(blunder.ply - 1) for blunder in grade.blunders})
     return data
 
 
 def game_data(rules: Game, game: GameRecord, grade: GameGrade | None) -> dict[str, Any]:
-    """`steps` holds a Step for each ply, and `mistakes` those that would have kept the win."""
+    """What the replay shows. `steps` holds a Step for each ply."""
     positions, steps = [rules.start()], []
     for step, position in walk(rules.start(), game.moves):
         steps.append(step)
@@ -75,11 +74,8 @@ def game_data(rules: Game, game: GameRecord, grade: GameGrade | None) -> dict[st
         data["scores"] = game.scores
     if game.searches:
         data["searches"] = [search and _search_data(search) for search in game.searches]
-    if grade and grade.mistakes:
-        data["mistakes"] = {
-            mistake.ply: [step for move in mistake.winning for step, _ in walk(positions[mistake.ply - 1], [move])]
-            for mistake in grade.mistakes
-        }
+    if grade:
+        data["review"] = review_data(game, grade, positions)
     return data
 
 

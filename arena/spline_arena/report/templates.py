@@ -17,7 +17,17 @@ from ..support.text import plural, printable, shorten
 
 ASSETS = Path(__file__).with_name("assets")
 STYLES = ("page.css", "charts.css", "replay.css", "versions.css")
-BOARD_SCRIPTS = ("dom.js", "theme.js", "address.js", "tables.js", "scene.js", "pyramid.js", "levels.js", "replay.js")
+BOARD_SCRIPTS = (
+    "dom.js",
+    "theme.js",
+    "address.js",
+    "tables.js",
+    "scene.js",
+    "pyramid.js",
+    "levels.js",
+    "review.js",
+    "replay.js",
+)
 BROWSING_SCRIPTS = (*BOARD_SCRIPTS, "shelf.js", "game_list.js", "navigation.js")
 
 _HELPERS = (

@@ -94,11 +94,11 @@ def proven_winners(grade: GameGrade, record: GameRecord, game: Game) -> dict[int
 
 
 def chances_of(grade: GameGrade, record: GameRecord, game: Game) -> list[Chance]:
-    """The course of a game, as far as it is known. The last is the result, unless that was a forfeit."""
+    """The course of a game, as far as it is known. The last is the result, if the rules ended the game."""
     chances = {ply: Chance(ply, white, False) for ply, white in enumerate(grade.chances, start=grade.first_ply)}
     for ply, winner in proven_winners(grade, record, game).items():
         chances[ply] = Chance(ply, float(winner is Side.WHITE), True)
-    if not record.fault:
+    if record.reason and not record.fault:
         end = grade.last_ply + 1
         chances[end] = Chance(end, {"white": 1.0, "black": 0.0, None: 0.5}[record.winner], True)
     return sorted(chances.values())

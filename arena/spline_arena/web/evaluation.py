@@ -13,6 +13,7 @@ from ..model.tournament import Limit
 from ..model.variation import Variation, up_to_symmetry
 from ..presentation.analysis import VERBS
 from ..solving.analysis import analyse, unsolved
+from ..solving.judge import expected_score
 from ..solving.solver import OPPOSITE, Verdict, final_verdict
 from ..support.text import plural
 
@@ -97,7 +98,7 @@ def _estimated(move: str, reply: Score | None) -> MoveValue:
     """`reply` is the other side's score after the move. Only a proof is worth 0% or 100%."""
     if reply is None:
         return MoveValue(move, "level", "?", "no estimate", 0.5)
-    chances = float(reply.value <= 0) if reply.unit == "mate" else 1 / (1 + 10 ** (reply.value / 400))
+    chances = 1 - expected_score(reply)
     percent = min(max(round(100 * chances / PERCENT_STEP) * PERCENT_STEP, PERCENT_STEP), 100 - PERCENT_STEP)
     for least, above, below in _LEADS:
         if abs(percent - 50) >= least:

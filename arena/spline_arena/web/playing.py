@@ -26,9 +26,11 @@ from .opponents import ADVISER, GIVEN, USUAL_STRENGTH, opponent_choices
 from .positions import line_data
 from .queries import BoardQuery, PositionQuery, read_query
 from .responses import Body
+from .reviews import review_game
 
 MOST_ENGINES = 8
 SCRIPTS = (*BOARD_SCRIPTS, "requests.js", "move_input.js", "board.js", "board_page.js")
+PAGE_SCRIPTS = {"play": ("play.js",), "analyse": ("game_review.js", "analyse.js")}
 
 
 class Playing:
@@ -44,6 +46,7 @@ class Playing:
             Route("/board/reply", partial(self.ask_engine, self._reply), methods=["POST"]),
             Route("/board/hint", partial(self.ask_engine, _hint), methods=["POST"]),
             Route("/board/analysis", partial(self.ask_engine, _analysis), methods=["POST"]),
+            Route("/board/review", partial(self.ask_engine, _review, may_be_over=True), methods=["POST"]),
         ]
 
     async def page(self, name: str, request: Request) -> Response:
@@ -60,7 +63,7 @@ class Playing:
                 "usual": usual.key,
             }
             data = {**board_data(rules), "game": rules.name}
-            return self._app.page(f"{name}.html", context, (*SCRIPTS, f"{name}.js"), data)
+            return self._app.page(f"{name}.html", context, (*SCRIPTS, *PAGE_SCRIPTS[name]), data)
 
         return (await asyncio.to_thread(make)).to(request)
 
@@ -70,10 +73,14 @@ class Playing:
         data = await asyncio.to_thread(lambda: line_data(asked.rules, asked.moves, asked.ply))
         return Body.of_json(data).to(request)
 
-    async def ask_engine(self, work: Callable[[PositionQuery, Variation], object], request: Request) -> Response:
+    async def ask_engine(
+        self, work: Callable[[PositionQuery, Variation], object], request: Request, *, may_be_over: bool = False
+    ) -> Response:
         self._require_engines()
         asked = await read_query(request, PositionQuery)
         variation = await asyncio.to_thread(asked.variation)
+        if variation.position.outcome and not may_be_over:
+            raise HTTPException(400, "The game is over.")
         try:
             return Body.of_json(await self._jobs.run(request, lambda: work(asked, variation))).to(request)
         except ArenaError as error:
@@ -97,6 +104,10 @@ def _hint(_: PositionQuery, variation: Variation) -> dict[str, Any]:
 
 def _analysis(asked: PositionQuery, variation: Variation) -> dict[str, Any]:
     return evaluate_moves(variation, longer=asked.longer)
+
+
+def _review(asked: PositionQuery, variation: Variation) -> dict[str, Any]:
+    return review_game(variation, asked.ply or 0)
 
 
 @cache

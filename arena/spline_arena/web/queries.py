@@ -34,7 +34,7 @@ class GamesQuery(Query):
 class ListQuery(Query):
     engine: Words = ""
     opponent: Words = ""
-    result: Literal["", "won", "lost", "white", "black", "draw", "forfeit", "mistake"] = ""
+    result: Literal["", "won", "lost", "white", "black", "draw", "forfeit", "mistake", "blunder"] = ""
     offset: NonNegative | None = None
     around: NonNegative = 0
 
@@ -63,12 +63,9 @@ class PositionQuery(BoardQuery):
     def variation(self) -> Variation:
         """The position about which an engine is asked."""
         try:
-            variation = read_variation(self.rules, self.moves)
+            return read_variation(self.rules, self.moves)
         except BadInput as error:
             raise HTTPException(400, f"In this address, {printable(str(error))}.") from None
-        if variation.position.outcome:
-            raise HTTPException(400, "The game is over.")
-        return variation
 
 
 Asked = TypeVar("Asked", bound=Query)

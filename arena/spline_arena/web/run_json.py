@@ -14,7 +14,7 @@ from ..store.selections import GameFilter, count_matching, grades_of, matching_i
 from ..support.text import printable
 
 GAMES_A_PAGE = 50
-MISTAKE = "mistake"
+MISTAKE, BLUNDER = "mistake", "blunder"
 
 
 def identity_of(run: RunReader) -> str:
@@ -43,8 +43,6 @@ def replay_document(run: RunReader, game_id: int, *, public: bool) -> dict[str, 
     rules = run.tournament.rules
     data = game_data(rules, _shown(stored, public), run.grade(game_id))
     data["steps"] = [step.data(rules) for step in data["steps"]]
-    if "mistakes" in data:
-        data["mistakes"] = {ply: [step.data(rules) for step in better] for ply, better in data["mistakes"].items()}
     if stored.fault and not public:
         data["report"] = describe_fault(stored.fault)
     return {"game": _with_printable_names(data), "identity": identity_of(run)}
@@ -57,7 +55,7 @@ def list_document(
     names = {printable(name): name for name in run.tournament.names}
     engine, opponent = (names.get(name, name) for name in (wanted.engine, wanted.opponent))
     wanted = GameFilter(engine, opponent, wanted.result)
-    erring = _ids_with_mistakes(run, wanted) if wanted.result == MISTAKE else None
+    erring = _ids_with_errors(run, wanted) if wanted.result in (MISTAKE, BLUNDER) else None
     total = count_matching(run, wanted) if erring is None else len(erring)
     if offset is None:
         place = count_matching(run, wanted, around) if erring is None else sum(other < around for other in erring)
@@ -68,12 +66,15 @@ def list_document(
     return {"total": total, "offset": offset, "games": [*map(_with_printable_names, rows)]}
 
 
-def _ids_with_mistakes(run: RunReader, wanted: GameFilter) -> list[int]:
+def _ids_with_errors(run: RunReader, wanted: GameFilter) -> list[int]:
     return [
         grade.id
         for grade in run.grades()
         if wanted.seats(grade.white, grade.black)
-        and any(wanted.engine in ("", grade.mover(mistake.ply)) for mistake in grade.mistakes)
+        and any(
+            wanted.engine in ("", grade.mover(error.ply))
+            for error in (grade.mistakes if wanted.result == MISTAKE else grade.blunders)
+        )
     ]
 
 

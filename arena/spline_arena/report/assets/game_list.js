@@ -4,7 +4,8 @@ function gameRow(game) {
   const player = (side) =>
     html("span", { class: classes({ player: true, winner: game.winner === side }) },
       html("i", { class: `stone ${side}` }), engineName(game[side]));
-  const [kind, mark] = !game.grade ? [] : game.erred.length ? ["mistake", "?"] : ["faultless", "✓"];
+  const kind = game.erred?.length ? "mistake" : game.blundered?.length ? "blunder" : "faultless";
+  const mark = game.grade && (ERROR_SIGNS[kind] ?? "✓");
   const ending = game.winner && !game.fault ? `${game.plies} plies` : game.reason;
   return html("a", { href: linkTo(game), class: classes({ forfeited: game.fault }), "data-game": game.id, tabindex: -1 },
     html("small", { class: "id" }, game.id),
@@ -60,7 +61,7 @@ class GameList {
       select.replaceChildren(new Option("Any", ""), ...names.map((name) => new Option(name, name)));
     }
     for (const option of result.querySelectorAll(".of-engine")) option.disabled = !this.filter.engine;
-    result.querySelector("[value=mistake]").hidden = !run.graded;
+    for (const kind of Object.keys(ERROR_SIGNS)) result.querySelector(`[value=${kind}]`).hidden = !run.graded;
     for (const select of [engine, opponent, result]) {
       select.value = this.filter[select.name] || select.options[0].value;
       select.nextElementSibling.textContent = select.selectedOptions[0]?.textContent;

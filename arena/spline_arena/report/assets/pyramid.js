@@ -8,7 +8,6 @@ const BOARD_TOP = -0.36 * BALL;
 const BOARD_THICKNESS = 14;
 const BOARD_HALF = (run.size / 2 + 0.48) * BALL;
 const MOVE_MS = 300;
-const MOST_ARCS = 8;
 const LEAST_DRAG = 10;
 
 function centreOf(cell) {
@@ -114,17 +113,7 @@ class Pyramid {
     const layer = ({ node, place }) => place.nearness + (this.playable && node.matches(".part") ? 10 * BALL : 0);
     const pieces = [...balls, ...marks, ...leaving].sort((one, other) => layer(one) - layer(other));
     for (const { node, place } of pieces) node.setAttribute("transform", `translate(${place.x} ${place.y})`);
-    this.node.replaceChildren(...this.board(), ...pieces.map(({ node }) => node), ...this.betterJourneys());
-  }
-
-  // An arc for each better move that carries a ball, unless there are so many that they would hide the board.
-  betterJourneys() {
-    const journeys = new Map(this.scene.better.flatMap(({ moved }) => moved).map((cells) => [String(cells), cells]));
-    return [...(journeys.size > MOST_ARCS ? [] : journeys.values())].map((cells) => {
-      const [from, to] = cells.map((cell) => this.project(centreOf(cell)));
-      const bend = [(from.x + to.x) / 2, Math.min(from.y, to.y) - 1.4 * BALL];
-      return svg("path", { class: "better-journey", d: `M${from.x} ${from.y - 13}Q${bend} ${to.x} ${to.y}` });
-    });
+    this.node.replaceChildren(...this.board(), ...pieces.map(({ node }) => node));
   }
 
   board() {

@@ -40,14 +40,21 @@ function describeSearch(game, ply) {
 function showMoves(game, addressAt) {
   const links = game.steps.map(({ move, mover }, index) => {
     const ply = index + 1;
-    const mistake = game.mistakes?.[ply];
-    const kind = classes({ [mover]: true, opening: ply <= game.opening, mistake });
-    const label = [html("small", {}, ply), mistake ? `${move}?` : move];
-    return html("a", { href: addressAt(ply), class: kind, tabindex: -1 }, ...label);
+    const kind = classes({ [mover]: true, opening: ply <= game.opening });
+    return html("a", { href: addressAt(ply), class: kind, tabindex: -1 }, html("small", {}, ply), move);
   });
   if (byId("moves").contains(document.activeElement)) byId("moves").focus({ preventScroll: true });
   byId("moves").replaceChildren(...links);
   byId("moves").style.setProperty("--longest", Math.max(0, ...game.steps.map(({ move }) => move.length)));
+}
+
+// Signs the mistakes and blunders in the list of moves.
+function markErrors(errors) {
+  for (const { kind, ply } of errors) {
+    const link = byId("moves").children[ply - 1];
+    if (!link.matches(`.${kind}`)) link.append(ERROR_SIGNS[kind]);
+    link.classList.add(kind);
+  }
 }
 
 function showPlayers(game) {
@@ -68,9 +75,8 @@ function forfeitReport({ id, fault, report }) {
 }
 
 // The key explains only the marks that this game has.
-function showKey({ steps, ending, mistakes }) {
-  const better = Object.values(mistakes ?? {}).flat();
-  const others = { line: ending?.line.length, mistake: mistakes, "better-lift": better.some(({ moved }) => moved) };
+function showKey({ steps, ending, erred, blundered, review }) {
+  const others = { line: ending?.line.length, mistake: erred?.length, blunder: blundered?.length, better: review?.errors.length };
   for (const entry of document.querySelectorAll("[data-mark]")) {
     entry.hidden = !others[entry.dataset.mark] && !steps.some((step) => step[entry.dataset.mark]);
   }
@@ -78,6 +84,7 @@ function showKey({ steps, ending, mistakes }) {
 
 class Replay {
   pyramid = new Pyramid(byId("pyramid"));
+  chart = new ReviewChart((ply) => this.step(ply - this.ply));
 
   // `onStep` hears of each ply that the reader moves to, and `onShow` of each that is drawn.
   constructor(onStep, onShow) {
@@ -98,6 +105,8 @@ class Replay {
       byId("game-title").textContent = `Game ${game.id}`;
       showPlayers(game);
       showMoves(game, (to) => linkTo(game, to));
+      markErrors(game.review?.errors ?? []);
+      byId("review-chart").hidden = !this.chart.show(game, (error) => linkTo(game, error.ply));
       showKey(game);
       byId("grade").textContent = game.grade ?? "Not graded.";
       byId("forfeit-report").replaceChildren(forfeitReport(game));
@@ -130,25 +139,28 @@ class Replay {
 
   show(wanted) {
     const ply = clamp(wanted, 0, this.game.steps.length);
-    const scene = sceneAt(this.game, ply);
+    const error = errorAt(this.game, ply);
+    const moreMarks = (view) => (error ? betterMoves(error) : []).flatMap((move) => partMarks(move, "better", view));
+    const scene = { ...sceneAt(this.game, ply), errorKind: error?.kind, moreMarks };
     this.pyramid.show(scene, ply === this.ply + 1);
     this.ply = ply;
     showLevels(byId("levels"), scene);
     showCounts(byId("counts"), scene);
     byId("slider").value = ply;
-    this.explain();
+    this.explain(error);
+    this.chart.point(ply);
     markCurrent(byId("moves"), byId("moves").children[ply - 1]);
     this.onShow?.(this.game, ply);
   }
 
-  explain() {
+  explain(error) {
     const { game, ply } = this;
-    const keptTheWin = game.mistakes?.[ply]?.map(({ move }) => move);
     byId("permalink").href = linkTo(game, ply);
     byId("permalink").textContent = `Ply ${ply} of ${game.steps.length}`;
     byId("last-move").textContent = describePly(game, ply);
     byId("search").textContent = describeSearch(game, ply);
-    byId("verdict").textContent = keptTheWin ? `This throws the win away. To keep it: ${keptTheWin.join(", ")}.` : "";
+    byId("verdict").textContent = error ? describeError(game, error) : "";
+    byId("verdict").className = error?.kind ?? "";
     byId("result").textContent = ply === game.steps.length ? describeResult(game) : "";
   }
 }

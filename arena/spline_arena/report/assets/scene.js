@@ -17,21 +17,15 @@ function sceneAfter(before, changes) {
     label,
     pair.map((count, side) => count + (step.gains[2 * row + side] ?? 0)),
   ]);
-  return { balls, counts: Object.fromEntries(counts), step, gone, line: [], mistake: false, better: [] };
+  return { balls, counts: Object.fromEntries(counts), step, gone, line: [] };
 }
 
 function sceneAt(game, ply) {
   const scene = (game?.steps ?? []).slice(0, ply).reduce(sceneAfter, sceneAfter(run.start, NO_STEP));
-  const better = game?.mistakes?.[ply];
-  return {
-    ...scene,
-    line: (ply === game?.steps.length && game.ending?.line) || [],
-    mistake: Boolean(better),
-    better: (better ?? []).map((step) => ({ ...NO_STEP, ...step })),
-  };
+  return { ...scene, line: (ply === game?.steps.length && game.ending?.line) || [] };
 }
 
-const finalScene = (game) => ({ ...sceneAt(game, game?.steps.length ?? 0), mistake: false, better: [] });
+const finalScene = (game) => sceneAt(game, game?.steps.length ?? 0);
 
 // The cells on which the mover put a ball down.
 const arrivals = ({ placed, moved }) => [...placed.map(([cell]) => cell), ...moved.map(([, target]) => target)];
@@ -64,7 +58,7 @@ function drawBall(scene, cell) {
   const { name } = run.cells[cell];
   const ball = svg("g", { class: `ball ${scene.balls[cell]}`, "data-cell": name }, svg("title", {}, name), ...sphere());
   if (scene.line.includes(cell)) ball.append(svg("circle", { class: "winning", r: BALL / 2 - 1.5 }));
-  if (arrivals(scene.step).includes(cell)) ball.append(svg("circle", { class: classes({ last: true, mistake: scene.mistake }), r: 4.5 }));
+  if (arrivals(scene.step).includes(cell)) ball.append(svg("circle", { class: `last ${scene.errorKind ?? ""}`, r: 4.5 }));
   if (scene.step.dropped.some(([, target]) => target === cell)) ball.append(svg("path", { class: "dropped", d: "M-6-3 0 4 6-3" }));
   return ball;
 }
@@ -109,18 +103,14 @@ function partMarks({ picks }, kind, view, first = 0) {
   });
 }
 
-// The marks that belong to a cell and not to a ball: where balls left, and the moves that would have kept the win.
-// A board that takes moves adds its own, which may differ between the two views.
-function marksOf({ step, gone, better, moreMarks }, view) {
+// The marks that belong to a cell and not to a ball: where balls left, and those that the scene's `moreMarks(view)` adds.
+function marksOf({ step, gone, moreMarks }, view) {
   const marks = (cells, draw) =>
     [...new Set(cells)].map((cell) => ({ cell, node: filled(draw(), { "data-cell": run.cells[cell].name }, []) }));
-  const origins = ({ moved }) => moved.map(([origin]) => origin);
   const ghost = (colour) => svg("g", { class: `removed was-${colour}` }, ring(""), svg("path", { d: "M-6-6 6 6M6-6-6 6" }));
   return [
-    ...marks(origins(step), () => ring("lifted")),
+    ...marks(step.moved.map(([origin]) => origin), () => ring("lifted")),
     ...gone.flatMap(([cell, colour]) => marks([cell], () => ghost(colour))),
-    ...marks(better.flatMap(arrivals), () => ring("better")),
-    ...marks(better.flatMap(origins), () => svg("path", { class: "better-lift", d: "M0-13 10-1H4V11H-4V-1H-10z" })),
     ...(moreMarks?.(view) ?? []),
   ];
 }

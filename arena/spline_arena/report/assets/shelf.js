@@ -12,6 +12,7 @@ const RESULT_FILTERS = {
   draw: (game) => !game.winner,
   forfeit: (game) => game.fault,
   mistake: (game, engine) => game.erred?.some((side) => !engine || game[side] === engine),
+  blunder: (game, engine) => game.blundered?.some((side) => !engine || game[side] === engine),
 };
 
 function passes(game, { engine, opponent, result }) {
@@ -20,14 +21,12 @@ function passes(game, { engine, opponent, result }) {
 }
 
 // In the page, engines and steps go by their place in a list.
-function unpacked({ white, black, steps, mistakes, ...rest }) {
-  const stepsAt = (places) => places.map((place) => run.steps[place]);
+function unpacked({ white, black, steps, ...rest }) {
   return {
     ...rest,
     white: run.engines[white],
     black: run.engines[black],
-    steps: stepsAt(steps),
-    mistakes: mistakes && Object.fromEntries(Object.entries(mistakes).map(([ply, better]) => [ply, stepsAt(better)])),
+    steps: steps.map((place) => run.steps[place]),
   };
 }
 

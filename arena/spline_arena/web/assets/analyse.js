@@ -5,6 +5,7 @@ const SETTLE_MS = 150;
 
 class AnalysisPage extends BoardPage {
   evaluations = new Map();
+  review = new GameReview(this);
 
   start() {
     for (const [id, plies] of Object.entries({ first: -Infinity, back: -1, forward: 1, last: Infinity })) {
@@ -13,6 +14,33 @@ class AnalysisPage extends BoardPage {
     byId("longer").onclick = () => this.thinkLonger();
     addEventListener("keydown", (event) => this.pressKey(event));
     super.start();
+  }
+
+  follow(wanted) {
+    this.seeksTurningPoint = Boolean(wanted.review) && !("ply" in this.address.fields);
+    return super.follow(wanted);
+  }
+
+  // A reader who has begun to look around is not taken elsewhere when the review arrives.
+  change(fields, options) {
+    this.seeksTurningPoint = false;
+    super.change(fields, options);
+  }
+
+  startReview() {
+    this.change({ review: SAME_LINE });
+    this.seeksTurningPoint = true;
+  }
+
+  showReview(firstError) {
+    if (this.seeksTurningPoint && firstError) this.change({ ply: firstError.ply - 1 });
+    else if (this.state && this.state === this.wanted) this.showTurningPoint();
+  }
+
+  // The moves of the game under review, if there is one.
+  get reviewed() {
+    const { review, moves } = this.state;
+    return review === SAME_LINE ? moves : review ? review.split(",") : undefined;
   }
 
   get played() {
@@ -25,8 +53,11 @@ class AnalysisPage extends BoardPage {
 
   // The rest of the line is kept for as long as the reader follows it.
   play(move) {
-    const { moves, ply } = this.state;
-    this.change({ moves: moves[ply] === move ? moves : [...this.played, move], ply: ply + 1 }, { newEntry: true });
+    const { reviewed, state } = this;
+    const line = [...this.played, move];
+    const moves = [reviewed, state.moves, line].find((known) => String(known?.slice(0, line.length)) === String(line));
+    const review = moves === reviewed ? SAME_LINE : reviewed?.join(",");
+    this.change({ moves, ply: line.length, review }, { newEntry: true });
   }
 
   step(plies) {
@@ -49,9 +80,20 @@ class AnalysisPage extends BoardPage {
     if (over) showHeadline(line.winner ? `${capitalised(line.winner)} wins.` : "A draw.", line.winner);
     else showHeadline(`${capitalised(line.turn)} to move.`, line.turn);
     byId("last-move").textContent = describeStep(line, state.ply).join(" · ");
-    byId("play-on").href = this.linkTo("play", { moves: this.played, as: state.as ?? line.turn });
+    byId("play-on").href = this.linkTo("play", { moves: this.played, as: state.as ?? line.turn, review: null });
     byId("play-on").style.visibility = over ? "hidden" : "";
+    this.showTurningPoint();
     this.showValues();
+  }
+
+  showTurningPoint() {
+    const error = this.review.update();
+    if (error) this.board.compare({ ...this.review.waysAt(error), kind: error.kind });
+  }
+
+  drawNothing() {
+    super.drawNothing();
+    byId("review").hidden = true;
   }
 
   async proceed(signal) {

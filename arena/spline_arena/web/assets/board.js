@@ -35,13 +35,19 @@ class Board {
 
   // With no `legal` moves the board is only to look at, and `note` stands in place of the prompt.
   show(scene, { legal = [], mover, animated = false, note = "" }) {
-    Object.assign(this, { scene, note, input: new MoveInput(legal, mover), valueOfBest: () => undefined });
+    Object.assign(this, { scene, note, input: new MoveInput(legal, mover), valueOfBest: () => undefined, error: undefined });
     this.draw(animated);
   }
 
   suggest(hint) {
     this.input.suggest(hint);
     this.draw();
+  }
+
+  // Shows a mistake or a blunder that was `played` here, and leads through the `better` move as through a hint.
+  compare(error) {
+    this.error = error;
+    this.suggest(error.better && { ...error.better, label: "Better" });
   }
 
   // `valueOfBest(moves)` gives the {tone, sign, words} of the best of some moves.
@@ -78,7 +84,9 @@ class Board {
       const label = `${run.cells[pick.cell].name}: ${this.input.describe(pick)}${value ? ` (${value.words})` : ""}`;
       return { cell: pick.cell, node: drawTarget(pick, view, label, value) };
     });
-    return [...held, ...targets, ...(advice ? partMarks(advice, "better", view, picks.length) : [])];
+    const advised = advice ? partMarks(advice, "better", view, picks.length) : [];
+    const played = this.error && !picks.length ? partMarks(this.error.played, this.error.kind, view) : [];
+    return [...held, ...targets, ...played.filter(({ cell }) => !advised.some((mark) => mark.cell === cell)), ...advised];
   }
 
   showChoices() {
@@ -98,7 +106,13 @@ class Board {
     const endings = input.complete.map((move) => button(() => this.finish(move), {}, alone ? "Done" : move));
     const cancel = input.picks.length ? [button(() => this.cancel(), { title: "Start this move again (Esc)" }, "Cancel")] : [];
     byId("choices").replaceChildren(...kinds, ...endings, ...cancel);
-    byId("prompt").textContent = input.legal.length ? input.prompt : this.note;
+    byId("prompt").textContent = this.prompt;
+  }
+
+  get prompt() {
+    const { input, error } = this;
+    if (!error || input.picks.length) return input.legal.length ? input.prompt : this.note;
+    return `Played: ${error.played.move}, a ${error.kind}.${error.better ? ` Better: ${error.better.move}.` : ""}`;
   }
 
   // What is drawn at the point comes first. The unseen margin of a target counts only where that offers nothing.

@@ -1,9 +1,12 @@
 // What playing and analysing have in common: keeping the board, the address and the messages in agreement.
 //
-// A state is {moves, ply, opponent, as}, and the address holds all of it. A new state is shown and recorded only once
-// the server has described it. If that fails, the page stays as it was.
+// A state is {moves, ply, opponent, as, review, source}, and the address holds all of it. `review` is the game under
+// review, and `source` its path if it is a stored one. A new state is shown and recorded only once the server has
+// described it. If that fails, the page stays as it was.
 
 const BUSY_MS = 2000;
+// As a `review`, this stands for the moves on the board, until the reader tries others.
+const SAME_LINE = "game";
 
 const boardQuery = `?${new URLSearchParams({ game: run.game, size: run.size })}`;
 
@@ -19,15 +22,16 @@ async function askBoard(question, body, signal) {
   }
 }
 
-function addressOfState({ moves = [], ply, opponent, as }) {
-  return addressOf({ opponent, as, moves: moves.join(","), ply: ply < moves.length ? ply : undefined });
+// With no ply, an address means the last one or, in a review, the first turning point.
+function addressOfState({ moves = [], ply, opponent, as, review, source }) {
+  return addressOf({ opponent, as, review, source: review && source, moves: moves.join(","), ply: review || ply < moves.length ? ply : undefined });
 }
 
 // Among the moves, a + is part of a move and not a space.
-function stateInAddress({ ply, opponent, as }) {
+function stateInAddress({ ply, as, ...others }) {
   const typed = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("moves") ?? "";
   const moves = typed.split(/[\s,]+/).filter(Boolean);
-  return { moves, ply: /^\d+$/.test(ply) ? Math.min(Number(ply), moves.length) : moves.length, opponent, as: as?.toLowerCase() };
+  return { ...others, moves, ply: /^\d+$/.test(ply) ? Math.min(Number(ply), moves.length) : moves.length, as: as?.toLowerCase() };
 }
 
 function showHeadline(words, side) {
@@ -43,7 +47,7 @@ class BoardPage {
   start() {
     byId("to-rules").onclick = () => byId("rules").scrollIntoView();
     byId("board-choice").onchange = ({ target }) =>
-      location.assign(location.pathname + target.value + addressOfState({ ...this.state, moves: [] }));
+      location.assign(location.pathname + target.value + addressOfState({ ...this.state, moves: [], review: null }));
     addEventListener("pagehide", () => this.visit.abort());
     addEventListener("pageshow", ({ persisted }) => {
       // Back may bring this page out of the browser's cache, with the menu on the game that the reader left for.
@@ -99,7 +103,8 @@ class BoardPage {
     this.line = line;
     if (line.problem) showTrouble(line.problem);
     this.address.step(addressOfState(this.state));
-    for (const page of ["play", "analyse"]) byId(`to-${page}`).href = this.linkTo(page, { ply: moves.length });
+    byId("to-play").href = this.linkTo("play", { ply: moves.length, review: null });
+    byId("to-analyse").href = this.linkTo("analyse");
     showMoves(line, (to) => this.linkTo("analyse", { ply: to }));
     markCurrent(byId("moves"), byId("moves").children[ply - 1]);
     this.draw(animated);

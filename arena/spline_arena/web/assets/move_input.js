@@ -78,7 +78,7 @@ class MoveInput {
   suggest(hint) {
     this.hint = hint;
     this.chosenKind = undefined;
-    if (!this.advice) this.cancel();
+    if (hint && !this.advice) this.cancel();
   }
 
   // The board as the picks so far leave it. A lifted ball stays until it is put down.
@@ -97,9 +97,10 @@ class MoveInput {
   }
 
   get prompt() {
-    const advised = this.advice?.picks[this.picks.length];
-    if (advised && (!this.kind || this.kind === kindOf(advised))) return `Hint: ${describePart(advised, this.holding)}.`;
-    if (this.advice && !advised) return this.picks.length ? "Hint: end your turn here." : `Hint: choose ${this.advice.move}.`;
+    const { label = "Hint", picks, move } = this.advice ?? {};
+    const advised = picks?.[this.picks.length];
+    if (advised && (!this.kind || this.kind === kindOf(advised))) return `${label}: ${describePart(advised, this.holding)}.`;
+    if (this.advice && !advised) return `${label}: ${this.picks.length ? "end your turn here" : `choose ${move}`}.`;
     const things = [...new Set(this.offered.map((pick) => this.describe(pick)))].join(", or ");
     if (!things) return "Choose your move.";
     if (!this.picks.length) return `${capitalised(things)}: choose a marked cell.`;

@@ -57,7 +57,7 @@ class PlayPage extends BoardPage {
     if (!line.ending) showHeadline(ownTurn ? "Your move." : `${this.opponentName} is to move.`, line.turn);
     else showHeadline(!line.winner ? "A draw." : line.winner === state.as ? "You win!" : `${this.opponentName} wins.`, line.winner);
     byId("last-move").textContent = describeStep(line, state.ply).join(" · ");
-    byId("analyse").href = this.linkTo("analyse");
+    byId("analyse").href = this.linkTo("analyse", { review: state.ply ? SAME_LINE : null, ply: undefined });
     byId("again").hidden = !line.ending;
     // These are not `disabled`, which would drop the keyboard's focus.
     byId("hint").ariaDisabled = !ownTurn;

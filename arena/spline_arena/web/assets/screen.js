@@ -10,7 +10,7 @@ const pyramid = new Pyramid(byId("pyramid"));
 // The winner is named only at the last ply. Mistakes are never marked, as they would give the result away.
 function showPly(game, ply, animated = false) {
   const over = ply === game.steps.length;
-  const scene = { ...sceneAt(game, ply), mistake: false, better: [] };
+  const scene = sceneAt(game, ply);
   showPlayers(over ? game : { ...game, winner: null });
   pyramid.show(scene, animated);
   showCounts(byId("counts"), scene);

@@ -8,10 +8,13 @@ let browsing = null;
 let refreshTimer;
 let refreshed = { at: 0, total: run.total, graded: run.graded };
 
-function linkToAnalysis({ steps }, ply) {
-  const position = addressOf({ moves: steps.map(({ move }) => move).join(","), ply });
+function linkToAnalysis({ id, steps }, ply) {
+  const moves = steps.map(({ move }) => move).join(",");
   const board = new URLSearchParams({ game: run.game, size: run.size });
-  byId("analyse")?.setAttribute("href", `${run.home}analyse?${board}${position}`);
+  const link = (name, page, fields) => byId(name)?.setAttribute("href", `${run.home}${page}?${board}${addressOf(fields)}`);
+  link("to-review", "analyse", { review: "game", source: `${run.path}/games/${id}`, moves });
+  for (const name of ["analyse", "to-analyse"]) link(name, "analyse", { moves, ply });
+  link("to-play", "play", {});
 }
 
 // A change that brought more games and no grades is taken to have left the earlier games as they were.

@@ -1,0 +1,108 @@
+// Where a game turned: a chart of each side's chances, with its mistakes and blunders (report/review.py).
+
+// A mistake is proved and a blunder is estimated, so they never share a sign, a colour or a count.
+const ERROR_SIGNS = { mistake: "?", blunder: "?!" };
+const MOST_BETTER_MOVES = 6;
+
+const errorAt = (game, ply) => game.review?.errors.find((error) => error.ply === ply);
+
+// The better moves to draw: all of them if each is one ball, and otherwise the first.
+function betterMoves({ better, picks }) {
+  if (picks) return [{ picks }];
+  return better.map((move) => ({ picks: [{ action: "place", cell: run.cells.findIndex(({ name }) => name === move) }] }));
+}
+
+function describeError({ steps }, { kind, ply, better, before, after }) {
+  const side = capitalised(steps[ply - 1].mover);
+  if (kind === "blunder") return `Blunder, by estimate: ${side}'s chances fall from ${before}% to ${after}%. Better: ${better[0]}.`;
+  const others = better.length > MOST_BETTER_MOVES ? ` and ${better.length - MOST_BETTER_MOVES} more` : "";
+  const remedy = better.length ? ` To keep it: ${better.slice(0, MOST_BETTER_MOVES).join(", ")}${others}.` : "";
+  return `Mistake: ${side} throws away a proved win.${remedy}`;
+}
+
+function describeChances({ review }, ply) {
+  const white = review?.chances[ply];
+  if (!Number.isFinite(white)) return "";
+  if (ply < review.proved) return `Estimate: White ${white}%, Black ${100 - white}%`;
+  return white === 50 ? "Proved: a draw" : `Proved: ${white ? "White" : "Black"} wins`;
+}
+
+// The [ply, White's chances] that one side's engine reported. Its `cp` is read on the Elo scale, as a judge's is.
+function ownChances({ steps, scores = [], opening }, side) {
+  return scores.flatMap((score, own) => {
+    const [unit, value] = score?.split(" ") ?? [];
+    if (!unit || steps[opening + own].mover !== side) return [];
+    const share = unit === "mate" ? Number(value > 0) : 1 / (1 + 10 ** (-value / 400));
+    return [[opening + own + 1, 100 * (side === "white" ? share : 1 - share)]];
+  });
+}
+
+// White's share of the picture rises from the bottom. A stretch with no chances is left blank.
+function drawChances({ chances, proved }) {
+  const stretch = (kind, wanted) => {
+    const plies = [...chances.keys()].filter((ply) => ply && chances[ply] !== null && chances[ply - 1] !== null && wanted(ply));
+    const upTo = (edge) => plies.map((ply) => `M${ply - 1} ${edge}V${100 - chances[ply - 1]}L${ply} ${100 - chances[ply]}V${edge}z`).join("");
+    return plies.length ? [svg("g", { class: kind }, svg("path", { class: "for-black", d: upTo(0) }), svg("path", { class: "for-white", d: upTo(100) }))] : [];
+  };
+  return [...stretch("estimated", (ply) => ply <= proved), ...stretch("proved", (ply) => ply > proved)];
+}
+
+// Each point is a line of no length too, so that a lone score shows.
+function drawOwnChances(points, side) {
+  const corners = points.map(([ply, white]) => `${ply} ${(100 - white).toFixed(1)}`);
+  return svg("path", { class: `own of-${side}`, d: `M${corners[0]}L${corners.join(" ")}` });
+}
+
+// Draws into the macro `review_chart`.
+class ReviewChart {
+  // `onPly` hears of the ply at which the reader points.
+  constructor(onPly) {
+    byId("chances").onclick = ({ target, clientX }) => {
+      const { x, width } = byId("chances").getBoundingClientRect();
+      if (!target.closest("a")) onPly(this.first + Math.round(clamp((clientX - x) / width, 0, 1) * this.plies));
+    };
+  }
+
+  // `addressOfError(error)` is where a mistake or a blunder leads. Returns whether there is anything to show.
+  show(game, addressOfError) {
+    const { review, steps, opening } = game;
+    // The chart begins where the engines did.
+    Object.assign(this, { game, first: opening, plies: steps.length - opening });
+    const lines = SIDES.map((side) => [ownChances(game, side), side]).filter(([points]) => points.length);
+    const picture = svg("svg", { viewBox: `${opening} 0 ${this.plies} 100`, preserveAspectRatio: "none", role: "img", "aria-label": "Each side's chances over the plies" });
+    picture.append(...(review ? drawChances(review) : []), svg("path", { class: "even", d: `M${opening} 50H${steps.length}` }));
+    picture.append(...lines.map((line) => drawOwnChances(...line)));
+    const errors = review?.errors ?? [];
+    const link = (error, attributes, ...label) =>
+      html("a", { href: addressOfError(error), class: error.kind, "data-ply": error.ply, title: describeError(game, error), ...attributes }, ...label);
+    const marks = errors.map((error) => {
+      const white = review.chances[error.ply] ?? review.chances[error.ply - 1] ?? 50;
+      const style = `left: ${this.across(error.ply)}; top: ${100 - clamp(white, 12, 88)}%`;
+      return link(error, { style, tabindex: -1, "aria-hidden": true }, ERROR_SIGNS[error.kind]);
+    });
+    const entries = errors.map((error) => {
+      const { move, mover } = steps[error.ply - 1];
+      return link(error, {}, html("i", { class: `stone ${mover}`, role: "img", "aria-label": mover }), `${error.ply}. ${move} ${error.kind}`);
+    });
+    this.cursor = html("i", { class: "cursor" });
+    byId("chances").replaceChildren(picture, ...SIDES.map((side) => html("i", { class: `stone ${side}` })), this.cursor, ...marks);
+    byId("errors").replaceChildren(...entries);
+    for (const entry of byId("chances-key").querySelectorAll("[data-drawn]")) entry.hidden = !picture.querySelector(entry.dataset.drawn);
+    return this.plies > 0 && Boolean(review || lines.length);
+  }
+
+  across(ply) {
+    return `${(100 * (ply - this.first)) / this.plies}%`;
+  }
+
+  // With no `ply`, the position on show is not one of this game's.
+  point(ply, errorPly = ply) {
+    this.cursor.hidden = !(ply >= this.first);
+    this.cursor.style.left = this.across(ply);
+    byId("chances-now").textContent = describeChances(this.game, ply) || "Each side's chances: higher is better for White";
+    const list = byId("errors");
+    const entry = list.querySelector(`[data-ply="${errorPly}"]`);
+    markCurrent(list, entry);
+    if (entry) list.scrollLeft = clamp(list.scrollLeft, entry.offsetLeft + entry.offsetWidth - list.clientWidth, entry.offsetLeft);
+  }
+}
