@@ -13,7 +13,7 @@ import pytest
 import spline_arena
 from spline_arena.api.jobs import play_tournament
 from spline_arena.config import config_of, load_config, read_engine
-from spline_arena.config.lineup import compare_with_revisions
+from spline_arena.config.match_config import compare_with_revisions
 from spline_arena.model.events import ignore
 from spline_arena.starters.project import write_starter
 from spline_arena.support.errors import ArenaError, BadInput

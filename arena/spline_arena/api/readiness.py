@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from spline_rules import Game, get_game
 
-from ..config.lineup import distinct_names
+from ..config.match_config import distinct_names
 from ..config.notation import NamedEngine, open_source, read_engine
 from ..model.events import Building, Listener, Warned, ignore
 from ..model.tournament import EngineSpec, Timeouts, Tournament

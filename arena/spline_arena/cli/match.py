@@ -63,7 +63,7 @@ def command(
 
     from ..api.jobs import play_tournament
     from ..config import config_of, load_config, read_engine
-    from ..config.lineup import compare_with_revisions
+    from ..config.match_config import compare_with_revisions
     from ..formats.sprt import Sprt
     from ..terminal.commentary import print_match_settings
     from ..terminal.console import warn

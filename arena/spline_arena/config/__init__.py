@@ -1,6 +1,6 @@
 """From a YAML file to a Tournament and its openings."""
 
-from .lineup import config_of
+from .match_config import config_of
 from .loader import check_config, find_config, load_config
 from .notation import NamedEngine, read_engine
 from .resolved import resolved_config
