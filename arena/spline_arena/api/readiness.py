@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from spline_rules import Game, get_game
 
+from ..config.engine_overrides import overridden, overrides_by_engine
 from ..config.match_config import distinct_names
 from ..config.notation import NamedEngine, open_source, read_engine
 from ..model.events import Building, Listener, Warned, ignore
-from ..model.tournament import EngineSpec, Timeouts, Tournament
+from ..model.tournament import EngineSpec, Limit, Timeouts, Tournament
 from ..process.launch import EngineRefused
 from ..programs.build import build
 from ..programs.files import remove_folder
@@ -30,26 +31,33 @@ class ReadyEngines(NamedTuple):
     left_out: str = ""
     """Of a copy, a sentence about what it lacks."""
 
+    given_limit: Limit | None = None
+    """The limit from `--set`, for a command that would otherwise choose its own."""
+
     @property
     def spec(self) -> EngineSpec:
         return self.specs[0]
 
 
 def make_ready(
-    typed: Sequence[str | Sequence[str]], game_name: str | None, size: int | None, listener: Listener = ignore
+    typed: Sequence[str | Sequence[str]],
+    game_name: str | None,
+    size: int | None,
+    listener: Listener = ignore,
+    settings: Sequence[str] = (),
 ) -> ReadyEngines:
     """Build them. As in a match, the first folder gives the game and the size that were not given, and every limit."""
-    return _built([read_engine(words) for words in typed], game_name, size, listener)
+    return _built(_with_settings([read_engine(words) for words in typed], settings), game_name, size, listener)
 
 
 @contextmanager
 def ready_as_an_entry(
-    words: Sequence[str], game_name: str | None, size: int | None, listener: Listener
+    words: Sequence[str], game_name: str | None, size: int | None, listener: Listener, settings: Sequence[str] = ()
 ) -> Iterator[ReadyEngines]:
     """One engine, copied and built as a league would do it. A command that can be started is run where it lies."""
     source, scratch = find_source(words), Path(mkdtemp(prefix="arena-"))
     try:
-        engine, left_out = _copied(source, scratch)
+        engine, left_out = _copied(source, scratch, settings)
         try:
             ready = _built([engine], game_name, size, listener)
         except EngineRefused as error:
@@ -59,12 +67,19 @@ def ready_as_an_entry(
         remove_folder(scratch)
 
 
-def _copied(source: Source, scratch: Path) -> tuple[NamedEngine, str]:
+def _with_settings(engines: Sequence[NamedEngine], settings: Sequence[str]) -> list[NamedEngine]:
+    names = distinct_names(engines)
+    overrides = overrides_by_engine(names, settings, shared=("limit", "timeouts"))
+    return [overridden(engine, overrides[name]) for engine, name in zip(engines, names, strict=True)]
+
+
+def _copied(source: Source, scratch: Path, settings: Sequence[str]) -> tuple[NamedEngine, str]:
     try:
         # A revision's checkout is kept, since a run that has lost it is told to make it again in this way.
         engine = open_source(source, None if source.commit else scratch)
     except (SourceRefused, OSError) as error:
         raise BadInput(f"{source.typed} is no engine: {error}") from None
+    [engine] = _with_settings([engine], settings)
     program = source.words[0] if len(source.words) == 1 else ""
     if not (engine.folder or (os.path.isfile(program) and not os.access(program, os.X_OK))):
         return engine, ""
@@ -82,10 +97,12 @@ def _built(engines: Sequence[NamedEngine], game_name: str | None, size: int | No
     game = get_game(game_name or usual_game or Tournament.game, size or usual_size or Tournament.size)
     specs = []
     for engine, name in zip(engines, distinct_names(engines), strict=True):
-        specs.append(replace(engine.spec, name=name, limit=(leader or engine).spec.limit))
+        specs.append(replace(engine.spec, name=name, limit=engine.given_limit or (leader or engine).spec.limit))
         for warning in engine.warnings:
             listener(Warned(f"{name}: {warning}"))
         if engine.spec.build:
             listener(Building(name))
             build(specs[-1], engine.timeouts)
-    return ReadyEngines(specs, game, leader.timeouts if leader else Timeouts())
+    first = leader or next(iter(engines), None)
+    timeouts, given_limit = (first.timeouts, first.given_limit) if first else (Timeouts(), None)
+    return ReadyEngines(specs, game, timeouts, given_limit=given_limit)

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from ..support.errors import BadInput
-from .parameters import Megabytes, Time, engine_board_options, format_option
+from .parameters import Megabytes, Time, engine_board_options, engine_set_option, format_option
 
 
 @click.command()
@@ -27,6 +27,7 @@ from .parameters import Megabytes, Time, engine_board_options, format_option
 )
 @click.option("--value-only", is_flag=True, help="Find only who wins, and one winning move.")
 @format_option("table", "json")
+@engine_set_option
 def command(
     moves: tuple[str, ...],
     place: str | None,
@@ -38,6 +39,7 @@ def command(
     hash_mb: int | None,
     value_only: bool,
     output_format: str,
+    overrides: tuple[str, ...],
 ) -> None:
     """Solve a position: which moves win, and when.
 
@@ -68,7 +70,7 @@ def command(
             raise BadInput("--from and --fen each give the position to start from; leave one out")
         game_name, size, earlier = _take_up(place, game_name, size)
         moves = (*earlier, *moves)
-    ready = make_ready([] if engine is None else [engine], game_name, size, Watcher())
+    ready = make_ready([] if engine is None else [engine], game_name, size, Watcher(), overrides)
     game = ready.game
     line = read_variation(game, split_moves(" ".join(moves)), fen)
     time_ms = time_ms or default_time_ms(game, value_only)

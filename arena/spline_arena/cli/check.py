@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ..model.tournament import BUILTIN_ENGINES
-from .parameters import Time, engine_board_options
+from .parameters import Time, engine_board_options, engine_set_option
 
 
 class OptionsFirst(click.Command):
@@ -33,7 +33,15 @@ def _is_no_program(word: str) -> bool:
 @engine_board_options
 @click.option("--timeout", type=Time(), default="10s", show_default=True, help="The longest wait for an answer.")
 @click.argument("words", metavar="ENGINE | -- COMMAND...", nargs=-1, required=True)
-def command(strict: bool, game_name: str | None, size: int | None, timeout: int, words: tuple[str, ...]) -> None:
+@engine_set_option
+def command(
+    strict: bool,
+    game_name: str | None,
+    size: int | None,
+    timeout: int,
+    words: tuple[str, ...],
+    overrides: tuple[str, ...],
+) -> None:
     """Test an engine against the protocol and the rules.
 
     It takes the engine as a league would, by a fresh copy and build. Each failure comes with the exchange that
@@ -53,7 +61,7 @@ def command(strict: bool, game_name: str | None, size: int | None, timeout: int,
     from ..terminal.watcher import Watcher
 
     results: list[CheckResult] = []
-    with ready_as_an_entry(words, game_name, size, Watcher()) as ready:
+    with ready_as_an_entry(words, game_name, size, Watcher(), overrides) as ready:
         game = ready.game
         view.print_heading(f"Checking {ready.spec.name} on {game.name} {game.size}x{game.size}")
         for result in run_checks(Subject(ready.spec, game, timeout)):

@@ -9,7 +9,7 @@ from ..model.events import Listener
 from ..model.tournament import Tournament
 from ..support.errors import ArenaError
 from ..support.text import listing, plural, printable
-from .parameters import AT_LEAST_ONE, Time, format_option, run_argument
+from .parameters import AT_LEAST_ONE, Time, engine_set_option, format_option, run_argument
 
 if TYPE_CHECKING:
     from ..presentation.grades import GradeView
@@ -37,8 +37,15 @@ if TYPE_CHECKING:
     help="The judge's nodes for each position.  [default: 30,000, or 200 for a plug-in's game, or a --judge's limit]",
 )
 @format_option("table", "json", "book")
+@engine_set_option
 def command(
-    folder: Path, engine: str | None, time_ms: int | None, judge: str | None, nodes: int | None, output_format: str
+    folder: Path,
+    engine: str | None,
+    time_ms: int | None,
+    judge: str | None,
+    nodes: int | None,
+    output_format: str,
+    overrides: tuple[str, ...],
 ) -> None:
     """Find the moves that lost a run's games.
 
@@ -63,7 +70,9 @@ def command(
         if engine is not None:
             run.require_engine(engine)
         with Watcher() as watcher:
-            start_judge = _chosen_judge(run.tournament, judge, nodes, watcher) if judge or nodes else None
+            start_judge = (
+                _chosen_judge(run.tournament, judge, nodes, overrides, watcher) if judge or nodes or overrides else None
+            )
             view = GradeView(run, update_grades(run, time_ms, start_judge, watcher), engine)
         _refresh_report(run.folder)
         if output_format == "json":
@@ -75,12 +84,12 @@ def command(
 
 
 def _chosen_judge(
-    tournament: Tournament, typed: str | None, nodes: int | None, listener: Listener
+    tournament: Tournament, typed: str | None, nodes: int | None, overrides: tuple[str, ...], listener: Listener
 ) -> "Callable[[], Judge]":
     from ..api.readiness import make_ready
     from ..solving.judge import Judge
 
-    ready = make_ready([] if typed is None else [typed], tournament.game, tournament.size, listener)
+    ready = make_ready([] if typed is None else [typed], tournament.game, tournament.size, listener, overrides)
     return lambda: Judge(ready.game, ready.spec if typed else None, nodes, ready.timeouts, listener)
 
 

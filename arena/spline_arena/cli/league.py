@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from ..support.text import shell_command
-from .parameters import PATH, Time, cluster_option, format_option, set_option
+from .parameters import PATH, Time, cluster_option, engine_set_option, format_option, set_option
 
 league_argument = click.argument("folder", metavar="DIR", type=PATH)
 
@@ -58,7 +58,8 @@ def init(folder: Path, config: Path | None, overrides: tuple[str, ...]) -> None:
 @click.argument("engines", metavar="ENGINE...", nargs=-1, required=True)
 @click.option("--name", metavar="NAME", help="What its versions are called.  [default: its folder's or file's name]")
 @click.option("--note", metavar="TEXT", help="What is new in it, for the list and the page.")
-def add(folder: Path, engines: tuple[str, ...], name: str | None, note: str | None) -> None:
+@engine_set_option
+def add(folder: Path, engines: tuple[str, ...], name: str | None, note: str | None, overrides: tuple[str, ...]) -> None:
     """Freeze engines as new entries: copy, build and try each.
 
     An ENGINE is a folder, FOLDER@REVISION, a zip or a tar file, a starter's lone source file, a command in quotes, or a
@@ -67,13 +68,14 @@ def add(folder: Path, engines: tuple[str, ...], name: str | None, note: str | No
     \b
     Examples:
       arena league add ladder bot --note "wider search"
+      arena league add ladder net --set net.options.Weights=ckpt/e08.npz
       arena league add contest submissions/*
     """
     from ..league.membership import add_entries
     from ..terminal.league import AdmissionWatcher
 
     with AdmissionWatcher() as watcher:
-        records = add_entries(folder, engines, name, note, watcher)
+        records = add_entries(folder, engines, name, note, watcher, overrides)
     if all(record.status == "disqualified" for record in records):
         raise SystemExit(1)
 

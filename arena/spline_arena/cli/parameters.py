@@ -117,6 +117,13 @@ set_option = click.option(
     multiple=True,
     help="Override a key of the config, as in games=200, limit.nodes=1000 or bot.options.Hash=64. May be repeated.",
 )
+engine_set_option = click.option(
+    "--set",
+    "overrides",
+    metavar="KEY=VALUE",
+    multiple=True,
+    help="Override a key of an ENGINE, as in bot.options.Hash=64 or bot.limit.nodes=1000. May be repeated.",
+)
 out_option = click.option(
     "--out", type=PATH, metavar="RUN", help="Folder for the run.  [default: a new one under results/]"
 )

@@ -1,6 +1,6 @@
 import click
 
-from .parameters import Time, engine_board_options
+from .parameters import Time, engine_board_options, engine_set_option
 
 
 @click.command("play")
@@ -15,7 +15,15 @@ from .parameters import Time, engine_board_options
 @engine_board_options
 @click.option("--time", "movetime_ms", type=Time(), default="1s", show_default=True, help="The engine's time a move.")
 @click.argument("words", metavar="[ENGINE | -- COMMAND...]", nargs=-1)
-def command(side: str, game_name: str | None, size: int | None, movetime_ms: int, words: tuple[str, ...]) -> None:
+@engine_set_option
+def command(
+    side: str,
+    game_name: str | None,
+    size: int | None,
+    movetime_ms: int,
+    words: tuple[str, ...],
+    overrides: tuple[str, ...],
+) -> None:
     """Play against an engine in the terminal.
 
     An ENGINE is named as in arena match. The default is alphabeta. What it prints to stderr is shown.
@@ -44,16 +52,16 @@ def command(side: str, game_name: str | None, size: int | None, movetime_ms: int
         import readline  # noqa: F401
 
     with Watcher() as watcher:
-        ready = make_ready([words] if words else [], game_name, size, watcher)
+        ready = make_ready([words] if words else [], game_name, size, watcher, overrides)
         game = ready.game
 
-        def seat(client: EngineClient) -> Opponent:
-            return Opponent(watcher.enter_context(Searcher(client, watcher)), Limit(movetime_ms=movetime_ms))
+        def seat(client: EngineClient, limit: Limit | None = None) -> Opponent:
+            return Opponent(watcher.enter_context(Searcher(client, watcher)), limit or Limit(movetime_ms=movetime_ms))
 
         if words:
             client = EngineClient(ready.spec, game, ready.timeouts, watcher.showing_stderr(ready.spec.name))
         else:
             client = start_strongest(game)
         adviser = cache(lambda: seat(start_strongest(game)))
-        played = HumanGame(game, Side(side), seat(client), lambda variation: adviser()(variation))
+        played = HumanGame(game, Side(side), seat(client, ready.given_limit), lambda variation: adviser()(variation))
         Prompt(played, client.spec.name).run()

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from ..model.file_names import RESULTS_FOLDER
-from .parameters import PATH
+from .parameters import PATH, engine_set_option
 
 
 @click.command("serve")
@@ -18,6 +18,7 @@ from .parameters import PATH
 @click.option("--public", is_flag=True, help="Show only what a public report does, as on any address but loopback.")
 @click.option("--allow-engines", is_flag=True, help="Let the readers of a public server play and analyse.")
 @click.option("--allow-host", "names", metavar="NAME", multiple=True, help="Answer to this name too. Implies --public.")
+@engine_set_option
 def command(
     folder: Path | None,
     port: int,
@@ -26,6 +27,7 @@ def command(
     public: bool,
     allow_engines: bool,
     names: tuple[str, ...],
+    overrides: tuple[str, ...],
 ) -> None:
     """Watch runs, play and analyse in a browser.
 
@@ -53,7 +55,7 @@ def command(
     access = Access.for_address(host, other_names=names, public=public, engines_asked_for=asked)
     runs = RunFolders(folder or RESULTS_FOLDER, public=access.public)
     with Watcher() as watcher:
-        ready = make_ready(engines, None, None, watcher)
+        ready = make_ready(engines, None, None, watcher, overrides)
     for spec in ready.specs:
         resolve(spec, spec.command)  # A missing program is refused now, and not in the middle of a game.
 

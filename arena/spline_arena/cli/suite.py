@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ..support.errors import BadInput
-from .parameters import AT_LEAST_ONE, PATH, Time, engine_board_options, format_option
+from .parameters import AT_LEAST_ONE, PATH, Time, engine_board_options, engine_set_option, format_option
 
 USUAL_COUNT = 100
 
@@ -24,6 +24,7 @@ USUAL_COUNT = 100
 )
 @click.option("--depth", metavar="N", type=AT_LEAST_ONE, help="Its depth in plies.")
 @format_option("table", "json")
+@engine_set_option
 def command(
     engine: str,
     baseline: str | None,
@@ -35,6 +36,7 @@ def command(
     nodes: int | None,
     depth: int | None,
     output_format: str,
+    overrides: tuple[str, ...],
 ) -> None:
     """Count the won positions in which an engine keeps the win.
 
@@ -55,7 +57,7 @@ def command(
     from ..terminal.suite_result import as_json, as_text
     from ..terminal.watcher import Watcher
 
-    ready = make_ready([word for word in (engine, baseline) if word is not None], game_name, size, Watcher())
+    ready = make_ready([word for word in (engine, baseline) if word is not None], game_name, size, Watcher(), overrides)
     game, specs = ready.game, ready.specs
     if movetime_ms or nodes or depth:
         specs = [replace(spec, limit=Limit(movetime_ms, nodes, depth)) for spec in specs]

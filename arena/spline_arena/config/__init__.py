@@ -1,7 +1,7 @@
 """From a YAML file to a Tournament and its openings."""
 
-from .match_config import config_of
 from .loader import check_config, find_config, load_config
+from .match_config import config_of
 from .notation import NamedEngine, read_engine
 from .resolved import resolved_config
 from .sections import TOURNAMENT_KEYS

@@ -68,7 +68,8 @@ class _Unreadable(Exception):
 class Document:
     """A config as it was typed. `data` holds dicts, lists, str, and None for a value that was left out.
 
-    Overrides count as lines too, from -1 down. `engine_folders` has the engines that came from another config.
+    Overrides count as lines too, from -1 down, and `set_places` are their keys. By an engine's index, `engine_folders`
+    has its folder if it came from another config, and `working_trees` the folder of which that may be a revision.
     """
 
     def __init__(self, source: Path | Mapping[str, object]) -> None:
@@ -78,7 +79,9 @@ class Document:
         self._lines: dict[Place, int] = {(): 1}
         self._nodes = 0
         self._overrides: list[str] = []
+        self.set_places: set[Place] = set()
         self.engine_folders: dict[int, Path] = {}
+        self.working_trees: dict[int, Path] = {}
         self.data: Any = self._read(self.path) if self.path else as_typed(source)
 
     def where(self, line: int) -> str:
@@ -113,7 +116,7 @@ class Document:
             if place[:depth] not in lines or place[depth - 1] in _CHECKED_AS_A_WHOLE:
                 self._lines[place[:depth]] = line
         if place == ("engines",):
-            self.engine_folders = {}
+            self.engine_folders, self.working_trees = {}, {}
         return value
 
     def _read(self, path: Path) -> Any:

@@ -16,12 +16,13 @@ from ..formats.tuning import Tuning
 from ..model.keys import LONGEST_NAME, PATH
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Tournament, builtin_command
+from ..process.launch import working_folder
 from ..programs.sandbox_files import in_the_sandbox
 from ..support.bundled import configs_folder
 from ..support.errors import BadInput
 from ..support.text import printable, suggestion
 from .document import Document, Place
-from .overrides import Override, apply_overrides
+from .overrides import Override, apply_overrides, is_spelled_as_a_file
 from .problems import add_engine_problems, add_validation_problems, list_problems
 from .sections import TOURNAMENT_KEYS, RandomOpenings, Section, engine_name, keys_of, model_of, sound_values
 
@@ -142,7 +143,26 @@ def _engine(section: Section, index: int, tournament: Tournament, document: Docu
         "memory_bytes": tournament.memory_bytes,
         "pause": tournament.pause,
     }
-    return EngineSpec(**defaults | given)
+    spec = EngineSpec(**defaults | given)
+    options = dict(spec.options)
+    for name, value in spec.options.items():
+        place = ("engines", index, "options", name)
+        if document.set_places & {place, place[:-1]} and (file := _file_elsewhere(spec, value, index, document)):
+            if tournament.sandbox and index in document.engine_folders:
+                where = document.where(document.line_of(place))
+                raise BadInput(f"{where}: in the sandbox {spec.name} sees only its own folder, so put the file there")
+            options[name] = file
+    return replace(spec, options=options)
+
+
+def _file_elsewhere(spec: EngineSpec, value: str, index: int, document: Document) -> str | None:
+    """The file that a `--set` names, if it is not in the engine's folder but in its working tree, or where typed."""
+    if not is_spelled_as_a_file(value):
+        return None
+    folders = working_folder(spec), document.working_trees.get(index), Path()
+    paths = (os.path.abspath(folder / os.path.expanduser(value)) for folder in folders if folder)
+    found = next(filter(os.path.isfile, paths), None)
+    return found if found and not Path(found).is_relative_to(spec.base) else None
 
 
 def _given(section: Section, place: Place, document: Document) -> dict[str, Any]:

@@ -20,18 +20,19 @@ MOST_NAMED_IN_A_TITLE = 3
 
 
 def config_of(engines: Sequence[NamedEngine], settings: Mapping[str, object]) -> Document:
-    """The first folder's defaults, then `settings`. All the engines get the same limit, so that the match is fair."""
+    """Their config: the first folder's defaults, then `settings`. All get one limit, so that the match is fair."""
     defaults = next((engine.defaults for engine in engines if engine.folder), {})
     names = distinct_names(engines)
-    entries = [engine.section | {"name": name} for engine, name in zip(engines, names, strict=True)]
+    sections = [engine.section | {"name": name} for engine, name in zip(engines, names, strict=True)]
     title = shorten(" v ".join(names), LONGEST_NAME) if len(names) <= MOST_NAMED_IN_A_TITLE else "match"
-    document = Document({"name": title, **defaults, **settings, "engines": entries})
+    document = Document({"name": title, **defaults, **settings, "engines": sections})
     document.engine_folders = {index: engine.folder for index, engine in enumerate(engines) if engine.folder}
+    document.working_trees = {index: engine.original for index, engine in enumerate(engines) if engine.original}
     return document
 
 
 def distinct_names(engines: Sequence[NamedEngine]) -> list[str]:
-    """Engines of one name go by what was typed for them, and by a number too if that was the same."""
+    """A name for each. Those of one name go by what was typed for them, and by a number if that was the same."""
     uses = Counter(engine.spec.name for engine in engines)
     spellings = Counter(name for name, _ in {(engine.spec.name, engine.source.typed) for engine in engines})
     names: list[str] = []
@@ -47,7 +48,7 @@ def distinct_names(engines: Sequence[NamedEngine]) -> list[str]:
 
 
 class Comparison(NamedTuple):
-    """Of a working folder and a revision of it. `remarks` name the files that only one of them has."""
+    """How a working folder differs from a revision of it. `remarks` name the files that only one of them has."""
 
     folder: str
     revision: str
@@ -56,7 +57,7 @@ class Comparison(NamedTuple):
 
 
 def compare_with_revisions(engines: Sequence[NamedEngine], specs: Sequence[EngineSpec]) -> Iterator[Comparison]:
-    """`specs` are the engines as they will play."""
+    """Compare each folder with its revisions. `specs` are the engines as they will play."""
     for (folder, ours), (revision, theirs) in permutations(zip(engines, specs, strict=True), 2):
         if folder.commit or not (folder.folder and revision.folder and revision.commit):
             continue

@@ -10,10 +10,10 @@ from typing import Any
 
 from ..model.file_names import FOLDER_CONFIG
 from ..model.keys import LONGEST_NAME
-from ..model.tournament import EngineSpec, Timeouts, Tournament, builtin_command
+from ..model.tournament import EngineSpec, Limit, Timeouts, Tournament, builtin_command
 from ..process.launch import locate, working_folder
 from ..programs.archives import require_readable, unpack
-from ..programs.copies import Copy, copy_command, copy_folder
+from ..programs.copies import Copy, add_files, copy_command, copy_folder
 from ..programs.files import digest_of
 from ..programs.git import SHORT_COMMIT
 from ..programs.limits import Allowance, SourceRefused
@@ -43,6 +43,11 @@ class NamedEngine:
     original: Path | None = None
     """Of a folder, that folder; of a revision, the working tree's."""
 
+    given_limit: Limit | None = None
+    """A limit from `--set`, which comes before any other."""
+    given_files: dict[str, Path] = field(default_factory=dict)
+    """The files outside its folder that `--set` names, by option."""
+
     @property
     def commit(self) -> str:
         return self.source.commit[:SHORT_COMMIT]
@@ -50,8 +55,11 @@ class NamedEngine:
     def copy(self, target: Path) -> Copy:
         """Copy its snapshot into a new folder. Raises SourceRefused or EngineRefused."""
         if self.folder:
+            options = {name: value for name, value in self.spec.options.items() if name not in self.given_files}
+            spec = replace(self.spec, options=options)
             # All that was committed or packed is what its sender meant to send, whatever a .gitignore says.
-            return copy_folder(self.spec, target, ignoring=self.folder == self.original, original=self.original)
+            copy = copy_folder(spec, target, ignoring=self.folder == self.original, original=self.original)
+            return add_files(copy, self.given_files) if self.given_files else copy
         return copy_command(replace(self.spec, base=os.path.abspath(self.spec.base)), target)
 
 
@@ -71,7 +79,7 @@ def read_engine(words: str | Sequence[str]) -> NamedEngine:
 
 def open_source(source: Source, scratch: Path | None = None, from_a_stranger: bool = False) -> NamedEngine:
     """What must be unpacked or checked out goes in `scratch`, or else is kept for later runs. Raises SourceRefused."""
-    name = as_a_name(f"{source.name}@{source.revision}" if source.revision else source.name)
+    name = name_in_a_match(source)
     if source.kind == "bundled":
         return NamedEngine(source, EngineSpec(name, builtin_command(name)), {"builtin": name})
     if not source.path:
@@ -90,6 +98,10 @@ def open_source(source: Source, scratch: Path | None = None, from_a_stranger: bo
         warnings=(*source.warnings, *found.warnings),
         original=original,
     )
+
+
+def name_in_a_match(source: Source) -> str:
+    return as_a_name(f"{source.name}@{source.revision}" if source.revision else source.name)
 
 
 def name_of_folder(folder: Path) -> str:

@@ -1,5 +1,6 @@
 """`--set KEY=VALUE`: changes to a config, made before it is checked, so that its own checks apply to them."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -31,11 +32,11 @@ def read_override(setting: str) -> Override:
 
 
 def apply_overrides(document: Document, overrides: Sequence[str | Override]) -> None:
-    typed: set[Place] = set()
+    typed = document.set_places
     for override in overrides:
         key, text, origin = read_override(override) if isinstance(override, str) else override
+        place = place_of(Override(key, text, origin), document.data)
         try:
-            place = _place_of(key, document.data)
             section = _section_at(place[:-1], document.data)
         except ValueError as error:
             raise BadInput(f"{origin}: {error}") from None
@@ -47,6 +48,19 @@ def apply_overrides(document: Document, overrides: Sequence[str | Override]) -> 
                 del section[kind]
         typed.add(place)
         section[place[-1]] = document.override(origin, place, text, as_yaml=_is_structured(text))
+
+
+def place_of(override: Override, data: dict[str, Any]) -> Place:
+    """Where its key is in a config. Raises BadInput if it names no engine that is there."""
+    try:
+        return _place_of(override.key, data)
+    except ValueError as error:
+        raise BadInput(f"{override.origin}: {error}") from None
+
+
+def is_spelled_as_a_file(value: str) -> bool:
+    """Whether an option's value has a folder or an ending, as `ckpt/e08` and `net.npz` do, unlike `3/4` and `0.5`."""
+    return bool(re.search(r"[^\W\d].*/|/.*[^\W\d]|\.[^\W\d]\w*$", value))
 
 
 def _is_structured(text: str) -> bool:

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from ..client.preflight import preflight
 from ..client.signature import SIGNATURE, bundled_fingerprint
+from ..config.engine_overrides import overridden
 from ..config.notation import NamedEngine, open_source
+from ..config.overrides import Override
 from ..model.engine_record import EngineRecord, Program
 from ..model.events import Listener, Warned
 from ..model.records import Opening
@@ -54,10 +56,10 @@ class EntryMaker:
         if settings.sandbox:
             preflight(replace(settings, engines=(stand_in(settings),)), lambda _: None)
 
-    def copy(self, source: Source | EngineSpec, scratch: Path) -> Candidate | str:
+    def copy(self, source: Source | EngineSpec, scratch: Path, overrides: Sequence[Override] = ()) -> Candidate | str:
         """Text is the reason why it cannot be taken. An engine that the organiser wrote out keeps its own limits."""
         try:
-            return self._copy(self._on_its_terms(source, scratch), scratch / "copy")
+            return self._copy(self._on_its_terms(source, scratch, overrides), scratch / "copy")
         except (BadInput, EngineRefused) as error:
             reason = reason_from(str(error), source.name)
         except OSError as error:
@@ -90,15 +92,16 @@ class EntryMaker:
             return replace(record, status="disqualified", reason=printable("\n".join([fault, *notes]), keep="\n"))
         return replace(record, spec=replace(spec, base=os.path.relpath(place, self._folders.league)), program=program)
 
-    def _on_its_terms(self, source: Source | EngineSpec, scratch: Path) -> NamedEngine:
+    def _on_its_terms(self, source: Source | EngineSpec, scratch: Path, overrides: Sequence[Override]) -> NamedEngine:
         settings = self._settings
         if isinstance(source, EngineSpec):
             spec = replace(settings.on_its_terms(source), memory_bytes=source.memory_bytes or settings.memory_bytes)
             return NamedEngine(Source("command", source.name, source.name), spec, {})
         if settings.sandbox and source.commit and source.path:
             require_own_objects(source.path)
-        engine = open_source(source, scratch, from_a_stranger=settings.sandbox)
-        return replace(engine, spec=replace(settings.on_its_terms(engine.spec), limit=settings.limit, name=source.name))
+        engine = overridden(open_source(source, scratch, from_a_stranger=settings.sandbox), overrides)
+        limit = engine.given_limit or settings.limit
+        return replace(engine, spec=replace(settings.on_its_terms(engine.spec), limit=limit, name=source.name))
 
     def _copy(self, engine: NamedEngine, target: Path) -> Candidate:
         if engine.spec.is_bundled:
@@ -123,7 +126,12 @@ class Admissions:
         self._maker = EntryMaker(folders, run.tournament, run.openings()[0], listener)
 
     def offer(
-        self, source: Source | EngineSpec, family: str, note: str | None = None, is_latest: bool = True
+        self,
+        source: Source | EngineSpec,
+        family: str,
+        note: str | None = None,
+        is_latest: bool = True,
+        overrides: Sequence[Override] = (),
     ) -> EngineRecord:
         """The entry that stands for this content: a new one, or the one that has it already.
 
@@ -134,7 +142,7 @@ class Admissions:
         family = family if is_bundled else unless_a_yardsticks(family, records)
         versions = [record for record in records if record.family == family]
         with self._folders.scratch() as scratch:
-            candidate = self._maker.copy(source, scratch)
+            candidate = self._maker.copy(source, scratch, overrides)
             twin = next(
                 (each for each in _standing(versions, is_latest) if self._is_twin(each, candidate, source)), None
             )

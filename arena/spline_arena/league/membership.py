@@ -2,11 +2,15 @@
 
 import os
 import shutil
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from ..config.engine_overrides import overrides_by_engine
+from ..config.notation import name_in_a_match
 from ..formats.league import League
 from ..model.engine_record import EngineRecord
 from ..model.events import Listener, Warned
@@ -45,7 +49,12 @@ def require_a_league(folder: Path) -> None:
 
 
 def add_entries(
-    folder: Path, engines: Sequence[str], name: str | None, note: str | None, listener: Listener
+    folder: Path,
+    engines: Sequence[str],
+    name: str | None,
+    note: str | None,
+    listener: Listener,
+    settings: Sequence[str] = (),
 ) -> list[EngineRecord]:
     """The entry that stands for each of `engines`. Raises BadInput, after adding the rest, if one names nothing."""
     require_a_league(folder)
@@ -59,10 +68,18 @@ def add_entries(
             known = run.engine_records()
             families = [stored_spelling(name, known)] * len(sources) if name else families_of(sources, known)
             latest = dict(zip(families, sources, strict=True))
-            records = [
-                admissions.offer(source, family, printable(note) if note else None, source is latest[family])
+            # A --set may call an engine by its name in the league, or as it would in a match.
+            names = [
+                dict.fromkeys([family, name_in_a_match(source)])
                 for source, family in zip(sources, families, strict=True)
             ]
+            by_name = overrides_by_engine([*chain(*names)], settings) if sources and settings else defaultdict(list)
+            records = []
+            for source, family, its_names in zip(sources, families, names, strict=True):
+                overrides = [override for each in its_names for override in by_name[each]]
+                records.append(
+                    admissions.offer(source, family, printable(note or "") or None, source is latest[family], overrides)
+                )
     if slips:
         raise BadInput("\n".join(slips))
     return records

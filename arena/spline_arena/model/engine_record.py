@@ -50,5 +50,10 @@ class EngineRecord:
     digest: str | None = None
 
     @property
+    def options_text(self) -> str:
+        """Its options, as in `Hash=64, Weights=e08.npz`."""
+        return ", ".join(f"{name}={value}" for name, value in (self.spec.options if self.spec else {}).items())
+
+    @property
     def is_bundled(self) -> bool:
         return self.spec is not None and self.spec.is_bundled

@@ -52,6 +52,7 @@ def entry_as_json(entry: Entry) -> dict[str, object]:
         "version": record.version,
         "added": record.arrived,
         "note": record.note,
+        "options": record.spec and record.spec.options,
         "revision": record.revision,
         "digest": record.digest,
         "folder": record.spec and record.spec.base,

@@ -1,8 +1,9 @@
 """Copies a snapshot so that nothing outside can change it, as a league does. Nothing here runs an engine's code."""
 
 import os
+import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from ..model.tournament import PYTHON, EngineSpec
 from ..process.launch import locate, locate_listed, named_files, with_home, working_folder
 from ..process.sandbox.toolchains import is_in_the_system, is_on_path
-from .files import is_a_program, is_inside, make_executable
+from .files import digest_of, is_a_program, is_inside, make_executable
 from .limits import Allowance, SourceRefused, TooLarge, leads_out
 from .snapshot import Snapshot, contents_of, digest_of_engine, take_snapshot
 
@@ -69,6 +70,24 @@ def copy_command(spec: EngineSpec, target: Path) -> Copy:
     copy = _copy(replace(snapshot, files=files), moved, root, target)
     _require_self_contained(copy.spec)
     return copy
+
+
+def add_files(copy: Copy, files: Mapping[str, Path]) -> Copy:
+    """Put files from elsewhere into a copy, and set an option to each. One keeps its path from here if that is free."""
+    folder, allowance, names = working_folder(copy.spec), Allowance(), {}
+    for option, file in files.items():
+        allowance.add_file(file.name, file.stat().st_size)
+        name = Path(os.path.relpath(file))
+        if name.parts[0] == os.pardir or os.path.lexists(folder / name.parts[0]):
+            name = Path(digest_of(file)[:12], file.name)
+        if not is_inside(folder / name, Path(copy.spec.base)):
+            raise leads_out("the path", str(name))
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, folder / name)
+        names[option] = str(name)
+    spec = replace(copy.spec, options=copy.spec.options | names, files=(*copy.spec.files, *names.values()))
+    digest = digest_of_engine(spec, {"": copy.digest, **contents_of(folder, names.values())})
+    return copy._replace(spec=spec, digest=digest)
 
 
 def relative_word(path: Path, folder: Path) -> str:

@@ -98,6 +98,7 @@ def _row(entry: Entry) -> dict[str, str]:
         "Games": f"{entry.games:,}" if entry.games else "",
         "Added": datetime.fromisoformat(record.arrived).strftime("%Y-%m-%d %H:%M") if record.arrived else "",
         "Revision": _revision(record),
+        "Options": shorten(record.options_text, 100),
         "Note": shorten(record.note or "", 100),
     }
 
@@ -121,7 +122,7 @@ def _describe_admission(event: Event) -> str | None:
         case events.EntryAdded(record) if record.status == "disqualified":
             return _disqualification(record)
         case events.EntryAdded(record, replaced):
-            remarks = [record.note, f"it replaces {', '.join(replaced)}" if replaced else None]
+            remarks = [record.options_text, record.note, f"it replaces {', '.join(replaced)}" if replaced else None]
             return "; ".join([f"Added {record.name}", *(remark for remark in remarks if remark)])
         case events.EntryUnchanged(record):
             state = {"active": "", "retired": ", and retired"}.get(record.status, ", and still disqualified")
