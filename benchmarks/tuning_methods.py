@@ -101,6 +101,7 @@ class AveragedSpsa(Optimiser):
 
 
 METHODS: dict[str, Callable[[Floats, int, int], Optimiser]] = {
+    "arena": lambda start, pairs, _: LocalFit(start, 0 * start, pairs),
     "local-fit": lambda start, pairs, _: LocalFit(start, 0 * start, pairs),
     "spsa": lambda start, pairs, _: Spsa(start, 0 * start, pairs, 0 * start + 1 / 6, 0 * start + 0.01),
     "spsa-averaged": lambda start, pairs, _: AveragedSpsa(start, pairs),
@@ -127,8 +128,8 @@ def elo_short(world: World, method: str, seed: int) -> float:
         first, second = optimiser.propose(dice)
         trials.append(Trial(first, second, dice.binomial(2, expected_score(loss(second) - loss(first))) / 2))
         optimiser.learn(trials[-1])
-    # As in the arena, an option that made no difference keeps its start.
-    is_idle = np.isin(range(world.options), without_effect(trials))
+    # In the arena, an option that made no difference keeps its start.
+    is_idle = np.isin(range(world.options), without_effect(trials) if method == "arena" else [])
     return loss(np.where(is_idle, start, optimiser.best))
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from spline_arena.formats.tuning.optimisers import LocalFit
 from spline_arena.formats.tuning.space import Space
-from spline_arena.formats.tuning.surface import Trial
+from spline_arena.formats.tuning.surface import Trial, without_effect
 from spline_arena.model.tournament import TunedOption
 from spline_arena.ratings.pair_statistics import expected_score
 
@@ -41,3 +41,19 @@ def test_whole_numbers_are_rounded_at_random_and_are_moved_by_at_least_a_half():
     sides = numpy.array([[space.values(point, dice)[0] for point in spsa.propose(dice)] for _ in range(400)])
     assert set(sides.flat) == {2, 3, 4}
     assert sides.mean() == pytest.approx(3, abs=0.06)
+
+
+def shown_to_be_idle(elo_over_the_range, seed):
+    dice = numpy.random.default_rng(seed)
+    trials = [
+        Trial(first, second, dice.binomial(2, expected_score((first - second) @ elo_over_the_range)) / 2)
+        for first, second in dice.random((300, 2, len(elo_over_the_range)))
+    ]
+    return without_effect(trials)
+
+
+def test_options_that_do_nothing_are_found_and_small_effects_count_together():
+    assert sum(shown_to_be_idle([300, 0, 0, 0], seed) == [1, 2, 3] for seed in range(40)) >= 35
+    alone = sum(0 not in shown_to_be_idle([75, 0, 0, 0, 0, 0], seed) for seed in range(40))
+    together = sum(0 not in shown_to_be_idle([75] * 6, seed) for seed in range(40))
+    assert together > alone + 5

@@ -1,7 +1,7 @@
 """Strength as a quadratic function of the options, fitted to pairs of games by logistic regression."""
 
 from collections.abc import Sequence
-from math import log
+from math import exp, lgamma, log
 from typing import NamedTuple
 
 from ...ratings.libraries import Floats, np
@@ -12,8 +12,7 @@ SLOPE_PRIOR, BEND_PRIOR, INTERACTION_PRIOR = 150, 60, 20
 # The interactions grow with the square of the number of options, and beyond this no budget could tell them.
 MOST_INTERACTING = 16
 NEWTON_STEPS = 12
-# The chi-square of two degrees of freedom that an option with no effect passes once in a hundred tunings.
-SURE_EFFECT = 9.21
+SIGNIFICANCE = 0.01
 
 
 class Trial(NamedTuple):
@@ -65,13 +64,25 @@ class Surface:
 
 
 def without_effect(trials: Sequence[Trial]) -> list[int]:
-    """The options that the trials show no effect of, neither over their whole course nor in their second half."""
-    evidence = np.zeros(len(trials[0].first))
+    """The options that the trials show no effect of, neither over their whole course nor in their second half.
+
+    Small effects may show only together. So while the options that are left have one, the likeliest is taken out.
+    """
+    idle = set(range(len(trials[0].first)))
     for part in (trials, trials[len(trials) // 2 :]):
         points = np.array([trial[:2] for trial in part])
         surface = Surface(part, points.mean(axis=(0, 1)), np.maximum(points.std(axis=(0, 1)), 1e-9))
-        evidence = np.maximum(evidence, surface.evidence_of_effect())
-    return [option for option, chi_square in enumerate(evidence) if chi_square < SURE_EFFECT]
+        evidence = surface.evidence_of_effect()
+        left = list(evidence.argsort())
+        while left and (_is_significant(evidence[left[-1:]]) or _is_significant(evidence[left])):
+            idle.discard(left.pop())
+    return sorted(idle)
+
+
+def _is_significant(chi_squares: Floats) -> bool:
+    """Whether their sum is. With two degrees of freedom each, its upper tail is a Poisson's lower one."""
+    mean = max(float(chi_squares.sum()) / 2, 1e-9)
+    return sum(exp(count * log(mean) - mean - lgamma(count + 1)) for count in range(len(chi_squares))) < SIGNIFICANCE
 
 
 def _regress(terms: Floats, scores: Floats, games: Floats, priors: Floats) -> tuple[Floats, Floats]:
