@@ -33,6 +33,7 @@ TURNS = 16
 TURN_SECONDS = 6
 WARM_UP_SECONDS = 15
 TABLE_EVERY_SECONDS = 2
+AFTER_A_CHANGE_MS = 200  # As in live.js.
 RUN = "/runs/league"
 
 
@@ -109,17 +110,18 @@ class Audience:
         try:
             while True:
                 body = await connection.get(f"{RUN}/news?since={version}")
-                if body not in self._news:
-                    self._news = {body: json.loads(gzip.decompress(body) if body[:1] != b"{" else body)}
-                news = self._news[body]
+                if body[:1] != b"{" and body not in self._news:
+                    self._news = {body: json.loads(gzip.decompress(body))}
+                news = self._news.get(body) or json.loads(body)
                 version = news["version"]
                 if measures_lag and "data" in news:
                     # The oldest game that the page was lacking until now.
                     stored = [at for at, count in self._counts if shown is not None and count > shown]
                     self.lags += [time.monotonic() - at for at in stored[:1]]
                     shown = news["data"]["total"]
-                if lists:
+                if lists and "data" in news:
                     await connection.get(f"{RUN}/games?offset={GAMES - 50}")
+                await asyncio.sleep(news.get("wait", AFTER_A_CHANGE_MS) / 1000)
         finally:
             connection.close()
 

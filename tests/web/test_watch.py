@@ -172,6 +172,17 @@ def test_the_open_game_follows_its_grade(visit, results):
     assert page.text_content("#permalink").startswith("Ply 3 of")
 
 
+def test_a_voided_game_leaves_the_page(visit, results):
+    with RunWriter.create(results / "voiding", tournament_of(NAMES), [()]) as run:
+        run.add([game(1), game(2), game(3, forfeit="time")])
+        page = visit("/runs/voiding#game=3")
+        expect(page.locator("#game-title")).to_have_text("Game 3")
+        run.void_games([3], "the machine was busy")
+    expect(page.locator("#missing-game")).to_have_text("Game 3 has been voided.")
+    expect(page.locator("#game-count")).to_have_text("1–2 of 2")
+    expect(page.locator("#forfeits")).to_have_count(0)
+
+
 def test_a_run_that_takes_anothers_name_takes_its_page(visit, results, troubles, tmp_path):
     folder = store_games(results / "again", NAMES, [*map(game, range(1, 9)), game(9, forfeit="time")])
     page = visit("/runs/again#game=7&engine=ant")

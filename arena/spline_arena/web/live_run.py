@@ -108,14 +108,15 @@ class LiveRun:
                 "selection": "Every game of the run.",
             }
             ranking, rules = [standing.name for standing in ratings.standings], run.tournament.rules
-            self._featured = self._featured or self._choose_featured(run, ranking)
+            if not (self._featured and run.game(self._featured)):
+                self._featured = self._choose_featured(run, ranking)
             data = {
                 "identity": self._identity,
                 "engines": [*map(printable, ranking)],
                 "total": run.count(),
                 "finished": run.finished,
                 "graded": context["grades"].games if context["grades"] else 0,
-                "suggested": self._featured,
+                "featured": self._featured,
                 "newest": self._find_newest(run),
             }
             constants = {**board_data(rules), "game": rules.name, "path": context["path"], "public": self.public}

@@ -39,7 +39,7 @@ def games_document(run: RunReader, after: int, limit: int, *, public: bool) -> d
 
 def replay_document(run: RunReader, game_id: int, *, public: bool) -> dict[str, Any]:
     if not (stored := run.game(game_id)):
-        return {"game": None}
+        return {"game": None, "voided": any(game.id == game_id for game in run.voided_games())}
     rules = run.tournament.rules
     data = game_data(rules, _shown(stored, public), run.grade(game_id))
     data["steps"] = [step.data(rules) for step in data["steps"]]

@@ -3,10 +3,13 @@
 const askRun = (path) => ask(`${run.home}${run.path}/${path}`);
 
 const servedGames = {
+  voided: new Set(),
+
   // A game of a run that has taken this one's name does not count.
   async game(id) {
     if (!Number.isSafeInteger(id) || id < 1) return undefined;
-    const { game, identity } = await askRun(`games/${id}`);
+    const { game, identity, voided } = await askRun(`games/${id}`);
+    if (voided) this.voided.add(id);
     return identity === run.identity ? game : undefined;
   },
 
@@ -17,6 +20,7 @@ const servedGames = {
   },
 
   whyMissing(id) {
+    if (this.voided.has(Number(id))) return `Game ${id} has been voided.`;
     return `There is no game ${id} in this run${run.finished ? "" : " yet"}.`;
   },
 };

@@ -25,7 +25,6 @@ function refreshGames() {
 }
 
 async function startBrowsing() {
-  run.featured = run.suggested;
   if (!run.featured) return;
   browsing = new Navigation(servedGames, linkToAnalysis);
   cover.show(finalScene(await servedGames.game(run.featured)));
