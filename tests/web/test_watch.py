@@ -172,6 +172,19 @@ def test_the_open_game_follows_its_grade(visit, results):
     assert page.text_content("#permalink").startswith("Ply 3 of")
 
 
+def test_new_games_do_not_undo_a_turn_of_the_lists_page(visit, results):
+    with RunWriter.create(results / "turning", tournament_of(NAMES), [()]) as run:
+        run.add([*map(game, range(2, 60))])
+        page, held = visit("/runs/turning#game=2"), []
+        expect(page.locator("#game-count")).to_have_text("1–50 of 58")
+        page.route("**/games?offset=50", lambda route: held.append(route), times=1)
+        page.click("#later")
+        run.add([game(60)])
+        expect(page.locator(".facts")).to_contain_text("Games59")
+        held[0].continue_()
+        expect(page.locator("#game-count")).to_have_text("51–59 of 59")
+
+
 def test_a_voided_game_leaves_the_page(visit, results):
     with RunWriter.create(results / "voiding", tournament_of(NAMES), [()]) as run:
         run.add([game(1), game(2), game(3, forfeit="time")])

@@ -47,6 +47,8 @@ class GameList {
 
   // Catches up with a run that has changed. Menus that are in use are left alone.
   refresh(onlyGrew) {
+    // A page that the reader has asked for comes first, or this would take them back to the one before.
+    if (this.request) return void this.request.then(() => this.refresh(false), () => {});
     if (!byId("filters").contains(document.activeElement)) this.showFilter();
     // A full page of all the games, with no id missing up to its end, is not changed by more games.
     const { offset, games } = this.page;
@@ -70,8 +72,12 @@ class GameList {
 
   async load(where) {
     const request = (this.request = this.shelf.page(this.filter, where));
-    const page = await request;
-    if (request === this.request) this.show(page);
+    try {
+      const page = await request;
+      if (request === this.request) this.show(page);
+    } finally {
+      if (request === this.request) this.request = null;
+    }
   }
 
   show(page) {
