@@ -12,6 +12,7 @@ import spline_arena
 from spline_arena.league.membership import retire
 from support.cli import arena, games_of, write_config
 from support.cluster import Cluster
+from support.engines import PLAYS_THE_FIRST_MOVE, upgraded
 from support.leagues import add, new_league, statuses, submission
 from support.processes import BOT, Family, bot, stored_count, stored_games, untimed, wait_until, wrapped_stubborn_bot
 
@@ -117,6 +118,19 @@ def test_the_sandbox_and_cores_apply_on_the_workers(cluster, tmp_path):
     ] * 4
 
 
+def test_a_source_may_be_edited_or_deleted_while_the_workers_play_their_copies(cluster, tmp_path):
+    for name in "ab":
+        shutil.copy(BOT, tmp_path / f"{name}.py")
+
+    def meddle(_game):
+        (tmp_path / "a.py").write_text("half an idea")
+        (tmp_path / "b.py").unlink(missing_ok=True)
+
+    config = write_config(tmp_path, **QUICK, games=40, engines=[{"command": f"{{python}} -IS {n}.py"} for n in "ab"])
+    run = spline_arena.play(config, out=tmp_path / "run", cluster=cluster.address, on_game=meddle)
+    assert [game.reason for game in run.games()] == ["line"] * 40
+
+
 def test_files_past_the_limit_are_refused(cluster, tmp_path):
     with (tmp_path / "huge").open("w") as file:
         file.truncate(101 << 20)
@@ -135,6 +149,15 @@ def test_unfit_workers_are_named_and_set_aside(cluster, tmp_path):
     assert "worker old is set aside:\n  it has spline-arena 0.0.1" in done.stderr
     assert "worker south is set aside:\n  engine " in done.stderr
     assert [(game["worker"], game["reason"]) for game in games_of(tmp_path / "run")] == [("north", "line")] * 10
+
+
+def test_a_worker_whose_bundled_engine_plays_differently_is_set_aside(cluster, tmp_path):
+    cluster.add_worker("later", env=upgraded(tmp_path, greedy=PLAYS_THE_FIRST_MOVE))
+    cluster.wait_for("later")
+    config = write_config(tmp_path, **QUICK, games=10**6, engines=[{"builtin": "greedy"}, bot("b")])
+    with Family().arena("run", config, "--out", tmp_path / "run", "--cluster", cluster.address) as process:
+        next(line for line in process.stderr if "its bundled greedy plays differently" in line)
+    cluster.remove_worker("later")
 
 
 def test_an_engine_that_starts_nowhere_stops_the_run(cluster, tmp_path):

@@ -114,3 +114,17 @@ def test_a_stored_league_keeps_its_entries_and_plays_on(tmp_path):
         (entry["name"], entry["status"]) for entry in entries
     ]
     assert json.loads(arena("ratings", league, "--format", "json").stdout)["games"] == 14
+
+
+def test_an_entry_of_format_2_is_unchanged_until_its_source_changes(tmp_path):
+    league = copy_of_stored_run("format-2-entries", tmp_path)
+    for name in ("ann", "bob"):
+        (shutil.copytree(league / f"entries/{name}-v1", tmp_path / name) / "notes.tmp").touch()
+    sources = tmp_path / "ann", shutil.make_archive(tmp_path / "bob", "zip", tmp_path / "bob")
+    done = arena("league", "add", league, *sources)
+    assert done.stdout == "Nothing added: ann-v1 is unchanged\nNothing added: bob-v1 is unchanged\n"
+    assert "bob-v1 was added by an earlier release without notes.tmp" in done.stderr
+    arena("league", "play", league, "--games", 2, cwd=tmp_path)
+    assert len(games_of(league)) == 4
+    (tmp_path / "ann/main.c").write_text("int changed;")
+    assert arena("league", "add", league, sources[0]).stdout == "Added ann-v2\n"

@@ -1,5 +1,9 @@
 """Engines that follow a script, and a client for each."""
 
+import shutil
+from importlib.util import find_spec
+from pathlib import Path
+
 from spline_arena.client.client import EngineClient
 from spline_arena.model.tournament import EngineSpec, Timeouts
 from spline_rules import get_game
@@ -16,3 +20,15 @@ def scripted(*script, name="bot", **settings):
 
 def started(spec, timeouts=PATIENT):
     return EngineClient(spec, get_game(), timeouts)
+
+
+PLAYS_THE_FIRST_MOVE = "\nPlayer.choose = lambda self, position, search: position.legal_moves()[0]\n"
+
+
+def upgraded(folder, **texts):
+    """The environment of an installation in which these modules of the bundled engines end with more text."""
+    copy = shutil.copytree(Path(find_spec("spline_engine").origin).parent, folder / "site/spline_engine")
+    for name, text in texts.items():
+        with next(copy.rglob(f"{name}.py")).open("a") as file:
+            file.write(text)
+    return {"PYTHONPATH": str(copy.parent), "XDG_CACHE_HOME": str(folder / "cache")}

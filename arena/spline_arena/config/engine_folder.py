@@ -48,21 +48,29 @@ def read_folder(folder: Path, unpack: Callable[[Path], Path], archives: int = 0)
 
     `unpack` gives the folder with an archive's files.
     """
-    files = list[Path]()
+    files, found = list[Path](), None
     for level in _files_by_depth(folder):
-        if configs := [path for path in level if _CONFIG_NAME.fullmatch(path.name)]:
-            if len({path.parent for path in configs}) > 1:
-                raise _several("engines", [path.parent for path in configs], folder)
-            config = next((path for path in configs if path.name == FOLDER_CONFIG), None)
-            return _read_config(config or _the_only("configs", configs, folder))
         files += level
-    if sources := [path for path in files if language_of(path)]:
-        return _read_source(_main_source(sources, folder))
+        if configs := [path for path in level if _CONFIG_NAME.fullmatch(path.name)]:
+            _the_only("engines", sorted({path.parent for path in configs}), folder)
+            exact = [path for path in configs if path.name == FOLDER_CONFIG]
+            found = _read_config(_the_only("configs", exact or configs, folder))
+            break
+    if not found and (sources := [path for path in files if language_of(path)]):
+        found = _read_source(_main_source(sources, folder))
+    if found:
+        outside = (path for path in files if not path.is_relative_to(found.folder))
+        if others := [str(path.relative_to(folder)) for path in outside if archive_suffix(path) or is_code(path)]:
+            left_out = f"{listing(others)} {'is' if len(others) == 1 else 'are'} left out"
+            found.warnings.append(f"its engine is in {found.folder.relative_to(folder)}, so {left_out}")
+        return found
     if packed := [path for path in files if archive_suffix(path)]:
         if archives == MOST_NESTED_ARCHIVES:
             raise SourceRefused(f"its archives are nested deeper than the limit of {MOST_NESTED_ARCHIVES}")
         return read_folder(unpack(_the_only("archives", packed, folder)), unpack, archives + 1)
-    remedy = _HOW_TO_SAY if any(map(is_code, files)) else "it holds no source file either"
+    remedy = (
+        _HOW_TO_SAY if any(map(is_code, files)) else "it has no source file either, so send the engine's own folder"
+    )
     raise SourceRefused(f"it has no {FOLDER_CONFIG} to say how it is built and run; {remedy}")
 
 
@@ -161,13 +169,9 @@ def _engine(folder: Path, section: dict[str, Any], defaults: dict[str, Any], war
 
 def _the_only(what: str, paths: list[Path], folder: Path) -> Path:
     if len(paths) > 1:
-        raise _several(what, paths, folder)
+        names = listing([str(path.relative_to(folder)) for path in paths])
+        raise SourceRefused(f"it holds several {what}, {names}; keep only one, or name each by itself")
     return paths[0]
-
-
-def _several(what: str, paths: list[Path], folder: Path) -> SourceRefused:
-    names = listing([str(path.relative_to(folder)) for path in paths])
-    return SourceRefused(f"it holds several {what}, {names}; keep only one, or name each by itself")
 
 
 def _text(path: Path) -> str:

@@ -119,7 +119,7 @@ class _Opener:
         self._scratch = scratch
         self._from_a_stranger = from_a_stranger
         self._allowance = Allowance()
-        self._archives = 0
+        self._unpacked: list[Path] = []
 
     def read(self, source: Source, path: Path) -> tuple[FolderEngine, Path | None]:
         """The engine, and the working folder that it stands for, if any."""
@@ -127,20 +127,27 @@ class _Opener:
             return self._at_revision(path, source.commit)
         if source.kind == "folder":
             found = self._read(path)
-            return found, None if self._archives else found.folder
+            return found, None if self._unpacked else found.folder
         if source.kind == "archive":
             return self._read(self._unpack(path)), None
         found = self._read(self._alone(path))
-        return found._replace(warnings=[f"{found.warnings[0]}; if it needs other files, give their folder"]), None
+        found.warnings[0] += "; if it needs other files, give their folder"
+        return found, None
 
     def _read(self, folder: Path) -> FolderEngine:
-        return read_folder(folder, self._unpack, self._archives)
+        try:
+            return read_folder(folder, self._unpack, len(self._unpacked))
+        except BadInput as error:
+            if not self._unpacked:
+                raise
+            raise SourceRefused(str(error).replace(f"{self._unpacked[-1]}{os.sep}", "")) from None
 
     def _unpack(self, archive: Path) -> Path:
-        self._archives += 1
         require_readable(archive, self._allowance)
         key = digest_of(archive)[:16]
-        return kept_folder(key, "archive", lambda target: unpack(archive, target, self._allowance), self._scratch)
+        folder = kept_folder(key, "archive", lambda target: unpack(archive, target, self._allowance), self._scratch)
+        self._unpacked.append(folder)
+        return folder
 
     def _alone(self, file: Path) -> Path:
         self._allowance.add_file(file.name, file.stat().st_size)
@@ -154,7 +161,7 @@ class _Opener:
     def _at_revision(self, folder: Path, commit: str) -> tuple[FolderEngine, Path | None]:
         checkout = check_out(folder, commit, scratch=self._scratch)
         found = self._read(checkout)
-        if self._archives:
+        if self._unpacked:
             return found, None
         inner = found.folder.relative_to(checkout)
         specs = list(found.tournament.engines)

@@ -25,12 +25,12 @@ from ..programs.snapshot import describe_left_out, digest_of_engine
 from ..programs.sources import Source
 from ..store import RunEditor
 from ..support.errors import ArenaError, BadInput
-from ..support.text import local_time, printable
+from ..support.text import listing, local_time, printable
 from .entry_folders import EntryFolders
 from .events import EntryAdded, EntryUnchanged
 from .names import next_version, unless_a_yardsticks
 from .trial import reason_from, stand_in, try_out
-from .upgrades import digest_in_format_2, is_outdated
+from .upgrades import as_in_format_2, is_outdated
 
 REPLACED = "replaced by "
 
@@ -143,18 +143,14 @@ class Admissions:
         versions = [record for record in records if record.family == family]
         with self._folders.scratch() as scratch:
             candidate = self._maker.copy(source, scratch, overrides)
-            twin = next(
-                (each for each in _standing(versions, is_latest) if self._is_twin(each, candidate, source)), None
-            )
+            twins = (each for each in _standing(versions, is_latest) if self._is_twin(each, candidate, source))
+            twin = next(twins, None)
             # One that was turned away is tried again, as what it lacked may have been a compiler.
             if not twin or not twin.spec:
                 name, version = (twin.name, twin.version) if twin else next_version(family, source, records)
-                program = (
-                    Program(source=source.origin, revision=source.revision) if isinstance(source, Source) else Program()
-                )
-                record = EngineRecord(
-                    name, None, program, arrived=local_time(), family=family, version=version, note=note
-                )
+                record = EngineRecord(name, None, arrived=local_time(), family=family, version=version, note=note)
+                if isinstance(source, Source):
+                    record = replace(record, program=Program(source=source.origin, revision=source.revision))
                 record = self._maker.build_and_try(record, candidate)
                 if not twin or record.spec:
                     return self._store(record)
@@ -180,9 +176,11 @@ class Admissions:
             return is_alike and not is_outdated(record, self._run.tournament.rules)
         if record.program.source or not candidate.copy:
             return False
-        return record.digest == digest_in_format_2(
-            candidate.copy, isinstance(source, Source) and source.kind == "archive"
-        )
+        digest, lacking = as_in_format_2(candidate.copy, isinstance(source, Source) and source.kind == "archive")
+        if record.digest == digest and record.spec and lacking:
+            lack = f"{record.name} was added by an earlier release without {listing(lacking)}"
+            self._listener(Warned(f"{lack}; if it needs that, list it under files: and add it again"))
+        return record.digest == digest
 
     def _store(self, record: EngineRecord) -> EngineRecord:
         with self._run.transaction():

@@ -80,6 +80,8 @@ def add_entries(
                 records.append(
                     admissions.offer(source, family, printable(note or "") or None, source is latest[family], overrides)
                 )
+    if not name:
+        _warn_of_namesakes(records, known, listener)
     if slips:
         raise BadInput("\n".join(slips))
     return records
@@ -140,3 +142,13 @@ def _find_sources(engines: Sequence[str], league: Path, listener: Listener) -> t
     for stray in strays if sources else ():
         listener(Warned(f"{stray}, so it is passed over"))
     return sources, slips if sources else slips + strays
+
+
+def _warn_of_namesakes(added: Sequence[EngineRecord], known: Sequence[EngineRecord], listener: Listener) -> None:
+    """A source of the same name as an earlier one has become its next version, and may be somebody else's."""
+    newest, names = {record.family: record for record in known}, {record.name for record in known}
+    for record in added:
+        last = newest.get(record.family)
+        if last and record.name not in names and last.program.source not in (None, record.program.source):
+            origin = f"{record.name} follows {last.name}, which came from {last.program.source}"
+            listener(Warned(f"{origin}; for another entrant, give --name"))

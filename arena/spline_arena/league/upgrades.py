@@ -9,7 +9,7 @@ from ..client.signature import SIGNATURE, VERSION, bundled_fingerprint, upgrade_
 from ..model.engine_record import EngineRecord
 from ..programs.copies import Copy
 from ..programs.git import ignored_paths
-from ..programs.snapshot import BUILT, contents_of, digest_of_engine
+from ..programs.snapshot import BUILT, contents_of, declared_files, digest_of_engine
 from ..store import RunWriter
 
 
@@ -32,12 +32,16 @@ def sign_bundled_entries(run: RunWriter) -> None:
                     run.add_remark(upgrade_remark(record.name, run.count()))
 
 
-def digest_in_format_2(copy: Copy, is_an_archive: bool) -> str:
-    """The digest that the same source had then, when an entry kept its old build and an archive obeyed .gitignore."""
+def as_in_format_2(copy: Copy, is_an_archive: bool) -> tuple[str, list[str]]:
+    """The digest that the same source had in that format, and the files that its entry lacked.
+
+    An entry then kept what an earlier build had made, and an archive lost what its .gitignore named.
+    """
     snapshot, root = copy.snapshot, copy.root
     built = (os.path.join(snapshot.spec.base, name) for name, reason in snapshot.left_out.items() if reason == BUILT)
     paths = {*snapshot.files.values(), *snapshot.outputs, *(root / os.path.normpath(path) for path in built)}
     ignored = ignored_paths(root) if is_an_archive else set()
-    needed = set(snapshot.needed.values()) & set(snapshot.files.values())
-    kept = (path for path in paths if path in needed or ignored.isdisjoint((path, *path.parents)))
-    return digest_of_engine(copy.spec, contents_of(root, (os.path.relpath(path, root) for path in kept)))
+    lost = {path for path in paths if not ignored.isdisjoint((path, *path.parents))} - {*declared_files(snapshot.spec)}
+    contents = contents_of(root, (os.path.relpath(path, root) for path in paths - lost))
+    missed = (lost & {*snapshot.files.values()}) - {*snapshot.needed.values()}
+    return digest_of_engine(copy.spec, contents), sorted(os.path.relpath(path, root) for path in missed)

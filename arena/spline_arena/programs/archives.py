@@ -22,13 +22,14 @@ from .files import CLUTTER_MARKS, CLUTTER_NAMES, is_inside, make_executable
 from .limits import Allowance, SourceRefused, TooLarge, leads_out
 
 READABLE = (".zip", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar")
-UNREADABLE = (".7z", ".rar", ".tar.zst", ".gz")
+OTHER_FORMATS = (".7z", ".rar", ".tar.zst", ".gz")
 CLUTTER_FACTOR = 10
 """With its clutter, an archive may hold this many times the limits."""
 LONGEST_LINK = 4096
 LARGEST_TAR_HEADER = 1 << 16
 
 _ZIP_IS_ENCRYPTED, _ZIP_NAME_IS_UTF_8 = 1, 0x800
+_UNREADABLE = BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, RecursionError
 
 
 class _Member(NamedTuple):
@@ -43,7 +44,7 @@ class _Member(NamedTuple):
 
 def archive_suffix(path: Path) -> str:
     """Such as `.tar.gz`; empty if the name is not an archive's."""
-    return next((suffix for suffix in (*READABLE, *UNREADABLE) if path.name.lower().endswith(suffix)), "")
+    return next((suffix for suffix in (*READABLE, *OTHER_FORMATS) if path.name.lower().endswith(suffix)), "")
 
 
 def require_readable(archive: Path, allowance: Allowance) -> None:
@@ -66,14 +67,11 @@ def unpack(archive: Path, target: Path, allowance: Allowance) -> None:
             _write(_chosen(members, allowance), target)
     except TooLarge as error:
         raise TooLarge(f"once the {kind} is expanded, {error}") from None
-    except (BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, *_MALFORMED) as error:
+    except (*_UNREADABLE, OSError, ValueError, OverflowError) as error:
         if isinstance(error, OSError) and error.errno:
             raise
         cause = str(error).partition("\n")[0].rstrip(":") or "it is cut short"
         raise SourceRefused(f"its {kind} file cannot be read: {cause}; pack it again") from None
-
-
-_MALFORMED = (NotImplementedError, ValueError, KeyError, OverflowError, RecursionError)
 
 
 def _in_zip(archive: ZipFile) -> Iterator[_Member]:
@@ -103,15 +101,17 @@ class _TarHeader(tarfile.TarInfo):
 
 def _in_tar(archive: tarfile.TarFile) -> Iterator[_Member]:
     for item in archive:
-        if item.issym():
-            yield _Member(item.name, 0, partial(BytesIO, os.fsencode(item.linkname)), stat.S_IFLNK, item.mtime)
-        elif item.isreg() or item.islnk():
-            size = archive.getmember(item.linkname).size if item.islnk() else item.size
-            if item.islnk() and not archive.getmember(item.linkname).isreg():
-                raise tarfile.ReadError(f"{item.name} is a hard link to no file")
-            yield _Member(item.name, size, partial(archive.extractfile, item), item.mode & 0o777, item.mtime)
+        item.pax_headers = {}  # The archive keeps every item, so each must be small.
+        if len(item.name) + len(item.linkname) > LONGEST_LINK:
+            raise tarfile.ReadError("it has a path of an impossible length")
+        if item.issym() or item.islnk():
+            target = (
+                os.path.relpath(item.linkname, os.path.dirname(item.name) or ".") if item.islnk() else item.linkname
+            )
+            yield _Member(item.name, 0, partial(BytesIO, os.fsencode(target)), stat.S_IFLNK, item.mtime)
         else:
-            yield _Member(item.name, item.size, BytesIO, stat.S_IFDIR, item.mtime)
+            mode = item.mode & 0o777 if item.isreg() else stat.S_IFDIR
+            yield _Member(item.name, item.size, partial(archive.extractfile, item), mode, item.mtime)
 
 
 def _chosen(members: Iterable[_Member], allowance: Allowance) -> list[_Member]:

@@ -112,9 +112,7 @@ def _copy(snapshot: Snapshot, spec: EngineSpec, root: Path, target: Path) -> Cop
         if not is_inside(target / name, target):
             raise leads_out("the link", name)
     spec = replace(spec, base=str(target))
-    if not is_inside(folder := working_folder(spec), target):
-        raise leads_out("its dir", spec.dir)
-    folder.mkdir(parents=True, exist_ok=True)
+    (folder := working_folder(spec)).mkdir(parents=True, exist_ok=True)
     # Zip files and course websites often lose the permission.
     for program in (locate(spec, words[0]) for words in (spec.command, spec.build) if words and os.sep in words[0]):
         if program and is_inside(program, target) and is_a_program(program):

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from ..model.file_names import RESULTS_FOLDER
 from ..model.tournament import EngineSpec
 from ..process.launch import locate_listed
 from .files import OBJECT_SUFFIXES, digest_of, files_within, is_code, is_inside
@@ -100,7 +101,7 @@ def difference(snapshot: Snapshot, folder: Path, commit: str) -> Difference:
     ignored = list_files(folder, "--others", "--ignored", "--exclude-standard") if new else set()
     unchanging = {path for path in new if folder / path in ignored}
     left_out = {name for name, reason in snapshot.left_out.items() if reason == IGNORED}
-    made = snapshot.needed.keys() if snapshot.spec.build else ()
+    made = {f"{RESULTS_FOLDER}/", *(snapshot.needed if snapshot.spec.build else ())}
     others = (name for name in left_out | unchanging if name not in made and not name.endswith(OBJECT_SUFFIXES))
     ignored_data = [name for name in others if not is_output(snapshot.spec, folder / name)]
     return Difference(edited, sorted(new - unchanging), sorted(gone), sorted(ignored_data))

@@ -18,7 +18,7 @@ from ..model.events import Listener, Warned
 from ..model.file_names import FOLDER_CONFIG
 from ..model.records import GameRecord
 from ..model.tournament import EngineSpec, Tournament
-from ..process.launch import build_folder, locate
+from ..process.launch import build_folder
 from ..programs.files import SOURCE_SUFFIXES, digest_of, has_digest, is_code, is_machine_code, stamp_of
 from ..programs.snapshot import IGNORED, fingerprint, is_output, snapshots_in_place
 from ..store import RunWriter
@@ -36,13 +36,9 @@ def programs_of(tournament: Tournament, built_here: bool) -> dict[str, Program]:
         snapshot = snapshots[spec.name]
         needed = bundled_fingerprint(spec, tournament.rules) if spec.is_bundled else fingerprint(spec)
         # A run has its own record of what the config says.
-        rest = (name for name in snapshot.files if name not in needed and name != FOLDER_CONFIG)
-        others = {
-            name: digest_of(path)
-            for name in rest
-            if os.access(path := snapshot.files[name], os.R_OK) and path.is_file()
-        }
-        if spec.build:
+        rest = {name: path for name, path in snapshot.files.items() if name not in needed and name != FOLDER_CONFIG}
+        others = {name: digest_of(path) for name, path in rest.items() if path.is_file() and os.access(path, os.R_OK)}
+        if spec.build:  # A resume may build again, from sources that no reading of a Makefile would find.
             needed |= {name: others.pop(name) for name in list(others) if name.endswith(SOURCE_SUFFIXES)}
         programs[spec.name] = Program("", needed, built_here, others, snapshot.left_out)
     return programs
@@ -58,10 +54,11 @@ class ProgramWatch:
         self._specs = {spec.name: spec for spec in run.tournament.engines}
         self._programs = run.programs
         self._written_in_trial: set[str] = set()
-        # For each engine: the path of each file, and its stamp when it was last found as it should be.
         self._needed: dict[str, dict[str, str]] = {}
+        """For each engine, the path of each file by its name."""
         self._others: dict[str, dict[str, str]] = {}
         self._stamps: dict[tuple[str, str], tuple[int, ...]] = {}
+        """By engine and name, from the last look."""
         self._next_full_look = 0.0
 
     def check_before_builds(self) -> Tournament:
@@ -106,7 +103,7 @@ class ProgramWatch:
             ignored = [file for file, reason in program.left_out.items() if reason == IGNORED and file[-1] != "/"]
             ignored = [file for file in ignored if not is_output(spec, Path(_path(spec, file)))]
             self._stamps |= {(name, file): stamp_of(_path(spec, file)) for file in ignored}
-            self._needed[name] = {file: _path(spec, file) for file in _in_play(spec, program.fingerprint)}
+            self._needed[name] = {file: _path(spec, file) for file in _in_play(spec, program)}
             self._others[name] = {file: _path(spec, file) for file in (*program.other_files, *ignored)}
 
     def __call__(self, games: Sequence[GameRecord]) -> None:
@@ -142,10 +139,12 @@ class ProgramWatch:
         ]
 
     def _respond(self, changes: Mapping[str, Sequence[str]], when: str) -> None:
-        grave = {engine: [file for file in files if self._is_grave(engine, file)] for engine, files in changes.items()}
-        if any(grave.values()) and not self._forced:
+        stopping = {
+            engine: [file for file in files if self._must_stop_for(engine, file)] for engine, files in changes.items()
+        }
+        if any(stopping.values()) and not self._forced:
             lines = [
-                f"engine {engine} has changed {when}: {', '.join(files)}" for engine, files in grave.items() if files
+                f"engine {engine} has changed {when}: {', '.join(files)}" for engine, files in stopping.items() if files
             ]
             remedy = (
                 "No game of the changed program is stored. Put the old one back, start a new run, or resume with "
@@ -153,15 +152,16 @@ class ProgramWatch:
             )
             raise ArenaError("\n".join([*lines, remedy, OUTPUTS_HINT]))
         for engine, files in changes.items():
-            if grave[engine]:
+            if stopping[engine]:
+                games = plural(self._run.count(), "game")
                 self._run.add_remark(
-                    f"{engine} changed after {plural(self._run.count(), 'game')} of the run "
-                    f"({', '.join(grave[engine])}), which was resumed with --force, so its rating may mix two programs."
+                    f"{engine} changed after {games} of the run ({', '.join(stopping[engine])}), which was resumed "
+                    "with --force, so its rating may mix two programs."
                 )
-                for file in grave[engine]:
+                for file in stopping[engine]:
                     self._needed.get(engine, {}).pop(file, None)
-            if slight := [file for file in files if file not in grave[engine]]:
-                self._note(engine, slight)
+            if others := [file for file in files if file not in stopping[engine]]:
+                self._note(engine, others)
 
     def _note(self, engine: str, files: Sequence[str]) -> None:
         """Tell of the change under every later table, and pass over these files from now on."""
@@ -177,8 +177,7 @@ class ProgramWatch:
             self._run.set_programs({engine: self._programs[engine]})
         self._listener(Warned(f"engine {engine} has changed since the run began: {', '.join(files)}\n{remark}"))
 
-    def _is_grave(self, engine: str, file: str) -> bool:
-        """Whether the run must stop for a change of this file."""
+    def _must_stop_for(self, engine: str, file: str) -> bool:
         spec, digest = self._specs[engine], self._programs[engine].fingerprint.get(file)
         if spec.is_bundled or digest is None:
             return file == SIGNATURE
@@ -192,13 +191,14 @@ def _path(spec: EngineSpec, name: str) -> str:
     return os.path.normpath(os.path.join(spec.base, name))
 
 
-def _in_play(spec: EngineSpec, names: Iterable[str]) -> list[str]:
-    """Less the sources of a compiled program that is itself among them, so that its author can edit as it plays."""
-    if spec.is_bundled:
-        return []
-    program = locate(spec, spec.command[0]) if os.sep in spec.command[0] else None
-    is_compiled = (program and is_machine_code(program)) or any(name.endswith(".class") for name in names)
-    return [name for name in names if not (spec.build and is_compiled and name.endswith(SOURCE_SUFFIXES))]
+def _in_play(spec: EngineSpec, program: Program) -> list[str]:
+    """The files that it needs, less the sources of what is compiled, so that its author can edit those as it plays."""
+    is_compiled = spec.build and any(
+        name.endswith((".class", ".jar")) or is_machine_code(Path(_path(spec, name)))
+        for name in (*program.fingerprint, *program.other_files)
+    )
+    names = () if spec.is_bundled else program.fingerprint
+    return [name for name in names if not (is_compiled and name.endswith(SOURCE_SUFFIXES))]
 
 
 def _has_only_grown(path: Path, digest: str) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..model.file_names import kept_checkout_of
 from ..model.tournament import EngineSpec
 from ..programs.files import has_digest
+from ..programs.git import SHORT_COMMIT
 from ..store import RunWriter
 from ..support.errors import ArenaError
 
@@ -24,10 +25,9 @@ def _find_base(spec: EngineSpec, fingerprint: Mapping[str, str], run_folder: Pat
     if checkout := kept_checkout_of(Path(spec.base)):
         # What lies near the run is the working tree, which must never stand in for a revision.
         if not os.path.isdir(spec.base):
-            raise ArenaError(
-                f"engine {spec.name}: its checkout {spec.base} is gone; "
-                f"to make it again: arena check FOLDER@{checkout.name.partition('-')[0]}"
-            )
+            commit = checkout.name.partition("-")[0]
+            again = f"check FOLDER@{commit}" if len(commit) == SHORT_COMMIT else "match ARCHIVE-OR-FILE --games 2"
+            raise ArenaError(f"engine {spec.name}: its checkout {spec.base} is gone; to make it again: arena {again}")
         return spec.base
     files = {} if spec.is_bundled else {name: digest for name, digest in fingerprint.items() if not os.path.isabs(name)}
     if any(Path(spec.base, name).is_file() for name in files):

@@ -1,0 +1,2 @@
+engines:
+  - {command: "{python} made.py", build: cp bot.py made.py}
