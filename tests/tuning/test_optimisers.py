@@ -52,8 +52,7 @@ def shown_to_be_idle(elo_over_the_range, seed):
     return without_effect(trials)
 
 
-def test_options_that_do_nothing_are_found_and_small_effects_count_together():
-    assert sum(shown_to_be_idle([300, 0, 0, 0], seed) == [1, 2, 3] for seed in range(40)) >= 35
-    alone = sum(0 not in shown_to_be_idle([75, 0, 0, 0, 0, 0], seed) for seed in range(40))
-    together = sum(0 not in shown_to_be_idle([75] * 6, seed) for seed in range(40))
-    assert together > alone + 5
+def test_an_option_that_does_nothing_is_told_from_one_that_matters():
+    found = [shown_to_be_idle([300, 0, 0, 0], seed) for seed in range(60)]
+    assert not any(0 in idle for idle in found)
+    assert sum(map(len, found)) >= 0.9 * 3 * len(found)

@@ -1,7 +1,7 @@
 """Strength as a quadratic function of the options, fitted to pairs of games by logistic regression."""
 
 from collections.abc import Sequence
-from math import exp, lgamma, log
+from math import log
 from typing import NamedTuple
 
 from ...ratings.libraries import Floats, np
@@ -12,7 +12,9 @@ SLOPE_PRIOR, BEND_PRIOR, INTERACTION_PRIOR = 150, 60, 20
 # The interactions grow with the square of the number of options, and beyond this no budget could tell them.
 MOST_INTERACTING = 16
 NEWTON_STEPS = 12
-SIGNIFICANCE = 0.01
+# The chi-squares of two degrees of freedom that an option with no effect passes in 5% and in 1% of tunings. A stricter
+# first test would put small gains back to their start.
+LIKELY_EFFECT, SURE_EFFECT = 5.99, 9.21
 
 
 class Trial(NamedTuple):
@@ -64,25 +66,13 @@ class Surface:
 
 
 def without_effect(trials: Sequence[Trial]) -> list[int]:
-    """The options that the trials show no effect of, neither over their whole course nor in their second half.
-
-    Small effects may show only together. So while the options that are left have one, the likeliest is taken out.
-    """
-    idle = set(range(len(trials[0].first)))
-    for part in (trials, trials[len(trials) // 2 :]):
+    """The options that the trials show no effect of, neither over their whole course nor in their second half."""
+    matters = np.zeros(len(trials[0].first), bool)
+    for part, least in ((trials, LIKELY_EFFECT), (trials[len(trials) // 2 :], SURE_EFFECT)):
         points = np.array([trial[:2] for trial in part])
         surface = Surface(part, points.mean(axis=(0, 1)), np.maximum(points.std(axis=(0, 1)), 1e-9))
-        evidence = surface.evidence_of_effect()
-        left = list(evidence.argsort())
-        while left and (_is_significant(evidence[left[-1:]]) or _is_significant(evidence[left])):
-            idle.discard(left.pop())
-    return sorted(idle)
-
-
-def _is_significant(chi_squares: Floats) -> bool:
-    """Whether their sum is. With two degrees of freedom each, its upper tail is a Poisson's lower one."""
-    mean = max(float(chi_squares.sum()) / 2, 1e-9)
-    return sum(exp(count * log(mean) - mean - lgamma(count + 1)) for count in range(len(chi_squares))) < SIGNIFICANCE
+        matters |= surface.evidence_of_effect() >= least
+    return [option for option, has_an_effect in enumerate(matters) if not has_an_effect]
 
 
 def _regress(terms: Floats, scores: Floats, games: Floats, priors: Floats) -> tuple[Floats, Floats]:
