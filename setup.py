@@ -21,6 +21,7 @@ setup(
     include_package_data=False,
     package_data={
         "": ["py.typed"],
+        "spline_arena.check": ["games/*.txt"],
         "spline_arena": ["report/assets/*", "web/assets/*", "starters/templates/*", "starters/templates/*/*"],
         "spline_arena.client": ["*.txt"],
         "spline_arena.presentation.manual": ["*.md"],

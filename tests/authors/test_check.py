@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
+from spline_arena.check.checks import Status, run_checks
 from spline_arena.check.conversation import Subject
-from spline_arena.check.samples import rule_samples, stacked_games
-from spline_arena.check.suite import Status, run_checks
+from spline_arena.check.positions import key_positions, stacked_games
 from spline_arena.model.tournament import EngineSpec
 from spline_rules import get_game
 from support.cli import arena
@@ -70,6 +70,8 @@ def test_wrong_rules_are_shown_in_the_shortest_game_and_fail_only_when_strict():
     assert named(output, "FAIL") == ["perft"]
     moves = re.search(r"> position startpos moves (.*)", output)[1].split()
     assert len(moves) == 7
+    assert "the game has ended with the line 1d1 1c2 1b3 1a4" in " ".join(output.split())
+    assert "To have the wrong moves named" in output
     assert get_game().start().after(moves).outcome.line == ("1d1", "1c2", "1b3", "1a4")
     arena("check", "--strict", "--", *FLAWED, "misses-a-diagonal-on-1", code=1)
 
@@ -113,7 +115,7 @@ def test_a_bundled_engine_has_every_feature_in_other_games(game):
 @pytest.mark.parametrize("board", BOARDS)
 def test_the_samples_reach_every_line_and_ending(board):
     game = get_game(*board)
-    outcomes = [sample.position.outcome for sample in rule_samples(game) if sample.position.outcome]
+    outcomes = [sample.position.outcome for sample in key_positions(game) if sample.position.outcome]
     lines = {game.geometry.cell_names(line) for line in game.geometry.lines}
     assert {outcome.line for outcome in outcomes if outcome.winner} == lines
     assert {outcome.reason for outcome in outcomes} - {"line"} == (

@@ -109,6 +109,14 @@ class Conversation:
         except EngineSilent:
             return None
 
+    @contextmanager
+    def trying(self, command: str) -> Iterator[None]:
+        """An engine may end at an optional command that it lacks."""
+        try:
+            yield
+        except EngineGone:
+            raise Absent(f"{command} ends the engine") from None
+
     def new_game(self) -> None:
         self.send(NEW_GAME)
         self.settle("sent a bestmove that no go asked for")

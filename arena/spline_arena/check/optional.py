@@ -1,41 +1,22 @@
 """What an engine may do. Each check raises Absent if the feature is missing, and Failed if it is there and wrong."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
 from time import monotonic
 
-from spline_protocol.commands import QUERY_TOPICS
-from spline_protocol.messages import (
-    IS_READY,
-    READY_OK,
-    STOP,
-    BestMove,
-    Go,
-    GoPerft,
-    Limits,
-    NodeCount,
-    Query,
-    Response,
-)
-from spline_protocol.session import answer_query
-from spline_rules import Game, perft
+from spline_protocol.messages import IS_READY, READY_OK, STOP, BestMove, Go, Limits
 
 from ..model.variation import Variation
-from ..process.engine_process import EngineGone
-from ..support.text import duration, plural, shorten
-from .comparison import compare
-from .conversation import PROMPT_SECONDS, Absent, Conversation, Crashed, Failed, Subject, Unanswered, is_move
-from .samples import base_is_full, rule_samples, spread, stacked_games, start
+from ..support.text import duration, plural
+from .conversation import PROMPT_SECONDS, Absent, Crashed, Failed, Subject, Unanswered, is_move
+from .positions import base_is_full, spread, stacked_games, start
+from .rules import count_difference
 
 SEARCH_SECONDS = 0.1
-MOST_MOVES_FOR_DEPTH_3 = 100
 FEN_HINT = "A FEN lists the cells by level, then rank, then file (1a1 1b1 1c1 ...), and then the side to move."
 
 
 def stop(subject: Subject) -> str:
     with subject.started() as engine:
-        with _absent_if_it_ends("go infinite"):
+        with engine.trying("go infinite"):
             engine.show(start(subject.game))
             engine.send(Go(Limits(infinite=True)))
             first = engine.listen(is_move, SEARCH_SECONDS)
@@ -72,79 +53,21 @@ def fen(subject: Subject) -> str:
         with subject.started() as engine:
             for sample in samples:
                 for later_moves in (0, 1):
-                    _show_as_fen(engine, sample, later_moves)
-                    if "perft" in subject.passed and (problem := _count_difference(engine, 2)):
-                        raise Failed(problem, position=engine.position)
+                    engine.show(shown := _as_fen(sample, later_moves))
+                    if "perft" in subject.passed and (failure := count_difference(engine, 2, shown)):
+                        raise failure
                 engine.legal_move()
-    except Failed as failure:
-        failure.hint = FEN_HINT
+    except Failed as misread:
+        misread.hint = FEN_HINT
         raise
     return f"reads {plural(len(samples), 'position')}, also with moves after them"
-
-
-def query(subject: Subject) -> str:
-    with subject.started() as engine:
-        with _absent_if_it_ends("query"):
-            engine.show(start(subject.game))
-            topics = [topic for topic in QUERY_TOPICS if _response(engine, topic) is not None]
-        if not topics:
-            raise Absent("no response")
-
-        def difference(sample: Variation) -> str | None:
-            engine.show(sample)
-            for topic in topics:
-                answer, truth = _response(engine, topic), answer_query(topic, sample.position)
-                if answer != truth:
-                    return f"query {topic} gives {shorten(answer or 'nothing', 40)}; the referee says {truth}"
-            return None
-
-        compared = compare(rule_samples(subject.game), difference, f"Player 1 is White. {_rules_hint(subject.game)}")
-    return f"{', '.join(topics)}: agreed in {plural(compared, 'position')}"
-
-
-def counts(subject: Subject) -> str:
-    with subject.started() as engine:
-        with _absent_if_it_ends("go perft"):
-            engine.show(start(subject.game))
-            engine.send(GoPerft(1))
-            first = engine.listen(lambda reply: isinstance(reply, NodeCount | BestMove), PROMPT_SECONDS)
-            if not isinstance(first, NodeCount):
-                raise Absent("add go perft to have its rules compared")
-
-        def difference(depth: int, sample: Variation) -> str | None:
-            engine.show(sample)
-            return _count_difference(engine, depth)
-
-        samples = rule_samples(subject.game)
-        compared = compare(samples, partial(difference, 1), _rules_hint(subject.game))
-        hint = "Its counts at depth 1 were right, so look at how the search makes a move, ends a game and takes back."
-        compare(spread(samples, 60), partial(difference, 2), hint)
-        deepest = (samples[0], stacked_games(subject.game)[0][-4:][0])
-        within_reach = [sample for sample in deepest if len(sample.position.legal_moves()) <= MOST_MOVES_FOR_DEPTH_3]
-        compare(within_reach, partial(difference, 3), hint)
-    return f"its rules agree with the referee's in {plural(compared, 'position')}"
-
-
-def _rules_hint(game: Game) -> str:
-    lines = ["Every row, column and long diagonal wins, on each level but the top."]
-    rules = lines if game.winning_lines == game.geometry.lines else game.instructions[:1]
-    reference = f"See: arena rules {game.name}"
-    return " ".join(["A finished game has no moves.", *rules, "A ball needs all four below it.", reference])
-
-
-@contextmanager
-def _absent_if_it_ends(command: str) -> Iterator[None]:
-    try:
-        yield
-    except EngineGone:
-        raise Absent(f"{command} ends the engine") from None
 
 
 def _reads_fen(subject: Subject, sample: Variation) -> bool:
     try:
         with subject.started() as engine:
             engine.patience = min(engine.patience, PROMPT_SECONDS)
-            _show_as_fen(engine, sample, 0)
+            engine.show(_as_fen(sample, 0))
             engine.legal_move()
     except (Crashed, Unanswered):
         raise Absent("no move after position fen") from None
@@ -153,28 +76,8 @@ def _reads_fen(subject: Subject, sample: Variation) -> bool:
     return True
 
 
-def _show_as_fen(engine: Conversation, sample: Variation, later_moves: int) -> None:
+def _as_fen(sample: Variation, later_moves: int) -> Variation:
     game = sample.position.game
     split = max(len(sample.moves) - later_moves, 0)
     board, moves = game.start().after(sample.moves[:split]).fen(), sample.moves[split:]
-    engine.show(Variation(game.from_fen(board).after(moves), moves, board))
-
-
-def _response(engine: Conversation, topic: str) -> str | None:
-    engine.send(Query(topic), IS_READY)
-    reply = engine.listen(lambda reply: reply == READY_OK or isinstance(reply, Response))
-    if not isinstance(reply, Response):
-        return None
-    engine.listen(lambda reply: reply == READY_OK)
-    return reply.answer
-
-
-def _count_difference(engine: Conversation, depth: int) -> str | None:
-    assert engine.position is not None
-    engine.send(GoPerft(depth))
-    reply = engine.listen(lambda reply: isinstance(reply, NodeCount | BestMove))
-    if reply is None:
-        hint = "End every go perft with 'nodes COUNT', in a finished game too."
-        raise Unanswered(f"did not answer go perft {depth}", hint, engine.position)
-    answer, truth = reply.nodes if isinstance(reply, NodeCount) else "a move", perft(engine.position, depth)
-    return None if answer == truth else f"go perft {depth} gives {answer}; the referee counts {truth}"
+    return Variation(game.from_fen(board).after(moves), moves, board)

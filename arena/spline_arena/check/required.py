@@ -28,7 +28,7 @@ from .conversation import (
     conversation,
     is_move,
 )
-from .samples import spread, stacked_games, start
+from .positions import spread, stacked_games, start
 
 POSITIONS_OF_A_GAME = 32
 LONGEST_GAME = 40

@@ -53,8 +53,8 @@ def command(
       arena check --strict --size 5 -- '{python}' bot.py
     """
     from ..api.readiness import ready_as_an_entry
+    from ..check.checks import CheckResult, Status, run_checks
     from ..check.conversation import Subject
-    from ..check.suite import CheckResult, Status, run_checks
     from ..process.launch import hints_for
     from ..terminal import check as view
     from ..terminal.console import note

@@ -5,8 +5,8 @@ from textwrap import wrap
 
 from rich.text import Text
 
+from ..check.checks import CheckResult, Status
 from ..check.conversation import Failed
-from ..check.suite import CheckResult, Status
 from ..support.text import plural, printable
 from .board import WIDEST, board
 from .console import results

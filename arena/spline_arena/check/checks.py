@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ..process.launch import EngineRefused
-from . import optional, required
+from . import optional, required, rules
 from .conversation import Absent, Failed, Subject
 
 
@@ -40,8 +40,8 @@ CHECKS = (
     Check("second game", required.second_game, "legal moves"),
     Check("unknown lines", required.unknown_lines, "legal moves"),
     Check("quit", required.quitting, "flushing"),
-    Check("perft", optional.counts, "flushing", required=False),
-    Check("query", optional.query, "flushing", required=False),
+    Check("perft", rules.check_perft, "flushing", required=False),
+    Check("query", rules.check_queries, "flushing", required=False),
     Check("fen", optional.fen, "legal moves", required=False),
     Check("stop", optional.stop, "legal moves", required=False),
 )

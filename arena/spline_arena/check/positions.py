@@ -1,16 +1,19 @@
-"""Seeded games that between them reach every level, every line and every kind of ending."""
+"""The positions that an engine is shown. They are the same in every check of a game."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import accumulate
 from random import Random
 
 from spline_rules import Game, Position, Side
 from spline_rules.geometry import indices
 
 from ..model.variation import Variation
+from .rare_games import rare_games
 
 RANDOM_GAMES = 20
 STACKED_GAMES = 3
+LONGEST_ORDINARY_GAME = 100
 MOST_WASTED_PLIES = 1500
 
 
@@ -35,18 +38,32 @@ def stacked_games(game: Game) -> list[list[Variation]]:
 
 
 @cache
-def rule_samples(game: Game) -> list[Variation]:
-    """Positions on which to compare an engine's rules with the referee's, shortest first."""
+def key_positions(game: Game) -> list[Variation]:
+    """The positions just before and after each kind of move and of ending, and each line. The shortest come first."""
+    random = Random(2)
+    games = [_game(game, random, _completes(game, line, side)) for line in game.winning_lines for side in Side]
+    return _distinct(sample for samples in (*games, *_rare_games(game)) for sample in samples[-2:])
+
+
+@cache
+def ordinary_positions(game: Game) -> list[Variation]:
+    """Positions from all through random, stacked and rare games, and after each first move."""
     random = Random(2)
     games = [_game(game, random, lambda before, after: 0) for _ in range(RANDOM_GAMES)]
     games += stacked_games(game)
-    if game.has_draws and not game.only_adds_balls:
-        games += [_game(game, random, _repeats), _game(game, random, _stalls)[-2:]]
-    for line in game.winning_lines:
-        games += [_game(game, random, _completes(game, line, side))[-2:] for side in Side]
     games.append([start(game).then(move) for move in game.start().legal_moves()])
-    distinct = {sample.moves: sample for samples in games for sample in samples}
-    return sorted(distinct.values(), key=lambda sample: len(sample.moves))
+    late = _distinct(sample for samples in _rare_games(game) for sample in samples[:LONGEST_ORDINARY_GAME][-12:-2])
+    keys = {sample.moves for sample in key_positions(game)}
+    return _distinct(sample for samples in (*games, late) for sample in samples if sample.moves not in keys)
+
+
+@cache
+def _rare_games(game: Game) -> list[list[Variation]]:
+    return [list(accumulate(moves, Variation.then, initial=start(game))) for moves in rare_games(game)]
+
+
+def _distinct(samples: Iterable[Variation]) -> list[Variation]:
+    return sorted({sample.moves: sample for sample in samples}.values(), key=lambda sample: len(sample.moves))
 
 
 def spread(samples: Sequence[Variation], count: int) -> Sequence[Variation]:
@@ -90,18 +107,6 @@ def _added_ball(before: Position, after: Position) -> int:
 
 def _builds_up(before: Position, after: Position) -> int:
     return 2 if after.outcome else 0 if _added_ball(before, after) or before.ply % 5 == 4 else 1
-
-
-def _stalls(before: Position, after: Position) -> int:
-    return 2 if after.outcome else 1 if _added_ball(before, after) else 0
-
-
-def _repeats(before: Position, after: Position) -> int:
-    def own(white: int, black: int) -> int:
-        return white if before.turn is Side.WHITE else black
-
-    goes_back = any(own(*board) == own(after.white, after.black) for board in after.history)
-    return 0 if goes_back else 1 + _stalls(before, after)
 
 
 def _completes(game: Game, line: int, owner: Side) -> Reluctance:
