@@ -84,6 +84,8 @@ def test_positions_have_the_values_of_a_plain_search_once_graded(tmp_path):
         )
         assert row["result"] == str(int(game.winner == position.turn))
         assert row["value"] == str(int(is_won(position))) or (game.fault and not row["value"])
+        winning = [move for move in position.legal_moves() if not is_won(position.play(move))]
+        assert row["winning"].split() == (winning if row["value"] else [])
     assert any(row["value"] for row in rows if row["reason"] == "time")
 
 

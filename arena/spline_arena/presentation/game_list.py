@@ -3,18 +3,22 @@
 import csv
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import asdict
+from functools import cache
 from typing import Any
 
 from ..model.grades import GameGrade
 from ..model.records import Fault, GameRecord
+from ..solving.budget import many_positions_hash_mb
 from ..solving.grades import proven_winners
+from ..solving.solver import SolverClient
 from ..store import RunReader
 from ..support.text import local_time
 from .turns import turns
 
 RESULTS = {"white": "1-0", "black": "0-1", None: "1/2-1/2"}
-POSITION_COLUMNS = ("fen", "move", "score", "result", "value", "game", "ply", "reason")
+POSITION_COLUMNS = ("fen", "move", "score", "result", "value", "game", "ply", "reason", "winning")
 
 
 def game_as_json(game: GameRecord) -> dict[str, Any]:
@@ -38,18 +42,25 @@ def as_jsonl(games: Iterable[GameRecord]) -> Iterator[str]:
 
 
 def as_positions(run: RunReader, games: Iterable[GameRecord]) -> Iterator[str]:
-    """A row for each position in which an engine moved. `score`, `result` and `value` are for the side to move."""
+    """A row for each position in which an engine moved. Its figures are for the side to move.
+
+    Where the grade proves a win, the solver is asked for the winning moves, with the time that the grade had.
+    """
     rules = run.tournament.rules
     writer = csv.writer(_Echo(), lineterminator="\n")
     yield writer.writerow(POSITION_COLUMNS)
-    for game, grade in _with_grades(run, games):
-        proven = proven_winners(grade, game, rules) if grade else {}
-        position = rules.start().after(game.moves[: game.opening_plies])
-        for ply, move, _, score, _ in turns(game):
-            result = 0.5 if game.winner is None else int(game.winner == position.turn)
-            value = int(proven[ply] is position.turn) if ply in proven else None
-            yield writer.writerow((position.fen(), move, score, result, value, game.id, ply, game.reason))
-            position = position.play(move)
+    with ExitStack() as stack:
+        solver = cache(lambda: stack.enter_context(SolverClient(rules, many_positions_hash_mb(rules))).client)
+        for game, grade in _with_grades(run, games):
+            proven = proven_winners(grade, game, rules) if grade else {}
+            position = rules.start().after(game.moves[: game.opening_plies])
+            for ply, move, _, score, _ in turns(game):
+                result = 0.5 if game.winner is None else int(game.winner == position.turn)
+                value = int(proven[ply] is position.turn) if ply in proven else None
+                wins = solver().winning_moves(game.moves[: ply - 1], grade.time_ms) if grade and value else None
+                row = position.fen(), move, score, result, value, game.id, ply, game.reason, " ".join(wins or ())
+                yield writer.writerow(row)
+                position = position.play(move)
 
 
 class _Echo:
