@@ -118,7 +118,7 @@ def _champion(game: Game) -> str | None:
     """The strongest bundled engine, if it is another than mcts."""
     if game.name not in BUNDLED:
         return None
-    return "perfect" if game.name == "spline" and game.size <= 4 else "alphabeta"
+    return "perfect" if game.solvable == "quickly" else "alphabeta"
 
 
 def _as_yaml(limit: Limit) -> str:

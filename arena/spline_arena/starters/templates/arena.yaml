@@ -3,7 +3,7 @@
 name: {{ name }}
 format: gauntlet
 game: {{ game.name | tojson if game.name[0].isdigit() else game.name }}
-size: {{ game.size }}{{ "                   # 3 to 6; remove perfect for a board that it cannot solve" if champion == "perfect" else "" }}
+size: {{ game.size }}{{ "                   # 3 to 6; remove perfect for a board that it cannot solve" if champion == "perfect" and game.name == "spline" else "" }}
 games: 40                 # against each opponent; more games narrow the rating
 limit: {{ limit }}
 engines:
