@@ -13,7 +13,7 @@ import spline_arena
 from spline_arena.api.results import EngineRating
 from spline_arena.presentation.rating_columns import COLUMNS
 from support.cli import arena, games_of, write_config
-from support.data import ROOT
+from support.data import ROOT, load
 from support.processes import BOT, bot
 
 CONFIG = {"games": 4, "limit": {"nodes": 1}, "engines": [bot("a"), bot("b", "exit")]}
@@ -107,6 +107,31 @@ def test_an_engine_answers_on_after_a_bad_question():
         reply = engine.go(["1e5"], depth=3)
     assert (reply.depth, reply.pv[0], reply.score.unit) == (3, reply.move, "cp")
     assert reply.nodes > 0
+
+
+def test_threads_that_share_a_connection_each_get_their_own_answer():
+    def ask(rank):
+        spare = rank % 4 + 1
+        moves = f"1a{rank} 1a{spare} 1b{rank} 1b{spare} 1c{rank} 1c{spare}"
+        return {engine.go(moves, depth=1).move for _ in range(25)}
+
+    with spline_arena.connect("greedy") as engine, ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(ask, [1, 2, 3, 4])) == [{"1d1"}, {"1d2"}, {"1d3"}, {"1d4"}]
+
+
+@pytest.mark.parametrize("solver", ["perfect", "alphabeta"])
+def test_solve_gives_the_value_and_every_winning_move(solver):
+    with spline_arena.connect(solver) as engine:
+        assert engine.solve() == ("loss", ())
+        for known in load("spline4_solved")[:25]:
+            value, winning = engine.solve(known["moves"])
+            assert (value, set(winning)) == ("win" if known["winning"] else "loss", set(known["winning"]))
+
+
+def test_solve_is_unknown_without_a_solver_or_the_time():
+    for name, size in (("mcts", 4), ("alphabeta", 6), ([sys.executable, BOT], 4)):
+        with spline_arena.connect(name, size=size) as engine:
+            assert engine.solve(["1b2"], movetime=20) == ("unknown", ())
 
 
 def test_an_engine_s_crash_is_reported():

@@ -19,7 +19,7 @@ commands = st.one_of(
     st.builds(m.SetPosition, lines, st.none() | st.just("w../. b")),
     st.builds(m.Go, st.builds(m.Limits, *[maybe] * 7, st.booleans())),
     st.builds(m.GoPerft, numbers),
-    st.builds(m.GoSolve, maybe, st.booleans()),
+    st.builds(m.GoSolve, maybe, st.booleans(), st.booleans()),
     st.builds(m.Query, st.sampled_from(["p1turn", "gameover", "result"])),
 )
 scores = st.builds(m.Score, st.sampled_from(["cp", "mate"]), st.integers(-999, 999))
@@ -33,7 +33,7 @@ replies = st.one_of(
     st.builds(m.Option, names, st.just("string"), values),
     st.builds(m.Option, names, st.just("combo"), values, choices=st.lists(values, min_size=1, max_size=4).map(tuple)),
     st.builds(m.BestMove, moves),
-    st.builds(m.Solved, st.just("win"), moves),
+    st.builds(m.Solved, st.just("win"), moves, lines),
     st.builds(m.NodeCount, numbers),
 )
 WORDS = """go position fen startpos moves setoption name value info score cp pv lowerbound option type spin combo string
@@ -89,6 +89,7 @@ def test_unknown_words_in_go_are_skipped(phrases):
         ("multipv 2 score cp -200", m.Info(score=m.Score("cp", -200), multipv=2)),
         ("score mate -2 lowerbound", m.Info(score=m.Score("mate", -2), bound="lower")),
         ("score upperbound cp 50", m.Info(score=m.Score("cp", 50), bound="upper")),
+        ("depth 3.0 nodes 1e3 score cp 6.67", m.Info(depth=3, nodes=1000, score=m.Score("cp", 7))),
         ("string my score cp 9", m.Info(string="my score cp 9")),
     ],
 )
