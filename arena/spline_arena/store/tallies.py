@@ -66,10 +66,10 @@ _TOTALS = f"""
 SELECT white, black, mover, nullif(winner, ''), reason, nullif(return_winner, ''), return_reason, pairs FROM pair_totals
 UNION ALL SELECT a.white, a.black, {_MOVER}, a.winner, a.reason, NULL, NULL, 1 FROM games a WHERE id IN unpaired
 """
-_REPLAYED = "SELECT white, black FROM starts WHERE first_id IS NULL UNION SELECT white, black FROM repeats"
+_REPLAYED = "SELECT white, black FROM starts WHERE first_id IS NULL UNION ALL SELECT white, black FROM repeats"
 _OF_REPLAYED_PAIRINGS = f"""
 WITH one_way AS ({_REPLAYED}), replayed AS (SELECT * FROM one_way UNION SELECT black, white FROM one_way)
-{_PAIRS} AND (SELECT count(*) FROM replayed) AND (a.white, a.black) IN replayed ORDER BY a.id
+{_PAIRS} AND (a.white, a.black) IN replayed ORDER BY a.id
 """
 
 
@@ -109,7 +109,8 @@ def totals(run: RunReader) -> Iterator[tuple[PairGroup, int]]:
 
 def pairs_of_replayed_pairings(run: RunReader) -> Iterator[Row]:
     """The rows of `pairs_in_order` for engines that played each other twice from some start. The run keeps totals."""
-    return run.query(_OF_REPLAYED_PAIRINGS, (1, 1, LAST_ID, LAST_ID))
+    [(any_replayed,)] = run.query(f"SELECT EXISTS ({_REPLAYED})")
+    return run.query(_OF_REPLAYED_PAIRINGS, (1, 1, LAST_ID, LAST_ID)) if any_replayed else iter(())
 
 
 def has_one_opening(run: RunReader) -> bool:
