@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
-from ..support.text import shell_command
-from .parameters import PATH, Time, cluster_option, engine_set_option, format_option, set_option
-
-league_argument = click.argument("folder", metavar="DIR", type=PATH)
+from ..support.errors import BadInput
+from ..support.text import printable, shell_command
+from . import contest
+from .parameters import PATH, Time, cluster_option, engine_set_option, format_option, league_argument, set_option
 
 
 class InOrder(click.Group):
@@ -31,32 +31,42 @@ def command() -> None:
 @command.command("init")
 @league_argument
 @click.argument("config", type=PATH, required=False)
+@click.option("--from", "old", metavar="OLD", type=PATH, help="Carry over this league's settings, roster and entries.")
 @set_option
-def init(folder: Path, config: Path | None, overrides: tuple[str, ...]) -> None:
-    """Make a league.
+def init(folder: Path, config: Path | None, old: Path | None, overrides: tuple[str, ...]) -> None:
+    """Make a league, or a contest.
 
-    CONFIG has a run's keys, and its engines are the first entries. Without one, a few bundled engines are.
+    CONFIG has a run's keys, and its engines are the first entries. Without one, a few bundled engines are. With a
+    roster, the league is a contest.
 
     \b
     Examples:
       arena league init ladder --set limit.movetime=20ms
-      arena league init contest --set sandbox=true --set newest_only=true
+      arena league init contest --set roster=class.csv
+      arena league init slower --from contest --set limit.movetime=1s
     """
     from ..config import find_config
-    from ..league.founding import found_league
+    from ..contest.setup import found_contest, is_a_contest
     from ..terminal.console import note
     from ..terminal.watcher import Watcher
 
+    if config and old:
+        raise BadInput("--from takes the old league's settings, so leave out CONFIG; change them with --set")
     with Watcher() as watcher:
-        found_league(folder, config and find_config(config), overrides, watcher)
+        found_contest(folder, config and find_config(config), old, overrides, watcher)
     _print_list(folder, "table")
-    note(f"To add entries: arena league add {shell_command(folder)} ENGINE...")
+    what, argument = ("hand-ins", "DOWNLOAD") if is_a_contest(folder) else ("entries", "ENGINE...")
+    note(f"To add {what}: {shell_command('arena', 'league', 'add', folder, argument)}")
 
 
 @command.command("add")
 @league_argument
 @click.argument("engines", metavar="ENGINE...", nargs=-1, required=True)
-@click.option("--name", metavar="NAME", help="What its versions are called.  [default: its folder's or file's name]")
+@click.option(
+    "--name",
+    metavar="NAME",
+    help="What its versions are called; in a contest, whose id it is.  [default: from its path]",
+)
 @click.option("--note", metavar="TEXT", help="What is new in it, for the list and the page.")
 @engine_set_option
 def add(folder: Path, engines: tuple[str, ...], name: str | None, note: str | None, overrides: tuple[str, ...]) -> None:
@@ -65,17 +75,31 @@ def add(folder: Path, engines: tuple[str, ...], name: str | None, note: str | No
     An ENGINE is a folder, FOLDER@REVISION, a zip or a tar file, a starter's lone source file, a command in quotes, or a
     bundled engine's name. A bad one is listed as disqualified, and stops none of the others.
 
+    A contest also takes a course site's download, and gives each hand-in to the entrant whose id is in its path.
+
     \b
     Examples:
       arena league add ladder bot --note "wider search"
       arena league add ladder net --set net.options.Weights=ckpt/e08.npz
-      arena league add contest submissions/*
+      arena league add contest submissions.zip
     """
+    from ..contest.hand_ins import add_hand_ins
+    from ..contest.setup import is_a_contest
     from ..league.membership import add_entries
+    from ..presentation.entrants import entrant_results
+    from ..store import RunReader
+    from ..terminal.contest import print_intake
     from ..terminal.league import AdmissionWatcher
 
-    with AdmissionWatcher() as watcher:
-        records = add_entries(folder, engines, name, note, watcher, overrides)
+    if is_a_contest(folder):
+        with AdmissionWatcher() as watcher:
+            intake = add_hand_ins(folder, engines, name, note, watcher, overrides)
+        with RunReader.open(folder) as run:
+            print_intake(intake, entrant_results(run))
+        records = [*(each.outcome.record for each in intake.taken), *intake.others]
+    else:
+        with AdmissionWatcher() as watcher:
+            records = add_entries(folder, engines, name, note, watcher, overrides)
     if all(record.status == "disqualified" for record in records):
         raise SystemExit(1)
 
@@ -111,13 +135,13 @@ def retire(folder: Path, name: str, undo: bool) -> None:
     """Take an entry out of play. It keeps its games and its rating.
 
     NAME is an entry, such as bot-v2, or bot for all of its versions. Under newest_only, the version that an entry
-    replaced plays again.
+    replaced plays again. In a contest, an entrant's id or alias withdraws them, and their later hand-ins are not taken.
     """
-    from ..league import membership
-    from ..support.text import printable
+    from ..contest.hand_ins import withdraw
 
-    retired, active = membership.retire(folder, name, undo)
-    lines = [f"Retired {', '.join(retired)}"] if retired else []
+    entrant, (retired, active) = withdraw(folder, name, undo)
+    lines = [f"{entrant.label} is {'back in the contest' if undo else 'withdrawn'}"] if entrant else []
+    lines += [f"Retired {', '.join(retired)}"] if retired else []
     lines += [f"{', '.join(active)} is active again"] if active else []
     for line in lines or [f"Nothing changed: {name} is {'already' if undo else 'not'} active"]:
         click.echo(printable(line))
@@ -131,31 +155,8 @@ def list_entries(folder: Path, output_format: str) -> None:
     _print_list(folder, output_format)
 
 
-@command.command("feedback")
-@league_argument
-@click.option("--output", metavar="FOLDER", type=PATH, required=True, help="Where to write the pages and marks.csv.")
-def feedback(folder: Path, output: Path) -> None:
-    """Write a private page for each entrant, and a CSV of marks.
-
-    A page has the entrant's rank, versions and games, its forfeits with their stderr and, after arena grade, its
-    mistakes. It holds no other entrant's stderr or paths.
-
-    \b
-    Example:
-      arena grade contest && arena league feedback contest --output feedback
-    """
-    from ..league.membership import require_a_league
-    from ..report.feedback import MARKS, write_feedback
-    from ..store import RunReader
-    from ..support.text import plural, printable
-    from ..terminal.console import note
-
-    require_a_league(folder)
-    with RunReader.open(folder) as run:
-        marks = write_feedback(run, output)
-        if run.count() and not next(run.grades(), None) and run.tournament.rules.solvable != "no":
-            note(f"To have their mistakes in the pages, first run: arena grade {shell_command(folder)}")
-    click.echo(printable(f"Wrote {plural(len(marks), 'page')} and {MARKS} in {output}"))
+for contest_command in (contest.roster, contest.mark, contest.void, contest.feedback):
+    command.add_command(contest_command)
 
 
 @command.command("final")
@@ -187,25 +188,33 @@ def final(
     from ..api.jobs import play_tournament
     from ..config.overrides import Override, read_override
     from ..league.final import folder_for_a_final, plan_final
+    from ..terminal.console import note
     from .watching import watching_a_run
 
     settings = [Override("format", kind, kind), *map(read_override, overrides)]
-    planned = plan_final(folder, settings, top=top, with_yardsticks=yardsticks, on_a_cluster=cluster is not None)
     with watching_a_run() as listener:
-        play_tournament(*planned, out or folder_for_a_final(folder), False, cluster, listener)
+        planned = plan_final(
+            folder, settings, top=top, with_yardsticks=yardsticks, on_a_cluster=cluster is not None, listener=listener
+        )
+        run = play_tournament(*planned, out or folder_for_a_final(folder), False, cluster, listener)
+    page = Path(f"{run.name}.html")
+    note(f"To publish it: {shell_command('arena', 'report', run, '--public', '--output', page)}")
 
 
 def _print_list(folder: Path, output_format: str) -> None:
     from ..league.membership import require_a_league
+    from ..model.contest import entrants_of
     from ..presentation.entries import entries_of, entry_as_json
     from ..ratings import rate
     from ..store import RunReader
+    from ..store.contest import roster
     from ..terminal.league import print_entries
 
     require_a_league(folder)
     with RunReader.open(folder) as run:
         league, entries = run.tournament, entries_of(run.engine_records(), rate([run]))
+        entrants = entrants_of(roster(run))
     if output_format == "json":
-        click.echo(json.dumps({"entries": [*map(entry_as_json, entries)]}, indent=2))
+        click.echo(json.dumps({"entries": [entry_as_json(entry, entrants) for entry in entries]}, indent=2))
     else:
-        print_entries(league, entries)
+        print_entries(league, entries, entrants)

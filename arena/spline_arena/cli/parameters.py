@@ -52,6 +52,7 @@ class Megabytes(click.ParamType):  # type: ignore[type-arg,unused-ignore]
 
 
 run_argument = click.argument("folder", metavar="RUN", type=PATH)
+league_argument = click.argument("folder", metavar="DIR", type=PATH)
 _SIZE: dict[str, Any] = {"metavar": "N", "type": click.IntRange(min(SIZES), max(SIZES)), "help": "Side of the base."}
 _GAME: dict[str, Any] = {"metavar": "NAME", "help": f"{', '.join(BUNDLED)}, or a plug-in's."}
 size_option = click.option("--size", default=Tournament.size, show_default=True, **_SIZE)

@@ -1,7 +1,10 @@
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
+from ..model.records import describe_fault
+from ..support.text import printable
 from .parameters import run_argument
 
 
@@ -9,7 +12,8 @@ from .parameters import run_argument
 @run_argument
 @click.argument("game_id", metavar="ID", type=int)
 @click.option("--brief", is_flag=True, help="Show on one screen where the game turned.")
-def command(folder: Path, game_id: int, brief: bool) -> None:
+@click.option("--reproduce", is_flag=True, help="Run the engine that forfeited again, on the same terms.")
+def command(folder: Path, game_id: int, brief: bool, reproduce: bool) -> None:
     """Replay one game, and explain it if it was forfeited.
 
     `arena games RUN` lists the ids. After `arena grade RUN`, mistakes and blunders are marked.
@@ -23,4 +27,15 @@ def command(folder: Path, game_id: int, brief: bool) -> None:
     from ..terminal.replay import print_brief, print_replay
 
     with RunReader.open(folder) as run:
-        (print_brief if brief else print_replay)(run, run.require_game(game_id))
+        game = run.require_game(game_id)
+        if not reproduce:
+            (print_brief if brief else print_replay)(run, game)
+            return
+        from ..running import reproduction
+
+        outcome = reproduction.reproduce(run, game)
+    if isinstance(outcome, str):
+        click.echo(printable(f"It did not happen again: {outcome}."))
+    else:
+        click.echo(printable(f"It happened again: {describe_fault(replace(outcome, reproduce=''))}", keep="\n"))
+        raise SystemExit(1)

@@ -118,6 +118,8 @@ def _read_openings(document: Document) -> tuple[str, Sequence[Opening] | None, l
 def _tournament(config: Section, document: Document, openings: str) -> Tournament:
     given = _given(config, (), document)
     defaults: dict[str, Any] = {"games": FORMATS[given.get("format", Tournament.format)].usual_games}
+    if "roster" in given:
+        defaults |= {"sandbox": True, "newest_only": True}
     if document.path:
         defaults["name"] = printable(document.path.stem).strip()[:LONGEST_NAME].strip() or Tournament.name
     tournament = replace(Tournament(**defaults | given), openings=printable(openings))

@@ -18,6 +18,8 @@ def resolved_config(tournament: Tournament, book: str) -> str:
     """The text of the config, with `book` as its openings."""
     written = _section(replace(tournament, openings=book, engines=()))
     settings = {name: value for name, value in written.items() if TOURNAMENT_KEYS[name].applies_to(tournament.format)}
+    if "roster" in settings:
+        settings |= {"sandbox": tournament.sandbox, "newest_only": tournament.newest_only}
     settings["engines"] = [
         _engine(spec, tournament) for spec in tournament.engines[: FORMATS[tournament.format].exact_engines]
     ]

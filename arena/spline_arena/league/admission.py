@@ -5,6 +5,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from threading import RLock
 from typing import NamedTuple
 
 from ..client.preflight import preflight
@@ -53,8 +54,7 @@ class EntryMaker:
         self._settings = settings
         self._opening = opening
         self._listener = listener
-        if settings.sandbox:
-            preflight(replace(settings, engines=(stand_in(settings),)), lambda _: None)
+        require_a_working_sandbox(settings)
 
     def copy(self, source: Source | EngineSpec, scratch: Path, overrides: Sequence[Override] = ()) -> Candidate | str:
         """Text is the reason why it cannot be taken. An engine that the organiser wrote out keeps its own limits."""
@@ -88,6 +88,10 @@ class EntryMaker:
             # Its folder is gone, and with it the use of a command that reproduces the fault there.
             fault, _, rest = str(error).replace(f"{place}{os.sep}", "").partition("\nTo reproduce:")
             notes = [line for line in rest.split("\n") if line.startswith("Note: ")]
+            if spec.hide_bundled and "spline_engine" in fault:
+                notes.append(
+                    "Note: a contest's entries cannot use spline_engine; spline_protocol and spline_rules are there"
+                )
             notes += [f"Note: {note}" for note in (*candidate.warnings, describe_left_out(left_out)) if note]
             return replace(record, status="disqualified", reason=printable("\n".join([fault, *notes]), keep="\n"))
         return replace(record, spec=replace(spec, base=os.path.relpath(place, self._folders.league)), program=program)
@@ -100,8 +104,11 @@ class EntryMaker:
         if settings.sandbox and source.commit and source.path:
             require_own_objects(source.path)
         engine = overridden(open_source(source, scratch, from_a_stranger=settings.sandbox), overrides)
-        limit = engine.given_limit or settings.limit
-        return replace(engine, spec=replace(settings.on_its_terms(engine.spec), limit=limit, name=source.name))
+        is_a_hand_in = settings.roster is not None and source.kind != "bundled"
+        if is_a_hand_in and engine.spec.is_bundled:
+            raise BadInput("it only names a bundled engine, from spline_engine; hand in a program of your own")
+        spec = replace(settings.on_its_terms(engine.spec), limit=engine.given_limit or settings.limit, name=source.name)
+        return replace(engine, spec=replace(spec, hide_bundled=is_a_hand_in))
 
     def _copy(self, engine: NamedEngine, target: Path) -> Candidate:
         if engine.spec.is_bundled:
@@ -124,26 +131,35 @@ class Admissions:
         self._folders = folders
         self._listener = listener
         self._maker = EntryMaker(folders, run.tournament, run.openings()[0], listener)
+        self._rules = run.tournament.rules
+        self._is_cancelled = False
+        self.scratch = folders.scratch
+        self.store_lock = RLock()
+        """Threads may offer sources of different families at once. Each holds this while it uses the run."""
 
     def offer(
         self,
-        source: Source | EngineSpec,
+        source: Source | EngineSpec | str,
         family: str,
         note: str | None = None,
         is_latest: bool = True,
         overrides: Sequence[Override] = (),
+        is_superseded: bool = False,
     ) -> EngineRecord:
         """The entry that stands for this content: a new one, or the one that has it already.
 
-        A return to a version that has been replaced makes a new one, unless a later source is about to follow.
+        A return to a version that has been replaced makes a new one, unless a later source is about to follow. One
+        that `is_superseded` by a version that came before it is retired at once. Text is why there is no source.
         """
-        records = self._run.engine_records()
-        is_bundled = source.is_bundled if isinstance(source, EngineSpec) else source.kind == "bundled"
+        is_bundled = source.is_bundled if isinstance(source, EngineSpec) else getattr(source, "kind", "") == "bundled"
+        with self.store_lock:
+            records = self._run.engine_records(family)
         family = family if is_bundled else unless_a_yardsticks(family, records)
         versions = [record for record in records if record.family == family]
-        with self._folders.scratch() as scratch:
-            candidate = self._maker.copy(source, scratch, overrides)
-            twins = (each for each in _standing(versions, is_latest) if self._is_twin(each, candidate, source))
+        with self.scratch() as scratch:
+            candidate = source if isinstance(source, str) else self._maker.copy(source, scratch, overrides)
+            is_an_archive = isinstance(source, Source) and source.kind == "archive"
+            twins = (each for each in _standing(versions, is_latest) if self._is_twin(each, candidate, is_an_archive))
             twin = next(twins, None)
             # One that was turned away is tried again, as what it lacked may have been a compiler.
             if not twin or not twin.spec:
@@ -152,48 +168,69 @@ class Admissions:
                 if isinstance(source, Source):
                     record = replace(record, program=Program(source=source.origin, revision=source.revision))
                 record = self._maker.build_and_try(record, candidate)
-                if not twin or record.spec:
-                    return self._store(record)
-                self._run.set_status(twin.name, twin.status, record.reason)
+                with self.store_lock:
+                    if self._is_cancelled:
+                        raise ArenaError(f"{name} was not added, as the arena was interrupted")
+                    if not twin or record.spec:
+                        return self._store(record, is_superseded)
+                    self._run.set_status(twin.name, twin.status, record.reason)
                 twin = replace(twin, reason=record.reason)
         self._listener(EntryUnchanged(twin))
         return twin
 
+    def cancel(self) -> None:
+        """Store nothing more, so that an entry whose build is about to be killed is not blamed for it."""
+        self._is_cancelled = True
+
     def follow_upgrades(self) -> None:
         """The old program of a bundled engine is gone after an upgrade, so its entry cannot go on playing."""
         for old in self._run.engine_records():
-            if old.status == "active" and old.spec and is_outdated(old, self._run.tournament.rules):
+            if old.status == "active" and old.spec and is_outdated(old, self._rules):
                 new = self.offer(old.spec, old.family or old.name, "after an upgrade of spline-arena")
                 self._run.set_status(old.name, "retired", f"{REPLACED}{new.name}, as spline-arena was upgraded")
 
-    def _is_twin(self, record: EngineRecord, candidate: Candidate | str, source: Source | EngineSpec) -> bool:
+    def _is_twin(self, record: EngineRecord, candidate: Candidate | str, is_an_archive: bool) -> bool:
         if isinstance(candidate, str):
             return (record.digest, record.reason) == (None, candidate)
         if record.digest == candidate.digest:
             return True
+        if (limit := record.program.first_limit) and candidate.copy:
+            return record.digest == digest_of_engine(replace(candidate.spec, limit=limit), candidate.copy.contents)
         if record.spec and record.is_bundled:
             is_alike = digest_of_engine(record.spec, {}) == digest_of_engine(candidate.spec, {})
-            return is_alike and not is_outdated(record, self._run.tournament.rules)
+            return is_alike and not is_outdated(record, self._rules)
         if record.program.source or not candidate.copy:
             return False
-        digest, lacking = as_in_format_2(candidate.copy, isinstance(source, Source) and source.kind == "archive")
+        digest, lacking = as_in_format_2(candidate.copy, is_an_archive)
         if record.digest == digest and record.spec and lacking:
             lack = f"{record.name} was added by an earlier release without {listing(lacking)}"
             self._listener(Warned(f"{lack}; if it needs that, list it under files: and add it again"))
         return record.digest == digest
 
-    def _store(self, record: EngineRecord) -> EngineRecord:
+    def _store(self, record: EngineRecord, is_superseded: bool) -> EngineRecord:
+        if record.spec and is_superseded:
+            record = replace(record, status="retired", reason="a newer version came before it")
         with self._run.transaction():
             self._run.add_engine(record)
-            replaced = replace_older_versions(self._run, record) if record.spec else []
+            replaced = replace_older_versions(self._run, record) if record.status == "active" else []
         self._listener(EntryAdded(record, replaced))
         return record
 
 
+def require_a_working_sandbox(settings: Tournament) -> None:
+    """If the league has one. Otherwise its entries would be blamed for the machine."""
+    if settings.sandbox:
+        preflight(replace(settings, engines=(stand_in(settings),)), lambda _: None)
+
+
 def replace_older_versions(run: RunEditor, record: EngineRecord) -> list[str]:
     """Under `newest_only`, retire the other active versions of its name, and return their names."""
-    rivals = (each for each in run.engine_records() if each.family == record.family and each.name != record.name)
-    replaced = [each.name for each in rivals if each.status == "active"] if run.tournament.newest_only else []
+    rivals = (
+        each
+        for each in run.engine_records(record.family or "")
+        if each.family == record.family and each.name != record.name
+    )
+    replaced = [each.name for each in rivals if each.status == "active"] if run.settings.newest_only else []
     for name in replaced:
         run.set_status(name, "retired", f"{REPLACED}{record.name}")
     return replaced

@@ -11,13 +11,15 @@ from ..books.openings import choose_openings
 from ..config import check_config
 from ..config.overrides import Override
 from ..formats import FORMATS
+from ..formats.fixed import Gauntlet
 from ..model.engine_record import EngineRecord
+from ..model.events import Listener, Warned, ignore
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Tournament
 from ..ratings import rate
-from ..store import RunReader
+from ..store import RunReader, contest
 from ..support.errors import BadInput
-from .membership import require_a_league
+from .membership import require_a_league, require_rated
 
 KEYS_OF_A_FINAL = ("name", "format", "games", "rounds", "limit", "openings", "seed", "concurrency")
 
@@ -28,7 +30,13 @@ class Final(NamedTuple):
 
 
 def plan_final(
-    folder: Path, overrides: Sequence[Override], *, top: int | None, with_yardsticks: bool, on_a_cluster: bool
+    folder: Path,
+    overrides: Sequence[Override],
+    *,
+    top: int | None,
+    with_yardsticks: bool,
+    on_a_cluster: bool,
+    listener: Listener = ignore,
 ) -> Final:
     """Each name's newest active version plays, seeded by its rating. The seed is new, so nobody knows the openings."""
     require_a_league(folder)
@@ -36,7 +44,9 @@ def plan_final(
     if fixed := sorted(given - set(KEYS_OF_A_FINAL)):
         raise BadInput(f"--set {fixed[0]}: a final keeps that as the league has it; set {', '.join(KEYS_OF_A_FINAL)}")
     with RunReader.open(folder) as run:
-        league, book, finalists = run.tournament, run.openings(), _finalists(run, with_yardsticks)[:top]
+        league, book, finalists = run.tournament, run.openings(), _finalists(run, with_yardsticks)
+        require_rated(run, [spec.name for spec in finalists], listener, or_stop=len(finalists[:top]) < len(finalists))
+    finalists = finalists[:top]
     if len(finalists) < 2:
         hint = "" if with_yardsticks else "; bundled engines take part only with --yardsticks"
         raise BadInput(f"a final needs two active entries of different names, and there are {len(finalists)}{hint}")
@@ -48,6 +58,8 @@ def plan_final(
     chosen = checked.tournament
     if not FORMATS[chosen.format].has_an_end:
         raise BadInput(f"a final cannot have the format {chosen.format}")
+    if chosen.format == Gauntlet.name:
+        listener(Warned(f"a gauntlet sets {finalists[0].name}, the highest rated, against each of the others"))
     if not on_a_cluster:
         finalists = [replace(spec, build=()) for spec in finalists]
     if "limit" in given:
@@ -60,6 +72,8 @@ def plan_final(
         games=chosen.games,
         rounds=chosen.rounds,
         seed=chosen.seed,
+        roster=None,
+        deadline=None,
         concurrency=chosen.concurrency or league.concurrency,
     )
     if "openings" in given:
@@ -76,6 +90,8 @@ def _finalists(run: RunReader, with_yardsticks: bool) -> list[EngineSpec]:
     newest: dict[str | None, EngineRecord] = {
         each.family: each for each in run.engine_records() if each.status == "active"
     }
-    specs = {each.name: each.spec for each in newest.values() if each.spec}
+    aliases = {person.alias for person in contest.roster(run)}
+    entrants = (each for each in newest.values() if not each.is_bundled and (each.family in aliases or not aliases))
+    specs = {each.name: each.spec for each in (newest.values() if with_yardsticks else entrants) if each.spec}
     ranking = [standing.name for standing in rate([run]).standings if standing.name in specs] if specs else []
-    return [specs[name] for name in ranking if with_yardsticks or not specs[name].is_bundled]
+    return [specs[name] for name in ranking]

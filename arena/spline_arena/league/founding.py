@@ -1,15 +1,17 @@
 """Makes a league from a config."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ..config import TOURNAMENT_KEYS, check_config
 from ..config.document import Document
+from ..config.loader import CheckedConfig
 from ..config.notation import name_of_folder
 from ..formats.league import League
+from ..model.contest import Person
 from ..model.engine_record import EngineRecord
 from ..model.events import Listener
 from ..model.file_names import DATABASE, REPORT
@@ -25,11 +27,18 @@ from .yardsticks import default_yardsticks
 RANDOM_OPENINGS = 4000
 
 
-def found_league(folder: Path, config: Path | None, overrides: Sequence[str], listener: Listener) -> None:
-    """The league appears whole, with all of its first entries, or not at all."""
-    _require_room(folder)
-    settings, openings = _read_config(folder, config, overrides)
-    folders = EntryFolders(folder, lambda: _records_in(folder))
+def found_league(
+    folder: Path,
+    config: Path | None,
+    overrides: Sequence[str],
+    listener: Listener,
+    roster_of: Callable[[Tournament], Sequence[Person]] = lambda _: (),
+) -> None:
+    """The league appears whole, with all of its first entries and any roster, or not at all."""
+    require_room(folder)
+    settings, openings, are_chosen = _read_config(folder, config, overrides)
+    people = roster_of(settings)
+    folders = EntryFolders(folder, lambda: records_in(folder))
     with one_guardian():
         maker = EntryMaker(folders, settings, openings[0], listener)
         with folders.held(listener):
@@ -39,13 +48,15 @@ def found_league(folder: Path, config: Path | None, overrides: Sequence[str], li
                     candidate = maker.copy(spec, scratch)
                     founder = maker.build_and_try(EngineRecord(spec.name, None, family=spec.name, version=1), candidate)
                 # Not every bundled engine plays a plug-in's game, and nobody asked for this one.
-                if founder.spec or config or not spec.is_bundled:
+                if founder.spec or are_chosen or not spec.is_bundled:
                     founders.append(founder)
-            with RunWriter.create(folder, replace(settings, engines=()), openings, records=founders) as run:
+            with RunWriter.create(
+                folder, replace(settings, engines=()), openings, records=founders, people=people
+            ) as run:
                 run.set_finished(True)
 
 
-def _require_room(folder: Path) -> None:
+def require_room(folder: Path) -> None:
     if (folder / DATABASE).exists():
         raise BadInput(f"{folder} already holds a league or a run; choose another folder")
     if os.path.lexists(folder) and not folder.is_dir():
@@ -54,26 +65,40 @@ def _require_room(folder: Path) -> None:
         raise BadInput(f"the league would overwrite {folder / REPORT}; choose another folder")
 
 
-def _read_config(folder: Path, config: Path | None, overrides: Sequence[str]) -> tuple[Tournament, list[Opening]]:
-    """Any run's config will do, so the keys of its own format are passed over."""
-    document = Document(config or {"engines": default_yardsticks(_game_of(overrides))})
+def openings_of(checked: CheckedConfig) -> list[Opening]:
+    """A league has its whole book, in the order of its seed."""
+    return checked.openings(len(checked.book) if checked.book else RANDOM_OPENINGS)
+
+
+def _read_config(folder: Path, config: Path | None, overrides: Sequence[str]) -> tuple[Tournament, list[Opening], bool]:
+    """The settings, the openings, and whether the user chose the engines.
+
+    Any run's config will do, so the keys of its own format are passed over. With no config, or a contest's that has no
+    `engines`, the league gets the usual yardsticks.
+    """
+    document, are_chosen = Document(config or {}), True
     if isinstance(document.data, dict | None):
         others = {name for name, key in TOURNAMENT_KEYS.items() if not key.applies_to(League.name)}
         kept = {key: value for key, value in (document.data or {}).items() if key not in others}
+        if not config or ("roster" in kept and "engines" not in kept):
+            yardsticks = Document({"engines": default_yardsticks(_game_of(kept, overrides))})
+            kept, are_chosen = kept | yardsticks.data, False
         document.data = {"name": name_of_folder(folder), **kept, "format": League.name}
     checked = check_config(document, overrides, fewest_engines=0, trusted=True)
     if checked.tournament.format != League.name:
         raise BadInput("a league chooses its own games; for another format, end it with arena league final")
-    return checked.tournament, checked.openings(len(checked.book) if checked.book else RANDOM_OPENINGS)
+    return checked.tournament, openings_of(checked), are_chosen
 
 
-def _game_of(overrides: Sequence[str]) -> str:
+def _game_of(config: Mapping[str, object], overrides: Sequence[str]) -> str:
     choices = [override for override in overrides if override.partition("=")[0].strip() == "game"]
-    document = Document({"format": League.name, "openings": "none", "engines": []})
-    return check_config(document, choices, fewest_engines=0, trusted=True).tournament.game
+    document = Document({"format": League.name, "openings": "none", "game": config.get("game", Tournament.game)})
+    with suppress(BadInput):  # The whole config's check names the line.
+        return check_config(document, choices, fewest_engines=0, trusted=True).tournament.game
+    return Tournament.game
 
 
-def _records_in(folder: Path) -> list[EngineRecord]:
+def records_in(folder: Path) -> list[EngineRecord]:
     with suppress(BadInput), RunReader.open(folder) as run:
         return run.engine_records()
     return []

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -18,9 +18,10 @@ from ..model.file_names import DATABASE
 from ..model.tournament import PYTHON
 from ..process.group import one_guardian
 from ..programs.sources import NoEngine, Source, find_source
-from ..store import RunEditor, RunReader, RunWriter
+from ..store import RunEditor, RunReader, RunWriter, selections
+from ..store.tallies import recount_after_voiding
 from ..support.errors import BadInput
-from ..support.text import printable, shell_command
+from ..support.text import listing, printable, shell_command
 from .admission import Admissions, replace_older_versions, restore_replaced
 from .entry_folders import EntryFolders
 from .names import LONGEST_FAMILY, entries_called, families_of, stored_spelling
@@ -60,8 +61,7 @@ def add_entries(
     require_a_league(folder)
     if name is not None and not 0 < len(name := printable(name.strip())) <= LONGEST_FAMILY:
         raise BadInput(f"--name needs 1 to {LONGEST_FAMILY} characters")
-    if note and len(note) > LONGEST_NOTE:
-        raise BadInput(f"--note may have at most {LONGEST_NOTE:,} characters")
+    note = checked_note(note)
     with RunEditor.reopen(folder) as run:
         sources, slips = _find_sources(engines, run.folder, listener)
         with admitting(run, listener) as admissions:
@@ -77,14 +77,51 @@ def add_entries(
             records = []
             for source, family, its_names in zip(sources, families, names, strict=True):
                 overrides = [override for each in its_names for override in by_name[each]]
-                records.append(
-                    admissions.offer(source, family, printable(note or "") or None, source is latest[family], overrides)
-                )
+                records.append(admissions.offer(source, family, note, source is latest[family], overrides))
     if not name:
         _warn_of_namesakes(records, known, listener)
     if slips:
         raise BadInput("\n".join(slips))
     return records
+
+
+def checked_note(note: str | None, flag: str = "--note") -> str | None:
+    if note and len(note) > LONGEST_NOTE:
+        raise BadInput(f"{flag} may have at most {LONGEST_NOTE:,} characters")
+    return printable(note) if note else None
+
+
+def require_rated(run: RunReader, names: Collection[str], listener: Listener, or_stop: bool) -> None:
+    """Warn of entries that would be ranked before they are placed. With `or_stop`, refuse any with no games."""
+    from ..ratings.matchmaking import placements
+
+    rated = {each.name: each for each in placements(run, set(names)) if each.games} if run.count() else {}
+    advice = f"first run: {shell_command('arena', 'league', 'play', run.folder)}"
+    if or_stop and rated and (unplayed := [name for name in names if name not in rated]):
+        raise BadInput(f"{listing(unplayed)} would have no rank, for lack of games; {advice}")
+    if unplaced := [name for name in names if name not in rated or not rated[name].placed]:
+        listener(Warned(f"the ranks are unsure, as there are too few games of {listing(unplaced)}; for more, {advice}"))
+
+
+def void_games(folder: Path, ids: Sequence[range], reason: str | None) -> tuple[int, list[str]]:
+    """Take games out of the ratings or, with no `reason`, put them back. A range may have gaps.
+
+    Return how many changed, and the entries that are set aside and forfeited one of those that are now void.
+    """
+    require_a_league(folder)
+    reason = checked_note(reason, "--reason")
+    with RunEditor.reopen(folder) as run, run.transaction():
+        known = selections.all_ids(run)
+        if missing := [span for span in ids if known.isdisjoint(span)]:
+            raise BadInput(f"{folder} has no game {'-'.join(map(str, sorted({missing[0][0], missing[0][-1]})))}")
+        wanted = sorted({game_id for span in ids for game_id in span if game_id in known})
+        if reason is None:
+            return run.restore_games(wanted), []
+        forfeiters = {engine for game_id, engine, _ in selections.forfeits(run) if any(game_id in span for span in ids)}
+        changed = run.void_games(wanted, reason)
+        recount_after_voiding(run)
+        set_aside = [each.name for each in run.engine_records() if each.status == "disqualified"]
+    return changed, [name for name in set_aside if name in forfeiters]
 
 
 def follow_upgrades(run: RunWriter, listener: Listener) -> None:

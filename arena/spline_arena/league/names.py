@@ -8,7 +8,6 @@ from pathlib import Path
 
 from ..model.engine_record import EngineRecord
 from ..model.keys import LONGEST_NAME
-from ..model.tournament import EngineSpec
 from ..programs.git import is_fixed_name
 from ..programs.sources import Source
 from ..support.errors import BadInput
@@ -57,7 +56,7 @@ def unless_a_yardsticks(family: str, records: Sequence[EngineRecord]) -> str:
     return f"{family}-entry" if any(each.family == family and each.is_bundled for each in records) else family
 
 
-def next_version(family: str, source: Source | EngineSpec, records: Sequence[EngineRecord]) -> tuple[str, int]:
+def next_version(family: str, source: object, records: Sequence[EngineRecord]) -> tuple[str, int]:
     """The new entry's name and number. A tag or a commit is named as it was typed, since bot-v1 may be the tag v2."""
     taken = {record.name for record in records}
     last = max((each.version or 0 for each in records if each.family == family), default=0)

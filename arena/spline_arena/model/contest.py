@@ -4,7 +4,9 @@ An entrant is a person or a team, and is known by an alias. Its entries are the 
 games or ratings ever holds a name or an ID. Times are in ISO 8601, with their offset.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 
@@ -53,3 +55,34 @@ class Mark:
     low: float
     high: float
     result: Literal["pass", "fail", "close"]
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A person, or the members of a team."""
+
+    alias: str
+    people: tuple[Person, ...]
+
+    @property
+    def withdrawn(self) -> bool:
+        return any(person.withdrawn for person in self.people)
+
+    @property
+    def label(self) -> str:
+        """What the organiser knows it by. This is never public."""
+        first = self.people[0]
+        return f"team {first.team}" if first.team else f"{first.name} ({first.id})"
+
+    def deadline(self, usual: str | None) -> datetime | None:
+        """A team has the latest of its members' deadlines."""
+        own = [person.deadline or usual for person in self.people]
+        return max((datetime.fromisoformat(each) for each in own if each), default=None) if all(own) else None
+
+
+def entrants_of(people: Iterable[Person]) -> dict[str, Entrant]:
+    """By alias, in the order of the roster."""
+    members: dict[str, list[Person]] = {}
+    for person in people:
+        members.setdefault(person.alias, []).append(person)
+    return {alias: Entrant(alias, tuple(team)) for alias, team in members.items()}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from .tournament import EngineSpec
+from .tournament import EngineSpec, Limit
 
 EngineStatus = Literal["active", "retired", "disqualified"]
 
@@ -27,6 +27,8 @@ class Program:
     """Of an entry: the absolute path that it was added from, or else its command."""
     revision: str = ""
     """Of an entry that was added as FOLDER@REVISION, the revision as it was typed."""
+    first_limit: Limit | None = None
+    """Of an entry that was carried over from another league, the limit that its digest covers."""
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,8 @@ DATABASE = "run.sqlite"
 REPORT = "report.html"
 LOGS = "logs"
 ENTRIES = "entries"
+HAND_INS = "hand-ins"
+MARKING = "marking"
 
 CHECKOUTS = ("spline-arena", "revisions")
 """Within the user's data folder."""

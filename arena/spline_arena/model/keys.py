@@ -104,6 +104,12 @@ def _memory(value: Any) -> int:
     return size >> 10 << 10
 
 
+def _moment(value: Any) -> str:
+    from ..support.dates import read_moment
+
+    return read_moment(scalar(value))
+
+
 def _switch(value: Any) -> bool:
     word = scalar(value).lower()
     if word not in ("true", "yes", "on", "false", "no", "off"):
@@ -119,6 +125,7 @@ PATH = Kind(FOLDER.read, {"type": "string"})
 """The loader makes it absolute. It is relative to the config or, after `--set`, to where that was typed."""
 COMMAND = Kind(_command, {"type": ["string", "array"], "items": _SCALAR}, list)
 SWITCH = Kind(_switch, {"type": ["boolean", "string"]})
+MOMENT = Kind(_moment, {"type": "string", "examples": ["2027-03-14 23:59", "14 March 2027 18:00 +01:00"]})
 MEMORY = Kind(_memory, {"type": "string", "examples": ["512MB"]}, lambda size: f"{size >> 10}KB")
 
 

@@ -15,6 +15,7 @@ from .keys import (
     FOLDER,
     LINE,
     MEMORY,
+    MOMENT,
     NAME,
     PATH,
     SWITCH,
@@ -119,6 +120,9 @@ class EngineSpec:
         "In the sandbox: only the files that it names, or only its base folder. A run's config.yaml has it.",
         name="sees",
     )
+    hide_bundled: bool = key(
+        SWITCH, False, "In the sandbox: keep the bundled engines out of its sight. A contest's entries have it."
+    )
     pause: bool = False
     looks_in_base: bool = False
     """Only in runs of format 1, where a word that named no file in `dir` could name one in `base`."""
@@ -204,6 +208,15 @@ class Tournament:
     limit: Limit = key(Limit, USUAL_LIMIT, "For engines without their own. Defaults to a movetime of 100ms.")
     newest_only: bool = key(
         SWITCH, False, "For a league: a new version retires the older ones of its name.", only_with_format="league"
+    )
+    roster: str | None = key(
+        PATH,
+        None,
+        "Makes a league a contest: a CSV with id and name. Then sandbox and newest_only default to true.",
+        only_with_format="league",
+    )
+    deadline: str | None = key(
+        MOMENT, None, "For a contest: a clone is taken as it was then, and uploads close.", only_with_format="league"
     )
     earlier_lengths: tuple[int, ...] = ()
     """The `games` that a tuning had before each time that it was lengthened."""

@@ -1,8 +1,9 @@
 """A league's entries, as its list, its page and its marks show them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from ..model.contest import Entrant
 from ..model.engine_record import EngineRecord
 from ..ratings import Ratings, Standing
 from ..ratings.results import Placement
@@ -42,9 +43,11 @@ def current_version(versions: Sequence[Entry]) -> Entry:
     return (active or [entry for entry in versions if entry.record.spec] or versions)[-1]
 
 
-def entry_as_json(entry: Entry) -> dict[str, object]:
+def entry_as_json(entry: Entry, entrants: Mapping[str, Entrant]) -> dict[str, object]:
     record, standing = entry
+    owner = entrants.get(record.family or "")
     return {
+        **({"ids": [person.id for person in owner.people]} if owner else {}),
         "name": record.name,
         "status": record.status,
         "reason": record.reason,

@@ -74,6 +74,8 @@ def overview_of(
         departed = frozenset(record.name for record in records if record.status != "active")
         advice = _entries_to_play(runs[0], ratings)
         remarks |= dict.fromkeys(describe_inactive(entries_of(records, ratings)))
+        if voided := runs[0].count_voided():
+            remarks[f"Voided, and so left out: {plural(voided, 'game')}."] = None
     if not pooled and not advice and schedules[0].longer_run_would_help(ratings):
         advice = [Advice("To play more games:", f"{_resume(runs[0])} --games {2 * tournament.games}")]
     if search_stats is None:

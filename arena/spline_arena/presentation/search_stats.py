@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..model.records import SearchFigures
+from ..model.records import GameRecord, SearchFigures
 from ..model.tournament import Limit
 from ..store import RunReader
 from ..store.samples import sample_of_games
@@ -16,6 +16,9 @@ FAR_MORE = 2
 SPARE = {"nodes": 100, "depth": 1}
 # Even an engine that ignores its limit stays within it when the end of the game is near.
 HABITUAL_SHARE = 0.1
+# A busy machine makes any engine late now and then.
+LATE_FACTOR, SPARE_US = 1.2, 10_000
+HABITUALLY_LATE, FEWEST_LATE_MOVES = 0.25, 5
 MOST_OVERRUNS_NOTED = 6
 # A runtime compiles and collects garbage on threads of its own, most of all while it is young.
 FAR_MORE_CPU = 1.5
@@ -55,6 +58,7 @@ class SearchStats:
     time_us: int = 0
     depth: Reported = field(default_factory=Reported)
     nodes: Reported = field(default_factory=Reported)
+    late_moves: int = 0
     cpu_us: int = 0
     metered_time_us: int = 0
     """Its time on the clock in the games whose CPU time is known."""
@@ -70,6 +74,7 @@ class SearchStats:
     def add(self, time_us: int, search: SearchFigures | None, limit: Limit) -> None:
         self.moves += 1
         self.time_us += time_us
+        self.late_moves += bool(limit.movetime_ms and time_us > LATE_FACTOR * 1000 * limit.movetime_ms + SPARE_US)
         if search:
             self.depth.add(search.depth, time_us, limit.depth, SPARE["depth"])
             self.nodes.add(search.nodes, time_us, limit.nodes, SPARE["nodes"])
@@ -79,40 +84,55 @@ def measure_searches(runs: Iterable[RunReader], names: Sequence[str]) -> dict[st
     """The statistics of the engines that have moved, in the order of `names`."""
     by_engine: dict[str, SearchStats] = defaultdict(SearchStats)
     for run in runs:
-        limits = defaultdict(Limit, {spec.name: spec.limit for spec in run.tournament.engines})
-        for game in sample_of_games(run):
-            for ply, _, time_us, _, search in turns(game):
-                name = game.mover(ply)
-                by_engine[name].add(time_us, search, limits[name])
-                by_engine[name].metered_time_us += time_us if game.cpu_us and not game.fault else 0
-            # In a forfeit, the time of the last thought is on no clock.
-            for name, cpu_us in zip((game.white, game.black), game.cpu_us or (), strict=False):
-                if name in by_engine and not game.fault:
-                    by_engine[name].cpu_us += cpu_us
+        measure_games(sample_of_games(run), {spec.name: spec.limit for spec in run.tournament.engines}, by_engine)
     return {name: by_engine[name] for name in names if name in by_engine}
 
 
+def measure_games(
+    games: Iterable[GameRecord], limits: Mapping[str, Limit], so_far: dict[str, SearchStats] | None = None
+) -> dict[str, SearchStats]:
+    """Each engine's statistics, added to those `so_far`."""
+    by_engine = defaultdict(SearchStats) if so_far is None else so_far
+    limits = defaultdict(Limit, limits)
+    for game in games:
+        for ply, _, time_us, _, search in turns(game):
+            name = game.mover(ply)
+            by_engine[name].add(time_us, search, limits[name])
+            by_engine[name].metered_time_us += time_us if game.cpu_us and not game.fault else 0
+        # In a forfeit, the time of the last thought is on no clock.
+        for name, cpu_us in zip((game.white, game.black), game.cpu_us or (), strict=False):
+            if name in by_engine and not game.fault:
+                by_engine[name].cpu_us += cpu_us
+    return by_engine
+
+
 def overrun_notes(by_engine: Mapping[str, SearchStats]) -> list[str]:
-    notes = [note for name, stats in by_engine.items() for note in _overruns(name, stats)]
+    notes = [note for name, stats in by_engine.items() for _, note in overruns(name, stats)]
     if len(notes) > MOST_OVERRUNS_NOTED:
         notes[MOST_OVERRUNS_NOTED - 1 :] = [f"{len(notes) - MOST_OVERRUNS_NOTED + 1} more limits seem ignored too."]
     return notes
 
 
-def _overruns(name: str, stats: SearchStats) -> Iterator[str]:
-    for figure, amount in ((stats.nodes, "{:,} nodes"), (stats.depth, "depth {:,}")):
+def overruns(name: str, stats: SearchStats) -> Iterator[tuple[str, str]]:
+    """Each limit that the engine regularly passes, with a note on it."""
+    if stats.late_moves > max(HABITUALLY_LATE * stats.moves, FEWEST_LATE_MOVES):
+        share = percent(stats.late_moves / stats.moves)
+        yield "time", f"{name} took longer than its time on {share} of its moves, though within timeouts.margin."
+    for what, figure, amount in (("nodes", stats.nodes, "{:,} nodes"), ("depth", stats.depth, "depth {:,}")):
         if figure.overruns > HABITUAL_SHARE * figure.moves:
-            yield (
+            note = (
                 f"{name} seems to ignore its limit of {amount.format(figure.limit)}, so its result may be unfair: it "
                 f"reported far more on {percent(figure.overruns / figure.moves)} of its moves, "
                 f"up to {amount.format(figure.highest)}."
             )
+            yield what, note
     if stats.cpu_us > FAR_MORE_CPU * stats.metered_time_us + SPARE_CPU_US:
-        yield (
+        note = (
             f"{name} used {microseconds(stats.cpu_us)} of CPU time while its clock ran for "
             f"{microseconds(stats.metered_time_us)}, so it runs several threads or thinks on its opponent's time. "
             "For an equal share, set cores: 1 and pause: true."
         )
+        yield "share of the CPU", note
 
 
 def search_stats_as_json(stats: SearchStats) -> dict[str, float | None]:

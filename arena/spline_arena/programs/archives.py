@@ -9,7 +9,7 @@ import time
 import unicodedata
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from io import BytesIO
 from pathlib import Path, PurePosixPath
@@ -54,17 +54,35 @@ def require_readable(archive: Path, allowance: Allowance) -> None:
         raise TooLarge(f"its size is over the limit of {megabytes(int(allowance.most_bytes))}")
 
 
-def unpack(archive: Path, target: Path, allowance: Allowance) -> None:
+def unpack(archive: Path, target: Path, allowance: Allowance, holds_clones: bool = False) -> None:
     """Write all but its clutter into an empty folder. Nothing is written of one that passes the allowance.
 
     To count the archives inside an archive against one limit, give each the same allowance. Raises SourceRefused.
+    A download that `holds_clones` keeps their `.git`, and its links are judged later, each with its own source.
     """
+    with _opened(archive, allowance) as members:
+        chosen = _chosen(members, allowance, CLUTTER_NAMES - {".git"} if holds_clones else CLUTTER_NAMES)
+        _write(chosen, target)
+        for member in chosen:
+            if holds_clones and member.path.endswith(".git/HEAD"):
+                (target / member.path).with_name("refs").mkdir(exist_ok=True)  # Git needs it, even when it is empty.
+            elif not holds_clones and stat.S_ISLNK(member.mode) and not is_inside(target / member.path, target):
+                raise leads_out("the link", member.path)
+
+
+def file_times_in(archive: Path, allowance: Allowance) -> dict[str, float]:
+    """The path and the time of each file that `unpack` would write, with `.git`. Raises SourceRefused."""
+    with _opened(archive, allowance) as members:
+        return {member.path: member.modified for member in _chosen(members, allowance, CLUTTER_NAMES - {".git"})}
+
+
+@contextmanager
+def _opened(archive: Path, allowance: Allowance) -> Iterator[Iterator[_Member]]:
     require_readable(archive, allowance)
     kind = "zip" if archive_suffix(archive) == ".zip" else "tar"
     try:
         with ZipFile(archive) if kind == "zip" else tarfile.open(archive, tarinfo=_TarHeader) as opened:
-            members = _in_zip(opened) if isinstance(opened, ZipFile) else _in_tar(opened)
-            _write(_chosen(members, allowance), target)
+            yield _in_zip(opened) if isinstance(opened, ZipFile) else _in_tar(opened)
     except TooLarge as error:
         raise TooLarge(f"once the {kind} is expanded, {error}") from None
     except (*_UNREADABLE, OSError, ValueError, OverflowError) as error:
@@ -114,7 +132,7 @@ def _in_tar(archive: tarfile.TarFile) -> Iterator[_Member]:
             yield _Member(item.name, item.size, partial(archive.extractfile, item), mode, item.mtime)
 
 
-def _chosen(members: Iterable[_Member], allowance: Allowance) -> list[_Member]:
+def _chosen(members: Iterable[_Member], allowance: Allowance, clutter: frozenset[str]) -> list[_Member]:
     """The members less the clutter, which is known only once all have been listed."""
     listed = list[tuple[PurePosixPath, _Member]]()
     with_clutter = Allowance(allowance.most_bytes * CLUTTER_FACTOR, allowance.most_files * CLUTTER_FACTOR)
@@ -134,7 +152,7 @@ def _chosen(members: Iterable[_Member], allowance: Allowance) -> list[_Member]:
     marked -= {path.parent for path, _ in listed if path.name == FOLDER_CONFIG}
     chosen = []
     for path, member in listed:
-        is_clutter = path.name.startswith("._") or CLUTTER_NAMES & {*path.parts} or marked & {*path.parents}
+        is_clutter = path.name.startswith("._") or clutter & {*path.parts} or marked & {*path.parents}
         if path.parts and not is_clutter and not stat.S_ISDIR(member.mode):
             allowance.add_file(member.path, member.size)
             chosen.append(member)
@@ -150,9 +168,6 @@ def _write(members: list[_Member], root: Path) -> None:
             _write_one(member, root / member.path)
     except (FileExistsError, NotADirectoryError):
         raise SourceRefused(f"it has two things at the path {shorten(member.path, 80)}") from None
-    for member in members:
-        if stat.S_ISLNK(member.mode) and not is_inside(root / member.path, root):
-            raise leads_out("the link", member.path)
 
 
 def _write_one(member: _Member, target: Path) -> None:

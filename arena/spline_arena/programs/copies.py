@@ -20,9 +20,13 @@ class Copy(NamedTuple):
     """An engine whose `base` is its copy, which is not built yet. `snapshot` was copied from the folder `root`."""
 
     spec: EngineSpec
-    digest: str
+    contents: dict[str, str]
     snapshot: Snapshot
     root: Path
+
+    @property
+    def digest(self) -> str:
+        return digest_of_engine(self.spec, self.contents)
 
 
 def copy_folder(spec: EngineSpec, target: Path, ignoring: bool, original: Path | None = None) -> Copy:
@@ -86,8 +90,7 @@ def add_files(copy: Copy, files: Mapping[str, Path]) -> Copy:
         shutil.copyfile(file, folder / name)
         names[option] = str(name)
     spec = replace(copy.spec, options=copy.spec.options | names, files=(*copy.spec.files, *names.values()))
-    digest = digest_of_engine(spec, {"": copy.digest, **contents_of(folder, names.values())})
-    return copy._replace(spec=spec, digest=digest)
+    return copy._replace(spec=spec, contents={"": copy.digest, **contents_of(folder, names.values())})
 
 
 def relative_word(path: Path, folder: Path) -> str:
@@ -118,7 +121,7 @@ def _copy(snapshot: Snapshot, spec: EngineSpec, root: Path, target: Path) -> Cop
         if program and is_inside(program, target) and is_a_program(program):
             make_executable(program)
     everything = tuple(relative_word(path, folder) for path in sorted(target.iterdir()) if path.exists())
-    return Copy(replace(spec, files=everything), digest_of_engine(spec, contents_of(target, paths)), snapshot, root)
+    return Copy(replace(spec, files=everything), contents_of(target, paths), snapshot, root)
 
 
 def _is_its_own(home: Path, spec: EngineSpec, target: Path) -> bool:

@@ -10,6 +10,7 @@ import select
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -92,6 +93,12 @@ def _read_to_the_end(pipe: int, seconds: int) -> bytes:
 def commit_named(folder: Path, revision: str, on_warning: Callable[[str], None] | None = None) -> str:
     found = run_git(folder, "rev-parse", "--verify", "--end-of-options", revision, on_warning=on_warning)
     return run_git(folder, "rev-parse", "--verify", f"{found}^{{commit}}")
+
+
+def last_commit_before(folder: Path, moment: datetime) -> str | None:
+    """Where the checked-out branch stood then, by the times that its commits give."""
+    before = f"--min-age={int(moment.timestamp())}"
+    return run_git(folder, "rev-list", "--max-count=1", "--first-parent", before, "HEAD", "--") or None
 
 
 def is_fixed_name(folder: Path, revision: str, commit: str) -> bool:

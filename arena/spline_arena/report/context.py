@@ -47,7 +47,7 @@ def rate_by_stages(run: RunReader) -> tuple[Ratings, History]:
 def page_context(run: RunReader, overview: Overview, studies: Studies, *, public: bool) -> dict[str, Any]:
     tournament, records, forfeits = run.tournament, run.engine_records(), studies.forfeits
     if public:
-        overview, records = public_overview(overview), public_records(records)
+        overview, records = public_overview(overview), public_records(records, run.tournament.roster is not None)
         forfeits = replace(forfeits, reported=[*map(public_game, forfeits.reported)])
     ratings = overview.ratings
     standings = ratings.standings

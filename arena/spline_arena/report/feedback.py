@@ -7,15 +7,21 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
+from typing import Any
 
+from ..league.membership import require_rated
+from ..model.contest import Mark
+from ..model.events import Advanced, Listener, Warned, ignore
+from ..model.file_names import MARKING, is_a_run
 from ..model.grades import Blunder, GameGrade, Mistake
-from ..model.records import Fault, GameRecord
-from ..presentation.entries import Entry, entries_of
-from ..presentation.marks import Mark, marks_as_csv, marks_of
+from ..model.records import GameRecord
+from ..presentation.entrants import EntrantResult, entrant_results, flags_of, marks_as_csv
+from ..presentation.entries import Entry
 from ..ratings import rate
 from ..solving.grades import grades_by_engine
 from ..store import RunReader, selections
 from ..support.errors import ArenaError, BadInput
+from ..support.text import listing
 from .forfeits import find_forfeits
 from .mistakes import sum_up_grades
 from .page import write_page
@@ -28,36 +34,50 @@ MARKS = "marks.csv"
 LATEST_GAMES, GAMES_WITH_MISTAKES = 100, 100
 
 
-def write_feedback(run: RunReader, folder: Path) -> list[Mark]:
-    pages = _Pages(run)
-    if not (marks := marks_of(pages.entries)):
+def write_feedback(run: RunReader, folder: Path, listener: Listener = ignore) -> list[EntrantResult]:
+    pages = FeedbackPages(run)
+    if not (results := pages.results):
         raise BadInput(f"{run.folder} has no entrants yet, other than bundled engines")
-    files = _file_names(marks)
+    require_rated(run, [result.counting.name for result in results if result.counting], listener, or_stop=True)
+    unmarked = [result.counting.name for result in results if result.counting and not result.marks]
+    if unmarked and any(result.marks for result in results):
+        listener(Warned(f"there are no marks yet for {listing(unmarked)}; run arena league mark again"))
+    files = _file_names(results)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise ArenaError(f"cannot make the folder {folder}: {error.strerror}") from None
-    for mark in marks:
-        write_page(pages.render(mark), folder / files[mark.name])
+    for done, result in enumerate(results):
+        listener(Advanced("pages", done, len(results)))
+        write_page(pages.render(result), folder / files[result.name])
     totals = {engine.name: engine for engine in grades_by_engine(run.tournament.names, run.grades())}
-    write_page(marks_as_csv(marks, totals, files), folder / MARKS)
-    return marks
+    flags = flags_of(run, results) if run.tournament.roster else {}
+    write_page(marks_as_csv(results, totals, files, flags), folder / MARKS)
+    return results
 
 
-class _Pages:
+class FeedbackPages:
+    """What each entrant may see of a league."""
+
     def __init__(self, run: RunReader) -> None:
         self._run = run
         self._ratings = rate([run])
         self._templates = Templates()
-        self.entries = entries_of(run.engine_records(), self._ratings)
+        self.results = entrant_results(run, self._ratings)
         self._graded: dict[str, list[GameGrade]] = defaultdict(list)
         for grade in run.grades():
             for name in (grade.white, grade.black):
                 self._graded[name].append(grade)
+        self._marking_forfeits = _forfeits_in_marking(run.folder)
 
-    def render(self, mark: Mark) -> str:
+    def render(self, result: EntrantResult) -> str:
+        context, data = self.content(result)
+        return self._templates.page("feedback.html", context, (*BROWSING_SCRIPTS, "main.js"), data)
+
+    def content(self, result: EntrantResult) -> tuple[dict[str, Any], dict[str, Any]]:
+        """What the page's templates and its scripts are given."""
         run, ratings = self._run, self._ratings
-        names = [entry.record.name for entry in mark.versions if entry.standing]
+        names = [entry.record.name for entry in result.versions if entry.standing]
         forfeits = find_forfeits(run, names)
         grades = {grade.id: grade for name in names for grade in self._graded[name]}
         ids = {*(game.id for game in forfeits.reported), *_with_mistakes(grades.values(), names)}
@@ -65,17 +85,19 @@ class _Pages:
         games = [self._as_seen_by(names, game) for game in map(run.game, sorted(ids)) if game]
         met = {name for game in games for name in (game.white, game.black)}
         ranking = [*names[::-1], *(row.name for row in ratings.standings if row.name in met and row.name not in names)]
-        current, versions = mark.current.record.name, [self._without_paths(entry) for entry in mark.versions]
+        current = result.current.record.name if result.current else ""
+        versions = [self._without_paths(entry) for entry in result.versions]
         context = {
             "public": False,
             "served": False,
             "for_an_entrant": True,
-            "mark": mark,
+            "result": result,
+            "marks": [(mark, self._own_forfeits(mark)) for mark in result.marks],
             "tournament": run.tournament,
             "versions": lay_out_versions(versions, even_founders=True),
-            "latest": versions[-1].record,
+            "latest": versions[-1].record if versions else None,
             "series": dict.fromkeys(names, "series-0"),
-            "standings": [entry.standing for entry in mark.versions if entry.standing],
+            "standings": [entry.standing for entry in result.versions if entry.standing],
             "opponents": [
                 (row, score) for row in ratings.standings if (score := ratings.crosstable.get((current, row.name)))
             ],
@@ -88,7 +110,13 @@ class _Pages:
         }
         # To the scripts it is public, so that they suggest no command: an entrant has no league to run one on.
         data = replay_data(run.tournament.rules, ranking, games, grades) | {"graded": bool(grades), "public": True}
-        return self._templates.page("feedback.html", context, (*BROWSING_SCRIPTS, "main.js"), data)
+        return context, data
+
+    def _own_forfeits(self, mark: Mark) -> list[GameRecord]:
+        games = self._marking_forfeits.get(frozenset((mark.entry, mark.yardstick)), [])
+        return [
+            self._as_seen_by([mark.entry], game) for game in games if game.fault and game.fault.engine == mark.entry
+        ]
 
     def _games_of(self, names: Collection[str]) -> int:
         """The crosstable has a game between two of them twice."""
@@ -102,8 +130,8 @@ class _Pages:
         seen, fault = public_game(game), game.fault
         if not fault or fault.engine not in names:
             return seen
-        texts = self._local(fault.cause), fault.exit, self._local(fault.stderr), tuple(map(self._local, fault.dialogue))
-        return seen._replace(fault=Fault(fault.engine, *texts, reproduce=""))
+        cause, stderr, *dialogue = map(self._local, (fault.cause, fault.stderr, *fault.dialogue))
+        return seen._replace(fault=replace(fault, cause=cause, stderr=stderr, dialogue=tuple(dialogue), reproduce=""))
 
     def _without_paths(self, entry: Entry) -> Entry:
         reason = (entry.record.reason or "").partition("\nTo reproduce:")[0]
@@ -123,12 +151,24 @@ def _with_mistakes(grades: Collection[GameGrade], names: Collection[str]) -> lis
     return sorted(erred)[-GAMES_WITH_MISTAKES:]
 
 
-def _file_names(marks: Sequence[Mark]) -> dict[str, str]:
-    """They differ even where capitals do not count, and do not depend on the ranks."""
+def _forfeits_in_marking(league: Path) -> dict[frozenset[str], list[GameRecord]]:
+    """By the two engines."""
+    forfeits = defaultdict(list)
+    if is_a_run(league / MARKING):
+        with RunReader.open(league / MARKING) as run:
+            for game in selections.matching_games(run, selections.GameFilter(result="forfeit")):
+                forfeits[frozenset((game.white, game.black))].append(game)
+    return forfeits
+
+
+def _file_names(results: Sequence[EntrantResult]) -> dict[str, str]:
+    """By the ID, the team or the name. They differ even where capitals do not count, whatever the ranks."""
     files: dict[str, str] = {}
-    for name in sorted(mark.name for mark in marks):
-        stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:50] or "entrant"
-        taken = {file.lower() for file in files.values()}
+    taken = set()
+    for result in sorted(results, key=lambda result: result.name):
+        person = result.people[0]
+        stem = re.sub(r"[^\w-]+", "-", person.team or person.id if person else result.name).strip("-")[:50] or "entrant"
         spellings = chain([f"{stem}.html"], (f"{stem}.{number}.html" for number in count(2)))
-        files[name] = next(file for file in spellings if file.lower() not in taken)
+        files[result.name] = next(file for file in spellings if file.lower() not in taken)
+        taken.add(files[result.name].lower())
     return files

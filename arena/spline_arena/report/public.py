@@ -46,8 +46,11 @@ def _public_sentences(sentences: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(_FURTHER_NOTE if isinstance(text, Private) else text for text in sentences))
 
 
-def public_records(records: Iterable[EngineRecord]) -> list[EngineRecord]:
-    """The engines that were let in, each with no files and no reason for its status."""
+def public_records(records: Iterable[EngineRecord], is_a_contest: bool) -> list[EngineRecord]:
+    """The engines that were let in, each with no files and no reason for its status.
+
+    In a contest, a note, a commit or an option could also tell who is behind an alias.
+    """
     return [
         EngineRecord(
             record.name,
@@ -56,8 +59,8 @@ def public_records(records: Iterable[EngineRecord]) -> list[EngineRecord]:
             arrived=record.arrived,
             family=record.family,
             version=record.version,
-            note=_without_paths(record.note or ""),
-            revision=record.revision,
+            note=None if is_a_contest else _without_paths(record.note or ""),
+            revision=None if is_a_contest else record.revision,
         )
         for record in records
         if record.spec

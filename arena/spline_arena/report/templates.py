@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 
 from ..model.records import describe_fault
 from ..presentation import figures
-from ..support.text import plural, printable, shorten
+from ..support.text import local_time, plural, printable, shorten
 
 ASSETS = Path(__file__).with_name("assets")
 STYLES = ("page.css", "charts.css", "replay.css", "versions.css")
@@ -31,7 +31,7 @@ BOARD_SCRIPTS = (
 BROWSING_SCRIPTS = (*BOARD_SCRIPTS, "shelf.js", "game_list.js", "navigation.js")
 
 _HELPERS = (
-    *(figures.chance, figures.percent, describe_fault, plural, shorten),
+    *(figures.chance, figures.percent, describe_fault, local_time, plural, shorten),
     *(figures.reason_in_words, figures.number, figures.short_number, figures.microseconds, figures.won_drawn_lost),
 )
 

@@ -25,6 +25,11 @@ def set_roster(run: RunEditor, people: Iterable[Person]) -> None:
         _write(run, Person, people)
 
 
+def set_withdrawn(run: RunEditor, alias: str, withdrawn: bool) -> None:
+    with run.transaction() as connection:
+        connection.execute("UPDATE roster SET withdrawn = ? WHERE alias = ?", (withdrawn, alias))
+
+
 def hand_ins(run: RunReader, alias: str | None = None) -> list[HandIn]:
     """Those of one entrant or of all, oldest first."""
     return _read(run, HandIn) if alias is None else _read(run, HandIn, "alias = ?", alias)
@@ -50,6 +55,12 @@ def marks(run: RunReader) -> list[Mark]:
 def set_marks(run: RunEditor, new: Iterable[Mark]) -> None:
     """Each replaces any earlier mark of its entry against its yardstick."""
     _write(run, Mark, new)
+
+
+def forget_marks(run: RunEditor, pairings: Iterable[tuple[str, str]]) -> None:
+    """Each pairing is an entry and a yardstick."""
+    with run.transaction() as connection:
+        connection.executemany("DELETE FROM marks WHERE entry = ? AND yardstick = ?", pairings)
 
 
 def _read(run: RunReader, kind: type[Record], condition: str = "1", *values: object) -> list[Record]:

@@ -57,6 +57,14 @@ class RunEditor(RunReader):
             connection.executemany("DELETE FROM grades WHERE game = ?", rows)
             return connection.executemany("DELETE FROM games WHERE id = ?", rows).rowcount
 
+    def restore_games(self, ids: Iterable[int]) -> int:
+        """Count voided games again. Returns how many were void."""
+        rows = [(game_id,) for game_id in ids]
+        with self.transaction() as connection:
+            columns = ", ".join(row[1] for row in connection.execute("PRAGMA table_info(games)"))
+            connection.executemany(f"INSERT INTO games SELECT {columns} FROM voided WHERE id = ?", rows)
+            return connection.executemany("DELETE FROM voided WHERE id = ?", rows).rowcount
+
     def add_grades(self, grades: Iterable[GameGrade]) -> None:
         """Each replaces any earlier grade of its game. Grading a run of format 1 leaves it of that format."""
         if self.version == 1:

@@ -33,6 +33,7 @@ ROWS_PER_PAGE = 500
 LAST_ID = 2**63 - 1
 
 _GAMES = "SELECT * FROM games LEFT JOIN efforts ON game = id"
+_ENGINES = f"SELECT {', '.join(ENGINE_COLUMNS)} FROM engines WHERE ? IN (family, substr(name, 1, ?)) ORDER BY number"
 _PLAYED_IDS = " UNION ALL ".join(f"SELECT id FROM {table} WHERE id BETWEEN ? AND ?" for table in ("games", "voided"))
 
 
@@ -71,12 +72,16 @@ class RunReader:
             if isinstance(error, (*UNREADABLE, ArithmeticError)):
                 self._require_no_damage()
 
+    @property
+    def settings(self) -> Tournament:
+        """The tournament without its engines, which are slow to read when they are many."""
+        with self.reading("its settings"):
+            return replace(checked(Tournament, self._meta("tournament")), engines=())
+
     @cached_property
     def tournament(self) -> Tournament:
         """Its engines are all who were ever admitted, in the order of their arrival."""
-        with self.reading("its settings"):
-            settings = checked(Tournament, self._meta("tournament"))
-        return replace(settings, engines=tuple(record.spec for record in self.engine_records() if record.spec))
+        return replace(self.settings, engines=tuple(record.spec for record in self.engine_records() if record.spec))
 
     @property
     def programs(self) -> dict[str, Program]:
@@ -101,8 +106,9 @@ class RunReader:
         """Whether it counts its games as they are stored, as a league does, which spares a pass over them."""
         return bool(self._number("SELECT count(*) FROM sqlite_master WHERE name = 'pair_totals'"))
 
-    def engine_records(self) -> list[EngineRecord]:
-        rows = self.query(f"SELECT {', '.join(ENGINE_COLUMNS)} FROM engines ORDER BY number")
+    def engine_records(self, family: str = "") -> list[EngineRecord]:
+        """All of them, or those of a `family` with any others whose names begin with it."""
+        rows = self.query(_ENGINES, (family, len(family)))
         with self.reading("its list of engines"):
             return [self._in_place(read_engine(row)) for row in rows]
 
@@ -132,6 +138,9 @@ class RunReader:
     def game(self, game_id: int) -> GameRecord | None:
         rows = list(self.query(f"{_GAMES} WHERE id = ?", (game_id,))) if 0 < game_id <= LAST_ID else []
         return self._game(rows[0]) if rows else None
+
+    def count_voided(self) -> int:
+        return self._number("SELECT count(*) FROM voided")
 
     def voided_games(self) -> list[GameRecord]:
         """They are in no other query."""
@@ -237,9 +246,14 @@ class RunReader:
 
     def _game(self, row: Row) -> GameRecord:
         try:
-            return read_game(row)
+            game = read_game(row)
         except UNREADABLE as error:
             raise self._damaged(f"game {row[0]}", error) from None
+        if game.fault and self.tournament.sandbox:
+            # The stored command would run a stranger's program outside the sandbox.
+            command = shell_command("arena", "show", self.folder.absolute(), game.id, "--reproduce")
+            return game._replace(fault=replace(game.fault, reproduce=command))
+        return game
 
     def _grade(self, row: Row) -> GameGrade:
         with self.reading(f"the grade of game {row[0]}"):

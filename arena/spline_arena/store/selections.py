@@ -39,6 +39,11 @@ def forfeits(run: RunReader) -> Iterator[tuple[int, str, str]]:
     return run.query(_FORFEITS, FORFEIT_REASONS)
 
 
+def all_ids(run: RunReader) -> set[int]:
+    """Those of the voided games too."""
+    return {game_id for (game_id,) in run.query("SELECT id FROM games UNION ALL SELECT id FROM voided")}
+
+
 def spread_ids(run: RunReader, count: int) -> list[int]:
     """Ids of whole pairs, of which any first few are spread evenly over the run."""
     return [game_id for (game_id,) in run.query(_SPREAD, (count,))]

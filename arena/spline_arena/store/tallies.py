@@ -102,6 +102,20 @@ def keep_totals(run: RunEditor) -> None:
                 connection.execute(statement)
 
 
+def recount_after_voiding(run: RunEditor) -> None:
+    """The totals only add, so those of each two engines with a voided game are made again from their other games."""
+    if not run.keeps_totals:
+        return
+    affected = "(white, black) IN (SELECT white, black FROM voided UNION SELECT black, white FROM voided)"
+    with run.transaction() as connection:
+        connection.execute(f"CREATE TEMP TABLE recounted AS SELECT * FROM games WHERE {affected}")
+        connection.execute("DELETE FROM unpaired WHERE id IN (SELECT id FROM recounted UNION SELECT id FROM voided)")
+        for table in ("games", "pair_totals", "starts", "repeats"):
+            connection.execute(f"DELETE FROM {table} WHERE {affected}")
+        connection.execute("INSERT INTO games SELECT * FROM recounted ORDER BY id")
+        connection.execute("DROP TABLE recounted")
+
+
 def totals(run: RunReader) -> Iterator[tuple[PairGroup, int]]:
     """The number of pairs in each group, of a run that keeps totals. A group may come more than once."""
     return ((row[:-1], row[-1]) for row in run.query(_TOTALS))

@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from ..model.contest import Person
 from ..model.engine_record import EngineRecord, Program
 from ..model.file_names import DATABASE, LOGS
 from ..model.records import GameRecord, Match, Opening
@@ -16,6 +17,7 @@ from ..support.errors import ArenaError, BadInput
 from ..support.text import local_time, shell_command
 from ..support.text_file import replace_text
 from .connection import connect, writing
+from .contest import set_roster
 from .editor import RunEditor
 from .rows import INSERT_ENGINE, effort_row, engine_row, game_row, insert, match_row
 from .schema import FORMAT_VERSION, TABLES
@@ -34,6 +36,7 @@ class RunWriter(RunEditor):
         log: bool = False,
         documents: Mapping[str, str] | None = None,
         records: Sequence[EngineRecord] = (),
+        people: Sequence[Person] = (),
     ) -> "RunWriter":
         """Make a run, or leave nothing of it. `documents` are text files to put beside the database, by name.
 
@@ -61,6 +64,7 @@ class RunWriter(RunEditor):
                 _create_database(folder, meta, records, openings)
                 run = RunWriter._connect(folder / DATABASE, cleanup)
                 run.set_finished(False)  # A first change starts the log, which needs room too.
+                set_roster(run, people)
                 unless_made.pop_all()
             run._cleanup = cleanup.pop_all()
         return run

@@ -1,6 +1,6 @@
 """Columns and paragraphs for the terminal. Users' text is made printable here, and a name is never cut short."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from textwrap import wrap
 
 from rich.cells import cell_len
@@ -33,6 +33,20 @@ def columns(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> Block:
         lines.append(Text(gap.join([start, *map(str.rjust, numbers, widths[2:])]).rstrip()))
     lines[0].stylize("bold")
     return lines
+
+
+def plain_table(rows: Sequence[Mapping[str, str]], styles: Sequence[str] = (), right: Container[str] = ()) -> Block:
+    """A table of rows that are keyed by their headings. A column that would be empty is left out."""
+    rows = [{heading: printable(cell) for heading, cell in row.items()} for row in rows]
+    headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
+    widths = {heading: max(cell_len(heading), *(cell_len(row[heading]) for row in rows)) for heading in headings}
+
+    def line(cells: Mapping[str, str], style: str) -> Text:
+        padded = (cells[key].rjust(widths[key]) if key in right else pad(cells[key], widths[key]) for key in headings)
+        return Text("  ".join(padded).rstrip(), style)
+
+    lines = [line(row, style) for row, style in zip(rows, styles or [""] * len(rows), strict=True)]
+    return [line({heading: printable(heading) for heading in headings}, "bold"), *lines]
 
 
 def pad(text: str, width: int) -> str:

@@ -1,14 +1,14 @@
 """What a league's commands say."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from textwrap import indent
 
-from rich.cells import cell_len
 from rich.text import Text
 
 from ..league import events
+from ..model.contest import Entrant
 from ..model.engine_record import EngineRecord
 from ..model.events import Event
 from ..model.tournament import Tournament
@@ -18,7 +18,7 @@ from ..running.events import PlayEnded
 from ..support.text import plural, printable, shorten
 from .commentary import Commentary
 from .console import note, results, warn
-from .layout import Block, pad, paragraph, print_blocks
+from .layout import Block, paragraph, plain_table, print_blocks
 from .watcher import Watcher
 
 LONGEST_REASON_IN_LINES = 12
@@ -29,7 +29,7 @@ class AdmissionWatcher(Watcher):
     """What becomes of each entry is the result, so it goes to stdout."""
 
     def __call__(self, event: Event) -> None:
-        if text := _describe_admission(event):
+        if text := describe_admission(event):
             results().print(Text(printable(text, keep="\n")), soft_wrap=True)
         else:
             super().__call__(event)
@@ -57,7 +57,7 @@ class LeagueCommentary(Commentary):
                 self._closing_words = [_closing_words(placements)]
             case events.AllPlaced():
                 self._closing_words = [paragraph("Every entry is placed. To play on, give --games or --time.")]
-            case _ if text := _describe_admission(event):
+            case _ if text := describe_admission(event):
                 note(text)
             case _:
                 super().__call__(event)
@@ -66,27 +66,21 @@ class LeagueCommentary(Commentary):
             print_blocks(self._closing_words)
 
 
-def print_entries(league: Tournament, entries: Sequence[Entry]) -> None:
+def print_entries(league: Tournament, entries: Sequence[Entry], entrants: Mapping[str, Entrant]) -> None:
     terms = [league.board, str(league.limit)]
     terms += ["in the sandbox"] * league.sandbox + ["newest versions only"] * league.newest_only
+    terms += [plural(len(entrants), "entrant")] if entrants else []
+    terms += [f"deadline {league.deadline.replace('T', ' ')}"] if league.deadline else []
     title = paragraph(f"{league.name}: {', '.join(terms)}", "bold")
     grouped = [entry for versions in by_family(entries).values() for entry in versions]
     reasons = [_reason_block(entry.record) for entry in grouped if entry.record.status == "disqualified"]
-    print_blocks([title, _table(grouped) if entries else paragraph("It has no entries yet."), *reasons])
+    print_blocks([title, _table(grouped, entrants) if entries else paragraph("It has no entries yet."), *reasons])
 
 
-def _table(entries: Sequence[Entry]) -> Block:
-    """A column that would be empty is left out."""
-    rows = [{heading: printable(cell) for heading, cell in _row(entry).items()} for entry in entries]
-    headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
-    widths = {heading: max(cell_len(heading), *(cell_len(row[heading]) for row in rows)) for heading in headings}
-
-    def line(cells: dict[str, str], style: str) -> Text:
-        padded = (cells[key].rjust(widths[key]) if key == "Games" else pad(cells[key], widths[key]) for key in headings)
-        return Text("  ".join(padded).rstrip(), style)
-
-    lines = [line(row, _STYLES[entry.record.status]) for row, entry in zip(rows, entries, strict=True)]
-    return [line({heading: heading for heading in headings}, "bold"), *lines]
+def _table(entries: Sequence[Entry], entrants: Mapping[str, Entrant]) -> Block:
+    labels = {alias: entrant.label for alias, entrant in entrants.items()}
+    rows = [_row(entry) | {"Entrant": labels.get(entry.record.family or "", "")} for entry in entries]
+    return plain_table(rows, [_STYLES[entry.record.status] for entry in entries], right={"Games"})
 
 
 def _row(entry: Entry) -> dict[str, str]:
@@ -117,7 +111,7 @@ def _reason_block(record: EngineRecord) -> Block:
     return [Text(line) for line in printable(_disqualification(record), keep="\n").split("\n")]
 
 
-def _describe_admission(event: Event) -> str | None:
+def describe_admission(event: Event) -> str | None:
     match event:
         case events.EntryAdded(record) if record.status == "disqualified":
             return _disqualification(record)

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from spline_rules import RulesError, get_game
 
 from ..formats import FORMATS, format_of
-from ..model.file_names import DATABASE
+from ..model.file_names import DATABASE, MARKING
 from ..store import RunReader
 from ..store.grades_file import GRADES_FILE
 from ..support.errors import ArenaError, BadInput
@@ -49,8 +49,8 @@ def stamp_of_run(folder: Path) -> FileStamp:
 
 
 def finals_of(league: str, folder: Path) -> dict[str, Path]:
-    """The runs inside a league's folder, each by the name LEAGUE/FINAL."""
-    return {f"{league}/{name}": final for name, final in _runs_in(folder).items()}
+    """The runs inside a league's folder, each by the name LEAGUE/FINAL. Its marking is private."""
+    return {f"{league}/{name}": final for name, final in _runs_in(folder).items() if name != MARKING}
 
 
 def path_of(name: str) -> str:

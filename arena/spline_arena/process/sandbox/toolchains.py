@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -19,7 +19,8 @@ INSTALLED_PARTS = (
     *("bin", "lib", "lib64", "libexec", "include", "share", "pyvenv.cfg"),
     *("conf", "jmods", "release", "pkg", "src", "go.env", "VERSION", "*-linux-gnu"),
 )
-PYTHON_PACKAGES = ("spline_rules", "spline_protocol", "spline_engine")
+ENGINES_PACKAGE = "spline_engine"
+PYTHON_PACKAGES = ("spline_rules", "spline_protocol", ENGINES_PACKAGE)
 
 # A version manager puts a stand-in on PATH, which needs the user's home folder. These ask it for the real program.
 _WHERE_ARE_YOU = {
@@ -99,6 +100,18 @@ def python_paths() -> tuple[list[Path], list[Path]]:
     ]
     needed = [path for path in (*installed, *sites) if path.is_dir() or path.name == "pyvenv.cfg"] + packages
     return needed, list(dict.fromkeys([*(package.parent for package in packages), *sites]))
+
+
+def bundled_engines_among(folders: Iterable[Path]) -> set[Path]:
+    """Each installed copy of the bundled engines and their kernel that these folders are, or hold."""
+    return {copy for folder in folders for copy in _bundled_engines_in(folder)}
+
+
+@cache
+def _bundled_engines_in(folder: Path) -> list[Path]:
+    sites = (".", "python*/*-packages", "lib/python*/*-packages", "local/lib/python*/*-packages")
+    copies = [folder] if folder.name == ENGINES_PACKAGE else []
+    return copies + [copy for site in sites for copy in folder.glob(f"{site}/{ENGINES_PACKAGE}/")]
 
 
 def _parts_of(prefix: Path) -> list[Path]:

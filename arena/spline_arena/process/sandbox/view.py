@@ -6,7 +6,14 @@ from pathlib import Path
 
 from ...model.file_names import is_a_run
 from ..launch import EngineRefused, Launch, build_folder, listed_paths, named_files, working_folder
-from .toolchains import SYSTEM_FOLDERS, installation_of, is_in_the_system, links_from, python_paths
+from .toolchains import (
+    SYSTEM_FOLDERS,
+    bundled_engines_among,
+    installation_of,
+    is_in_the_system,
+    links_from,
+    python_paths,
+)
 
 # The rest of /etc says who the users are and how the machine is set up.
 SETTINGS = ("alternatives", "ld.so.cache", "localtime", "java*", "python3*", "mono", "php")
@@ -24,6 +31,9 @@ class Mounts:
 
     def shows(self, path: Path) -> bool:
         return next((self._shown[folder] for folder in (path, *path.parents) if folder in self._shown), False)
+
+    def shown_folders(self) -> tuple[Path, ...]:
+        return tuple(path for path, is_shown in self._shown.items() if is_shown)
 
     def show(self, path: Path, source: Path | None = None, writable: bool = False) -> None:
         self._arguments[path] = "--bind" if writable else "--ro-bind", str(source or path), str(path)
@@ -88,6 +98,10 @@ def view_of(launch: Launch, tools: Iterable[Path], temporary_bytes: int) -> Moun
     for link in (link for tool in tools for link in links_from(tool) if link != link.resolve()):
         if not is_in_the_system(link):
             mounts.link(link)
+    if launch.spec.hide_bundled:
+        for copy in bundled_engines_among(path for path in mounts.shown_folders() if not path.is_relative_to(base)):
+            if mounts.shows(copy):
+                mounts.empty(copy)
     return mounts
 
 

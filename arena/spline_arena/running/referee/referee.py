@@ -34,7 +34,7 @@ class Referee:
         fault = cpu_before = cpu_us = None
         players = self._player(white), self._player(black)
         try:
-            self._loop.prepare(*players, self._seeds(task.id))
+            self._loop.prepare(*players, seeds_of(self._seed, task.id))
             cpu_before = _cpu_us(white, black)
             outcome = self._loop.play_out(self._start.after(moves), *players, moves, times_us, reports)
             winner, reason = outcome.winner and str(outcome.winner), outcome.reason
@@ -50,10 +50,6 @@ class Referee:
             *sides, moves, opening, winner, reason, times_us, scores, fault, None, searches, cpu_us, int(time())
         )
 
-    def _seeds(self, game_id: int) -> tuple[int, int]:
-        digest = blake2b(b"%d %d" % (self._seed, game_id), digest_size=16).digest()
-        return int.from_bytes(digest[:8]), int.from_bytes(digest[8:])
-
     def _player(self, engine: EngineClient) -> plies.SeatedEngine:
         if (player := self._players.get(engine)) is None:
             self._players = {other: player for other, player in self._players.items() if not other.process.ended}
@@ -68,6 +64,12 @@ def fastest_loop() -> Any:
         if digest_of(Path(plies.__file__)) == compiled.SOURCE_DIGEST:
             return compiled
     return plies
+
+
+def seeds_of(run_seed: int, game_id: int) -> tuple[int, int]:
+    """White's and Black's."""
+    digest = blake2b(b"%d %d" % (run_seed, game_id), digest_size=16).digest()
+    return int.from_bytes(digest[:8]), int.from_bytes(digest[8:])
 
 
 def _scores_and_searches(

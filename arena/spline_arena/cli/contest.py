@@ -1,0 +1,185 @@
+"""The subcommands of `arena league` that are for a contest."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..support.errors import BadInput
+from ..support.text import listing, plural, printable, shell_command, shorten
+from .parameters import PATH, format_option, league_argument
+
+MOST_IDS_IN_A_RANGE = 1_000_000
+
+
+class Share(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+    """NAME=SHARE, read as a name and a share from 0 to 1."""
+
+    name = "share"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> tuple[str, float]:
+        name, _, text = (part.strip() for part in str(value).rpartition("="))
+        try:
+            number = float(text.removesuffix("%").replace(",", "."))
+        except ValueError:
+            number = -1
+        share = number / 100 if text.endswith("%") or number > 1 else number
+        if not name or not 0 < share < 1:
+            self.fail(
+                f"write a yardstick and a share above 0% and below 100%, as in greedy=90%, not {value!r}", param, ctx
+            )
+        return name, share
+
+
+@click.command("roster")
+@league_argument
+@click.argument("file", type=PATH, required=False)
+@format_option("table", "json")
+def roster(folder: Path, file: Path | None, output_format: str) -> None:
+    """List a contest's entrants, or update them from a class list.
+
+    FILE is a CSV with the columns id and name, and optionally team, alias and deadline.
+
+    \b
+    Examples:
+      arena league roster contest
+      arena league roster contest class.csv
+    """
+    from ..contest.setup import require_a_contest, update_roster
+    from ..presentation.entrants import entrant_results
+    from ..store import RunReader
+    from ..terminal.console import note
+    from ..terminal.contest import print_roster
+    from ..terminal.watcher import Watcher
+
+    if file:
+        change = update_roster(folder, file, Watcher())
+        changes = {"Added": change.added, "Removed": change.removed, "Withdrawn, as they have left": change.dropped}
+        for what, people in changes.items():
+            if people:
+                note(f"{what}: {listing([f'{person.name} ({person.id})' for person in people])}")
+    require_a_contest(folder)
+    with RunReader.open(folder) as run:
+        results = entrant_results(run)
+    if output_format == "table":
+        print_roster(results)
+        return
+    keys = ("id", "name", "team", "alias", "deadline")
+    rows = [
+        {key: getattr(person, key) for key in keys}
+        | {"entry": result.current and result.current.record.name, "status": result.status}
+        for result in results
+        for person in result.people
+    ]
+    click.echo(json.dumps({"roster": rows}, indent=2))
+
+
+@click.command("mark")
+@league_argument
+@click.option(
+    "--against",
+    metavar="NAME=SHARE",
+    type=Share(),
+    multiple=True,
+    required=True,
+    help="A yardstick of the league, and the share of the points that passes. May be repeated.",
+)
+@click.option(
+    "--games", metavar="N", type=click.IntRange(2, 10**6), help="The most games for each mark.  [default: 600]"
+)
+@format_option("table", "json")
+def mark(folder: Path, against: tuple[tuple[str, float], ...], games: int | None, output_format: str) -> None:
+    """Mark each entrant pass, fail or close against yardsticks.
+
+    All play the same openings, and a mark's games stop once its result is clear. After Ctrl-C, the same command goes
+    on where it stopped.
+
+    \b
+    Example:
+      arena league mark contest --against greedy=90% --against mcts-1k=50%
+    """
+    from ..contest.marking import mark_entries
+    from ..model.file_names import MARKING
+    from ..presentation.entrants import entrant_results, marks_as_json
+    from ..store import RunReader
+    from ..terminal.console import note
+    from ..terminal.contest import print_marks
+    from ..terminal.watcher import Watcher
+
+    if games and games % 2:
+        raise BadInput(f"--games must be even, as each opening is played with both colours; try {games + 1}")
+    with Watcher() as watcher:
+        yardsticks = mark_entries(folder, against, games, watcher)
+    with RunReader.open(folder) as run:
+        results = [
+            result for result in entrant_results(run) if not (result.counting and result.counting.name in yardsticks)
+        ]
+        note(f"To see the games: {shell_command('arena', 'games', run.folder / MARKING)}")
+    if output_format == "json":
+        click.echo(json.dumps(marks_as_json(results, yardsticks), indent=2))
+    else:
+        print_marks(results, yardsticks)
+
+
+@click.command("void")
+@league_argument
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@click.option("--reason", metavar="TEXT", help="Why, for the record.")
+@click.option("--undo", is_flag=True, help="Count these games again.")
+def void(folder: Path, ids: tuple[str, ...], reason: str | None, undo: bool) -> None:
+    """Take games out of the ratings, and keep their records.
+
+    An ID may be a range, such as 120-180. `arena games` and `arena show` still show a voided game, with the reason.
+
+    \b
+    Example:
+      arena league void contest 412 415 --reason "a backup was running"
+    """
+    from ..league.membership import void_games
+
+    if not undo and not (reason and reason.strip()):
+        raise BadInput("give --reason, to say in the record why these games do not count")
+    changed, set_aside = void_games(folder, [*map(_ids_in, ids)], None if undo else reason)
+    click.echo(f"{plural(changed, 'game')} {'counted again' if undo else 'voided'}")
+    for name in set_aside:
+        command = shell_command("arena", "league", "retire", folder, name, "--undo")
+        click.echo(printable(f"{name} is still set aside for its forfeits; to bring it back: {command}"))
+
+
+@click.command("feedback")
+@league_argument
+@click.option("--output", metavar="FOLDER", type=PATH, required=True, help="Where to write the pages and marks.csv.")
+def feedback(folder: Path, output: Path) -> None:
+    """Write a private page for each entrant, and a CSV of marks.
+
+    A page has the entrant's marks, rank, versions and games, its forfeits with their stderr and, after arena grade,
+    its mistakes and blunders. It holds no other entrant's name, stderr or paths.
+
+    \b
+    Example:
+      arena grade contest && arena league feedback contest --output feedback
+    """
+    from ..league.membership import require_a_league
+    from ..report.feedback import MARKS, write_feedback
+    from ..store import RunReader
+    from ..terminal.console import note
+    from ..terminal.watcher import Watcher
+
+    require_a_league(folder)
+    with RunReader.open(folder) as run:
+        with Watcher() as watcher:
+            results = write_feedback(run, output, watcher)
+        if run.count() and not next(run.grades(), None):
+            note(f"To have their mistakes in the pages, first run: {shell_command('arena', 'grade', folder)}")
+    click.echo(printable(f"Wrote {plural(len(results), 'page')} and {MARKS} in {output}"))
+
+
+def _ids_in(typed: str) -> range:
+    first, _, last = typed.strip(",").partition("-")
+    if not all(part.isdecimal() and len(part) < 19 for part in (first, last or first)):
+        raise BadInput(f"{shorten(typed, 40)!r} is no game's id; write a number, or a range such as 120-180")
+    ids = range(int(first), int(last or first) + 1)
+    if not 0 < len(ids) <= MOST_IDS_IN_A_RANGE:
+        raise BadInput(f"{typed}: a range goes upwards, over at most {MOST_IDS_IN_A_RANGE:,} ids")
+    return ids

@@ -1,0 +1,114 @@
+"""Makes a league that carries over another's entries and roster, on terms that may differ, and with no games."""
+
+import os
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import yaml
+
+from ..config import check_config, resolved_config
+from ..config.notation import name_of_folder
+from ..config.overrides import read_override
+from ..model.contest import Person
+from ..model.engine_record import EngineRecord
+from ..model.events import Advanced, Listener, Warned
+from ..model.file_names import HAND_INS
+from ..model.records import Opening
+from ..model.tournament import Tournament
+from ..process.group import one_guardian
+from ..process.launch import EngineRefused
+from ..store import RunReader, RunWriter, contest
+from ..support.errors import BadInput
+from ..support.text import printable
+from .admission import require_a_working_sandbox
+from .entry_folders import EntryFolders
+from .founding import openings_of, records_in, require_room
+from .membership import require_a_league
+from .trial import try_out
+
+NewRoster = Callable[[Path, Sequence[Person], Sequence[EngineRecord]], Sequence[Person]]
+
+
+def found_successor(
+    folder: Path, old: Path, overrides: Sequence[str], new_roster: NewRoster, listener: Listener
+) -> None:
+    """The league appears whole or not at all. `new_roster` reads a class list that the overrides name."""
+    require_a_league(old)
+    require_room(folder)
+    with RunReader.open(old) as run:
+        before, book, records = run.tournament, run.openings(), run.engine_records()
+        people, hand_ins, old = contest.roster(run), contest.hand_ins(run), run.folder
+    keys = {read_override(override).key.partition(".")[0] for override in overrides}
+    settings, openings = _new_terms(folder, before, book, overrides, keys)
+    if "roster" in keys and settings.roster:
+        if not people and any(record.arrived and not record.is_bundled for record in records):
+            raise BadInput(f"the entries of {old} belong to nobody on a roster; make a new league, and add them again")
+        people = list(new_roster(Path(settings.roster), people, records))
+    folders = EntryFolders(folder, lambda: records_in(folder))
+    with one_guardian():
+        require_a_working_sandbox(settings)
+        with folders.held(listener):
+            carried = []
+            for done, record in enumerate(records):
+                listener(Advanced("entries", done, len(records)))
+                moved = _on_new_terms(record, before, settings, folders)
+                carried.append(_tried(moved, settings, openings[0], folders.league, listener))
+            if (old / HAND_INS).is_dir():
+                shutil.copytree(old / HAND_INS, folder / HAND_INS, symlinks=True, dirs_exist_ok=True)
+            with RunWriter.create(folder, settings, openings, records=carried, people=people) as new:
+                with new.transaction():
+                    for hand_in in hand_ins:
+                        contest.update_hand_in(new, hand_in)
+                new.set_finished(True)
+
+
+def _new_terms(
+    folder: Path, before: Tournament, book: list[Opening], overrides: Sequence[str], keys: set[str]
+) -> tuple[Tournament, list[Opening]]:
+    """The old settings with the overrides. The openings stay too, unless they or the board are set."""
+    if "engines" in keys:
+        raise BadInput("--set engines: the entries come from the old league; add others with arena league add")
+    config = yaml.safe_load(resolved_config(replace(before, engines=(), name=name_of_folder(folder)), "none"))
+    keeps_its_book = not keys & {"openings", "game", "size"}
+    if not keeps_its_book:
+        del config["openings"]
+    checked = check_config(config, overrides, fewest_engines=0, trusted=True)
+    if checked.tournament.format != before.format:
+        raise BadInput("a league chooses its own games; for another format, end it with arena league final")
+    if keeps_its_book:
+        return replace(checked.tournament, openings=before.openings), book
+    return checked.tournament, openings_of(checked)
+
+
+def _on_new_terms(record: EngineRecord, before: Tournament, now: Tournament, folders: EntryFolders) -> EngineRecord:
+    """A copy of the entry as it was built, so it is the same program. A yardstick keeps a limit of its own."""
+    if not (spec := record.spec):
+        return record
+    with folders.scratch() as scratch:
+        place = folders.put(shutil.copytree(spec.base, scratch / "copy", symlinks=True), record.name)
+    memory_bytes = now.memory_bytes if spec.memory_bytes == before.memory_bytes else spec.memory_bytes
+    limit = now.limit if spec.limit == before.limit else spec.limit
+    terms = now.on_its_terms(replace(spec, sandbox=None))
+    spec = replace(terms, base=str(place), limit=limit, memory_bytes=memory_bytes)
+    program = replace(record.program, first_limit=record.program.first_limit or record.spec.limit)
+    return replace(record, spec=spec, program=program)
+
+
+def _tried(
+    record: EngineRecord, settings: Tournament, opening: Opening, league: Path, listener: Listener
+) -> EngineRecord:
+    """An active entry that cannot play on the new terms is set aside."""
+    if not record.spec:
+        return record
+    if record.status == "active":
+        try:
+            _, program = try_out(replace(record.spec, build=()), record.program, settings, opening, listener)
+            record = replace(record, program=program) if record.is_bundled else record
+        except EngineRefused as error:
+            reason = printable(str(error).partition("\nTo reproduce:")[0], keep="\n")
+            listener(Warned(f"{record.name} does not play on the new terms, and is set aside: {reason}"))
+            record = replace(record, status="disqualified", reason=reason)
+    assert record.spec
+    return replace(record, spec=replace(record.spec, base=os.path.relpath(record.spec.base, league)))
