@@ -73,7 +73,7 @@ def test_builds_trials_games_and_the_final_are_all_in_the_sandbox(contest):
 
 
 def test_the_final_is_seeded_as_the_marks_are_ranked(contest):
-    with (contest / "feedback/marks.csv").open() as file:
+    with (contest / "feedback/marks.csv").open(encoding="utf-8-sig") as file:
         marks = list(csv.DictReader(file))
     assert [(mark["rank"], mark["status"]) for mark in marks] == [
         *((rank, "active") for rank in "123"),

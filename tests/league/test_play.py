@@ -83,7 +83,7 @@ def test_a_league_with_nobody_to_play_can_be_read(tmp_path, entries):
 
 
 def test_a_league_and_a_run_are_not_taken_for_each_other(league, tmp_path):
-    with pytest.raises(spline_arena.ArenaError, match="arena league play DIR --games"):
+    with pytest.raises(spline_arena.ArenaError, match=r"arena league play .* --games 100"):
         spline_arena.resume(league, games=100)
     config = write_config(tmp_path, format="league", engines=[{"builtin": "random"}, {"builtin": "greedy"}])
     with pytest.raises(spline_arena.ArenaError, match="arena league init"):
