@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from harness import arena, played
+from harness import BASELINE, arena, played
 from kernel_speed import build_baseline
 
 EQUAL_TIME = {"movetime": "30ms"}
@@ -19,10 +19,10 @@ SHORT_EQUAL_TIME = {"movetime": "10ms"}
 # A pause of the machine should not decide a game.
 PATIENT = {"margin": "5s"}
 
-Entry = dict[str, Any]
+Contender = dict[str, Any]
 
 
-def matches(baseline: Path) -> list[tuple[str, int, Entry, Entry]]:
+def matches(baseline: Path) -> list[tuple[str, int, Contender, Contender]]:
     their_mcts = {"name": "baseline", "command": [str(baseline), "mcts"]}
     our_mcts = {"name": "mcts", "builtin": "mcts", "limit": EQUAL_TIME}
     alphabeta = {"name": "alphabeta", "builtin": "alphabeta", "limit": EQUAL_TIME}
@@ -37,7 +37,7 @@ def matches(baseline: Path) -> list[tuple[str, int, Entry, Entry]]:
     ]
 
 
-def play(game: str, size: int, first: Entry, second: Entry, games: int) -> str:
+def play(game: str, size: int, first: Contender, second: Contender, games: int) -> str:
     with played(game=game, size=size, games=games, concurrency=1, timeouts=PATIENT, engines=[first, second]) as run:
         rows = json.loads(arena("ratings", run, "--format", "json"))["engines"]
     ours = next(row for row in rows if row["name"] == first["name"])
@@ -49,7 +49,7 @@ def play(game: str, size: int, first: Entry, second: Entry, games: int) -> str:
 def main() -> None:
     games = int(sys.argv[1]) if len(sys.argv) > 1 else 200
     with tempfile.TemporaryDirectory() as folder:
-        for match in matches(build_baseline(Path(folder))):
+        for match in matches(build_baseline(BASELINE, Path(folder))):
             if not sys.argv[2:] or match[0] in sys.argv[2:]:
                 print(play(*match, games), flush=True)
 

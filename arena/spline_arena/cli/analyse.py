@@ -17,7 +17,7 @@ from .parameters import Megabytes, Time, engine_board_options, engine_set_option
     "--time",
     "time_ms",
     type=Time(),
-    help="The most time to take in all.  [default: 10s; no limit up to 4x4 Spline, or on 5x5 with --value-only]",
+    help="The most time to take in all.  [default: 10s; in Spire and up to 4x4 Spline, enough to solve every move]",
 )
 @click.option(
     "--hash",

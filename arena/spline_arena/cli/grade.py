@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     "--time",
     "time_ms",
     type=Time(),
-    help="The solver's time for each position.  [default: no limit up to 4x4 Spline, else 100ms]",
+    help="The solver's time for each position.  [default: no limit in Spire and up to 4x4 Spline, else 100ms]",
 )
 @click.option(
     "--judge",
