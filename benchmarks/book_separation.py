@@ -50,7 +50,8 @@ PAIRS = {
     "spline-5": [*MCTS_PAIRS, (with_solver(30_000), with_solver(3000))],
     "spline-6": [*PLAYED_BOARD_PAIRS, *STRONG_PAIRS],
     "spline-plus-4": PLAYED_BOARD_PAIRS,
-    **dict.fromkeys(("pylos-4", "spire-4", "spargo-4", "spargo-5", "spargo-6"), STRONG_PAIRS),
+    "spire-4": [*STRONG_PAIRS, MCTS_PAIRS[1]],
+    **dict.fromkeys(("pylos-4", "spargo-4", "spargo-5", "spargo-6"), STRONG_PAIRS),
 }
 
 

@@ -81,6 +81,11 @@ def test_one_that_lies_outside_site_packages_is_played_in_the_sandbox(env, tmp_p
     assert "2 games of 4x4 squares" in arena("match", "random", "greedy", *settings, "--out", tmp_path, env=env).stdout
 
 
+def test_analyse_says_that_there_is_no_solver_and_gives_an_estimate(env):
+    output = arena("analyse", "--game", "squares", "--time", "50ms", "1a1", env=env).stdout
+    assert "There is no solver for Squares" in output and "mcts would play" in output
+
+
 def test_the_author_can_run_the_contract(env):
     assert python(env, "-m", "spline_rules.contract", "squares").stdout == "squares keeps the contract.\n"
     failed = python(env, "-m", "spline_rules.contract", "buggy")

@@ -20,7 +20,7 @@ from support.runs import made_up_game, store_games
 
 SPLINE = get_game()
 RANDOM, PERFECT = (BookPlayer(name, Limit(depth=30)) for name in ("random", "perfect"))
-BUNDLED = [("spline", 4, 1000), ("spline", 5, 500), ("spline-plus", 4, 200), ("spargo", 4, 99)]
+BUNDLED = [("spline", 4, 1000), ("spline", 5, 500), ("spline-plus", 4, 200), ("spargo", 4, 99), ("spire", 4, 500)]
 
 
 def bundled(game):
@@ -45,9 +45,9 @@ def test_a_bundled_book_follows_its_recipe(name, size, count):
     assert bundled(game).read_text().startswith(f"# arena book --game {name} --size {size} --count {count} --seed")
 
 
-@pytest.mark.parametrize(("size", "step"), [(4, 1), (5, 10)])
-def test_the_side_to_move_has_a_win_in_a_solved_book(size, step):
-    game = get_game("spline", size)
+@pytest.mark.parametrize(("name", "size", "step"), [("spline", 4, 1), ("spline", 5, 10), ("spire", 4, 20)])
+def test_the_side_to_move_has_a_win_in_a_solved_book(name, size, step):
+    game = get_game(name, size)
     assert all_won(game, Book(bundled(game), game)[::step])
 
 
@@ -98,7 +98,7 @@ def test_mining_ends_when_the_board_has_no_more():
     assert len(found) == 2  # A corner and an edge; the centre wins for White.
 
 
-@pytest.mark.parametrize("board", [("spline", 5), ("spline-plus", 4)])
+@pytest.mark.parametrize("board", [("spline", 5), ("spline-plus", 4), ("spire", 4)])
 def test_the_command_in_the_heading_mines_the_book_again(tmp_path, board):
     path = tmp_path / "book.txt"
     arena("book", "--game", board[0], "--size", board[1], "--count", 1, "--seed", 3, "--output", path)
