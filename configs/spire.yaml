@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=schema.json
-# Spire, in which red balls help to leave the other side no move.
+# Spire, in which red balls help to leave the other side no move. Games start from its hard book.
 game: spire
 games: 60
 engines:
