@@ -134,3 +134,10 @@ def test_two_engines_figures_agree_with_fastchess(counts, figures, los):
     match = head_to_head("a", "b", counts)
     assert (match.elo, match.elo_error, match.nelo, match.nelo_error) == pytest.approx(figures, abs=0.006)
     assert match.los == pytest.approx(los, abs=5e-5)
+
+
+@given(st.lists(st.sampled_from([0, 0, 0.001, 0.25, 1, 3.6, 19.5, 50_000]), min_size=5, max_size=5).filter(any))
+def test_any_weights_of_pairs_give_an_elo_within_its_interval(weights):
+    match = head_to_head("a", "b", [round(weight) for weight in weights], weights)
+    assert match.elo_low is None or match.elo_low <= match.elo
+    assert match.elo_high is None or match.elo <= match.elo_high

@@ -15,6 +15,7 @@ DEVIATIONS_95 = NormalDist().inv_cdf(0.975)
 HALF_CHI_SQUARED_95 = DEVIATIONS_95**2 / 2
 NELO_PER_DEVIATION = 800 / log(10) / sqrt(2)
 SUREST_SCORE = 1 - 1e-9
+SCORE_TOLERANCE = 1e-11
 FEW_PAIRS = 20
 """Below this, the pairs' own deviation is too uncertain for the usual formulas."""
 FEWEST_PAIRS_FOR_ELO = 4
@@ -114,7 +115,7 @@ def estimate_elo(counts: Sequence[float]) -> EloEstimate | None:
     if not pairs:
         return None
     score, deviation = score_and_deviation(counts)
-    half_a_game = 0.25 / pairs  # Keeps a clean sweep finite.
+    half_a_game = 0.25 / max(pairs, 1)  # Keeps a clean sweep finite.
     elo = elo_of(score if 0 < score < 1 else min(max(score, half_a_game), 1 - half_a_game))
     if round(pairs) < FEWEST_PAIRS_FOR_ELO:
         return EloEstimate(elo, None, None)
@@ -166,7 +167,7 @@ def likely_scores(counts: Sequence[float], most_misfit: float) -> tuple[float, f
 
     def end_towards(outside: float) -> float:
         inside = score
-        for _ in range(36 if score != outside else 0):
+        while abs(outside - inside) > SCORE_TOLERANCE:
             middle = (inside + outside) / 2
             inside, outside = (middle, outside) if misfit(counts, middle) < most_misfit else (inside, middle)
         return (inside + outside) / 2
