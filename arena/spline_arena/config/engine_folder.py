@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -118,15 +119,16 @@ def _read_config(path: Path) -> FolderEngine:
         )
     warnings = [f"of {listing(list(own))} in its {path.name}, {name} is taken"] if len(own) > 1 else []
     section, spec = dict(document.data["engines"][own[name]]), tournament.engines[own[name]]
+    defaults = {key: value for key, value in document.data.items() if key in FOLDER_DEFAULTS}
+    if "limit" in section:
+        defaults["limit"] = section.pop("limit")
     program, *arguments = spec.command
     is_here = shutil.which(program if os.sep not in program else Path(spec.base, spec.dir, program).expanduser())
     if _PYTHON_ELSEWHERE.fullmatch(program) and not (is_here or os.path.isfile(os.path.expanduser(program))):
         section["command"] = [PYTHON, *(word for word in arguments if not re.fullmatch(r"-3[\d.]*", word))]
         warnings.append(f"there is no {program} here, so the arena's own Python runs it; write {PYTHON} in its place")
-    defaults = {key: value for key, value in document.data.items() if key in FOLDER_DEFAULTS}
-    if "limit" in section:
-        defaults["limit"] = section.pop("limit")
-    return _engine(path.parent, section, defaults, warnings)
+        spec = replace(spec, command=tuple(section["command"]))
+    return FolderEngine(path.parent, replace(tournament, engines=(spec,)), section, defaults, warnings)
 
 
 def _main_source(sources: list[Path], folder: Path) -> Path:
@@ -158,13 +160,10 @@ def _read_source(source: Path) -> FolderEngine:
         if line
     }
     lines = " and then ".join(" ".join(words) for words in section.values())
-    return _engine(source.parent, section, {}, [f"it has no {FOLDER_CONFIG}, so it is run as a starter is: {lines}"])
-
-
-def _engine(folder: Path, section: dict[str, Any], defaults: dict[str, Any], warnings: list[str]) -> FolderEngine:
-    document = Document({**defaults, "openings": "none", "engines": [section]})
-    document.folder = folder
-    return FolderEngine(folder, check_config(document, fewest_engines=1).tournament, section, defaults, warnings)
+    document = Document({"openings": "none", "engines": [section]})
+    document.folder = source.parent
+    warning = f"it has no {FOLDER_CONFIG}, so it is run as a starter is: {lines}"
+    return FolderEngine(source.parent, check_config(document, fewest_engines=1).tournament, section, {}, [warning])
 
 
 def _the_only(what: str, paths: list[Path], folder: Path) -> Path:

@@ -1,5 +1,6 @@
 """An ENGINE of the command line, from its source to the engine that a config would describe."""
 
+import filecmp
 import os
 import shutil
 from collections.abc import Sequence
@@ -165,8 +166,9 @@ class _Opener:
             return found, None
         inner = found.folder.relative_to(checkout)
         specs = list(found.tournament.engines)
-        if (folder / inner / FOLDER_CONFIG).exists():
-            with suppress(BadInput, OSError):  # The working tree need not hold an engine any more.
+        with suppress(BadInput, OSError):  # The working tree need not hold an engine any more.
+            ours, theirs = folder / inner / FOLDER_CONFIG, found.folder / FOLDER_CONFIG
+            if ours.is_file() and not (theirs.is_file() and filecmp.cmp(ours, theirs, shallow=False)):
                 specs += self._read(folder / inner).tournament.engines
         specs = [replace(spec, sandbox="folder" if self._from_a_stranger else None) for spec in specs]
         if given := uncommitted_data(folder / inner, commit, specs):

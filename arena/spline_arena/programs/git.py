@@ -184,8 +184,12 @@ def is_in_a_repository(folder: Path) -> bool:
 def _empty_repository(hashing: str = "sha1") -> Iterator[tuple[Path, tuple[str, ...]]]:
     """One whose config names no program, and the arguments that make the present folder its working tree."""
     with TemporaryDirectory() as name:
-        options = [] if hashing == "sha1" else [f"--object-format={hashing}"]
-        run_git(Path(name), "init", "--bare", "--quiet", "--template=", *options)
+        if hashing == "sha1":  # This is all that a repository must have, and quicker than git init.
+            for part in ("objects/info", "refs"):
+                Path(name, part).mkdir(parents=True)
+            Path(name, "HEAD").write_text("ref: refs/heads/main\n")
+        else:
+            run_git(Path(name), "init", "--bare", "--quiet", "--template=", f"--object-format={hashing}")
         yield Path(name), (f"--git-dir={name}", "--work-tree=.", "-c", "core.sparseCheckout=false")
 
 

@@ -46,14 +46,15 @@ def check_out(folder: Path, commit: str, given: Iterable[Path] = (), scratch: Pa
     """
     inside = Path("" if scratch else run_git(folder, "rev-parse", "--show-prefix"))
     root = Path(os.path.normpath(folder.resolve().joinpath(*[".."] * len(inside.parts))))
-    if not run_git(folder, "ls-tree", commit):
-        raise SourceRefused(f"that revision has no folder {inside if inside.parts else folder.name}")
     copies = {os.path.normpath(inside / os.path.relpath(path, folder)): path for path in given}
+    no_folder = SourceRefused(f"that revision has no folder {inside if inside.parts else folder.name}")
     allowance = Allowance() if scratch else unlimited()
     for name, path in copies.items():
         allowance.add_file(name, path.stat().st_size)
 
     def fill(target: Path) -> None:
+        if not run_git(folder, "ls-tree", commit):
+            raise no_folder
         export(root, commit, target, allowance)
         for name, path in copies.items():
             if is_inside(copy := target / name, target) and not os.path.lexists(copy):
@@ -64,7 +65,9 @@ def check_out(folder: Path, commit: str, given: Iterable[Path] = (), scratch: Pa
     key = commit[:SHORT_COMMIT]
     if variant := build_flags() | {name: digest_of(path) for name, path in copies.items()}:
         key += f"-{hashlib.sha256(json.dumps(variant, sort_keys=True).encode()).hexdigest()[:8]}"
-    return kept_folder(key, root.name, fill, scratch) / inside
+    if not (checkout := kept_folder(key, root.name, fill, scratch) / inside).is_dir():
+        raise no_folder
+    return checkout
 
 
 def uncommitted_data(folder: Path, commit: str, specs: Iterable[EngineSpec]) -> list[Path]:
