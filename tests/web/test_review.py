@@ -62,6 +62,12 @@ def test_a_stored_game_keeps_its_grade_or_is_graded_from_the_end_of_its_opening(
     expect(page.locator("#chances .own")).to_have_count(2)
 
 
+def test_a_game_with_no_turning_point_says_so_beside_the_board(visit):
+    page = visit("/analyse?size=3#review=game&moves=1b2")
+    expect(page.locator("#prompt")).to_contain_text("Graded: no mistakes.")
+    expect(page.locator("#levels .ball")).to_have_count(1)
+
+
 def test_the_server_lists_games_with_blunders_apart_from_those_with_mistakes(server, stored):
     def ids(query):
         return [game["id"] for game in server.ask(f"{stored}/games?{query}").json["games"]]

@@ -1,8 +1,9 @@
 // The pyramid in parallel projection. Equal spheres that do not overlap can simply be painted from far to near.
 
-const SIDE_VIEW = { pitch: 0.55, yaw: 0.42 };
+const FIRST_YAW = 0.42;
+const SIDE_PITCH = 0.55;
 // This is steeper than the pyramid's faces, so no ball hides a cell on which another can be placed.
-const HIGH_VIEW = { pitch: 1.15, yaw: 0 };
+const HIGH_PITCH = 1.15;
 const LEVEL_HEIGHT = BALL * Math.SQRT1_2;
 const BOARD_TOP = -0.36 * BALL;
 const BOARD_THICKNESS = 14;
@@ -28,8 +29,8 @@ function centreInFlight({ step }, cell, progress) {
 
 class Pyramid {
   // A board that is played on is seen from high up, and is drawn as large as fits however it is turned.
-  constructor(node, { playable = false } = {}) {
-    const { pitch, yaw } = playable ? HIGH_VIEW : SIDE_VIEW;
+  constructor(node, { playable = false, yaw = FIRST_YAW } = {}) {
+    const pitch = playable ? HIGH_PITCH : SIDE_PITCH;
     Object.assign(this, { node, playable, pitch, yaw });
     this.view = { depth: -BOARD_TOP * Math.cos(pitch), squash: Math.sin(pitch) };
     this.frame(BOARD_HALF * Math.SQRT2 - 4);

@@ -19,7 +19,8 @@ function cellOf(node) {
 }
 
 class Board {
-  pyramid = new Pyramid(byId("pyramid"), { playable: true });
+  // Seen square on, the board is largest, as a phone needs it to be.
+  pyramid = new Pyramid(byId("pyramid"), { playable: true, yaw: matchMedia("(max-width: 40rem)").matches ? 0 : FIRST_YAW });
 
   // `onMove` hears of each move that the person completes.
   constructor(onMove) {
@@ -33,10 +34,15 @@ class Board {
     this.show(finalScene(), {});
   }
 
-  // With no `legal` moves the board is only to look at, and `note` stands in place of the prompt.
+  // With no `legal` moves the board is only to look at. A `note` stands in place of the prompt until the first pick.
   show(scene, { legal = [], mover, animated = false, note = "" }) {
     Object.assign(this, { scene, note, input: new MoveInput(legal, mover), valueOfBest: () => undefined, error: undefined });
     this.draw(animated);
+  }
+
+  say(note) {
+    this.note = note;
+    this.showChoices();
   }
 
   suggest(hint) {
@@ -47,6 +53,7 @@ class Board {
   // Shows a mistake or a blunder that was `played` here, and leads through the `better` move as through a hint.
   compare(error) {
     this.error = error;
+    this.note = `Played: ${error.played.move}, a ${error.kind}.${error.better ? ` Better: ${error.better.move}.` : ""}`;
     this.suggest(error.better && { ...error.better, label: "Better" });
   }
 
@@ -106,13 +113,7 @@ class Board {
     const endings = input.complete.map((move) => button(() => this.finish(move), {}, alone ? "Done" : move));
     const cancel = input.picks.length ? [button(() => this.cancel(), { title: "Start this move again (Esc)" }, "Cancel")] : [];
     byId("choices").replaceChildren(...kinds, ...endings, ...cancel);
-    byId("prompt").textContent = this.prompt;
-  }
-
-  get prompt() {
-    const { input, error } = this;
-    if (!error || input.picks.length) return input.legal.length ? input.prompt : this.note;
-    return `Played: ${error.played.move}, a ${error.kind}.${error.better ? ` Better: ${error.better.move}.` : ""}`;
+    byId("prompt").textContent = (!input.picks.length && this.note) || (input.legal.length ? input.prompt : "");
   }
 
   // What is drawn at the point comes first. The unseen margin of a target counts only where that offers nothing.

@@ -9,7 +9,7 @@ async function fetchReview(moves, source, signal) {
 }
 
 class GameReview {
-  sides = ["played", "better"].map((kind) => ({ kind, pyramid: new Pyramid(byId(`${kind}-board`), { playable: true }) }));
+  sides = ["played", "better"].map((kind) => ({ kind, pyramid: new Pyramid(byId(`${kind}-board`), { playable: true, yaw: 0 }) }));
 
   constructor(page) {
     this.page = page;
@@ -61,6 +61,8 @@ class GameReview {
     byId("start-review").hidden = !action;
     byId("start-review").textContent = action;
     byId("grade").textContent = sentence;
+    // On a phone this card is below the screen, so a reader who waits for the review is told beside the board.
+    if (this.page.seeksTurningPoint) this.page.board.say(sentence);
   }
 
   async load() {
