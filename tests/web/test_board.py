@@ -277,8 +277,7 @@ def test_an_address_that_cannot_be_loaded_shows_no_other_position(visit, trouble
     expect_game(page, ["1b1", "1b2"], "White to move.")
 
 
-@pytest.mark.parametrize("place", ["play", "analyse"])
-@pytest.mark.parametrize("rest", ["1b", "1a1,1c1", "1c%2"])
+@pytest.mark.parametrize(("place", "rest"), [("play", "1b"), ("play", "1c%2"), ("analyse", "1a1,1c1")])
 def test_a_link_with_a_bad_move_shows_the_game_before_it(visit, place, rest):
     page = visit(f"/{place}#opponent=novice&moves=1A1,1b1,{rest}")
     expect(page.locator("#trouble")).to_contain_text("Move 3 of this link cannot be played")

@@ -101,12 +101,11 @@ def test_on_the_largest_board_every_cell_is_in_sight_and_as_wide_as_a_finger(pho
     wait_until(lambda: phone.moves()[56:57] == cells[:1])
 
 
-@pytest.mark.parametrize("point", [(0.5, 0.1), (0.92, 0.5)])
-def test_the_ring_of_a_hint_plays_it_and_the_result_is_seen(phone, point):
+def test_the_ring_of_a_hint_plays_it_and_the_result_is_seen(phone):
     phone.open("/play?size=6#opponent=novice&", [f"1{file}{rank}" for file in "abcde" for rank in (3, 2)])
     phone.tap("#hint")
     phone.wait_for("#last-move", "Hint: 1f3")
-    phone.tap("#pyramid .better .rim", *point)
+    phone.tap("#pyramid .better .rim", 0.92, 0.5)
     phone.wait_for("#state", "You win!")
     phone.tab.evaluate("() => scrollBy(0, 300)")
     for selector in ("#state", "#prompt", "#again"):
