@@ -1,5 +1,7 @@
 """Observations, actions and symmetries, the environment that is built on them, and the example that uses them."""
 
+import json
+import re
 import subprocess
 import sys
 import warnings
@@ -13,6 +15,8 @@ import spline_arena
 from spline_rules import IllegalMove, Side, Turn, get_game, symmetries
 from spline_rules.catalogue import BUNDLED
 from spline_rules.spline import Spline
+from support.cli import arena
+from support.data import ROOT
 from support.positions import BOARDS, OTHER_BOARDS, games_in_progress
 
 
@@ -99,6 +103,15 @@ def test_the_winner_of_the_moves_is_rewarded(game):
     assert rewards == {winner: 1, winner.other: -1}
 
 
+def test_the_examples_in_the_manual_run():
+    pytest.importorskip("pettingzoo")
+    names = {}
+    for example in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "learning.md").read_text("utf-8"), re.S):
+        exec(example, names)
+    assert get_game("pylos").start().after(names["game"].moves).outcome
+    assert bool(names["winning"]) == (names["value"] == "win")
+
+
 def test_the_environment_names_what_is_wrong():
     env = environment()
     env.reset()
@@ -114,3 +127,14 @@ def test_without_the_extra_the_error_says_how_to_get_it():
         "spline-arena[pettingzoo]"
         in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
     )
+
+
+def test_the_example_trains_a_player_and_rates_its_checkpoints(tmp_path):
+    small = "--positions", "600", "--steps", "150", "--games", "40"
+    command = [sys.executable, ROOT / "examples" / "learning" / "train.py", *small]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "learning scored" in done.stdout
+    table = json.loads(arena("ratings", tmp_path / "ladder", "--format", "json").stdout)["engines"]
+    versions = [engine for engine in table if engine["name"].startswith("learning-v")]
+    assert [(engine["games"] > 0, engine["forfeits"]) for engine in versions] == [(True, 0)] * 3
