@@ -1,5 +1,6 @@
 """The examples in the pages for engine authors are run as they stand."""
 
+import doctest
 import json
 import re
 import shutil
@@ -69,6 +70,14 @@ def test_sdk_example_answers_in_time_with_a_legal_move(_, source):
     reply, opening = re.findall(r"bestmove (.*)", done.stdout)
     assert reply in (["1d1"] if "negamax" in source else get_game().start().after(moves).legal_moves())
     assert opening in get_game().start().legal_moves()
+
+
+def test_the_sdk_pages_single_search(monkeypatch):
+    monkeypatch.setattr("spline_protocol.run", lambda *_, **__: None)
+    names = {}
+    exec(re.findall(r"```python\n(.*?)```", page("sdk"), re.S)[-1], names)
+    [session] = re.findall(r"```pycon\n(.*?)```", page("sdk"), re.S)
+    assert doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(session, names, "sdk", None, 0)) == (0, 3)
 
 
 @pytest.mark.skipif(not shutil.which("perl"), reason="perl is not installed")
