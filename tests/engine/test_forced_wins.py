@@ -66,12 +66,14 @@ def assert_agrees(engine, position, distance=False):
 
 
 def with_boards_seen(position, later, times):
-    """The position, as if a later one had come so many times at the start of its game."""
-    history = list(position.history)
-    for _ in range(times):
-        history[:0] = [(0, 0), (0, 0)]
-        history[(len(history) + later.ply - position.ply) % 2] = later.white, later.black
-    return position._replace(history=tuple(history), ply=position.ply + len(history) - len(position.history))
+    """The position, as if a later one had just come so many times.
+
+    The history also starts with idle plies, as in Spargo a board comes back only after plies whose balls are gone.
+    """
+    board, empty = (later.white, later.black), (0, 0)
+    visit = (empty, board) if (later.ply - position.ply) % 2 else (board, empty)
+    history = (empty,) * 2 * HORIZON + position.history + visit * times
+    return position._replace(history=history, ply=position.ply + len(history) - len(position.history))
 
 
 @pytest.mark.parametrize(("name", "data"), GAMES)
