@@ -2,8 +2,8 @@
 
     python benchmarks/runner_speed.py [--cutegames PATH] [--games N] [--rounds N] [CASE...]
 
-The arena's time is that of a whole `arena run`, from the start of Python to the written report. The cases against Cute
-Games need its path.
+The arena's time is that of a whole `arena run`, from the start of Python to the written report. It runs with its
+bytecode, as an installed package does. The cases against Cute Games need its path.
 """
 
 import argparse
@@ -18,8 +18,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 from harness import both_sides, build_baseline, measure_run
+
+from spline_arena.model.records import Batch, GameTask, Match
+from spline_arena.model.tournament import EngineSpec, Limit, Tournament
+from spline_arena.running.referee import plies, referee
+from spline_arena.running.referee.match_player import MatchPlayer
 
 CLOCK_MS, INCREMENT_MS = 10_000, 100
 GAMES_AT_10_MS = 40
@@ -50,20 +56,20 @@ def bare_loop(baseline: Path, games: int) -> float:
         readable.register(engine.stdout, select.POLLIN)
         sides.append((engine.stdin.fileno(), readable, engine.stdout.fileno()))
     go = b"\ngo p1time %d p2time %d p1inc %d p2inc %d\n" % (CLOCK_MS, CLOCK_MS, INCREMENT_MS, INCREMENT_MS)
-    plies, started = 0, time.perf_counter()
+    exchanges, started = 0, time.perf_counter()
     for _ in range(games):
         position, move = b"position startpos moves", b""
         while move != b" none":
             position += move
-            stdin, readable, stdout = sides[plies & 1]
+            stdin, readable, stdout = sides[exchanges & 1]
             os.write(stdin, position + go)
             readable.poll(1000)
             move = os.read(stdout, 4096)[8:-1]
-            plies += 1
+            exchanges += 1
     seconds = time.perf_counter() - started
     for engine in engines:
         engine.communicate()
-    return plies / seconds
+    return exchanges / seconds
 
 
 def cute_games_seconds(program: Path, baseline: Path, games: int, concurrency: int) -> float:
@@ -103,6 +109,24 @@ def one_core(setting: Setting) -> tuple[float, float]:
         return arena_rate(setting, concurrency=1)[0], bare_loop(setting.baseline, setting.games)
 
 
+def compiled(setting: Setting) -> tuple[float, float]:
+    """The referee and its engines alone, with no start-up, store or report. The two loops take turns."""
+    limit = Limit(clock_ms=CLOCK_MS, increment_ms=INCREMENT_MS)
+    tournament = Tournament(tuple(EngineSpec(name, (str(setting.baseline), "random"), limit) for name in "ab"))
+    batch = Batch(Match(1, "a", "b", 1, 100), [GameTask(at + 1, *("ab", "ba")[at % 2], ()) for at in range(100)])
+    assert referee.fastest_loop() is not plies, "the loop is not compiled; run make dev"
+    with patch.object(referee, "fastest_loop", return_value=plies):
+        interpreted = MatchPlayer(tournament, log=False)
+
+    def rate(player: MatchPlayer) -> float:
+        started = time.perf_counter()
+        return sum(len(game.moves) for game in player.play(batch)) / (time.perf_counter() - started)
+
+    with only_one_core(), MatchPlayer(tournament, log=False) as fast, interpreted:
+        ours, theirs = zip(*((rate(fast), rate(interpreted)) for _ in range(setting.games // 400 + 1)), strict=True)
+    return statistics.median(ours), statistics.median(theirs)
+
+
 def sandbox(setting: Setting) -> tuple[float, float]:
     settings = {"games": GAMES_AT_10_MS, "limit": {"movetime": "10ms"}, "concurrency": 1}
     return arena_rate(setting, "mcts", sandbox=True, **settings)[0], arena_rate(setting, "mcts", **settings)[0]
@@ -121,6 +145,7 @@ def only_one_core() -> Iterator[None]:
 CASES: dict[str, tuple[Callable[[Setting], tuple[float, float]], str]] = {
     "all-cores": (all_cores, "all cores busy, against Cute Games"),
     "one-core": (one_core, "one core, against the bare Python loop"),
+    "compiled": (compiled, "the referee's compiled loop, against the same interpreted"),
     "pinned": (pinned, "concurrency 1 with cores: 1, against Cute Games"),
     "sandbox": (sandbox, "sandboxed and paused, at 10 ms a move, against neither"),
 }
@@ -135,6 +160,8 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         setting = Setting(build_baseline(Path(folder)), arguments.cutegames, arguments.games)
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        arena_rate(setting._replace(games=2))  # This writes the bytecode.
         for case in arguments.cases or CASES:
             measure, title = CASES[case]
             if "Cute Games" in title and not setting.cute_games:
@@ -142,7 +169,7 @@ def main() -> None:
             rounds = [measure(setting) for _ in range(arguments.rounds)]
             ours, theirs = map(statistics.median, zip(*rounds, strict=True))
             ratios = ", ".join(f"{one / other:.2f}" for one, other in rounds)
-            print(f"{title:<56}{ours:>9,.0f} v {theirs:>7,.0f} plies/s   by round: {ratios}", flush=True)
+            print(f"{title:<60}{ours:>9,.0f} v {theirs:>7,.0f} plies/s   by round: {ratios}", flush=True)
 
 
 if __name__ == "__main__":

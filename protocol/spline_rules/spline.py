@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from .game import BLACK, WHITE, Game, Outcome, Position, new_tuple
+from .game import BLACK, WHITE, Game, Outcome, Position, Side, new_tuple
 from .geometry import SIZES, Table
 from .moves import Effect
 
@@ -27,6 +27,7 @@ class Spline(Game):
     def __init__(self, size: int) -> None:
         super().__init__(size)
         self._placements = Table(self._placement)
+        self._effects = Table(_placing)
         self._holes = Table(self.geometry.cell_names)
         self._platforms = Table(self._empty_platforms)
 
@@ -61,7 +62,7 @@ class Spline(Game):
         return self._longest_line(position.white, position.black, mover=position.turn.other)
 
     def effect(self, position: Position, move: str) -> Effect:
-        return Effect(placed=((move.lower(), position.turn.value),))
+        return self._effects[move, position.turn]
 
     @property
     def winning_lines(self) -> tuple[int, ...]:
@@ -81,3 +82,8 @@ class Spline(Game):
         corners = key & self.geometry.base
         filled = key | corners << 1 | corners << 4 | corners << 5
         return self.geometry.cell_names(self.geometry.playable(filled) & ~self.geometry.base)
+
+
+def _placing(move_and_mover: tuple[str, Side]) -> Effect:
+    move, mover = move_and_mover
+    return Effect(placed=((move.lower(), mover.value),))
