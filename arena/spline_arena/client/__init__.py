@@ -21,7 +21,8 @@ A question and its answer are an *exchange*. Four files share the work of one:
   process. An illegal move is an error too, but leaves the engine IDLE.
 - `running/referee/plies.py` is the referee's short cut. It writes to an engine that `is_idle` itself, and takes a
   prompt answer that is a bare `readyok` or a legal move. At the first sign of anything else it passes what it has sent
-  and read to the client, as a `Begun`, and the exchange goes on as if the client had opened it.
+  and read to the client, as a `Begun`, and the exchange goes on as if the client had opened it. After a move that it
+  has taken itself, it brings the transcript and `Answers.last_move` and `last_position` up to date, and nothing else.
 
 Three things can upset the order of the answers:
 

@@ -9,7 +9,6 @@ from ..model.tournament import Limit
 from ..store import RunReader
 from ..store.samples import sample_of_games
 from .figures import microseconds, percent, short_number
-from .turns import turns
 
 # An honest engine looks at its limit only now and then, and may count extensions in its depth.
 FAR_MORE = 2
@@ -71,13 +70,16 @@ class SearchStats:
     def nodes_per_second(self) -> float | None:
         return self.nodes.total / self.nodes.time_us * 1e6 if self.nodes.time_us else None
 
-    def add(self, time_us: int, search: SearchFigures | None, limit: Limit) -> None:
-        self.moves += 1
-        self.time_us += time_us
-        self.late_moves += bool(limit.movetime_ms and time_us > LATE_FACTOR * 1000 * limit.movetime_ms + SPARE_US)
-        if search:
-            self.depth.add(search.depth, time_us, limit.depth, SPARE["depth"])
-            self.nodes.add(search.nodes, time_us, limit.nodes, SPARE["nodes"])
+    def add(self, times_us: Sequence[int], searches: Sequence[SearchFigures | None], limit: Limit) -> None:
+        """Count its moves in one game. `searches` is empty if neither engine reported any."""
+        self.moves += len(times_us)
+        self.time_us += sum(times_us)
+        if limit.movetime_ms:
+            self.late_moves += sum(time_us > LATE_FACTOR * 1000 * limit.movetime_ms + SPARE_US for time_us in times_us)
+        for time_us, search in zip(times_us, searches, strict=False):
+            if search:
+                self.depth.add(search.depth, time_us, limit.depth, SPARE["depth"])
+                self.nodes.add(search.nodes, time_us, limit.nodes, SPARE["nodes"])
 
 
 def measure_searches(runs: Iterable[RunReader], names: Sequence[str]) -> dict[str, SearchStats]:
@@ -95,10 +97,11 @@ def measure_games(
     by_engine = defaultdict(SearchStats) if so_far is None else so_far
     limits = defaultdict(Limit, limits)
     for game in games:
-        for ply, _, time_us, _, search in turns(game):
-            name = game.mover(ply)
-            by_engine[name].add(time_us, search, limits[name])
-            by_engine[name].metered_time_us += time_us if game.cpu_us and not game.fault else 0
+        # The sides alternate, so each has every second time.
+        for first in range(min(len(game.times_us), 2)):
+            name, times_us = game.mover(game.opening_plies + first + 1), game.times_us[first::2]
+            by_engine[name].add(times_us, (game.searches or [])[first::2], limits[name])
+            by_engine[name].metered_time_us += sum(times_us) if game.cpu_us and not game.fault else 0
         # In a forfeit, the time of the last thought is on no clock.
         for name, cpu_us in zip((game.white, game.black), game.cpu_us or (), strict=False):
             if name in by_engine and not game.fault:

@@ -29,8 +29,8 @@ class TimeUse:
 def time_use(selection: Selection) -> TimeUse | None:
     times: dict[str, list[int]] = defaultdict(list)
     for game in selection.games:
-        for ply, time in enumerate(game.times_us, start=game.opening_plies + 1):
-            times[game.mover(ply)].append(time)
+        for first in (0, 1):
+            times[game.mover(game.opening_plies + first + 1)] += game.times_us[first::2]
     engines = {name: _summarise(sorted(moves)) for name, moves in times.items() if moves}
     if not engines:
         return None

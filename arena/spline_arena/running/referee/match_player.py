@@ -101,18 +101,21 @@ class MatchPlayer:
         return game._replace(warnings=warnings) if warnings else game
 
     def _engine(self, seat: Seat, options: OptionValues, may_restart: bool = True) -> EngineClient:
+        """The seat's engine, running and set up for this match."""
+        engine = self._configured.get(seat)
+        if engine and not engine.process.ended:
+            return engine
         try:
             engine = self._pool.engine(seat, self._specs[seat.engine])
         except EngineRefused as error:
             raise NoLongerStarts(seat.engine, str(error)) from None
-        if self._configured.get(seat) is not engine:
-            try:
-                engine.configure(dict(options))
-            except EngineError as error:
-                if may_restart:
-                    return self._engine(seat, options, may_restart=False)
-                if options:
-                    raise
-                raise NoLongerStarts(seat.engine, f"engine {error}") from None
-            self._configured[seat] = engine
+        try:
+            engine.configure(dict(options))
+        except EngineError as error:
+            if may_restart:
+                return self._engine(seat, options, may_restart=False)
+            if options:
+                raise
+            raise NoLongerStarts(seat.engine, f"engine {error}") from None
+        self._configured[seat] = engine
         return engine

@@ -1,7 +1,8 @@
 """The moves of a game, with its clocks. Between fast engines, this loop sets the speed of a run.
 
 It runs as it stands, and arena/plies_build.py also compiles it. There each class becomes a C structure, whose fields
-are those that are annotated, and each method becomes a C function.
+are those that are annotated, and each method becomes a C function. The overview in client/__init__.py says how it
+shares an exchange with the client.
 """
 
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from spline_protocol.commands import format_command
 from spline_protocol.messages import Go, Info, Limits
 from spline_rules import Outcome, Position, RulesError, Side
 
+from ...client.answers import Answers
 from ...client.client import Begun, EngineClient, EngineError
 from ...process.engine_process import LIVENESS_CHECK_MS, SHORTEST_STOP_SECONDS
 from ...process.transcript import RECEIVED, SENT
@@ -76,6 +78,7 @@ class SeatedEngine:
     clock: Clock
     engine: EngineClient
     wants_legal_moves: bool
+    _answers: Answers
     _pipes: Pipes
     _add_to_transcript: Callable[[tuple[str, bytes]], None]
     _plain_answers: dict[bytes, str]
@@ -86,6 +89,7 @@ class SeatedEngine:
     def __init__(self, engine: EngineClient) -> None:
         self.engine = engine
         self.clock = Clock(engine)
+        self._answers = engine.answers
         self._pipes = Pipes(*engine.process.descriptors)
         self._add_to_transcript = engine.process.transcript.add
         self._plain_answers = {}
@@ -116,15 +120,15 @@ class SeatedEngine:
             return self._through_the_client(position, request, None)
         heard = pipes.receive(LIVENESS_CHECK_MS)
         self.seconds = monotonic() - asked_at
-        move, answers = self._plain_answers.get(heard), self.engine.answers
-        if move is None or move == answers.last_move or self.seconds > SHORTEST_STOP_SECONDS:
+        move = self._plain_answers.get(heard)
+        if move is None or move == self._answers.last_move or self.seconds > SHORTEST_STOP_SECONDS:
             return self._through_the_client(position, request, (asked_at, heard))
         try:
             after = position.game.play(position, move)
         except RulesError:
             return self._through_the_client(position, request, (asked_at, heard))
         self._note(request, heard)
-        answers.last_move, answers.last_position = move, position
+        self._answers.last_move, self._answers.last_position = move, position
         self.move, self.report = move, None
         return after
 
