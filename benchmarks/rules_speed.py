@@ -3,71 +3,90 @@
     git worktree add ../release 80bc95d
     python benchmarks/rules_speed.py ../release [--rounds N] [--openspiel]
 
-Each round plays the same games with each checkout's rules, in a new process, so the time includes filling the rules'
-tables. The games must come out the same. `--openspiel` needs `pip install open-spiel`.
+Both checkouts play the same games, in short turns, and must reach the same endings. Each round begins with a new
+`Game`, so the time includes filling its tables. `--openspiel` needs `pip install open-spiel`.
 """
 
 import argparse
-import subprocess
 import sys
+from collections.abc import Callable
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from random import Random
 from statistics import median
-from time import process_time
-from zlib import crc32
+from time import thread_time
+from typing import Any
 
 HERE = Path(__file__).resolve().parents[1]
-# The game, its size, the plies of a round, and OpenSpiel's most similar game.
+PLIES_A_TURN = 2000
+# The game, its size, the turns of a round, and OpenSpiel's most similar game.
 CASES = (
-    ("spline", 4, 300_000, "connect_four"),
-    ("spline", 5, 100_000, None),
-    ("spline", 6, 100_000, None),
-    ("spline-plus", 4, 50_000, "nine_mens_morris"),
-    ("pylos", 4, 50_000, "nine_mens_morris"),
-    ("spire", 4, 50_000, None),
-    ("spargo", 4, 50_000, "go(board_size=5)"),
-    ("spargo", 6, 10_000, None),
+    ("spline", 4, 150, "connect_four"),
+    ("spline", 5, 30, None),
+    ("spline", 6, 30, None),
+    ("spline-plus", 4, 25, "nine_mens_morris"),
+    ("pylos", 4, 25, "nine_mens_morris"),
+    ("spire", 4, 25, None),
+    ("spargo", 4, 25, "go(board_size=5)"),
+    ("spargo", 6, 3, None),
 )
 
 
-def play_ours(checkout: str, name: str, size: str, least_plies: str) -> None:
-    sys.path.insert(0, f"{checkout}/protocol")
-    import spline_rules
+class Player:
+    """Plays random games, and keeps their endings and the CPU time that they took."""
 
-    assert Path(spline_rules.__file__).is_relative_to(checkout), f"{checkout} is not a checkout"
-    start, choose = spline_rules.get_game(name, int(size)).start(), Random(0).choice
-    plies, endings, started = 0, [], process_time()
-    while plies < int(least_plies):
-        position = start
-        while not position.outcome:
-            position = position.play(choose(position.legal_moves()))
-        plies += position.ply
-        endings.append(position[1:6])
-    print(plies / (process_time() - started), crc32(repr(endings).encode()))
+    def __init__(self, game: Any, play_one: Callable[[Any, Callable], tuple[int, object]]) -> None:
+        self._game, self._play_one, self._choose = game, play_one, Random(0).choice
+        self.plies, self.seconds, self.endings = 0, 0.0, []
 
-
-def play_openspiel(name: str, least_plies: str) -> None:
-    import pyspiel
-
-    game, choose = pyspiel.load_game(name), Random(0).choice
-    plies, started = 0, process_time()
-    while plies < int(least_plies):
-        state = game.new_initial_state()
-        while not state.is_terminal():
-            state.apply_action(choose(state.legal_actions()))
-        plies += state.move_number()
-    print(plies / (process_time() - started), 0)
+    def take_turn(self) -> None:
+        enough, started = self.plies + PLIES_A_TURN, thread_time()
+        while self.plies < enough:
+            plies, ending = self._play_one(self._game, self._choose)
+            self.plies += plies
+            self.endings.append(ending)
+        self.seconds += thread_time() - started
 
 
-def in_a_new_process(function: str, *arguments: object) -> tuple[float, str]:
-    """Plies a CPU-second, and a checksum of the games."""
-    script = f"import sys, rules_speed; rules_speed.{function}(*sys.argv[1:])"
-    command = [sys.executable, "-c", script, *map(str, arguments)]
-    rate, checksum = subprocess.check_output(command, cwd=HERE / "benchmarks", text=True).split()
-    return float(rate), checksum
+def play_ours(start: Any, choose: Callable) -> tuple[int, object]:
+    position = start
+    while not position.outcome:
+        position = position.play(choose(position.legal_moves()))
+    return position.ply, position[1:6]
 
 
-def ratio(ours: list[float], theirs: list[float]) -> str:
+def play_openspiel(game: Any, choose: Callable) -> tuple[int, object]:
+    state = game.new_initial_state()
+    while not state.is_terminal():
+        state.apply_action(choose(state.legal_actions()))
+    return state.move_number(), None
+
+
+def catalogue_of(checkout: Path, alias: str) -> Any:
+    """A checkout's `spline_rules.catalogue`, in a package of another name."""
+    package = checkout / "protocol" / "spline_rules" / "__init__.py"
+    if not package.exists():
+        sys.exit(f"{checkout} is not a checkout of spline-arena")
+    spec = spec_from_file_location(alias, package)
+    sys.modules[alias] = module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[alias])
+    return import_module(f"{alias}.catalogue")
+
+
+def play_round(catalogues: list[Any], name: str, size: int, turns: int, peer: str | None) -> list[float]:
+    players = [Player(catalogue.game_class(name)(size).start(), play_ours) for catalogue in catalogues]
+    if peer:
+        players.append(Player(import_module("pyspiel").load_game(peer), play_openspiel))
+    for _ in range(turns):
+        for player in players:
+            player.take_turn()
+    if players[0].endings != players[1].endings:
+        sys.exit(f"the two checkouts play different games of {name} on size {size}")
+    return [player.plies / player.seconds for player in players]
+
+
+def compared(ours: tuple[float, ...], theirs: tuple[float, ...]) -> str:
     ratios = [one / other for one, other in zip(ours, theirs, strict=True)]
     return f"{median(theirs):>10,.0f}{median(ratios):>7.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
 
@@ -78,20 +97,14 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--openspiel", action="store_true")
     arguments = parser.parse_args()
-    print(f"{'game':<14}{'here':>9}{'there':>10}  ratio")
-    for name, size, plies, peer in CASES:
-        here, there, openspiel = [], [], []
-        for _ in range(arguments.rounds):
-            ours, our_games = in_a_new_process("play_ours", HERE, name, size, plies)
-            theirs, their_games = in_a_new_process("play_ours", arguments.checkout.resolve(), name, size, plies)
-            if our_games != their_games:
-                sys.exit(f"the two checkouts play different games of {name} on size {size}")
-            here.append(ours)
-            there.append(theirs)
-            if peer and arguments.openspiel:
-                openspiel.append(in_a_new_process("play_openspiel", peer, plies)[0])
-        against_peer = f"{ratio(here, openspiel)} {peer}" if openspiel else ""
-        print(f"{f'{name} {size}':<14}{median(here):>9,.0f}{ratio(here, there)}{against_peer}", flush=True)
+    catalogues = [catalogue_of(HERE, "rules_here"), catalogue_of(arguments.checkout, "rules_there")]
+    print(f"{'game':<14}{'here':>9}{'there':>10}{'ratio':>7}" + f"{'OpenSpiel':>25}{'ratio':>7}" * arguments.openspiel)
+    for name, size, turns, similar in CASES:
+        peer = similar if arguments.openspiel else None
+        rounds = [play_round(catalogues, name, size, turns, peer) for _ in range(arguments.rounds)]
+        here, *others = zip(*rounds, strict=True)
+        ratios = "".join(compared(here, other) for other in others)
+        print(f"{f'{name} {size}':<14}{median(here):>9,.0f}{ratios} {peer or ''}".rstrip(), flush=True)
 
 
 if __name__ == "__main__":
