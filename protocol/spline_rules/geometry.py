@@ -57,6 +57,7 @@ class Labels(Generic[Value]):
         return self._first[cells & 0xFF] + self._second[cells >> 8]
 
     __getitem__ = of
+    """This lets one `Labels` stand in for a table of another."""
 
 
 def _select(labels: Sequence[Value], cells: int) -> list[Value]:
@@ -109,7 +110,9 @@ class Geometry:
         self._supported = SquareRule(4, self.tops)
         self.lines_through = Table(self._lines_through)
         self.list_cells = Labels(range(len(self.names))).of
+        """The numbers of a set of cells, as a new list."""
         self.list_names = Labels(self.names).of
+        """The names of a set of cells, as a new list."""
 
     @cached_property
     def above(self) -> tuple[int, ...]:
