@@ -16,12 +16,13 @@ from pathlib import Path
 
 from spline_protocol.messages import Limits
 from spline_rules import Game, get_game
+from spline_rules.errors import BrokenGame
 from spline_rules.plugins import plugin_files
 
 from ..model.tournament import EngineSpec, builtin_command
-from ..process.launch import EngineRefused
 from ..process.sandbox.toolchains import PYTHON_PACKAGES
 from ..programs.files import files_within, stamp_of
+from ..support.errors import ArenaError
 from ..support.text import plural
 from ..support.text_file import replace_text
 from .bundled import PATIENT
@@ -31,7 +32,9 @@ SIGNATURE = "how it plays"
 VERSION = "the bundled engines of spline-arena"
 """In formats 1 and 2, a bundled engine's fingerprint had only this key, with the value 0.1.0."""
 
-MOVES = 96
+USUAL_MOVES = 96
+MOVES = {"alphabeta": 400}
+"""It draws no random numbers for a change to disturb, so a small change shows in few of its moves."""
 OPENING_PLIES = 4
 MOST_MOVES_OF_A_GAME = 24
 LIMITS = {
@@ -57,7 +60,7 @@ def upgrade_remark(engine: str, games: int) -> str:
 
 @cache
 def signature_of(name: str, game: str, size: int) -> str:
-    """It is empty for an engine that does not play on this board."""
+    """It is empty, and tells nothing, if those games cannot be played. The run's own games will then show why."""
     place, state = _installation()
     folder = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "spline-arena", place)
     memo = folder / f"{name}-{game}-{size}"
@@ -67,7 +70,7 @@ def signature_of(name: str, game: str, size: int) -> str:
             return signature
     try:
         signature = measure(EngineSpec(name, builtin_command(name)), get_game(game, size))
-    except EngineRefused:
+    except (ArenaError, BrokenGame):
         return ""
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
@@ -77,6 +80,7 @@ def signature_of(name: str, game: str, size: int) -> str:
 
 def measure(spec: EngineSpec, game: Game) -> str:
     played, limits = list[str](), cycle(LIMITS.get(spec.name, [Limits(nodes=1)]))
+    wanted = MOVES.get(spec.name, USUAL_MOVES)
     with EngineClient(spec, game, PATIENT) as engine:
         if "hash" in engine.options:
             engine.configure({"Hash": "16"})
@@ -89,7 +93,7 @@ def measure(spec: EngineSpec, game: Game) -> str:
                 else:
                     played.append(move := engine.think(moves, next(limits), PATIENT.move_ms / 1000).move)
                 position, moves = position.after([move]), [*moves, move]
-            if len(played) >= MOVES or number == MOVES:
+            if len(played) >= wanted or number == wanted:
                 break
     return _digest(" ".join(played))
 
@@ -99,7 +103,7 @@ def _installation() -> tuple[str, str]:
     """Digests of where the engines' code is, and of the state of its files."""
     folders = [Path(found.origin).parent for name in PYTHON_PACKAGES if (found := find_spec(name)) and found.origin]
     paths = (path for folder in (*folders, *map(Path, plugin_files())) for path in files_within(folder))
-    return _digest(repr(folders)), _digest(repr([stamp_of(path) for path in paths]))
+    return _digest(repr(folders)), _digest(repr([stamp_of(path) for path in (Path(__file__), *paths)]))
 
 
 def _digest(text: str) -> str:

@@ -17,7 +17,7 @@ def is_outdated(record: EngineRecord, game: Game) -> bool:
     """Whether it is a bundled engine that no longer plays as it did. One of format 2 has no signature to tell by."""
     if not (record.spec and record.is_bundled and (signature := record.program.fingerprint.get(SIGNATURE))):
         return False
-    return bundled_fingerprint(record.spec, game)[SIGNATURE] != signature
+    return bundled_fingerprint(record.spec, game)[SIGNATURE] not in (signature, "")
 
 
 def sign_bundled_entries(run: RunWriter) -> None:
@@ -25,7 +25,8 @@ def sign_bundled_entries(run: RunWriter) -> None:
     for record in run.engine_records():
         is_unsigned = record.is_bundled and SIGNATURE not in record.program.fingerprint
         if record.spec and record.status == "active" and is_unsigned:
-            now = bundled_fingerprint(record.spec, run.tournament.rules)
+            if not (now := bundled_fingerprint(record.spec, run.tournament.rules))[SIGNATURE]:
+                continue
             with run.transaction():
                 run.set_programs({record.name: replace(record.program, fingerprint=now)})
                 if VERSION not in now and run.count():

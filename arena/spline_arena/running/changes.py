@@ -131,7 +131,8 @@ class ProgramWatch:
         if spec.is_bundled:
             now = bundled_fingerprint(spec, self._run.tournament.rules)
             key = SIGNATURE if SIGNATURE in digests else VERSION
-            return [key] if key in digests and digests[key] != now.get(key) and key not in noted else []
+            is_known = digests.get(key) and now[SIGNATURE]
+            return [key] if is_known and digests[key] != now.get(key) and key not in noted else []
         return [
             name
             for name, digest in digests.items()
