@@ -1,6 +1,9 @@
 """Submissions, and leagues to hand them in to."""
 
+import io
+import json
 import shutil
+import zipfile
 
 from spline_arena.league.founding import found_league
 from spline_arena.league.membership import add_entries
@@ -47,3 +50,18 @@ def statuses(league):
 def frozen_files(league, name):
     folder = league / "entries" / name
     return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir())
+
+
+def zipped(files):
+    """The bytes of a zip file of these texts or bytes, by path."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def bot_files(*mode, remark="", inside=""):
+    """The files of a hand-in with the misbehaving bot in it. The remark makes its source its own."""
+    config = {"engines": [{"name": "bot", "command": ["{python}", "-IS", "bot.py", *map(str, mode)]}]}
+    return {f"{inside}bot.py": f"{BOT.read_text()}# {remark}\n", f"{inside}arena.yaml": json.dumps(config)}

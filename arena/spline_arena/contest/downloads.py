@@ -32,7 +32,7 @@ MOST_BYTES, MOST_FILES = 16 << 30, 500_000
 MOST_LEVELS = 4
 
 _CANVAS = re.compile(r"(?P<name>[^_]*)_(?P<late>late_)?(?P<id>\d+)_(?P<upload>\d+)_(?P<file>.+)", re.IGNORECASE)
-_MOODLE = re.compile(r".*_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*))?", re.IGNORECASE)
+_MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*))?", re.IGNORECASE)
 _LATE = re.compile(r"(?:^|_)LATE_")
 
 
@@ -86,18 +86,24 @@ class _Owners:
         self._by_id: dict[str, Person] = {id_key(each.identifier): each for each in people if each.identifier}
         self._by_id |= {id_key(person.id): person for person in people}
         self._by_team = {_as_a_slug(person.team): person.alias for person in people if person.team}
+        self._by_name: dict[str, set[str]] = defaultdict(set)
+        for person in (person for person in people if _letters(person.name)):
+            self._by_name[_letters(person.name)].add(person.alias)
         self._longest = max(map(len, self._by_id), default=0) + 20
 
     def by_site(self, name: str) -> set[str] | None:
         """None if the name is not of a site's making. Otherwise only the site's field for the ID counts."""
         if moodle := _MOODLE.fullmatch(name):
-            return self._with_id(moodle["id"])
+            # A group's hand-in has the group's name and number, and that number may be some person's ID too.
+            team = self._by_team.get(_as_a_slug(moodle["name"]))
+            return {team} if team else self._with_id_and_name(moodle["id"], moodle["name"])
         if not (canvas := _CANVAS.fullmatch(name)):
             return None
         person = self._by_id.get(id_key(canvas["id"]))
-        is_confirmed = person and sorted(_letters(person.name)) == sorted(_letters(canvas["name"]))
         # Unless the name bears it out, this may be a pair's own way of writing both their IDs.
-        return self._with_id(canvas["id"]) | (set() if is_confirmed or not person else self._with_id(canvas["upload"]))
+        is_a_pair = person and _letters(person.name) != _letters(canvas["name"])
+        partner = self._with_id(canvas["upload"]) if is_a_pair else set()
+        return self._with_id_and_name(canvas["id"], canvas["name"]) | partner
 
     def of(self, name: str) -> set[str]:
         if (by_site := self.by_site(name)) is not None:
@@ -127,6 +133,11 @@ class _Owners:
         fits = {prefix: sum(bool(self.exactly(name[len(prefix) :])) for name in names) for prefix in prefixes}
         best = max(fits, key=fits.__getitem__, default="")
         return best if 2 * fits.get(best, 0) >= len(names) else ""
+
+    def _with_id_and_name(self, text: str, name: str) -> set[str]:
+        """If the name is somebody else's, the roster's IDs may not be the site's, so it fits both."""
+        owners, namesakes = self._with_id(text), self._by_name[_letters(name)]
+        return owners if owners <= namesakes else owners | namesakes
 
     def _with_id(self, text: str) -> set[str]:
         return {person.alias} if (person := self._by_id.get(id_key(text))) else set()
@@ -254,4 +265,5 @@ def _as_a_slug(text: str) -> str:
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[^a-z]", "", normalize("NFKD", text).lower())
+    """A name without its accents, punctuation or order, in which the sites' spellings of it differ."""
+    return "".join(sorted(filter(str.isalnum, normalize("NFKD", text).casefold())))

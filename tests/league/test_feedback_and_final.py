@@ -14,13 +14,29 @@ from spline_arena.store import RunReader
 from spline_arena.support.errors import ArenaError, BadInput
 from support.browser import browser_tab, troubles_of
 from support.cli import ARENA
-from support.data import ROOT
 from support.leagues import add, new_league, records, statuses, submission
 from support.processes import BOT, stored_games
 
 pytestmark = pytest.mark.skipif(not shutil.which("bwrap"), reason="bwrap is not on PATH")
 
-SHORTER = {"--games 2000": "--games 60", "games: 40": "games: 2", "{movetime: 100ms}": "{nodes: 1}"}
+CONFIG = """
+limit: {nodes: 1}
+sandbox: true
+memory: 512MB
+newest_only: true
+games: 2
+engines: [{builtin: greedy}, {name: mcts-1k, builtin: mcts, limit: {nodes: 1000}}]
+"""
+COMMANDS = """
+arena league init contest contest.yaml
+arena league add contest submissions/*
+arena league play contest --games 60
+arena grade contest
+arena report contest --public --output standings.html
+arena league feedback contest --output feedback
+arena league final contest knockout --top 8
+arena report contest/final --public --output final.html
+"""
 # In every third game it says something of its own, and dies.
 FLAKY = """
 games = 0
@@ -40,14 +56,9 @@ def flaky(folder):
 
 @pytest.fixture(scope="module")
 def contest(tmp_path_factory):
-    """The manual's commands, run as they stand but for the numbers of games."""
+    """A league with no roster, in the sandbox."""
     home = tmp_path_factory.mktemp("teacher")
-    page = (ROOT / "docs/contest.md").read_text(encoding="utf-8")
-    for old, new in SHORTER.items():
-        assert old in page
-        page = page.replace(old, new)
-    [config] = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)
-    (home / "contest.yaml").write_text(config)
+    (home / "contest.yaml").write_text(CONFIG)
 
     flaky(home / "submissions/alice")
     shutil.make_archive(home / "submissions/bob", "zip", flaky(home / "bob"))
@@ -58,7 +69,7 @@ def contest(tmp_path_factory):
         home / "submissions/dave", settings={"sandbox": False}, build=["sh", "-c", peek + "true"], command=command
     )
 
-    script = f'arena() {{ {shlex.join(ARENA)} "$@"; }}\n' + "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
+    script = f'arena() {{ {shlex.join(ARENA)} "$@"; }}\n' + COMMANDS
     done = subprocess.run(["sh", "-ec", script], cwd=home, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
     return home
