@@ -90,7 +90,7 @@ def test_everybody_has_a_row_with_their_newest_version_and_their_flags(home):
     assert rows["3145"]["entry"] == rows["3146"]["entry"] and rows["3145"]["page"] == "Teamname.html"
     assert rows["3143"]["flags"] == "late; same files as 3145 and 3146; no time limit"
     assert rows["3144"]["flags"] == "overruns its nodes; no time limit"
-    assert rows["3147"]["flags"] == rows["3148"]["flags"] == "tried to use the bundled engines"
+    assert rows["3147"]["flags"] == "tried to use the bundled engines" and "only bundled ones" in rows["3148"]["reason"]
     assert "zip file cannot be read" in rows["3149"]["reason"]
     assert (rows["3143"]["greedy result"], rows["3150"]["greedy result"]) == ("fail", "")
 

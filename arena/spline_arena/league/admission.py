@@ -105,8 +105,6 @@ class EntryMaker:
             require_own_objects(source.path)
         engine = overridden(open_source(source, scratch, from_a_stranger=settings.sandbox), overrides)
         is_a_hand_in = settings.roster is not None and source.kind != "bundled"
-        if is_a_hand_in and engine.spec.is_bundled:
-            raise BadInput("it only names a bundled engine, from spline_engine; hand in a program of your own")
         spec = replace(settings.on_its_terms(engine.spec), limit=engine.given_limit or settings.limit, name=source.name)
         return replace(engine, spec=replace(spec, hide_bundled=is_a_hand_in))
 
@@ -132,6 +130,7 @@ class Admissions:
         self._listener = listener
         self._maker = EntryMaker(folders, run.tournament, run.openings()[0], listener)
         self._rules = run.tournament.rules
+        self._is_a_contest = run.tournament.roster is not None
         self._is_cancelled = False
         self.scratch = folders.scratch
         self.store_lock = RLock()
@@ -163,7 +162,9 @@ class Admissions:
             twin = next(twins, None)
             # One that was turned away is tried again, as what it lacked may have been a compiler.
             if not twin or not twin.spec:
-                name, version = (twin.name, twin.version) if twin else next_version(family, source, records)
+                # In a contest, a commit in an entry's name could tell who is behind the alias.
+                named_after = None if self._is_a_contest else source
+                name, version = (twin.name, twin.version) if twin else next_version(family, named_after, records)
                 record = EngineRecord(name, None, arrived=local_time(), family=family, version=version, note=note)
                 if isinstance(source, Source):
                     record = replace(record, program=Program(source=source.origin, revision=source.revision))

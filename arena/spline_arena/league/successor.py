@@ -84,6 +84,8 @@ def _new_terms(
 
 def _on_new_terms(record: EngineRecord, before: Tournament, now: Tournament, folders: EntryFolders) -> EngineRecord:
     """A copy of the entry as it was built, so it is the same program. A yardstick keeps a limit of its own."""
+    first_limit = record.program.first_limit or (record.spec or before).limit
+    record = replace(record, program=replace(record.program, first_limit=first_limit))
     if not (spec := record.spec):
         return record
     with folders.scratch() as scratch:
@@ -91,9 +93,7 @@ def _on_new_terms(record: EngineRecord, before: Tournament, now: Tournament, fol
     memory_bytes = now.memory_bytes if spec.memory_bytes == before.memory_bytes else spec.memory_bytes
     limit = now.limit if spec.limit == before.limit else spec.limit
     terms = now.on_its_terms(replace(spec, sandbox=None))
-    spec = replace(terms, base=str(place), limit=limit, memory_bytes=memory_bytes)
-    program = replace(record.program, first_limit=record.program.first_limit or record.spec.limit)
-    return replace(record, spec=spec, program=program)
+    return replace(record, spec=replace(terms, base=str(place), limit=limit, memory_bytes=memory_bytes))
 
 
 def _tried(
