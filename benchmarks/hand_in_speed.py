@@ -1,6 +1,6 @@
 """Time and memory of `arena league add` on a Canvas download, as it grows. Each hand-in is tried in the sandbox.
 
-    python benchmarks/hand_in_speed.py [HAND-INS...]
+python benchmarks/hand_in_speed.py [HAND-INS...]
 """
 
 import io
