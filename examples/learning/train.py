@@ -76,7 +76,7 @@ def arena(*words: object) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for flag, default in (("--positions", 40_000), ("--steps", 15_000), ("--games", 1000)):
+    for flag, default in (("--positions", 30_000), ("--steps", 10_500), ("--games", 1000)):
         parser.add_argument(flag, type=int, default=default)
     size = parser.parse_args()
     arena(
