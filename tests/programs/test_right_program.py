@@ -226,6 +226,33 @@ def test_a_run_of_an_earlier_format_goes_on_under_a_note_if_a_bundled_engine_has
     assert statuses(league)["greedy"] == "active"
 
 
+def test_a_cache_that_is_shared_damaged_or_unusable_gives_the_same_signature(tmp_path):
+    def start(cache):
+        code = "from spline_arena.client.signature import signature_of; print(signature_of('mcts', 'spline', 3))"
+        environment = os.environ | {"XDG_CACHE_HOME": str(cache)}
+        return subprocess.Popen([sys.executable, "-c", code], env=environment, cwd=tmp_path, stdout=subprocess.PIPE)
+
+    (tmp_path / "file").touch()
+    together = [start(cache) for cache in (tmp_path / "cache", tmp_path / "cache", tmp_path / "file", "~/.cache")]
+    [signature] = {process.communicate()[0].strip() for process in together}
+    assert len(signature) == 16
+    assert sorted(path.name for path in tmp_path.iterdir() if path.name != "data") == ["cache", "file"]
+    [memo] = (tmp_path / "cache").glob("*/*/*")
+    memo.write_bytes(b"\xff")
+    assert start(tmp_path / "cache").communicate()[0].strip() == signature
+    assert memo.read_bytes().split()[-1] == signature
+
+
+def test_a_slow_measurement_without_the_compiled_kernel_is_announced_once(tmp_path):
+    environment = upgraded(tmp_path)
+    for module in (tmp_path / "site").rglob("_compiled*"):
+        module.unlink()
+    match = "match", "mcts", "random", "--size", 3, "--nodes", 5, "--games", 2, "--out"
+    first, second = (arena(*match, tmp_path / name, env=environment).stderr for name in ("first", "second"))
+    assert "measuring how mcts plays" in first
+    assert "measuring" not in second
+
+
 def test_the_games_that_make_a_signature_never_change():
     """Every stored signature depends on them."""
     first_move = "from spline_protocol import run; run(lambda at, search: min(at.legal_moves()))"

@@ -77,7 +77,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     # At Python's usual pace, collecting garbage would take a tenth of a command's time, and find next to none.
-    gc.set_threshold(50_000)
+    gc.set_threshold(100_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.unraisablehook = _keep_interrupts
     try:

@@ -9,16 +9,17 @@ import hashlib
 import os
 from contextlib import suppress
 from functools import cache
-from importlib.resources import files
 from importlib.util import find_spec
 from itertools import count, cycle
 from pathlib import Path
+from time import monotonic
 
 from spline_protocol.messages import Limits
 from spline_rules import Game, get_game
 from spline_rules.errors import BrokenGame
 from spline_rules.plugins import plugin_files
 
+from ..model.events import Listener, Warned, ignore
 from ..model.tournament import EngineSpec, builtin_command
 from ..process.sandbox.toolchains import PYTHON_PACKAGES
 from ..programs.files import files_within, stamp_of
@@ -32,9 +33,12 @@ SIGNATURE = "how it plays"
 VERSION = "the bundled engines of spline-arena"
 """In formats 1 and 2, a bundled engine's fingerprint had only this key, with the value 0.1.0."""
 
+RELEASED_SIGNATURES = Path(__file__).with_name("signatures-0.1.0.txt")
+NOTICEABLE_SECONDS = 3
+
 USUAL_MOVES = 96
 MOVES = {"alphabeta": 400}
-"""It draws no random numbers for a change to disturb, so a small change shows in few of its moves."""
+"""`alphabeta` draws no random numbers for a change to disturb, so a small change shows in few of its moves."""
 OPENING_PLIES = 4
 MOST_MOVES_OF_A_GAME = 24
 LIMITS = {
@@ -43,24 +47,30 @@ LIMITS = {
     "perfect": [Limits(depth=30)],
 }
 
+_known: dict[tuple[str, str, int], str] = {}
 
-def bundled_fingerprint(spec: EngineSpec, game: Game) -> dict[str, str]:
-    """One that plays as it did under format 2 also has the key of that format, so that stored runs still know it."""
+
+def bundled_fingerprint(spec: EngineSpec, game: Game, listener: Listener) -> dict[str, str]:
+    """The engine's signature and, if it plays as it did in format 2, the key by which those runs know it."""
     name = spec.command[-1]
-    signature = signature_of(name, game.name, game.size)
-    released = (files(__package__) / "signatures-0.1.0.txt").read_text("utf-8").splitlines()
-    return {SIGNATURE: signature} | (
-        {VERSION: "0.1.0"} if f"{name} {game.name} {game.size} {signature}" in released else {}
-    )
+    signature = signature_of(name, game.name, game.size, listener)
+    if f"{name} {game.name} {game.size} {signature}" in RELEASED_SIGNATURES.read_text("utf-8").splitlines():
+        return {SIGNATURE: signature, VERSION: "0.1.0"}
+    return {SIGNATURE: signature}
 
 
 def upgrade_remark(engine: str, games: int) -> str:
     return f"An upgrade changed how {engine} plays after {plural(games, 'game')}, so its rating mixes two programs."
 
 
-@cache
-def signature_of(name: str, game: str, size: int) -> str:
-    """It is empty, and tells nothing, if those games cannot be played. The run's own games will then show why."""
+def signature_of(name: str, game: str, size: int, listener: Listener = ignore) -> str:
+    """The engine's signature, or nothing if its games cannot be played. The run's own games will then show why."""
+    if (name, game, size) not in _known:
+        _known[name, game, size] = _recall_or_measure(name, game, size, listener)
+    return _known[name, game, size]
+
+
+def _recall_or_measure(name: str, game: str, size: int, listener: Listener) -> str:
     place, state = _installation()
     folder = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "spline-arena", place)
     memo = folder / f"{name}-{game}-{size}"
@@ -68,20 +78,30 @@ def signature_of(name: str, game: str, size: int) -> str:
         measured_in, signature = memo.read_text("utf-8").split()
         if measured_in == state:
             return signature
+    started = monotonic()
     try:
-        signature = measure(EngineSpec(name, builtin_command(name)), get_game(game, size))
+        signature = measure(EngineSpec(name, builtin_command(name)), get_game(game, size), listener)
     except (ArenaError, BrokenGame):
         return ""
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-        replace_text(memo, [f"{state} {signature}\n"])
+    try:
+        if folder.is_absolute():  # It is not for a user who has no home.
+            folder.mkdir(parents=True, exist_ok=True)
+            replace_text(memo, [f"{state} {signature}\n"])
+    except OSError as error:
+        if monotonic() - started > NOTICEABLE_SECONDS:
+            problem = f"{name} is measured anew by every command, as {folder} cannot be written ({error.strerror})"
+            listener(Warned(f"{problem}; set XDG_CACHE_HOME to another folder"))
     return signature
 
 
-def measure(spec: EngineSpec, game: Game) -> str:
+def measure(spec: EngineSpec, game: Game, listener: Listener = ignore) -> str:
+    """Play the series of games, and return the digest of the engine's moves."""
     played, limits = list[str](), cycle(LIMITS.get(spec.name, [Limits(nodes=1)]))
     wanted = MOVES.get(spec.name, USUAL_MOVES)
     with EngineClient(spec, game, PATIENT) as engine:
+        if engine.warnings and spec.name in LIMITS:  # It warns that it is not compiled.
+            wait = f"measuring how {spec.name} plays, which is done once for each board, may take minutes"
+            listener(Warned(f"{wait}: {engine.warnings[0]}"))
         if "hash" in engine.options:
             engine.configure({"Hash": "16"})
         for number in count(1):

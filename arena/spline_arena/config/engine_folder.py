@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 
 from ..model.file_names import FOLDER_CONFIG
 from ..model.tournament import PYTHON, Tournament
-from ..programs.archives import archive_suffix
-from ..programs.files import is_clutter, is_code, is_inside
+from ..programs.files import archive_suffix, is_clutter, is_code, is_inside
 from ..programs.imports import NODE_MODULES
 from ..programs.limits import Allowance, SourceRefused
 from ..starters.languages import LANGUAGES, Language

@@ -13,7 +13,6 @@ from ..model.file_names import FOLDER_CONFIG
 from ..model.keys import LONGEST_NAME
 from ..model.tournament import EngineSpec, Limit, Timeouts, Tournament, builtin_command
 from ..process.launch import locate, working_folder
-from ..programs.archives import require_readable, unpack
 from ..programs.copies import Copy, add_files, copy_command, copy_folder
 from ..programs.files import digest_of
 from ..programs.git import SHORT_COMMIT
@@ -144,6 +143,8 @@ class _Opener:
             raise SourceRefused(str(error).replace(f"{self._unpacked[-1]}{os.sep}", "")) from None
 
     def _unpack(self, archive: Path) -> Path:
+        from ..programs.archives import require_readable, unpack
+
         require_readable(archive, self._allowance)
         key = digest_of(archive)[:16]
         folder = kept_folder(key, "archive", lambda target: unpack(archive, target, self._allowance), self._scratch)

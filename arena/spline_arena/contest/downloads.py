@@ -20,8 +20,8 @@ from unicodedata import normalize
 
 from ..model.contest import Person, entrants_of
 from ..model.file_names import FOLDER_CONFIG
-from ..programs.archives import archive_suffix, file_times_in, unpack
-from ..programs.files import is_clutter, is_code
+from ..programs.archives import file_times_in, unpack
+from ..programs.files import archive_suffix, is_clutter, is_code
 from ..programs.limits import Allowance, SourceRefused, TooLarge
 from ..support.errors import BadInput
 from ..support.text import listing

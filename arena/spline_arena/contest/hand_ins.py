@@ -20,8 +20,8 @@ from ..model.events import Advanced, Building, Event, Listener, Warned
 from ..model.tournament import BUILTIN_ENGINES
 from ..process.group import ProcessGroup, started_groups
 from ..process.machine import usable_cores
-from ..programs.archives import archive_suffix, file_times_in
-from ..programs.files import digest_of, files_within
+from ..programs.archives import file_times_in
+from ..programs.files import archive_suffix, digest_of, files_within
 from ..programs.git import GitFailed, last_commit_before, require_own_objects
 from ..programs.limits import Allowance, SourceRefused
 from ..programs.sources import Source, find_source, revision_source

@@ -113,7 +113,7 @@ class EntryMaker:
             target.mkdir()
             (target / ".keep").touch()  # It runs in this folder, which git would drop if it were empty.
             spec = replace(engine.spec, base=str(target), dir=".", files=())
-            signature = bundled_fingerprint(spec, self._settings.rules)[SIGNATURE]
+            signature = bundled_fingerprint(spec, self._settings.rules, self._listener)[SIGNATURE]
             return Candidate(spec, digest_of_engine(spec, {SIGNATURE: signature}))
         copy = engine.copy(target)
         in_place = engine.folder == engine.original and copy.root == copy.snapshot.folder
@@ -186,7 +186,7 @@ class Admissions:
     def follow_upgrades(self) -> None:
         """The old program of a bundled engine is gone after an upgrade, so its entry cannot go on playing."""
         for old in self._run.engine_records():
-            if old.status == "active" and old.spec and is_outdated(old, self._rules):
+            if old.status == "active" and old.spec and is_outdated(old, self._rules, self._listener):
                 new = self.offer(old.spec, old.family or old.name, "after an upgrade of spline-arena")
                 self._run.set_status(old.name, "retired", f"{REPLACED}{new.name}, as spline-arena was upgraded")
 
@@ -199,7 +199,7 @@ class Admissions:
             return record.digest == digest_of_engine(replace(candidate.spec, limit=limit), candidate.copy.contents)
         if record.spec and record.is_bundled:
             is_alike = digest_of_engine(record.spec, {}) == digest_of_engine(candidate.spec, {})
-            return is_alike and not is_outdated(record, self._rules)
+            return is_alike and not is_outdated(record, self._rules, self._listener)
         if record.program.source or not candidate.copy:
             return False
         digest, lacking = as_in_format_2(candidate.copy, is_an_archive)

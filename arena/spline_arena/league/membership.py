@@ -125,8 +125,10 @@ def void_games(folder: Path, ids: Sequence[range], reason: str | None) -> tuple[
 
 
 def follow_upgrades(run: RunWriter, listener: Listener) -> None:
-    sign_bundled_entries(run)
-    if any(each.status == "active" and is_outdated(each, run.tournament.rules) for each in run.engine_records()):
+    """Sign the bundled entries that have no signature, and replace those whose play has changed."""
+    sign_bundled_entries(run, listener)
+    active = (record for record in run.engine_records() if record.status == "active")
+    if any(is_outdated(record, run.tournament.rules, listener) for record in active):
         with admitting(run, listener):
             run.forget_tournament()
 

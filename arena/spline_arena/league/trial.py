@@ -53,7 +53,7 @@ def try_out(
     folder = working_folder(spec)
     outputs = (name if os.path.isabs(name) else relative_word(Path(spec.base, name), folder) for name in written)
     spec = replace(spec, outputs=(*spec.outputs, *outputs))
-    files = bundled_fingerprint(spec, settings.rules) if spec.is_bundled else fingerprint(spec)
+    files = bundled_fingerprint(spec, settings.rules, listener) if spec.is_bundled else fingerprint(spec)
     return spec, replace(program, reported_name=engine.reported_name, fingerprint=files, built_here=True)
 
 

@@ -7,25 +7,26 @@ from spline_rules import Game
 
 from ..client.signature import SIGNATURE, VERSION, bundled_fingerprint, upgrade_remark
 from ..model.engine_record import EngineRecord
+from ..model.events import Listener
 from ..programs.copies import Copy
 from ..programs.git import ignored_paths
 from ..programs.snapshot import BUILT, contents_of, declared_files, digest_of_engine
 from ..store import RunWriter
 
 
-def is_outdated(record: EngineRecord, game: Game) -> bool:
+def is_outdated(record: EngineRecord, game: Game, listener: Listener) -> bool:
     """Whether it is a bundled engine that no longer plays as it did. One of format 2 has no signature to tell by."""
     if not (record.spec and record.is_bundled and (signature := record.program.fingerprint.get(SIGNATURE))):
         return False
-    return bundled_fingerprint(record.spec, game)[SIGNATURE] not in (signature, "")
+    return bundled_fingerprint(record.spec, game, listener)[SIGNATURE] not in (signature, "")
 
 
-def sign_bundled_entries(run: RunWriter) -> None:
+def sign_bundled_entries(run: RunWriter, listener: Listener) -> None:
     """Give those of format 2 their signatures. They stay in play, under a remark if their play has changed."""
     for record in run.engine_records():
         is_unsigned = record.is_bundled and SIGNATURE not in record.program.fingerprint
         if record.spec and record.status == "active" and is_unsigned:
-            if not (now := bundled_fingerprint(record.spec, run.tournament.rules))[SIGNATURE]:
+            if not (now := bundled_fingerprint(record.spec, run.tournament.rules, listener))[SIGNATURE]:
                 continue
             with run.transaction():
                 run.set_programs({record.name: replace(record.program, fingerprint=now)})

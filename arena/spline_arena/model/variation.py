@@ -28,13 +28,14 @@ def read_variation(game: Game, moves: Iterable[str], fen: str | None = None) -> 
         position = game.start() if fen is None else game.from_fen(fen)
     except RulesError as error:
         raise BadInput(f"the FEN cannot be read: {shorten(str(error), 120)}") from None
-    variation = Variation(position, (), None if fen is None else position.fen())
+    start, spelled = None if fen is None else position.fen(), []
     for number, move in enumerate(moves, start=1):
         try:
-            variation = variation.then(move)
+            position = game.play(position, move)
         except RulesError as error:
             raise BadInput(f"move {number} is illegal: {shorten(str(error), 120)}") from None
-    return variation
+        spelled.append(game.spelling(move))
+    return Variation(position, tuple(spelled), start)
 
 
 def winning_at_once(position: Position) -> str | None:

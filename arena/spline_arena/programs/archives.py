@@ -18,11 +18,9 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from ..model.file_names import FOLDER_CONFIG
 from ..support.text import megabytes, shorten
-from .files import CLUTTER_MARKS, CLUTTER_NAMES, is_inside, make_executable
+from .files import CLUTTER_MARKS, CLUTTER_NAMES, READABLE_ARCHIVES, archive_suffix, is_inside, make_executable
 from .limits import Allowance, SourceRefused, TooLarge, leads_out
 
-READABLE = (".zip", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar")
-OTHER_FORMATS = (".7z", ".rar", ".tar.zst", ".gz")
 CLUTTER_FACTOR = 10
 """With its clutter, an archive may hold this many times the limits."""
 LONGEST_LINK = 4096
@@ -42,13 +40,9 @@ class _Member(NamedTuple):
     modified: float
 
 
-def archive_suffix(path: Path) -> str:
-    """Such as `.tar.gz`; empty if the name is not an archive's."""
-    return next((suffix for suffix in (*READABLE, *OTHER_FORMATS) if path.name.lower().endswith(suffix)), "")
-
-
 def require_readable(archive: Path, allowance: Allowance) -> None:
-    if (suffix := archive_suffix(archive)) not in READABLE:
+    """Raise SourceRefused if the name or the size of the archive rules it out."""
+    if (suffix := archive_suffix(archive)) not in READABLE_ARCHIVES:
         raise SourceRefused(f"a {suffix} file cannot be read; pack the engine's folder as a .zip or a .tar.gz")
     if archive.stat().st_size > allowance.most_bytes:
         raise TooLarge(f"its size is over the limit of {megabytes(int(allowance.most_bytes))}")

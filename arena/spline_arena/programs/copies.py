@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..model.tournament import PYTHON, EngineSpec
 from ..process.launch import locate, locate_listed, named_files, with_home, working_folder
 from ..process.sandbox.toolchains import is_in_the_system, is_on_path
-from .files import digest_of, is_a_program, is_inside, make_executable
+from .files import digest_of, holds_home, is_a_program, is_inside, make_executable
 from .limits import Allowance, SourceRefused, TooLarge, leads_out
 from .snapshot import Snapshot, contents_of, digest_of_engine, take_snapshot
 
@@ -128,7 +128,7 @@ def _is_its_own(home: Path, spec: EngineSpec, target: Path) -> bool:
     """In the sandbox only a `dir` is, as the folder of a lone script may hold the other entrants' too."""
     if spec.dir != ".":
         return not spec.sandbox or "." in spec.files
-    return not spec.sandbox and not any(other.is_relative_to(home) for other in (target, Path.home()))
+    return not spec.sandbox and not target.is_relative_to(home) and not holds_home(home)
 
 
 def _with_its_tool(spec: EngineSpec, words: tuple[str, ...]) -> tuple[str, ...]:

@@ -19,6 +19,8 @@ SOURCE_SUFFIXES = (".c", ".h", ".cc", ".cpp", ".hpp", ".rs", ".java", ".go", ".z
 OBJECT_SUFFIXES = (".o", ".d", ".class")
 SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".sh")
 LIBRARY_SUFFIXES = (".jar", ".so", ".a", ".dll", ".wasm")
+READABLE_ARCHIVES = (".zip", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar")
+OTHER_ARCHIVES = (".7z", ".rar", ".tar.zst", ".gz")
 _STARTS_OF_MACHINE_CODE = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90\0")
 
 CLUTTER_NAMES = frozenset({".git", "__pycache__", BUILDS_FOLDER, ".DS_Store", "__MACOSX"})
@@ -69,9 +71,13 @@ def is_a_program(path: Path) -> bool:
 
 
 def is_code(path: Path) -> bool:
-    return path.suffix in (*SOURCE_SUFFIXES, *OBJECT_SUFFIXES, *SCRIPT_SUFFIXES, *LIBRARY_SUFFIXES) or is_a_program(
-        path
-    )
+    suffixes = *SOURCE_SUFFIXES, *OBJECT_SUFFIXES, *SCRIPT_SUFFIXES, *LIBRARY_SUFFIXES
+    return path.suffix in suffixes or is_a_program(path)
+
+
+def archive_suffix(path: Path) -> str:
+    """The ending of an archive's name, such as `.tar.gz`, or nothing for any other name."""
+    return next((suffix for suffix in (*READABLE_ARCHIVES, *OTHER_ARCHIVES) if path.name.lower().endswith(suffix)), "")
 
 
 def _begins_with(path: Path, *starts: bytes) -> bool:
@@ -110,6 +116,11 @@ def files_within(path: Path) -> Iterator[Path]:
 def is_inside(path: Path, folder: Path) -> bool:
     """Whether it still is, once every link is followed."""
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def holds_home(folder: Path) -> bool:
+    """Whether the user's home, if there is one, is within the folder, which is then no engine's own."""
+    return Path(os.path.expanduser("~")).is_relative_to(folder)
 
 
 def make_executable(path: Path) -> None:

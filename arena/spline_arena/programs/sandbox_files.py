@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..model.tournament import EngineSpec, Tournament
 from ..process.launch import locate_listed, named_files, working_folder
+from .files import holds_home
 
 
 def in_the_sandbox(tournament: Tournament, with_own_config: Container[int] = ()) -> Tournament:
@@ -25,7 +26,7 @@ def in_the_sandbox(tournament: Tournament, with_own_config: Container[int] = ())
 
     def owns_its_folder(spec: EngineSpec) -> bool:
         folder = working_folder(spec)
-        holds_more = any(other.is_relative_to(folder) for other in (Path(spec.base).absolute(), Path.home()))
+        holds_more = Path(spec.base).absolute().is_relative_to(folder) or holds_home(folder)
         return not (spec.is_bundled or holds_more) and len(programs_within[folder]) == 1
 
     def confined(index: int, spec: EngineSpec) -> EngineSpec:

@@ -21,6 +21,7 @@ from .files import (
     clutter_kind,
     digest_of,
     files_within,
+    holds_home,
     is_clutter,
     is_code,
     is_inside,
@@ -244,9 +245,9 @@ def _possible_folders(spec: EngineSpec) -> Iterator[Path]:
     if spec.is_bundled or spec.sandbox:
         return
     has_its_program = spec.build or any(path.is_relative_to(base) for _, path in named_files(spec))
-    if os.path.isfile(base / FOLDER_CONFIG) and has_its_program and not Path.home().is_relative_to(base):
+    if os.path.isfile(base / FOLDER_CONFIG) and has_its_program and not holds_home(base):
         yield base
-    if not base.is_relative_to(folder) and not Path.home().is_relative_to(folder):
+    if not base.is_relative_to(folder) and not holds_home(folder):
         yield folder
 
 

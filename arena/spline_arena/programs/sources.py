@@ -14,8 +14,7 @@ from ..model.file_names import CHECKOUTS, FOLDER_CONFIG
 from ..model.tournament import BUILTIN_ENGINES
 from ..support.errors import BadInput
 from ..support.text import suggestion
-from .archives import archive_suffix
-from .files import is_a_program, is_code, remove_folder
+from .files import archive_suffix, is_a_program, is_code, remove_folder
 from .git import GitFailed, commit_named, run_git
 
 

@@ -29,12 +29,12 @@ SECONDS_BETWEEN_FULL_LOOKS = 1.0
 OUTPUTS_HINT = "If the engine itself writes such a file, list it under outputs: in its config."
 
 
-def programs_of(tournament: Tournament, built_here: bool) -> dict[str, Program]:
+def programs_of(tournament: Tournament, built_here: bool, listener: Listener) -> dict[str, Program]:
     """Each engine's files as they are now."""
     snapshots, programs = snapshots_in_place(tournament.engines), {}
     for spec in tournament.engines:
         snapshot = snapshots[spec.name]
-        needed = bundled_fingerprint(spec, tournament.rules) if spec.is_bundled else fingerprint(spec)
+        needed = bundled_fingerprint(spec, tournament.rules, listener) if spec.is_bundled else fingerprint(spec)
         # A run has its own record of what the config says.
         rest = {name: path for name, path in snapshot.files.items() if name not in needed and name != FOLDER_CONFIG}
         others = {name: digest_of(path) for name, path in rest.items() if path.is_file() and os.access(path, os.R_OK)}
@@ -129,7 +129,7 @@ class ProgramWatch:
     def _changed(self, spec: EngineSpec, digests: Mapping[str, str]) -> list[str]:
         noted = self._programs[spec.name].noted
         if spec.is_bundled:
-            now = bundled_fingerprint(spec, self._run.tournament.rules)
+            now = bundled_fingerprint(spec, self._run.tournament.rules, self._listener)
             key = SIGNATURE if SIGNATURE in digests else VERSION
             is_known = digests.get(key) and now[SIGNATURE]
             return [key] if is_known and digests[key] != now.get(key) and key not in noted else []

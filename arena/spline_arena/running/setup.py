@@ -92,14 +92,13 @@ def _prepare(
     executor: Executor, tournament: Tournament, cluster: str | None, listener: Listener
 ) -> tuple[dict[str, Program], dict[str, dict[str, Option]]]:
     """Each engine's program, and the options that it declares."""
-    as_sent = programs_of(tournament, built_here=False) if cluster else None
+    as_sent = programs_of(tournament, built_here=False, listener=listener) if cluster else None
     tried = executor.prepare()
     for warning in tried.warnings:
         listener(Warned(warning))
-    programs = as_sent or programs_of(tournament, built_here=True)
-    return {
-        name: replace(programs[name], reported_name=said) for name, said in tried.reported_names.items()
-    }, tried.options
+    programs = as_sent or programs_of(tournament, built_here=True, listener=listener)
+    named = {name: replace(programs[name], reported_name=said) for name, said in tried.reported_names.items()}
+    return named, tried.options
 
 
 def _play(

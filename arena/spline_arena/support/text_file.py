@@ -1,10 +1,10 @@
 """Reads a text file in the encodings that editors save, and replaces one safely."""
 
 import codecs
-import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from threading import get_native_id
 
 from .errors import BadInput
 
@@ -35,8 +35,8 @@ def read_text(path: Path, most_mebibytes: int) -> str:
 
 
 def replace_text(path: Path, pieces: Iterable[str]) -> None:
-    """Write a file so that it appears whole or not at all."""
-    draft = path.with_name(f".arena-{os.getpid()}.draft")
+    """Write a file so that it appears whole or not at all. Each thread has a draft of its own."""
+    draft = path.with_name(f".arena-{get_native_id()}.draft")
     try:
         with draft.open("w", encoding="utf-8") as file:
             file.writelines(pieces)
