@@ -15,6 +15,7 @@ from spline_engine.bench import Job, run_job
 from spline_rules import RulesError
 from spline_rules.spline_plus import SplinePlus
 from support.data import ROOT, load
+from support.engines import without_the_compiled_kernel
 from support.positions import BOARDS, OTHER_BOARDS
 
 # Any change to what a search visits changes this. If that was meant, copy the new one from `spline-engine bench`.
@@ -53,6 +54,15 @@ def test_compiled_and_interpreted_kernels_search_the_same_nodes(job, monkeypatch
     interpreted = run_job(job)
     assert (interpreted.nodes, interpreted.answer) == (compiled.nodes, compiled.answer)
     assert compiled.nodes >= 20
+
+
+def test_the_interpreted_solver_may_run_out_of_nodes_before_its_first_proof(tmp_path):
+    environment = os.environ | without_the_compiled_kernel(tmp_path)
+    search = "ugi\nposition startpos moves 1d3 1a4 1a3 1c1 1b3 1c3\ngo nodes 10000\n"
+    command = [sys.executable, "-P", "-m", "spline_engine", "alphabeta"]
+    output = subprocess.check_output(command, input=search, env=environment, text=True)
+    assert "not compiled" in output
+    assert output.splitlines()[-1].startswith("bestmove")
 
 
 def test_the_bench_signature():

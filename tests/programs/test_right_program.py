@@ -17,7 +17,7 @@ from spline_arena.programs.snapshot import snapshots_in_place
 from spline_arena.store import RunReader
 from spline_rules import get_game
 from support.cli import ARENA, arena
-from support.engines import PLAYS_THE_FIRST_MOVE, upgraded
+from support.engines import PLAYS_THE_FIRST_MOVE, upgraded, without_the_compiled_kernel
 from support.leagues import add, frozen_files, new_league, records, statuses, submission
 from support.processes import BOT, Family, wait_until
 from support.repositories import commit, git
@@ -244,9 +244,7 @@ def test_a_cache_that_is_shared_damaged_or_unusable_gives_the_same_signature(tmp
 
 
 def test_a_slow_measurement_without_the_compiled_kernel_is_announced_once(tmp_path):
-    environment = upgraded(tmp_path)
-    for module in (tmp_path / "site").rglob("_compiled*"):
-        module.unlink()
+    environment = without_the_compiled_kernel(tmp_path)
     match = "match", "mcts", "random", "--size", 3, "--nodes", 5, "--games", 2, "--out"
     first, second = (arena(*match, tmp_path / name, env=environment).stderr for name in ("first", "second"))
     assert "measuring how mcts plays" in first

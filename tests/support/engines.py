@@ -32,3 +32,11 @@ def upgraded(folder, **texts):
         with next(copy.rglob(f"{name}.py")).open("a") as file:
             file.write(text)
     return {"PYTHONPATH": str(copy.parent), "XDG_CACHE_HOME": str(folder / "cache")}
+
+
+def without_the_compiled_kernel(folder):
+    """The environment of an installation that had no C compiler."""
+    environment = upgraded(folder)
+    for module in (folder / "site").rglob("_compiled*"):
+        module.unlink()
+    return environment

@@ -22,6 +22,10 @@ class Proof:
     mine: Lines
     theirs: Lines
 
+    def __init__(self) -> None:
+        """A search that runs out of budget at once reads a proof that nothing has set."""
+        self.set(0, 0, 0)
+
     @cfunc
     @inline
     def set(self, score: Int, mine: Lines, theirs: Lines) -> Void:
