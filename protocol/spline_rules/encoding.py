@@ -7,23 +7,8 @@ times the number of cells, plus its cell.
 from collections.abc import Sequence
 
 from .errors import IllegalMove
-from .game import WHITE, Game, Position, Side
+from .game import WHITE, Position, Side
 from .moves import Pick
-
-# `end` chooses among the moves that the touches so far have entered, where they leave a choice. In place of a cell it
-# has that move's place in alphabetical order.
-ALL_KINDS = ("place", "place red", "place other", "lift", "remove", "end")
-BUNDLED_KINDS = {
-    "spline": ("place",),
-    "spline-plus": ("place", "lift"),
-    "pylos": ("place", "lift", "remove", "end"),
-    "spire": ("place", "place red"),
-    "spargo": ("place",),
-}
-
-
-def action_kinds(game: Game) -> tuple[str, ...]:
-    return BUNDLED_KINDS.get(game.name, ALL_KINDS)
 
 
 class Turn:
@@ -34,7 +19,7 @@ class Turn:
         self.taken: tuple[int, ...] = ()
         """The actions so far."""
         self.move: str | None = None
-        self._kinds = action_kinds(position.game)
+        self._kinds = position.game.action_kinds
         self._cells = len(position.game.geometry.names)
         self._known_ways: dict[tuple[int, ...], str] | None = None
 

@@ -98,11 +98,18 @@ class Game(ABC):
     """Whether every move adds a ball, and none moves or leaves. Then no position recurs."""
     random_plies: ClassVar[int] = 4
     """The length of a random opening. A short game needs fewer, or too little is left to play."""
+    action_kinds: ClassVar[tuple[str, ...]] = ("place", "place red", "place other", "lift", "remove", "end")
+    """The kinds of action that a `Turn` numbers. A game that needs fewer may list just those.
+
+    `end` chooses among the moves that the touches so far have entered, where they leave a choice. In place of a cell it
+    has that move's place in alphabetical order.
+    """
 
     def __init_subclass__(cls) -> None:
-        """A game that is derived from another takes neither its title nor its solver."""
+        """A game that is derived from another takes neither its title, its solver nor its kinds of action."""
         if "name" in vars(cls):
-            own = {"title": str(cls.name).replace("-", " ").title(), "solvable": vars(Game)["solvable"]}
+            own = {member: vars(Game)[member] for member in ("solvable", "action_kinds")}
+            own["title"] = str(cls.name).replace("-", " ").title()
             for member in own.keys() - vars(cls).keys():
                 setattr(cls, member, own[member])
 

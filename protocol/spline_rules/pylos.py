@@ -25,6 +25,7 @@ class Pylos(Game):
     name = "pylos"
     sizes = (4,)
     has_draws = True
+    action_kinds = ("place", "lift", "remove", "end")
     credit = "David G. Royffe"
     solvable = "partly"
     explanation = (

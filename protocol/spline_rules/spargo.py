@@ -21,6 +21,7 @@ class Spargo(Game):
     name = "spargo"
     sizes = (4, 5, 6)
     has_draws = True
+    action_kinds = ("place",)
     credit = "Cameron Browne"
     solvable = "partly"
     explanation = (

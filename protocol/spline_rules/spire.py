@@ -10,6 +10,7 @@ class Spire(Game):
     name = "spire"
     sizes = (4,)
     has_draws = False
+    action_kinds = ("place", "place red")
     has_red = True
     random_plies = 2
     only_adds_balls = True

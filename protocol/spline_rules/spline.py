@@ -11,6 +11,7 @@ class Spline(Game):
     name = "spline"
     sizes = SIZES
     has_draws = False
+    action_kinds = ("place",)
     credit = "Néstor Romeral Andrés"
     explanation = (
         "Take turns to place a ball in an empty hole, or on top of any four balls that form a square.",

@@ -12,6 +12,7 @@ class SplinePlus(Game):
     name = "spline-plus"
     sizes = (4,)
     has_draws = True
+    action_kinds = ("place", "lift")
     title = "Spline+"
     credit = Spline.credit
     explanation = (

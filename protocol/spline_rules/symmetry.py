@@ -2,7 +2,6 @@
 
 import re
 
-from .encoding import action_kinds
 from .game import Game, Position
 from .geometry import indices
 
@@ -15,7 +14,7 @@ class Symmetry:
         self.cells = cells
         self.actions = tuple(
             at * len(cells) + (cell if kind == "end" else image)
-            for at, kind in enumerate(action_kinds(game))
+            for at, kind in enumerate(game.action_kinds)
             for cell, image in enumerate(cells)
         )
         names = game.geometry.names
