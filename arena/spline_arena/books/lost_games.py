@@ -1,13 +1,12 @@
 """Openings from lost games: the last position in which the loser still had a win, or made its largest blunder."""
 
 from collections.abc import Generator, Sequence
-from itertools import accumulate
 
 from spline_rules import Side
 
 from ..model.events import Advanced, Listener, ignore
 from ..model.records import Opening
-from ..model.variation import Variation, up_to_symmetry
+from ..model.variation import Variation, up_to_symmetry, variations_along
 from ..solving.budget import default_position_ms
 from ..solving.grading import Grader
 from ..solving.solver import SolverClient
@@ -39,7 +38,7 @@ def mine_run(
             listener(Advanced(f"games, with {len(found):,} openings found", done, total))
             if record.winner is None or record.fault:
                 continue
-            variations = list(accumulate(record.moves, Variation.then, initial=Variation(game.start())))
+            variations = variations_along(game, record.moves)
             loser, judge = Side(record.winner).other, None
             # A book has no way to write the empty board.
             first = max(record.opening_plies, 1)

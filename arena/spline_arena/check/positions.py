@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import accumulate
 from random import Random
 
 from spline_rules import Game, Position, Side
 from spline_rules.geometry import indices
 
-from ..model.variation import Variation
+from ..model.variation import Variation, variations_along
 from .rare_games import rare_games
 
 RANDOM_GAMES = 20
@@ -59,7 +58,7 @@ def ordinary_positions(game: Game) -> list[Variation]:
 
 @cache
 def _rare_games(game: Game) -> list[list[Variation]]:
-    return [list(accumulate(moves, Variation.then, initial=start(game))) for moves in rare_games(game)]
+    return [variations_along(game, moves) for moves in rare_games(game)]
 
 
 def _distinct(samples: Iterable[Variation]) -> list[Variation]:

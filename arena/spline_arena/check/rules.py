@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import accumulate, chain, combinations, product, zip_longest
+from itertools import chain, combinations, product, zip_longest
 from time import monotonic
 
 from spline_protocol.commands import QUERY_TOPICS, format_command
@@ -23,7 +23,7 @@ from spline_protocol.messages import (
 from spline_protocol.session import answer_query
 from spline_rules import Game, Position, RulesError, perft
 
-from ..model.variation import Variation
+from ..model.variation import Variation, variations_along
 from ..support.text import plural, shorten
 from .conversation import PROMPT_SECONDS, SECONDS_FOR_A_CHECK, Absent, Conversation, Failed, Subject, Unanswered
 from .positions import key_positions, ordinary_positions, spread, stacked_games, start
@@ -192,9 +192,9 @@ def _shortest(sample: Variation, found: Failed, difference: Difference, hint: st
 
 def _shrink(sample: Variation, difference: Difference) -> Variation:
     deadline, plies_left = monotonic() + SECONDS_FOR_A_CHECK, MOST_PLIES_OF_SHORTER_GAMES
-    empty = start(sample.position.game)
+    game = sample.position.game
     while True:
-        known = list(accumulate(sample.moves, Variation.then, initial=empty))
+        known = variations_along(game, sample.moves)
         for moves in _shorter(sample.moves):
             plies_left -= len(moves)
             if plies_left < 0 or monotonic() > deadline:

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -37,5 +36,5 @@ def command(folder: Path, game_id: int, brief: bool, reproduce: bool) -> None:
     if isinstance(outcome, str):
         click.echo(printable(f"It did not happen again: {outcome}."))
     else:
-        click.echo(printable(f"It happened again: {describe_fault(replace(outcome, reproduce=''))}", keep="\n"))
+        click.echo(printable(f"It happened again: {describe_fault(outcome, with_command=False)}", keep="\n"))
         raise SystemExit(1)

@@ -18,10 +18,8 @@ from ..process.launch import EngineRefused, explain_start_failure, hints_for, re
 from ..process.transcript import Transcript
 from ..support.errors import ArenaError, BadInput
 from ..support.text import duration
-from .answers import AnsweredTwice, Answers
-from .answers import OnInfo as OnInfo
-from .diagnosis import diagnose, explain_silence
-from .diagnosis import explain_illegal as explain_illegal
+from .answers import AnsweredTwice, Answers, OnInfo
+from .diagnosis import diagnose, explain_illegal, explain_silence
 from .handshake import greet
 from .options import EngineSettings
 from .thought import Thought
@@ -39,6 +37,21 @@ class EngineError(ArenaError):
 
     def __str__(self) -> str:
         return describe_fault(self.fault)
+
+
+class HandshakeFailed(EngineRefused):
+    """An engine started, but failed before it was ready. The `hints` say what in its config may be the cause."""
+
+    def __init__(self, fault: Fault, hints: Sequence[str]) -> None:
+        super().__init__(fault, hints)
+        self.fault, self.hints = fault, hints
+
+    def __str__(self) -> str:
+        return self.describe()
+
+    def describe(self, with_command: bool = True) -> str:
+        notes = "".join(f"\nNote: {hint}" for hint in self.hints)
+        return f"engine {describe_fault(self.fault, with_command)}{notes}"
 
 
 def encode(*commands: Command) -> bytes:
@@ -79,8 +92,7 @@ class EngineClient:
             self._warnings_taken = len(self.warnings)
         except EngineFailure as failure:
             fault = diagnose(self.process, self._launch, failure, b"ugi\n" + self._setup, "failed its handshake")
-            notes = "".join(f"\nNote: {hint}" for hint in hints_for(spec, fault.stderr))
-            raise EngineRefused(f"engine {describe_fault(fault)}{notes}") from None
+            raise HandshakeFailed(fault, hints_for(spec, fault.stderr)) from None
         except BaseException:
             self.process.end()
             raise
@@ -98,7 +110,7 @@ class EngineClient:
         self.process.end(self.timeouts.quit_ms / 1000 if politely else 0)
 
     def configure(self, options: Mapping[str, str]) -> None:
-        """Set these options, between games. Those that are not named go back to the entry's, or to their defaults.
+        """Set these options, between games. Those that are not named go back to the config's, or to their defaults.
 
         Raises EngineRefused, with nothing changed, if the engine's declarations do not allow one.
         """

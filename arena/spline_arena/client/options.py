@@ -22,13 +22,13 @@ class EngineSettings:
     def __init__(self, spec: EngineSpec, declared: Mapping[str, Option], game: Game) -> None:
         self._engine = spec.name
         self._declared = declared
-        self._of_entry = self._for_game(game) | self._checked(spec.options)
-        self.in_force = dict(self._of_entry)
+        self._of_config = self._for_game(game) | self._checked(spec.options)
+        self.in_force = dict(self._of_config)
         self._seeds = _seed_range(declared.get("seed"))
 
     def change(self, options: Mapping[str, str]) -> list[SetOption]:
-        """The commands that leave the engine with these options over its entry's, and the rest at their defaults."""
-        wanted = self._of_entry | self._checked(options)
+        """The commands that leave the engine with these options over its config's, and the rest at their defaults."""
+        wanted = self._of_config | self._checked(options)
         dropped = (self._declared[key] for key in self.in_force if key not in wanted)
         commands = [
             SetOption(option.name, format_value(option.default)) for option in dropped if option.type != "button"

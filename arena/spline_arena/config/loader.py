@@ -13,17 +13,17 @@ from spline_rules import RulesError, get_game
 from ..books.openings import choose_openings, find_book, lasting_name, random_book, read_book
 from ..formats import FORMATS
 from ..formats.tuning import Tuning
-from ..model.keys import LONGEST_NAME, PATH
+from ..model.keys import PATH, as_a_name
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Tournament, builtin_command
 from ..process.launch import working_folder
-from ..programs.sandbox_files import in_the_sandbox
 from ..support.bundled import configs_folder
 from ..support.errors import BadInput
 from ..support.text import printable, suggestion
 from .document import Document, Place
 from .overrides import Override, apply_overrides, is_spelled_as_a_file
 from .problems import add_engine_problems, add_validation_problems, list_problems
+from .sandboxing import in_the_sandbox
 from .sections import TOURNAMENT_KEYS, RandomOpenings, Section, engine_name, keys_of, model_of, sound_values
 
 ConfigSource = Path | Mapping[str, object] | Document
@@ -121,7 +121,7 @@ def _tournament(config: Section, document: Document, openings: str) -> Tournamen
     if "roster" in given:
         defaults |= {"sandbox": True, "newest_only": True}
     if document.path:
-        defaults["name"] = printable(document.path.stem).strip()[:LONGEST_NAME].strip() or Tournament.name
+        defaults["name"] = as_a_name(document.path.stem, Tournament.name)
     tournament = replace(Tournament(**defaults | given), openings=printable(openings))
     specs = [_engine(section, index, tournament, document) for index, section in enumerate(given["engines"])]
     tournament = replace(tournament, engines=tuple(replace(spec, sandbox=None) for spec in specs))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..model.file_names import FOLDER_CONFIG
-from ..model.keys import LONGEST_NAME
+from ..model.keys import as_a_name
 from ..model.tournament import EngineSpec, Limit, Timeouts, Tournament, builtin_command
 from ..process.launch import locate, working_folder
 from ..programs.copies import Copy, add_files, copy_command, copy_folder
@@ -20,7 +20,6 @@ from ..programs.limits import Allowance, SourceRefused
 from ..programs.revisions import check_out, uncommitted_data
 from ..programs.sources import Source, find_source, kept_folder
 from ..support.errors import BadInput
-from ..support.text import printable
 from .engine_folder import FolderEngine, name_for_a_lone_file, read_folder
 
 
@@ -42,7 +41,6 @@ class NamedEngine:
     warnings: Sequence[str] = ()
     original: Path | None = None
     """Of a folder, that folder; of a revision, the working tree's."""
-
     given_limit: Limit | None = None
     """A limit from `--set`, which comes before any other."""
     given_files: dict[str, Path] = field(default_factory=dict)
@@ -106,10 +104,6 @@ def name_in_a_match(source: Source) -> str:
 
 def name_of_folder(folder: Path) -> str:
     return as_a_name(os.path.basename(os.path.abspath(folder)))
-
-
-def as_a_name(text: str) -> str:
-    return printable(text).strip()[:LONGEST_NAME] or "engine"
 
 
 class _Opener:

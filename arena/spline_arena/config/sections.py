@@ -24,9 +24,8 @@ from pydantic.json_schema import GenerateJsonSchema
 from spline_rules import game_names, get_game
 
 from ..formats import FORMATS
-from ..model.keys import LINE, LONGEST_NAME, TEXT, Key, Kind, key, one_of, scalar, whole_number
+from ..model.keys import LINE, TEXT, Key, Kind, as_a_name, key, one_of, scalar, whole_number
 from ..model.tournament import BUILTIN_ENGINES, PYTHON, EngineSpec, Limit, Tournament
-from ..support.text import printable
 from .tuned_options import TUNED_OPTIONS
 
 MOST_RANDOM_PLIES = 200
@@ -93,7 +92,7 @@ def engine_name(section: Any) -> str | None:
         return None
     words = [Path(word) for word in given.get("command", ()) if word != PYTHON and not word.startswith("-")]
     program = next((word for word in words if word.suffix[1:].isalpha()), words[0]).stem if words else ""
-    return given.get("name") or given.get("builtin") or printable(program).strip()[:LONGEST_NAME].strip() or "engine"
+    return given.get("name") or given.get("builtin") or as_a_name(program)
 
 
 class Section(BaseModel):

@@ -29,11 +29,12 @@ from ..support.errors import ArenaError, BadInput
 from ..support.text import listing, local_time, printable
 from .entry_folders import EntryFolders
 from .events import EntryAdded, EntryUnchanged
-from .names import next_version, unless_a_yardsticks
+from .names import apart_from_yardsticks, next_version
 from .trial import reason_from, stand_in, try_out
 from .upgrades import as_in_format_2, is_outdated
 
 REPLACED = "replaced by "
+NO_BUNDLED_ENGINES = "a contest's entries cannot use spline_engine; spline_protocol and spline_rules are there"
 
 
 class Candidate(NamedTuple):
@@ -85,15 +86,12 @@ class EntryMaker:
             spec, program = try_out(spec, program, self._settings, self._opening, self._listener)
         except EngineRefused as error:
             remove_folder(place)
-            # Its folder is gone, and with it the use of a command that reproduces the fault there.
-            fault, _, rest = str(error).replace(f"{place}{os.sep}", "").partition("\nTo reproduce:")
-            notes = [line for line in rest.split("\n") if line.startswith("Note: ")]
+            fault = str(error).replace(f"{place}{os.sep}", "")
+            notes = [*candidate.warnings, describe_left_out(left_out)]
             if spec.hide_bundled and "spline_engine" in fault:
-                notes.append(
-                    "Note: a contest's entries cannot use spline_engine; spline_protocol and spline_rules are there"
-                )
-            notes += [f"Note: {note}" for note in (*candidate.warnings, describe_left_out(left_out)) if note]
-            return replace(record, status="disqualified", reason=printable("\n".join([fault, *notes]), keep="\n"))
+                notes.insert(0, NO_BUNDLED_ENGINES)
+            reason = "\n".join([fault, *(f"Note: {note}" for note in notes if note)])
+            return replace(record, status="disqualified", reason=printable(reason, keep="\n"))
         return replace(record, spec=replace(spec, base=os.path.relpath(place, self._folders.league)), program=program)
 
     def _on_its_terms(self, source: Source | EngineSpec, scratch: Path, overrides: Sequence[Override]) -> NamedEngine:
@@ -153,7 +151,7 @@ class Admissions:
         is_bundled = source.is_bundled if isinstance(source, EngineSpec) else getattr(source, "kind", "") == "bundled"
         with self.store_lock:
             records = self._run.engine_records(family)
-        family = family if is_bundled else unless_a_yardsticks(family, records)
+        family = family if is_bundled else apart_from_yardsticks(family, records)
         versions = [record for record in records if record.family == family]
         with self.scratch() as scratch:
             candidate = source if isinstance(source, str) else self._maker.copy(source, scratch, overrides)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..config import TOURNAMENT_KEYS, check_config
 from ..config.document import Document
-from ..config.loader import CheckedConfig
+from ..config.loader import CheckedConfig, ConfigSource
 from ..config.notation import name_of_folder
 from ..formats.league import League
 from ..model.contest import Person
@@ -65,6 +65,13 @@ def require_room(folder: Path) -> None:
         raise BadInput(f"the league would overwrite {folder / REPORT}; choose another folder")
 
 
+def check_league_config(config: ConfigSource, overrides: Sequence[str]) -> CheckedConfig:
+    checked = check_config(config, overrides, fewest_engines=0, trusted=True)
+    if checked.tournament.format != League.name:
+        raise BadInput("a league chooses its own games; for another format, end it with arena league final")
+    return checked
+
+
 def openings_of(checked: CheckedConfig) -> list[Opening]:
     """A league has its whole book, in the order of its seed."""
     return checked.openings(len(checked.book) if checked.book else RANDOM_OPENINGS)
@@ -84,9 +91,7 @@ def _read_config(folder: Path, config: Path | None, overrides: Sequence[str]) ->
             yardsticks = Document({"engines": default_yardsticks(_game_of(kept, overrides))})
             kept, are_chosen = kept | yardsticks.data, False
         document.data = {"name": name_of_folder(folder), **kept, "format": League.name}
-    checked = check_config(document, overrides, fewest_engines=0, trusted=True)
-    if checked.tournament.format != League.name:
-        raise BadInput("a league chooses its own games; for another format, end it with arena league final")
+    checked = check_league_config(document, overrides)
     return checked.tournament, openings_of(checked), are_chosen
 
 
@@ -94,7 +99,7 @@ def _game_of(config: Mapping[str, object], overrides: Sequence[str]) -> str:
     choices = [override for override in overrides if override.partition("=")[0].strip() == "game"]
     document = Document({"format": League.name, "openings": "none", "game": config.get("game", Tournament.game)})
     with suppress(BadInput):  # The whole config's check names the line.
-        return check_config(document, choices, fewest_engines=0, trusted=True).tournament.game
+        return check_league_config(document, choices).tournament.game
     return Tournament.game
 
 

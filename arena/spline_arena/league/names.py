@@ -51,7 +51,7 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def unless_a_yardsticks(family: str, records: Sequence[EngineRecord]) -> str:
+def apart_from_yardsticks(family: str, records: Sequence[EngineRecord]) -> str:
     """A submission in a folder called greedy is not the next version of the bundled engine."""
     return f"{family}-entry" if any(each.family == family and each.is_bundled for each in records) else family
 

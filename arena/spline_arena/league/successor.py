@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from ..config import check_config, resolved_config
+from ..config import resolved_config
 from ..config.notation import name_of_folder
 from ..config.overrides import read_override
 from ..model.contest import Person
@@ -24,7 +24,7 @@ from ..support.errors import BadInput
 from ..support.text import printable
 from .admission import require_a_working_sandbox
 from .entry_folders import EntryFolders
-from .founding import openings_of, records_in, require_room
+from .founding import check_league_config, openings_of, records_in, require_room
 from .membership import require_a_league
 from .trial import try_out
 
@@ -74,9 +74,7 @@ def _new_terms(
     keeps_its_book = not keys & {"openings", "game", "size"}
     if not keeps_its_book:
         del config["openings"]
-    checked = check_config(config, overrides, fewest_engines=0, trusted=True)
-    if checked.tournament.format != before.format:
-        raise BadInput("a league chooses its own games; for another format, end it with arena league final")
+    checked = check_league_config(config, overrides)
     if keeps_its_book:
         return replace(checked.tournament, openings=before.openings), book
     return checked.tournament, openings_of(checked)
@@ -107,7 +105,7 @@ def _tried(
             _, program = try_out(replace(record.spec, build=()), record.program, settings, opening, listener)
             record = replace(record, program=program) if record.is_bundled else record
         except EngineRefused as error:
-            reason = printable(str(error).partition("\nTo reproduce:")[0], keep="\n")
+            reason = printable(str(error), keep="\n")
             listener(Warned(f"{record.name} does not play on the new terms, and is set aside: {reason}"))
             record = replace(record, status="disqualified", reason=reason)
     assert record.spec

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..client.client import EngineClient, EngineError
+from ..client.client import EngineClient, EngineError, HandshakeFailed
 from ..client.searcher import first_move_limits, seconds_to_wait
 from ..client.signature import bundled_fingerprint
 from ..model.engine_record import Program
 from ..model.events import Building, Listener, Warned
-from ..model.records import Opening
+from ..model.records import Opening, describe_fault
 from ..model.tournament import EngineSpec, Tournament, builtin_command
 from ..process.launch import EngineRefused, launch_warnings, working_folder
 from ..programs.build import build
@@ -30,7 +30,10 @@ def stand_in(settings: Tournament) -> EngineSpec:
 def try_out(
     spec: EngineSpec, program: Program, settings: Tournament, opening: Opening, listener: Listener
 ) -> tuple[EngineSpec, Program]:
-    """Raises EngineRefused, with the reason. A file that the engine writes as it plays is added to its outputs."""
+    """Build the engine and play a move for each side. A file that it writes meanwhile is added to its outputs.
+
+    Raises EngineRefused with the reason. That has no command to reproduce it, as the entry's folder may be removed.
+    """
     try:
         if spec.build:
             listener(Building(spec.name))
@@ -39,7 +42,11 @@ def try_out(
         with EngineClient(spec, settings.rules, settings.timeouts) as engine:
             _play_both_sides(engine, settings, opening)
         after_play = fingerprint(spec)
-    except (EngineRefused, EngineError) as error:
+    except HandshakeFailed as error:
+        raise EngineRefused(reason_from(error.describe(with_command=False), spec.name)) from None
+    except EngineError as error:
+        raise EngineRefused(reason_from(describe_fault(error.fault, with_command=False), spec.name)) from None
+    except EngineRefused as error:
         raise EngineRefused(reason_from(str(error), spec.name)) from None
     except OSError as error:
         raise EngineRefused(f"{error.filename or 'one of its files'} cannot be read: {error.strerror}") from None

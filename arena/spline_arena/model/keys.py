@@ -176,6 +176,11 @@ def one_of(choices: Iterable[str]) -> Kind:
     return Kind(read, {"enum": known})
 
 
+def as_a_name(text: str, otherwise: str = "engine") -> str:
+    """A valid name, made from that of a file or a program."""
+    return printable(text).strip()[:LONGEST_NAME].strip() or otherwise
+
+
 def squash(word: str) -> str:
     """A word without the case, spaces and hyphens in which its spellings differ."""
     return re.sub(r"[\s_-]", "", normalize("NFKC", word).lower()).replace("+", "plus")

@@ -110,7 +110,7 @@ class GameRecord(NamedTuple):
         return self.white if Game.turn_at(ply - 1) is Side.WHITE else self.black
 
 
-def describe_fault(fault: Fault) -> str:
+def describe_fault(fault: Fault, with_command: bool = True) -> str:
     lines = [f"{fault.engine} {fault.cause}"]
     if fault.exit:
         lines.append(f"Process: {fault.exit}")
@@ -121,6 +121,6 @@ def describe_fault(fault: Fault) -> str:
         lines += ["End of stderr:", indent(fault.stderr, "  ")]
     if fault.dialogue:
         lines += ["Last protocol lines (> to the engine, < from it):", indent("\n".join(fault.dialogue), "  ")]
-    if fault.reproduce:
+    if fault.reproduce and with_command:
         lines += ["To reproduce:", f"  {fault.reproduce}"]
     return "\n".join(lines)

@@ -1,6 +1,7 @@
 """A position with the moves that reach it, since engines are sent moves."""
 
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import NamedTuple
 
 from spline_rules import Game, Position, RulesError
@@ -36,6 +37,11 @@ def read_variation(game: Game, moves: Iterable[str], fen: str | None = None) -> 
             raise BadInput(f"move {number} is illegal: {shorten(str(error), 120)}") from None
         spelled.append(game.spelling(move))
     return Variation(position, tuple(spelled), start)
+
+
+def variations_along(game: Game, moves: Iterable[str]) -> list[Variation]:
+    """The empty board, and then the position after each move."""
+    return list(accumulate(moves, Variation.then, initial=Variation(game.start())))
 
 
 def winning_at_once(position: Position) -> str | None:

@@ -15,7 +15,7 @@ from ..solving.grades import proven_winners
 from ..solving.solver import SolverClient
 from ..store import RunReader
 from ..support.text import local_time
-from .turns import turns
+from .played_moves import played_moves
 
 RESULTS = {"white": "1-0", "black": "0-1", None: "1/2-1/2"}
 POSITION_COLUMNS = ("fen", "move", "score", "result", "value", "game", "ply", "reason", "winning")
@@ -25,7 +25,7 @@ def game_as_json(game: GameRecord) -> dict[str, Any]:
     fields = game._asdict() | {
         "fault": game.fault and _fault_as_json(game.fault),
         "ended": game.ended and local_time(game.ended),
-        "searches": [turn.search and turn.search._asdict() for turn in turns(game)],
+        "searches": [played.search and played.search._asdict() for played in played_moves(game)],
         "cpu_us": game.cpu_us and dict(zip(("white", "black"), game.cpu_us, strict=True)),
         "transcript": None,
         "warnings": None,
@@ -54,7 +54,7 @@ def as_positions(run: RunReader, games: Iterable[GameRecord]) -> Iterator[str]:
         for game, grade in _with_grades(run, games):
             proven = proven_winners(grade, game, rules) if grade else {}
             position = rules.start().after(game.moves[: game.opening_plies])
-            for ply, move, _, score, _ in turns(game):
+            for ply, move, _, score, _ in played_moves(game):
                 result = 0.5 if game.winner is None else int(game.winner == position.turn)
                 value = int(proven[ply] is position.turn) if ply in proven else None
                 wins = solver().winning_moves(game.moves[: ply - 1], grade.time_ms) if grade and value else None

@@ -11,7 +11,7 @@ from ..model.records import GameRecord
 from ..store import RunReader
 from ..support.text import printable
 from .game_list import RESULTS
-from .turns import Turn, turns
+from .played_moves import PlayedMove, played_moves
 
 LINE_LENGTH = 79
 
@@ -49,7 +49,7 @@ def as_pgn(run: RunReader, games: Iterable[GameRecord]) -> Iterator[str]:
 
 
 def _annotated_moves(game: GameRecord, rules: Game) -> Iterator[str]:
-    comments = {turn.ply: _comment(turn) for turn in turns(game) if turn.score or turn.search}
+    comments = {played.ply: _comment(played) for played in played_moves(game) if played.score or played.search}
     for ply, move in enumerate(game.moves, start=1):
         if rules.turn_at(ply - 1) is Side.WHITE:
             yield f"{(ply + 1) // 2}."
@@ -60,11 +60,11 @@ def _annotated_moves(game: GameRecord, rules: Game) -> Iterator[str]:
             yield comments[ply]
 
 
-def _comment(turn: Turn) -> str:
+def _comment(played: PlayedMove) -> str:
     """A move's comment, as chess tools read it: `{+0.35/7 0.020s, n=48211, pv="1b2 1c3"}`."""
-    depth, nodes, pv = turn.search or (None, None, ())
-    evaluation = _in_points(turn.score) + ("" if depth is None else f"/{depth}")
-    parts = [f"{evaluation} {turn.time_us / 1e6:.3f}s".lstrip()]
+    depth, nodes, pv = played.search or (None, None, ())
+    evaluation = _in_points(played.score) + ("" if depth is None else f"/{depth}")
+    parts = [f"{evaluation} {played.time_us / 1e6:.3f}s".lstrip()]
     if nodes is not None:
         parts.append(f"n={nodes}")
     if line := " ".join(takewhile(_FITS_A_COMMENT, pv)):

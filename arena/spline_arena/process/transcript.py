@@ -93,9 +93,9 @@ class LoggedTranscript(Transcript):
         self._engine = engine
         self.add = self._add_and_log
 
-    def _add_and_log(self, entry: tuple[str, bytes]) -> None:
-        self._recent.append(entry)
-        self._log.add(self._engine, *entry)
+    def _add_and_log(self, line: tuple[str, bytes]) -> None:
+        self._recent.append(line)
+        self._log.add(self._engine, *line)
 
     def add_stderr(self, data: bytes) -> None:
         super().add_stderr(data)

@@ -1,8 +1,11 @@
 """Puts a forfeited game's questions to its engine again, on the run's terms and so in its sandbox."""
 
+from dataclasses import replace
+
 from spline_protocol.messages import Limits
 
 from ..client.client import EngineClient, EngineError
+from ..client.searcher import first_move_limits
 from ..model.records import Fault, GameRecord
 from ..model.tournament import EngineSpec, Timeouts
 from ..store import RunReader
@@ -37,15 +40,6 @@ def reproduce(run: RunReader, game: GameRecord) -> Fault | str:
 def _limits(spec: EngineSpec, timeouts: Timeouts, clock_ms: float) -> tuple[Limits, float]:
     """What `go` said, and the seconds that the referee allowed. The opponent's clock is shown as the same."""
     limit = spec.limit
-    time, increment = (None, None) if limit.clock_ms is None else (int(clock_ms) or 1, limit.increment_ms)
-    limits = Limits(
-        movetime=limit.movetime_ms,
-        depth=limit.depth,
-        nodes=limit.nodes,
-        p1time=time,
-        p2time=time,
-        p1inc=increment,
-        p2inc=increment,
-    )
-    allowed_ms = time or limit.movetime_ms
+    limits = first_move_limits(limit if limit.clock_ms is None else replace(limit, clock_ms=int(clock_ms) or 1))
+    allowed_ms = limits.p1time or limits.movetime
     return limits, (allowed_ms + timeouts.margin_ms if allowed_ms else timeouts.move_ms) / 1000

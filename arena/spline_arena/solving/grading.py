@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from itertools import accumulate, islice
+from itertools import islice
 from queue import SimpleQueue
 from time import monotonic
 from typing import Literal
@@ -15,7 +15,7 @@ from ..client.searcher import Searcher
 from ..model.events import Advanced, Listener, Warned, ignore
 from ..model.grades import GameGrade, Mistake
 from ..model.records import GameRecord
-from ..model.variation import Variation
+from ..model.variation import Variation, variations_along
 from ..process.machine import usable_cores
 from ..store import RunEditor, RunReader
 from ..support.errors import ArenaError
@@ -167,7 +167,7 @@ class Grader(ExitStack):
         return "unknown" if self._rules.solvable == "no" else self.solver.solve(line, self._time_ms).value
 
     def grade(self, game: GameRecord) -> GameGrade:
-        lines = list(accumulate(game.moves, Variation.then, initial=Variation(self._rules.start())))
+        lines = variations_along(self._rules, game.moves)
         grade = self._prove(game, lines)
         if not grade.unsolved:
             return grade

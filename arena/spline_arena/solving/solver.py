@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 from spline_protocol.messages import Info, Solved
 from spline_rules import Game, Position
 
+from ..client.answers import OnInfo
 from ..client.bundled import STRONGEST, start_bundled
-from ..client.client import OnInfo
 from ..client.searcher import Searcher
 from ..model.events import Listener, ignore
 from ..model.variation import Variation, winning_at_once

@@ -43,13 +43,13 @@ def game_row(game: GameRecord) -> Row:
     )
 
 
-def effort_row(game: GameRecord) -> Row:
+def searches_row(game: GameRecord) -> Row:
     searches = [search and (search.depth, search.nodes, " ".join(search.pv)) for search in game.searches or ()]
     return game.id, _compact(searches) if any(searches) else None, *(game.cpu_us or (None, None))
 
 
 def read_game(row: Row) -> GameRecord:
-    """`row` is a game's columns followed by those of its effort."""
+    """The game in a row of `games` that is joined with its row of `efforts`."""
     game_id, round_number, white, black, opening, moves, winner, reason, times, scores, fault, worker, ended = row[:13]
     searches, white_cpu_us, black_cpu_us = row[-3:]
     opening, moves = opening.split(), moves.split()

@@ -48,7 +48,7 @@ TABLES = {
     "games": _GAME,
     # A voided game moves here, so no query of `games` has to know of it.
     "voided": f"{_GAME}, why TEXT NOT NULL",
-    # Apart from `games`, which the ratings scan, because search lines would make its rows several times as long.
+    # Each game's searches and CPU time. They would make the rows of `games`, which the ratings scan, far longer.
     "efforts": """
         game INTEGER PRIMARY KEY,
         searches TEXT,               -- JSON, null or [depth, nodes, pv] for each of the engines' moves

@@ -19,11 +19,11 @@ from ..support.text_file import replace_text
 from .connection import connect, writing
 from .contest import set_roster
 from .editor import RunEditor
-from .rows import INSERT_ENGINE, effort_row, engine_row, game_row, insert, match_row
+from .rows import INSERT_ENGINE, engine_row, game_row, insert, match_row, searches_row
 from .schema import FORMAT_VERSION, TABLES
 
 _INSERT_GAME = insert("games", 13, "INSERT OR IGNORE")
-_INSERT_EFFORT = insert("efforts", 4, "INSERT OR IGNORE")
+_INSERT_SEARCHES = insert("efforts", 4, "INSERT OR IGNORE")
 
 
 class RunWriter(RunEditor):
@@ -77,7 +77,8 @@ class RunWriter(RunEditor):
                     (self.folder / LOGS).mkdir(exist_ok=True)
                     (self.folder / LOGS / f"game-{game.id:06}.log").write_text(game.transcript, encoding="utf-8")
             connection.executemany(_INSERT_GAME, map(game_row, games))
-            connection.executemany(_INSERT_EFFORT, (effort_row(game) for game in games if game.searches or game.cpu_us))
+            measured = (game for game in games if game.searches or game.cpu_us)
+            connection.executemany(_INSERT_SEARCHES, map(searches_row, measured))
 
     def add_matches(self, matches: Iterable[Match]) -> None:
         with self.transaction() as connection:

@@ -8,7 +8,7 @@ from rich.text import Text
 from spline_protocol.messages import Score
 
 from ..presentation.analysis import VERBS
-from ..presentation.turns import describe_search
+from ..presentation.played_moves import describe_search
 from ..solving.analysis import Analysis, Estimate
 from ..solving.budget import LENGTHS_MS
 from ..solving.solver import UNKNOWN, Verdict
@@ -59,8 +59,8 @@ def _describe_estimate(estimate: Estimate, analysis: Analysis) -> Block:
     words = [f"{estimate.engine} would play {move}" + (f", which {VERBS[value]}." if value in VERBS else ".")]
     if score:
         words.append(f"It sees {_describe_score(score)} for {analysis.line.position.turn.title()}.")
-    if effort := describe_search(depth, nodes):
-        words.append(f"Its search: {effort}.")
+    if search := describe_search(depth, nodes):
+        words.append(f"Its search: {search}.")
     likely = " ".join(estimate.line) if len(estimate.line) > 1 else ""
     return paragraph(" ".join(words), bullet="Estimate: ") + paragraph(likely, bullet="Likely line: ")
 

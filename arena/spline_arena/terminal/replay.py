@@ -10,7 +10,7 @@ from ..model.grades import Blunder, GameGrade, Mistake
 from ..model.records import GameRecord, describe_fault
 from ..presentation.game_list import RESULTS
 from ..presentation.grades import describe_blunder
-from ..presentation.turns import Turn, describe_search, turns
+from ..presentation.played_moves import PlayedMove, describe_search, played_moves
 from ..solving.grades import chances_of
 from ..solving.judge import expected_score, read_score
 from ..store import RunReader
@@ -35,11 +35,11 @@ def print_replay(run: RunReader, game: GameRecord) -> None:
         [legend(rules)],
         [*paragraph(" ".join(opening) or "none", bullet="Opening: "), board_after(rules, opening)],
     ]
-    for turn in turns(game):
-        mover = f"{game.mover(turn.ply)} ({position.turn.title()})"
-        effect, position = rules.effect(position, turn.move), position.play(turn.move)
-        slip = mistakes.get(turn.ply) or blunders.get(turn.ply)
-        blocks.append([*_describe_turn(turn, mover, slip), board(position, effect)])
+    for played in played_moves(game):
+        mover = f"{game.mover(played.ply)} ({position.turn.title()})"
+        effect, position = rules.effect(position, played.move), position.play(played.move)
+        slip = mistakes.get(played.ply) or blunders.get(played.ply)
+        blocks.append([*_describe_move(played, mover, slip), board(position, effect)])
     blocks.append(paragraph(" ".join(game.moves) or "none", bullet="Moves: ") + _ending(game, position))
     if grade:
         blocks[-1] += paragraph(_describe_grade(grade), bullet="Graded: ")
@@ -84,11 +84,11 @@ def _heading(run: RunReader, game: GameRecord) -> Block:
 def _chart(game: GameRecord, graded: Mapping[int, float], slips: Sequence[Mistake | Blunder]) -> Block:
     """White's expected score over the plies, by the grade and by each engine's own scores."""
     rows = {"the grade": dict(graded)} if graded else {}
-    for turn in turns(game):
-        if turn.score and (score := read_score(turn.score)):
-            own, is_white = expected_score(score), turn.ply % 2 == 1
+    for played in played_moves(game):
+        if played.score and (score := read_score(played.score)):
+            own, is_white = expected_score(score), played.ply % 2 == 1
             said = rows.setdefault("White's scores" if is_white else "Black's scores", {})
-            said[turn.ply] = said[turn.ply + 1] = own if is_white else 1 - own
+            said[played.ply] = said[played.ply + 1] = own if is_white else 1 - own
     first, end = game.opening_plies + 1, len(game.moves) + 2
     step = -((first - end) // CHART_WIDTH)
     spans = [range(start, start + step) for start in range(first, end, step)]
@@ -115,14 +115,14 @@ def _command(*words: object) -> Block:
     return [Text(f"Next: {shell_command('arena', *words)}")]
 
 
-def _describe_turn(turn: Turn, mover: str, slip: Mistake | Blunder | None) -> Block:
-    depth, nodes, pv = turn.search or (None, None, ())
+def _describe_move(played: PlayedMove, mover: str, slip: Mistake | Blunder | None) -> Block:
+    depth, nodes, pv = played.search or (None, None, ())
     details = (
-        duration(round(turn.time_us / 1000, 2)),
-        turn.score and f"score {turn.score}",
+        duration(round(played.time_us / 1000, 2)),
+        played.score and f"score {played.score}",
         describe_search(depth, nodes),
     )
-    lines = paragraph(f"Ply {turn.ply}: {mover} plays {turn.move} ({', '.join(filter(None, details))})")
+    lines = paragraph(f"Ply {played.ply}: {mover} plays {played.move} ({', '.join(filter(None, details))})")
     if len(pv) > 1:
         lines += paragraph(" ".join(pv), "dim", bullet="Expects: ")
     if isinstance(slip, Mistake):

@@ -60,7 +60,7 @@ def real_tool(program: Path) -> Path:
         return program
     asked = _ASKED_THROUGH.get(program.name, program.name)
     with suppress(OSError, subprocess.SubprocessError, IndexError):
-        # From the root, so that no file of an entry's, such as rust-toolchain.toml, chooses what runs.
+        # From the root, so that no file of an engine's, such as rust-toolchain.toml, chooses what runs.
         command = [str(program if asked == "python" else program.with_name(asked)), *_WHERE_ARE_YOU[asked]]
         done = subprocess.run(command, cwd="/", stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=60)
         answer = (done.stderr.partition("java.home = ")[2] if asked == "java" else done.stdout).splitlines()[0]
@@ -90,7 +90,7 @@ def installation_of(program: Path) -> list[Path]:
 @cache
 def python_paths() -> tuple[list[Path], list[Path]]:
     """What the arena's interpreter needs to run an engine, and where it then finds its packages."""
-    sites = [Path(entry) for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
+    sites = [Path(folder) for folder in sys.path if folder.endswith(("site-packages", "dist-packages"))]
     found = (find_spec(name) for name in PYTHON_PACKAGES)
     packages = [Path(package.origin).parent for package in found if package and package.origin]
     # A plug-in that is installed with `pip install -e` lies outside the sites.

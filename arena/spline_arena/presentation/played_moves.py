@@ -1,4 +1,4 @@
-"""What an engine said of the search behind each move."""
+"""The engines' moves in a game, each with its time and what the engine said of its search."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from ..model.records import GameRecord, SearchFigures
 from ..support.text import plural
 
 
-class Turn(NamedTuple):
+class PlayedMove(NamedTuple):
     """An engine's own move. Ply 1 is the first move of the game."""
 
     ply: int
@@ -17,11 +17,11 @@ class Turn(NamedTuple):
     search: SearchFigures | None
 
 
-def turns(game: GameRecord) -> Iterator[Turn]:
+def played_moves(game: GameRecord) -> Iterator[PlayedMove]:
     moves = game.moves[game.opening_plies :]
     searches = game.searches or [None] * len(moves)
     plies = range(game.opening_plies + 1, len(game.moves) + 1)
-    return map(Turn._make, zip(plies, moves, game.times_us, game.scores, searches, strict=True))
+    return map(PlayedMove._make, zip(plies, moves, game.times_us, game.scores, searches, strict=True))
 
 
 def describe_search(depth: int | None, nodes: int | None) -> str:

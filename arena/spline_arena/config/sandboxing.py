@@ -6,19 +6,19 @@ from pathlib import Path
 
 from ..model.tournament import EngineSpec, Tournament
 from ..process.launch import locate_listed, named_files, working_folder
-from .files import holds_home
+from ..programs.files import holds_home
 
 
 def in_the_sandbox(tournament: Tournament, with_own_config: Container[int] = ()) -> Tournament:
-    """An engine sees the files that its entry names, and all of its `dir` if no config or other program is in there.
+    """An engine sees the files that its section names, and all of its `dir` if no config or other program is in there.
 
-    Those whose entry came from a config in their own folder, by index, see that folder whatever the entry names.
+    Those in `with_own_config`, by index, were described by a config in their own folder, and always see that folder.
     """
     programs_within: dict[Path, set[object]] = {}
     for spec in tournament.engines:
         if not spec.is_bundled:
             named = frozenset(path for _, path in named_files(spec))
-            listed = [locate_listed(spec, entry) for entry in spec.files]
+            listed = [locate_listed(spec, word) for word in spec.files]
             program = working_folder(spec), spec.command[0], spec.build, named or spec.command
             for path in (working_folder(spec), *named, *listed):
                 for folder in (path, *path.parents):
@@ -35,4 +35,4 @@ def in_the_sandbox(tournament: Tournament, with_own_config: Container[int] = ())
             return tournament.on_its_terms(with_folder)
         return replace(with_folder if owns_its_folder(spec) else spec, sandbox="files", pause=True)
 
-    return replace(tournament, engines=tuple(confined(*entry) for entry in enumerate(tournament.engines)))
+    return replace(tournament, engines=tuple(confined(index, spec) for index, spec in enumerate(tournament.engines)))
