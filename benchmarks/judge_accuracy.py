@@ -45,6 +45,9 @@ def largest_blunders(run: RunReader, nodes: int) -> Counter[str]:
             losers = [blunder for blunder in blunders if rules.turn_at(blunder.ply - 1) != game.winner]
             if not (largest := max(losers, key=lambda blunder: blunder.before - blunder.after, default=None)):
                 found["no blunder"] += 1
+                if rules.solvable == "quickly":
+                    own = (line for line in lines[game.opening_plies : -1] if line.position.turn != game.winner)
+                    found["missed"] += any(solver.solve(line).value == "win" for line in own)
                 continue
             values = {solver.solve(line, PROOF_MS).value for line in (lines[largest.ply], lines[largest.ply - 1])}
             found["true" if values == {"win"} else "unsolved" if values <= {"win", "unknown"} else "false"] += 1
@@ -66,11 +69,12 @@ def main() -> None:
         for board in arguments.boards:
             with play(board, arguments.games, arguments.seed, Path(folder)) as run:
                 found = largest_blunders(run, arguments.nodes)
-            judged = found.total() - found["no blunder"]
+            judged = found["true"] + found["false"] + found["unsolved"]
+            missed = f", though the loser of {found['missed']} had a win" if "missed" in found else ""
             print(
                 f"{board}: the loser's largest blunder was a true mistake in {found['true']} of {judged} games "
                 f"({found['true'] / max(judged, 1):.0%}); {found['unsolved']} of those games could not be solved, "
-                f"and {found['no blunder']} more had no blunder"
+                f"and {found['no blunder']} more had no blunder{missed}"
             )
         with play("pylos-4", min(arguments.games, 20), arguments.seed, Path(folder)) as run:
             before = cpu_seconds()
