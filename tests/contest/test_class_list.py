@@ -62,6 +62,7 @@ def test_the_lists_of_course_sites(tmp_path, text, expected):
         ("email,name\na@example.org,A\n", "columns id and name; its columns seem to be email and name"),
         ("id,name\n07,A\n7,B\n", ":3: the id 7 is on line 2 too"),
         ("id,name\n,A\n", ":2: A has no id"),
+        ("id,name\n1,A\nTotal: 1\n", ":3: the id Total: 1 has no name"),
         ("id,name\n1,Last, First\n", ":2: it has more cells than the header"),
         ('id,name\n1,"A\n2,B\n', ":2: .*quote left open"),
         ("id,name\n1.23E+08,A\n", "has rounded the id"),

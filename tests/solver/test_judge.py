@@ -151,6 +151,12 @@ def test_another_judge_replaces_the_estimates(graded, tmp_path):
     run = shutil.copytree(graded[0], tmp_path / "run")
     arena("grade", run, "--judge", "mcts", "--nodes", 20, "--time", "5ms")
     assert {grade.judge for grade in grades_in(run)} == {"mcts at 20 nodes"}
+    judges = set()
+    for version in ("first", "second"):
+        (tmp_path / "judge.py").write_text(f"{JUDGE}# {version}")
+        arena("grade", run, "--judge", "{python} judge.py 9999 scores", "--time", "5ms", cwd=tmp_path)
+        judges |= {grade.judge for grade in grades_in(run)}
+    assert len(judges) == 2
 
 
 def test_an_interrupt_ends_a_long_search_at_once(ungraded, tmp_path):

@@ -115,6 +115,8 @@ def _person(row: list[str], header: list[str], columns: dict[str, int]) -> Perso
         if name and squash(name) != "pointspossible":
             raise ValueError(f"{name} has no id")
         return None
+    if not (name or "login" in columns):
+        raise ValueError(f"the id {identifier} has no name")
     if any(row[len(header) :]):
         raise ValueError("it has more cells than the header; put a name that has a separator in it in quotes")
     if len(alias := printable(cells.get("alias", ""))) > LONGEST_ALIAS:

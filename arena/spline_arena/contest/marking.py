@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..formats.base import Format, new_match
-from ..league.membership import require_a_league
+from ..league.membership import require_a_league, retire_the_outdated
 from ..league.names import entries_called
 from ..league.trial import stand_in
 from ..model.contest import Mark
@@ -43,6 +43,7 @@ def mark_entries(
     """
     require_a_league(folder)
     with one_guardian(), RunEditor.reopen(folder) as league:
+        retire_the_outdated(league, listener)
         records = league.engine_records()
         shares = {_yardstick(name, records, folder).name: share for name, share in against}
         if len(shares) < len(against):

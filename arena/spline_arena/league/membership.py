@@ -127,6 +127,11 @@ def void_games(folder: Path, ids: Sequence[range], reason: str | None) -> tuple[
 def follow_upgrades(run: RunWriter, listener: Listener) -> None:
     """Sign the bundled entries that have no signature, and replace those whose play has changed."""
     sign_bundled_entries(run, listener)
+    retire_the_outdated(run, listener)
+
+
+def retire_the_outdated(run: RunEditor, listener: Listener) -> None:
+    """Replace each bundled entry whose play an upgrade has changed."""
     active = (record for record in run.engine_records() if record.status == "active")
     if any(is_outdated(record, run.tournament.rules, listener) for record in active):
         with admitting(run, listener):

@@ -16,6 +16,7 @@ from ..model.grades import Blunder
 from ..model.tournament import EngineSpec, Limit, Timeouts
 from ..model.variation import Variation
 from ..process.launch import EngineRefused
+from ..programs.snapshot import digest_of_engine, fingerprint
 from ..support.errors import ArenaError
 
 LEAST_BLUNDER = 0.2
@@ -60,9 +61,13 @@ class Judge(Searcher):
             raise JudgeFailed(f"the judge cannot be used for {game.title}: {error}") from None
         usual = USUAL_NODES if self.name == STRONGEST else USUAL_PLAYOUTS
         self.limit = engine.limit if engine and not nodes else Limit(nodes=nodes or usual)
+        self._label = self.name
+        if engine and (engine.options or not engine.is_bundled):
+            self._label += f" ({digest_of_engine(engine, fingerprint(engine))[:8]})"
 
     def __str__(self) -> str:
-        return f"{self.name} at {self.limit}"
+        """What a grade keeps of its judge. It changes with the judge's files and options."""
+        return f"{self._label} at {self.limit}"
 
     def review(self, variations: Sequence[Variation], last_chance: float | None = None) -> Review:
         """Judge the moves between consecutive positions. `last_chance` is White's in the last one, if it is proved.
