@@ -30,7 +30,7 @@ __all__ = [
 
 _HOMES = {
     ".api.engines": ("Connection", "Solution", "connect"),
-    ".api.records": ("EngineRating", "PlayedGame", "RatingTable"),
+    ".api.results": ("EngineRating", "PlayedGame", "RatingTable"),
     ".api.runs": ("Run", "open_run", "play", "resume"),
     ".client.thought": ("Thought",),
     ".support.errors": ("ArenaError",),

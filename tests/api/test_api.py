@@ -26,6 +26,7 @@ def leaves_nothing_behind(capfd, tmp_path, monkeypatch):
         return handlers, {child.pid for child in psutil.Process().children(recursive=True)}
 
     monkeypatch.chdir(tmp_path)
+    arena("--version")  # The first command starts the process that the others are forked from.
     before = state()
     yield
     assert state() == before

@@ -132,7 +132,7 @@ def test_a_mistake_fails_any_build_at_its_own_line(source, mistake, message):
 
 def test_a_c_error_fails_a_developers_build_at_the_line_that_it_came_from(source):
     append(source / KERNEL / "native.h", "#define lowest(cells) no_such_name\n")
-    done = set_up(source, "build_ext", "--parallel", "1", SPLINE_REQUIRE_KERNEL="1", CFLAGS="-Wfatal-errors")
+    done = set_up(source, "build_ext", "--parallel", "1", SPLINE_REQUIRE_KERNEL="1", CFLAGS="-w -Wfatal-errors")
     assert done.returncode
     path, line = re.search(rf"({KERNEL}/\w+\.py):(\d+)", done.stderr).groups()
     assert "lowest(" in (source / path).read_text().splitlines()[int(line) - 1]

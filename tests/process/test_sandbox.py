@@ -12,6 +12,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+import yaml
 
 import spline_arena
 from spline_arena.client.client import EngineError
@@ -23,7 +24,9 @@ from spline_arena.process.sandbox import view
 from spline_arena.programs.build import build
 from spline_arena.programs.snapshot import fingerprint
 from spline_arena.starters.languages import LANGUAGES
+from spline_arena.starters.project import starter_files
 from spline_protocol import Limits
+from spline_rules import get_game
 from support.cli import arena, write_config
 from support.data import TESTS
 from support.engines import PATIENT, scripted, started
@@ -281,11 +284,11 @@ def test_every_starter_builds_and_plays_in_the_sandbox_within_256_mb(tmp_path):
     engines = [{"builtin": "random"}]
     for name, language in LANGUAGES.items():
         if not language.missing_tools():
-            shutil.copy(Path(spline_arena.__file__).parent / "starters/templates" / name / language.source, tmp_path)
-            unoptimised = language.build.replace(" -O2", "").replace(" -O", "")
-            engines.append(
-                {"name": name, "command": language.command, **({"build": unoptimised} if unoptimised else {})}
-            )
+            (tmp_path / name).mkdir()
+            for path, text in starter_files(name, get_game()).items():
+                (tmp_path / name / path).write_text(text.replace(" -O2", "").replace("rustc -O", "rustc"))
+            own, *_ = yaml.safe_load((tmp_path / name / "arena.yaml").read_text())["engines"]
+            engines.append(own | {"name": name, "dir": name})
     settings = {
         "format": "gauntlet",
         "games": 2,

@@ -7,7 +7,7 @@ from spline_arena.model.grades import Blunder, GameGrade, Mistake
 from spline_arena.model.records import GameRecord, SearchFigures
 from spline_arena.model.tournament import EngineSpec
 from spline_arena.report.feedback import write_feedback
-from spline_arena.store import RunEditor, RunReader
+from spline_arena.store import RunEditor
 from spline_rules import Effect, get_game
 from support.data import load
 from support.runs import made_up_game, random_opening, store_games
@@ -308,7 +308,8 @@ def test_where_nothing_is_proved_the_report_counts_blunders_and_says_that_they_a
 
 def test_an_entrant_s_feedback_shows_its_own_blunders_as_estimates(open_report, tmp_path):
     folder = graded_run(tmp_path, estimated_grade(2, 8))
-    with RunReader.open(folder) as run:
+    with RunEditor.reopen(folder) as run:
+        run.set_status("cat", "retired")
         write_feedback(run, folder / "feedback")
     (folder / "feedback/bee.html").rename(folder / "report.html")
     page = open_report(folder)

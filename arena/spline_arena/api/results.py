@@ -84,6 +84,7 @@ class PlayedGame(Fields):
     cpu_us: Any
     fault: Any
     worker: str | None
+    ended: str | None
 
 
 def _wrapped(value: Any, kind: Any) -> Any:

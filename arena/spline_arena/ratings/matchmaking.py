@@ -74,7 +74,7 @@ class Matchmaker:
         fit = fit_of(counts, participants)
         self._skills: Floats = fit.skills().mean / NOISE
         self._information = fit.own_information()
-        is_new = _is_unplaced(self._information, self._games) | [name in placing for name in self._names]
+        is_new = _is_unplaced(self._information, self._games) | np.isin(self._names, list(placing))
         self._goals = np.where(is_new, MARGIN * INFORMATION_TO_PLACE, 0)
         chances = pair_chances(_LEADS, fit.conditions, fit.draws)
         self._slopes = chances.slopes[0]

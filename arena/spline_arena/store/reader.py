@@ -10,6 +10,7 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
+from weakref import WeakSet
 
 from spline_rules import RulesError
 from spline_rules.catalogue import game_class
@@ -48,6 +49,7 @@ class RunReader:
         self.folder = folder
         self._connection = connection
         self._cleanup = cleanup
+        self._cursors: WeakSet[sqlite3.Cursor] = WeakSet()
         [(self.version,)] = self.query("PRAGMA user_version")
         if self.version > FORMAT_VERSION:
             raise ArenaError(f"{folder} has format version {self.version}; upgrade spline-arena to open it")
@@ -69,6 +71,9 @@ class RunReader:
 
     def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
         with self._cleanup:
+            # A half-read result that an error holds on to would keep the file locked, even once it is closed.
+            for cursor in list(self._cursors):
+                cursor.close()
             if isinstance(error, (*UNREADABLE, ArithmeticError)):
                 self._require_no_damage()
 
@@ -217,8 +222,9 @@ class RunReader:
     def query(self, sql: str, parameters: Sequence[object] = ()) -> Iterator[Row]:
         """For the store's own modules. Until the last row is taken, it may keep a writer waiting."""
         try:
+            self._cursors.add(cursor := self._connection.execute(sql, parameters))
             # Not `yield from`, which would close the cursor when a half-read result is dropped after the connection.
-            for row in self._connection.execute(sql, parameters):  # noqa: UP028
+            for row in cursor:  # noqa: UP028
                 yield row
         except sqlite3.Error as error:
             raise ArenaError(f"cannot read {self.folder / DATABASE}: {error}") from None
