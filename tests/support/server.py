@@ -1,4 +1,4 @@
-"""`arena serve` as a process of its own, on 127.0.0.1."""
+"""`arena serve` or `arena league host` as a process of its own, on 127.0.0.1."""
 
 import json
 import shutil
@@ -44,13 +44,14 @@ class Server:
 
 
 @contextmanager
-def serving(*arguments, **popen_arguments):
+def serving(*arguments, command=("serve",), **popen_arguments):
     """The server must print no traceback."""
     family = Family()
-    with family.arena("serve", "--port", 0, *arguments, **popen_arguments) as process:
-        yield Server(process, family)
+    with family.arena(*command, "--port", 0, *arguments, **popen_arguments) as process:
+        yield (server := Server(process, family))
         process.terminate()
-        assert "Traceback" not in (errors := process.communicate(timeout=60)[1]), errors
+        server.printed = "".join(process.communicate(timeout=60))
+        assert "Traceback" not in server.printed, server.printed
 
 
 _NGINX = """
@@ -66,7 +67,7 @@ http {
         location / { return 404; }
         location %(prefix)s/ {
             proxy_pass %(url)s/;
-            proxy_set_header Host $http_host;
+            %(settings)s
         }
     }
 }
@@ -74,7 +75,7 @@ http {
 
 
 @contextmanager
-def behind_nginx(server, folder, prefix="/arena"):
+def behind_nginx(server, folder, prefix="/arena", settings="proxy_set_header Host $http_host;"):
     """The URL at which a real nginx, set up as docs/serve.md says, offers the server under a path prefix."""
     nginx = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
     if not nginx:
@@ -82,7 +83,8 @@ def behind_nginx(server, folder, prefix="/arena"):
     with socket.create_server(("127.0.0.1", 0)) as unused:
         port = unused.getsockname()[1]
     folders = " ".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-    (folder / "nginx.conf").write_text(_NGINX % {"folders": folders, "port": port, "prefix": prefix, "url": server.url})
+    values = {"folders": folders, "port": port, "prefix": prefix, "url": server.url, "settings": settings}
+    (folder / "nginx.conf").write_text(_NGINX % values)
     with Family().start([nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
         # It writes this file once it is listening.
         wait_until(lambda: (folder / "nginx.pid").exists() or process.poll() is not None)

@@ -15,7 +15,7 @@ from ..support.errors import ArenaError
 from ..support.text import printable
 
 JOBS = {
-    "Write and improve an engine": ("new", "check", "match", "tune", "suite", "rules", "protocol"),
+    "Write and improve an engine": ("new", "check", "match", "tune", "suite", "submit", "rules", "protocol"),
     "Run a tournament or a contest": ("run", "resume", "league", "book", "schema"),
     "Read the results": ("ratings", "games", "show", "grade", "report"),
     "Watch, play and analyse": ("serve", "play", "analyse"),

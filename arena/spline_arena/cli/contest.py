@@ -35,8 +35,10 @@ class Share(click.ParamType):  # type: ignore[type-arg,unused-ignore]
 @click.command("roster")
 @league_argument
 @click.argument("file", type=PATH, required=False)
+@click.option("--links", "url", metavar="URL", help="Print each person's private link, as CSV. URL is the host's.")
+@click.option("--new-link", "renewed", metavar="ID", help="With --links: replace this entrant's link, and print it.")
 @format_option("table", "json")
-def roster(folder: Path, file: Path | None, output_format: str) -> None:
+def roster(folder: Path, file: Path | None, url: str | None, renewed: str | None, output_format: str) -> None:
     """List a contest's entrants, or update them from a class list.
 
     FILE is a CSV with the columns id and name, and optionally team, alias and deadline.
@@ -45,14 +47,18 @@ def roster(folder: Path, file: Path | None, output_format: str) -> None:
     Examples:
       arena league roster contest
       arena league roster contest class.csv
+      arena league roster contest --links https://example.org/ai/ > links.csv
     """
+    from ..contest.links import links_of
     from ..contest.setup import require_a_contest, update_roster
-    from ..presentation.entrants import entrant_results
+    from ..presentation.entrants import BYTE_ORDER_MARK, as_csv, entrant_results
     from ..store import RunReader
     from ..terminal.console import note
     from ..terminal.contest import print_roster
     from ..terminal.watcher import Watcher
 
+    if renewed is not None and url is None:
+        raise BadInput("--new-link needs --links URL, to print the new link")
     if file:
         change = update_roster(folder, file, Watcher())
         changes = {"Added": change.added, "Removed": change.removed, "Withdrawn, as they have left": change.dropped}
@@ -60,6 +66,15 @@ def roster(folder: Path, file: Path | None, output_format: str) -> None:
             if people:
                 note(f"{what}: {listing([f'{person.name} ({person.id})' for person in people])}")
     require_a_contest(folder)
+    if url is not None:
+        links = [
+            {"id": person.id, "name": person.name, "link": link} for person, link in links_of(folder, url, renewed)
+        ]
+        if output_format == "json":
+            click.echo(json.dumps({"roster": links}, indent=2))
+        else:
+            click.echo(as_csv(links).removeprefix(BYTE_ORDER_MARK), nl=False)
+        return
     with RunReader.open(folder) as run:
         results = entrant_results(run)
     if output_format == "table":

@@ -5,7 +5,7 @@ import click
 
 from ..support.errors import BadInput
 from ..support.text import printable, shell_command
-from . import contest
+from . import contest, host
 from .parameters import PATH, Time, cluster_option, engine_set_option, format_option, league_argument, set_option
 
 
@@ -155,7 +155,7 @@ def list_entries(folder: Path, output_format: str) -> None:
     _print_list(folder, output_format)
 
 
-for contest_command in (contest.roster, contest.mark, contest.void, contest.feedback):
+for contest_command in (contest.roster, host.command, contest.mark, contest.void, contest.feedback):
     command.add_command(contest_command)
 
 
@@ -188,6 +188,7 @@ def final(
     from ..api.jobs import play_tournament
     from ..config.overrides import Override, read_override
     from ..league.final import folder_for_a_final, plan_final
+    from ..league.turns import Turn
     from ..terminal.console import note
     from .watching import watching_a_run
 
@@ -196,7 +197,8 @@ def final(
         planned = plan_final(
             folder, settings, top=top, with_yardsticks=yardsticks, on_a_cluster=cluster is not None, listener=listener
         )
-        run = play_tournament(*planned, out or folder_for_a_final(folder), False, cluster, listener)
+        with Turn(folder, listener):
+            run = play_tournament(*planned, out or folder_for_a_final(folder), False, cluster, listener)
     page = Path(f"{run.name}.html")
     note(f"To publish it: {shell_command('arena', 'report', run, '--public', '--output', page)}")
 

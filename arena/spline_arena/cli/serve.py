@@ -41,7 +41,6 @@ def command(
     """
     from ..api.readiness import make_ready
     from ..process.launch import resolve
-    from ..support.errors import BadInput
     from ..terminal.console import warn
     from ..terminal.watcher import Watcher
     from ..web.access import Access
@@ -49,8 +48,6 @@ def command(
     from ..web.run_folders import RunFolders
     from ..web.server import serve
 
-    if not host:
-        raise BadInput("--host is empty; 0.0.0.0 means every address of this machine")
     asked = allow_engines or bool(engines)
     access = Access.for_address(host, other_names=names, public=public, engines_asked_for=asked)
     runs = RunFolders(folder or RESULTS_FOLDER, public=access.public)

@@ -5,7 +5,25 @@ from dataclasses import dataclass
 
 from ..model.engine_record import EngineRecord
 from ..model.events import Event
+from ..model.tournament import EngineSpec
+from ..process.group import ProcessGroup
 from ..ratings.results import Placement
+
+
+@dataclass(frozen=True)
+class BuildRunning(Event):
+    """Sent many times a second, with the end of the build's output. A listener may pause the `group` for a while."""
+
+    spec: EngineSpec
+    group: ProcessGroup
+    output: bytes
+
+
+@dataclass(frozen=True)
+class TrialPassed(Event):
+    """The `moves` that a new entry played, one for each side."""
+
+    moves: Sequence[str]
 
 
 @dataclass(frozen=True)

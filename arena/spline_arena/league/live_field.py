@@ -1,7 +1,7 @@
 """A league's field while it plays: entries join, retire and are set aside."""
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ..model.engine_record import EngineRecord
@@ -23,11 +23,15 @@ GAMES_REMEMBERED_FROM_EARLIER_PLAY = 500
 
 
 class LiveField(Field):
-    """It lets at most `most_games` more games be stored."""
+    """It lets at most `most_games` more games be stored. Once `should_pause` says so, it pauses until `resume`."""
 
     changes = True
 
-    def __init__(self, run: RunWriter, most_games: int | None, listener: Listener) -> None:
+    def __init__(
+        self, run: RunWriter, most_games: int | None, listener: Listener, should_pause: Callable[[], bool]
+    ) -> None:
+        self._should_pause = should_pause
+        self._is_paused = False
         self._run = run
         self._room = most_games
         self._listener = listener
@@ -51,6 +55,15 @@ class LiveField(Field):
     def has_grown(self) -> bool:
         has_grown, self._has_grown = self._has_grown, False
         return has_grown
+
+    def is_pausing(self) -> bool:
+        self._is_paused = self._is_paused or self._should_pause()
+        return self._is_paused
+
+    def resume(self) -> bool:
+        """Let games begin again, and say whether they had been paused."""
+        was_paused, self._is_paused = self._is_paused, False
+        return was_paused
 
     def still_plays(self, match: Match) -> bool:
         for name in {match.first, match.second} - self._inspected:

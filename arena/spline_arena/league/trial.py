@@ -17,6 +17,7 @@ from ..programs.build import build
 from ..programs.copies import is_a_tool, relative_word
 from ..programs.snapshot import changed_files, fingerprint
 from ..support.text import listing
+from .events import BuildRunning, TrialPassed
 
 # A build or a league's games may be busy beside the trial. Whether an entry keeps time is for its games to show.
 EXTRA_SECONDS = 3
@@ -37,10 +38,10 @@ def try_out(
     try:
         if spec.build:
             listener(Building(spec.name))
-            build(spec, settings.timeouts)
+            build(spec, settings.timeouts, lambda group, output: listener(BuildRunning(spec, group, output)))
         as_built = fingerprint(spec)
         with EngineClient(spec, settings.rules, settings.timeouts) as engine:
-            _play_both_sides(engine, settings, opening)
+            listener(TrialPassed(_play_both_sides(engine, settings, opening)))
         after_play = fingerprint(spec)
     except HandshakeFailed as error:
         raise EngineRefused(reason_from(error.describe(with_command=False), spec.name)) from None
@@ -72,7 +73,7 @@ def reason_from(message: str, name: str) -> str:
     return f"it {message.removeprefix(f'{name} ')}" if message.startswith(f"{name} ") else message
 
 
-def _play_both_sides(engine: EngineClient, settings: Tournament, opening: Sequence[str]) -> None:
+def _play_both_sides(engine: EngineClient, settings: Tournament, opening: Sequence[str]) -> list[str]:
     limits = first_move_limits(engine.spec.limit)
     seconds = seconds_to_wait(limits, EXTRA_SECONDS) or settings.timeouts.move_ms / 1000
     engine.new_game(settings.seed)
@@ -80,3 +81,4 @@ def _play_both_sides(engine: EngineClient, settings: Tournament, opening: Sequen
     for _ in range(2):
         if not settings.rules.start().after(moves).outcome:
             moves.append(engine.think(moves, limits, seconds).move)
+    return moves[len(opening) :]

@@ -10,6 +10,7 @@ import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT
 from textwrap import indent
@@ -31,29 +32,41 @@ SECONDS_BETWEEN_WEIGHINGS = 0.5
 MOST_BYTES_BUILT = 2 << 30
 """In the sandbox."""
 
+Follower = Callable[[CappedGroup, bytes], None]
+"""Called many times a second with a build's processes and the end of their output. Time spent in it is not theirs."""
 
-def build(spec: EngineSpec, timeouts: Timeouts) -> None:
+
+def build(spec: EngineSpec, timeouts: Timeouts, follower: Follower | None = None) -> None:
     """Run its `build`, in the sandbox if the spec says so. Raises EngineRefused, with the end of what that printed.
 
     A working folder is built where it lies, every time. A checkout is built once, and so is an engine that shares its
     folder with others in the sandbox.
     """
-    base = Path(spec.base)
+    base, run = Path(spec.base), partial(_run, spec, timeouts, follower)
     try:
         if folder := build_folder(spec):
             folder.parent.mkdir(parents=True, exist_ok=True)
             (folder.parent / ".gitignore").write_text("*\n")
-            _build_once(spec, timeouts, folder.with_suffix(".json"), lambda: _renew(folder, spec, working_folder(spec)))
+            _build_once(spec, run, folder.with_suffix(".json"), lambda: _renew(folder, spec, working_folder(spec)))
         elif checkout := kept_checkout_of(base):
             key = hashlib.sha256(os.fsencode(base.relative_to(checkout))).hexdigest()[:16]
-            _build_once(spec, timeouts, checkout / f".built-{key}", lambda: _restore(spec, checkout / f".source-{key}"))
+            _build_once(spec, run, checkout / f".built-{key}", lambda: _restore(spec, checkout / f".source-{key}"))
         else:
-            _run(spec, timeouts)
+            run()
     except (OSError, SourceRefused) as error:
         raise EngineRefused(f"engine {spec.name} cannot be built: {error}") from None
 
 
-def _build_once(spec: EngineSpec, timeouts: Timeouts, receipt_path: Path, lay_out: Callable[[], None]) -> None:
+def build_log(spec: EngineSpec, output: bytes) -> str:
+    """The build's command, and what it printed."""
+    return f"$ {shlex.join(spec.build)}\n{_as_text(output)}".rstrip()
+
+
+def _as_text(output: bytes) -> str:
+    return printable(output.decode(errors="replace").expandtabs(4), keep="\n")
+
+
+def _build_once(spec: EngineSpec, run: Callable[[], None], receipt_path: Path, lay_out: Callable[[], None]) -> None:
     """Only a build that has succeeded gets a receipt, and any other starts again from a fresh copy."""
     with open(receipt_path, "a+") as receipt:
         fcntl.flock(receipt, fcntl.LOCK_EX)
@@ -63,7 +76,7 @@ def _build_once(spec: EngineSpec, timeouts: Timeouts, receipt_path: Path, lay_ou
                 return
         receipt.truncate(0)
         lay_out()
-        _run(spec, timeouts)
+        run()
         receipt.write(_state_of_build(spec))
 
 
@@ -98,27 +111,27 @@ def _renew(folder: Path, spec: EngineSpec, root: Path, whole: bool = False) -> N
     remove_folder(old)
 
 
-def _run(spec: EngineSpec, timeouts: Timeouts) -> None:
+def _run(spec: EngineSpec, timeouts: Timeouts, follower: Follower | None) -> None:
     failed = f"engine {spec.name}: its build failed"
     try:
         group = CappedGroup(resolve(spec, spec.build, building=True), stdin=DEVNULL, stdout=PIPE, stderr=STDOUT)
     except OSError as error:
         raise EngineRefused(f"{failed}: {explain_start_failure(error)}") from None
     try:
-        output, stopped_for = _follow(group, spec, timeouts.build_ms)
+        output, stopped_for = _follow(group, spec, timeouts.build_ms, follower)
     finally:
         group.kill()
     if stopped_for or group.leader.returncode:
-        shown = printable(output.decode(errors="replace").expandtabs(4), keep="\n")
+        shown = _as_text(output)
         cause = stopped_for or (group.breach and f"it {group.breach}") or group.ending()
         hints = [group.cap_behind(shown), *hints_for(spec, shown)]
-        report = "\n".join(
-            [f"$ {shlex.join(spec.build)}\n{shown}".rstrip(), *(f"Note: {hint}" for hint in hints if hint)]
-        )
+        report = "\n".join([build_log(spec, output), *(f"Note: {hint}" for hint in hints if hint)])
         raise EngineRefused(f"{failed} ({cause})\n{indent(report, '  ')}")
 
 
-def _follow(group: CappedGroup, spec: EngineSpec, allowed_ms: int) -> tuple[bytes, str | None]:
+def _follow(
+    group: CappedGroup, spec: EngineSpec, allowed_ms: int, follower: Follower | None
+) -> tuple[bytes, str | None]:
     """The end of the build's output, and why it must be stopped if it has not ended."""
     assert group.leader.stdout
     output, printed, seconds, weighed_at = b"", 0, 0.0, 0.0
@@ -134,16 +147,18 @@ def _follow(group: CappedGroup, spec: EngineSpec, allowed_ms: int) -> tuple[byte
                 return output, None  # A build server may live on and hold the pipe open.
             # A longer slice means that the machine was paused.
             seconds += min(monotonic() - started, 4 * SLICE_SECONDS)
+            if follower:
+                follower(group, output)
             if group.caps.output_bytes and printed > group.caps.output_bytes:
                 return output, f"it passed its cap of {megabytes(group.caps.output_bytes)} of output"
             if spec.sandbox and seconds > weighed_at + SECONDS_BETWEEN_WEIGHINGS:
                 weighed_at = seconds
-                if _bytes_on_disk(written_in) > MOST_BYTES_BUILT:
+                if bytes_on_disk(written_in) > MOST_BYTES_BUILT:
                     return output, f"its folder passed its cap of {megabytes(MOST_BYTES_BUILT)}"
     return output, f"not done in {duration(allowed_ms)}"
 
 
-def _bytes_on_disk(folder: Path) -> int:
+def bytes_on_disk(folder: Path) -> int:
     total = 0
     for inner, _, names in os.walk(folder):
         for name in names:

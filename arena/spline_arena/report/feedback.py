@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -49,7 +50,7 @@ def write_feedback(run: RunReader, folder: Path, listener: Listener = ignore) ->
         raise ArenaError(f"cannot make the folder {folder}: {error.strerror}") from None
     for done, result in enumerate(results):
         listener(Advanced("pages", done, len(results)))
-        write_page(pages.render(result), folder / files[result.name])
+        write_page(pages.render(run, result), folder / files[result.name])
     totals = {engine.name: engine for engine in grades_by_engine(run.tournament.names, run.grades())}
     flags = flags_of(run, results) if run.tournament.roster else {}
     write_page(marks_as_csv(results, totals, files, flags), folder / MARKS)
@@ -57,43 +58,48 @@ def write_feedback(run: RunReader, folder: Path, listener: Listener = ignore) ->
 
 
 class FeedbackPages:
-    """What each entrant may see of a league."""
+    """What each entrant may see of a league. It holds what all the pages share, and may outlive the reader."""
 
     def __init__(self, run: RunReader) -> None:
-        self._run = run
+        self._folder = run.folder
+        self._names = run.tournament.names
         self._ratings = rate([run])
-        self._templates = Templates()
         self.results = entrant_results(run, self._ratings)
         self._graded: dict[str, list[GameGrade]] = defaultdict(list)
         for grade in run.grades():
             for name in (grade.white, grade.black):
                 self._graded[name].append(grade)
-        self._marking_forfeits = _forfeits_in_marking(run.folder)
 
-    def render(self, result: EntrantResult) -> str:
-        context, data = self.content(result)
-        return self._templates.page("feedback.html", context, (*BROWSING_SCRIPTS, "main.js"), data)
-
-    def content(self, result: EntrantResult) -> tuple[dict[str, Any], dict[str, Any]]:
-        """What the page's templates and its scripts are given."""
-        run, ratings = self._run, self._ratings
-        names = [entry.record.name for entry in result.versions if entry.standing]
-        forfeits = find_forfeits(run, names)
-        grades = {grade.id: grade for name in names for grade in self._graded[name]}
-        ids = {*(game.id for game in forfeits.reported), *_with_mistakes(grades.values(), names)}
+    def render(self, run: RunReader, result: EntrantResult) -> str:
+        """A page that stands alone, and so holds some of the entrant's games."""
+        context, names = self.context(run, result), _played(result)
+        grades = self._grades_of(names)
+        ids = {*(game.id for game in context["forfeits"].reported), *_with_mistakes(grades.values(), names)}
         ids.update(selections.latest_ids_of(run, names, LATEST_GAMES))
         games = [self._as_seen_by(names, game) for game in map(run.game, sorted(ids)) if game]
         met = {name for game in games for name in (game.white, game.black)}
-        ranking = [*names[::-1], *(row.name for row in ratings.standings if row.name in met and row.name not in names)]
+        others = (row.name for row in self._ratings.standings if row.name in met and row.name not in names)
+        context["selection"] = (
+            f"{len(games):,} of your games: the latest, and some with a forfeit, a mistake or a blunder."
+        )
+        # To the scripts it is public, so that they suggest no command: an entrant has no league to run one on.
+        data = replay_data(run.tournament.rules, [*names[::-1], *others], games, grades)
+        data |= {"graded": bool(grades), "public": True}
+        return self._templates.page("feedback.html", context, (*BROWSING_SCRIPTS, "main.js"), data)
+
+    def context(self, run: RunReader, result: EntrantResult) -> dict[str, Any]:
+        """What the page's templates are given, all but the `selection` of games."""
+        ratings, names = self._ratings, _played(result)
+        forfeits = find_forfeits(run, names)
         current = result.current.record.name if result.current else ""
         versions = [self._without_paths(entry) for entry in result.versions]
-        context = {
+        return {
             "public": False,
             "served": False,
             "for_an_entrant": True,
             "result": result,
             "marks": [(mark, self._own_forfeits(mark)) for mark in result.marks],
-            "tournament": run.tournament,
+            "tournament": run.settings,
             "versions": lay_out_versions(versions, even_founders=True),
             "latest": versions[-1].record if versions else None,
             "series": dict.fromkeys(names, "series-0"),
@@ -102,15 +108,25 @@ class FeedbackPages:
                 (row, score) for row in ratings.standings if (score := ratings.crosstable.get((current, row.name)))
             ],
             "long": "scrolls",
-            "has_games": bool(games),
+            "has_games": bool(names),
             "forfeits": replace(forfeits, reported=[self._as_seen_by(names, game) for game in forfeits.reported]),
-            "grades": sum_up_grades(run.tournament.names, grades.values(), ids, only=names),
+            "grades": sum_up_grades(self._names, self._grades_of(names).values(), (), only=names),
             "games_played": self._games_of(names),
-            "selection": f"{len(games):,} of your games: the latest, and some with a forfeit, a mistake or a blunder.",
         }
-        # To the scripts it is public, so that they suggest no command: an entrant has no league to run one on.
-        data = replay_data(run.tournament.rules, ranking, games, grades) | {"graded": bool(grades), "public": True}
-        return context, data
+
+    def count_graded(self, result: EntrantResult) -> int:
+        return sum(len(self._graded.get(name, ())) for name in _played(result))
+
+    @cached_property
+    def _templates(self) -> Templates:
+        return Templates()
+
+    @cached_property
+    def _marking_forfeits(self) -> dict[frozenset[str], list[GameRecord]]:
+        return _forfeits_in_marking(self._folder)
+
+    def _grades_of(self, names: Collection[str]) -> dict[int, GameGrade]:
+        return {grade.id: grade for name in names for grade in self._graded.get(name, ())}
 
     def _own_forfeits(self, mark: Mark) -> list[GameRecord]:
         games = self._marking_forfeits.get(frozenset((mark.entry, mark.yardstick)), [])
@@ -138,7 +154,12 @@ class FeedbackPages:
         return entry._replace(record=replace(entry.record, reason=self._local(reason)))
 
     def _local(self, text: str) -> str:
-        return text.replace(os.path.abspath(self._run.folder) + os.sep, "")
+        return text.replace(os.path.abspath(self._folder) + os.sep, "")
+
+
+def _played(result: EntrantResult) -> list[str]:
+    """The versions that have games, oldest first."""
+    return [entry.record.name for entry in result.versions if entry.standing]
 
 
 def _with_mistakes(grades: Collection[GameGrade], names: Collection[str]) -> list[int]:

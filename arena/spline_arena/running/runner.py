@@ -42,7 +42,7 @@ class Runner:
         """A resume is no special case: it only starts with matches that were planned before."""
         self._tell_progress()
         self._play(self._run.unfinished_matches())
-        while not self._schedule.decided and (matches := self._plan()):
+        while not (self._schedule.decided or self._field.is_pausing()) and (matches := self._plan()):
             self._play(matches)
         self._run.set_finished(True)
 

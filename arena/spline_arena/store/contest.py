@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import astuple, fields, replace
 from typing import TypeVar
 
-from ..model.contest import HandIn, Mark, Person
+from ..model.contest import Entrant, HandIn, Mark, Person
 from .editor import RunEditor
 from .reader import RunReader
 from .rows import checked, insert
@@ -17,6 +17,12 @@ _TABLES = {Person: "roster", HandIn: "hand_ins", Mark: "marks"}
 def roster(run: RunReader) -> list[Person]:
     """The people in the order of their list. Only a contest has any."""
     return _read(run, Person)
+
+
+def entrant_with(run: RunReader, secret: str) -> Entrant | None:
+    """The entrant to whom the link that ends in `secret` belongs."""
+    people = _read(run, Person, "alias = (SELECT alias FROM roster WHERE secret = ?)", secret)
+    return Entrant(people[0].alias, tuple(people)) if people else None
 
 
 def set_roster(run: RunEditor, people: Iterable[Person]) -> None:
@@ -33,6 +39,16 @@ def set_withdrawn(run: RunEditor, alias: str, withdrawn: bool) -> None:
 def hand_ins(run: RunReader, alias: str | None = None) -> list[HandIn]:
     """Those of one entrant or of all, oldest first."""
     return _read(run, HandIn) if alias is None else _read(run, HandIn, "alias = ?", alias)
+
+
+def waiting_hand_ins(run: RunReader) -> list[HandIn]:
+    """Those that have yet to become an entry, oldest first. A withdrawn entrant's are left out."""
+    return _read(run, HandIn, "entry IS NULL AND alias NOT IN (SELECT alias FROM roster WHERE withdrawn)")
+
+
+def count_hand_ins(run: RunReader) -> dict[str, int]:
+    """By alias."""
+    return dict(run.query("SELECT alias, count(*) FROM hand_ins GROUP BY alias"))
 
 
 def add_hand_in(run: RunEditor, hand_in: HandIn) -> HandIn:

@@ -75,6 +75,12 @@ class RunEditor(RunReader):
         with self.transaction() as connection:
             connection.executemany("REPLACE INTO grades VALUES (?, ?)", ((g.id, grade_text(g)) for g in grades))
 
+    def wait_for_the_disk(self) -> None:
+        """From now on, return from a transaction only once it would survive a power cut."""
+        with self.transaction():
+            pass  # The first one starts the log, which sets the usual pace.
+        self._connection.execute("PRAGMA synchronous = FULL")
+
     def edition(self) -> int:
         """A number that changes whenever another arena changes the run."""
         return self._number("PRAGMA data_version")

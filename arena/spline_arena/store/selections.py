@@ -111,6 +111,12 @@ def latest_ids_of(run: RunReader, engines: Collection[str], count: int) -> list[
     return [game_id for (game_id,) in run.query(sql, (*engines, *engines, count))]
 
 
+def ungraded_ids(run: RunReader, count: int) -> list[int]:
+    """The latest games that have no grade."""
+    sql = "SELECT id FROM games WHERE id NOT IN (SELECT game FROM grades) ORDER BY id DESC LIMIT ?"
+    return [game_id for (game_id,) in run.query(sql, (count,))]
+
+
 def grades_of(run: RunReader, ids: Collection[int]) -> dict[int, GameGrade]:
     """Format 1 keeps its grades in a file that can only be read from the start, so that is done once for all."""
     grades = (grade for grade in run.grades() if grade.id in ids) if run.version == 1 else map(run.grade, ids)

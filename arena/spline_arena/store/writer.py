@@ -26,6 +26,10 @@ _INSERT_GAME = insert("games", 13, "INSERT OR IGNORE")
 _INSERT_SEARCHES = insert("efforts", 4, "INSERT OR IGNORE")
 
 
+class RunInUse(ArenaError):
+    """Another arena is playing in the run."""
+
+
 class RunWriter(RunEditor):
     @staticmethod
     def create(
@@ -116,9 +120,7 @@ class RunWriter(RunEditor):
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise ArenaError(
-                f"another arena is running in {folder}; ratings and report can read it meanwhile"
-            ) from None
+            raise RunInUse(f"another arena is running in {folder}; ratings and report can read it meanwhile") from None
 
 
 def require_no_run(folder: Path) -> None:

@@ -13,11 +13,19 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 @dataclass(frozen=True)
 class Access:
-    """A `public` server shows what a public report does. `host_names` are those by which it may be addressed."""
+    """A `public` server shows what a public report does. `host_names` are those by which it may be addressed.
+
+    One that `takes_hand_ins` answers to any name and any site, as all that is not public there needs a private link.
+    """
 
     public: bool
     starts_engines: bool
     host_names: frozenset[str]
+    takes_hand_ins: bool = False
+
+    @staticmethod
+    def for_a_contest() -> "Access":
+        return Access(public=True, starts_engines=False, host_names=frozenset(), takes_hand_ins=True)
 
     @staticmethod
     def for_address(
@@ -52,17 +60,19 @@ _SAFETY_HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
+_FOR_PRIVATE_LINKS = {"Referrer-Policy": "no-referrer", "Cache-Control": "no-store", "X-Robots-Tag": "noindex"}
 
 
 class Guard:
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app = app
         self._access = access
+        self._headers = _SAFETY_HEADERS | (_FOR_PRIVATE_LINKS if access.takes_hand_ins else {})
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_SAFETY_HEADERS)
+                MutableHeaders(scope=message).update(self._headers)
             await send(message)
 
         refusal = self._refusal(scope) if scope["type"] == "http" else None
@@ -71,17 +81,24 @@ class Guard:
 
     def _refusal(self, scope: Scope) -> tuple[int, str] | None:
         headers = Headers(scope=scope)
-        host = headers.get("host", "").lower()
-        named = _HOST.fullmatch(host)
-        own_address, _ = scope.get("server") or (None, None)
-        if not named or not self._access.answers_to(named["six"] or named["name"], own_address):
-            return 403, "This server does not answer to that host name; --allow-host NAME adds one."
-        if headers.get("origin", f"http://{host}").lower() not in (f"http://{host}", f"https://{host}"):
-            return 403, "Requests from other sites are refused."
+        if not self._access.takes_hand_ins and (words := self._why_foreign(scope, headers)):
+            return 403, words
         if len(scope["raw_path"]) + len(scope["query_string"]) > LONGEST_ADDRESS:
             return 414, "The address is too long."
         if "transfer-encoding" in headers:
             return 411, "A request must state its length."
-        if int(headers.get("content-length", 0)) > LARGEST_BODY:
+        # An upload is streamed, and its route has limits of its own.
+        is_an_upload = self._access.takes_hand_ins and scope["path"].endswith("/hand-ins")
+        if int(headers.get("content-length", 0)) > LARGEST_BODY and not is_an_upload:
             return 413, "The request is too large."
+        return None
+
+    def _why_foreign(self, scope: Scope, headers: Headers) -> str | None:
+        host = headers.get("host", "").lower()
+        named = _HOST.fullmatch(host)
+        own_address, _ = scope.get("server") or (None, None)
+        if not named or not self._access.answers_to(named["six"] or named["name"], own_address):
+            return "This server does not answer to that host name; --allow-host NAME adds one."
+        if headers.get("origin", f"http://{host}").lower() not in (f"http://{host}", f"https://{host}"):
+            return "Requests from other sites are refused."
         return None

@@ -31,7 +31,7 @@ class AppState:
     usual_game: Game = field(default_factory=get_game)
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
     templates: Templates = field(
-        default_factory=lambda: Templates(ASSETS, styles=["site.css", "projector.css", "board.css"])
+        default_factory=lambda: Templates(ASSETS, styles=["site.css", "projector.css", "board.css", "entrant.css"])
     )
 
     def page(self, template: str, context: Mapping[str, Any], scripts: Sequence[str], data: Mapping[str, Any]) -> Body:

@@ -3,7 +3,7 @@
 import asyncio
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from urllib.parse import quote
@@ -35,7 +35,7 @@ GRACE_SECONDS = 3
 SWITCH_SECONDS = 0.0005
 
 
-def make_app(app: AppState) -> ASGIApp:
+def make_app(app: AppState, more_routes: Sequence[Route] = ()) -> ASGIApp:
     async def explain(request: Request, error: Exception) -> Response:
         """As a page to a person, and as JSON to a script."""
         if not isinstance(error, HTTPException):
@@ -50,7 +50,12 @@ def make_app(app: AppState) -> ASGIApp:
         response.headers.update(error.headers or {})
         return response
 
-    routes = [*Watching(app).routes(), *Playing(app).routes(), Route("/{path:path}/", _without_last_slash)]
+    routes = [
+        *Watching(app).routes(),
+        *Playing(app).routes(),
+        *more_routes,
+        Route("/{path:path}/", _without_last_slash),
+    ]
     handlers = dict.fromkeys((HTTPException, ArenaError, RulesError), explain)
     site = Starlette(routes=routes, exception_handlers=handlers)
     site.router.redirect_slashes = False  # Its redirects are absolute, and would lead out of a proxy's prefix.
@@ -64,8 +69,14 @@ async def _without_last_slash(request: Request) -> Response:
 
 def serve(app: AppState, host: str, port: int, on_listening: Callable[[list[str]], None]) -> None:
     """`on_listening` is given its URLs as soon as connections are taken."""
+    with closing(listen(host, port)) as listener, one_guardian():
+        on_listening(urls_of(host, listener))
+        serve_on(app, listener)
+
+
+def serve_on(app: AppState, listener: socket.socket, more_routes: Sequence[Route] = ()) -> None:
     config = uvicorn.Config(
-        make_app(app),
+        make_app(app, more_routes),
         http="h11",
         ws="none",
         lifespan="off",
@@ -78,9 +89,7 @@ def serve(app: AppState, host: str, port: int, on_listening: Callable[[list[str]
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
     sys.setswitchinterval(SWITCH_SECONDS)
-    with closing(_listen(host, port)) as listener, one_guardian():
-        on_listening(_urls(host, listener.getsockname()[1]))
-        asyncio.run(_Server(config, app).serve([listener]))
+    asyncio.run(_Server(config, app).serve([listener]))
 
 
 class _Server(uvicorn.Server):
@@ -97,7 +106,9 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
+    if not host:
+        raise BadInput("--host is empty; 0.0.0.0 means every address of this machine")
     try:
         return socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=512
@@ -108,7 +119,8 @@ def _listen(host: str, port: int) -> socket.socket:
         raise BadInput(f"cannot listen on {host} port {port}: {cause.partition(' (')[0].lower()}{advice}") from None
 
 
-def _urls(host: str, port: int) -> list[str]:
+def urls_of(host: str, listener: socket.socket) -> list[str]:
     """Nobody can type "every address", so it is given as this machine knows it, and then as others may."""
+    port = listener.getsockname()[1]
     names = {"0.0.0.0": ["127.0.0.1", socket.gethostname()], "::": ["::1", socket.gethostname()]}.get(host, [host])
     return [f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/" for name in names]

@@ -63,6 +63,8 @@ class Backlog:
         self._follow_the_field()
         if self._returned:
             return self._returned.popleft()
+        if self.field.is_pausing():
+            return None
         state = self._in_turn.get(previous) if previous else None
         if (state := state or self._begin_a_turn(seconds) or self._longest_in_turn()) is None:
             return None
@@ -87,7 +89,7 @@ class Backlog:
 
     def is_empty(self) -> bool:
         self._follow_the_field()
-        return not (self._returned or self._in_turn or self._next_waiting())
+        return not self._returned and (self.field.is_pausing() or not (self._in_turn or self._next_waiting()))
 
     def _follow_the_field(self) -> None:
         """A newcomer's first match goes before all that are waiting."""

@@ -21,6 +21,10 @@ class Field:
         """Whether anybody has joined since this was last asked."""
         return False
 
+    def is_pausing(self) -> bool:
+        """Whether to begin no more games. Those under way are finished, and the rest stay planned."""
+        return False
+
     def still_plays(self, match: Match) -> bool:
         return True
 

@@ -1,0 +1,216 @@
+"""A hosted contest's uploads: which are taken, where they are kept, and the order in which they are built.
+
+An upload is kept as `hand-ins/NUMBER.SUFFIX`. Of the name that its sender gave it, only a known suffix reaches a path.
+"""
+
+import os
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import lru_cache
+from math import ceil
+from pathlib import Path
+from tempfile import mkstemp
+from threading import Lock
+from time import time
+from typing import IO, Literal, NamedTuple
+
+from ..config.engine_folder import language_of
+from ..model.contest import Entrant, HandIn
+from ..model.file_names import HAND_INS
+from ..programs.archives import READABLE, archive_suffix
+from ..programs.build import bytes_on_disk
+from ..programs.files import remove_folder
+from ..programs.limits import MOST_BYTES
+from ..programs.sources import Source
+from ..starters.languages import LANGUAGES
+from ..store import RunEditor, RunReader, contest
+from ..support.errors import ArenaError
+from ..support.text import listing, local_time, megabytes, plural, printable, shorten
+
+MOST_AN_HOUR = 60
+MOST_AT_ONCE = 3
+SPARE_BYTES = 256 << 20
+"""Left free on the disk, for the games."""
+LONGEST_NAME = 100
+SOURCE_SUFFIXES = [Path(language.source).suffix for language in LANGUAGES.values()]
+
+Cause = Literal["no such link", "closed", "wrong kind", "too large", "too often", "no room"]
+
+
+class Refused(ArenaError):
+    """An upload is not taken. The message is for the entrant."""
+
+    def __init__(self, cause: Cause, message: str) -> None:
+        super().__init__(message)
+        self.cause = cause
+
+
+class Receipt(NamedTuple):
+    """`number` counts the entrant's own hand-ins, so it tells nothing of anybody else's."""
+
+    number: int
+    hand_in: HandIn
+
+
+class Inbox:
+    """Takes uploads into the contest `run`, from any thread. An entrant may use `most_disk` bytes."""
+
+    def __init__(self, run: RunEditor, most_disk: int) -> None:
+        self._run = run
+        self._most_disk = most_disk
+        self._lock = Lock()
+        self._arriving: dict[Path, tuple[str, int]] = {}
+        """The alias and the size of each upload that is under way."""
+        self._drafts = run.folder / HAND_INS / ".arriving"
+        remove_folder(self._drafts)
+        self._drafts.mkdir()
+        run.wait_for_the_disk()
+
+    def check(self, secret: str, name: str, size: int) -> None:
+        """Raises Refused if such an upload would not be taken now."""
+        with self._lock:
+            self._owner_if_taken(secret, name, size, time())
+
+    def begin(self, secret: str, name: str, size: int) -> tuple[Path, IO[bytes]]:
+        """A draft to write the upload to, which must end in `drop`. Raises Refused."""
+        with self._lock, storing():
+            alias = self._owner_if_taken(secret, name, size, time())
+            descriptor, draft = mkstemp(dir=self._drafts)
+            self._arriving[Path(draft)] = alias, size
+        return Path(draft), open(descriptor, "wb")
+
+    def keep(self, draft: Path, secret: str, name: str, moment: float) -> Receipt:
+        """Put a whole draft on disk and in the queue. Its last byte came at `moment`. Raises Refused."""
+        with storing():
+            _flush(draft)
+            with self._lock, self._run.transaction():
+                _, size = self._arriving.pop(draft)
+                alias = self._owner_if_taken(secret, name, size, moment)
+                hand_in = HandIn(0, alias, _shown_name(name), local_time(moment), size=size)
+                hand_in = contest.add_hand_in(self._run, hand_in)
+                draft.replace(_path_of(self._run.folder, hand_in))
+                _flush(self._drafts.parent)
+                return Receipt(len(contest.hand_ins(self._run, alias)), hand_in)
+
+    def drop(self, draft: Path) -> None:
+        with self._lock:
+            self._arriving.pop(draft, None)
+        draft.unlink(missing_ok=True)
+
+    def _owner_if_taken(self, secret: str, name: str, size: int, moment: float) -> str:
+        entrant = require_entrant(self._run, secret)
+        if closed := why_closed(entrant, self._run.settings.deadline, moment):
+            raise Refused("closed", closed)
+        if not _suffix_of(name):
+            kinds = f"a folder, a .zip, a .tar.gz, or one {listing(SOURCE_SUFFIXES, 'or')} file"
+            raise Refused("wrong kind", f"{_shown_name(name) or 'A file with no name'} cannot be taken. Send {kinds}.")
+        if not size:
+            raise Refused("wrong kind", f"{_shown_name(name)} is empty.")
+        if size > MOST_BYTES:
+            advice = "Leave out what the engine does not need."
+            raise Refused("too large", f"It is {_megabytes(size)}, and the limit is {megabytes(MOST_BYTES)}. {advice}")
+        arriving = [each for alias, each in self._arriving.values() if alias == entrant.alias]
+        if len(arriving) >= MOST_AT_ONCE:
+            raise Refused("too often", f"You have {MOST_AT_ONCE} uploads under way. Wait for one of them to end.")
+        own = contest.hand_ins(self._run, entrant.alias)
+        times = [datetime.fromisoformat(each.received).timestamp() for each in own if each.size]
+        if len(times) >= MOST_AN_HOUR and (wait := times[-MOST_AN_HOUR] + 3600 - moment) > 0:
+            again = f"Try again in {plural(ceil(wait / 60), 'minute')}."
+            raise Refused("too often", f"The limit is {MOST_AN_HOUR} hand-ins in an hour. {again}")
+        if lack := lack_of_room(self._run, entrant.alias, self._most_disk, size + sum(arriving)):
+            raise Refused("too large", f"With this one, {lack}.")
+        if shutil.disk_usage(self._drafts).free < size + SPARE_BYTES:
+            raise Refused("no room", "The server's disk is full. Tell the organiser.")
+        return entrant.alias
+
+
+def require_entrant(run: RunReader, secret: str) -> Entrant:
+    if not (entrant := contest.entrant_with(run, secret)):
+        advice = "Check that you have all of it, or ask the organiser for a new one."
+        raise Refused("no such link", f"This link is not valid. {advice}")
+    return entrant
+
+
+def why_closed(entrant: Entrant, usual_deadline: str | None, moment: float) -> str | None:
+    """A sentence, if this entrant cannot hand in at that moment."""
+    if entrant.withdrawn:
+        return "You have been withdrawn from this contest, so nothing more is taken. Ask the organiser."
+    if (deadline := entrant.deadline(usual_deadline)) and int(moment) > deadline.timestamp():
+        return f"The deadline has passed, so nothing more is taken. It was {deadline:%Y-%m-%d %H:%M:%S %Z}."
+    return None
+
+
+def lack_of_room(run: RunReader, alias: str, most_disk: int, coming: int = 0) -> str | None:
+    """Words for it, if the entrant's uploads and built versions pass the limit with `coming` more bytes."""
+    versions = (record for record in run.engine_records(alias) if record.family == alias)
+    used = coming + sum(each.size for each in contest.hand_ins(run, alias))
+    used += sum(_bytes_of_an_entry(record.spec.base) for record in versions if record.spec)
+    if used <= most_disk:
+        return None
+    excess = f"your hand-ins and their builds take {_megabytes(used)}, and the limit is {megabytes(most_disk)}"
+    return f"{excess}; ask the organiser for more room"
+
+
+def queue_of(run: RunReader) -> list[HandIn]:
+    """The waiting hand-ins in the order of their building, in which everybody's first comes before anybody's second."""
+    waiting, counts, rounds = contest.waiting_hand_ins(run), Counter[str](), {}
+    for hand_in in waiting:
+        counts[hand_in.alias] += 1
+        rounds[hand_in.number] = counts[hand_in.alias]
+    return sorted(waiting, key=lambda hand_in: rounds[hand_in.number])
+
+
+def source_of(league: Path, hand_in: HandIn) -> Source:
+    """An upload is an archive or a source file, and never a command, whatever it begins with."""
+    path = _path_of(league, hand_in)
+    return Source("archive" if archive_suffix(path) else "file", hand_in.source, hand_in.alias, path)
+
+
+def _path_of(league: Path, hand_in: HandIn) -> Path:
+    return Path(os.path.abspath(league), HAND_INS, f"{hand_in.number}{_suffix_of(hand_in.source)}")
+
+
+def _suffix_of(name: str) -> str:
+    """Empty for a kind of file that is not taken."""
+    path = Path(_shown_name(name))
+    if suffix := archive_suffix(path):
+        return suffix if suffix in READABLE else ""
+    return path.suffix.lower() if language_of(path) else ""
+
+
+def _shown_name(name: str) -> str:
+    """It has no folder, and keeps its end, where the suffix is."""
+    last = printable(name.replace("\\", "/").rpartition("/")[2].strip())
+    return shorten(last[::-1], LONGEST_NAME)[::-1]
+
+
+@lru_cache(maxsize=100_000)
+def _bytes_of_an_entry(folder: str) -> int:
+    """An entry is frozen, so it is weighed once."""
+    return bytes_on_disk(Path(folder))
+
+
+def _megabytes(size: int) -> str:
+    return f"{ceil(10 * size / 2**20) / 10:,g} MB"
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def storing() -> Iterator[None]:
+    """Turns a failure of the disk into a refusal, which names no path of this machine."""
+    try:
+        yield
+    except Refused:
+        raise
+    except (OSError, ArenaError):
+        raise Refused("no room", "The server could not store it, so it is not handed in. Tell the organiser.") from None

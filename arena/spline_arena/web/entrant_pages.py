@@ -1,0 +1,251 @@
+"""The page that an entrant's private link opens: the terms, the starters, its hand-ins and its feedback, all live."""
+
+import asyncio
+import io
+from dataclasses import dataclass
+from functools import cache
+from time import monotonic, time
+from typing import Any, NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from spline_rules import Game
+
+from ..contest import inbox
+from ..model.contest import Entrant, HandIn
+from ..model.file_names import FOLDER_CONFIG
+from ..model.tournament import Limit
+from ..presentation import manual
+from ..presentation.entrants import EntrantResult
+from ..presentation.hand_ins import HandInReport, report_hand_ins
+from ..process.sandbox.command import IN_PLAY
+from ..programs.files import CLUTTER_MARKS, CLUTTER_NAMES
+from ..programs.limits import MOST_BYTES, MOST_FILES
+from ..report.feedback import FeedbackPages
+from ..report.steps import board_data
+from ..report.templates import BROWSING_SCRIPTS
+from ..starters.languages import LANGUAGES
+from ..starters.project import starter_files
+from ..store import RunReader, contest, selections
+from ..support.text import duration, megabytes, printable
+from .app_state import AppState
+from .live import LIVE_SCRIPTS, LivePage, LiveValue, PageState, live_routes
+from .responses import Body
+from .run_folders import path_of, stamp_of_run
+from .run_json import identity_of
+from .uploads import PRIVATE_PATH, as_http_error
+
+# The pages are drawn beside timed games, so they are renewed more slowly the more of them are open.
+QUEUE_SECONDS, FEEDBACK_SECONDS = 0.3, 1.5
+SECONDS_FOR_EACH_READER = 0.1
+REST = 30
+READER_SECONDS = 10
+HAND_INS_SHOWN = 20
+
+ENTRANT_PAGE = LivePage(
+    "entrant.html",
+    (*BROWSING_SCRIPTS, *LIVE_SCRIPTS, "served_games.js", "packing.js", "hand_in.js", "entrant.js"),
+    {"links": "entrant_links.html", "content": "entrant_sections.html"},
+)
+
+
+class _Queue(NamedTuple):
+    """`counts` has the number of each entrant's hand-ins, as one may be built between two looks at the queue."""
+
+    waiting: list[HandIn]
+    counts: dict[str, int]
+
+
+@dataclass
+class _Page:
+    """One entrant's. A change to the entrant on the roster makes a new one, as the alias may have changed hands."""
+
+    entrant: Entrant
+    live: LiveValue[PageState]
+    asked_at: float = 0
+    feedback: tuple[object, dict[str, Any], dict[str, Any]] | None = None
+    """What the feedback was last worked out for, its context and its data."""
+
+
+class EntrantPages:
+    """The queue and the ratings are worked out once for all. A page is drawn again only if its own part has changed.
+
+    `run` must see each change at once, so that a link that is replaced stops working at once.
+    """
+
+    def __init__(self, app: AppState, run: RunReader, most_disk: int) -> None:
+        self._app = app
+        self._run = run
+        self._folder = run.folder
+        self._settings = run.settings
+        self._most_disk = most_disk
+        self._unbuildable = [key for key, language in LANGUAGES.items() if language.missing_tools()]
+        self._pages: dict[str, _Page] = {}
+        self._queue = LiveValue(self._read_queue, self._stamp, lambda cost: max(QUEUE_SECONDS, REST * cost))
+        self._feedback = LiveValue(self._read_feedback, self._stamp, self._feedback_rest)
+
+    def routes(self) -> list[Route]:
+        return [
+            *live_routes(self._app, PRIVATE_PATH, ENTRANT_PAGE, self._live_page),
+            Route(f"{PRIVATE_PATH}/hand-ins/{{number:int}}", self.hand_in),
+            Route(f"{PRIVATE_PATH}/starters/{{language}}.zip", self.starter),
+        ]
+
+    async def hand_in(self, request: Request) -> Response:
+        entrant, number = self._entrant(request), request.path_params["number"]
+        reports = await asyncio.to_thread(self._reports, entrant, (await self._queue.latest()).waiting)
+        if not 0 < number <= len(reports):
+            raise HTTPException(404, "You have no hand-in of that number.")
+        return Body.of_json(reports[number - 1]).to(request)
+
+    async def starter(self, request: Request) -> Response:
+        self._entrant(request)
+        if (language := request.path_params["language"]) not in LANGUAGES:
+            raise HTTPException(404, "There is no starter in that language.")
+        packed = await asyncio.to_thread(_packed_starter, language, self._settings.rules, self._settings.limit)
+        headers = {"Content-Disposition": f'attachment; filename="bot-{language}.zip"'}
+        return Response(packed, media_type="application/zip", headers=headers)
+
+    def _entrant(self, request: Request) -> Entrant:
+        try:
+            return inbox.require_entrant(self._run, request.path_params["secret"])
+        except inbox.Refused as refusal:
+            raise as_http_error(refusal) from None
+
+    async def _live_page(self, request: Request) -> LiveValue[PageState]:
+        entrant = self._entrant(request)
+        alias = entrant.alias
+        await self._queue.latest()
+        await self._feedback.latest()
+        if alias not in self._pages or self._pages[alias].entrant != entrant:
+            live = LiveValue(lambda: self._make_state(alias), lambda: self._stamp_of(alias), lambda cost: REST * cost)
+            self._pages[alias] = _Page(entrant, live)
+        page = self._pages[alias]
+        page.asked_at = monotonic()
+        return page.live
+
+    def _stamp(self) -> object:
+        return stamp_of_run(self._folder).change
+
+    def _feedback_rest(self, cost: float) -> float:
+        readers = sum(monotonic() < page.asked_at + READER_SECONDS for page in self._pages.values())
+        return max(FEEDBACK_SECONDS, REST * cost, SECONDS_FOR_EACH_READER * readers)
+
+    def _read_queue(self) -> _Queue:
+        with RunReader.open(self._folder) as run:
+            return _Queue(inbox.queue_of(run), contest.count_hand_ins(run))
+
+    def _read_feedback(self) -> FeedbackPages:
+        with RunReader.open(self._folder) as run:
+            return FeedbackPages(run)
+
+    def _reports(self, entrant: Entrant, queue: list[HandIn]) -> list[HandInReport]:
+        with RunReader.open(self._folder) as run:
+            return report_hand_ins(run, entrant, queue)
+
+    def _stamp_of(self, alias: str) -> object:
+        entrant, queue = self._pages[alias].entrant, self._queue.value
+        assert queue
+        places = [(place, hand_in) for place, hand_in in enumerate(queue.waiting) if hand_in.alias == alias]
+        closed = inbox.why_closed(entrant, self._settings.deadline, time())
+        return closed, places, queue.counts.get(alias), self._stamp_of_feedback(entrant)
+
+    def _stamp_of_feedback(self, entrant: Entrant) -> object:
+        """Every game moves every rating a little, so this has only what shows."""
+        feedback, result = self._result_of(entrant)
+        versions = [
+            (record.name, record.status, standing and (standing.total.games, round(standing.mu, 1)))
+            for record, standing in result.versions
+        ]
+        return versions, result.rank, result.ranked, feedback.count_graded(result)
+
+    def _result_of(self, entrant: Entrant) -> tuple[FeedbackPages, EntrantResult]:
+        """Marks are left out, as they are the organiser's to give out."""
+        feedback = self._feedback.value
+        assert feedback
+        found = next((result for result in feedback.results if result.name == entrant.alias), None)
+        versions, rank, ranked = (found.versions, found.rank, found.ranked) if found else ([], None, 0)
+        return feedback, EntrantResult(entrant.alias, entrant, versions, rank, ranked, marks=[])
+
+    def _make_state(self, alias: str) -> PageState:
+        page, settings = self._pages[alias], self._settings
+        entrant, path = page.entrant, path_of(printable(self._app.runs.root.name))
+        with RunReader.open(self._folder) as run:
+            hand_ins = report_hand_ins(run, entrant, self._queue.value.waiting if self._queue.value else [])
+            stamp = self._stamp_of_feedback(entrant)
+            if not page.feedback or page.feedback[0] != stamp:
+                page.feedback = stamp, *_feedback_of(run, *self._result_of(entrant))
+            identity = identity_of(run)
+        _, feedback, data = page.feedback
+        context = feedback | {
+            "path": path,
+            "hand_ins": hand_ins[::-1][:HAND_INS_SHOWN],
+            "older_hand_ins": max(len(hand_ins) - HAND_INS_SHOWN, 0),
+            "deadline": entrant.deadline(settings.deadline),
+            "closed": inbox.why_closed(entrant, settings.deadline, time()),
+            "languages": LANGUAGES,
+            "unbuildable": self._unbuildable,
+            "limits": self._limits(),
+            "rules_text": _as_html(manual.rules_of(settings.rules.name)),
+            "protocol_text": _as_html(manual.page("protocol")),
+        }
+        constants = {
+            **board_data(settings.rules),
+            "path": path,
+            "public": True,
+            "mostFiles": MOST_FILES,
+            "clutter": {"names": sorted(CLUTTER_NAMES), "marks": list(CLUTTER_MARKS), "config": FOLDER_CONFIG},
+        }
+        return PageState(context, data | {"identity": identity}, constants)
+
+    def _limits(self) -> dict[str, object]:
+        settings = self._settings
+        return {
+            "margin": duration(settings.timeouts.margin_ms),
+            "startup": duration(settings.timeouts.startup_ms),
+            "build": duration(settings.timeouts.build_ms),
+            "memory": megabytes(settings.memory_bytes or IN_PLAY.memory_bytes or 0),
+            "size": megabytes(MOST_BYTES),
+            "files": MOST_FILES,
+            "an_hour": inbox.MOST_AN_HOUR,
+            "disk": megabytes(self._most_disk),
+        }
+
+
+def _feedback_of(
+    run: RunReader, feedback: FeedbackPages, result: EntrantResult
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The feedback page's context, and data with which the scripts fetch games from the public routes."""
+    context = feedback.context(run, result)
+    context["selection"] = "Those of your newest version that has played, unless you choose another engine."
+    played = [entry.record.name for entry in reversed(result.versions) if entry.standing]
+    data = {
+        "engines": [*map(printable, dict.fromkeys([*played, *(row.name for row, _ in context["opponents"])]))],
+        "featured": next(iter(selections.latest_ids_of(run, played[:1], 1)), None),
+        "graded": feedback.count_graded(result),
+    }
+    return context, data
+
+
+@cache
+def _packed_starter(language: str, rules: Game, limit: Limit) -> bytes:
+    packed = io.BytesIO()
+    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+        for path, text in starter_files(language, rules, limit, standalone=True).items():
+            archive.writestr(f"bot/{path}", text)
+    return packed.getvalue()
+
+
+@cache
+def _as_html(markdown: str) -> Markup:
+    """A page of the manual, less its title. Its links lead to pages that are not served, so they become plain text."""
+    renderer = MarkdownIt("commonmark", {"html": False}).enable("table")
+    for rule in ("link_open", "link_close"):
+        renderer.add_render_rule(rule, lambda *_: "")
+    return Markup(renderer.render(markdown.partition("\n")[2]))
