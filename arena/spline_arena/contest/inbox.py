@@ -20,9 +20,8 @@ from typing import IO, Literal, NamedTuple
 from ..config.engine_folder import language_of
 from ..model.contest import Entrant, HandIn
 from ..model.file_names import HAND_INS
-from ..programs.archives import READABLE, archive_suffix
 from ..programs.build import bytes_on_disk
-from ..programs.files import remove_folder
+from ..programs.files import READABLE_ARCHIVES, archive_suffix, remove_folder
 from ..programs.limits import MOST_BYTES
 from ..programs.sources import Source
 from ..starters.languages import LANGUAGES
@@ -177,7 +176,7 @@ def _suffix_of(name: str) -> str:
     """Empty for a kind of file that is not taken."""
     path = Path(_shown_name(name))
     if suffix := archive_suffix(path):
-        return suffix if suffix in READABLE else ""
+        return suffix if suffix in READABLE_ARCHIVES else ""
     return path.suffix.lower() if language_of(path) else ""
 
 
