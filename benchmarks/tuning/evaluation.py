@@ -3,7 +3,7 @@
     python benchmarks/tuning/evaluation.py spline --games 20000
 
 One run is one round of learning; later rounds learn from better games. Keep the new weights only if an SPRT against
-the old ones accepts them (docs/engines.md).
+the old ones accepts them (docs/kernel.md).
 """
 
 import argparse

@@ -34,7 +34,8 @@ def leaves_nothing_behind(capfd, tmp_path, monkeypatch):
 
 
 def test_the_documented_examples_run_as_a_script_with_no_main_guard(tmp_path):
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(encoding="utf-8"), re.DOTALL)
+    page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8").split("\n## Learning\n")[0]
+    examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     (tmp_path / "script.py").write_text("\n".join(examples))
     done = subprocess.run([sys.executable, "-W", "error", "script.py"], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")

@@ -106,7 +106,8 @@ def test_the_winner_of_the_moves_is_rewarded(game):
 def test_the_examples_in_the_manual_run():
     pytest.importorskip("pettingzoo")
     names = {}
-    for example in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "learning.md").read_text("utf-8"), re.S):
+    section = (ROOT / "docs" / "python.md").read_text("utf-8").split("\n## Learning\n")[1]
+    for example in re.findall(r"```python\n(.*?)```", section, re.S):
         exec(example, names)
     assert get_game("pylos").start().after(names["game"].moves).outcome
     assert bool(names["winning"]) == (names["value"] == "win")

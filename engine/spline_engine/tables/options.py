@@ -12,7 +12,7 @@ WEIGHT_RANGE = 400
 
 
 def _weights(game: str, **defaults: int) -> tuple[Option, ...]:
-    """An evaluation's weights, in Elo points. docs/engines.md says what each counts."""
+    """An evaluation's weights, in Elo points. docs/kernel.md says what each counts."""
     return tuple(Option(game + name, "spin", value, -WEIGHT_RANGE, WEIGHT_RANGE) for name, value in defaults.items())
 
 
