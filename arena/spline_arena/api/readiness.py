@@ -46,7 +46,7 @@ def make_ready(
     listener: Listener = ignore,
     settings: Sequence[str] = (),
 ) -> ReadyEngines:
-    """Build them. As in a match, the first folder gives the game and the size that were not given, and every limit."""
+    """Build the engines. The first folder gives every limit, and the game and size if they were not given."""
     return _built(_with_settings([read_engine(words) for words in typed], settings), game_name, size, listener)
 
 

@@ -10,7 +10,7 @@ from .conversation import Absent, Failed, Subject
 
 
 class Check(NamedTuple):
-    """`needs` is the check without which this one would only repeat a failure."""
+    """One test of an engine. `needs` is the check without which this one would only repeat a failure."""
 
     name: str
     run: Callable[[Subject], str]

@@ -111,7 +111,7 @@ class Conversation:
 
     @contextmanager
     def trying(self, command: str) -> Iterator[None]:
-        """An engine may end at an optional command that it lacks."""
+        """Treat an optional command as absent if the engine ends at it."""
         try:
             yield
         except EngineGone:

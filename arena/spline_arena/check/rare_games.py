@@ -28,7 +28,7 @@ class _Find(NamedTuple):
 
 
 def rare_games(game: Game) -> list[tuple[str, ...]]:
-    """Each ends with the move that it is there to show."""
+    """Games that show each kind of move and ending. Each stops at the move that it is there to show."""
     if game.name in BUNDLED:
         return [tuple(line.split()) for line in _file_of(game).read_text("ascii").splitlines()]
     return search(game, PLIES_OF_A_QUICK_SEARCH)

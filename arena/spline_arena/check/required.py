@@ -85,7 +85,10 @@ def flushing(subject: Subject) -> str:
 
 
 def legal_moves(subject: Subject) -> str:
-    """Each game has a process of its own, so that a failure to start afresh is left to `second_game`."""
+    """Ask for a move in the positions of several games.
+
+    Each game has a process of its own, so that a failure to start afresh is left to `second_game`.
+    """
     _answers_once(subject)
     asked: list[Variation] = []
     for samples in stacked_games(subject.game):

@@ -77,7 +77,7 @@ def limit_options(command: Decorated) -> Decorated:
 def flags_as_overrides(
     movetime_ms: int | None, nodes: int | None, depth: int | None, **keys: object
 ) -> list["Override"]:
-    """Those of the `limit_options`, and of flags named after config keys, that were typed."""
+    """The overrides for the `limit_options`, and for the flags named after config keys, that were typed."""
     from ..config.overrides import Override
 
     limit = {"movetime": movetime_ms, "nodes": nodes, "depth": depth}

@@ -25,7 +25,7 @@ REPEATS_READYOK = "it has answered one isready twice"
 
 
 class AnsweredTwice(EngineFailure):
-    """With two different moves, so that nobody can know which of its moves were meant."""
+    """The engine answered one `go` with two different moves, so nobody can know which was meant."""
 
     reason = "illegal"
 
@@ -35,7 +35,7 @@ class AnsweredTwice(EngineFailure):
 
 
 class Answers:
-    """`repetitions` are the ways in which the engine has repeated itself; each is also among its `warnings`."""
+    """Reads an engine's answers. `repetitions` are the ways in which it has repeated itself, and are `warnings` too."""
 
     def __init__(self, process: EngineProcess) -> None:
         self.last_move: str | None = None

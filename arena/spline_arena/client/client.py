@@ -122,7 +122,7 @@ class EngineClient:
                 self._read_readyok()
 
     def new_game(self, seed: int) -> None:
-        """From here on, a seeded engine's play depends on this seed alone."""
+        """Begin a game. From here on, a seeded engine's play depends on this seed alone."""
         self.ask_if_ready(self.game_start(seed))
         self.wait_until_ready()
 
@@ -215,7 +215,7 @@ class EngineClient:
         )
 
     def take_warnings(self) -> tuple[str, ...]:
-        """Those that are new since the handshake and the last call, each after the engine's name."""
+        """The warnings that are new since the handshake and the last call, each after the engine's name."""
         if len(self.warnings) == self._warnings_taken:
             return ()
         new, self._warnings_taken = self.warnings[self._warnings_taken :], len(self.warnings)

@@ -43,7 +43,7 @@ def greet(process: EngineProcess, allowed_ms: int, on_info: Callable[[Info], Non
 
 
 def answers_uci(process: EngineProcess) -> bool:
-    """For an engine that has not answered `ugi`. One that does so now was merely slow."""
+    """Whether an engine that has not answered `ugi` answers `uci`. One that now sends `ugiok` was merely slow."""
     with suppress(EngineFailure):
         process.ask(b"uci\n", SECONDS_TO_ANSWER_UCI)
         while (reply := parse_reply(process.read_line(process.deadline))) not in (UCI_OK, UGI_OK):

@@ -26,7 +26,10 @@ class Preflight(NamedTuple):
 
 @one_guardian()
 def preflight(tournament: Tournament, announce: Callable[[str], None]) -> Preflight:
-    """Raises EngineRefused with every engine's problem. `announce` is given an engine's name as its build starts."""
+    """Build and start every engine.
+
+    Raises EngineRefused with every engine's problem. `announce` is given an engine's name as its build starts.
+    """
     if any(spec.sandbox for spec in tournament.engines):
         require_sandbox()
     # Every build comes first, as one engine may run what another's build makes.

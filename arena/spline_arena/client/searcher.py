@@ -16,7 +16,10 @@ EXTRA_SECONDS = 30
 
 
 class Searcher:
-    """Passes the engine's warnings on to the listener, and ends the engine on leaving its `with` block."""
+    """An engine that is asked about single positions.
+
+    Passes the engine's warnings on to the listener, and ends the engine on leaving its `with` block.
+    """
 
     def __init__(self, client: EngineClient, listener: Listener = ignore) -> None:
         self.name = client.spec.name
@@ -32,7 +35,7 @@ class Searcher:
         self.client.close(politely=error_type is None)
 
     def think(self, variation: Variation, limit: Limit) -> Thought:
-        """Raises EngineError if the engine fails."""
+        """The engine's answer for a position. Raises EngineError if it fails."""
         limits = first_move_limits(limit)
         thought = self.client.think(variation.moves, limits, seconds_to_wait(limits), fen=variation.fen)
         self._pass_on_warnings()
@@ -45,7 +48,7 @@ class Searcher:
 
 
 def first_move_limits(limit: Limit) -> Limits:
-    """Under a clock, both sides have all their time left."""
+    """What `go` says for a game's first move, when both sides have all their time left."""
     limits = Limits(movetime=limit.movetime_ms, depth=limit.depth, nodes=limit.nodes)
     if limit.clock_ms is None:
         return limits
@@ -54,6 +57,6 @@ def first_move_limits(limit: Limit) -> Limits:
 
 
 def seconds_to_wait(limits: Limits, extra_seconds: float = EXTRA_SECONDS) -> float | None:
-    """None if the limits set no time."""
+    """How long to wait for a move, or None if the limits set no time."""
     allowed_ms = limits.movetime or limits.p1time
     return allowed_ms / 1000 + extra_seconds if allowed_ms else None

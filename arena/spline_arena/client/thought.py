@@ -23,7 +23,7 @@ class Thought(NamedTuple):
 
 
 def score_text(info: Info) -> str | None:
-    """As it is stored: `cp 12`, `mate -3` or `cp 50 lowerbound`."""
+    """The score as it is stored: `cp 12`, `mate -3` or `cp 50 lowerbound`."""
     if info.score is None:
         return None
     return f"{info.score} {info.bound}bound" if info.bound else str(info.score)

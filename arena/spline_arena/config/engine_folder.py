@@ -33,7 +33,7 @@ _HOW_TO_SAY = f"add an {FOLDER_CONFIG} with the lines `engines:` and `  - comman
 
 
 class FolderEngine(NamedTuple):
-    """`tournament` has this engine alone. `warnings` tell of all that had to be inferred."""
+    """The engine found in a folder. `tournament` has it alone, and `warnings` tell of all that was inferred."""
 
     folder: Path
     tournament: Tournament
@@ -44,7 +44,7 @@ class FolderEngine(NamedTuple):
 
 
 def read_folder(folder: Path, unpack: Callable[[Path], Path], archives: int = 0) -> FolderEngine:
-    """The first of these that it has: a config, a starter's source file, or an archive. Raises SourceRefused.
+    """The engine that a folder's config, else its source file, else its archive holds. Raises SourceRefused.
 
     `unpack` gives the folder with an archive's files.
     """
@@ -79,7 +79,7 @@ def language_of(path: Path) -> Language | None:
 
 
 def name_for_a_lone_file(path: Path) -> str:
-    """A course site renames what it is handed, and a compiler may mind."""
+    """The name that its compiler expects of a source file, which a course site may have renamed."""
     if not (language := language_of(path)):
         raise SourceRefused(
             f"a lone {path.suffix} file does not say how it is run; put it in a folder, and {_HOW_TO_SAY}"

@@ -20,7 +20,7 @@ MOST_NAMED_IN_A_TITLE = 3
 
 
 def config_of(engines: Sequence[NamedEngine], settings: Mapping[str, object]) -> Document:
-    """Their config: the first folder's defaults, then `settings`. All get one limit, so that the match is fair."""
+    """The engines' config: the first folder's defaults, then `settings`. All get one limit, to be fair."""
     defaults = next((engine.defaults for engine in engines if engine.folder), {})
     names = distinct_names(engines)
     sections = [engine.section | {"name": name} for engine, name in zip(engines, names, strict=True)]

@@ -25,7 +25,7 @@ from .engine_folder import FolderEngine, name_for_a_lone_file, read_folder
 
 @dataclass(frozen=True)
 class NamedEngine:
-    """Nothing is built yet. A bundled engine and a command have no `folder`, `game` or `size`."""
+    """An ENGINE that is read but not yet built. A bundled one and a command have no `folder`, `game` or `size`."""
 
     source: Source
     spec: EngineSpec
@@ -76,7 +76,10 @@ def read_engine(words: str | Sequence[str]) -> NamedEngine:
 
 
 def open_source(source: Source, scratch: Path | None = None, from_a_stranger: bool = False) -> NamedEngine:
-    """What must be unpacked or checked out goes in `scratch`, or else is kept for later runs. Raises SourceRefused."""
+    """Read the engine that a source holds.
+
+    What must be unpacked or checked out goes in `scratch`, or else is kept for later runs. Raises SourceRefused.
+    """
     name = name_in_a_match(source)
     if source.kind == "bundled":
         return NamedEngine(source, EngineSpec(name, builtin_command(name)), {"builtin": name})

@@ -79,7 +79,7 @@ TOURNAMENT_KEYS, ENGINE_KEYS = keys_of(Tournament), keys_of(EngineSpec)
 
 
 def sound_values(section: Any, keys: dict[str, Key], *names: str) -> dict[str, Any] | None:
-    """Those of these keys that an unchecked section has, or None if one is wrong. Errors elsewhere do not matter."""
+    """The values of these keys in an unchecked section, or None if one is wrong. Other errors do not matter."""
     with suppress(ValueError):
         if isinstance(section, dict):
             return {name: keys[name].kind.read(section[name]) for name in names if name in section}

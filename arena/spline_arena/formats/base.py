@@ -24,7 +24,10 @@ class Lengthening(NamedTuple):
 
 
 class Format(ABC):
-    """Its state is what the run holds: the settings, the matches and the games. So a resume changes no pairing."""
+    """A way to choose who plays whom, and to draw a conclusion.
+
+    Its state is what the run holds: the settings, the matches and the games. So a resume changes no pairing.
+    """
 
     name: ClassVar[str]
     title: ClassVar[str]

@@ -87,7 +87,7 @@ class Headline(NamedTuple):
 
 @dataclass(frozen=True)
 class Conclusion:
-    """`title` and `lead` introduce the page's section, and `data` is added to the ratings' JSON."""
+    """A format's result. `title` and `lead` introduce the page's section, and `data` joins the ratings' JSON."""
 
     title: str
     lead: str

@@ -18,7 +18,7 @@ class FixedPairings(Format):
     def pairings(self) -> Iterable[tuple[str, str]]: ...
 
     def next_matches(self) -> Sequence[Match]:
-        """In a lengthened run, each pairing has a further match that goes on through the openings."""
+        """A match for each pairing. In a lengthened run it is a further one, which goes on through the openings."""
         planned = self.run.last_planned_id() // self._pairing_count
         lacking = self.tournament.games - planned
         return self._numbered(new_match(1, *pair, lacking, planned // 2) for pair in self.pairings() if lacking > 0)

@@ -31,7 +31,7 @@ REPLAYED_PAIRS_READ_A_GAME = 20
 
 
 class League(Format):
-    """It plays `games` more games or for `seconds`, whichever ends first, or else until the newcomers are placed.
+    """A league's play: `games` more games or `seconds`, whichever ends first, or else until newcomers are placed.
 
     Whoever is active is read from the run for each match, so entries may arrive and retire at any time.
     """

@@ -16,7 +16,10 @@ from .fixed import FixedPairings
 
 
 class Sprt(FixedPairings):
-    """`test` is the state after every stored pair up to the first gap in the schedule, or up to the verdict."""
+    """One match that stops once a sequential probability ratio test has a verdict.
+
+    `test` is the state after every stored pair up to the first gap in the schedule, or up to the verdict.
+    """
 
     name = "sprt"
     title = "SPRT"
@@ -43,7 +46,7 @@ class Sprt(FixedPairings):
         return self.test.stop is not None
 
     def progress(self, stored: int) -> Advanced:
-        """With no total, as a bar towards the most games would promise a wait that hardly ever comes."""
+        """The test's state, with no total: a bar towards the most games would promise a wait that seldom comes."""
         return Advanced(describe_progress(self, stored), stored)
 
     def longer_run_would_help(self, ratings: Ratings) -> bool:

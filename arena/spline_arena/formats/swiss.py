@@ -20,7 +20,7 @@ SCORING = (
 
 
 class SwissStanding(NamedTuple):
-    """`opponents` has None for a bye."""
+    """An engine's row in the Swiss table. `opponents` has None for a bye."""
 
     name: str
     points: float

@@ -58,7 +58,7 @@ class EntryMaker:
         require_a_working_sandbox(settings)
 
     def copy(self, source: Source | EngineSpec, scratch: Path, overrides: Sequence[Override] = ()) -> Candidate | str:
-        """Text is the reason why it cannot be taken. An engine that the organiser wrote out keeps its own limits."""
+        """The source's copy, or the reason why it cannot be taken. An engine of the config keeps its own limits."""
         try:
             return self._copy(self._on_its_terms(source, scratch, overrides), scratch / "copy")
         except (BadInput, EngineRefused) as error:
@@ -217,7 +217,7 @@ class Admissions:
 
 
 def require_a_working_sandbox(settings: Tournament) -> None:
-    """If the league has one. Otherwise its entries would be blamed for the machine."""
+    """Try the league's sandbox, if it has one, so that no entry is blamed for the machine."""
     if settings.sandbox:
         preflight(replace(settings, engines=(stand_in(settings),)), lambda _: None)
 

@@ -32,7 +32,7 @@ class EntryFolders:
 
     @contextmanager
     def held(self, listener: Listener) -> Iterator[None]:
-        """One arena adds at a time, so that versions are numbered in turn."""
+        """Lock the folders. One arena adds at a time, so that versions are numbered in turn."""
         self._folder.mkdir(parents=True, exist_ok=True)
         with (self._folder / ".lock").open("a") as lock:
             try:
@@ -49,7 +49,7 @@ class EntryFolders:
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
-        """Its name cannot be foreseen, so no link in an entry can leave the copy and come back by name."""
+        """A temporary folder. Its name cannot be foreseen, so no link can leave a copy and come back by name."""
         folder = Path(mkdtemp(prefix=".", dir=self._marks))
         try:
             yield folder

@@ -38,7 +38,10 @@ def plan_final(
     on_a_cluster: bool,
     listener: Listener = ignore,
 ) -> Final:
-    """Each name's newest active version plays, seeded by its rating. The seed is new, so nobody knows the openings."""
+    """The tournament and the openings of a league's final.
+
+    Each name's newest active version plays, seeded by its rating. The seed is new, so nobody knows the openings.
+    """
     require_a_league(folder)
     given = {override.key.partition(".")[0] for override in overrides}
     if fixed := sorted(given - set(KEYS_OF_A_FINAL)):

@@ -34,7 +34,7 @@ def found_league(
     listener: Listener,
     roster_of: Callable[[Tournament], Sequence[Person]] = lambda _: (),
 ) -> None:
-    """The league appears whole, with all of its first entries and any roster, or not at all."""
+    """Make a league. It appears whole, with all of its first entries and any roster, or not at all."""
     require_room(folder)
     settings, openings, are_chosen = _read_config(folder, config, overrides)
     people = roster_of(settings)
@@ -73,7 +73,7 @@ def check_league_config(config: ConfigSource, overrides: Sequence[str]) -> Check
 
 
 def openings_of(checked: CheckedConfig) -> list[Opening]:
-    """A league has its whole book, in the order of its seed."""
+    """A league's openings: its whole book, in the order of its seed."""
     return checked.openings(len(checked.book) if checked.book else RANDOM_OPENINGS)
 
 

@@ -42,7 +42,7 @@ def families_of(sources: Sequence[Source], records: Sequence[EngineRecord]) -> l
 
 
 def stored_spelling(family: str, records: Sequence[EngineRecord]) -> str:
-    """An accent may be one character or two, and the league may have this family spelled the other way."""
+    """The family as the league already spells it, since an accent may be one character or two."""
     family = composed(family)
     return next((each.family for each in records if each.family and composed(each.family) == family), family)
 
@@ -52,7 +52,7 @@ def composed(text: str) -> str:
 
 
 def apart_from_yardsticks(family: str, records: Sequence[EngineRecord]) -> str:
-    """A submission in a folder called greedy is not the next version of the bundled engine."""
+    """The family, renamed if it is a bundled engine's: a folder called greedy is no version of that."""
     return f"{family}-entry" if any(each.family == family and each.is_bundled for each in records) else family
 
 

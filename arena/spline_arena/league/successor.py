@@ -34,7 +34,7 @@ NewRoster = Callable[[Path, Sequence[Person], Sequence[EngineRecord]], Sequence[
 def found_successor(
     folder: Path, old: Path, overrides: Sequence[str], new_roster: NewRoster, listener: Listener
 ) -> None:
-    """The league appears whole or not at all. `new_roster` reads a class list that the overrides name."""
+    """Make the league, whole or not at all. `new_roster` reads a class list that the overrides name."""
     require_a_league(old)
     require_room(folder)
     with RunReader.open(old) as run:

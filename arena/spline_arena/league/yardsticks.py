@@ -12,7 +12,7 @@ _FURTHER = {
 
 
 def default_yardsticks(game: str) -> list[object]:
-    """As a config lists its engines. None has a time limit that it would use, so they play alike on any machine."""
+    """A game's yardsticks, as a config lists engines. None uses a time limit, so no machine changes them."""
     searchers = sorted((*_COMMON, *_FURTHER.get(game, ())), key=lambda rung: (rung[0] != "mcts", rung[1]))
     return [
         {"builtin": "random"},

@@ -75,13 +75,13 @@ class Entrant:
         return f"team {first.team}" if first.team else f"{first.name} ({first.id})"
 
     def deadline(self, usual: str | None) -> datetime | None:
-        """A team has the latest of its members' deadlines."""
+        """The entrant's own deadline, or else the `usual` one. A team has the latest of its members'."""
         own = [person.deadline or usual for person in self.people]
         return max((datetime.fromisoformat(each) for each in own if each), default=None) if all(own) else None
 
 
 def entrants_of(people: Iterable[Person]) -> dict[str, Entrant]:
-    """By alias, in the order of the roster."""
+    """The entrants by alias, in the order of the roster."""
     members: dict[str, list[Person]] = {}
     for person in people:
         members.setdefault(person.alias, []).append(person)

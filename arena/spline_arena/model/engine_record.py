@@ -33,7 +33,7 @@ class Program:
 
 @dataclass(frozen=True)
 class EngineRecord:
-    """One that was turned away before it could play has no `spec`. `reason` explains a status other than active.
+    """An engine in a run. One that was turned away has no `spec`, and `reason` explains an inactive status.
 
     In a league, `bot-v2` is `version` 2 of the `family` bot, and `digest` identifies its content.
     """

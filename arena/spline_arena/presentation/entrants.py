@@ -29,7 +29,10 @@ BYTE_ORDER_MARK = "\ufeff"
 
 @dataclass(frozen=True)
 class EntrantResult:
-    """`name` is what its entries are called. `rank` is among the `ranked` entrants that are active and have games."""
+    """How one entrant stands.
+
+    `name` is what its entries are called. `rank` is among the `ranked` entrants that are active and have games.
+    """
 
     name: str
     entrant: Entrant | None
@@ -177,7 +180,7 @@ def marks_as_csv(
 
 
 def as_csv(rows: Sequence[Mapping[str, object]]) -> str:
-    """For a spreadsheet to open."""
+    """The rows as a CSV that a spreadsheet opens safely."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     for cells in (list[object](rows[0]), *(list(row.values()) for row in rows)):

@@ -21,7 +21,10 @@ _OUT_OF_PROCESSES = re.compile(r"Resource temporarily unavailable|can't start ne
 
 
 class CappedGroup(ProcessGroup):
-    """Raises OSError if the program cannot be started, and EngineRefused if the sandbox cannot be had."""
+    """A started program or build, held to its caps.
+
+    Raises OSError if the program cannot be started, and EngineRefused if the sandbox cannot be had.
+    """
 
     def __init__(self, launch: Launch, **popen_arguments: Any) -> None:
         spec = launch.spec

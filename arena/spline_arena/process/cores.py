@@ -67,7 +67,7 @@ class HomeCore:
 
 
 def home_core(place: int, games_at_once: int) -> int | None:
-    """None while a core is spare, as the system then moves each engine that wakes to that core."""
+    """The core for a referee to stay on. It is None while one is spare, as engines would then wake on that."""
     cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
     return cores[place % len(cores)] if 1 < len(cores) <= games_at_once else None
 
@@ -81,7 +81,7 @@ def require_cores(each: int, games: int = 1) -> None:
 
 
 def claim_cores(count: int) -> CoreClaim | None:
-    """None if not that many are free."""
+    """Claim so many cores, or return None if not that many are free."""
     locks: dict[int, socket.socket] = {}
     for core in physical_first(os.sched_getaffinity(0)):
         lock = socket.socket(socket.AF_UNIX)

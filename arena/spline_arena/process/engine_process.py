@@ -45,7 +45,10 @@ class EngineSilent(EngineFailure):
 
 
 class EngineProcess:
-    """An exchange begins with `ask`. Time for which the arena is stopped moves its deadlines, and is not counted."""
+    """A running engine and its pipes.
+
+    An exchange begins with `ask`. Time for which the arena is stopped moves its deadlines, and is not counted.
+    """
 
     def __init__(self, launch: Launch, transcript: Transcript | None = None) -> None:
         self.transcript = transcript or Transcript()
@@ -80,7 +83,7 @@ class EngineProcess:
         self.write(data)
 
     def take_over(self, request: bytes, seconds: float, asked_at: float, heard: bytes) -> None:
-        """As if `ask` had sent this request at that time, and `heard` had been read."""
+        """Go on with an exchange, as if `ask` had sent this request at that time and `heard` had been read."""
         self._printed = self._stops = 0
         self._asked_at = self._awake_at = asked_at
         self.deadline = asked_at + seconds
@@ -93,7 +96,7 @@ class EngineProcess:
         return self._awake_at - self._asked_at
 
     def write(self, data: bytes) -> None:
-        """This also ends a pause."""
+        """Send bytes to the engine, and end any pause."""
         self.transcript.add((SENT, data))
         while True:
             try:

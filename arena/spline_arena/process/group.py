@@ -64,7 +64,7 @@ _guardian = _Guardian()
 
 @contextmanager
 def one_guardian() -> Iterator[None]:
-    """For a job that starts one group after another, and would otherwise start a guardian for each."""
+    """Keep one guardian for a job that starts group after group, and would otherwise start one for each."""
     _guardian.hold()
     try:
         yield

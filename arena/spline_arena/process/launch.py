@@ -28,7 +28,7 @@ class EngineRefused(ArenaError):
 
 
 class SandboxUnavailable(EngineRefused):
-    """No fault of the engine's."""
+    """The sandbox cannot be had on this machine, which is no fault of the engine's."""
 
 
 class Launch(NamedTuple):

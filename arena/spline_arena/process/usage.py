@@ -67,7 +67,7 @@ class CpuMeter:
         return self._highest_ns // 1000
 
     def since_last_reading_ms(self) -> int | None:
-        """None if the process is gone, and its clock with it."""
+        """The CPU time since the last reading, or None if the process is gone and its clock with it."""
         before_us, self._next_survey = self._highest_ns // 1000, 0
         now_us = self.microseconds()
         return round((now_us - before_us) / 1000) if now_us is not None and self._clocks else None

@@ -14,7 +14,7 @@ MOST_LOOKS_SKIPPED = 3
 
 
 class Caps(NamedTuple):
-    """None is no cap."""
+    """The most that a process group may use. None is no cap."""
 
     memory_bytes: int | None = None
     processes: int | None = None

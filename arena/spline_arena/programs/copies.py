@@ -30,7 +30,7 @@ class Copy(NamedTuple):
 
 
 def copy_folder(spec: EngineSpec, target: Path, ignoring: bool, original: Path | None = None) -> Copy:
-    """For an engine that has its `base` to itself. An absolute path into the `original` folder leads into the copy."""
+    """Copy an engine that has its `base` to itself. An absolute path into `original` then leads into the copy."""
     base, home = Path(spec.base), original or Path(spec.base)
     if os.path.isabs(spec.dir) and Path(spec.dir).is_relative_to(home):
         spec = replace(spec, dir=os.path.relpath(spec.dir, home))
@@ -46,7 +46,7 @@ def copy_folder(spec: EngineSpec, target: Path, ignoring: bool, original: Path |
 
 
 def copy_command(spec: EngineSpec, target: Path) -> Copy:
-    """For a command, or an engine of a config. It gets the folder of its program too, if that seems to be its own."""
+    """Copy a command, or an engine of a config, with its program's folder if that seems to be its own."""
     if not working_folder(spec).is_dir():
         raise SourceRefused(f"its folder {working_folder(spec)} does not exist")
     named = replace(spec, sandbox="files") if spec.sandbox else spec  # The organiser named them, wherever they are.
@@ -94,7 +94,7 @@ def add_files(copy: Copy, files: Mapping[str, Path]) -> Copy:
 
 
 def relative_word(path: Path, folder: Path) -> str:
-    """With its ./ it is taken neither for a program on PATH nor for a flag."""
+    """The path from the folder, with a ./ so that it is taken neither for a program on PATH nor for a flag."""
     return os.path.join(os.curdir, os.path.relpath(path, folder))
 
 

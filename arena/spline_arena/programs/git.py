@@ -36,7 +36,7 @@ class GitFailed(SourceRefused):
 
 
 class TrackedFile(NamedTuple):
-    """A submodule is one too, and its `identity` is its own commit."""
+    """A file in a commit. A submodule is one too, and its `identity` is its own commit."""
 
     path: str
     mode: str
@@ -109,7 +109,7 @@ def is_fixed_name(folder: Path, revision: str, commit: str) -> bool:
 
 
 def tracked_files(folder: Path, commit: str) -> list[TrackedFile]:
-    """Those that the commit has within the folder."""
+    """The files that the commit has within the folder."""
     files = []
     for line in run_git(folder, "ls-tree", "-rlz", commit).split("\0")[:-1]:
         details, path = line.split("\t", 1)
@@ -169,7 +169,7 @@ def export(folder: Path, commit: str, target: Path, allowance: Allowance) -> Non
 
 
 def require_own_objects(folder: Path) -> None:
-    """A stranger's .git could otherwise stand for another entrant's repository, and hand in that one's files."""
+    """Refuse a .git that points elsewhere, which could hand in the files of another entrant's repository."""
     git = folder / ".git"
     inner = (Path(parent, name) for parent, folders, files in os.walk(git) for name in (*folders, *files))
     if git.is_symlink() or git.is_file() or any(p.is_symlink() or p.name in ("alternates", "commondir") for p in inner):

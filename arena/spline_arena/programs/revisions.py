@@ -20,7 +20,7 @@ from .sources import kept_folder
 
 
 class Difference(NamedTuple):
-    """Between a working folder and a commit, as paths within the folder. What a build makes is not counted."""
+    """The paths in which a working folder differs from a commit. What a build makes is not counted."""
 
     edited: list[str]
     only_in_folder: list[str]

@@ -39,7 +39,7 @@ LONG_AGO = 24 * 3600.0
 
 @dataclass(frozen=True)
 class Snapshot:
-    """Each file is keyed by a name that is absolute where the config's was, and otherwise relative to the config."""
+    """An engine's files. A file's name is absolute where the config's was, and otherwise relative to the config."""
 
     spec: EngineSpec
     folder: Path | None
@@ -115,7 +115,10 @@ def take_snapshot(
 
 
 def snapshots_in_place(specs: Sequence[EngineSpec]) -> dict[str, Snapshot]:
-    """By name, for engines that play where they lie. Of a folder past the limits, only what is needed counts."""
+    """The snapshots, by name, of engines that play where they lie.
+
+    By name, for engines that play where they lie. Of a folder past the limits, only what is needed counts.
+    """
     sharing = defaultdict(set)
     for spec in (spec for spec in specs if not spec.is_bundled):
         for folder in (Path(os.path.abspath(spec.base)), working_folder(spec)):

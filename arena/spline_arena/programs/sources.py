@@ -24,7 +24,7 @@ class NoEngine(BadInput):
 
 @dataclass(frozen=True)
 class Source:
-    """Whether it holds an engine shows only when it is opened. `name` is that of its folder, file or program."""
+    """What an ENGINE names, which may yet hold no engine. `name` is that of its folder, file or program."""
 
     kind: Literal["bundled", "command", "folder", "revision", "archive", "file"]
     typed: str
@@ -45,7 +45,7 @@ class Source:
 
 
 def find_source(words: str | Sequence[str]) -> Source:
-    """A command is given as separate words, or quoted as one. Raises BadInput if they name nothing."""
+    """The source that an ENGINE names. A command is separate words, or quoted as one. Raises BadInput."""
     if not isinstance(words, str) and len(words) != 1:
         return _command(shlex.join(words), words)
     typed = words if isinstance(words, str) else words[0]
@@ -69,7 +69,7 @@ def find_source(words: str | Sequence[str]) -> Source:
 
 
 def revision_source(folder: Path, revision: str, typed: str) -> Source:
-    """Raises BadInput, with all that git said, if it has no such revision of the folder."""
+    """The folder at a revision. Raises BadInput, with all that git said, if there is no such revision."""
     if not revision:
         raise BadInput(f"{typed}: give a revision after the @, as in {typed}HEAD")
     warnings: list[str] = []

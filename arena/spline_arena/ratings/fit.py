@@ -64,7 +64,7 @@ class Fit:
         return sums(pairs.first, about_leads, len(self.names)) + sums(pairs.second, about_leads, len(self.names))
 
     def mover_shares(self) -> Floats:
-        """Of the openings with White to move, and with Black."""
+        """The shares of the openings that have White to move, and Black."""
         counts = self._seen.sum(axis=(1, 2)) + 1e-9
         return np.asarray(counts / counts.sum())
 

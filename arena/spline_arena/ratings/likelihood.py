@@ -16,7 +16,7 @@ WIDEST_LEAD = 12
 
 
 class Likelihood:
-    """`variables` are the skills, in units of the noise, and then the conditions."""
+    """The pairs' likelihood at these `variables`: the skills, in units of the noise, and then the conditions."""
 
     def __init__(self, pairs: Pairs, variables: Floats, draws: bool) -> None:
         self.pairs, self.variables = pairs, variables

@@ -13,7 +13,7 @@ MOST_MISFIT = 4.0
 
 
 class Mark(NamedTuple):
-    """`score` is the share of the points, and None before the first pair.
+    """The verdict on an entrant's games so far. `score` is the share of the points, and None before the first pair.
 
     The true share is from `low` to `high` about 95% of the time, wherever the games stopped. The result is `close`
     while that range holds the required share. `finished` says that no more games should be played.

@@ -46,7 +46,7 @@ class ChosenMatch(NamedTuple):
 
 
 class Matchmaker:
-    """It starts from a whole fit, and drifts from one as it learns; so make a new one now and then.
+    """Chooses a league's pairings. It drifts from the fit that it starts from, so make a new one now and then.
 
     `planned` is the number of pairs that each pairing has been given, played or not. `placing` are the entries that
     were newcomers earlier in this play.

@@ -39,7 +39,10 @@ class Chances(NamedTuple):
 
 
 def pair_chances(leads: Floats, conditions: Floats, draws: bool) -> Chances:
-    """`leads` must be symmetric about 0, so that the return game's table is the first game's backwards."""
+    """The chance of each outcome of a pair of games, at each lead.
+
+    `leads` must be symmetric about 0, so that the return game's table is the first game's backwards.
+    """
     spread_share = 1 / (1 + np.exp(-conditions[SPREAD]))
     spread = WIDEST_SPREAD * spread_share * _BIASES
     bias = conditions[COLOUR] + conditions[ADVANTAGE] * _MOVER_SIGN[:, None] + spread

@@ -23,7 +23,7 @@ FEWEST_PAIRS_FOR_ELO = 4
 
 
 class EloEstimate(NamedTuple):
-    """With its 95% interval, which has no end on a side where the games set none, and none at all if they are few."""
+    """An Elo difference and its 95% interval. An end is None where the games set none, or if they are few."""
 
     elo: float
     low: float | None

@@ -35,7 +35,7 @@ class Participants(NamedTuple):
         return previous
 
     def anchors(self, players: Collection[str]) -> list[str]:
-        """Those who average 25: the founders or, if there are none, the first to arrive. So arrivals move nobody.
+        """The engines that average 25: the founders or, with none, the first to arrive. So arrivals move nobody.
 
         One that has no games, or has only forfeited them, would widen every other engine's interval.
         """

@@ -18,7 +18,7 @@ from .results import Pairing, pairing_of
 
 
 class Tally:
-    """`groups` count every pair. `replayed` holds the pairs of those pairings that played some opening again."""
+    """A run's results. `groups` count every pair, and `replayed` has the pairings that played an opening again."""
 
     def __init__(
         self, groups: Iterable[tuple[PairGroup, int]], replayed: Mapping[Pairing, PairsByOpening], one_opening: bool

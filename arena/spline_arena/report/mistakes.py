@@ -12,7 +12,7 @@ from .charts import Axis, linear_axis
 
 @dataclass(frozen=True)
 class Grades:
-    """`judges` are those whose estimates stand where the solver had no proof."""
+    """The page's section on grades. `judges` are those whose estimates stand where the solver had no proof."""
 
     engines: list[EngineGrade]
     games: int

@@ -19,7 +19,10 @@ LONGEST_PV = 99
 def replay_data(
     rules: Game, ranking: Sequence[str], games: Sequence[GameRecord], grades: Mapping[int, GameGrade]
 ) -> dict[str, Any]:
-    """Engines go by their place in `ranking`. Games repeat each other's steps, so those go by their place in a list."""
+    """The games that a page embeds.
+
+    Engines go by their place in `ranking`. Games repeat each other's steps, so those go by their place in a list.
+    """
     places = {name: place for place, name in enumerate(ranking)}
     listed = [game_data(rules, game, grades.get(game.id)) for game in games]
     steps: dict[Step, int] = {}

@@ -33,7 +33,9 @@ def describe_grade(rules: Game, game: GameRecord, grade: GameGrade) -> str:
 
 
 def review_data(game: GameRecord, grade: GameGrade, positions: Sequence[Position]) -> dict[str, Any]:
-    """`positions` are those after 0, 1, 2 and so on of the game's plies, and the `chances` are White's in each.
+    """A game's grade as the page's scripts chart it.
+
+    `positions` are those after 0, 1, 2 and so on of the game's plies, and the `chances` are White's in each.
 
     A chance is a percentage, or None where it is unknown. It is proved from ply `proved` on, and estimated before.
     The `errors` are the mistakes and the blunders, in the order of play.

@@ -62,7 +62,7 @@ class ProgramWatch:
         self._next_full_look = 0.0
 
     def check_before_builds(self) -> Tournament:
-        """For a resume. Return the tournament less needless builds, which could change a program whose source has not.
+        """Check a resumed run's files, and return its tournament less the builds that it does not need.
 
         A missing file may be one that a build will make. Raises ArenaError, with the old programs still in place.
         """
@@ -77,14 +77,14 @@ class ProgramWatch:
         return replace(self._run.tournament, engines=tuple(engines))
 
     def note_the_trial(self, began: int) -> None:
-        """The engines have been built and tried since this `time.time_ns`."""
+        """Note the files that were written while the engines were built and tried, since this `time.time_ns`."""
         for spec in self._specs.values():
             for path in (_path(spec, name) for name in self._programs[spec.name].fingerprint):
                 if (stamp := stamp_of(path)) and began <= stamp[2] <= time.time_ns():
                     self._written_in_trial.add(path)
 
     def check_after_builds(self, now: Mapping[str, Program]) -> None:
-        """For a resume. From here on, these are the run's programs."""
+        """Check a resumed run's files once they are built, and record these as its programs."""
         changes = {}
         for name, program in self._programs.items():
             spec = self._specs[name]

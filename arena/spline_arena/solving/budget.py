@@ -34,7 +34,7 @@ def many_positions_hash_mb(game: Game) -> int | None:
 
 
 def default_time_ms(game: Game, value_only: bool) -> int | None:
-    """No limit where the answer is sure to come: the value alone may take minutes."""
+    """The time for an analysis. There is no limit where the answer is sure to come, even after minutes."""
     if game.solvable == "quickly" or (value_only and game.solvable == "slowly"):
         return None
     return USUAL_ESTIMATE_MS if game.solvable == "no" else USUAL_TIME_MS

@@ -25,7 +25,7 @@ class Chance(NamedTuple):
 
 @dataclass
 class EngineGrade:
-    """Of its `moves`, the solver has `graded` some and the judge has `estimated` others."""
+    """An engine's totals. Of its `moves`, the solver has `graded` some and the judge has `estimated` others."""
 
     name: str
     moves: int = 0

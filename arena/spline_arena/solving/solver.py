@@ -36,7 +36,7 @@ def require_solver(game: Game) -> None:
 
 
 class SolverClient(Searcher):
-    """With no `time_ms`, a question takes as long as it needs. `on_info` gets each of the solver's reports."""
+    """The bundled solver. With no `time_ms`, a question takes as long as it needs. `on_info` gets its reports."""
 
     def __init__(self, game: Game, hash_mb: int | None = None, listener: Listener = ignore) -> None:
         require_solver(game)
@@ -72,7 +72,7 @@ class SolverClient(Searcher):
         return OPPOSITE[self.solve(line.then(move), time_ms).value]
 
     def winning_moves(self, line: Variation, time_ms: int | None = None) -> list[str]:
-        """Those that are proved to win, with this much time for each."""
+        """The moves that are proved to win, with this much time for each."""
         proven = self.solve(line, time_ms).best_line
         moves = line.position.legal_moves()
         return [move for move in moves if move in proven or self.value_of_move(line, move, time_ms) == "win"]

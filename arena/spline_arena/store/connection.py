@@ -76,7 +76,7 @@ def start_log(connection: sqlite3.Connection) -> None:
 
 
 def end_log(connection: sqlite3.Connection) -> None:
-    """Whoever else has the run open keeps the log in use. The main file is then brought as far up to date as can be."""
+    """Fold the log into the main file. If another has the run open, the log stays, and the file gets what it can."""
     with suppress(sqlite3.Error):
         connection.execute("PRAGMA busy_timeout = 0")
         connection.execute("PRAGMA wal_checkpoint").fetchall()

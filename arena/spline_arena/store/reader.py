@@ -39,7 +39,7 @@ _PLAYED_IDS = " UNION ALL ".join(f"SELECT id FROM {table} WHERE id BETWEEN ? AND
 
 
 class RunReader:
-    """Of a live run it is a snapshot: every query sees the same games. Open it again to see more.
+    """An open run. Every query sees the same games, even while it plays; open it again to see more.
 
     Checking every value on the way in would make large runs slow to read. So when an error that damage could explain
     leaves the `with` block, the whole run is checked, and any damage is reported in its place.
@@ -85,7 +85,7 @@ class RunReader:
 
     @cached_property
     def tournament(self) -> Tournament:
-        """Its engines are all who were ever admitted, in the order of their arrival."""
+        """The tournament, with every engine that was ever admitted, in the order of their arrival."""
         return replace(self.settings, engines=tuple(record.spec for record in self.engine_records() if record.spec))
 
     @property
@@ -112,7 +112,7 @@ class RunReader:
         return bool(self._number("SELECT count(*) FROM sqlite_master WHERE name = 'pair_totals'"))
 
     def engine_records(self, family: str = "") -> list[EngineRecord]:
-        """All of them, or those of a `family` with any others whose names begin with it."""
+        """All the engines, or those of a `family` with any others whose names begin with it."""
         rows = self.query(_ENGINES, (family, len(family)))
         with self.reading("its list of engines"):
             return [self._in_place(read_engine(row)) for row in rows]
@@ -148,7 +148,7 @@ class RunReader:
         return self._number("SELECT count(*) FROM voided")
 
     def voided_games(self) -> list[GameRecord]:
-        """They are in no other query."""
+        """The voided games, which are in no other query."""
         rows = self.query("SELECT * FROM voided LEFT JOIN efforts ON game = id ORDER BY id")
         return [self._game(row)._replace(voided=str(row[13])) for row in rows]
 
@@ -201,7 +201,7 @@ class RunReader:
         return self._grade(rows[0]) if rows else None
 
     def require_playable(self) -> None:
-        """Its rules and openings. A worker that met damage in these could only die of it."""
+        """Check its rules and openings, as a worker that met damage in these could only die of it."""
         tournament = self.tournament
         try:
             game_class(tournament.game)
@@ -220,7 +220,7 @@ class RunReader:
             check_record(game, rules, names)
 
     def query(self, sql: str, parameters: Sequence[object] = ()) -> Iterator[Row]:
-        """For the store's own modules. Until the last row is taken, it may keep a writer waiting."""
+        """The rows of a query, for the store's own modules. Until the last is taken, it may keep a writer waiting."""
         try:
             self._cursors.add(cursor := self._connection.execute(sql, parameters))
             # Not `yield from`, which would close the cursor when a half-read result is dropped after the connection.
@@ -281,7 +281,7 @@ class RunReader:
 
     @contextmanager
     def reading(self, place: str) -> Iterator[None]:
-        """For the store's own modules. A value that makes no sense is reported as damage to this place."""
+        """Report a value that makes no sense as damage to this place. It is for the store's own modules."""
         try:
             yield
         except (*UNREADABLE, sqlite3.Error) as error:

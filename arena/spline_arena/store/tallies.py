@@ -90,7 +90,7 @@ def planned_pairs(run: RunReader) -> Iterator[Row]:
 
 
 def active_names(run: RunReader) -> set[str]:
-    """Much quicker than reading the engines whole."""
+    """The names of the active engines, which are much quicker to read than the engines whole."""
     return {name for (name,) in run.query("SELECT name FROM engines WHERE status = 'active' AND spec IS NOT NULL")}
 
 

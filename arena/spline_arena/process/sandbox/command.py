@@ -70,7 +70,7 @@ class Confined(NamedTuple):
 
 
 def require_sandbox() -> None:
-    """Raises SandboxUnavailable, with what to install."""
+    """Try the sandbox. Raises SandboxUnavailable, with what to install."""
     _working_bubblewrap(os.environ.get("PATH"))
 
 
@@ -82,7 +82,7 @@ def caps_in_sandbox(launch: Launch) -> Caps:
 
 @contextmanager
 def confined(launch: Launch, caps: Caps, defaults: Mapping[str, str]) -> Iterator[Confined]:
-    """Start the command inside this block. Raises SandboxUnavailable."""
+    """The command that starts a program in the sandbox, for use inside this block. Raises SandboxUnavailable."""
     bubblewrap = _working_bubblewrap(os.environ.get("PATH"))
     program = Path(launch.command[0])
     tools = [*usual_tools(behind_stand_ins=launch.building or may_start_any_tool(program)), Path(sys.executable)]

@@ -54,7 +54,7 @@ def _rules(building: bool) -> list[_Rule]:
 
 @cache
 def syscall_filter(building: bool) -> bytes:
-    """Raises OSError if libseccomp is missing or fails."""
+    """The compiled seccomp filter. Raises OSError if libseccomp is missing or fails."""
     library = ctypes.CDLL(LIBRARY)
     library.seccomp_init.restype = ctypes.c_void_p
     context = ctypes.c_void_p(library.seccomp_init(_ALLOW))

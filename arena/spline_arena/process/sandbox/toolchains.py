@@ -41,7 +41,7 @@ def is_on_path(program: Path) -> bool:
 
 
 def usual_tools(behind_stand_ins: bool) -> list[Path]:
-    """To find those behind stand-ins takes longer than all else in starting the sandbox."""
+    """The compilers and runtimes on PATH. Finding those `behind_stand_ins` is the slowest part of a start."""
     found = [Path(os.path.abspath(path)) for name in USUAL_TOOLS if (path := shutil.which(name))]
     return [real_tool(tool) for tool in found if behind_stand_ins or not _must_be_asked(tool)]
 

@@ -40,7 +40,7 @@ class Mounts:
         self._shown[path] = True
 
     def show_also(self, paths: Iterable[Path]) -> None:
-        """Those that are not shown yet. So a link inside a shown folder is followed in the sandbox, never outside."""
+        """Show the paths not yet shown. So a link in a shown folder is followed in the sandbox, never outside."""
         for path in sorted(paths):
             if not self.shows(path):
                 self.show(path)

@@ -51,7 +51,7 @@ class MatchPlayer:
         self._specs |= {spec.name: spec for spec in specs}
 
     def play(self, batch: Batch) -> Iterator[GameRecord]:
-        """Raises NoLongerStarts, which is no reason to award an engine's games to others."""
+        """Play a batch's games. Raises NoLongerStarts, which is no reason to award an engine's games to others."""
         self.admit(batch.specs)
         match = batch.match
         seats = Seat(match.first), Seat(match.second, copy=int(match.first == match.second))

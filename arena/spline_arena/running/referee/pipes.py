@@ -7,7 +7,7 @@ READ_SIZE = 448
 
 
 class Pipes:
-    """None of these fails. Whatever is amiss is left for the engine's client to find."""
+    """Quick use of an engine's pipes. No method fails: whatever is amiss is left for its client to find."""
 
     def __init__(self, stdin: int, stdout: int, stderr: int) -> None:
         self._stdin, self._stdout = stdin, stdout

@@ -17,7 +17,7 @@ SECONDS_BETWEEN_STARTS = 0.2
 
 
 class Seat(NamedTuple):
-    """`copy` tells apart the two processes of an engine that plays itself."""
+    """An engine's place in a match. `copy` tells apart the two processes of an engine that plays itself."""
 
     engine: str
     copy: int = 0

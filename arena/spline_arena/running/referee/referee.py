@@ -27,7 +27,7 @@ class Referee:
         self._players: dict[EngineClient, plies.SeatedEngine] = {}
 
     def play(self, task: GameTask, round_number: int, white: EngineClient, black: EngineClient) -> GameRecord:
-        """An engine that crashes or runs out of time is left ended."""
+        """Play one game. An engine that crashes or runs out of time is left ended."""
         times_us: list[int]
         reports: dict[int, Info]
         moves, times_us, reports = list(task.opening), [], {}

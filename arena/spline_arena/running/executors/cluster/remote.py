@@ -45,7 +45,7 @@ class RemoteWorker:
         self._job = job
 
     async def set_up(self) -> Preflight | str:
-        """Text says why this worker cannot play."""
+        """Prepare the worker, and return its preflight or else why it cannot play."""
         job, ours = self._job, version("spline-arena")
         try:
             # A function of the standard library, as the worker may have none of ours.
@@ -64,7 +64,7 @@ class RemoteWorker:
         return not any(spec.name in self.cannot_start for spec in batch.specs)
 
     async def play(self, batch: Batch) -> tasks.Played:
-        """An engine that has joined is sent and built when it first plays here."""
+        """Play a batch there. An engine that has joined is sent and built when it first plays on this worker."""
         for spec in batch.specs:
             if spec.name not in self._admissions:
                 self._admissions[spec.name] = asyncio.create_task(self._admit(spec))

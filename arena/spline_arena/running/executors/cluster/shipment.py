@@ -17,7 +17,7 @@ LARGEST_ENGINE_MIB = 100
 
 
 class ShippedFile(NamedTuple):
-    """`name` is relative to `base`, which is that of its engine."""
+    """A file that is sent to the workers. `name` is relative to `base`, which is that of its engine."""
 
     base: str
     name: str
