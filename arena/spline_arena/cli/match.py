@@ -91,5 +91,5 @@ def command(
             warnings.append(f"{folder} does not differ from {revision}; {advice}")
     for warning in dict.fromkeys([*warnings, *remarks]):
         warn(warning)
-    with watching_a_run(output_format, requirements) as listener:
+    with watching_a_run(output_format, requirements, may_be_a_league=False) as listener:
         play_tournament(tournament, openings, out, log, cluster, listener, remarks)

@@ -36,7 +36,7 @@ def command(
     from .watching import Requirements, watching_a_run
 
     requirements = Requirements(verdict, most_forfeits)
-    with watching_a_run(output_format, requirements) as listener:
+    with watching_a_run(output_format, requirements, may_be_a_league=False) as listener:
         tournament, openings = read_config(config, overrides, listener)
         requirements.refuse_the_impossible(tournament, remedy="add --set format=sprt")
         play_tournament(tournament, openings, out, log, cluster, listener)

@@ -16,7 +16,6 @@ from ..presentation.overview import Overview
 from ..support.errors import ArenaError, BadInput
 from ..support.text import plural
 from ..terminal.commentary import Commentary
-from ..terminal.league import LeagueCommentary
 from ..terminal.overview import print_overview, print_search_stats
 
 
@@ -50,8 +49,10 @@ class Requirements:
 
 
 @contextmanager
-def watching_a_run(output_format: str = "table", requirements: Requirements | None = None) -> Iterator[Commentary]:
-    """The requirements are enforced last, so that a run which fails them still has its table and its report."""
+def watching_a_run(
+    output_format: str = "table", requirements: Requirements | None = None, may_be_a_league: bool = True
+) -> Iterator[Commentary]:
+    """A run's listener. The requirements come last, so that a run which fails them still has its table and report."""
     shown: list[Overview] = []
 
     def show(folder: Path) -> None:
@@ -62,7 +63,13 @@ def watching_a_run(output_format: str = "table", requirements: Requirements | No
             print_overview(shown[-1])
             print_search_stats(shown[-1])
 
-    with LeagueCommentary(show, with_closing_words=output_format != "json") as commentary:
+    if may_be_a_league:
+        from ..terminal.league import LeagueCommentary
+
+        commentary: Commentary = LeagueCommentary(show, with_closing_words=output_format != "json")
+    else:
+        commentary = Commentary(show)
+    with commentary:
         yield commentary
     if requirements:
         requirements.enforce(shown[-1])

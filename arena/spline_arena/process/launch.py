@@ -53,7 +53,7 @@ class Launch(NamedTuple):
 
 
 def working_folder(spec: EngineSpec) -> Path:
-    return Path(os.path.abspath(Path(spec.base, spec.dir)))
+    return Path(os.path.abspath(os.path.join(spec.base, spec.dir)))
 
 
 def build_folder(spec: EngineSpec) -> Path | None:

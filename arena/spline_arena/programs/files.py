@@ -90,13 +90,17 @@ def _begins_with(path: Path, *starts: bytes) -> bool:
 
 def is_clutter(path: Path) -> bool:
     """Whether it is kept by a tool or by the arena, and so is no part of the engine whose folder it is in."""
-    if path.name in CLUTTER_NAMES or (path.name.startswith(".") and path.suffix == ".swp"):
+    if _is_named_as_clutter(path.name):
         return True
     if not os.path.isdir(path):
         return False
     holds_runs = path.name == RESULTS_FOLDER.name and all(map(is_a_run, path.iterdir()))
     # A league that is being founded has its entries before it has its database.
     return holds_runs or is_a_run(path) or os.path.exists(path / ENTRIES / ".lock") or bool(clutter_kind(path))
+
+
+def _is_named_as_clutter(name: str) -> bool:
+    return name in CLUTTER_NAMES or (name.startswith(".") and name[1:].endswith(".swp"))
 
 
 def clutter_kind(folder: Path) -> str | None:
@@ -109,8 +113,8 @@ def files_within(path: Path) -> Iterator[Path]:
         yield path
     for folder, subfolders, names in os.walk(path):
         subfolders[:] = sorted(name for name in subfolders if not is_clutter(Path(folder, name)))
-        files = (Path(folder, name) for name in sorted(names))
-        yield from (file for file in files if os.path.isfile(file) and not is_clutter(file))
+        files = (os.path.join(folder, name) for name in sorted(names) if not _is_named_as_clutter(name))
+        yield from map(Path, filter(os.path.isfile, files))
 
 
 def is_inside(path: Path, folder: Path) -> bool:
