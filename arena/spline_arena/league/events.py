@@ -28,7 +28,7 @@ class TrialPassed(Event):
 
 @dataclass(frozen=True)
 class EntryAdded(Event):
-    """It may be disqualified. `replaced` are the versions that it has retired."""
+    """An entry was stored, perhaps as disqualified. `replaced` are the versions that it has retired."""
 
     record: EngineRecord
     replaced: Sequence[str] = ()

@@ -23,7 +23,7 @@ GAMES_REMEMBERED_FROM_EARLIER_PLAY = 500
 
 
 class LiveField(Field):
-    """It lets at most `most_games` more games be stored. Once `should_pause` says so, it pauses until `resume`."""
+    """A league's active entries, which it lets store at most `most_games` more games."""
 
     changes = True
 

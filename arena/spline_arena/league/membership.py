@@ -139,7 +139,7 @@ def retire_the_outdated(run: RunEditor, listener: Listener) -> None:
 
 
 def retire(folder: Path, name: str, undo: bool = False) -> StatusChange:
-    """`name` stands for all the versions of a family, or is one entry, whose place the one that it replaced takes.
+    """Retire all the versions of a family, or one entry, whose place goes to the one that it replaced.
 
     `undo` makes active again one that was retired or set aside: of all its versions, the newest.
     """

@@ -28,7 +28,10 @@ SECONDS_BETWEEN_LOOKS = 0.25
 def play_league(
     folder: Path, games: int | None, seconds: float | None, cluster: str | None, listener: Listener
 ) -> Path:
-    """With neither bound, until the newcomers are placed. Only a play with `seconds` waits for a second entry."""
+    """Play a league's games, and return its folder.
+
+    With neither bound, until the newcomers are placed. Only a play with `seconds` waits for a second entry.
+    """
     require_a_league(folder)
     again = shell_command("arena", "league", "play", folder, *(["--cluster", cluster] if cluster else []))
     with one_guardian(), Turn(folder, listener) as turn, RunWriter.reopen(folder) as run:

@@ -17,7 +17,7 @@ SECONDS_BETWEEN_UPDATES = 0.2
 
 
 class Runner:
-    """`vet` sees games before they are stored, and raises ArenaError if they must not be."""
+    """Plays a run's games. `vet` sees them before they are stored, and raises ArenaError if they must not be."""
 
     def __init__(
         self,
@@ -39,7 +39,7 @@ class Runner:
         self._next_update = 0.0
 
     def play_to_the_end(self) -> None:
-        """A resume is no special case: it only starts with matches that were planned before."""
+        """Play the matches that were planned before, as on a resume, and then all that the format adds."""
         self._tell_progress()
         self._play(self._run.unfinished_matches())
         while not (self._schedule.decided or self._field.is_pausing()) and (matches := self._plan()):

@@ -37,7 +37,7 @@ def set_withdrawn(run: RunEditor, alias: str, withdrawn: bool) -> None:
 
 
 def hand_ins(run: RunReader, alias: str | None = None) -> list[HandIn]:
-    """Those of one entrant or of all, oldest first."""
+    """The hand-ins of one entrant or of all, oldest first."""
     return _read(run, HandIn) if alias is None else _read(run, HandIn, "alias = ?", alias)
 
 
@@ -69,12 +69,12 @@ def marks(run: RunReader) -> list[Mark]:
 
 
 def set_marks(run: RunEditor, new: Iterable[Mark]) -> None:
-    """Each replaces any earlier mark of its entry against its yardstick."""
+    """Store marks. Each replaces any earlier mark of its entry against its yardstick."""
     _write(run, Mark, new)
 
 
 def forget_marks(run: RunEditor, pairings: Iterable[tuple[str, str]]) -> None:
-    """Each pairing is an entry and a yardstick."""
+    """Remove the marks of these pairings, each of which is an entry and a yardstick."""
     with run.transaction() as connection:
         connection.executemany("DELETE FROM marks WHERE entry = ? AND yardstick = ?", pairings)
 

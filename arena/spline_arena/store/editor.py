@@ -18,7 +18,7 @@ from .schema import FORMAT_VERSION
 
 
 class RunEditor(RunReader):
-    """Its queries see the run as it is now. The file stays untouched, and of its old format, until the first change."""
+    """A run that can be changed, and is seen as it is now. Its file keeps its old format until the first change."""
 
     _has_log = False
 
@@ -32,7 +32,7 @@ class RunEditor(RunReader):
         return run
 
     def add_engine(self, record: EngineRecord) -> None:
-        """It takes the place of any of its name that was turned away."""
+        """Store an engine, in place of any of its name that was turned away."""
         with self.transaction() as connection:
             connection.execute("DELETE FROM engines WHERE name = ? AND spec IS NULL", (record.name,))
             connection.execute(INSERT_ENGINE, engine_row(record))
@@ -66,7 +66,7 @@ class RunEditor(RunReader):
             return connection.executemany("DELETE FROM voided WHERE id = ?", rows).rowcount
 
     def add_grades(self, grades: Iterable[GameGrade]) -> None:
-        """Each replaces any earlier grade of its game. Grading a run of format 1 leaves it of that format."""
+        """Store grades, each in place of any earlier one of its game. A run of format 1 stays of that format."""
         if self.version == 1:
             merged = {grade.id: grade for grade in (*self.grades(), *grades)}
             with writing(self.folder):

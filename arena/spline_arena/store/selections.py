@@ -40,7 +40,7 @@ def forfeits(run: RunReader) -> Iterator[tuple[int, str, str]]:
 
 
 def all_ids(run: RunReader) -> set[int]:
-    """Those of the voided games too."""
+    """The id of every game, voided or not."""
     return {game_id for (game_id,) in run.query("SELECT id FROM games UNION ALL SELECT id FROM voided")}
 
 
@@ -63,7 +63,7 @@ class GameFilter(NamedTuple):
 
 
 def matching_games(run: RunReader, wanted: GameFilter, with_voided: bool = False) -> Iterator[GameRecord]:
-    """In schedule order, one at a time."""
+    """The games that pass the filter, in schedule order and one at a time."""
     condition, values = _condition(wanted)
 
     def ids_in(table: str) -> set[int]:

@@ -105,7 +105,7 @@ class RunWriter(RunEditor):
         self.forget_tournament()
 
     def set_settings(self, tournament: Tournament) -> None:
-        """All but its engines, which have a table of their own."""
+        """Store the tournament, less its engines, which have a table of their own."""
         self._set("tournament", _settings(tournament))
         self.forget_tournament()
 

@@ -37,7 +37,7 @@ class _OpenMatch:
 
 
 class Backlog:
-    """`more` is asked for further matches whenever there is no game left to hand out."""
+    """The games still to be handed out. `more` is asked for further matches whenever there are none."""
 
     def __init__(
         self,

@@ -7,7 +7,7 @@ from ...model.tournament import EngineSpec
 
 
 class Field:
-    """This one is the engines that the executor was prepared with, all to the end. A league's changes as it plays.
+    """The engines in play: here those that the executor was prepared with. A league's field changes as it plays.
 
     For a field that `changes`, an executor also yields when no game has ended, about once a second or more often.
     """
@@ -29,7 +29,7 @@ class Field:
         return True
 
     def specs_for(self, match: Match) -> tuple[EngineSpec, ...]:
-        """Those of its engines that the executor was not prepared with. They are built on this machine."""
+        """The match's engines that the executor was not prepared with. They are built on this machine."""
         return ()
 
     def set_aside(self, engine: str, problem: str) -> None:
