@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from spline_arena.contest.inbox import MOST_AN_HOUR, MOST_AT_ONCE, Inbox, Refused, queue_of
-from spline_arena.league.turns import Turn
+from spline_arena.league.turns import CoresTurn
 from spline_arena.store import RunEditor, RunReader
 from spline_arena.store import contest as stored
 from support.cli import arena
@@ -189,7 +189,7 @@ def test_a_hanging_build_holds_nobody_up_and_never_runs_beside_a_game(tmp_path):
         hanging = server.ask(f"{pages['s1']}/hand-ins/1").json
         assert hanging["status"] == "building" and hanging["log"].endswith("started")
         builds = [each for each in psutil.Process(server.process.pid).children(True) if each.name() == "sleep"]
-        with Turn(contest):
+        with CoresTurn(contest):
             assert [build.status() for build in builds] == [psutil.STATUS_STOPPED] * 2
         wait_until(lambda: stored_count(contest))
         arena("league", "retire", contest, "s1")

@@ -188,7 +188,7 @@ def final(
     from ..api.jobs import play_tournament
     from ..config.overrides import Override, read_override
     from ..league.final import folder_for_a_final, plan_final
-    from ..league.turns import Turn
+    from ..league.turns import CoresTurn
     from ..terminal.console import note
     from .watching import watching_a_run
 
@@ -197,7 +197,7 @@ def final(
         planned = plan_final(
             folder, settings, top=top, with_yardsticks=yardsticks, on_a_cluster=cluster is not None, listener=listener
         )
-        with Turn(folder, listener):
+        with CoresTurn(folder, listener):
             run = play_tournament(*planned, out or folder_for_a_final(folder), False, cluster, listener)
     page = Path(f"{run.name}.html")
     note(f"To publish it: {shell_command('arena', 'report', run, '--public', '--output', page)}")

@@ -17,7 +17,7 @@ from time import monotonic, sleep
 from ..league.admission import Admissions
 from ..league.events import BuildRunning, EntryAdded, EntryUnchanged, TrialPassed
 from ..league.membership import admitting
-from ..league.turns import Turn
+from ..league.turns import CoresTurn
 from ..model.contest import HandIn
 from ..model.engine_record import EngineRecord
 from ..model.events import Event, Listener, Warned
@@ -86,7 +86,7 @@ class Builder:
         if not self._admissions:
             own_connection = self._held.enter_context(RunEditor.reopen(self._run.folder))
             self._admissions = self._held.enter_context(admitting(own_connection, self._hear))
-        with Turn(self._run.folder, self._listener) as turn, self._building():
+        with CoresTurn(self._run.folder, self._listener) as turn, self._building():
             logged_at = 0.0
             while turn.seconds < TURN_SECONDS:
                 self._finish_jobs()

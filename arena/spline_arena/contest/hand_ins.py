@@ -14,7 +14,7 @@ from typing import NamedTuple
 from ..league.admission import Admissions
 from ..league.events import EntryAdded, EntryUnchanged
 from ..league.membership import StatusChange, add_entries, admitting, checked_note, require_a_league, retire
-from ..league.turns import Turn
+from ..league.turns import CoresTurn
 from ..model.contest import Entrant, HandIn, entrants_of
 from ..model.engine_record import EngineRecord
 from ..model.events import Advanced, Building, Event, Listener, Warned
@@ -80,7 +80,7 @@ def add_hand_ins(
         paths |= {word: source.path for word, source in revisions.items() if source.path}
         others = add_entries(folder, bundled, None, note, listener) if bundled else []
         taker = Taker(run, note, listener, {source.path: source for source in revisions.values()})
-        with admitting(run, taker.hear) as admissions, Turn(run.folder, listener), admissions.scratch() as scratch:
+        with admitting(run, taker.hear) as admissions, CoresTurn(run.folder, listener), admissions.scratch() as scratch:
             places = [path for path in paths.values() if not path.samefile(run.folder)]
             if owner:
                 found, not_taken = [one_hand_in(path, owner.alias) for path in places], {}

@@ -8,7 +8,7 @@ from time import monotonic, sleep
 
 from ..league.admission import require_a_working_sandbox
 from ..league.playing import place_newcomers
-from ..league.turns import SHORTEST_SECONDS, Turn, begin_taking_turns
+from ..league.turns import SHORTEST_SECONDS, CoresTurn, begin_taking_turns
 from ..model.events import Advanced, Event, Listener, Warned
 from ..model.file_names import HAND_INS
 from ..process.group import one_guardian
@@ -95,7 +95,7 @@ class _Host:
 
     def _play(self, at_least: float) -> bool:
         """The games get as long as the builds had. They are left to any `arena league play` that is running."""
-        with Turn(self._run.folder, self._listener) as turn:
+        with CoresTurn(self._run.folder, self._listener) as turn:
 
             def should_pause() -> bool:
                 is_due = turn.seconds > max(at_least, SHORTEST_SECONDS)
@@ -113,7 +113,7 @@ class _Host:
 
     def _grade(self, ids: list[int]) -> bool:
         """Newest first. While there is other work, grading gets only a short turn now and then."""
-        with Turn(self._run.folder, self._listener) as turn:
+        with CoresTurn(self._run.folder, self._listener) as turn:
 
             def has_other_work() -> bool:
                 return self._builder.has_work() or self._field() != self._placed_field

@@ -14,7 +14,7 @@ from ..formats.base import Format, new_match
 from ..league.membership import require_a_league, retire_the_outdated
 from ..league.names import entries_called
 from ..league.trial import stand_in
-from ..league.turns import Turn
+from ..league.turns import CoresTurn
 from ..model.contest import Mark
 from ..model.engine_record import EngineRecord
 from ..model.events import Advanced, Listener, Warned
@@ -57,7 +57,7 @@ def mark_entries(
             marker = _Marker(run, league, field.pairings, shares, games)
             if not marker.decided:
                 bare = replace(run.tournament, engines=(stand_in(run.tournament),))
-                with Turn(folder, listener), new_executor(bare, False, None, listener) as executor:
+                with CoresTurn(folder, listener), new_executor(bare, False, None, listener) as executor:
                     executor.prepare()
                     Runner(run, marker, executor, listener, field=field).play_to_the_end()
     return dict(zip(shares, (name for name, _ in against), strict=True))

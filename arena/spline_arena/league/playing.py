@@ -20,7 +20,7 @@ from .events import AllPlaced, NewcomersRated, WaitingForEntries
 from .live_field import LiveField
 from .membership import follow_upgrades, require_a_league
 from .trial import stand_in
-from .turns import Turn
+from .turns import CoresTurn
 
 SECONDS_BETWEEN_LOOKS = 0.25
 
@@ -34,7 +34,7 @@ def play_league(
     """
     require_a_league(folder)
     again = shell_command("arena", "league", "play", folder, *(["--cluster", cluster] if cluster else []))
-    with one_guardian(), Turn(folder, listener) as turn, RunWriter.reopen(folder) as run:
+    with one_guardian(), CoresTurn(folder, listener) as turn, RunWriter.reopen(folder) as run:
         follow_upgrades(run, listener)
         field = LiveField(run, games, listener, turn.is_over)
         with _prepared_executor(run, cluster, listener) as executor:
@@ -86,7 +86,7 @@ def _tell_placements(run: RunWriter, schedule: League, listener: Listener) -> No
     listener(NewcomersRated([each for each in schedule.placements() if each.name not in yardsticks]))
 
 
-def _wait_for_a_pair(field: LiveField, schedule: League, turn: Turn, listener: Listener) -> bool:
+def _wait_for_a_pair(field: LiveField, schedule: League, turn: CoresTurn, listener: Listener) -> bool:
     listener(WaitingForEntries())
     while not schedule.decided:
         if field.has_a_pair():

@@ -24,8 +24,8 @@ def begin_taking_turns(league: Path) -> None:
         (league / HAND_INS / name).touch()
 
 
-class Turn(ExitStack):
-    """The cores, for its `with` block. In a league that was never hosted it does nothing.
+class CoresTurn(ExitStack):
+    """A turn with the cores, for its `with` block. In a league that was never hosted it does nothing.
 
     Whoever also needs the entries' folders must hold those first.
     """
