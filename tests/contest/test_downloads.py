@@ -58,14 +58,16 @@ def test_a_path_has_one_owner_or_is_listed(tmp_path, path, owner):
 
 def test_a_clone_is_known_by_all_that_follows_the_assignment_s_name(tmp_path):
     logins = ["ann", "ann-lee", "bot", "the-reds", "lee-ann"]
-    download = found_in(tmp_path, {f"class/bot-1-{login}/.git/HEAD": "" for login in logins})
+    others = ["template", *(f"bot-1-stranger{letter}" for letter in "abcde")]
+    names = [*(f"bot-1-{login}" for login in logins), *others]
+    download = found_in(tmp_path, {f"class/{name}/.git/HEAD": "" for name in names})
     assert {found.path.name: found.alias for found in download.hand_ins} == {
         "bot-1-ann": "e",
         "bot-1-ann-lee": "f",
         "bot-1-bot": "g",
         "bot-1-the-reds": "d",
     }
-    assert [path.rpartition("/")[2] for path in download.not_taken] == ["bot-1-lee-ann"]
+    assert {path.rpartition("/")[2] for path in download.not_taken} == {"bot-1-lee-ann", *others}
 
 
 def test_files_that_were_uploaded_one_by_one_are_one_hand_in(tmp_path):

@@ -45,9 +45,13 @@ def test_a_clone_is_taken_at_its_last_commit_before_its_deadline(contest, tmp_pa
             git(clone, "add", ".")
             git(clone, "commit", "-m", "work")
     archive = shutil.make_archive(tmp_path / "download", "zip", tmp_path, "class")
-    assert "no commit from before the deadline" in arena("league", "add", contest, archive).stdout
+    said = arena("league", "add", contest, archive).stdout
+    assert "c-v1 was turned away: it has no commit from before" in said and said.count("deadline are left out") == 2
     assert (playing(contest, "a"), playing(contest, "b")) == ("ann 2", "bob 4")
     assert "3 unchanged" in arena("league", "add", contest, *(tmp_path / "class").iterdir()).stdout
+    git(tmp_path / "class/hw-ann", "reset", "--hard", "HEAD~2")
+    assert "It is older than one of theirs" in arena("league", "add", contest, tmp_path / "class/hw-ann").stdout
+    assert playing(contest, "a") == "ann 2"
 
 
 def test_an_older_download_does_not_bring_an_older_version_back(contest):
@@ -61,12 +65,33 @@ def test_an_older_download_does_not_bring_an_older_version_back(contest):
     assert playing(contest, "d") == "10"
 
 
+def test_downloads_with_no_numbers_count_by_their_times_in_any_order(contest, tmp_path):
+    for minute in range(3):
+        file = tmp_path / f"download{minute}x/Fourth_7_assignsubmission_file_bot.py"
+        file.parent.mkdir()
+        file.write_text(bot_files(remark=str(minute))["bot.py"])
+        config = file.with_name("Fourth_7_assignsubmission_file_arena.yaml")
+        config.write_text(bot_files()["arena.yaml"])
+        for path in (file, config):
+            os.utime(path, (10**9 + 60 * minute,) * 2)
+    arena("league", "add", contest, tmp_path / "download2x", tmp_path / "download0x")
+    assert "it is retired, as a newer" in arena("league", "add", contest, tmp_path / "download1x").stdout
+    assert playing(contest, "d") == "2"
+
+
 def test_hand_ins_of_the_same_time_are_not_guessed_between(contest, tmp_path):
     for name in ("ann-x", "ann-y"):
         for path in submission(tmp_path / "all" / name, files={"notes.txt": name}).iterdir():
             os.utime(path, (10**9, 10**9))
     assert "which of theirs is the newest" in arena("league", "add", contest, tmp_path / "all", code=1).stdout
-    assert "First (ann): Added a-v1" in arena("league", "add", contest, tmp_path / "all/ann-y", "--name", "ANN").stdout
+    said = arena("league", "add", contest, tmp_path / "all/ann-y", "--name", "ANN").stdout
+    assert "First (ann), from ann-y: Added a-v1" in said
+
+
+def test_a_copy_is_found_after_its_original_has_been_improved(contest):
+    first, second = (zipped(bot_files(remark=remark)) for remark in ("first", "second"))
+    said = add(contest, {"fourth_7_10_bot.zip": first, "fourth_7_11_bot.zip": second, "ann.zip": first})
+    assert "First (ann) and Fourth (7) handed in the same files" in said
 
 
 def test_a_withdrawn_entrant_stays_so(contest, tmp_path):

@@ -90,7 +90,7 @@ def test_submit_prints_the_outcome_and_the_newcomer_is_played_and_graded(tmp_pat
 def test_a_refusal_is_for_its_entrant_alone(contest, server, pages, tmp_path):
     (broken := tmp_path / "Third_Label.zip").write_bytes(with_a_build("echo private-words; exit 3"))
     done = arena("submit", broken, server.url + pages["s3"], code=1)
-    assert "cat-v1 is refused: its build failed" in done.stdout and done.stdout.count("\n  private-words") == 1
+    assert "cat-v1 was turned away: its build failed" in done.stdout and done.stdout.count("\n  private-words") == 1
     wait_until(lambda: "private-words" in server.ask(pages["s4"]).text)
     public = ("/runs/contest", "/runs/contest/projector", "/api/runs", "/api/runs/contest/ratings")
     for path in (*public, pages["s1"], f"{pages['s1']}/news"):

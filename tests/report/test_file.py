@@ -105,7 +105,7 @@ def test_a_public_page_shows_no_reason_and_nobody_who_failed_to_build(tmp_path):
     private = arena("report", tmp_path / "league", "--output", "/dev/stdout").stdout
     public = arena("report", tmp_path / "league", "--public", "--output", "/dev/stdout").stdout
     assert [(word in private, word in public) for word in ("NOTE", "REASON", "UNBUILT")] == [(True, False)] * 3
-    assert "Disqualified in play: b." in public and "Won 3/4." in public
+    assert "Set aside: b." in public and "Won 3/4." in public
 
 
 def test_a_public_report_holds_no_path_command_environment_or_stderr(tmp_path):

@@ -73,7 +73,7 @@ def add(folder: Path, engines: tuple[str, ...], name: str | None, note: str | No
     """Freeze engines as new entries: copy, build and try each.
 
     An ENGINE is a folder, FOLDER@REVISION, a zip or a tar file, a starter's lone source file, a command in quotes, or a
-    bundled engine's name. A bad one is listed as disqualified, and stops none of the others.
+    bundled engine's name. A bad one is turned away with the reason, and stops none of the others.
 
     A contest also takes a course site's download, and gives each hand-in to the entrant whose id is in its path.
 

@@ -10,7 +10,7 @@
 import os
 import re
 import shutil
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -127,12 +127,11 @@ class _Owners:
         return self._with_id(text) or set(filter(None, [self._by_team.get(_as_a_slug(text))]))
 
     def shared_prefix(self, names: Sequence[str]) -> str:
-        """The `assignment-` of Classroom's clones, if most of these names are that and then a login or a team."""
-        common = os.path.commonprefix(names) if len(names) > 1 else ""  # noqa: RUF071
-        prefixes = [common[: found.end()] for found in re.finditer("-", common)]
-        fits = {prefix: sum(bool(self.exactly(name[len(prefix) :])) for name in names) for prefix in prefixes}
-        best = max(fits, key=fits.__getitem__, default="")
-        return best if 2 * fits.get(best, 0) >= len(names) else ""
+        """The `assignment-` of Classroom's clones: what several names begin with, and a login or a team follows."""
+        cuts = [(name[: dash.end()], name[dash.end() :]) for name in names for dash in re.finditer("-", name)]
+        uses = Counter(prefix for prefix, _ in cuts)
+        fits = Counter(prefix for prefix, rest in cuts if uses[prefix] > 1 and self.exactly(rest))
+        return max(fits, key=fits.__getitem__, default="")
 
     def _with_id_and_name(self, text: str, name: str) -> set[str]:
         """If the name is somebody else's, the roster's IDs may not be the site's, so it fits both."""
@@ -150,13 +149,13 @@ class _Finder:
         self._scratch = scratch
         self._allowance = Allowance(MOST_BYTES, MOST_FILES)
         self._download = Download()
-        self._loose: dict[tuple[str, str], list[Found]] = defaultdict(list)
+        self._loose: dict[tuple[str, str, Path], list[Found]] = defaultdict(list)
 
     def look_at(self, items: Sequence[_Item], level: int) -> None:
         prefix = self._owners.shared_prefix([item.path.name for item in items if is_a_clone(item.path)])
         for item in items:
             name = Path(os.path.abspath(item.path)).name
-            if prefix and is_a_clone(item.path):
+            if prefix and name.startswith(prefix) and is_a_clone(item.path):
                 owners = self._owners.exactly(name[len(prefix) :])
             else:
                 owners = self._owners.of(name)
@@ -238,7 +237,8 @@ class _Finder:
             found = one_hand_in(item.path, owners.pop())._replace(shown=item.shown)
             site = moodle or _CANVAS.fullmatch(name)
             if site and item.path.is_file() and not archive_suffix(item.path):
-                self._loose[found.alias, site["id"]].append(found)
+                # Files of different downloads are never mixed.
+                self._loose[found.alias, site["id"], item.path.parent].append(found)
             else:
                 self._download.hand_ins.append(found)
 

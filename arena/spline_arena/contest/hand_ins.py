@@ -23,7 +23,7 @@ from ..process.group import ProcessGroup, started_groups
 from ..process.machine import usable_cores
 from ..programs.archives import file_times_in
 from ..programs.files import archive_suffix, digest_of, files_within
-from ..programs.git import GitFailed, last_commit_before, require_own_objects
+from ..programs.git import GitFailed, last_commit_before, require_own_objects, time_of_last_commit
 from ..programs.limits import Allowance, SourceRefused
 from ..programs.sources import Source, find_source, revision_source
 from ..store import RunEditor, contest
@@ -37,11 +37,12 @@ SECONDS_OF_DOUBT = 2
 
 
 class Taken(NamedTuple):
-    """What became of a hand-in."""
+    """What became of a hand-in. `remarks` are sentences about what in it does not count."""
 
     entrant: Entrant
     found: Found
     outcome: EntryAdded | EntryUnchanged
+    remarks: list[str]
 
 
 class Intake(NamedTuple):
@@ -174,30 +175,31 @@ class Taker:
     def _take(self, admissions: Admissions, found: Found, is_last: bool, is_chosen: bool) -> Taken:
         """Unless the organiser chose it, an old download that is added again brings no old version back."""
         entrant, made = self._entrants[found.alias], _time_of(found.path)
+        deadline = entrant.deadline(self._deadline)
         with admissions.store_lock:
             earlier = contest.hand_ins(self._run, found.alias)
-        newest_upload = max((one_hand_in(Path(each.source), found.alias).upload for each in earlier), default=0)
-        newest_time = max((datetime.fromisoformat(each.received).timestamp() for each in earlier), default=0)
-        is_clone = is_a_clone(found.path)
-        is_newer = found.upload > newest_upload if found.upload else is_clone or made > newest_time + SECONDS_OF_DOUBT
-        source = self._revisions.get(found.path) or self._source_of(found.path, entrant.deadline(self._deadline))
-        is_superseded = 0 < found.upload < newest_upload and not is_chosen
-        is_latest = is_last and (is_newer or is_chosen)
+            sound = {each.name for each in self._run.engine_records(found.alias) if each.status != "disqualified"}
+        leads = {each: _lead(found, made, each) for each in earlier}
+        is_newer = all(lead > 0 for lead in leads.values())
+        # A clone that has not changed may still give another commit, as its deadline can move.
+        is_latest = is_last and (is_chosen or is_newer or (is_a_clone(found.path) and min(leads.values()) == 0))
+        is_superseded = not is_chosen and any(lead < 0 for each, lead in leads.items() if each.entry in sound)
+        source = self._revisions.get(found.path) or self._source_of(found.path, deadline)
         record = admissions.offer(source, found.alias, self._note, is_latest, is_superseded=is_superseded)
-        outcome = self._outcomes[record.name]
-        if (
-            isinstance(outcome, EntryAdded)
-            and not (found.upload or is_clone or is_chosen)
-            and made < newest_time - 3600
-        ):
-            self._listener(Warned(f"{found.shown} now counts for {entrant.label}, though its files are the older"))
-        if not any((each.entry, each.late) == (record.name, found.late) for each in earlier) or (
-            found.upload > newest_upload
-        ):
+        outcome, remarks = self._outcomes[record.name], []
+        if is_superseded and is_last and record.status == "retired":
+            remarks.append(
+                f"It is older than one of theirs. For it to count, add it with --name {entrant.people[0].id}."
+            )
+        has_a_cut_off = is_a_clone(found.path) and found.path not in self._revisions
+        if has_a_cut_off and record.spec and deadline and made > deadline.timestamp():
+            remarks.append("Its commits after the deadline are left out.")
+        is_known = any((each.entry, each.late) == (record.name, found.late) for each in earlier)
+        if not is_known or (found.upload and is_newer):
             hand_in = HandIn(0, found.alias, printable(found.shown), local_time(made), found.late, entry=record.name)
             with admissions.store_lock:
                 contest.add_hand_in(self._run, hand_in)
-        return Taken(entrant, found, outcome)
+        return Taken(entrant, found, outcome, remarks)
 
     def _source_of(self, path: Path, deadline: datetime | None) -> Source | str:
         """Text is the reason why it is no engine."""
@@ -221,8 +223,20 @@ def _age(found: Found) -> tuple[int, float, float]:
     return found.upload, _time_of(found.path), packed
 
 
+def _lead(found: Found, made: float, other: HandIn) -> float:
+    """Above 0 if it is the newer, below if it is the older. Canvas's numbers tell, or else the times do."""
+    if found.upload and (upload := one_hand_in(Path(other.source), found.alias).upload):
+        return found.upload - upload
+    seconds = made - datetime.fromisoformat(other.received).timestamp()
+    return seconds if abs(seconds) > SECONDS_OF_DOUBT else 0
+
+
 def _time_of(path: Path) -> float:
-    """That of its newest file, and never later than now."""
+    """That of a clone's last commit, or else of the newest file, and never later than now."""
+    if is_a_clone(path):
+        with suppress(BadInput, GitFailed):
+            require_own_objects(path)
+            return min(time_of_last_commit(path), time())
     newest = max((file.lstat().st_mtime for file in files_within(path)), default=path.stat().st_mtime)
     return min(max(newest, 0), time())
 

@@ -91,7 +91,7 @@ class LiveField(Field):
             self._remember(game)
             if game.fault and (count := _too_many(self._forfeited[game.fault.engine])):
                 last = f"In the last, game {game.id}, it {game.fault.cause}"
-                self._disqualify(game.fault.engine, f"it was set aside after it forfeited {count}\n{last}")
+                self._disqualify(game.fault.engine, f"it forfeited {count}\n{last}")
 
     def _remember(self, game: GameRecord) -> None:
         """A game that the opponent forfeits may end before this engine has had to do anything."""

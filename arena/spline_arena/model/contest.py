@@ -72,7 +72,9 @@ class Entrant:
     def label(self) -> str:
         """What the organiser knows it by. This is never public."""
         first = self.people[0]
-        return f"team {first.team}" if first.team else f"{first.name} ({first.id})"
+        if first.team:
+            return first.team if first.team.casefold().startswith("team ") else f"team {first.team}"
+        return first.id if first.name == first.id else f"{first.name} ({first.id})"
 
     def deadline(self, usual: str | None) -> datetime | None:
         """The entrant's own deadline, or else the `usual` one. A team has the latest of its members'."""

@@ -52,6 +52,13 @@ class EngineRecord:
     digest: str | None = None
 
     @property
+    def status_text(self) -> str:
+        """Its status in words for a reader. The store, JSON and CSV have `status` itself."""
+        if self.status != "disqualified":
+            return self.status
+        return "set aside" if self.spec else "turned away"
+
+    @property
     def options_text(self) -> str:
         """Its options, as in `Hash=64, Weights=e08.npz`."""
         return ", ".join(f"{name}={value}" for name, value in (self.spec.options if self.spec else {}).items())

@@ -61,6 +61,10 @@ class EntrantResult:
             return "withdrawn"
         return self.current.record.status if self.current else "missing"
 
+    @property
+    def status_text(self) -> str:
+        return self.current.record.status_text if self.current and self.status == "disqualified" else self.status
+
 
 def entrant_results(run: RunReader, ratings: Ratings | None = None) -> list[EntrantResult]:
     """Best first, and then in the order of the roster or of their names."""
@@ -89,14 +93,21 @@ def entrant_results(run: RunReader, ratings: Ratings | None = None) -> list[Entr
 
 
 def same_files(results: Iterable[EntrantResult]) -> list[list[EntrantResult]]:
-    """The groups of entrants whose current versions have the same source files, whatever those are called."""
-    groups: dict[object, list[EntrantResult]] = defaultdict(list)
+    """The groups of entrants who handed in the same source files, whatever those are called.
+
+    They must be the current version of at least one, so a copy is still found after its original has been improved.
+    """
+    groups: dict[object, dict[str, EntrantResult]] = defaultdict(dict)
+    current = set()
     for result in results:
-        if result.current and (record := result.current.record).digest:
+        for record in (version.record for version in result.versions if version.record.digest):
             files = record.program.fingerprint.items()
             code = frozenset(digest for name, digest in files if Path(name).suffix in SOURCE_SUFFIXES + SCRIPT_SUFFIXES)
-            groups[code or record.digest].append(result)
-    return [group for group in groups.values() if len(group) > 1]
+            groups[code or record.digest][result.name] = result
+            if result.current and record is result.current.record:
+                current.add(code or record.digest)
+    shared = {tuple(group): list(group.values()) for key, group in groups.items() if key in current and len(group) > 1}
+    return list(shared.values())
 
 
 def flags_of(run: RunReader, results: Sequence[EntrantResult]) -> dict[str, list[str]]:

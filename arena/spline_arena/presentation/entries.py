@@ -70,7 +70,7 @@ def describe_inactive(entries: Sequence[Entry]) -> list[str]:
     """Notes on the entries that stay in the table, though they play no more."""
     gone = {
         heading: [record.name for record, standing in entries if standing and record.status == status]
-        for heading, status in (("Retired", "retired"), ("Disqualified in play", "disqualified"))
+        for heading, status in (("Retired", "retired"), ("Set aside", "disqualified"))
     }
     return [f"{heading}: {some_of(names)}." for heading, names in gone.items() if names]
 

@@ -63,7 +63,7 @@ def _outcome(
         return "waiting", "It is next in the queue." if place == 1 else f"It is number {place:,} in the queue."
     if record.status == "disqualified":
         reason = (record.reason or "").partition("\nTo reproduce:")[0]
-        return "refused", f"{record.name} {'no longer plays' if record.spec else 'is refused'}: {reason}"
+        return "refused", f"{record.name} was {record.status_text}: {reason}"
     if record.status == "active":
         return "accepted", f"It plays as {record.name}, which is the version that counts."
     return "accepted", f"It became {record.name}, which is retired{f': {record.reason}' if record.reason else ''}."

@@ -75,7 +75,7 @@ def page_context(run: RunReader, overview: Overview, studies: Studies, *, public
         "standings": standings,
         "versions": versions,
         "older": versions.older.intersection(ranking) if versions else (),
-        "statuses": {record.name: record.status for record in records if record.status != "active"},
+        "statuses": {record.name: record.status_text for record in records if record.status != "active"},
         "long": "scrolls long" if len(standings) > LONGEST_TABLE else "scrolls",
         "decimals": decimals_for(ratings),
         "columns": columns_for(ratings, "page"),

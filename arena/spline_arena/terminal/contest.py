@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from rich.text import Text
 
-from ..contest.hand_ins import Intake
+from ..contest.hand_ins import Intake, Taken
 from ..league.events import EntryAdded
 from ..model.contest import Mark
 from ..presentation.entrants import EntrantResult, same_files
@@ -24,7 +25,7 @@ def print_roster(results: Sequence[EntrantResult]) -> None:
             "Alias": person.alias,
             "Deadline": (person.deadline or "").replace("T", " "),
             "Entry": result.current.record.name if result.current else "",
-            "Status": result.status,
+            "Status": result.status_text,
         }
         for result in results
         for person in result.people
@@ -34,10 +35,7 @@ def print_roster(results: Sequence[EntrantResult]) -> None:
 
 
 def print_intake(intake: Intake, results: Sequence[EntrantResult]) -> None:
-    lines = [
-        f"{each.entrant.label}{', late' if each.found.late else ''}: {describe_admission(each.outcome)}"
-        for each in intake.taken
-    ]
+    lines = [_describe_taken(each) for each in intake.taken]
     not_taken = [f"Not taken: {shown}: {reason}" for shown, reason in intake.not_taken.items()]
     if any(reason.startswith("it fits") for reason in intake.not_taken.values()):
         not_taken.append("To give one of these to an entrant, add it alone, with --name and their id.")
@@ -61,6 +59,13 @@ def print_intake(intake: Intake, results: Sequence[EntrantResult]) -> None:
     print_blocks([Text(printable(line, keep="\n")) for line in block] for block in (lines, not_taken, copies, ending))
 
 
+def _describe_taken(taken: Taken) -> str:
+    """It names the file, so that the organiser can see that it went to the right entrant."""
+    whose = f"{taken.entrant.label}, from {Path(taken.found.shown).name or taken.found.shown}"
+    said = f"{whose}{', late' if taken.found.late else ''}: {describe_admission(taken.outcome)}"
+    return "\n  ".join([said, *taken.remarks])
+
+
 def print_marks(results: Sequence[EntrantResult], yardsticks: Mapping[str, str]) -> None:
     rows, counts = [], {entry: Counter[str]() for entry in yardsticks}
     for result in results:
@@ -69,7 +74,7 @@ def print_marks(results: Sequence[EntrantResult], yardsticks: Mapping[str, str])
             counts[entry][marks[entry].result] += 1
         for person in result.people:
             row = {"ID": person.id if person else "", "Name": person.name if person else result.name}
-            row["Entry"] = result.counting.name if result.counting else f"({result.status})"
+            row["Entry"] = result.counting.name if result.counting else f"({result.status_text})"
             rows.append(row | {f"v {name}": _mark_cell(marks.get(entry)) for entry, name in yardsticks.items()})
     totals: Block = []
     for entry, name in yardsticks.items():

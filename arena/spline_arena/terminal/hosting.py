@@ -25,7 +25,7 @@ class HostWatcher:
                 entrant = entrants_of(roster(self._run)).get(record.family or "")
                 _log(f"{entrant.label if entrant else record.family}: {describe_admission(event)}")
             case events.EntryLeft(record) if record.status == "disqualified":
-                _log(f"{record.name} is disqualified: {record.reason}")
+                _log(f"{record.name} was {record.status_text}: {record.reason}")
             case events.NewcomersRated(placements):
                 for placement in placements:
                     if placement.placed:

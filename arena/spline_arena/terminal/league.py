@@ -48,7 +48,7 @@ class LeagueCommentary(Commentary):
             case events.EntryJoined(name):
                 note(f"{name} has joined")
             case events.EntryLeft(record) if record.status == "disqualified":
-                warn(_disqualification(record))
+                warn(_why_it_is_out(record))
             case events.EntryLeft(record):
                 note(f"{record.name} has retired")
             case events.WaitingForEntries():
@@ -87,7 +87,7 @@ def _row(entry: Entry) -> dict[str, str]:
     record, standing = entry
     return {
         "Entry": record.name,
-        "Status": record.status,
+        "Status": record.status_text,
         "μ ± 2σ": f"{standing.mu:4.1f} ± {2 * standing.sigma:.1f}" if standing else "",
         "Games": f"{entry.games:,}" if entry.games else "",
         "Added": datetime.fromisoformat(record.arrived).strftime("%Y-%m-%d %H:%M") if record.arrived else "",
@@ -108,27 +108,28 @@ def _closing_words(placements: Sequence[Placement]) -> Block:
 
 
 def _reason_block(record: EngineRecord) -> Block:
-    return [Text(line) for line in printable(_disqualification(record), keep="\n").split("\n")]
+    return [Text(line) for line in printable(_why_it_is_out(record), keep="\n").split("\n")]
 
 
 def describe_admission(event: Event) -> str | None:
     match event:
         case events.EntryAdded(record) if record.status == "disqualified":
-            return _disqualification(record)
+            return _why_it_is_out(record)
         case events.EntryAdded(record, replaced):
             remarks = [record.options_text, record.note, f"it replaces {', '.join(replaced)}" if replaced else None]
+            remarks += [f"it is retired, as {record.reason}"] if record.status == "retired" else []
             return "; ".join([f"Added {record.name}", *(remark for remark in remarks if remark)])
         case events.EntryUnchanged(record):
-            state = {"active": "", "retired": ", and retired"}.get(record.status, ", and still disqualified")
+            state = "" if record.status == "active" else f", and still {record.status_text}"
             cause = f": {(record.reason or '').splitlines()[0]}" if record.status == "disqualified" else ""
             return f"Nothing added: {record.name} is unchanged{state}{cause}"
     return None
 
 
-def _disqualification(record: EngineRecord) -> str:
+def _why_it_is_out(record: EngineRecord) -> str:
     first, *details = (record.reason or "").split("\n")
     if (more := len(details) - LONGEST_REASON_IN_LINES) > 1:
         # A compiler's first lines tell the most, and a dialogue's last.
         kept = LONGEST_REASON_IN_LINES // 2
         details[kept : kept + more] = [f"... {plural(more, 'more line')}; arena league list --format json has all"]
-    return "\n".join([f"{record.name} is disqualified: {first}", *(indent(line, "  ") for line in details)])
+    return "\n".join([f"{record.name} was {record.status_text}: {first}", *(indent(line, "  ") for line in details)])
