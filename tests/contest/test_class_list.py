@@ -116,3 +116,11 @@ def test_an_update_keeps_aliases_and_withdraws_those_who_left_with_a_hand_in(tmp
     for text in ("id,name,alias\n1,A,new\n", "id,name,team\n1,A,T\n2,B,T\n"):
         with pytest.raises(BadInput, match="cannot change after a hand-in"):
             updated_roster(saved(tmp_path, text), before, [], handed_in, ignore)
+
+
+def test_an_update_says_when_hand_ins_pass_to_another_name(tmp_path):
+    before = updated_roster(saved(tmp_path, "id,name,team\n1,A,T\n2,B,\n3,C,\n"), [], [], (), ignore).people
+    handed_in, warnings = {person.alias for person in before[:2]}, []
+    updated_roster(saved(tmp_path, "id,name,team\n1,A,T\n2,Z,\n3,C,T\n"), before, [], handed_in, warnings.append)
+    renamed, moved = map(str, warnings)
+    assert "the id 2 was B and is now Z" in renamed and "C (3) moves from" in moved

@@ -78,6 +78,13 @@ def test_files_that_were_uploaded_one_by_one_are_one_hand_in(tmp_path):
     assert [path.rpartition("/")[2] for path in download.not_taken] == ["y_101_14_report.pdf"]
 
 
+def test_data_files_that_differ_only_in_a_number_are_all_kept(tmp_path):
+    uploads = {"bot.py": "", "layer-1.bin": "one", "layer-2.bin": "two"}
+    files = {f"thirdzoe_3143_{900 + place}_{name}": text for place, (name, text) in enumerate(uploads.items())}
+    [found] = found_in(tmp_path, files).hand_ins
+    assert {name: (found.path / name).read_text() for name in uploads} == uploads
+
+
 def test_one_hand_in_is_not_taken_for_a_download(tmp_path):
     [found] = found_in(tmp_path, {"engine.py": "", "weights_101.bin": "", "1/data": ""}, "3143.zip").hand_ins
     assert (found.alias, found.path.name) == ("c", "3143.zip")

@@ -107,7 +107,7 @@ def test_only_an_entrant_s_own_page_has_its_stderr(contest):
 def test_a_feedback_page_works_with_games_or_without(contest):
     with browser_tab(offline=True) as tab, troubles_of(tab, "/feedback/"):
         tab.goto((contest / "feedback/carol.html").as_uri())
-        assert "is turned away" in tab.inner_text(".headline")
+        assert "was turned away" in tab.inner_text(".headline")
         tab.goto((contest / "feedback/alice.html").as_uri())
         assert re.search(r"has rank \d of 3 entrants", tab.inner_text(".headline"))
         assert tab.locator("#mistakes .name").all_inner_texts() == ["alice-v1"]

@@ -250,13 +250,23 @@ class _Finder:
             return
         folder = Path(mkdtemp(dir=self._scratch)) / "hand-in"
         folder.mkdir()
-        for file in files:
-            site = _MOODLE.fullmatch(file.path.name) or _CANVAS.fullmatch(file.path.name)
-            # Canvas calls a second bot.py bot-1.py.
-            own_name = re.sub(r"-\d+(?=\.\w+$|$)", "", site["file"]) if site and file.upload else site and site["file"]
-            shutil.copy2(file.path, folder / (own_name if own_name and own_name.strip(".") else file.path.name))
+        names = {file: _names_of(file) for file in files}
+        uses = Counter(plain for _, plain in names.values())
+        for file, (given, plain) in names.items():
+            shutil.copy2(file.path, folder / plain)
+            # Data such as layer-1.bin and layer-2.bin may have been numbered by the entrant, so neither is lost.
+            if given != plain and uses[plain] > 1 and not is_code(file.path):
+                shutil.copy2(file.path, folder / given)
         late = any(file.late for file in files)
         self._download.hand_ins.append(files[-1]._replace(path=folder, late=late))
+
+
+def _names_of(file: Found) -> tuple[str, str]:
+    """Its name without the site's prefix, and that without Canvas's number: it calls a second bot.py bot-1.py."""
+    site = _MOODLE.fullmatch(file.path.name) or _CANVAS.fullmatch(file.path.name)
+    given = (site and site["file"]) or ""
+    plain = re.sub(r"-\d+(?=\.\w+$|$)", "", given) if file.upload else given
+    return (given, plain) if plain.strip(".") else (file.path.name, file.path.name)
 
 
 def _as_a_slug(text: str) -> str:

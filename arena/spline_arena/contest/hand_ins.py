@@ -189,7 +189,7 @@ class Taker:
         outcome, remarks = self._outcomes[record.name], []
         if is_superseded and is_last and record.status == "retired":
             remarks.append(
-                f"It is older than one of theirs. For it to count, add it with --name {entrant.people[0].id}."
+                f"It is older than the one that counts. To change that, add it with --name {entrant.people[0].id}."
             )
         has_a_cut_off = is_a_clone(found.path) and found.path not in self._revisions
         if has_a_cut_off and record.spec and deadline and made > deadline.timestamp():

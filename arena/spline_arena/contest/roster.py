@@ -69,6 +69,13 @@ def updated_roster(
         for person in listed.people
     ]
     _require_same_owners(path, before, earlier, aliases, set(handed_in))
+    for person, old in earlier.items():
+        if old.alias != aliases[person] and {old.alias, aliases[person]} & set(handed_in):
+            moved = f"{person.name} ({person.id}) moves from {old.alias} to {aliases[person]}"
+            listener(Warned(f"{path.name}: {moved}, and now has that entrant's hand-ins and marks"))
+        elif old.name != person.name and old.alias in handed_in:
+            renamed = f"the id {person.id} was {old.name} and is now {person.name}"
+            listener(Warned(f"{path.name}: {renamed}; its hand-ins and marks stay with the id"))
     return RosterChange(
         [*people, *(replace(person, withdrawn=True) for person in dropped)],
         [new for new, person in zip(people, listed.people, strict=True) if person not in earlier],
