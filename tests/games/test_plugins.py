@@ -1,5 +1,6 @@
 """The worked example, installed as its author would install it, beside plug-ins that are broken."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -140,3 +141,12 @@ def test_an_engine_offers_plugins_without_loading_them(env):
 def test_an_engine_that_names_no_games_is_offered_no_new_ones(env):
     engine = "import spline_protocol; spline_protocol.run(lambda position, search: position.legal_moves()[0])"
     assert "default spline var spline var spline-plus\n" in python(env, "-c", engine, typed="ugi\n").stdout
+
+
+def test_a_run_is_graded_by_mcts_and_nothing_is_called_proved(env, tmp_path):
+    run(tmp_path, env, "squares", ["greedy", "random"])
+    graded = json.loads(arena("grade", tmp_path / "run", "--nodes", 20, "--format", "json", env=env).stdout)
+    assert [game["judge"] for game in graded["games"]] == ["mcts at 20 nodes"] * 2
+    for engine in graded["engines"]:
+        assert engine["estimated"] == engine["moves"] > 0 and engine["graded"] == engine["mistakes"] == 0
+    assert any(blunder["engine"] == "random-1" for game in graded["games"] for blunder in game["blunders"])

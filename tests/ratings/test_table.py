@@ -163,7 +163,7 @@ def test_an_engine_with_no_games_is_unranked_and_last(stored):
 
 def test_a_gap_is_not_credited_to_an_engine_that_won_nothing(stored):
     notes = notes_of(stored("abcd", sweep("a", "b", 2) + sweep("c", "d", 9) + sweep("a", "c", 9)))
-    assert "nobody below it took a point from anybody above" in notes
+    assert "nobody lower took a point from anybody higher" in notes
     assert "won every game" not in notes
 
 

@@ -21,6 +21,7 @@ FORFEITS = {
     "exit-leaving-child": (["exit-leaving-child"], {}, "crash", "exit code 4"),
     "hog": (["hog"], {"memory": "200MB"}, "crash", "capped at 200 MB"),
     "silent": (["silent"], BRIEF, "time", "must flush stdout"),
+    "debug-text": (["say", "thinking... bestmove 1a1"], BRIEF, "time", "print your own messages to stderr"),
     "silent-on-a-clock": (["silent"], {"limit": {"clock": "50ms"}}, "time", "within 150 ms"),
     "late": (["slow", 0.4], BRIEF, "time", "killed by the arena"),
     "floods-info": (["flood", r"1:info depth 1 score cp 3\n"], BRIEF, "time", "no bestmove"),

@@ -145,7 +145,7 @@ def test_a_large_board_is_graded_as_far_as_the_time_allows(tmp_path):
     engines = grade(run, "--time", "20ms")["engines"]
     graded = sum(engine["graded"] for engine in engines)
     assert graded < sum(engine["moves"] for engine in engines) == len(games[0].moves)
-    assert f"Graded {graded} of {len(games[0].moves)} moves" in output
+    assert f"Proved {graded} of {len(games[0].moves)} moves" in output
 
 
 def test_names_stay_text(tmp_path):

@@ -33,6 +33,8 @@ def choose_move(position, search):
         import os; os._exit(3)
     if sys.argv[2] == "scores":
         search.report(score=Score("cp", 0))
+    if sys.argv[2] == "slow" and search.limits.nodes >= 100:
+        search.report(score=Score("cp", 400))
     return position.legal_moves()[0]
 
 run(choose_move, name="judge", games={"pylos": [4]})
@@ -170,3 +172,12 @@ def test_an_interrupt_ends_a_long_search_at_once(ungraded, tmp_path):
             time.sleep(0.02)
         grading.send_signal(signal.SIGINT)
         assert grading.wait(20) == 130
+
+
+def test_a_judge_that_gives_no_score_at_a_glance_is_given_its_whole_limit(tmp_path):
+    (tmp_path / "judge.py").write_text(JUDGE)
+    slow = EngineSpec("slow", (sys.executable, str(tmp_path / "judge.py"), "999", "slow"))
+    start = read_variation(PYLOS, [], None)
+    with Judge(PYLOS, slow, nodes=100) as judge:
+        # It likes every position for the side to move, so its own move seems to lose, and the others are glanced at.
+        assert judge.blunder(start, start.position.legal_moves()[0]) is None

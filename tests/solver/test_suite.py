@@ -60,3 +60,9 @@ def test_an_engine_in_a_folder_keeps_its_timeouts(tmp_path):
     silent = {"command": ["{python}", "-c", "import time; time.sleep(60)"]}
     write_config(tmp_path, engines=[silent], timeouts={"startup": "200ms"})
     assert "no ugiok within 200 ms" in arena("suite", tmp_path, "--count", 1, code=1).stderr
+
+
+def test_a_limit_that_is_set_for_one_engine_outranks_the_flags():
+    settings = "--count", 1, "--nodes", 100, "--set", "mcts.limit.nodes=300", "--game", "Spline"
+    rows = [line.split()[:3] for line in arena("suite", "greedy", "mcts", *settings).stdout.splitlines()]
+    assert ["greedy", "100", "nodes"] in rows and ["mcts", "300", "nodes"] in rows

@@ -89,7 +89,7 @@ def test_an_engine_is_tuned_with_no_config_and_no_gain_is_said_plainly(tmp_path)
     settings = ["games=20", "check=10", "size=3", "limit.nodes=1"]
     call = "tune", shlex.join(DIAL["command"]), "idle", *(word for each in settings for word in ("--set", each))
     done = arena(*call, cwd=tmp_path)
-    assert "No gain was shown" in done.stdout
+    assert "No gain was shown: every option keeps its starting value" in done.stdout
     assert "options: {Idle: 5}" in done.stdout.splitlines()
 
 

@@ -158,3 +158,12 @@ def test_an_engine_in_a_folder_keeps_its_timeouts(tmp_path):
     write_config(folder, engines=[silent], timeouts={"startup": "200ms"})
     with serving("--engine", folder, cwd=tmp_path) as server:
         assert "no ugiok within 200 ms" in server.ask("/board/reply", {"opponent": "engine:slow"}).json["error"]
+
+
+def test_an_engine_plays_to_the_limit_that_is_set_for_it(tmp_path):
+    settings = "--set", "bot.py.limit.nodes=7", "--set", f"bot.py.env.BOT_LOG={tmp_path / 'log'}"
+    with serving(
+        "--engine", shlex.join([sys.executable, "-IS", str(BOT), "random"]), *settings, cwd=tmp_path
+    ) as server:
+        assert "move" in server.ask("/board/reply", THINK).json
+    assert "go nodes 7" in (tmp_path / "log").read_text()

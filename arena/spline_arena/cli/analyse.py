@@ -11,7 +11,9 @@ from .parameters import Megabytes, Time, engine_board_options, engine_set_option
 @click.argument("moves", metavar="[MOVE]...", nargs=-1)
 @click.option("--from", "place", metavar="RUN:ID:PLY", help="Start from a run's game, just before this ply is played.")
 @click.option("--fen", metavar="FEN", help="Start from this board, not the empty one.")
-@click.option("--engine", metavar="ENGINE", help="Also show what this engine would play, and why.")
+@click.option(
+    "--engine", metavar="ENGINE", help="Show what this engine would play, and why. It replaces the usual estimate."
+)
 @engine_board_options
 @click.option(
     "--time",

@@ -12,7 +12,7 @@ from spline_rules import get_game
 from ..model.records import Opening
 from ..support.errors import ArenaError, BadInput
 from ..support.text import plural, printable, shell_command
-from .parameters import PATH, Time, game_option, size_option
+from .parameters import PATH, Time, WholeNumber, game_option, size_option
 
 USUAL_COUNT = 100
 
@@ -24,7 +24,7 @@ USUAL_COUNT = 100
 @click.option(
     "--count",
     metavar="N",
-    type=click.IntRange(1, 10**6),
+    type=WholeNumber(1, 10**6),
     help=f"Openings to find.  [default: {USUAL_COUNT}, or all of a RUN's]",
 )
 @click.option("--seed", metavar="N", type=int, default=1, show_default=True, help="The same seed gives the same book.")

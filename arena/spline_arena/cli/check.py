@@ -57,12 +57,14 @@ def command(
     from ..check.conversation import Subject
     from ..process.launch import hints_for
     from ..terminal import check as view
-    from ..terminal.console import note
+    from ..terminal.console import note, warn
     from ..terminal.watcher import Watcher
 
     results: list[CheckResult] = []
     with ready_as_an_entry(words, game_name, size, Watcher(), overrides) as ready:
         game = ready.game
+        if ready.given_limit:
+            warn("the checks choose their own limits, so the one from --set is not used")
         view.print_heading(f"Checking {ready.spec.name} on {game.name} {game.size}x{game.size}")
         for result in run_checks(Subject(ready.spec, game, timeout)):
             if not results or results[-1].check.required != result.check.required:

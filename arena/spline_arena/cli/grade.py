@@ -7,7 +7,7 @@ import click
 
 from ..model.events import Listener
 from ..model.tournament import Tournament
-from ..support.errors import ArenaError
+from ..support.errors import ArenaError, BadInput
 from ..support.text import listing, plural, printable
 from .parameters import AT_LEAST_ONE, Time, engine_set_option, format_option, run_argument
 
@@ -49,9 +49,9 @@ def command(
 ) -> None:
     """Find the moves that lost a run's games.
 
-    A mistake is a move that the solver proves to throw a win away. Where it has no proof, a search judges, and a move
-    that loses much of its side's expected score is a blunder. The format `book` gives the positions before both, as
-    openings to practise on.
+    A mistake is a move that the solver proves to throw a win away. Where it has no proof, an engine called the
+    judge estimates, and a move that costs its side a fifth of a win is a blunder. The format `book` gives the
+    positions before both, as openings to practise on.
 
     \b
     Examples:
@@ -90,6 +90,8 @@ def _chosen_judge(
     from ..solving.judge import Judge
 
     ready = make_ready([] if typed is None else [typed], tournament.game, tournament.size, listener, overrides)
+    if nodes and ready.given_limit:
+        raise BadInput("--nodes and --set each give the judge's limit; leave one out")
     return lambda: Judge(ready.game, ready.spec if typed else None, nodes, ready.timeouts, listener)
 
 

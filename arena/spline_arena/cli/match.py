@@ -19,8 +19,15 @@ LARGEST_DRAWN_SEED = 999_999
 
 @click.command("match")
 @click.argument("typed", metavar="ENGINE ENGINE...", nargs=-1, required=True)
-@click.option("--sprt", is_flag=True, help="Play until it is clear whether the first is stronger than the second.")
-@click.option("--games", metavar="N", help="Games in each match.  [default: 40; with --sprt, at most 10,000]")
+@click.option(
+    "--sprt",
+    is_flag=True,
+    help="Play until it is clear whether the first is stronger than the second. It tests 0 Elo against 20, unless you "
+    "set sprt.elo0 and sprt.elo1.",
+)
+@click.option(
+    "--games", metavar="N", help="Games between each two engines.  [default: 40; with --sprt, at most 10,000]"
+)
 @engine_board_options
 @limit_options
 @click.option("--seed", metavar="N", help="Chooses the openings and seeds the engines.  [default: a new one]")
@@ -58,6 +65,8 @@ def command(
       arena match bot bot@HEAD --sprt
       arena match bot mcts "./other --fast" --games 200 --nodes 1000
       arena match bot bot --set bot.options.CentreBonus=0
+      arena match bot mcts --set limit.clock=8s --set limit.increment=80ms
+      arena match bot mcts --set openings=book.txt --set concurrency=4
     """
     from random import randint
 
@@ -70,7 +79,9 @@ def command(
     from .watching import Requirements, watching_a_run
 
     if sprt and len(typed) > 2:
-        raise click.UsageError(f"--sprt tests one engine against another, so give two, not {len(typed)}")
+        bounds = "; its bounds are given as in --set sprt.elo0=0 --set sprt.elo1=5"
+        advice = bounds if any(word[:1].isdigit() or word.startswith(("elo", "[")) for word in typed) else ""
+        raise click.UsageError(f"--sprt tests one engine against another, so give two, not {len(typed)}{advice}")
     engines = [read_engine(word) for word in typed]
     if len(engines) == 1:
         engines *= 2

@@ -1,5 +1,6 @@
 """The arguments and options that several commands share, so that they are spelled and explained alike."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -9,6 +10,7 @@ import click
 from spline_rules.catalogue import BUNDLED
 from spline_rules.geometry import SIZES
 
+from ..model.keys import squash, whole_number
 from ..model.tournament import Tournament
 
 if TYPE_CHECKING:
@@ -17,7 +19,30 @@ if TYPE_CHECKING:
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path)
-AT_LEAST_ONE = click.IntRange(min=1)
+
+
+class WholeNumber(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+    """A whole number within bounds, read as a config's is."""
+
+    name = "n"
+
+    def __init__(self, least: int, most: int = sys.maxsize) -> None:
+        self._kind = whole_number(least, most)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        try:
+            return int(self._kind.read(str(value)))
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+
+class GameName(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+    """A game's name, spelled as freely as in a config. An unknown one is left for the command to refuse."""
+
+    name = "name"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return next((name for name in BUNDLED if squash(name) == squash(value)), str(value).lower())
 
 
 class Time(click.ParamType):  # type: ignore[type-arg,unused-ignore]
@@ -51,10 +76,14 @@ class Megabytes(click.ParamType):  # type: ignore[type-arg,unused-ignore]
             self.fail(str(error), param, ctx)
 
 
+AT_LEAST_ONE = WholeNumber(1)
 run_argument = click.argument("folder", metavar="RUN", type=PATH)
 league_argument = click.argument("folder", metavar="DIR", type=PATH)
-_SIZE: dict[str, Any] = {"metavar": "N", "type": click.IntRange(min(SIZES), max(SIZES)), "help": "Side of the base."}
-_GAME: dict[str, Any] = {"metavar": "NAME", "help": f"{', '.join(BUNDLED)}, or a plug-in's."}
+_SIZE: dict[str, Any] = {
+    "type": WholeNumber(min(SIZES), max(SIZES)),
+    "help": f"Holes along a side of the board, {min(SIZES)} to {max(SIZES)}.",
+}
+_GAME: dict[str, Any] = {"type": GameName(), "help": f"{', '.join(BUNDLED)}, or a plug-in's."}
 size_option = click.option("--size", default=Tournament.size, show_default=True, **_SIZE)
 game_option = click.option("--game", "game_name", default=Tournament.game, show_default=True, **_GAME)
 
@@ -67,10 +96,10 @@ def engine_board_options(command: Decorated) -> Decorated:
 
 
 def limit_options(command: Decorated) -> Decorated:
-    time_help = "Time a move.  [default: the folder's limit, or 100ms]"
+    time_help = "Time for each move, as in 50ms or 2s.  [default: the engine folder's limit, or 100ms]"
     time = click.option("--time", "movetime_ms", type=Time(), help=time_help)
-    nodes = click.option("--nodes", metavar="N", type=AT_LEAST_ONE, help="Nodes a move.")
-    depth = click.option("--depth", metavar="N", type=AT_LEAST_ONE, help="Depth in plies.")
+    nodes = click.option("--nodes", metavar="N", type=AT_LEAST_ONE, help="Positions to search for each move.")
+    depth = click.option("--depth", metavar="N", type=AT_LEAST_ONE, help="Plies to search ahead for each move.")
     return time(nodes(depth(command)))
 
 
@@ -92,13 +121,13 @@ def requirement_options(command: Decorated) -> Decorated:
         "verdict",
         metavar="H1|H0",
         type=click.Choice(["H1", "H0"], case_sensitive=False),
-        help="Exit with 3 unless the SPRT accepts this.",
+        help="Exit with 3 unless this is the SPRT's verdict. H1 is that the first engine is stronger.",
     )
     forfeits = click.option(
         "--max-forfeits",
         "most_forfeits",
         metavar="N",
-        type=click.IntRange(min=0),
+        type=WholeNumber(0),
         help="Exit with 3 if more games than this were forfeited.",
     )
     return verdict(forfeits(command))
@@ -116,14 +145,14 @@ set_option = click.option(
     "overrides",
     metavar="KEY=VALUE",
     multiple=True,
-    help="Override a key of the config, as in games=200, limit.nodes=1000 or bot.options.Hash=64. May be repeated.",
+    help="Change a setting, as in games=200, limit.nodes=1000 or bot.options.Hash=64. May be repeated.",
 )
 engine_set_option = click.option(
     "--set",
     "overrides",
     metavar="KEY=VALUE",
     multiple=True,
-    help="Override a key of an ENGINE, as in bot.options.Hash=64 or bot.limit.nodes=1000. May be repeated.",
+    help="Change a setting of an ENGINE, as in bot.options.Hash=64. May be repeated.",
 )
 out_option = click.option(
     "--out", type=PATH, metavar="RUN", help="Folder for the run.  [default: a new one under results/]"

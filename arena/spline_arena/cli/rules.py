@@ -1,8 +1,10 @@
 import click
 
+from .parameters import GameName
+
 
 @click.command("rules")
-@click.argument("game_name", metavar="[GAME]", required=False)
+@click.argument("game_name", metavar="[GAME]", type=GameName(), required=False)
 def command(game_name: str | None) -> None:
     """Print the rules of one game, or of all, as Markdown.
 
@@ -13,4 +15,4 @@ def command(game_name: str | None) -> None:
     """
     from ..presentation.manual import page, rules_of
 
-    click.echo(page("rules") if game_name is None else rules_of(game_name.lower()), nl=False)
+    click.echo(page("rules") if game_name is None else rules_of(game_name), nl=False)

@@ -3,17 +3,23 @@ from pathlib import Path
 import click
 
 from ..model.file_names import RESULTS_FOLDER
-from .parameters import PATH, engine_set_option
+from .parameters import PATH, WholeNumber, engine_set_option
+
+USUAL_LIMIT = "limit={movetime: 1s}"
 
 
 @click.command("serve")
 @click.argument("folder", type=PATH, required=False)
 @click.option(
-    "--port", metavar="N", type=click.IntRange(0, 65535), default=8044, show_default=True, help="0 takes any free one."
+    "--port", metavar="N", type=WholeNumber(0, 65535), default=8044, show_default=True, help="0 takes any free one."
 )
 @click.option("--host", metavar="ADDRESS", default="127.0.0.1", show_default=True, help="Where to listen.")
 @click.option(
-    "--engine", "engines", metavar="ENGINE", multiple=True, help="An engine to play against. May be repeated."
+    "--engine",
+    "engines",
+    metavar="ENGINE",
+    multiple=True,
+    help="An engine to play against, at 1s a move. May be repeated.",
 )
 @click.option("--public", is_flag=True, help="Show only what a public report does, as on any address but loopback.")
 @click.option("--allow-engines", is_flag=True, help="Let the readers of a public server play and analyse.")
@@ -52,7 +58,7 @@ def command(
     access = Access.for_address(host, other_names=names, public=public, engines_asked_for=asked)
     runs = RunFolders(folder or RESULTS_FOLDER, public=access.public)
     with Watcher() as watcher:
-        ready = make_ready(engines, None, None, watcher, overrides)
+        ready = make_ready(engines, None, None, watcher, [USUAL_LIMIT, *overrides] if engines else overrides)
     for spec in ready.specs:
         resolve(spec, spec.command)  # A missing program is refused now, and not in the middle of a game.
 

@@ -1,11 +1,18 @@
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from ..support.errors import BadInput
-from .parameters import AT_LEAST_ONE, PATH, Time, engine_board_options, engine_set_option, format_option
+from .parameters import (
+    AT_LEAST_ONE,
+    PATH,
+    Time,
+    engine_board_options,
+    engine_set_option,
+    flags_as_overrides,
+    format_option,
+)
 
 USUAL_COUNT = 100
 
@@ -18,9 +25,9 @@ USUAL_COUNT = 100
     "--count", metavar="N", type=AT_LEAST_ONE, help=f"Use only the first N.  [default: {USUAL_COUNT}, or all of --book]"
 )
 @engine_board_options
-@click.option("--time", "movetime_ms", type=Time(), help="The engine's time a move.  [default: its own limit]")
+@click.option("--time", "movetime_ms", type=Time(), help="The engine's time for each move.  [default: its own limit]")
 @click.option(
-    "--nodes", metavar="N", type=AT_LEAST_ONE, help="Its nodes a move. Unlike a time, this gives the same result again."
+    "--nodes", metavar="N", type=AT_LEAST_ONE, help="Its nodes for each move. Unlike a time, this repeats exactly."
 )
 @click.option("--depth", metavar="N", type=AT_LEAST_ONE, help="Its depth in plies.")
 @format_option("table", "json")
@@ -50,17 +57,16 @@ def command(
     """
     from ..api.readiness import make_ready
     from ..books.book_file import Book
-    from ..model.tournament import Limit
     from ..solving.suite import run_suite
     from ..support.bundled import hard_book
     from ..terminal.layout import print_blocks
     from ..terminal.suite_result import as_json, as_text
     from ..terminal.watcher import Watcher
 
-    ready = make_ready([word for word in (engine, baseline) if word is not None], game_name, size, Watcher(), overrides)
+    flags = [f"{flag.key}={flag.text}" for flag in flags_as_overrides(movetime_ms, nodes, depth)]
+    typed = [word for word in (engine, baseline) if word is not None]
+    ready = make_ready(typed, game_name, size, Watcher(), [*flags, *overrides])
     game, specs = ready.game, ready.specs
-    if movetime_ms or nodes or depth:
-        specs = [replace(spec, limit=Limit(movetime_ms, nodes, depth)) for spec in specs]
     if not (source := path or hard_book(game)):
         advice = "give one with --book; arena grade RUN --format book makes one from a run's lost games"
         raise BadInput(f"no book is bundled for {game.name} on size {game.size}; {advice}")

@@ -25,6 +25,8 @@ def explain_silence(process: EngineProcess) -> str:
     if is_computing(process.group.leader.pid):
         return "it was still computing"
     if process.transcript.was_last_to_speak:
+        if process.transcript.last_line.find(b"bestmove ") > 0:
+            return "its bestmove has other text before it on the line; print your own messages to stderr"
         return f"no line that it printed begins with that word; {FLUSH_HINT}"
     return FLUSH_HINT
 

@@ -77,6 +77,11 @@ class GradeView:
         return (found for found in every if self.only in (None, found.engine))
 
 
+def some_of(moves: Sequence[str], most: int = 8) -> str:
+    """The first of many moves, and how many more there are. In Spire, dozens may keep a win."""
+    return " ".join(moves) if len(moves) <= most else f"{' '.join(moves[: most - 1])} and {len(moves) - most + 1} more"
+
+
 def describe_blunder(blunder: Blunder) -> str:
     """What follows "Blunder:", wherever one is shown."""
     fall = f"from {blunder.before:.0%} to {blunder.after:.0%}"

@@ -30,6 +30,10 @@ class Transcript:
         """Whether the engine has printed a line since the arena last did."""
         return bool(self._recent) and self._recent[-1][0] == RECEIVED
 
+    @property
+    def last_line(self) -> bytes:
+        return self._recent[-1][1].strip().rpartition(b"\n")[2] if self._recent else b""
+
     def dialogue(self) -> tuple[str, ...]:
         lines = [(direction, line) for direction, data in self._recent for line in data.splitlines()[-RECENT_LINES:]]
         return tuple(

@@ -84,7 +84,7 @@ def _clean_sweeps(group: list[str], crosstable: Crosstable) -> str | None:
     if not cuts:
         return None
     gaps = listing(cuts, "or")
-    return f"The games cannot tell how wide the gap is {gaps}: nobody below it took a point from anybody above."
+    return f"The games cannot tell how wide the gap is {gaps}: nobody lower took a point from anybody higher."
 
 
 def _colour_decides(white: Results) -> str | None:

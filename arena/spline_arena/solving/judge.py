@@ -128,9 +128,12 @@ class Judge(Searcher):
         after = variation.then(thought.move)
         if after.position.outcome or len(variation.position.legal_moves()) == 1:
             return Estimate(thought.move, 1 - self._chance(after, limit))
+        # A share of the limit may be too little for a slow engine to finish its first ply.
+        if limit and limit != self.limit:
+            return self._estimate(variation)
         raise JudgeFailed(
-            f"the judge {self.name} gave no score after {' '.join(variation.moves) or 'the start'}; "
-            "a judge must send `info score cp N` before each bestmove"
+            f"the judge {self.name} gave no score at {self.limit}; it must send `info score cp N` before each "
+            f"bestmove, or needs more --nodes. The position was {' '.join(variation.moves) or 'the start'}"
         )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 from rich.text import Text
 
-from ..presentation.grades import FoundBlunder, FoundMistake, GradeView
+from ..presentation.grades import FoundBlunder, FoundMistake, GradeView, some_of
 from ..solving.grades import EngineGrade
 from ..solving.judge import LEAST_BLUNDER
 from ..support.text import listing, plural, printable, shell_command
@@ -33,8 +33,9 @@ def as_text(view: GradeView) -> Iterator[Block]:
     if view.judges:
         yield _table_of_blunder_counts(view.engines)
         yield paragraph(
-            f"A blunder is a move that loses at least {LEAST_BLUNDER:.0%} of a point, as estimated by "
-            f"{listing(view.judges)}. It is no proof, and is only looked for in the moves that were not proved."
+            f"A blunder is a move that lowers its side's chances by {LEAST_BLUNDER * 100:.0f} percentage points or "
+            f"more, as estimated by {listing(view.judges)}. It is no proof, and is only looked for in the moves that "
+            "were not proved."
         )
     if blunders:
         blunders.sort(key=lambda found: found.blunder.after - found.blunder.before)
@@ -51,9 +52,9 @@ def _more(count: int) -> Block:
 
 def _coverage(graded: int, moves: int, games: int) -> str:
     if graded == moves:
-        return f"Graded all {plural(moves, 'move')} in {plural(games, 'game')}."
+        return f"Proved all {plural(moves, 'move')} in {plural(games, 'game')}."
     return (
-        f"Graded {graded:,} of {plural(moves, 'move')} ({100 * graded // moves}%) in {plural(games, 'game')}. "
+        f"Proved {graded:,} of {plural(moves, 'move')} ({100 * graded // moves}%) in {plural(games, 'game')}. "
         "The earlier moves were too hard to solve in the time; --time gives more."
     )
 
@@ -69,7 +70,7 @@ def _table_of_blunders(blunders: Sequence[FoundBlunder]) -> Block:
         [str(game), engine, str(b.ply), b.move, b.better, f"{b.before:.0%}", f"{b.after:.0%}"]
         for game, engine, b in blunders
     ]
-    return columns(["  Game", "Engine", "Ply", "Played", "Better", "Before", "After"], rows)
+    return columns(["  Game", "Engine", "Ply", "Played", "Better", "Chances", "After it"], rows)
 
 
 def _table_of_engines(engines: Sequence[EngineGrade], with_coverage: bool) -> Block:
@@ -79,7 +80,7 @@ def _table_of_engines(engines: Sequence[EngineGrade], with_coverage: bool) -> Bl
         rate = ["-", "-"] if engine.rate is None else [f"{engine.rate:.1%}", f"{low * 100:.1f}-{high:.1%}"]
         coverage = [f"{100 * engine.graded // engine.moves}%" if engine.moves else "-"] * with_coverage
         rows.append(["", engine.name, f"{engine.decisions:,}", f"{engine.mistakes:,}", *rate, *coverage])
-    return columns(["", "Engine", "Decisions", "Mistakes", "Rate", "95% interval", *["Graded"] * with_coverage], rows)
+    return columns(["", "Engine", "Decisions", "Mistakes", "Rate", "95% interval", *["Proved"] * with_coverage], rows)
 
 
 def _table_of_plies(engines: Sequence[EngineGrade]) -> Block:
@@ -97,7 +98,7 @@ def _table_of_plies(engines: Sequence[EngineGrade]) -> Block:
 
 def _table_of_mistakes(mistakes: Sequence[FoundMistake]) -> Block:
     rows = [("Game", "Engine", "Ply", "Played", "Kept the win")]
-    rows += [(str(game), printable(engine), str(m.ply), m.move, " ".join(m.winning)) for game, engine, m in mistakes]
+    rows += [(str(game), printable(name), str(m.ply), m.move, some_of(m.winning)) for game, name, m in mistakes]
     widths = [min(max(map(cell_len, column)), WIDEST_NAME_COLUMN) for column in zip(*rows, strict=True)]
     lines: Block = []
     for game, engine, ply, played, winning in rows:

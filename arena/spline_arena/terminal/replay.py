@@ -9,7 +9,7 @@ from spline_rules import Position
 from ..model.grades import Blunder, GameGrade, Mistake
 from ..model.records import GameRecord, describe_fault
 from ..presentation.game_list import RESULTS
-from ..presentation.grades import describe_blunder
+from ..presentation.grades import describe_blunder, some_of
 from ..presentation.played_moves import PlayedMove, describe_search, played_moves
 from ..solving.grades import chances_of
 from ..solving.judge import expected_score, read_score
@@ -98,17 +98,19 @@ def _chart(game: GameRecord, graded: Mapping[int, float], slips: Sequence[Mistak
         return BARS[round(known[-1] * (len(BARS) - 1))] if known else " "
 
     lines = [Text(f"  {name:15}{''.join(bar(chances, span) for span in spans)}") for name, chances in rows.items()]
-    marks = {slip.ply: "M" if isinstance(slip, Mistake) else "B" for slip in slips}
-    if marks:
-        lines.insert(1, Text(" " * 17 + "".join(max(marks.get(ply, " ") for ply in span) for span in spans).rstrip()))
+    for name, kind in (("mistakes", Mistake), ("blunders", Blunder)):
+        if plies := {slip.ply for slip in slips if isinstance(slip, kind)}:
+            marks = "".join(" " if plies.isdisjoint(span) else "^" for span in spans)
+            lines.insert(1, Text(f"    {name:13}{marks.rstrip()}"))
     return [Text(f"White's chances from ply {first} to the end, by"), *lines] if lines else []
 
 
 def _slip_line(game: GameRecord, slip: Mistake | Blunder) -> Text:
     start = f"Ply {slip.ply}: {slip.move} by {shorten(printable(game.mover(slip.ply)), 16)}"
     if isinstance(slip, Mistake):
-        return Text(shorten(f"{start} is a mistake; {listing(slip.winning, 'or')} wins", 80), "red")
-    return Text(f"{start} is a blunder, {slip.before:.0%} to {slip.after:.0%}; better is {slip.better}", "yellow")
+        return Text(shorten(f"{start} is a mistake; winning: {some_of(slip.winning, 3)}", 80), "red")
+    fall = f"{'White' if slip.ply % 2 else 'Black'} {slip.before:.0%} to {slip.after:.0%}"
+    return Text(f"{start} is a blunder, {fall}; try {slip.better}", "yellow")
 
 
 def _command(*words: object) -> Block:
@@ -126,7 +128,7 @@ def _describe_move(played: PlayedMove, mover: str, slip: Mistake | Blunder | Non
     if len(pv) > 1:
         lines += paragraph(" ".join(pv), "dim", bullet="Expects: ")
     if isinstance(slip, Mistake):
-        lines += paragraph(f"it throws away the win that {' or '.join(slip.winning)} keeps", "bold red", "Mistake: ")
+        lines += paragraph(f"it throws away the win that {listing(slip.winning, 'or')} keeps", "bold red", "Mistake: ")
     elif slip:
         lines += paragraph(describe_blunder(slip), "bold yellow", "Blunder: ")
     return lines

@@ -21,7 +21,6 @@ from .app_state import AppState
 
 LONGEST_MOVE_MS = 5000
 GIVEN = "From the command line"
-GIVEN_ENGINE_LIMIT = Limit(movetime_ms=1000)
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ def opponent_choices(rules: Game, app: AppState) -> Iterator[OpponentChoice]:
     yield from STRENGTHS
     for spec in app.engines:
         start = partial(EngineClient, spec, timeouts=app.timeouts)
-        yield OpponentChoice(f"engine:{spec.name}", spec.name, GIVEN, start, GIVEN_ENGINE_LIMIT)
+        yield OpponentChoice(f"engine:{spec.name}", spec.name, GIVEN, start, spec.limit)
     for name, folder in sorted(app.runs.folders().items()):
         with suppress(ArenaError):
             yield from _entries(rules, name, folder)

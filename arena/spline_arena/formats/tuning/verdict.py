@@ -62,7 +62,7 @@ def conclusion_of(run: RunReader, state: TuningState) -> Conclusion:
     at_bounds = [name for name in near_bounds if is_tuned and name not in idle]
     tuned_engine, starting_engine = run.tournament.names
     check = tally([run]).head_to_head(tuned_engine, starting_engine)
-    verdict = _verdict(check, run.finished)
+    verdict = _verdict(check, run.finished, has_moved=[*tuned.values()] != [*space.start])
     evidence = [
         *(
             f"{name} stays at {spell(start)}."
@@ -103,9 +103,11 @@ def conclusion_of(run: RunReader, state: TuningState) -> Conclusion:
 _CHECK_KEYS = ("elo", "elo_low", "elo_high")
 
 
-def _verdict(check: HeadToHead | None, finished: bool) -> str:
+def _verdict(check: HeadToHead | None, finished: bool, has_moved: bool) -> str:
     if not finished or check is None:
         return "No verdict yet: the values are the best so far, and their check is not complete."
+    if not has_moved:
+        return "No gain was shown: every option keeps its starting value, so any difference in the check is chance."
     elo = f"Their Elo difference is {describe_elo(EloEstimate(check.elo, check.elo_low, check.elo_high))}."
     if check.elo_low is not None and check.elo_low > 0:
         return f"The tuned values beat the starting ones. {elo}"
