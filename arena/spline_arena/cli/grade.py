@@ -50,8 +50,8 @@ def command(
     """Find the moves that lost a run's games.
 
     A mistake is a move that the solver proves to throw a win away. Where it has no proof, an engine called the
-    judge estimates, and a move that costs its side a fifth of a win is a blunder. The format `book` gives the
-    positions before both, as openings to practise on.
+    judge estimates, and a move that lowers its side's chances by 20 percentage points is a blunder. The format `book`
+    gives the positions before both, as openings to practise on.
 
     \b
     Examples:
