@@ -19,7 +19,7 @@ def documented_proxy_settings():
 @needs_a_sandbox
 def test_an_entrant_hands_in_and_follows_its_engine_on_a_phone_behind_a_proxy(tab, tmp_path):
     roster = "id,name,alias\ns1,First Label,ant\n"
-    contest = new_contest(tmp_path, roster, deadline="2999-01-01T12:00:00+00:00", size=3)
+    contest = new_contest(tmp_path, roster, deadline="2999-01-01T12:00:00+00:00", limit={"movetime": "2s"})
     long_name = f"data/{'é' * 70}.txt"
     files = {long_name: "x" * 1_500_000, ".git/HEAD": "", "env/pyvenv.cfg": "", "env/big": ""}
     bot = submission(tmp_path / "my bot", files=files)
@@ -38,7 +38,7 @@ def test_an_entrant_hands_in_and_follows_its_engine_on_a_phone_behind_a_proxy(ta
         with phone.expect_download() as download:
             phone.get_by_role("link", name="Python", exact=True).click()
         download.value.save_as(starter := tmp_path / download.value.suggested_filename)
-        assert "size: 3" in zipfile.ZipFile(starter).read("bot/arena.yaml").decode()
+        assert "movetime: 2000ms" in zipfile.ZipFile(starter).read("bot/arena.yaml").decode()
 
         phone.locator("#file").set_input_files({"name": "essay.pdf", "mimeType": "application/pdf", "buffer": b"x"})
         expect(phone.locator("#receipt")).to_contain_text("Not handed in. essay.pdf cannot be taken")
