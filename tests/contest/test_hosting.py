@@ -102,12 +102,30 @@ def test_a_refusal_is_for_its_entrant_alone(contest, server, pages, tmp_path):
     assert server.ask("/play").status == server.ask("/board/reply", {"moves": []}).status == 403
 
 
+def test_a_forfeits_stderr_is_shown_to_its_entrant_alone(contest, server, pages):
+    """It passes the trial, which asks for two moves."""
+    source = """
+from spline_protocol import run
+moves = []
+def choose_move(position, search):
+    moves.append(position.legal_moves()[0])
+    if len(moves) > 2:
+        raise RuntimeError("own-" + "panic")
+    return moves[-1]
+run(choose_move)
+"""
+    upload(server, pages["s3"], source.encode(), "bot.py")
+    wait_until(lambda: "own-panic" in server.ask(pages["s4"]).text)
+    assert str(contest) not in server.ask(pages["s4"]).text
+    assert not [path for path in (pages["s1"], "/runs/contest") if "own-panic" in server.ask(path).text]
+
+
 def test_an_uploads_name_and_content_reach_nothing_else(contest, server, pages):
     source = "#!/usr/bin/env python3\n" + bot_files()["bot.py"]
     assert upload(server, pages["s2"], source.encode(), "../../<b>\x1b.py").json["name"] == "<b>\\x1b.py"
-    outcome(server, pages["s2"], 1)
+    assert outcome(server, pages["s2"], 1)["status"] == "accepted"
     frozen = [path.name for path in (contest / "entries").glob("bee-*/*")]
-    assert frozen in ([], ["bot.py"]) and not list(contest.parent.rglob("*<b>*"))
+    assert frozen == ["bot.py"] and not list(contest.parent.rglob("*<b>*"))
     wait_until(lambda: "&lt;b&gt;" in server.ask(pages["s2"]).text)
     config = {"engines": [{"command": ["{python}", "bot.py"], "files": [str(contest / "hand-ins")]}]}
     for number, content in enumerate([zipped(bot_files() | {"arena.yaml": json.dumps(config)}), b"no zip"], start=2):
@@ -165,6 +183,9 @@ def test_a_receipt_survives_sigkill_and_the_deadline_is_judged_at_the_last_byte(
         server.process.kill()
         wait_until(lambda: not server.family.alive())
     assert len(waiting(contest)) == 2
+    assert (
+        "ant has a hand-in that is not built yet" in arena("league", "feedback", contest, "--output", tmp_path).stderr
+    )
     with hosting(contest) as server, closing(begin_an_upload(server, pages["s2"], 2)) as slow:
         slow.sendall(b"x")
         wait_until(lambda: list((contest / "hand-ins" / ".arriving").glob("*")))

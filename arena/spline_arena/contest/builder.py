@@ -4,6 +4,7 @@ A build that outlasts a turn is paused until the next, and gives up its place to
 hanging build gets all the time that the contest allows, and holds up neither the games nor the queue.
 """
 
+import errno
 import os
 import re
 from collections.abc import Iterator
@@ -27,7 +28,7 @@ from ..process.machine import usable_cores
 from ..programs.build import build_log
 from ..programs.sources import Source
 from ..store import RunEditor, contest
-from ..support.errors import ArenaError
+from ..support.errors import ArenaError, BadInput
 from ..support.text import listing, printable
 from .inbox import lack_of_room, queue_of, source_of
 
@@ -194,7 +195,8 @@ def _offer(admissions: Admissions, source: Source | str, alias: str) -> EngineRe
     """An upload that trips the arena up is refused, as it would otherwise stop the contest at every restart."""
     try:
         return admissions.offer(source, alias)
-    except ArenaError:
-        raise
     except Exception as error:
+        is_the_machines = isinstance(error, ArenaError) and not isinstance(error, BadInput)
+        if is_the_machines or getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EROFS):
+            raise
         return admissions.offer(f"the arena could not take it ({type(error).__name__}); tell the organiser", alias)

@@ -2,7 +2,7 @@
 
 import fcntl
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from time import monotonic, sleep
 
@@ -58,10 +58,12 @@ def keep_working(run: RunEditor, most_disk: int, is_served: Callable[[], bool], 
                     if not host.take_turns():
                         sleep(SECONDS_BETWEEN_LOOKS)
         except (ArenaError, OSError) as error:
-            listener(
-                Warned(f"{error}\nHand-ins are still taken, and this is tried again in {SECONDS_BEFORE_A_RETRY} s.")
-            )
+            listener(_failure(error))
             sleep(SECONDS_BEFORE_A_RETRY)
+
+
+def _failure(error: Exception) -> Warned:
+    return Warned(f"{error}\nHand-ins are still taken, and this is tried again in {SECONDS_BEFORE_A_RETRY} s.")
 
 
 class _TurnIsOver(Exception):
@@ -104,7 +106,9 @@ class _Host:
             field = self._field()
             try:
                 is_done = place_newcomers(self._run.folder, should_pause, self._listener)
-            except RunInUse:
+            except ArenaError as error:
+                if not isinstance(error, RunInUse):
+                    self._listener(_failure(error))
                 self._next_play = monotonic() + SECONDS_BEFORE_A_RETRY
                 return False
         if is_done:
@@ -126,8 +130,12 @@ class _Host:
 
             self._next_grading = monotonic() + SECONDS_BEFORE_A_RETRY
             self._run.forget_tournament()
-            with suppress(_TurnIsOver):
+            try:
                 update_grades(self._run, listener=hear, games=filter(None, map(self._run.game, ids)))
                 if len(ids) == GAMES_GRADED_IN_A_TURN:
                     self._next_grading = 0
+            except _TurnIsOver:
+                pass
+            except ArenaError as error:
+                self._listener(_failure(error))
         return True

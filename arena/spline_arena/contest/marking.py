@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..formats.base import Format, new_match
-from ..league.membership import require_a_league, retire_the_outdated
+from ..league.membership import require_a_league, retire_the_outdated, warn_of_waiting_hand_ins
 from ..league.names import entries_called
 from ..league.trial import stand_in
 from ..league.turns import CoresTurn
@@ -45,6 +45,7 @@ def mark_entries(
     require_a_league(folder)
     with one_guardian(), RunEditor.reopen(folder) as league:
         retire_the_outdated(league, listener)
+        warn_of_waiting_hand_ins(league, listener)
         records = league.engine_records()
         shares = {_yardstick(name, records, folder).name: share for name, share in against}
         if len(shares) < len(against):

@@ -19,6 +19,7 @@ from ..model.tournament import PYTHON
 from ..process.group import one_guardian
 from ..programs.sources import NoEngine, Source, find_source
 from ..store import RunEditor, RunReader, RunWriter, selections
+from ..store.contest import waiting_hand_ins
 from ..store.tallies import recount_after_voiding
 from ..support.errors import BadInput
 from ..support.text import listing, printable, shell_command
@@ -95,12 +96,21 @@ def require_rated(run: RunReader, names: Collection[str], listener: Listener, or
     """Warn of entries that would be ranked before they are placed. With `or_stop`, refuse any with no games."""
     from ..ratings.matchmaking import placements
 
+    warn_of_waiting_hand_ins(run, listener)
     rated = {each.name: each for each in placements(run, set(names)) if each.games} if run.count() else {}
     advice = f"first run: {shell_command('arena', 'league', 'play', run.folder)}"
     if or_stop and rated and (unplayed := [name for name in names if name not in rated]):
         raise BadInput(f"{listing(unplayed)} would have no rank, for lack of games; {advice}")
     if unplaced := [name for name in names if name not in rated or not rated[name].placed]:
         listener(Warned(f"the ranks are unsure, as there are too few games of {listing(unplaced)}; for more, {advice}"))
+
+
+def warn_of_waiting_hand_ins(run: RunReader, listener: Listener) -> None:
+    """An upload that came in time may still be in the queue when the contest is judged."""
+    if aliases := list(dict.fromkeys(hand_in.alias for hand_in in waiting_hand_ins(run))):
+        have = "has a hand-in that is" if len(aliases) == 1 else "have hand-ins that are"
+        command = shell_command("arena", "league", "host", run.folder)
+        listener(Warned(f"{listing(aliases)} {have} not built yet, and so left out; first let this finish: {command}"))
 
 
 def void_games(folder: Path, ids: Sequence[range], reason: str | None) -> tuple[int, list[str]]:
