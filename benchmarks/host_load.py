@@ -1,6 +1,6 @@
 """How long a receipt takes when 200 entrants each send 1 MB within a minute, and whether any hand-in is lost.
 
-Half of them send at random moments, and the other half all in the last second, as before a deadline. Twenty keep their
+They send at random moments or, with `--rush`, half of them in the last second, as before a deadline. Twenty keep their
 pages open. The league builds and plays throughout, and the senders run on this machine too. The host is killed with
 SIGKILL at the last receipt, and started again to build what was waiting. A last upload of 90 MB shows the server's
 memory.
@@ -10,6 +10,7 @@ import csv
 import io
 import json
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -107,7 +108,8 @@ def count_intact(league: Path) -> int:
 
 def main() -> None:
     chooser, contents, done = Random(1), [*map(hand_in_of, range(ENTRANTS))], Event()
-    offsets = [chooser.uniform(0 if number % 2 else SECONDS - 1, SECONDS) for number in range(ENTRANTS)]
+    earliest = (SECONDS - 1 if "--rush" in sys.argv else 0, 0)
+    offsets = [chooser.uniform(earliest[number % 2], SECONDS) for number in range(ENTRANTS)]
     with tempfile.TemporaryDirectory() as scratch:
         league = make_contest(Path(scratch))
         with hosted(league) as (server, links), ThreadPoolExecutor(ENTRANTS + READERS) as threads:

@@ -66,7 +66,6 @@ class Inbox:
         self._drafts = run.folder / HAND_INS / ".arriving"
         remove_folder(self._drafts)
         self._drafts.mkdir()
-        run.wait_for_the_disk()
 
     def check(self, secret: str, name: str, size: int) -> None:
         """Raises Refused if such an upload would not be taken now."""
@@ -74,7 +73,7 @@ class Inbox:
             self._owner_if_taken(secret, name, size, time())
 
     def begin(self, secret: str, name: str, size: int) -> tuple[Path, IO[bytes]]:
-        """A draft to write the upload to, which must end in `drop`. Raises Refused."""
+        """A draft to write the upload to, and then to `keep` or `drop`. Raises Refused."""
         with self._lock, storing():
             alias = self._owner_if_taken(secret, name, size, time())
             descriptor, draft = mkstemp(dir=self._drafts)
@@ -91,8 +90,11 @@ class Inbox:
                 hand_in = HandIn(0, alias, _shown_name(name), local_time(moment), size=size)
                 hand_in = contest.add_hand_in(self._run, hand_in)
                 draft.replace(_path_of(self._run.folder, hand_in))
-                _flush(self._drafts.parent)
-                return Receipt(len(contest.hand_ins(self._run, alias)), hand_in)
+                receipt = Receipt(len(contest.hand_ins(self._run, alias)), hand_in)
+            # Outside the lock, many uploads can share one wait for the disk.
+            _flush(self._drafts.parent)
+            self._run.flush()
+        return receipt
 
     def drop(self, draft: Path) -> None:
         with self._lock:

@@ -1,6 +1,7 @@
 """The changes that can be made to a run while another arena plays in it."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from ..model.engine_record import EngineRecord, EngineStatus
+from ..model.file_names import DATABASE
 from ..model.grades import GameGrade
 from . import grades_file
 from .connection import connect, end_log, execute_when_free, find_database, start_log, writing
@@ -75,11 +77,10 @@ class RunEditor(RunReader):
         with self.transaction() as connection:
             connection.executemany("REPLACE INTO grades VALUES (?, ?)", ((g.id, grade_text(g)) for g in grades))
 
-    def wait_for_the_disk(self) -> None:
-        """From now on, return from a transaction only once it would survive a power cut."""
-        with self.transaction():
-            pass  # The first one starts the log, which sets the usual pace.
-        self._connection.execute("PRAGMA synchronous = FULL")
+    def flush(self) -> None:
+        """Wait until all that it has stored would survive a power cut. Any thread may, and it holds up no writer."""
+        with writing(self.folder), open(self.folder / f"{DATABASE}-wal", "rb") as log:
+            os.fsync(log.fileno())
 
     def edition(self) -> int:
         """A number that changes whenever another arena changes the run."""

@@ -19,7 +19,7 @@ from .responses import Body
 PRIVATE_PATH = f"/{PRIVATE_PAGES}/{{secret}}"
 SILENT_SECONDS = 30
 SECONDS_TO_HEAR_OUT = 1
-THREADS = 8
+THREADS = 32
 
 _STATUSES = {"no such link": 404, "closed": 403, "wrong kind": 415, "too large": 413, "too often": 429, "no room": 507}
 
@@ -77,8 +77,9 @@ class Uploads:
             with storing(), file:
                 moment = await self._copy(chunks, file)
             return await self._in_a_thread(self._inbox.keep, draft, secret, name, moment)
-        finally:
+        except BaseException:
             await self._in_a_thread(self._inbox.drop, draft)
+            raise
 
     async def _copy(self, chunks: AsyncIterator[bytes], file: IO[bytes]) -> float:
         """Return the time at which the last byte came."""
@@ -86,7 +87,7 @@ class Uploads:
         try:
             while chunk := await asyncio.wait_for(anext(chunks), SILENT_SECONDS):
                 moment = time()
-                await self._in_a_thread(file.write, chunk)
+                file.write(chunk)
         except (TimeoutError, ClientDisconnect):
             raise HTTPException(408, "The upload broke off, so nothing is handed in. Send it again.") from None
         return moment
