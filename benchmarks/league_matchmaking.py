@@ -17,7 +17,7 @@ from random import Random
 from statistics import fmean, linear_regression
 
 import numpy
-from harness import arena
+from harness import arena, build_baseline
 from simulation import SimulatedLeague, World
 
 from spline_arena.formats.league import League
@@ -134,12 +134,15 @@ def print_gaps() -> None:
         print(f"| {name} | {fmean(games):,.0f} | {fmean(shares):.1%} |", flush=True)
 
 
-def print_copies(leagues: int = 5) -> None:
-    """Real games between 20 copies of one engine, on the default openings, until they are placed."""
-    engines, shares = [{"name": f"copy-{n}", "builtin": "mcts", "limit": {"nodes": 100}} for n in range(20)], []
-    for seed in range(leagues):
-        with tempfile.TemporaryDirectory() as scratch:
-            config, folder = Path(scratch, "league.yaml"), Path(scratch, "league")
+def print_copies(leagues: int = 20) -> None:
+    """Real games between 20 copies of the C baseline's MCTS, on the default openings, until they are placed."""
+    shares = []
+    with tempfile.TemporaryDirectory() as scratch:
+        (home := Path(scratch, "engine")).mkdir()
+        command = [str(build_baseline(home)), "mcts"]
+        engines = [{"name": f"copy-{n}", "command": command, "limit": {"nodes": 100}} for n in range(20)]
+        for seed in range(leagues):
+            config, folder = Path(scratch, "league.yaml"), Path(scratch, f"league-{seed}")
             config.write_text(json.dumps({"seed": seed, "engines": engines}))
             arena("league", "init", folder, config)
             arena("league", "play", folder)
