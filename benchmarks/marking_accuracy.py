@@ -9,7 +9,7 @@ from statistics import NormalDist, fmean
 
 from simulation import World
 
-from spline_arena.ratings.marking import Mark, mark
+from spline_arena.ratings.marking import MarkSoFar, mark
 from spline_arena.ratings.pair_model import NOISE
 
 # The number of openings, and the world.
@@ -33,7 +33,7 @@ def gap_for(world: World, score: float) -> float:
     return low
 
 
-def marks(world: World, openings: int, share: float, score: float, trials: int) -> list[Mark]:
+def marks(world: World, openings: int, share: float, score: float, trials: int) -> list[MarkSoFar]:
     gap, chooser = gap_for(world, score), Random(f"{share} {score}")
     matches = (world.match(chooser, gap, [world.opening(chooser) for _ in range(openings)]) for _ in range(trials))
     return [mark((pair.as_stored() for pair in match), share) for match in matches]

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from spline_arena.ratings.marking import DEFAULT_GAMES, Mark, mark
+from spline_arena.ratings.marking import DEFAULT_GAMES, MarkSoFar, mark
 from spline_arena.store import RunReader
 from spline_arena.store.results import PlayedPair, played_pairs
 from support.runs import simulate_run
@@ -43,7 +43,7 @@ def test_a_clear_result_stops_early(score, share, result, games):
 
 
 def test_a_mark_is_unfinished_until_its_games_are_in():
-    assert mark([], 0.5) == Mark(0, None, 0, 1, "close", finished=False)
+    assert mark([], 0.5) == MarkSoFar(0, None, 0, 1, "close", finished=False)
     assert not mark(islice(pairs_scoring(0.5), 3), 0.5, most_games=8).finished
     assert mark(pairs_scoring(0.5), 0.5, most_games=9)[::5] == (8, True)
 

@@ -8,7 +8,7 @@ import click
 
 from ..support.errors import BadInput
 from ..support.text import listing, plural, printable, shell_command, shorten
-from .parameters import PATH, format_option, league_argument
+from .parameters import PATH, WholeNumber, format_option, league_argument
 
 MOST_IDS_IN_A_RANGE = 1_000_000
 
@@ -100,9 +100,7 @@ def roster(folder: Path, file: Path | None, url: str | None, renewed: str | None
     required=True,
     help="A yardstick of the league, and the share of the points that passes. May be repeated.",
 )
-@click.option(
-    "--games", metavar="N", type=click.IntRange(2, 10**6), help="The most games for each mark.  [default: 600]"
-)
+@click.option("--games", metavar="N", type=WholeNumber(2, 10**6), help="The most games for each mark.  [default: 600]")
 @format_option("table", "json")
 def mark(folder: Path, against: tuple[tuple[str, float], ...], games: int | None, output_format: str) -> None:
     """Mark each entrant pass, fail or close against yardsticks.

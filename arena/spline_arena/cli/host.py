@@ -4,13 +4,13 @@ import click
 
 from ..support.errors import ArenaError, BadInput
 from ..support.text import shell_command
-from .parameters import league_argument
+from .parameters import WholeNumber, league_argument
 
 
 @click.command("host")
 @league_argument
 @click.option(
-    "--port", metavar="N", type=click.IntRange(0, 65535), default=8044, show_default=True, help="0 takes any free one."
+    "--port", metavar="N", type=WholeNumber(0, 65535), default=8044, show_default=True, help="0 takes any free one."
 )
 @click.option("--host", metavar="ADDRESS", default="127.0.0.1", show_default=True, help="Where to listen.")
 @click.option("--disk", metavar="SIZE", default="2GB", show_default=True, help="For each entrant's uploads and builds.")

@@ -6,7 +6,16 @@ import click
 from ..support.errors import BadInput
 from ..support.text import printable, shell_command
 from . import contest, host
-from .parameters import PATH, Time, cluster_option, engine_set_option, format_option, league_argument, set_option
+from .parameters import (
+    PATH,
+    Time,
+    WholeNumber,
+    cluster_option,
+    engine_set_option,
+    format_option,
+    league_argument,
+    set_option,
+)
 
 
 class InOrder(click.Group):
@@ -106,7 +115,7 @@ def add(folder: Path, engines: tuple[str, ...], name: str | None, note: str | No
 
 @command.command("play")
 @league_argument
-@click.option("--games", metavar="N", type=click.IntRange(1), help="Play N more games.")
+@click.option("--games", metavar="N", type=WholeNumber(1), help="Play N more games.")
 @click.option("--time", "time_ms", type=Time(), help="Play for this long, such as 90s or 2h.")
 @cluster_option
 def play(folder: Path, games: int | None, time_ms: int | None, cluster: str | None) -> None:
@@ -162,7 +171,7 @@ for contest_command in (contest.roster, host.command, contest.mark, contest.void
 @command.command("final")
 @league_argument
 @click.argument("kind", metavar="[round-robin|swiss|knockout]", default="round-robin")
-@click.option("--top", metavar="N", type=click.IntRange(2), help="Only the N that the league rates highest.")
+@click.option("--top", metavar="N", type=WholeNumber(2), help="Only the N that the league rates highest.")
 @click.option("--yardsticks", is_flag=True, help="Let the bundled engines take part.")
 @set_option
 @click.option("--out", type=PATH, metavar="RUN", help="Folder for the run.  [default: DIR/final]")

@@ -12,7 +12,7 @@ MOST_MISFIT = 4.0
 """The log-likelihood that rules a score out. One look at the games would need 1.92, but each pair brings a look."""
 
 
-class Mark(NamedTuple):
+class MarkSoFar(NamedTuple):
     """The verdict on an entrant's games so far. `score` is the share of the points, and None before the first pair.
 
     The true share is from `low` to `high` about 95% of the time, wherever the games stopped. The result is `close`
@@ -27,7 +27,7 @@ class Mark(NamedTuple):
     finished: bool
 
 
-def mark(pairs: Iterable[PlayedPair], share: float, most_games: int = DEFAULT_GAMES) -> Mark:
+def mark(pairs: Iterable[PlayedPair], share: float, most_games: int = DEFAULT_GAMES) -> MarkSoFar:
     """Judge an entrant's pairs, which come in schedule order and give it White first, against a `share` from 0 to 1.
 
     They are read until the result is clear, `most_games` are reached, or the openings have no more to tell. Later
@@ -39,12 +39,12 @@ def mark(pairs: Iterable[PlayedPair], share: float, most_games: int = DEFAULT_GA
         if finished := _is_clear(sample, share) or sample.exhausted or 2 * (sample.pairs + 1) > most_games:
             break
     if not sample.pairs:
-        return Mark(0, None, 0, 1, "close", finished=most_games < 2)
+        return MarkSoFar(0, None, 0, 1, "close", finished=most_games < 2)
     weights = by_score(sample.weights())
     score, (low, high) = score_and_deviation(weights)[0], likely_scores(weights, MOST_MISFIT)
     if not _is_clear(sample, share):
-        return Mark(2 * sample.pairs, score, low, high, "close", finished)
-    return Mark(2 * sample.pairs, score, low, high, "pass" if score >= share else "fail", finished)
+        return MarkSoFar(2 * sample.pairs, score, low, high, "close", finished)
+    return MarkSoFar(2 * sample.pairs, score, low, high, "pass" if score >= share else "fail", finished)
 
 
 def _is_clear(sample: PairsByOpening, share: float) -> bool:

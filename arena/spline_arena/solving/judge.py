@@ -30,7 +30,7 @@ class JudgeFailed(ArenaError):
     """The judge cannot play the game, has crashed, or gives no scores."""
 
 
-class Estimate(NamedTuple):
+class BestMove(NamedTuple):
     """The judge's move, and the score that it expects for the side to move."""
 
     move: str
@@ -98,18 +98,18 @@ class Judge(Searcher):
         except EngineError as error:
             raise JudgeFailed(f"the judge {error}") from None
 
-    def _best(self, variation: Variation, played: str, after: float) -> Estimate:
+    def _best(self, variation: Variation, played: str, after: float) -> BestMove:
         """The best move, given that the one played is known to be worth `after`."""
         best = self._estimate(variation)
         if best.chance - after < LEAST_BLUNDER:
-            return best if best.chance > after and best.move != played else Estimate(played, after)
+            return best if best.chance > after and best.move != played else BestMove(played, after)
         # The search may be as wrong about its own move as about the one played, so each is judged from one ply on.
         others = [move for move in variation.position.legal_moves() if move != played]
         if best.move == played and others:
             glance = _share_of(self.limit, len(others))
-            best = Estimate(min(others, key=lambda move: self._chance(variation.then(move), glance)), best.chance)
+            best = BestMove(min(others, key=lambda move: self._chance(variation.then(move), glance)), best.chance)
         chance = 1 - self._chance(variation.then(best.move)) if best.move != played else after
-        return Estimate(best.move, chance) if chance > after else Estimate(played, after)
+        return BestMove(best.move, chance) if chance > after else BestMove(played, after)
 
     def _chance(self, variation: Variation, limit: Limit | None = None) -> float:
         """The expected score of the side to move."""
@@ -117,17 +117,17 @@ class Judge(Searcher):
             return 0.5 if outcome.winner is None else float(outcome.winner is variation.position.turn)
         return self._estimate(variation, limit).chance
 
-    def _estimate(self, variation: Variation, limit: Limit | None = None) -> Estimate:
+    def _estimate(self, variation: Variation, limit: Limit | None = None) -> BestMove:
         try:
             thought = self.think(variation, limit or self.limit)
             if thought.score:
-                return Estimate(thought.move, expected_score(thought.score))
+                return BestMove(thought.move, expected_score(thought.score))
         except EngineError as error:
             raise JudgeFailed(f"the judge {error}") from None
         # Many engines play a forced move or a win at once, with no search and so no score.
         after = variation.then(thought.move)
         if after.position.outcome or len(variation.position.legal_moves()) == 1:
-            return Estimate(thought.move, 1 - self._chance(after, limit))
+            return BestMove(thought.move, 1 - self._chance(after, limit))
         # A share of the limit may be too little for a slow engine to finish its first ply.
         if limit and limit != self.limit:
             return self._estimate(variation)
