@@ -8,6 +8,7 @@ from spline_arena.cli import arena
 from support.data import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+CHANGELOG = ROOT / "CHANGELOG.md"
 
 
 def anchors(page):
@@ -15,7 +16,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, CHANGELOG], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / file if file else page
@@ -39,7 +40,7 @@ def spellings(command, words):
 
 
 def test_every_command_flag_and_config_key_is_documented():
-    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES[1:])
+    manual = "".join(page.read_text(encoding="utf-8") for page in [*PAGES[1:], CHANGELOG])
     schema = json.loads((ROOT / "configs" / "schema.json").read_text(encoding="utf-8"))
     keys = [f"`{key}`" for section in (schema, *schema["$defs"].values()) for key in section["properties"]]
     names = [*spellings(arena, ["arena"]), *keys]
