@@ -1,7 +1,5 @@
 """The config.yaml that a run keeps means what its first config did."""
 
-import subprocess
-import sys
 from dataclasses import replace
 
 import pytest
@@ -100,8 +98,3 @@ def test_an_engine_s_own_config_cannot_say_what_it_sees(tmp_path, key):
     write_config(tmp_path, engines=[{"command": "./bot", **key}])
     with pytest.raises(BadInput, match="an engine's own config cannot set this"):
         read_engine(str(tmp_path))
-
-
-def test_reading_a_run_does_not_load_pydantic():
-    code = "import sys, spline_arena.api.runs, spline_arena.report; sys.exit('pydantic' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

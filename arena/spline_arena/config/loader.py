@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from spline_rules import RulesError, get_game
 
 from ..books.openings import choose_openings, find_book, lasting_name, random_book, read_book
@@ -22,9 +20,9 @@ from ..support.errors import BadInput
 from ..support.text import printable, suggestion
 from .document import Document, Place
 from .overrides import Override, apply_overrides, is_spelled_as_a_file
-from .problems import add_engine_problems, add_validation_problems, list_problems
+from .problems import Section, SectionReader, add_engine_problems, list_problems
 from .sandboxing import in_the_sandbox
-from .sections import TOURNAMENT_KEYS, RandomOpenings, Section, engine_name, keys_of, model_of, sound_values
+from .sections import RandomOpenings, engine_name, keys_of
 
 ConfigSource = Path | Mapping[str, object] | Document
 
@@ -80,24 +78,19 @@ def check_config(
     apply_overrides(document, overrides)
     if "tune" in document.data:
         document.data.setdefault("format", Tuning.name)
-    config = None
-    try:
-        config = model_of(Tournament).model_validate(document.data, context={"trusted": trusted})
-    except ValidationError as error:
-        add_validation_problems(document, error.errors())
+    config = SectionReader(document, trusted).read()
     add_engine_problems(document, fewest_engines)
-    openings, book, book_problems = _read_openings(document)
-    if config is None or document.problems or book_problems:
+    openings, book, book_problems = _read_openings(config, document)
+    if document.problems or book_problems:
         problems = list_problems(document) + book_problems
         raise BadInput("\n".join(problems if len(problems) == 1 else [f"{len(problems)} problems", *problems]))
     tournament = _tournament(config, document, openings)
     return CheckedConfig(FORMATS[tournament.format].complete(tournament), book)
 
 
-def _read_openings(document: Document) -> tuple[str, Sequence[Opening] | None, list[str]]:
+def _read_openings(given: Section, document: Document) -> tuple[str, Sequence[Opening] | None, list[str]]:
     """The name of the openings' book, the book, and its problems. A book is read even if other keys are wrong."""
-    given = sound_values(document.data, TOURNAMENT_KEYS, "game", "size", "openings")
-    if given is None:
+    if any(name in document.data and name not in given for name in ("game", "size", "openings")):
         return "", None, []
     try:
         game = get_game(given.get("game", Tournament.game), given.get("size", Tournament.size))
@@ -106,8 +99,7 @@ def _read_openings(document: Document) -> tuple[str, Sequence[Opening] | None, l
         name = find_book(openings, game, _folder_of(("openings",), document))
         return lasting_name(name), read_book(name, game), []
     except RulesError as error:
-        if not any(cause.startswith("size:") for _, cause in document.problems):
-            document.problems.append((document.line_of(("game",)), f"game: {error}"))
+        document.problems.append((document.line_of(("game",)), f"game: {error}"))
     except ValueError as error:
         document.problems.append((document.line_of(("openings",)), f"openings: {error}"))
     except BadInput as error:
@@ -116,7 +108,7 @@ def _read_openings(document: Document) -> tuple[str, Sequence[Opening] | None, l
 
 
 def _tournament(config: Section, document: Document, openings: str) -> Tournament:
-    given = _given(config, (), document)
+    given = _with_absolute_paths(config, Tournament, (), document)
     defaults: dict[str, Any] = {"games": FORMATS[given.get("format", Tournament.format)].usual_games}
     if "roster" in given:
         defaults |= {"sandbox": True, "newest_only": True}
@@ -135,7 +127,7 @@ def _tournament(config: Section, document: Document, openings: str) -> Tournamen
 
 
 def _engine(section: Section, index: int, tournament: Tournament, document: Document) -> EngineSpec:
-    given = _given(section, ("engines", index), document)
+    given = _with_absolute_paths(section, EngineSpec, ("engines", index), document)
     if "builtin" in given:
         given["command"] = builtin_command(given.pop("builtin"))
     defaults: dict[str, Any] = {
@@ -167,10 +159,9 @@ def _file_elsewhere(spec: EngineSpec, value: str, index: int, document: Document
     return found if found and not Path(found).is_relative_to(spec.base) else None
 
 
-def _given(section: Section, place: Place, document: Document) -> dict[str, Any]:
-    """A section's values, with its paths made absolute."""
-    given = section.given()
-    for name, key in keys_of(section.record).items():
+def _with_absolute_paths(section: Section, record: type, place: Place, document: Document) -> Section:
+    given = dict(section)
+    for name, key in keys_of(record).items():
         if key.kind is PATH and key.field in given:
             given[key.field] = os.path.abspath(_folder_of((*place, name), document) / given[key.field])
     return given

@@ -3,7 +3,8 @@
 import asyncio
 from typing import Annotated, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+import msgspec
+from msgspec import Meta
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
@@ -18,20 +19,20 @@ MOST_MOVES = 2000
 MOST_GAMES_A_PAGE = 1000
 BODY_SECONDS = 5
 
-NonNegative = Annotated[int, Field(ge=0, lt=2**62)]
-Words = Annotated[str, Field(max_length=1000)]
+NonNegative = Annotated[int, Meta(ge=0, lt=2**62)]
+Words = Annotated[str, Meta(max_length=1000)]
 
 
-class Query(BaseModel):
-    model_config = ConfigDict(frozen=True)
+class Query(msgspec.Struct, frozen=True):
+    """The fields of a request."""
 
 
-class GamesQuery(Query):
+class GamesQuery(Query, frozen=True):
     after: NonNegative = 0
-    limit: Annotated[int, Field(ge=1, le=MOST_GAMES_A_PAGE)] = 100
+    limit: Annotated[int, Meta(ge=1, le=MOST_GAMES_A_PAGE)] = 100
 
 
-class ListQuery(Query):
+class ListQuery(Query, frozen=True):
     engine: Words = ""
     opponent: Words = ""
     result: Literal["", "won", "lost", "white", "black", "draw", "forfeit", "mistake", "blunder"] = ""
@@ -39,9 +40,9 @@ class ListQuery(Query):
     around: NonNegative = 0
 
 
-class BoardQuery(Query):
-    game: Annotated[str, Field(max_length=100)] = Tournament.game
-    size: Annotated[int, Field(ge=0, le=100)] = Tournament.size
+class BoardQuery(Query, frozen=True):
+    game: Annotated[str, Meta(max_length=100)] = Tournament.game
+    size: Annotated[int, Meta(ge=0, le=100)] = Tournament.size
 
     @property
     def rules(self) -> Game:
@@ -52,10 +53,8 @@ class BoardQuery(Query):
             raise HTTPException(400, str(error) if known else f"There is no game {self.game!r} here.") from None
 
 
-class PositionQuery(BoardQuery):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
-    moves: Annotated[list[Annotated[str, Field(max_length=100)]], Field(max_length=MOST_MOVES)] = []
+class PositionQuery(BoardQuery, frozen=True, forbid_unknown_fields=True):
+    moves: Annotated[list[Annotated[str, Meta(max_length=100)]], Meta(max_length=MOST_MOVES)] = []
     ply: NonNegative | None = None
     opponent: Words = ""
     longer: bool = False
@@ -75,13 +74,11 @@ async def read_query(request: Request, kind: type[Asked]) -> Asked:
     """From the query of a GET, or the JSON of a POST, which a form on another site cannot send."""
     try:
         if request.method != "POST":
-            return kind.model_validate(dict(request.query_params))
+            return msgspec.convert(dict(request.query_params), kind, strict=False)
         if request.headers.get("content-type", "").partition(";")[0] != "application/json":
             raise HTTPException(415, "The request must be JSON.")
-        return kind.model_validate_json(await asyncio.wait_for(request.body(), BODY_SECONDS))
+        return msgspec.json.decode(await asyncio.wait_for(request.body(), BODY_SECONDS), type=kind)
     except (TimeoutError, ClientDisconnect):
         raise HTTPException(408, "The request did not arrive whole.") from None
-    except ValidationError as error:
-        problem = error.errors()[0]
-        field = shorten(".".join(map(str, problem["loc"])), 40) or "The request"
-        raise HTTPException(400, f"{field}: {problem['msg']}.") from None
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise HTTPException(400, f"The request is wrong: {shorten(str(error), 200)}.") from None
