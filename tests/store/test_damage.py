@@ -7,7 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from spline_arena.cli import arena as command_group
-from spline_arena.store.schema import FORMAT_VERSION, TABLES
+from spline_arena.store import RunEditor
+from spline_arena.store.schema import TABLES
 from support.cli import arena
 from support.runs import copy_of_stored_run
 
@@ -69,18 +70,19 @@ def test_a_damaged_value_is_named_with_its_file(tmp_path, change):
     ids=str,
 )
 def test_a_damaged_grade_is_named_with_its_file(tmp_path, change):
-    path = copy_of_stored_run("format-1", tmp_path) / "grades.jsonl"
-    heading, first, *rest = path.read_text().splitlines()
-    path.write_text("\n".join([heading, json.dumps(json.loads(first) | change), *rest]))
-    assert f"{path} is damaged" in arena("report", path.parent, code=1).stderr
+    run = copy_of_stored_run("format-3", tmp_path)
+    with closing(sqlite3.connect(run / "run.sqlite")) as database, database:
+        [(game, grade)] = database.execute("SELECT * FROM grades LIMIT 1")
+        database.execute("REPLACE INTO grades VALUES (?, ?)", (game, json.dumps(json.loads(grade) | change)))
+    assert f"{run / 'run.sqlite'} is damaged: the grade of game" in arena("report", run, code=1).stderr
 
 
-@pytest.mark.parametrize(("text", "message"), [('{"format_version": 2}\n', "upgrade"), ("{", "is damaged")])
-def test_a_grades_file_that_cannot_be_read_is_left_alone(tmp_path, text, message):
+def test_a_grades_file_that_cannot_be_read_is_left_alone(tmp_path):
     path = copy_of_stored_run("format-1", tmp_path) / "grades.jsonl"
-    path.write_text(text)
-    assert message in arena("grade", path.parent, code=1).stderr
-    assert path.read_text() == text
+    path.write_text("{")
+    for command in ("grade", "resume"):
+        assert f"{path} is damaged; delete it" in arena(command, path.parent, code=1).stderr
+    assert path.read_text() == "{"
 
 
 COLUMNS = [
@@ -94,7 +96,7 @@ COLUMNS = [
 def test_no_damaged_value_ends_in_a_traceback(tmp_path, table, column):
     calls = (["show", "1"], ["games", "--format", "jsonl"], ["report"])
     for number, value in enumerate(["'[{nonsense'", "x'ff00'"]):
-        run = copy_of_stored_run(f"format-{FORMAT_VERSION}", tmp_path / str(number))
-        with closing(sqlite3.connect(run / "run.sqlite")) as database, database:
+        run = copy_of_stored_run("format-3", tmp_path / str(number))
+        with RunEditor.reopen(run) as editor, editor.transaction() as database:
             database.execute(f"UPDATE {table} SET {column} = {value} WHERE rowid = (SELECT min(rowid) FROM {table})")
         assert all("run.sqlite is damaged" in message for message in failures(run, calls))

@@ -2,20 +2,38 @@
 
 import json
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
 
-from spline_arena.store import RunReader, RunWriter
-from spline_arena.store.schema import FORMAT_VERSION
+from spline_arena.store import RunEditor, RunReader, RunWriter
+from spline_arena.store.schema import FORMAT_VERSION, TABLES
 from support.cli import ARENA, arena, games_of
 from support.runs import copy_of_stored_run, play_on
 
-VERSIONS = range(1, FORMAT_VERSION + 1)
+VERSIONS = (1, 2, 3)
 
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def format_of(folder):
+    with closing(sqlite3.connect(folder / "run.sqlite")) as database:
+        return database.execute("PRAGMA user_version").fetchone()[0]
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_migrated_run_has_the_columns_of_a_new_one(tmp_path, version):
+    with RunEditor.reopen(copy_of_stored_run(f"format-{version}", tmp_path)) as run:
+        with closing(sqlite3.connect(":memory:")) as new:
+            for table, columns in TABLES.items():
+                new.execute(f"CREATE TABLE {table} ({columns})")
+                names = f"SELECT name, pk FROM pragma_table_info('{table}')"
+                assert list(run.query(names)) == new.execute(names).fetchall()
+        assert {name for (name,) in run.query("SELECT tbl_name FROM sqlite_master")} == TABLES.keys()
 
 
 @pytest.mark.parametrize("version", VERSIONS)
@@ -40,7 +58,7 @@ def test_a_stored_run_opens_whole_and_can_be_finished(tmp_path, version):
         opening = slice(first["opening_plies"])
         assert (second["white"], second["moves"][opening]) == (first["black"], first["moves"][opening])
     with RunReader.open(run) as finished:
-        assert finished.version == FORMAT_VERSION
+        assert format_of(run) == FORMAT_VERSION
         assert [grade.id for grade in finished.grades()] == [game["id"] for game in expected]
 
 
@@ -72,14 +90,16 @@ def test_format_1_opens_in_a_read_only_folder(tmp_path):
     assert len(grades["games"]) == 6
 
 
-def test_grading_leaves_a_run_in_format_1(tmp_path):
+def test_grading_converts_a_run_of_format_1(tmp_path):
     run = copy_of_stored_run("format-1", tmp_path)
-    before = contents(run)
-    heading, *grades = before["grades.jsonl"].splitlines(keepends=True)
-    (run / "grades.jsonl").write_bytes(b"".join([heading, *grades[:3]]))
+    whole = arena("grade", run, "--format", "json").stdout
+    lines = (run / "grades.jsonl").read_bytes().splitlines(keepends=True)
+    (run / "grades.jsonl").write_bytes(b"".join(lines[:4]))
     arena("grade", run)
-    assert (run / "run.sqlite").read_bytes() == before["run.sqlite"]
-    assert (run / "grades.jsonl").read_bytes().splitlines(keepends=True)[1:] == grades
+    (run / "grades.jsonl").unlink()
+    with RunReader.open(run) as graded:
+        assert (format_of(run), len(list(graded.grades()))) == (FORMAT_VERSION, 6)
+    assert arena("grade", run, "--format", "json").stdout == whole
 
 
 def test_the_grades_file_of_another_run_is_ignored(tmp_path):
@@ -95,6 +115,14 @@ def test_a_stored_tuning_goes_on_to_its_check(tmp_path):
     result = json.loads(arena("resume", run, "--format", "json", cwd=tmp_path).stdout)
     assert (list(result["options"]), result["check"]["games"]) == (["Exploration"], 4)
     assert games_of(run)[:6] == before
+
+
+def test_a_finished_tuning_of_format_3_can_be_lengthened(tmp_path):
+    run = copy_of_stored_run("format-3-tuning", tmp_path)
+    before = games_of(run)
+    result = json.loads(arena("resume", run, "--games", 8, "--format", "json", cwd=tmp_path).stdout)
+    assert list(result["options"]) == ["Exploration"]
+    assert games_of(run)[:6] == before[:6] and len(games_of(run)) > 10
 
 
 def test_a_stored_league_keeps_its_entries_and_plays_on(tmp_path):

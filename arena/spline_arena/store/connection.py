@@ -57,6 +57,17 @@ def connect_to_read(database: Path, cleanup: ExitStack) -> sqlite3.Connection:
         raise ArenaError(f"cannot read {database}: {_cause(error)}") from None
 
 
+def temporary_copy(original: sqlite3.Connection, folder: Path, cleanup: ExitStack) -> sqlite3.Connection:
+    """Copies a database and closes it. SQLite keeps the copy in memory, or if it is large in a file with no name."""
+    copy = cleanup.enter_context(closing(sqlite3.connect("", isolation_level=None, check_same_thread=False)))
+    try:
+        original.backup(copy)
+    except sqlite3.Error as error:
+        raise ArenaError(f"cannot read {folder / DATABASE} through a temporary copy: {_cause(error)}") from None
+    original.close()
+    return copy
+
+
 def execute_when_free(connection: sqlite3.Connection, sql: str) -> sqlite3.Cursor:
     deadline = monotonic() + LONGEST_WAIT_SECONDS
     while True:

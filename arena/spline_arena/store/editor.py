@@ -11,16 +11,14 @@ from typing import Self
 from ..model.engine_record import EngineRecord, EngineStatus
 from ..model.file_names import DATABASE
 from ..model.grades import GameGrade
-from . import grades_file
 from .connection import connect, end_log, execute_when_free, find_database, start_log, writing
 from .migrations import migrate
 from .reader import RunReader
-from .rows import INSERT_ENGINE, engine_row, grade_text
-from .schema import FORMAT_VERSION
+from .rows import INSERT_ENGINE, UNREADABLE, engine_row, grade_text
 
 
 class RunEditor(RunReader):
-    """A run that can be changed, and is seen as it is now. Its file keeps its old format until the first change."""
+    """A run that can be changed, and is seen as it is now. Opening it converts a file of an older format."""
 
     _has_log = False
 
@@ -68,12 +66,7 @@ class RunEditor(RunReader):
             return connection.executemany("DELETE FROM voided WHERE id = ?", rows).rowcount
 
     def add_grades(self, grades: Iterable[GameGrade]) -> None:
-        """Store grades, each in place of any earlier one of its game. A run of format 1 stays of that format."""
-        if self.version == 1:
-            merged = {grade.id: grade for grade in (*self.grades(), *grades)}
-            with writing(self.folder):
-                grades_file.write_grades_file(self.folder, self.started, (merged[key] for key in sorted(merged)))
-            return
+        """Store grades, each in place of any earlier one of its game."""
         with self.transaction() as connection:
             connection.executemany("REPLACE INTO grades VALUES (?, ?)", ((g.id, grade_text(g)) for g in grades))
 
@@ -118,12 +111,10 @@ class RunEditor(RunReader):
         start_log(self._connection)
         self._cleanup.callback(end_log, self._connection)
         self._has_log = True
-        if self.version < FORMAT_VERSION:
-            with self.transaction() as connection:
-                had_a_grades_file = migrate(connection) == 1
-                self.version = FORMAT_VERSION
-                if had_a_grades_file:
-                    self.add_grades(grades_file.read_grades_file(self.folder, self.started))
+
+    def _migrate(self) -> None:
+        with self.transaction() as connection, self.reading("its older format", UNREADABLE):
+            migrate(connection, self.folder)
 
     def _set(self, key: str, value: object) -> None:
         with self.transaction() as connection:

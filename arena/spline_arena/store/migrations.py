@@ -1,73 +1,86 @@
-"""Brings a run of an older format up to date, one format at a time.
+"""Brings a run of an older format up to date, one format at a time. No other module knows an old format.
 
-Each step can work in two places. In `temp`, it lays tables and views over the old ones, so that a reader sees the run
-as a current one while the file stays as it is. In `main`, it changes the file, which happens at the first write.
+An editor migrates the run's own file, and a reader a temporary copy. A step spells out the tables that it makes, as
+they were in its day, and uses plain JSON in place of today's records.
 """
 
 import json
 import sqlite3
-from collections.abc import Callable
-from typing import Literal
+from pathlib import Path
 
-from ..model.engine_record import EngineRecord
-from .rows import ENGINE_COLUMNS, checked, engine_row, insert
-from .schema import FORMAT_VERSION, TABLES
-
-Place = Literal["temp", "main"]
+from ..support.errors import ArenaError
+from .rows import UNREADABLE
+from .schema import FORMAT_VERSION
 
 
-def show_as_current(connection: sqlite3.Connection, version: int) -> None:
-    for step in range(version, FORMAT_VERSION):
-        _STEPS[step](connection, "temp")
-
-
-def migrate(connection: sqlite3.Connection) -> int:
-    """Change the file inside the caller's transaction, and return the format that it had.
-
-    That is read afresh, as another arena may have migrated the run since this one opened it.
-    """
-    for kind, name in connection.execute("SELECT type, name FROM sqlite_temp_master WHERE type != 'index'").fetchall():
-        connection.execute(f"DROP {kind} temp.{name}")
+def migrate(connection: sqlite3.Connection, folder: Path) -> None:
+    """Change the database of the run in `folder`, inside the caller's transaction."""
+    # The format is read afresh, as another arena may have migrated the run since this one opened it.
     [(version,)] = connection.execute("PRAGMA user_version")
-    for step in range(version, FORMAT_VERSION):
-        _STEPS[step](connection, "main")
-        connection.execute(f"PRAGMA user_version = {step + 1}")
-    return int(version)
+    for step in _STEPS[version - 1 :]:
+        step(connection, folder)
+    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
-def _from_format_1(connection: sqlite3.Connection, place: Place) -> None:
-    """Format 1 kept its engines in `meta`. It stored no matches, which a format that finds none plans again."""
-    connection.execute(f"CREATE TABLE {place}.entrants ({TABLES['engines']})")
-    _add_tables(connection, place, "matches", "efforts", "grades", "remarks")
-    meta = dict(connection.execute("SELECT key, value FROM meta"))
-    settings, programs = json.loads(meta["tournament"]), json.loads(meta["programs"])
-    for spec in settings["engines"]:
+def _from_format_1(connection: sqlite3.Connection, folder: Path) -> None:
+    """Format 1 kept its engines in `meta`, and its grades in a file.
+
+    It stored no matches, which a format that finds none plans again.
+    """
+    _create(
+        connection,
+        entrants="number INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, spec, program, status, reason, arrived, "
+        "family, version, note, revision, digest",
+        matches="first_id INTEGER PRIMARY KEY, round, first, second, games, first_opening, options",
+        efforts="game INTEGER PRIMARY KEY, searches, white_cpu_us, black_cpu_us",
+        grades="game INTEGER PRIMARY KEY, grade",
+        remarks="number INTEGER PRIMARY KEY, text",
+    )
+    meta = {key: json.loads(value) for key, value in connection.execute("SELECT key, value FROM meta")}
+    for spec in meta["tournament"]["engines"]:
         spec["looks_in_base"] = spec["dir"] != "."
-        record = checked(EngineRecord, {"name": spec["name"], "spec": spec, "program": programs[spec["name"]]})
-        connection.execute(insert(f"entrants ({', '.join(ENGINE_COLUMNS)})", len(ENGINE_COLUMNS)), engine_row(record))
-    if place == "main":
-        without_engines = json.dumps({**settings, "engines": []})
-        connection.execute("UPDATE meta SET value = ? WHERE key = 'tournament'", (without_engines,))
-        connection.execute("DELETE FROM meta WHERE key = 'programs'")
+        row = spec["name"], json.dumps(spec), json.dumps(meta["programs"][spec["name"]])
+        connection.execute("INSERT INTO entrants (name, spec, program, status) VALUES (?, ?, ?, 'active')", row)
+    settings = json.dumps(meta["tournament"] | {"engines": []})
+    connection.execute("UPDATE meta SET value = ? WHERE key = 'tournament'", (settings,))
+    connection.execute("DELETE FROM meta WHERE key = 'programs'")
+    connection.executemany("REPLACE INTO grades VALUES (?, ?)", _grades_in(folder / "grades.jsonl", meta["started"]))
 
 
-def _from_format_2(connection: sqlite3.Connection, place: Place) -> None:
+def _grades_in(path: Path, run_started: str) -> list[tuple[int, str]]:
+    """The file has a heading, and then a game a line. If it is another run's, it holds no grades of this one."""
+    try:
+        heading, *lines = path.read_text("utf-8").splitlines()
+        is_its_own = json.loads(heading)["run_started"] == run_started
+        return [(int(json.loads(line)["id"]), line) for line in lines] if is_its_own else []
+    except FileNotFoundError:
+        return []
+    except (OSError, *UNREADABLE):
+        raise ArenaError(f"{path} is damaged; delete it, and arena grade will grade the games again") from None
+
+
+def _from_format_2(connection: sqlite3.Connection, folder: Path) -> None:
     """Format 2 called its engines entrants, and had no contests, voided games or times of day."""
-    if place == "main":
-        connection.execute("ALTER TABLE entrants RENAME TO engines")
-        # A reader that opened the run before this still looks for the old name.
-        connection.execute("CREATE VIEW entrants AS SELECT * FROM engines")
-        connection.execute("ALTER TABLE games ADD COLUMN ended INTEGER")
-    else:
-        connection.execute("CREATE TEMP VIEW engines AS SELECT * FROM entrants")
-        connection.execute("CREATE TEMP VIEW games AS SELECT *, NULL AS ended FROM main.games")
-    _add_tables(connection, place, "voided", "roster", "hand_ins", "marks")
+    connection.execute("ALTER TABLE entrants RENAME TO engines")
+    connection.execute("ALTER TABLE games ADD COLUMN ended INTEGER")
+    _create(
+        connection,
+        voided="id INTEGER PRIMARY KEY, round, white, black, opening, moves, winner, reason, times_us, scores, fault, "
+        "worker, ended, why",
+        roster="id, name, alias, team, deadline, identifier, withdrawn, secret",
+        hand_ins="number INTEGER PRIMARY KEY, alias, source, received, late, size, entry, log",
+        marks="entry, yardstick, share, games, score, low, high, result, PRIMARY KEY (entry, yardstick)",
+    )
 
 
-def _add_tables(connection: sqlite3.Connection, place: Place, *names: str) -> None:
-    """A later format that changes one of these tables must give this step the columns that it had."""
-    for name in names:
-        connection.execute(f"CREATE TABLE {place}.{name} ({TABLES[name]})")
+def _from_format_3(connection: sqlite3.Connection, folder: Path) -> None:
+    """Format 3 kept a view for readers of format 2."""
+    connection.execute("DROP VIEW IF EXISTS entrants")
 
 
-_STEPS: dict[int, Callable[[sqlite3.Connection, Place], None]] = {1: _from_format_1, 2: _from_format_2}
+def _create(connection: sqlite3.Connection, **tables: str) -> None:
+    for name, columns in tables.items():
+        connection.execute(f"CREATE TABLE {name} ({columns})")
+
+
+_STEPS = (_from_format_1, _from_format_2, _from_format_3)

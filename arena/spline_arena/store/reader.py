@@ -22,10 +22,9 @@ from ..model.records import GameRecord, Match, Opening
 from ..model.tournament import Tournament
 from ..support.errors import ArenaError, BadInput
 from ..support.text import plural, shell_command, suggestion
-from . import grades_file
-from .connection import connect_to_read, find_database
+from .connection import connect_to_read, find_database, temporary_copy
 from .damage import check_grade, check_opening, check_record, describe_damage
-from .migrations import show_as_current
+from .migrations import migrate
 from .rows import ENGINE_COLUMNS, UNREADABLE, Row, checked, read_engine, read_game, read_grade, read_match
 from .schema import FORMAT_VERSION
 
@@ -55,8 +54,9 @@ class RunReader:
             raise ArenaError(f"{folder} has format version {self.version}; upgrade spline-arena to open it")
         if self.version < 1:
             raise ArenaError(f"{folder / DATABASE} was not written by spline-arena")
-        with self.reading("its list of engines"):
-            show_as_current(connection, self.version)
+        if self.version < FORMAT_VERSION:
+            self._migrate()
+            self.version = FORMAT_VERSION
 
     @staticmethod
     def open(folder: Path) -> "RunReader":
@@ -190,13 +190,9 @@ class RunReader:
 
     def grades(self) -> Iterator[GameGrade]:
         """The graded games in schedule order; none if the run was never graded."""
-        if self.version == 1:
-            return grades_file.read_grades_file(self.folder, self.started)
         return map(self._grade, self._pages("SELECT * FROM grades WHERE game > ? ORDER BY game"))
 
     def grade(self, game_id: int) -> GameGrade | None:
-        if self.version == 1:
-            return next((grade for grade in self.grades() if grade.id == game_id), None)
         rows = list(self.query("SELECT * FROM grades WHERE game = ?", (game_id,)))
         return self._grade(rows[0]) if rows else None
 
@@ -228,6 +224,13 @@ class RunReader:
                 yield row
         except sqlite3.Error as error:
             raise ArenaError(f"cannot read {self.folder / DATABASE}: {error}") from None
+
+    def _migrate(self) -> None:
+        """A reader goes on in a copy, so that the run stays as it is."""
+        self._connection = temporary_copy(self._connection, self.folder, self._cleanup)
+        with self.reading("its older format"):
+            self._connection.execute("BEGIN")
+            migrate(self._connection, self.folder)
 
     def _pages(self, sql: str, after: int = 0) -> Iterator[Row]:
         """Rows in the order of their first column, with no query left open while the caller takes its time."""
@@ -271,20 +274,15 @@ class RunReader:
         for game in self.games():
             self._require_sound(game)
         for grade in self.grades():
-            try:
+            with self.reading(f"the grade of game {grade.id}"):
                 check_grade(grade, self.game(grade.id), rules)
-            except UNREADABLE as error:
-                place = f"the grade of game {grade.id}"
-                if self.version == 1:
-                    raise grades_file.damaged_grades_file(self.folder, describe_damage(place, error)) from None
-                raise self._damaged(place, error) from None
 
     @contextmanager
-    def reading(self, place: str) -> Iterator[None]:
+    def reading(self, place: str, signs: tuple[type[Exception], ...] = (*UNREADABLE, sqlite3.Error)) -> Iterator[None]:
         """Report a value that makes no sense as damage to this place. It is for the store's own modules."""
         try:
             yield
-        except (*UNREADABLE, sqlite3.Error) as error:
+        except signs as error:
             raise self._damaged(place, error) from None
 
     def _damaged(self, place: str, error: Exception) -> ArenaError:

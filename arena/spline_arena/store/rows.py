@@ -102,7 +102,7 @@ def read_engine(row: Row) -> EngineRecord:
 
 
 def grade_text(grade: GameGrade) -> str:
-    """A grade as JSON. One that no search had a part in is written as the older formats wrote it."""
+    """A grade as JSON. One that no search had a part in has no keys for its estimates."""
     estimates = () if grade.judge else ("blunders", "chances", "judge")
     return _compact({key: value for key, value in asdict(grade).items() if key not in estimates})
 

@@ -1,6 +1,6 @@
 """The tables of a stored run. A change here needs a new version, a migration and a stored run in the tests."""
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 _GAME = """
     id INTEGER PRIMARY KEY,

@@ -118,6 +118,4 @@ def ungraded_ids(run: RunReader, count: int) -> list[int]:
 
 
 def grades_of(run: RunReader, ids: Collection[int]) -> dict[int, GameGrade]:
-    """Format 1 keeps its grades in a file that can only be read from the start, so that is done once for all."""
-    grades = (grade for grade in run.grades() if grade.id in ids) if run.version == 1 else map(run.grade, ids)
-    return {grade.id: grade for grade in grades if grade}
+    return {grade.id: grade for grade in map(run.grade, ids) if grade}

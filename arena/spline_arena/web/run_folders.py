@@ -13,7 +13,6 @@ from spline_rules import RulesError, get_game
 from ..formats import FORMATS, format_of
 from ..model.file_names import DATABASE, MARKING
 from ..store import RunReader
-from ..store.grades_file import GRADES_FILE
 from ..support.errors import ArenaError, BadInput
 from ..support.text import printable
 from .reveal import can_be_revealed
@@ -39,7 +38,7 @@ class FileStamp(NamedTuple):
 def stamp_of_run(folder: Path) -> FileStamp:
     """It changes when the run does."""
     files = []
-    for name in (DATABASE, f"{DATABASE}-wal", GRADES_FILE):
+    for name in (DATABASE, f"{DATABASE}-wal"):
         with suppress(OSError):
             status = os.stat(folder / name)
             if status.st_size:
