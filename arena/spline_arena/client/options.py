@@ -54,12 +54,12 @@ class EngineSettings:
 
     def _for_game(self, game: Game) -> dict[str, SetOption]:
         settings = {}
-        refusal = f"engine {self._engine} cannot play {game.name} on size {game.size}"
+        refusal = f"it cannot play {game.name} on size {game.size}: "
         for name, value in (("Game", game.name), ("Size", str(game.size))):
             if option := self._declared.get(name.lower()):
-                settings[name.lower()] = _setting(option, value, refusal)
+                settings[name.lower()] = _setting(option, value, self._engine, refusal)
             elif value != ASSUMED_WHEN_UNDECLARED[name]:
-                raise EngineRefused(f"{refusal}: it declares no {name} option")
+                raise EngineRefused(f"{refusal}it declares no {name} option", self._engine)
         return settings
 
     def _checked(self, options: Mapping[str, str]) -> dict[str, SetOption]:
@@ -67,10 +67,10 @@ class EngineSettings:
         for name, value in options.items():
             if not (option := self._declared.get(name.lower())):
                 known = (option.name for option in self._declared.values())
-                raise EngineRefused(f"engine {self._engine} has no option {name!r}; {suggestion(name, known)}")
+                raise EngineRefused(f"it has no option {name!r}; {suggestion(name, known)}", self._engine)
             if "\n" in value or "\r" in value:
-                raise EngineRefused(f"engine {self._engine}: the value of {option.name} must be on one line")
-            setting = _setting(option, value, f"engine {self._engine}")
+                raise EngineRefused(f"the value of {option.name} must be on one line", self._engine)
+            setting = _setting(option, value, self._engine)
             if option.type != "button":
                 settings[name.lower()] = setting
             elif setting.value == "true":
@@ -87,7 +87,7 @@ def _seed_range(option: Option | None) -> tuple[bytes, int, int] | None:
     return f"setoption name {option.name} value ".encode(), low, max(high - low + 1, 1)
 
 
-def _setting(option: Option, value: str, refusal: str) -> SetOption:
+def _setting(option: Option, value: str, engine: str, refusal: str = "") -> SetOption:
     if option.type == "string":
         return SetOption(option.name, with_home(value))
     if option.type in ("check", "button"):
@@ -99,4 +99,4 @@ def _setting(option: Option, value: str, refusal: str) -> SetOption:
     try:
         return SetOption(option.name, format_value(option.read(value)))
     except ValueError as error:
-        raise EngineRefused(f"{refusal}: {error}") from None
+        raise EngineRefused(f"{refusal}{error}", engine) from None

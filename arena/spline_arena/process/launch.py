@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ..model.failure import Failure
 from ..model.file_names import kept_checkout_of
 from ..model.tournament import PYTHON, EngineSpec
 from ..support.errors import ArenaError
@@ -24,7 +25,15 @@ _SHELLS = ("sh", "bash", "dash", "zsh", "ksh")
 
 
 class EngineRefused(ArenaError):
-    """An engine cannot be built, started or set up for the game."""
+    """An engine cannot be built, started or set up for the game. Plain text is a `failure` with only a summary."""
+
+    def __init__(self, failure: Failure | str, engine: str = "") -> None:
+        super().__init__(failure, engine)
+        self.failure = Failure("start", failure) if isinstance(failure, str) else failure
+        self.engine = engine
+
+    def __str__(self) -> str:
+        return f"engine {self.engine}: {self.failure}" if self.engine else str(self.failure)
 
 
 class SandboxUnavailable(EngineRefused):
@@ -120,7 +129,7 @@ def resolve(spec: EngineSpec, command: Sequence[str], building: bool = False) ->
     """Find the program of `command`, which is the engine's own or its build's."""
     folder = working_folder(spec)
     if not os.path.isdir(folder):
-        raise EngineRefused(f"engine {spec.name}: its folder {folder} does not exist{_variable_hint(spec.dir)}")
+        raise EngineRefused(f"its folder {folder} does not exist{_variable_hint(spec.dir)}", spec.name)
     program, *arguments = (with_home(word.replace(PYTHON, sys.executable)) for word in command)
     arguments = [as_passed(spec, word) for word in arguments]
     environment = {name: with_home(value) for name, value in spec.env.items()}
@@ -167,9 +176,7 @@ def hints_for(spec: EngineSpec, last_words: str) -> list[str]:
 
 def missing_file(spec: EngineSpec, word: str) -> EngineRefused:
     path = os.path.abspath(working_folder(spec) / with_home(word))
-    return EngineRefused(
-        f"engine {spec.name}: there is no file {path}{_beside_the_config(spec, word)}{_variable_hint(word)}"
-    )
+    return EngineRefused(f"there is no file {path}{_beside_the_config(spec, word)}{_variable_hint(word)}", spec.name)
 
 
 def explain_start_failure(error: OSError) -> str:
@@ -186,13 +193,13 @@ def _find_program(spec: EngineSpec, program: str, building: bool) -> str:
         if found := shutil.which(program, path=spec.env.get("PATH")):
             return os.path.abspath(found)
         hint = f"to run the file {path}, write ./{program}" if path else "install it, or give its path"
-        raise EngineRefused(f"engine {spec.name}: {program} was not found on PATH; {hint}{_variable_hint(program)}")
+        raise EngineRefused(f"{program} was not found on PATH; {hint}{_variable_hint(program)}", spec.name)
     if not building and (built := build_folder(spec)) and os.path.isfile(built / program):
         return os.path.abspath(working_folder(spec) / program)  # The sandbox shows the one folder as the other.
     if path is None:
         raise missing_file(spec, program)
     if not os.access(path, os.X_OK):
-        raise EngineRefused(f"engine {spec.name}: {path} is not executable; try chmod +x, or name its interpreter")
+        raise EngineRefused(f"{path} is not executable; try chmod +x, or name its interpreter", spec.name)
     return str(path)
 
 

@@ -13,9 +13,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT
-from textwrap import indent
 from time import monotonic
 
+from ..model.failure import Failure
 from ..model.file_names import kept_checkout_of
 from ..model.tournament import EngineSpec, Timeouts
 from ..process.capped import CappedGroup
@@ -54,7 +54,7 @@ def build(spec: EngineSpec, timeouts: Timeouts, follower: Follower | None = None
         else:
             run()
     except (OSError, SourceRefused) as error:
-        raise EngineRefused(f"engine {spec.name} cannot be built: {error}") from None
+        raise EngineRefused(Failure("build", f"it cannot be built: {error}"), spec.name) from None
 
 
 def build_log(spec: EngineSpec, output: bytes) -> str:
@@ -112,11 +112,10 @@ def _renew(folder: Path, spec: EngineSpec, root: Path, whole: bool = False) -> N
 
 
 def _run(spec: EngineSpec, timeouts: Timeouts, follower: Follower | None) -> None:
-    failed = f"engine {spec.name}: its build failed"
     try:
         group = CappedGroup(resolve(spec, spec.build, building=True), stdin=DEVNULL, stdout=PIPE, stderr=STDOUT)
     except OSError as error:
-        raise EngineRefused(f"{failed}: {explain_start_failure(error)}") from None
+        raise EngineRefused(Failure("build", f"its build failed: {explain_start_failure(error)}"), spec.name) from None
     try:
         output, stopped_for = _follow(group, spec, timeouts.build_ms, follower)
     finally:
@@ -124,9 +123,8 @@ def _run(spec: EngineSpec, timeouts: Timeouts, follower: Follower | None) -> Non
     if stopped_for or group.leader.returncode:
         shown = _as_text(output)
         cause = stopped_for or (group.breach and f"it {group.breach}") or group.ending()
-        hints = [group.cap_behind(shown), *hints_for(spec, shown)]
-        report = "\n".join([build_log(spec, output), *(f"Note: {hint}" for hint in hints if hint)])
-        raise EngineRefused(f"{failed} ({cause})\n{indent(report, '  ')}")
+        hints = tuple(filter(None, (group.cap_behind(shown), *hints_for(spec, shown))))
+        raise EngineRefused(Failure("build", f"its build failed ({cause})", build_log(spec, output), hints), spec.name)
 
 
 def _follow(

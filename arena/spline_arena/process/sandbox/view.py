@@ -109,7 +109,7 @@ def _show_own_files(mounts: Mounts, launch: Launch, base: Path) -> None:
     spec, folder = launch.spec, working_folder(launch.spec)
     if spec.sandbox == "folder":
         if not folder.resolve().is_relative_to(base.resolve()):
-            raise EngineRefused(f"engine {spec.name}: its dir, {spec.dir}, leads out of its own folder")
+            raise EngineRefused(f"its dir, {spec.dir}, leads out of its own folder", spec.name)
         own = [base]
     else:
         own = [path for _, path in (*listed_paths(spec), *named_files(spec))]
@@ -126,4 +126,4 @@ def _show_own_files(mounts: Mounts, launch: Launch, base: Path) -> None:
                 mounts.empty(Path(inner))
                 subfolders.clear()
             elif is_a_run(Path(inner)):
-                raise EngineRefused(f"engine {spec.name} would see the run in {inner}; keep the run in another folder")
+                raise EngineRefused(f"it would see the run in {inner}; keep the run in another folder", spec.name)
