@@ -204,7 +204,7 @@ def test_a_better_move_that_lifts_a_ball_is_drawn_apart_from_the_lift_that_was_p
     expect(page.locator("#verdict")).to_contain_text("1a1-1d2, 1d2")
 
 
-def test_a_game_says_whether_it_is_graded_and_who_was_lost_from_the_opening(open_report, tmp_path):
+def test_a_game_says_whether_it_is_graded_and_who_wins_from_the_opening(open_report, tmp_path):
     moves = ["1a1", "1a2", "1b1", "1b2", "1c1", "1c2", "1d4", "1d2"]
     folder = store_games(tmp_path, NAMES, [record_of(get_game(), moves, game_id) for game_id in (1, 2, 3, 4)])
     graded = [(2, 0, [8], []), (3, 0, [7, 8], [Mistake(7, "1d4", ["1d1"])]), (4, 7, [8], [])]
@@ -214,8 +214,8 @@ def test_a_game_says_whether_it_is_graded_and_who_was_lost_from_the_opening(open
     assert page.locator("#game-list b").all_text_contents() == ["0–1", "✓0–1", "?0–1", "✓0–1"]
     for words in (
         "Not graded.",
-        "Graded: no mistakes. White was lost from the start.",
-        "Graded: 1 mistake. Black was lost from the start.",
+        "Graded: no mistakes. With best play, Black wins from the start.",
+        "Graded: 1 mistake. With best play, White wins from the start.",
         "Graded from ply 8: no mistakes. The earlier moves were beyond the solver.",
     ):
         expect(page.locator("#grade")).to_have_text(words)

@@ -12,6 +12,7 @@ from .test_board import moves_in_address
 
 # White could win on ply 7.
 MISSED_WIN = ["1a1", "1a2", "1b1", "1b2", "1c1", "1c2", "1d4", "1d2"]
+LEFT_OPEN = ["1a3", "1c2", "1b3", "1a1", "1c3", "1d3", "1b1", "1d4", "1c4", "2c3", "1c1", "1d2", "1a4", "1d1"]
 
 
 @pytest.fixture(scope="module")
@@ -26,10 +27,28 @@ def stored(results):
     return "/runs/to%20review"
 
 
-def test_a_lost_game_opens_at_its_first_turning_point_and_the_better_move_can_be_played_on(visit, server):
+@pytest.mark.parametrize(
+    ("moves", "note", "verdict"),
+    [
+        ("1d2,1d3,1b3,1c1,1b2,1c3,1d4,1b1,1a2,1c2,2c2,1c4", "Played: 1d4, a mistake.", "White throws away"),
+        (",".join(LEFT_OPEN), "Played: 1a4, a quicker loss. Better: 1d1.", "1d1 holds out until ply 20"),
+    ],
+)
+def test_a_lost_game_opens_on_the_losers_own_move(visit, moves, note, verdict):
+    page = visit(f"/play#opponent=easy&as=white&moves={moves}")
+    expect(page.locator("#state")).to_have_text("Easy wins.")
+    page.click("#analyse")
+    expect(page.locator("#prompt")).to_contain_text(note)
+    expect(page.locator("#verdict")).to_contain_text(verdict)
+    expect(page.locator("#errors [data-turning]")).to_have_attribute("aria-current", "true")
+    assert "no mistakes" not in page.text_content("#grade")
+
+
+def test_the_better_move_can_be_played_on(visit, server):
     moves = ["1a1", "1a2", "1b1", "1b2", "1a3", "1c2"]
-    first, *_ = server.ask("/board/review", {"size": 3, "moves": moves}).json["review"]["errors"]
-    ply, better = first["ply"], first["better"][0]
+    review = server.ask("/board/review", {"size": 3, "moves": moves}).json["review"]
+    ply = review["turning"]
+    better = next(error["better"][0] for error in review["errors"] if error["ply"] == ply)
     page = visit(f"/play?size=3#opponent=hard&as=white&moves={','.join(moves)}")
     expect(page.locator("#state")).to_have_text("Hard wins.")
     page.click("#analyse")

@@ -1,6 +1,7 @@
 """What was found in a game's moves: mistakes, which the solver proves, and blunders, which a search estimates."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from spline_rules import Game, Side
 
@@ -26,6 +27,26 @@ class Blunder:
 
 
 @dataclass(frozen=True)
+class Slip:
+    """Any move that had `better` ones. An inaccuracy is estimated as a blunder is, but costs less.
+
+    `before` and `after` are its side's expected score. For a shortening, which is a move that makes a proved loss
+    come sooner, they are the game's last ply with best play.
+    """
+
+    kind: Literal["mistake", "blunder", "inaccuracy", "shortening"]
+    ply: int
+    move: str
+    better: list[str]
+    before: float
+    after: float
+
+    @property
+    def cost(self) -> float:
+        return self.before - self.after
+
+
+@dataclass(frozen=True)
 class GameGrade:
     """Plies `first_ply` to `last_ply` are the engines' own.
 
@@ -46,6 +67,8 @@ class GameGrade:
     """White's expected score just before each of the unsolved plies, and then after the last of them."""
     judge: str | None = None
     """The engine and the limit that gave the chances, in words."""
+    lesser_slips: list[Slip] | None = None
+    """The loser's largest inaccuracy and shortening, or None if they have not been looked for."""
 
     def mover(self, ply: int) -> str:
         return self.white if Game.turn_at(ply - 1) is Side.WHITE else self.black

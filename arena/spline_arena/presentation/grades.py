@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from ..model.grades import Blunder, GameGrade, Mistake
+from ..model.grades import Blunder, GameGrade, Mistake, Slip
 from ..model.records import Opening
 from ..model.variation import up_to_symmetry
-from ..solving.grades import EngineGrade, grades_by_engine
+from ..solving.grades import EngineGrade, grades_by_engine, turning_point
 from ..store import RunReader
+from ..support.text import listing
 
 
 class FoundMistake(NamedTuple):
@@ -44,9 +45,22 @@ class GradeView:
                     "mistakes": [{"engine": found.engine, **asdict(found.mistake)} for found in self.mistakes([game])],
                     "blunders": [{"engine": found.engine, **asdict(found.blunder)} for found in self.blunders([game])],
                     "judge": game.judge,
+                    "turning_point": self._turning_point(game),
                 }
                 for game in self.games
             ],
+        }
+
+    def _turning_point(self, grade: GameGrade) -> dict[str, Any] | None:
+        if not (slip := turning_point(grade, self.run.require_game(grade.id))):
+            return None
+        better = next(iter(slip.better), None)
+        return {
+            "engine": grade.mover(slip.ply),
+            "ply": slip.ply,
+            "move": slip.move,
+            "better": better,
+            "kind": slip.kind,
         }
 
     @property
@@ -82,10 +96,14 @@ def some_of(moves: Sequence[str], most: int = 8) -> str:
     return " ".join(moves) if len(moves) <= most else f"{' '.join(moves[: most - 1])} and {len(moves) - most + 1} more"
 
 
-def describe_blunder(blunder: Blunder) -> str:
-    """What follows "Blunder:", wherever one is shown."""
-    fall = f"from {blunder.before:.0%} to {blunder.after:.0%}"
-    return f"by the judge's estimate, its side's expected score falls {fall}; {blunder.better} is better"
+def describe_slip(slip: Slip) -> str:
+    """What follows the name of its kind."""
+    if slip.kind == "mistake":
+        return f"it throws away the win that {listing(slip.better, 'or')} keeps"
+    if slip.kind == "shortening":
+        return f"it loses by ply {slip.after:.0f}, where {slip.better[0]} holds out until ply {slip.before:.0f}"
+    fall = f"from {slip.before:.0%} to {slip.after:.0%}"
+    return f"by the judge's estimate, its side's expected score falls {fall}; {slip.better[0]} is better"
 
 
 def _engine_as_json(engine: EngineGrade) -> dict[str, Any]:

@@ -1,18 +1,26 @@
-"""One game's grade as the pages show it: in a sentence, and as the chances and turning points that they chart."""
+"""One game's grade as the pages show it: in a sentence, and as the chances and the slips that they chart."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from spline_rules import Game, Pick, Position
 
-from ..model.grades import GameGrade
+from ..model.grades import GameGrade, Slip
 from ..model.records import GameRecord
-from ..solving.grades import chances_of, proven_winners
+from ..solving.grades import chances_of, marked_slips, proven_winners, turning_point
 from ..support.text import plural, printable
 from .steps import move_data
 
 
 def describe_grade(rules: Game, game: GameRecord, grade: GameGrade) -> str:
+    turning = turning_point(grade, game)
+    if turning and turning.kind not in ("mistake", "blunder"):
+        loser = rules.turn_at(turning.ply - 1).title()
+        return f"{loser}'s costliest move was {turning.ply}. {turning.move}. {_describe_counts(rules, game, grade)}"
+    return _describe_counts(rules, game, grade)
+
+
+def _describe_counts(rules: Game, game: GameRecord, grade: GameGrade) -> str:
     if grade.last_ply < grade.first_ply:
         return "Graded: neither engine made a move."
     first_solved = grade.first_ply + grade.unsolved
@@ -20,7 +28,8 @@ def describe_grade(rules: Game, game: GameRecord, grade: GameGrade) -> str:
     if not grade.unsolved:
         winner = proven_winners(grade, game, rules).get(grade.first_ply)
         start = "the opening" if game.opening_plies else "the start"
-        return f"Graded: {mistakes}." + (f" {winner.other.title()} was lost from {start}." if winner else "")
+        found = "No win was thrown away." if grade.lesser_slips and not grade.mistakes else f"Graded: {mistakes}."
+        return found + (f" With best play, {winner.title()} wins from {start}." if winner else "")
     if not grade.judge:
         if first_solved > grade.last_ply:
             return "Graded, but every move was beyond the solver."
@@ -38,31 +47,23 @@ def review_data(game: GameRecord, grade: GameGrade, positions: Sequence[Position
     `positions` are those after 0, 1, 2 and so on of the game's plies, and the `chances` are White's in each.
 
     A chance is a percentage, or None where it is unknown. It is proved from ply `proved` on, and estimated before.
-    The `errors` are the mistakes and the blunders, in the order of play.
+    The `errors` are the slips that are marked, and `turning` is the ply of the one that is the turning point.
     """
     known = chances_of(grade, game, positions[0].game)
-    percentages = {chance.ply - 1: _percentage(chance.white) for chance in known}
-    blunders = [
-        _error("blunder", blunder.ply, [blunder.better], positions)
-        | {"before": _percentage(blunder.before), "after": _percentage(blunder.after)}
-        for blunder in grade.blunders
-    ]
-    mistakes = [_error("mistake", mistake.ply, mistake.winning, positions) for mistake in grade.mistakes]
+    percentages = {chance.ply - 1: round(100 * chance.white) for chance in known}
+    turning = turning_point(grade, game)
     return {
         "chances": [percentages.get(ply) for ply in range(len(positions))],
         "proved": min((chance.ply - 1 for chance in known if chance.proved), default=len(positions)),
-        "errors": sorted(blunders + mistakes, key=lambda error: error["ply"]),
+        "errors": [_error(slip, positions[slip.ply - 1]) for slip in marked_slips(grade, game)],
+        "turning": turning and turning.ply,
     }
 
 
-def _percentage(share: float) -> int:
-    return round(100 * share)
-
-
-def _error(kind: str, ply: int, better: Sequence[str], positions: Sequence[Position]) -> dict[str, Any]:
+def _error(slip: Slip, position: Position) -> dict[str, Any]:
     """Where each better move only places a ball, its name is its cell. Otherwise `picks` are those of the first."""
-    position = positions[ply - 1]
-    error = {"kind": kind, "ply": ply, "better": better}
+    better = slip.better
+    error = {"kind": slip.kind, "ply": slip.ply, "better": better, "before": slip.before, "after": slip.after}
     if all(position.game.picks(position, move) == [(Pick("place", position.turn.value, move),)] for move in better):
         return error
     return {**error, "picks": move_data(position, better[0])["picks"]}

@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from spline_rules import Game, Side
 
-from ..model.grades import GameGrade
+from ..model.grades import GameGrade, Slip
 from ..model.records import GameRecord
 
+PLAIN_INACCURACY = 0.05
+"""A smaller one may be only the judge's noise, and so gives way to a shortening."""
 _Z_95 = NormalDist().inv_cdf(0.975)
 
 
@@ -75,6 +77,29 @@ def grades_by_engine(names: Iterable[str], games: Iterable[GameGrade]) -> list[E
             engines[game.mover(mistake.ply)].mistakes_by_ply[mistake.ply] += 1
     by_blunders = sorted(engines.values(), key=lambda engine: engine.blunders / (engine.estimated or 1))
     return sorted(by_blunders, key=lambda engine: (engine.rate is None, engine.rate, -engine.decisions))
+
+
+def turning_point(grade: GameGrade, record: GameRecord) -> Slip | None:
+    """The loser's last mistake, or else its largest blunder, or else the move that cost it most."""
+
+    def gravity(slip: Slip) -> tuple[bool, bool, bool, float, int]:
+        is_plain = slip.kind == "shortening" or slip.cost >= PLAIN_INACCURACY
+        return slip.kind == "mistake", is_plain, slip.kind != "shortening", slip.cost, slip.ply
+
+    slips = (*_counted_slips(grade), *(grade.lesser_slips or ()))
+    own = (slip for slip in slips if Game.turn_at(slip.ply - 1).other == record.winner)
+    return max(own, key=gravity, default=None)
+
+
+def marked_slips(grade: GameGrade, record: GameRecord) -> list[Slip]:
+    """The mistakes, the blunders and the turning point, in the order of play."""
+    by_ply = {slip.ply: slip for slip in (*_counted_slips(grade), turning_point(grade, record)) if slip}
+    return [by_ply[ply] for ply in sorted(by_ply)]
+
+
+def _counted_slips(grade: GameGrade) -> list[Slip]:
+    mistakes = [Slip("mistake", each.ply, each.move, each.winning, 1, 0) for each in grade.mistakes]
+    return mistakes + [Slip("blunder", b.ply, b.move, [b.better], b.before, b.after) for b in grade.blunders]
 
 
 def proven_winners(grade: GameGrade, record: GameRecord, game: Game) -> dict[int, Side]:

@@ -4,16 +4,16 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from queue import SimpleQueue
 from time import monotonic
 from typing import Literal
 
-from spline_rules import Game, Side
+from spline_rules import Game
 
 from ..client.searcher import Searcher
 from ..model.events import Advanced, Listener, Warned, ignore
-from ..model.grades import GameGrade, Mistake
+from ..model.grades import Blunder, GameGrade, Mistake, Slip
 from ..model.records import GameRecord
 from ..model.variation import Variation, variations_along
 from ..process.machine import usable_cores
@@ -21,6 +21,7 @@ from ..store import RunEditor, RunReader
 from ..support.errors import ArenaError
 from ..support.text import plural
 from .budget import default_position_ms, many_positions_hash_mb
+from .grades import turning_point
 from .judge import Judge, JudgeFailed
 from .solver import SolverClient, Value
 
@@ -28,6 +29,7 @@ Proof = Literal["no decision", "kept the win", "mistake", "unsolved"]
 
 SECONDS_BETWEEN_STORES = 2
 GAMES_WORTH_A_CORE = 2
+LEAST_INACCURACY = 0.01
 
 
 def update_grades(
@@ -52,19 +54,19 @@ def update_grades(
     def new_grader() -> Grader:
         return Grader(rules, time_ms, start_judge, listener)
 
-    def is_due(game: GameRecord) -> bool:
-        return game.id not in grades or _could_improve(grades[game.id], time_ms, chosen)
-
-    due = [game.id for game in (run.games() if games is None else games) if is_due(game)]
+    sound = {grade.id: grade for grade in grades.values() if not _could_improve(grade, time_ms, chosen)}
+    wanted = run.games() if games is None else games
+    due = [game.id for game in wanted if game.id not in sound or _lacks_slips(sound[game.id], game)]
+    work = ((game, sound.get(game.id)) for game in map(run.game, due) if game)
     unstored: list[GameGrade] = []
     stored_at = monotonic()
     try:
-        with closing(_on_all_cores(filter(None, map(run.game, due)), len(due), new_grader)) as new_grades:
+        with closing(_on_all_cores(work, len(due), new_grader)) as new_grades:
             for count, grade in enumerate(new_grades, start=1):
                 grades[grade.id] = grade
                 unstored.append(grade)
                 listener(Advanced("games graded", count, len(due)))
-                if monotonic() - stored_at > SECONDS_BETWEEN_STORES and run.version > 1:
+                if monotonic() - stored_at > SECONDS_BETWEEN_STORES:
                     stored_at = monotonic() if _store(run, unstored, listener) else float("inf")
     except JudgeFailed as error:
         raise JudgeFailed(f"{error}\nThe grades of {plural(len(grades), 'game')} are kept.") from None
@@ -81,6 +83,10 @@ def _could_improve(grade: GameGrade, time_ms: int | None, chosen_judge: str | No
     return grade.unsolved > 0 and (has_more_time or not grade.judge or chosen_judge not in (None, grade.judge))
 
 
+def _lacks_slips(grade: GameGrade, game: GameRecord) -> bool:
+    return game.winner is not None and grade.lesser_slips is None and not turning_point(grade, game)
+
+
 def _store(run: RunReader, grades: list[GameGrade], listener: Listener) -> bool:
     """Empty the list into the run, and say whether that could be done."""
     try:
@@ -94,16 +100,16 @@ def _store(run: RunReader, grades: list[GameGrade], listener: Listener) -> bool:
 
 
 def _on_all_cores(
-    games: Iterable[GameRecord], count: int, new_grader: Callable[[], "Grader"]
+    games: Iterable[tuple[GameRecord, GameGrade | None]], count: int, new_grader: Callable[[], "Grader"]
 ) -> Generator[GameGrade, None, None]:
     """The searches run in the engines' processes, so a thread for each core is enough to keep it busy."""
     graders = [new_grader() for _ in range(min(usable_cores(), -(-count // GAMES_WORTH_A_CORE)))]
     idle: SimpleQueue[Grader] = SimpleQueue()
 
-    def grade(game: GameRecord) -> GameGrade:
+    def grade(work: tuple[GameRecord, GameGrade | None]) -> GameGrade:
         grader = idle.get()
         try:
-            return grader.grade(game)
+            return grader.review(*work)
         finally:
             idle.put(grader)
 
@@ -166,13 +172,27 @@ class Grader(ExitStack):
         """What is proved for the side to move."""
         return "unknown" if self._rules.solvable == "no" else self.solver.solve(line, self._time_ms).value
 
+    def review(self, game: GameRecord, grade: GameGrade | None = None) -> GameGrade:
+        """The game's grade, with the loser's lesser slips if it made no mistake or blunder."""
+        grade = grade or self.grade(game)
+        if not _lacks_slips(grade, game):
+            return grade
+        lines = variations_along(self._rules, game.moves)
+        plies = range(grade.last_ply, game.opening_plies, -1)
+        own = [ply for ply in plies if self._rules.turn_at(ply - 1) != game.winner]
+        largest = self._largest_inaccuracy(grade, lines, own), self._largest_shortening(lines, own)
+        return replace(grade, lesser_slips=[slip for slip in largest if slip])
+
     def grade(self, game: GameRecord) -> GameGrade:
+        """The mistakes and blunders. The judge is told of no proof, since it may see no more of the better move."""
         lines = variations_along(self._rules, game.moves)
         grade = self._prove(game, lines)
         if not grade.unsolved:
             return grade
         unsolved = lines[game.opening_plies : grade.first_ply + grade.unsolved]
-        chances, blunders = self.judge.review(unsolved, self._proved_chance(unsolved[-1]))
+        chances, blunders = self.judge.review(unsolved)
+        if blunders and blunders[-1].ply == len(unsolved[-1].moves) and self._refutes(lines, blunders[-1]):
+            blunders.pop()
         return replace(grade, blunders=blunders, chances=chances, judge=str(self.judge))
 
     def _require_wanted(self) -> None:
@@ -224,7 +244,28 @@ class Grader(ExitStack):
             return self._time_ms
         return max(self._time_ms // len(line.position.legal_moves()), 1)
 
-    def _proved_chance(self, line: Variation) -> float | None:
-        """White's score with best play."""
-        chance = {"win": 1.0, "draw": 0.5, "loss": 0.0}.get(self.value(line))
-        return chance if chance is None or line.position.turn is Side.WHITE else 1 - chance
+    def _refutes(self, lines: list[Variation], blunder: Blunder) -> bool:
+        """Whether the solver proves that the move wins, or that the better one loses."""
+        better = lines[blunder.ply - 1].then(blunder.better)
+        return self.value(lines[blunder.ply]) == "loss" or self.value(better) == "win"
+
+    def _largest_inaccuracy(self, grade: GameGrade, lines: list[Variation], plies: list[int]) -> Slip | None:
+        """The steepest fall in the chances for which a second look finds a better move."""
+        falls = dict(enumerate((before - after for before, after in pairwise(grade.chances)), start=grade.first_ply))
+        for ply in sorted(falls.keys() & plies, key=lambda ply: -falls[ply] if ply % 2 else falls[ply]):
+            found = self.judge.blunder(lines[ply - 1], lines[ply].moves[-1], LEAST_INACCURACY)
+            if found and not self._refutes(lines, found):
+                return Slip("inaccuracy", ply, found.move, [found.better], found.before, found.after)
+        return None
+
+    def _largest_shortening(self, lines: list[Variation], plies: list[int]) -> Slip | None:
+        """`plies` go backwards, and are followed for as long as the solver finds how long the game would last."""
+        slips = []
+        for ply in plies if self._rules.solvable != "no" else ():
+            after, before = (self.solver.solve_to_the_end(lines[at], self._time_ms) for at in (ply, ply - 1))
+            if not (after.ends_at_ply and before.ends_at_ply):
+                break
+            if before.value == "loss" and after.ends_at_ply < before.ends_at_ply:
+                move, better = lines[ply].moves[-1], [before.best_line[0]]
+                slips.append(Slip("shortening", ply, move, better, before.ends_at_ply, after.ends_at_ply))
+        return max(slips, key=lambda slip: slip.cost, default=None)

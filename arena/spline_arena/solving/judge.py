@@ -69,27 +69,25 @@ class Judge(Searcher):
         """What a grade keeps of its judge. It changes with the judge's files and options."""
         return f"{self._label} at {self.limit}"
 
-    def review(self, variations: Sequence[Variation], last_chance: float | None = None) -> Review:
-        """Judge the moves between consecutive positions. `last_chance` is White's in the last one, if it is proved.
+    def review(self, variations: Sequence[Variation], least: float = LEAST_BLUNDER) -> Review:
+        """Judge the moves between consecutive positions. One that loses `least` of its side's score is a blunder.
 
         It works backwards, so that what the search has learnt of the later positions serves it in the earlier ones.
         """
         self.forget()
-        if last_chance is None:
-            last_chance = _for_white(self._chance(variations[-1]), variations[-1].position)
-        chances, blunders = [last_chance], []
+        chances, blunders = [_for_white(self._chance(variations[-1]), variations[-1].position)], []
         for variation, played in reversed(list(pairwise(variations))):
             position, after = variation.position, _for_white(chances[-1], variation.position)
-            best = self._best(variation, played.moves[-1], after)
+            best = self._best(variation, played.moves[-1], after, least)
             chances.append(_for_white(best.chance, position))
-            if best.chance - after >= LEAST_BLUNDER:
+            if best.chance - after >= least:
                 figures = round(best.chance, 3), round(after, 3)
                 blunders.append(Blunder(len(played.moves), played.moves[-1], best.move, *figures))
         return Review([round(chance, 3) for chance in reversed(chances)], blunders[::-1])
 
-    def blunder(self, variation: Variation, move: str) -> Blunder | None:
+    def blunder(self, variation: Variation, move: str, least: float = LEAST_BLUNDER) -> Blunder | None:
         """The verdict on one move."""
-        return next(iter(self.review([variation, variation.then(move)]).blunders), None)
+        return next(iter(self.review([variation, variation.then(move)], least).blunders), None)
 
     def forget(self) -> None:
         """Start afresh, so that a verdict does not depend on what was judged before."""
@@ -98,10 +96,10 @@ class Judge(Searcher):
         except EngineError as error:
             raise JudgeFailed(f"the judge {error}") from None
 
-    def _best(self, variation: Variation, played: str, after: float) -> BestMove:
+    def _best(self, variation: Variation, played: str, after: float, least: float) -> BestMove:
         """The best move, given that the one played is known to be worth `after`."""
         best = self._estimate(variation)
-        if best.chance - after < LEAST_BLUNDER:
+        if best.chance - after < least:
             return best if best.chance > after and best.move != played else BestMove(played, after)
         # The search may be as wrong about its own move as about the one played, so each is judged from one ply on.
         others = [move for move in variation.position.legal_moves() if move != played]

@@ -6,15 +6,15 @@ from rich.text import Text
 
 from spline_rules import Position
 
-from ..model.grades import Blunder, GameGrade, Mistake
+from ..model.grades import GameGrade, Slip
 from ..model.records import GameRecord, describe_fault
 from ..presentation.game_list import RESULTS
-from ..presentation.grades import describe_blunder, some_of
+from ..presentation.grades import describe_slip, some_of
 from ..presentation.played_moves import PlayedMove, describe_search, played_moves
-from ..solving.grades import chances_of
+from ..solving.grades import chances_of, marked_slips, turning_point
 from ..solving.judge import expected_score, read_score
 from ..store import RunReader
-from ..support.text import duration, listing, local_time, plural, printable, shell_command, shorten
+from ..support.text import duration, local_time, plural, printable, shell_command, shorten
 from .board import board, board_after, legend
 from .layout import Block, paragraph, print_blocks
 
@@ -26,8 +26,7 @@ _FORFEITS = {"time": "on time", "illegal": "by an illegal move", "crash": "by a 
 
 def print_replay(run: RunReader, game: GameRecord) -> None:
     opening, grade = game.moves[: game.opening_plies], run.grade(game.id)
-    mistakes = {mistake.ply: mistake for mistake in grade.mistakes} if grade else {}
-    blunders = {blunder.ply: blunder for blunder in grade.blunders} if grade else {}
+    slips = {slip.ply: slip for slip in marked_slips(grade, game)} if grade else {}
     rules = run.tournament.rules
     position = rules.start().after(opening)
     blocks = [
@@ -38,8 +37,7 @@ def print_replay(run: RunReader, game: GameRecord) -> None:
     for played in played_moves(game):
         mover = f"{game.mover(played.ply)} ({position.turn.title()})"
         effect, position = rules.effect(position, played.move), position.play(played.move)
-        slip = mistakes.get(played.ply) or blunders.get(played.ply)
-        blocks.append([*_describe_move(played, mover, slip), board(position, effect)])
+        blocks.append([*_describe_move(played, mover, slips.get(played.ply)), board(position, effect)])
     blocks.append(paragraph(" ".join(game.moves) or "none", bullet="Moves: ") + _ending(game, position))
     if grade:
         blocks[-1] += paragraph(_describe_grade(grade), bullet="Graded: ")
@@ -54,20 +52,20 @@ def print_brief(run: RunReader, game: GameRecord) -> None:
     if game.fault:
         top += paragraph(shorten(f"{game.fault.engine} {game.fault.cause}", 150))
     chances = {chance.ply: chance.white for chance in chances_of(grade, game, rules)} if grade else {}
-    # Blunders are only looked for before the part that is proved, so this is in the order of play.
-    slips: list[Mistake | Blunder] = [*grade.blunders, *grade.mistakes] if grade else []
+    slips = marked_slips(grade, game) if grade else []
     blocks = [top, _chart(game, chances, slips)]
-    if not slips:
+    if not (grade and slips):
         graded = paragraph(_describe_grade(grade), bullet="Graded: ") if grade else _command("grade", run.folder)
         print_blocks([*blocks, [board_after(rules, game.moves)], graded])
         return
-    # The loser's last slip is the one that it did not recover from.
-    decisive = next((slip for slip in reversed(slips) if rules.turn_at(slip.ply - 1) != game.winner), slips[-1])
-    picture = [*paragraph(f"Before ply {decisive.ply}:"), board_after(rules, game.moves[: decisive.ply - 1])]
+    turning = turning_point(grade, game)
+    decisive = turning or slips[-1]
+    caption = f"Before ply {decisive.ply}{', the turning point' if turning else ''}:"
+    picture = [*paragraph(caption), board_after(rules, game.moves[: decisive.ply - 1])]
     last = _command("analyse", "--from", f"{run.folder}:{game.id}:{decisive.ply}")
     used = sum(line.plain.count("\n") + 1 for block in (*blocks, picture, last) for line in block) + 4
     room = max(SCREEN_LINES - used, 2)
-    gravest = sorted(slips, key=lambda slip: (slip is not decisive, -slip.ply))[: room - (len(slips) > room)]
+    gravest = sorted(slips, key=lambda slip: (slip != decisive, -slip.ply))[: room - (len(slips) > room)]
     lines = [_slip_line(game, slip) for slip in slips if slip in gravest]
     if left_out := len(slips) - len(gravest):
         lines.append(Text(f"... and {left_out:,} more, which the whole replay marks."))
@@ -81,7 +79,7 @@ def _heading(run: RunReader, game: GameRecord) -> Block:
     return lines + ([] if game.voided is None else paragraph(game.voided, "bold red", "Voided: "))
 
 
-def _chart(game: GameRecord, graded: Mapping[int, float], slips: Sequence[Mistake | Blunder]) -> Block:
+def _chart(game: GameRecord, graded: Mapping[int, float], slips: Sequence[Slip]) -> Block:
     """White's expected score over the plies, by the grade and by each engine's own scores."""
     rows = {"the grade": dict(graded)} if graded else {}
     for played in played_moves(game):
@@ -98,26 +96,30 @@ def _chart(game: GameRecord, graded: Mapping[int, float], slips: Sequence[Mistak
         return BARS[round(known[-1] * (len(BARS) - 1))] if known else " "
 
     lines = [Text(f"  {name:15}{''.join(bar(chances, span) for span in spans)}") for name, chances in rows.items()]
-    for name, kind in (("mistakes", Mistake), ("blunders", Blunder)):
-        if plies := {slip.ply for slip in slips if isinstance(slip, kind)}:
+    for name in ("mistakes", "blunders", "inaccuracy", "shortening"):
+        if plies := {slip.ply for slip in slips if name.startswith(slip.kind)}:
             marks = "".join(" " if plies.isdisjoint(span) else "^" for span in spans)
             lines.insert(1, Text(f"    {name:13}{marks.rstrip()}"))
     return [Text(f"White's chances from ply {first} to the end, by"), *lines] if lines else []
 
 
-def _slip_line(game: GameRecord, slip: Mistake | Blunder) -> Text:
+def _slip_line(game: GameRecord, slip: Slip) -> Text:
     start = f"Ply {slip.ply}: {slip.move} by {shorten(printable(game.mover(slip.ply)), 16)}"
-    if isinstance(slip, Mistake):
-        return Text(shorten(f"{start} is a mistake; winning: {some_of(slip.winning, 3)}", 80), "red")
+    if slip.kind == "mistake":
+        return Text(shorten(f"{start} is a mistake; winning: {some_of(slip.better, 3)}", 80), "red")
+    if slip.kind == "shortening":
+        ends = f"loses by ply {slip.after:.0f}; {slip.better[0]} holds out until {slip.before:.0f}"
+        return Text(f"{start} {ends}", "yellow")
     fall = f"{'White' if slip.ply % 2 else 'Black'} {slip.before:.0%} to {slip.after:.0%}"
-    return Text(f"{start} is a blunder, {fall}; try {slip.better}", "yellow")
+    kind = "a blunder" if slip.kind == "blunder" else "an inaccuracy"
+    return Text(f"{start} is {kind}, {fall}; try {slip.better[0]}", "yellow")
 
 
 def _command(*words: object) -> Block:
     return [Text(f"Next: {shell_command('arena', *words)}")]
 
 
-def _describe_move(played: PlayedMove, mover: str, slip: Mistake | Blunder | None) -> Block:
+def _describe_move(played: PlayedMove, mover: str, slip: Slip | None) -> Block:
     depth, nodes, pv = played.search or (None, None, ())
     details = (
         duration(round(played.time_us / 1000, 2)),
@@ -127,10 +129,9 @@ def _describe_move(played: PlayedMove, mover: str, slip: Mistake | Blunder | Non
     lines = paragraph(f"Ply {played.ply}: {mover} plays {played.move} ({', '.join(filter(None, details))})")
     if len(pv) > 1:
         lines += paragraph(" ".join(pv), "dim", bullet="Expects: ")
-    if isinstance(slip, Mistake):
-        lines += paragraph(f"it throws away the win that {listing(slip.winning, 'or')} keeps", "bold red", "Mistake: ")
-    elif slip:
-        lines += paragraph(describe_blunder(slip), "bold yellow", "Blunder: ")
+    if slip:
+        style = "bold red" if slip.kind == "mistake" else "bold yellow"
+        lines += paragraph(describe_slip(slip), style, f"{slip.kind.title()}: ")
     return lines
 
 

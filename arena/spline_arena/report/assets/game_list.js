@@ -63,7 +63,7 @@ class GameList {
       select.replaceChildren(new Option("Any", ""), ...names.map((name) => new Option(name, name)));
     }
     for (const option of result.querySelectorAll(".of-engine")) option.disabled = !this.filter.engine;
-    for (const kind of Object.keys(ERROR_SIGNS)) result.querySelector(`[value=${kind}]`).hidden = !run.graded;
+    for (const kind of ["mistake", "blunder"]) result.querySelector(`[value=${kind}]`).hidden = !run.graded;
     for (const select of [engine, opponent, result]) {
       select.value = this.filter[select.name] || select.options[0].value;
       select.nextElementSibling.textContent = select.selectedOptions[0]?.textContent;

@@ -1,7 +1,9 @@
 // Where a game turned: a chart of each side's chances, with its mistakes and blunders (report/review.py).
 
 // A mistake is proved and a blunder is estimated, so they never share a sign, a colour or a count.
-const ERROR_SIGNS = { mistake: "?", blunder: "?!" };
+// An inaccuracy or a shortening is marked only as a turning point, and is counted with neither.
+const ERROR_SIGNS = { mistake: "?", blunder: "?!", inaccuracy: "▾", shortening: "▾" };
+const ERROR_NAMES = { mistake: "a mistake", blunder: "a blunder", inaccuracy: "an inaccuracy", shortening: "a quicker loss" };
 const MOST_BETTER_MOVES = 6;
 
 const errorAt = (game, ply) => game.review?.errors.find((error) => error.ply === ply);
@@ -14,7 +16,9 @@ function betterMoves({ better, picks }) {
 
 function describeError({ steps }, { kind, ply, better, before, after }) {
   const side = capitalised(steps[ply - 1].mover);
-  if (kind === "blunder") return `Blunder, by estimate: ${side}'s chances fall from ${before}% to ${after}%. Better: ${better[0]}.`;
+  if (kind === "shortening") return `A quicker loss: ${side} can now be beaten by ply ${after}. ${better[0]} holds out until ply ${before}.`;
+  const fall = `from ${Math.round(100 * before)}% to ${Math.round(100 * after)}%`;
+  if (kind !== "mistake") return `${capitalised(kind)}, by estimate: ${side}'s chances fall ${fall}. Better: ${better[0]}.`;
   const others = better.length > MOST_BETTER_MOVES ? ` and ${better.length - MOST_BETTER_MOVES} more` : "";
   const remedy = better.length ? ` To keep it: ${better.slice(0, MOST_BETTER_MOVES).join(", ")}${others}.` : "";
   return `Mistake: ${side} throws away a proved win.${remedy}`;
@@ -37,11 +41,13 @@ function ownChances({ steps, scores = [], opening }, side) {
   });
 }
 
-// White's share of the picture rises from the bottom. A stretch with no chances is left blank.
+// White's share of the picture rises from the bottom. A stretch with no chances is left hatched.
+// No slope joins the last estimate to the first proof, since the move between them may have cost nothing.
 function drawChances({ chances, proved }) {
   const stretch = (kind, wanted) => {
     const plies = [...chances.keys()].filter((ply) => ply && chances[ply] !== null && chances[ply - 1] !== null && wanted(ply));
-    const upTo = (edge) => plies.map((ply) => `M${ply - 1} ${edge}V${100 - chances[ply - 1]}L${ply} ${100 - chances[ply]}V${edge}z`).join("");
+    const end = (ply) => chances[ply === proved ? ply - 1 : ply];
+    const upTo = (edge) => plies.map((ply) => `M${ply - 1} ${edge}V${100 - chances[ply - 1]}L${ply} ${100 - end(ply)}V${edge}z`).join("");
     return plies.length ? [svg("g", { class: kind }, svg("path", { class: "for-black", d: upTo(0) }), svg("path", { class: "for-white", d: upTo(100) }))] : [];
   };
   return [...stretch("estimated", (ply) => ply <= proved), ...stretch("proved", (ply) => ply > proved)];
@@ -82,12 +88,15 @@ class ReviewChart {
     });
     const entries = errors.map((error) => {
       const { move, mover } = steps[error.ply - 1];
-      return link(error, {}, html("i", { class: `stone ${mover}`, role: "img", "aria-label": mover }), `${error.ply}. ${move} ${error.kind}`);
+      const stone = html("i", { class: `stone ${mover}`, role: "img", "aria-label": mover });
+      const label = `${error.ply}. ${move} ${ERROR_NAMES[error.kind].replace(/^an? /, "")}`;
+      return link(error, error.ply === review.turning ? { "data-turning": "turning point" } : {}, stone, label);
     });
     this.cursor = html("i", { class: "cursor" });
     byId("chances").replaceChildren(picture, ...SIDES.map((side) => html("i", { class: `stone ${side}` })), this.cursor, ...marks);
     byId("errors").replaceChildren(...entries);
     for (const entry of byId("chances-key").querySelectorAll("[data-drawn]")) entry.hidden = !picture.querySelector(entry.dataset.drawn);
+    byId("unknown-chances").hidden = !review?.chances.slice(opening).includes(null);
     return this.plies > 0 && Boolean(review || lines.length);
   }
 

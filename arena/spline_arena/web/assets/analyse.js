@@ -32,8 +32,11 @@ class AnalysisPage extends BoardPage {
     this.seeksTurningPoint = true;
   }
 
-  showReview(firstError) {
-    if (this.seeksTurningPoint && firstError) this.change({ ply: firstError.ply - 1 });
+  // A game that nobody has lost opens on the reader's own first error.
+  showReview({ steps, review: { turning, errors } }) {
+    const own = errors.find(({ ply }) => steps[ply - 1].mover === (this.wanted?.as ?? steps[ply - 1].mover));
+    const ply = turning ?? own?.ply;
+    if (this.seeksTurningPoint && ply) this.change({ ply: ply - 1 });
     else if (this.state && this.state === this.wanted) this.showTurningPoint();
   }
 

@@ -50,10 +50,10 @@ class Board {
     this.draw();
   }
 
-  // Shows a mistake or a blunder that was `played` here, and leads through the `better` move as through a hint.
+  // Shows the error that was `played` here, and leads through the `better` move as through a hint.
   compare(error) {
     this.error = error;
-    this.note = `Played: ${error.played.move}, a ${error.kind}.${error.better ? ` Better: ${error.better.move}.` : ""}`;
+    this.note = `Played: ${error.played.move}, ${ERROR_NAMES[error.kind]}.${error.better ? ` Better: ${error.better.move}.` : ""}`;
     this.suggest(error.better && { ...error.better, label: "Better" });
   }
 

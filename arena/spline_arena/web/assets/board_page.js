@@ -22,7 +22,7 @@ async function askBoard(question, body, signal) {
   }
 }
 
-// With no ply, an address means the last one or, in a review, the first turning point.
+// With no ply, an address means the last one or, in a review, the turning point.
 function addressOfState({ moves = [], ply, opponent, as, review, source }) {
   return addressOf({ opponent, as, review, source: review && source, moves: moves.join(","), ply: review || ply < moves.length ? ply : undefined });
 }

@@ -77,7 +77,7 @@ class GameReview {
     this.offer("", this.game.grade);
     const addressOfError = ({ ply }) => addressOfState({ ...this.page.wanted, ...this.fieldsAt(ply - 1) });
     byId("review-chart").hidden = !this.chart.show(this.game, addressOfError);
-    this.page.showReview(this.game.review.errors[0]);
+    this.page.showReview(this.game);
   }
 
   // The move that was played at an error, and the first of the better ones, each as a way to enter it.
@@ -89,7 +89,7 @@ class GameReview {
   compare(error, onGame) {
     const { line, state } = this.page;
     const ways = error ? this.waysAt(error) : {};
-    const advice = this.game.review.errors.length ? "Choose a turning point, to see the move played beside a better one." : "";
+    const advice = this.game.review.errors.length ? "Choose a marked move, to see it beside a better one." : "";
     byId("verdict").className = error?.kind ?? "";
     byId("verdict").textContent = error ? describeError(this.game, error) : onGame ? advice : "The board has left the game.";
     for (const { kind, pyramid } of this.sides) {
