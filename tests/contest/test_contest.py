@@ -97,7 +97,7 @@ def test_everybody_has_a_row_with_their_newest_version_and_their_flags(home):
 
 def test_the_commands_say_what_needs_a_look(home):
     assert "the contest has no time limit" in printed_by(home, "init")
-    assert "Not taken: submissions.zip/visitor_9999_908_bot.zip: it fits nobody's id" in printed_by(home, "add")
+    assert "Not taken: submissions.zip/visitor_9999_908_bot.zip: nothing shows whose it is" in printed_by(home, "add")
     assert "Firstperson, Zoë (3143) and team Teamname handed in the same files" in printed_by(home, "add")
     assert "To publish it: arena report contest/final --public" in printed_by(home, "final")
 

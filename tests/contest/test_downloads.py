@@ -1,5 +1,7 @@
 """Whose each hand-in in a download is."""
 
+from pathlib import Path
+
 import pytest
 
 from spline_arena.contest import downloads
@@ -16,6 +18,7 @@ PEOPLE = [
     Person("ann", "Sixth", "e"),
     Person("ann-lee", "Seventh", "f"),
     Person("bot", "Eighth", "g"),
+    Person("Deelnemer77", "Negende Naam", "h"),
 ]
 BOT = zipped({"arena.yaml": "", "weights_101.bin": ""})
 
@@ -26,6 +29,17 @@ def found_in(tmp_path, files, name="submissions.zip"):
     return downloads.find_hand_ins([tmp_path / name], PEOPLE, tmp_path / "scratch")
 
 
+def owners_in(download):
+    """The alias that each file goes to, or else a question mark and the ID of its likeliest owner."""
+    unsettled = {shown: f"?{why.likeliest.id if why.likeliest else ''}" for shown, why in download.not_taken.items()}
+    owners = {found.shown: found.people[0].alias for found in download.hand_ins} | unsettled
+    return {shown.partition(".zip/")[2]: owner for shown, owner in owners.items()}
+
+
+def files_of(found):
+    return {str(path.relative_to(found.path)): path.read_bytes() for path in found.path.rglob("*") if path.is_file()}
+
+
 @pytest.mark.parametrize(
     ("path", "owner"),
     [
@@ -34,60 +48,101 @@ def found_in(tmp_path, files, name="submissions.zip"):
         ("Second Person_101_assignsubmission_file_/bot.zip", "b"),
         ("Second Person_101_assignsubmission_file_bot.zip", "b"),
         ("The Reds_101_assignsubmission_file/bot.zip", "d"),
-        ("week 3/section A/003143/engine.zip", "c"),
+        ("Negende Naam_77_assignsubmission_file/bot.zip", "h"),
+        ("003143 final-101.zip", "c"),
         ("3144-3145.zip", "d"),
         ("ANN-LEE.zip", "f"),
-        ("the-reds.zip", "d"),
-        ("31430.zip", "it fits nobody's id"),
-        ("gone_9999_3143_bot-1.zip", "it fits nobody's id"),
-        ("101 and 3143.zip", "it fits Second Person (101) and Third, Zoë (3143)"),
-        ("pair_3143_101_engine.zip", "it fits Second Person (101) and Third, Zoë (3143)"),
-        ("Fourth_101_assignsubmission_file_/engine.zip", "it fits Second Person (101) and team The Reds"),
-        (
-            "Second Person_101_assignsubmission_onlinetext_/text.html",
-            "it is text that was typed into the site, and no file",
-        ),
+        ("the-reds_v2.zip", "d"),
+        ("31430.zip", "?"),
+        ("jones-final-1.zip", "?1"),
+        ("seventh_spline-bot.zip", "?ann-lee"),
+        ("Zoe Third.zip", "?3143"),
+        ("gone_9999_3143_bot-1.zip", "?"),
+        ("pair_3143_101_engine.zip", "?3143"),
+        ("fourth_3143_5_engine.zip", "?3144"),
+        ("Fourth_101_assignsubmission_file_/engine.zip", "?3144"),
+        ("Blue_101_assignsubmission_file/engine.zip", "?101"),
+        ("Second Person_101_assignsubmission_onlinetext_", "?"),
     ],
 )
 def test_a_path_has_one_owner_or_is_listed(tmp_path, path, owner):
-    download = found_in(tmp_path, {path: BOT, "oneperson_1_5_engine.zip": BOT}, "CS-Assignment 1-3143.zip")
-    outcomes = [*(found.alias for found in download.hand_ins if found.alias != "a"), *download.not_taken.values()]
-    assert outcomes == [owner]
+    download = found_in(tmp_path, {path: BOT, "oneperson_1_5_engine.zip": BOT}, "101-Assignment 1-3143.zip")
+    assert owners_in(download) == {path: owner, "oneperson_1_5_engine.zip": "a"}
     assert any(found.late for found in download.hand_ins) == ("LATE" in path)
 
 
+@pytest.mark.parametrize(
+    "owners",
+    [
+        {"jones-final-1.zip": "?1", "s14_assignment-101.zip": "?101", "3143_final-1.zip": "c"},
+        {"hw_3143.zip": "c", "hw_101_bot.zip": "b", "hw_nobody.zip": "?"},
+        {"1_final-101.zip": "?101", "1_final-3143.zip": "?3143"},
+        {"week 3/section A/101.zip": "b", "week 3/section B/3143.zip": "c"},
+        {"all/jones.zip": "?", "all/Sixth.zip": "?ann"},
+    ],
+)
+def test_an_id_begins_the_name_after_what_all_share(tmp_path, owners):
+    assert owners_in(found_in(tmp_path, dict.fromkeys(owners, BOT))) == owners
+
+
+def test_what_is_inside_a_hand_in_goes_to_nobody_else(tmp_path):
+    others = zipped(dict.fromkeys(["101.py", "1.py", "ann.py", "fourth_3144_9_bot.py"], ""))
+    download = found_in(tmp_path, {"3143.zip": others, "jones/101_final.zip": BOT})
+    assert owners_in(download) == {"3143.zip": "c", "jones": "?"}
+
+
 def test_a_clone_is_known_by_all_that_follows_the_assignment_s_name(tmp_path):
-    logins = ["ann", "ann-lee", "bot", "the-reds", "lee-ann"]
-    others = ["template", *(f"bot-1-stranger{letter}" for letter in "abcde")]
-    names = [*(f"bot-1-{login}" for login in logins), *others]
-    download = found_in(tmp_path, {f"class/{name}/.git/HEAD": "" for name in names})
-    assert {found.path.name: found.alias for found in download.hand_ins} == {
-        "bot-1-ann": "e",
-        "bot-1-ann-lee": "f",
-        "bot-1-bot": "g",
-        "bot-1-the-reds": "d",
-    }
-    assert {path.rpartition("/")[2] for path in download.not_taken} == {"bot-1-lee-ann", *others}
+    owners = {"ann": "e", "ann-lee": "f", "bot": "g", "the-reds": "d", "ann-other": "?ann", "template": "?"}
+    files = {f"class/bot-hw-{login}/.git/HEAD": "" for login in owners} | {"class/scores.csv": ""}
+    expected = {f"class/bot-hw-{login}": owner for login, owner in owners.items()} | {"class/scores.csv": "?"}
+    assert owners_in(found_in(tmp_path, files)) == expected | {"class/bot-hw-template": "?bot"}
 
 
-def test_files_that_were_uploaded_one_by_one_are_one_hand_in(tmp_path):
-    files = {"x_3143_10_bot.py": "old", "x_3143_11_arena.yaml": "", "x_3143_12_bot-1.py": "new"}
-    download = found_in(tmp_path, files | {"y_101_13_bot.zip": BOT, "y_101_14_report.pdf": ""})
-    joined = next(found.path for found in download.hand_ins if found.alias == "c")
-    assert {path.name: path.read_text() for path in joined.iterdir()} == {"bot.py": "new", "arena.yaml": ""}
-    assert [path.rpartition("/")[2] for path in download.not_taken] == ["y_101_14_report.pdf"]
+UUID = "0f8fad5b-d9cb-469f-a165-70867728950e"
+ENGINE, MODEL = zipped({"bot/bot.py": "new"}), zipped({"model.bin": ""})
 
 
-def test_data_files_that_differ_only_in_a_number_are_all_kept(tmp_path):
-    uploads = {"bot.py": "", "layer-1.bin": "one", "layer-2.bin": "two"}
+@pytest.mark.parametrize("prefix", ["thirdzoe_3143_{}_", "Zoë Third_3143_assignsubmission_file/"])
+@pytest.mark.parametrize(
+    ("uploads", "expected"),
+    [
+        ({"bot.py": "new", "model.zip": MODEL}, {"bot.py": b"new", "model.zip": MODEL}),
+        ({"bot.zip": ENGINE, "report.zip": MODEL}, {"bot/bot.py": b"new", "bot/report.zip": MODEL}),
+    ],
+)
+def test_one_submission_is_one_hand_in(tmp_path, prefix, uploads, expected):
+    files = {prefix.format(900 + place) + name: text for place, (name, text) in enumerate(uploads.items())}
+    download = found_in(tmp_path, files)
+    assert [files_of(found) for found in download.hand_ins] == [expected] and not download.not_taken
+
+
+@pytest.mark.parametrize(
+    ("uploads", "expected"),
+    [
+        ({"bot.py": "old", "bot-1.py": "new"}, {"bot.py": "new"}),
+        ({f"bot-{UUID}.py": "new", "net-256.bin": "w"}, {"bot.py": "new", "net-256.bin": "w", "net.bin": "w"}),
+        ({"b.py": "", "layer-1.bin": "1", "layer-2.bin": "2"}, {"b.py": "", "layer-1.bin": "1", "layer-2.bin": "2"}),
+        ({"v-2.py": "", "arena.yaml": "v-2.py"}, {"v.py": "", "v-2.py": "", "arena.yaml": "v-2.py"}),
+    ],
+)
+def test_files_answer_to_the_names_that_they_had_before_canvas(tmp_path, uploads, expected):
     files = {f"thirdzoe_3143_{900 + place}_{name}": text for place, (name, text) in enumerate(uploads.items())}
     [found] = found_in(tmp_path, files).hand_ins
-    assert {name: (found.path / name).read_text() for name in uploads} == uploads
+    assert files_of(found) == {name: text.encode() for name, text in expected.items()}
+
+
+def test_of_two_engines_in_one_submission_the_organiser_picks_one(tmp_path):
+    uploads = {"thirdzoe_3143_1_bot.zip": ENGINE, "thirdzoe_3143_2_baseline.py": "", "thirdzoe_3143_3_net.bin": "w"}
+    download = found_in(tmp_path, uploads)
+    assert not download.hand_ins and len(download.not_taken) == 2
+    choice = download.not_taken[f"{tmp_path}/submissions.zip/thirdzoe_3143_1_bot.zip"]
+    settled = downloads.find_hand_ins([*map(Path, choice.paths)], PEOPLE, tmp_path / "scratch", (choice.likeliest,))
+    assert [files_of(found) for found in settled.hand_ins] == [{"bot/bot.py": b"new", "bot/net.bin": b"w"}]
 
 
 def test_one_hand_in_is_not_taken_for_a_download(tmp_path):
     [found] = found_in(tmp_path, {"engine.py": "", "weights_101.bin": "", "1/data": ""}, "3143.zip").hand_ins
-    assert (found.alias, found.path.name) == ("c", "3143.zip")
+    assert (found.people[0].alias, found.path.name) == ("c", "3143.zip")
 
 
 def test_archives_inside_a_download_count_against_its_limit(tmp_path, monkeypatch):

@@ -50,7 +50,7 @@ def test_a_clone_is_taken_at_its_last_commit_before_its_deadline(contest, tmp_pa
     assert (playing(contest, "a"), playing(contest, "b")) == ("ann 2", "bob 4")
     assert "3 unchanged" in arena("league", "add", contest, *(tmp_path / "class").iterdir()).stdout
     git(tmp_path / "class/hw-ann", "reset", "--hard", "HEAD~2")
-    assert "older than the one that counts" in arena("league", "add", contest, tmp_path / "class/hw-ann").stdout
+    assert "older than the one that counts" in arena("league", "add", contest, tmp_path / "class").stdout
     assert playing(contest, "a") == "ann 2"
 
 

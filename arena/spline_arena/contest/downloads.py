@@ -1,56 +1,63 @@
-"""Finds the hand-ins in a course site's download, and whose each one is. Nothing here runs an entrant's code.
-
-| Site | A hand-in |
-|---|---|
-| Canvas | `surnamefirst_3143_207797_bot.zip`, or `surnamefirst_LATE_3143_207999_bot-1.zip`: the ID, then the upload's |
-| Moodle | `First Surname_101_assignsubmission_file_/bot.zip`, or the same as one file's name |
-| GitHub Classroom | `assignment-login/`, a clone |
-"""
+"""Finds the hand-ins in a course site's download. Nothing here runs an entrant's code."""
 
 import os
 import re
 import shutil
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from tempfile import mkdtemp
-from typing import NamedTuple
-from unicodedata import normalize
+from time import time
+from typing import Literal, NamedTuple
 
-from ..model.contest import Person, entrants_of
+from ..model.contest import Person
 from ..model.file_names import FOLDER_CONFIG
-from ..programs.archives import file_times_in, unpack
-from ..programs.files import archive_suffix, is_clutter, is_code
+from ..programs.archives import file_times_in, make_runnable, unpack
+from ..programs.files import archive_suffix, files_within, is_clutter, is_code
+from ..programs.git import require_own_objects, time_of_last_commit
 from ..programs.limits import Allowance, SourceRefused, TooLarge
 from ..support.errors import BadInput
 from ..support.text import listing
-from .class_list import id_key
+from .owners import CANVAS, MOODLE, Owners, People, shared_prefixes, site_name
 
 MOST_BYTES, MOST_FILES = 16 << 30, 500_000
 """Of all the downloads of one command, once expanded. Each hand-in in them has an engine's limits besides."""
 MOST_LEVELS = 4
 
-_CANVAS = re.compile(r"(?P<name>[^_]*)_(?P<late>late_)?(?P<id>\d+)_(?P<upload>\d+)_(?P<file>.+)", re.IGNORECASE)
-_MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*))?", re.IGNORECASE)
-_LATE = re.compile(r"(?:^|_)LATE_")
+_ENGINE_MARKS = frozenset({FOLDER_CONFIG, ".git", "makefile"})
+# Canvas calls a second bot.py bot-1.py, and from the ninth gives it a UUID.
+_CANVAS_ADDITION = re.compile(r"-(?:\d+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(?:\.\w+)*$)")
 
 
 class Found(NamedTuple):
-    """A hand-in. `shown` is its path as the organiser knows it, and `upload` is Canvas's rising number for it."""
+    """One submission. `shown` is its path as the organiser knows it."""
 
-    alias: str
+    people: People
     path: Path
     shown: str
-    late: bool = False
-    upload: int = 0
+    time: float
+    known_by: Literal["download", "commit", "files"]
+    """Canvas and Moodle date every file when it is downloaded, so it was handed in by then."""
+    late: bool | None
+    """By Canvas's own due date. No other site says."""
+    upload: int
+    """Canvas's rising number for it, or else 0."""
+
+
+class Unsettled(NamedTuple):
+    """Why something is not taken. To settle it, the organiser adds its `paths`, if it has any, and names the owner."""
+
+    reason: str
+    paths: tuple[str, ...] = ()
+    likeliest: Person | None = None
 
 
 @dataclass
 class Download:
     hand_ins: list[Found] = field(default_factory=list)
-    not_taken: dict[str, str] = field(default_factory=dict)
-    """The reason for each path."""
+    not_taken: dict[str, Unsettled] = field(default_factory=dict)
 
 
 class _Item(NamedTuple):
@@ -58,222 +65,239 @@ class _Item(NamedTuple):
     shown: str
 
 
-def find_hand_ins(paths: Sequence[Path], people: Sequence[Person], scratch: Path) -> Download:
-    """Each path is a hand-in, or a folder or an archive of them. Raises BadInput for a download past the limits."""
+def find_hand_ins(paths: Sequence[Path], people: Sequence[Person], scratch: Path, owner: People = ()) -> Download:
+    """Each path is a hand-in, or a folder or an archive of them. With an `owner`, each is a hand-in of theirs.
+
+    A path may lead into an archive, as in submissions.zip/bot.py. Raises BadInput for a download past the limits.
+    """
     finder = _Finder(people, scratch)
-    finder.look_at([_Item(path, str(path)) for path in paths], level=0)
-    return finder.result()
-
-
-def one_hand_in(path: Path, alias: str) -> Found:
-    """A hand-in whose owner is known, with what its name says of it."""
-    canvas = _CANVAS.fullmatch(path.name)
-    return Found(alias, path, str(path), is_marked_late(path.name), int(canvas["upload"][:18]) if canvas else 0)
-
-
-def is_marked_late(name: str) -> bool:
-    return bool(_LATE.search(name) or ((canvas := _CANVAS.fullmatch(name)) and canvas["late"]))
+    items = [finder.reach(path) for path in paths]
+    if owner:
+        finder.take(dict.fromkeys(items, owner))
+    else:
+        finder.look_at(items, level=0)
+    return finder.download
 
 
 def is_a_clone(path: Path) -> bool:
     return os.path.lexists(path / ".git")
 
 
-class _Owners:
-    """Says which entrants a file's name fits, by alias."""
-
-    def __init__(self, people: Sequence[Person]) -> None:
-        self._by_id: dict[str, Person] = {id_key(each.identifier): each for each in people if each.identifier}
-        self._by_id |= {id_key(person.id): person for person in people}
-        self._by_team = {_as_a_slug(person.team): person.alias for person in people if person.team}
-        self._by_name: dict[str, set[str]] = defaultdict(set)
-        for person in (person for person in people if _letters(person.name)):
-            self._by_name[_letters(person.name)].add(person.alias)
-        self._longest = max(map(len, self._by_id), default=0) + 20
-
-    def by_site(self, name: str) -> set[str] | None:
-        """None if the name is not of a site's making. Otherwise only the site's field for the ID counts."""
-        if moodle := _MOODLE.fullmatch(name):
-            # A group's hand-in has the group's name and number, and that number may be some person's ID too.
-            team = self._by_team.get(_as_a_slug(moodle["name"]))
-            return {team} if team else self._with_id_and_name(moodle["id"], moodle["name"])
-        if not (canvas := _CANVAS.fullmatch(name)):
-            return None
-        person = self._by_id.get(id_key(canvas["id"]))
-        # Unless the name bears it out, this may be a pair's own way of writing both their IDs.
-        is_a_pair = person and _letters(person.name) != _letters(canvas["name"])
-        partner = self._with_id(canvas["upload"]) if is_a_pair else set()
-        return self._with_id_and_name(canvas["id"], canvas["name"]) | partner
-
-    def of(self, name: str) -> set[str]:
-        if (by_site := self.by_site(name)) is not None:
-            return by_site
-        text = normalize("NFC", name)
-        words = [found.span() for found in re.finditer(r"[^\W_]+", text)]
-        spans = {
-            (start, end): person.alias
-            for start, _ in words
-            for _, end in words
-            if 0 < end - start <= self._longest and (person := self._by_id.get(id_key(text[start:end])))
-        }
-        # In hw-ann-lee, the login ann-lee hides the login ann.
-        outermost = (
-            span for span in spans if not any(a <= span[0] and span[1] <= b and (a, b) != span for a, b in spans)
-        )
-        stem = text[: len(text) - len(archive_suffix(Path(text)))]
-        return {spans[span] for span in outermost} or self.exactly(stem)
-
-    def exactly(self, text: str) -> set[str]:
-        return self._with_id(text) or set(filter(None, [self._by_team.get(_as_a_slug(text))]))
-
-    def shared_prefix(self, names: Sequence[str]) -> str:
-        """The `assignment-` of Classroom's clones: what several names begin with, and a login or a team follows."""
-        cuts = [(name[: dash.end()], name[dash.end() :]) for name in names for dash in re.finditer("-", name)]
-        uses = Counter(prefix for prefix, _ in cuts)
-        fits = Counter(prefix for prefix, rest in cuts if uses[prefix] > 1 and self.exactly(rest))
-        return max(fits, key=fits.__getitem__, default="")
-
-    def _with_id_and_name(self, text: str, name: str) -> set[str]:
-        """If the name is somebody else's, the roster's IDs may not be the site's, so it fits both."""
-        owners, namesakes = self._with_id(text), self._by_name[_letters(name)]
-        return owners if owners <= namesakes else owners | namesakes
-
-    def _with_id(self, text: str) -> set[str]:
-        return {person.alias} if (person := self._by_id.get(id_key(text))) else set()
+def archive_around(path: Path) -> Path | None:
+    return next((outer for outer in path.parents if archive_suffix(outer) and outer.is_file()), None)
 
 
 class _Finder:
     def __init__(self, people: Sequence[Person], scratch: Path) -> None:
-        self._owners = _Owners(people)
-        self._entrants = entrants_of(people)
+        self.download = Download()
+        self._owners = Owners(people)
         self._scratch = scratch
         self._allowance = Allowance(MOST_BYTES, MOST_FILES)
-        self._download = Download()
-        self._loose: dict[tuple[str, str, Path], list[Found]] = defaultdict(list)
+        self._unpacked: dict[Path, Path] = {}
+
+    def reach(self, typed: Path) -> _Item:
+        path = Path(os.path.abspath(typed))
+        while archive := archive_around(path):
+            folder = self._opened(_Item(archive, archive.name))
+            path = folder / path.relative_to(archive)
+            if not Path(os.path.realpath(path)).is_relative_to(folder.resolve()):
+                raise BadInput(f"{typed}: it is a link")
+        if not os.path.lexists(path):
+            raise BadInput(f"{typed}: there is no such file or folder")
+        return _Item(path, str(typed))
 
     def look_at(self, items: Sequence[_Item], level: int) -> None:
-        prefix = self._owners.shared_prefix([item.path.name for item in items if is_a_clone(item.path)])
-        for item in items:
-            name = Path(os.path.abspath(item.path)).name
-            if prefix and name.startswith(prefix) and is_a_clone(item.path):
-                owners = self._owners.exactly(name[len(prefix) :])
-            else:
-                owners = self._owners.of(name)
-            if level < MOST_LEVELS and self._holds_hand_ins(item.path, has_an_owner=bool(owners)):
+        """Opens those that are downloads, and takes the rest."""
+        engines = [item for item in items if _may_be_an_engine(item.path)]
+        prefixes = shared_prefixes([item.path.name for item in engines])
+        owners = {item: self._owner(item, prefixes, is_typed=not level) for item in items}
+        # A download's own name may begin with an ID, as a course's number can. What is inside one is never another.
+        closed = [item for item in engines if level == MOST_LEVELS or (owners[item] and (level or len(items) > 1))]
+        inside = {item: self._names_in(item.path) for item in engines if item not in closed}
+        held = {item: self._count_owners(names) for item, names in inside.items()}
+        is_a_wrapper = len(engines) == 1 and not any(is_code(Path(name)) for name in inside.get(engines[0], ()))
+        are_downloads = not any(map(owners.get, engines)) and (is_a_wrapper or all(held.values()))
+        for item, names in inside.items():
+            if names and (are_downloads or held[item] > 2 or any(site_name(name.rstrip("/")) for name in names)):
                 self.look_at(self._inside(item), level + 1)
+                del owners[item]
+        self.take(owners)
+
+    def take(self, owners: Mapping[_Item, People]) -> None:
+        """The files that have the same name and ID from a site are one submission."""
+        submissions: dict[tuple[People, object], list[_Item]] = defaultdict(list)
+        for item, people in owners.items():
+            if not (site := _site(item.path)):
+                submissions[people, item].append(item)
+            elif site.re is MOODLE and site["kind"].lower() != "file":
+                self._leave(item, "it is text that was typed into the site, and no file")
             else:
-                self._take(item, owners if level else self._with_its_folders(item.path, owners))
+                is_a_folder = site.string == item.path.name and item.path.is_dir() and not is_a_clone(item.path)
+                key = item.path if is_a_folder else item.path.parent, site["name"], site["id"]
+                submissions[people, key] += self._inside(item) if is_a_folder else [item]
+        for (people, _), files in submissions.items():
+            files.sort(key=lambda file: _upload(file.path))
+            if files and people:
+                self._take_submission(files, people)
+            elif files and ((site := _site(files[0].path)) or _may_be_an_engine(files[0].path)):
+                likeliest = self._owners.likeliest(site.string if site else files[0].path.name)
+                self._leave(files[0], "nothing shows whose it is", files, likeliest)
+            elif files:
+                self._leave(files[0], "it is no program")
 
-    def result(self) -> Download:
-        for files in self._loose.values():
-            self._join(sorted(files, key=lambda file: file.upload))
-        return self._download
+    def _take_submission(self, files: list[_Item], people: People) -> None:
+        last, site = files[-1].path, _site(files[-1].path)
+        packed = [file for file in files if site and archive_suffix(file.path) and _holds_code(file.path)]
+        newest = {_plain_name(file.path): file for file in packed}
+        for earlier in [file for file in packed if file not in newest.values()]:  # It was uploaded again.
+            self._take_submission([earlier], people)
+            files.remove(earlier)
+            packed.remove(earlier)
+        loose = [file for file in files if site and file not in packed and _holds_code(file.path)]
+        if len(engines := [*([file] for file in packed), *([loose] if loose else [])]) > 1:
+            reason = f"it came with another engine, in {listing([_given_name(each[0].path) for each in engines])}"
+            for engine in engines:
+                self._leave(
+                    engine[0], reason, engine + [each for each in files if each not in packed + loose], people[0]
+                )
+            return
+        known_by: Literal["download", "commit", "files"] = "download" if site else "files"
+        made = max(each.lstat().st_mtime for file in files for each in [*files_within(file.path)] or [file.path])
+        if is_a_clone(last):
+            with suppress(BadInput):
+                require_own_objects(last)
+                made, known_by = time_of_last_commit(last), "commit"
+        is_whole = not site or (len(files) == 1 and (archive_suffix(last) or last.is_dir()))
+        path = last if is_whole else self._joined([file.path for file in files], packed[0].path if packed else None)
+        late = bool(site["late"]) if site and site.re is CANVAS else None
+        shown = (packed or loose or files)[-1].shown
+        self.download.hand_ins.append(
+            Found(people, path, shown, min(max(made, 0), time()), known_by, late, _upload(last))
+        )
 
-    def _with_its_folders(self, path: Path, owners: set[str]) -> set[str]:
-        """For a path that was typed, as in submissions/3143/bot.zip."""
-        if self._owners.by_site(path.name) is not None:
-            return owners
-        for folder in path.parents:
-            if (by_site := self._owners.by_site(folder.name)) is not None:
-                return by_site
-        whole_names = (self._owners.exactly(folder.name) for folder in path.parents[:3])
-        return owners.union(*whole_names) or self._owners.of(path.parent.name)
-
-    def _holds_hand_ins(self, path: Path, has_an_owner: bool) -> bool:
-        """A download's own name may happen to fit somebody, as a course's number can."""
-        if self._owners.by_site(path.name) is not None:
-            return False
-        paths = list(self._paths_in(path))
-        if any(each.parts[0].lower() in (FOLDER_CONFIG, ".git") for each in paths):
-            return False
-        if not has_an_owner:
-            names = {part for each in paths for part in each.parts[:MOST_LEVELS]}
-            is_nested = len(paths) > 1 and all(archive_suffix(Path(each.name)) for each in paths)
-            return is_nested or any(self._owners.by_site(name) is not None or self._owners.of(name) for name in names)
-        names = {part for each in paths for part in each.parts[:2]}
-        bundles = {part for each in paths for part in each.parts[:2] if part != each.name or archive_suffix(Path(part))}
-        several = {alias for name in bundles for alias in self._owners.of(name)}
-        return len(several) > 2 or any(self._owners.by_site(name) is not None for name in names)
-
-    def _paths_in(self, path: Path) -> Iterable[PurePosixPath]:
-        """Those of a folder's first levels, or of a whole archive."""
-        if path.is_dir():
-            found = (each for depth in range(1, MOST_LEVELS) for each in path.glob("/".join("*" * depth)))
-            return (PurePosixPath(each.relative_to(path)) for each in found)
-        try:
-            paths = file_times_in(path, Allowance(MOST_BYTES, MOST_FILES)) if archive_suffix(path) else ()
-            return map(PurePosixPath, paths)
-        except TooLarge as error:
-            raise BadInput(f"{path.name}: once it is expanded, {error}") from None
-        except SourceRefused:
-            return ()  # If it is somebody's, they are told why it cannot be read.
-
-    def _inside(self, item: _Item) -> list[_Item]:
-        folder = item.path
-        if not folder.is_dir():
-            folder = Path(mkdtemp(dir=self._scratch))
+    def _joined(self, files: list[Path], packed: Path | None) -> Path:
+        """One folder with all the files of a submission, in which the archive with the engine is unpacked."""
+        folder = root = Path(mkdtemp(dir=self._scratch), "hand-in")
+        root.mkdir()
+        if packed:
             try:
-                unpack(item.path, folder, self._allowance, holds_clones=True)
+                unpack(packed, root, Allowance())
+            except SourceRefused:
+                return packed  # Its owner is told why, when it is built.
+            while len(inner := list(folder.iterdir())) == 1 and inner[0].is_dir() and not inner[0].is_symlink():
+                folder = inner[0]
+        _copy_files([file for file in files if file != packed], folder)
+        return root
+
+    def _leave(self, item: _Item, reason: str, files: Sequence[_Item] = (), likeliest: Person | None = None) -> None:
+        self.download.not_taken[item.shown] = Unsettled(reason, tuple(file.shown for file in files), likeliest)
+
+    def _owner(self, item: _Item, prefixes: list[str], is_typed: bool) -> People:
+        """A path that is typed stands for its folder if it is alone there, as in submissions/3143/bot.zip."""
+        site, folder = _site(item.path), item.path.parent
+        people = self._owners.of(site.string if site else item.path.name, prefixes, is_a_clone(item.path))
+        if is_typed and not (site or people) and Path(item.shown).parent.name and len(os.listdir(folder)) == 1:
+            return self._owners.of(folder.name)
+        return people
+
+    def _count_owners(self, names: list[str]) -> int:
+        names = [name.rstrip("/") for name in names if name.endswith("/") or _may_be_an_engine(Path(name))]
+        prefixes = shared_prefixes(names)
+        return len({people[0].alias for name in names if (people := self._owners.of(name, prefixes))})
+
+    def _names_in(self, path: Path) -> list[str]:
+        """What is in a folder or an archive, below any lone folder that is nobody's. There is nothing in an engine."""
+        paths = [] if _site(path) or is_a_clone(path) else _paths_in(path)
+        while True:
+            names = sorted({f"{each.parts[0]}/" if len(each.parts) > 1 else each.parts[0] for each in paths})
+            if _ENGINE_MARKS & {name.lower().rstrip("/") for name in names}:
+                return []
+            if len(names) != 1 or not names[0].endswith("/") or site_name(names[0][:-1]) or self._count_owners(names):
+                return names
+            paths = [each.relative_to(names[0]) for each in paths]
+
+    def _opened(self, item: _Item) -> Path:
+        if item.path not in self._unpacked:
+            self._unpacked[item.path] = Path(mkdtemp(dir=self._scratch))
+            try:
+                unpack(item.path, self._unpacked[item.path], self._allowance, holds_clones=True)
             except SourceRefused as error:
                 raise BadInput(f"{item.shown}: {error}") from None
+        return self._unpacked[item.path]
+
+    def _inside(self, item: _Item) -> list[_Item]:
         items = []
-        for path in sorted(folder.iterdir()):
-            shown = os.path.join(item.shown, path.name)
-            if path.is_symlink() and not item.path.is_dir():
-                self._download.not_taken[shown] = "it is a link"
+        for path in sorted((item.path if item.path.is_dir() else self._opened(item)).iterdir()):
+            inner = _Item(path, os.path.join(item.shown, path.name))
+            if path.is_symlink() and (path.is_relative_to(self._scratch) or site_name(item.path.name)):
+                self._leave(inner, "it is a link")
             elif not is_clutter(path):
-                items.append(_Item(path, shown))
+                items.append(inner)
         return items
 
-    def _take(self, item: _Item, owners: set[str]) -> None:
-        name = item.path.name
-        moodle = _MOODLE.fullmatch(name)
-        if len(owners) != 1:
-            labels = sorted(self._entrants[alias].label for alias in owners)
-            self._download.not_taken[item.shown] = f"it fits {listing(labels)}" if labels else "it fits nobody's id"
-        elif moodle and moodle["kind"].lower() != "file":
-            self._download.not_taken[item.shown] = "it is text that was typed into the site, and no file"
-        else:
-            found = one_hand_in(item.path, owners.pop())._replace(shown=item.shown)
-            site = moodle or _CANVAS.fullmatch(name)
-            if site and item.path.is_file() and not archive_suffix(item.path):
-                # Files of different downloads are never mixed.
-                self._loose[found.alias, site["id"], item.path.parent].append(found)
-            else:
-                self._download.hand_ins.append(found)
 
-    def _join(self, files: Sequence[Found]) -> None:
-        """A site names each uploaded file apart. Together, and under their own names, they are one hand-in."""
-        has_another = any(found.alias == files[0].alias for found in self._download.hand_ins)
-        if has_another and not any(is_code(file.path) for file in files):
-            self._download.not_taken |= {file.shown: "it is no program, and came beside an archive" for file in files}
-            return
-        folder = Path(mkdtemp(dir=self._scratch)) / "hand-in"
-        folder.mkdir()
-        names = {file: _names_of(file) for file in files}
-        uses = Counter(plain for _, plain in names.values())
-        for file, (given, plain) in names.items():
-            shutil.copy2(file.path, folder / plain)
-            # Data such as layer-1.bin and layer-2.bin may have been numbered by the entrant, so neither is lost.
-            if given != plain and uses[plain] > 1 and not is_code(file.path):
-                shutil.copy2(file.path, folder / given)
-        late = any(file.late for file in files)
-        self._download.hand_ins.append(files[-1]._replace(path=folder, late=late))
+def _paths_in(path: Path) -> list[PurePosixPath]:
+    """Those of a folder's first levels, or of a whole archive."""
+    if path.is_dir():
+        found = (each for depth in range(1, MOST_LEVELS + 1) for each in path.glob("/".join("*" * depth)))
+        files = (each for each in found if not (each.is_dir() or is_clutter(each)))
+        return [PurePosixPath(each.relative_to(path)) for each in files]
+    try:
+        paths = file_times_in(path, Allowance(MOST_BYTES, MOST_FILES)) if archive_suffix(path) else ()
+        return list(map(PurePosixPath, paths))
+    except TooLarge as error:
+        raise BadInput(f"{path.name}: once it is expanded, {error}") from None
+    except SourceRefused:
+        return []  # If it is somebody's, they are told why it cannot be read.
 
 
-def _names_of(file: Found) -> tuple[str, str]:
-    """Its name without the site's prefix, and that without Canvas's number: it calls a second bot.py bot-1.py."""
-    site = _MOODLE.fullmatch(file.path.name) or _CANVAS.fullmatch(file.path.name)
-    given = (site and site["file"]) or ""
-    plain = re.sub(r"-\d+(?=\.\w+$|$)", "", given) if file.upload else given
-    return (given, plain) if plain.strip(".") else (file.path.name, file.path.name)
+def _site(path: Path) -> re.Match[str] | None:
+    """The name that a site gave it, or the folder that it is in."""
+    return MOODLE.fullmatch(path.parent.name) or site_name(path.name)
 
 
-def _as_a_slug(text: str) -> str:
-    """A team's name as Classroom puts it in a repository's."""
-    return re.sub(r"[\W_]+", "-", normalize("NFC", text).casefold()).strip("-")
+def _may_be_an_engine(path: Path) -> bool:
+    return path.is_dir() or bool(archive_suffix(path)) or is_code(path)
 
 
-def _letters(text: str) -> str:
-    """A name without its accents, punctuation or order, in which the sites' spellings of it differ."""
-    return "".join(sorted(filter(str.isalnum, normalize("NFKD", text).casefold())))
+def _holds_code(path: Path) -> bool:
+    paths = [path / each for each in _paths_in(path)] or [path]
+    return any(is_code(each) or each.name.endswith(FOLDER_CONFIG) for each in paths)
+
+
+def _upload(path: Path) -> int:
+    return int(site["upload"]) if (site := _site(path)) and site.re is CANVAS else 0
+
+
+def _given_name(path: Path) -> str:
+    """Without the site's prefix."""
+    site = _site(path)
+    return site["file"] if site and (site["file"] or "").strip(".") else path.name
+
+
+def _plain_name(path: Path) -> str:
+    """Without what Canvas added either."""
+    return _CANVAS_ADDITION.sub("", _given_name(path)) if _upload(path) else _given_name(path)
+
+
+def _copy_files(files: Sequence[Path], folder: Path) -> None:
+    """Each gets its plain name, and a later one replaces an earlier one of that name.
+
+    The entrant may have numbered it, as in net-256.bin. So data, and code that a config names, answers to both.
+    """
+    names = {file: _plain_name(file) for file in files}
+    configs = b"".join(file.read_bytes() for file in files if names[file].lower() in _ENGINE_MARKS)
+    for file, plain in names.items():
+        given = _given_name(file)
+        is_kept = given != plain and (not is_code(file) or os.fsencode(given) in configs)
+        is_one_of_several = is_kept and list(names.values()).count(plain) > 1
+        target = folder / (given if is_one_of_several else plain or given)
+        if target.is_symlink() or target.is_dir():
+            continue
+        if file.is_dir():
+            shutil.copytree(file, target, symlinks=True)
+            continue
+        shutil.copy2(file, target)
+        make_runnable(target)
+        if is_kept and not os.path.lexists(folder / given):
+            (folder / given).symlink_to(plain)

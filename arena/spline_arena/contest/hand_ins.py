@@ -8,7 +8,7 @@ from contextlib import suppress
 from contextvars import copy_context
 from datetime import datetime
 from pathlib import Path
-from time import sleep, time
+from time import sleep
 from typing import NamedTuple
 
 from ..league.admission import Admissions
@@ -23,13 +23,14 @@ from ..process.group import ProcessGroup, started_groups
 from ..process.machine import usable_cores
 from ..programs.archives import file_times_in
 from ..programs.files import archive_suffix, digest_of, files_within
-from ..programs.git import GitFailed, last_commit_before, require_own_objects, time_of_last_commit
+from ..programs.git import GitFailed, last_commit_before, require_own_objects
 from ..programs.limits import Allowance, SourceRefused
 from ..programs.sources import Source, find_source, revision_source
 from ..store import RunEditor, contest
 from ..support.errors import BadInput
 from ..support.text import local_time, printable
-from .downloads import Found, find_hand_ins, is_a_clone, one_hand_in
+from .downloads import Found, find_hand_ins, is_a_clone
+from .owners import CANVAS
 from .roster import find_entrant
 
 # A zip file keeps times to the nearest two seconds.
@@ -83,11 +84,8 @@ def add_hand_ins(
         taker = Taker(run, note, listener, {source.path: source for source in revisions.values()})
         with admitting(run, taker.hear) as admissions, CoresTurn(run.folder, listener), admissions.scratch() as scratch:
             places = [path for path in paths.values() if not path.samefile(run.folder)]
-            if owner:
-                found, not_taken = [one_hand_in(path, owner.alias) for path in places], {}
-            else:
-                download = find_hand_ins(places, people, scratch)
-                found, not_taken = download.hand_ins, download.not_taken
+            download = find_hand_ins(places, people, scratch, owner.people if owner else ())
+            found, not_taken = download.hand_ins, {shown: why.reason for shown, why in download.not_taken.items()}
             taken = taker.take_all(admissions, found, not_taken, in_given_order=owner is not None)
     return Intake(taken, not_taken, others)
 
@@ -134,10 +132,10 @@ class Taker:
         """On all cores, with each entrant's in turn. Those that cannot be taken are added to `not_taken`."""
         by_alias: dict[str, list[Found]] = defaultdict(list)
         for found in hand_ins:
-            if self._entrants[found.alias].withdrawn:
-                not_taken[found.shown] = f"{self._entrants[found.alias].label} is withdrawn"
+            if self._entrants[found.people[0].alias].withdrawn:
+                not_taken[found.shown] = f"{self._entrants[found.people[0].alias].label} is withdrawn"
             else:
-                by_alias[found.alias].append(found)
+                by_alias[found.people[0].alias].append(found)
         for alias, own in by_alias.items() if not in_given_order else ():
             own.sort(key=_age)
             if len(own) > 1 and _age(own[-1]) == _age(own[-2]) and _contents(own[-1].path) != _contents(own[-2].path):
@@ -174,18 +172,20 @@ class Taker:
 
     def _take(self, admissions: Admissions, found: Found, is_last: bool, is_chosen: bool) -> Taken:
         """Unless the organiser chose it, an old download that is added again brings no old version back."""
-        entrant, made = self._entrants[found.alias], _time_of(found.path)
+        entrant, made = self._entrants[found.people[0].alias], found.time
         deadline = entrant.deadline(self._deadline)
         with admissions.store_lock:
-            earlier = contest.hand_ins(self._run, found.alias)
-            sound = {each.name for each in self._run.engine_records(found.alias) if each.status != "disqualified"}
+            earlier = contest.hand_ins(self._run, found.people[0].alias)
+            sound = {
+                each.name for each in self._run.engine_records(found.people[0].alias) if each.status != "disqualified"
+            }
         leads = {each: _lead(found, made, each) for each in earlier}
         is_newer = all(lead > 0 for lead in leads.values())
         # A clone that has not changed may still give another commit, as its deadline can move.
         is_latest = is_last and (is_chosen or is_newer or (is_a_clone(found.path) and min(leads.values()) == 0))
         is_superseded = not is_chosen and any(lead < 0 for each, lead in leads.items() if each.entry in sound)
         source = self._revisions.get(found.path) or self._source_of(found.path, deadline)
-        record = admissions.offer(source, found.alias, self._note, is_latest, is_superseded=is_superseded)
+        record = admissions.offer(source, found.people[0].alias, self._note, is_latest, is_superseded=is_superseded)
         outcome, remarks = self._outcomes[record.name], []
         if is_superseded and is_last and record.status == "retired":
             remarks.append(
@@ -194,9 +194,11 @@ class Taker:
         has_a_cut_off = is_a_clone(found.path) and found.path not in self._revisions
         if has_a_cut_off and record.spec and deadline and made > deadline.timestamp():
             remarks.append("Its commits after the deadline are left out.")
-        is_known = any((each.entry, each.late) == (record.name, found.late) for each in earlier)
+        is_known = any((each.entry, each.late) == (record.name, bool(found.late)) for each in earlier)
         if not is_known or (found.upload and is_newer):
-            hand_in = HandIn(0, found.alias, printable(found.shown), local_time(made), found.late, entry=record.name)
+            hand_in = HandIn(
+                0, found.people[0].alias, printable(found.shown), local_time(made), bool(found.late), entry=record.name
+            )
             with admissions.store_lock:
                 contest.add_hand_in(self._run, hand_in)
         return Taken(entrant, found, outcome, remarks)
@@ -220,25 +222,15 @@ def _age(found: Found) -> tuple[int, float, float]:
     with suppress(SourceRefused):
         if archive_suffix(found.path) and found.path.is_file():
             packed = max(file_times_in(found.path, Allowance()).values(), default=0.0)
-    return found.upload, _time_of(found.path), packed
+    return found.upload, found.time, packed
 
 
 def _lead(found: Found, made: float, other: HandIn) -> float:
     """Above 0 if it is the newer, below if it is the older. Canvas's numbers tell, or else the times do."""
-    if found.upload and (upload := one_hand_in(Path(other.source), found.alias).upload):
-        return found.upload - upload
+    if found.upload and (canvas := CANVAS.fullmatch(Path(other.source).name)):
+        return found.upload - int(canvas["upload"])
     seconds = made - datetime.fromisoformat(other.received).timestamp()
     return seconds if abs(seconds) > SECONDS_OF_DOUBT else 0
-
-
-def _time_of(path: Path) -> float:
-    """That of a clone's last commit, or else of the newest file, and never later than now."""
-    if is_a_clone(path):
-        with suppress(BadInput, GitFailed):
-            require_own_objects(path)
-            return min(time_of_last_commit(path), time())
-    newest = max((file.lstat().st_mtime for file in files_within(path)), default=path.stat().st_mtime)
-    return min(max(newest, 0), time())
 
 
 def _contents(path: Path) -> set[str]:

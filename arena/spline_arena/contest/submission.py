@@ -12,7 +12,7 @@ from time import monotonic, sleep
 from typing import IO, Any
 from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
-from urllib.request import Request, urlopen
+from urllib.request import Request, build_opener, getproxies, proxy_bypass
 
 from ..config.notation import open_source
 from ..model.events import Advanced, Listener, Warned
@@ -40,10 +40,11 @@ def submit(typed: str, link: str, listener: Listener) -> dict[str, Any]:
     with _as_one_file(typed, listener) as path, path.open("rb") as file:
         size = path.stat().st_size
         query = urlencode({"name": path.name, "size": size}, errors="replace")
-        _ask(f"{page}/check?{query}")
+        # An upload cannot follow a redirect, so it goes to wherever this question was answered.
+        page = _ask(f"{page}/check?{query}")[1].partition("?")[0].removesuffix("/check")
         listener(Advanced("sending"))
         try:
-            return _ask(f"{page}/hand-ins?{query}", file, size)
+            return _ask(f"{page}/hand-ins?{query}", file, size)[0]
         except _NoAnswer as error:
             raise ArenaError(f"{error}\nThere is no receipt, so send it again.") from None
 
@@ -53,7 +54,7 @@ def await_outcome(link: str, number: int, listener: Listener) -> dict[str, Any]:
     heard_at = monotonic()
     while True:
         try:
-            hand_in, heard_at = _ask(f"{_page_of(link)}/hand-ins/{number}"), monotonic()
+            hand_in, heard_at = _ask(f"{_page_of(link)}/hand-ins/{number}")[0], monotonic()
             if hand_in["status"] not in ("waiting", "building"):
                 return hand_in
             listener(Advanced(hand_in["summary"]))
@@ -93,13 +94,17 @@ def _as_one_file(typed: str, listener: Listener) -> Iterator[Path]:
         yield packed
 
 
-def _ask(url: str, body: IO[bytes] | None = None, size: int = 0) -> dict[str, Any]:
+def _ask(url: str, body: IO[bytes] | None = None, size: int = 0) -> tuple[dict[str, Any], str]:
+    """The answer, and the address that gave it."""
+    address = urlsplit(url)
     headers = {"Content-Length": str(size), "Content-Type": "application/octet-stream"} if body else {}
     try:
         try:
-            with urlopen(Request(url, body, headers), timeout=PATIENCE_SECONDS) as response:
-                return dict(json.load(response))
+            with build_opener().open(Request(url, body, headers), timeout=PATIENCE_SECONDS) as response:
+                return dict(json.load(response)), response.url
         except HTTPError as error:
+            if body and (error.url != url or 300 <= error.code < 400):
+                raise ArenaError("the contest's proxy redirects uploads; tell the organiser") from None
             if error.headers.get_content_type() == "application/json":
                 raise ArenaError(json.load(error)["error"]) from None
             if error.code == 413:
@@ -110,4 +115,6 @@ def _ask(url: str, body: IO[bytes] | None = None, size: int = 0) -> dict[str, An
         cause = getattr(reason, "strerror", None) or "the connection failed"
     except (ValueError, KeyError, TypeError):
         cause = "its answer is not a contest's"
-    raise _NoAnswer(f"cannot reach the contest at {urlsplit(url).netloc}: {cause}")
+    if address.scheme in getproxies() and not proxy_bypass(address.netloc):
+        cause += f". It went by the proxy in {address.scheme}_proxy; to go direct, set no_proxy={address.hostname}"
+    raise _NoAnswer(f"cannot reach the contest at {address.netloc}: {cause}")

@@ -13,17 +13,25 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from io import BytesIO
 from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple, Self
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from ..model.file_names import FOLDER_CONFIG
 from ..support.text import megabytes, shorten
-from .files import CLUTTER_MARKS, CLUTTER_NAMES, READABLE_ARCHIVES, archive_suffix, is_inside, make_executable
+from .files import (
+    CLUTTER_MARKS,
+    CLUTTER_NAMES,
+    READABLE_ARCHIVES,
+    archive_suffix,
+    is_a_program,
+    is_inside,
+    make_executable,
+)
 from .limits import Allowance, SourceRefused, TooLarge, leads_out
 
 CLUTTER_FACTOR = 10
 """With its clutter, an archive may hold this many times the limits."""
-LONGEST_LINK = 4096
+LONGEST_NAME, LONGEST_PATH = 255, 2048
 LARGEST_TAR_HEADER = 1 << 16
 
 _ZIP_IS_ENCRYPTED, _ZIP_NAME_IS_UTF_8 = 1, 0x800
@@ -64,6 +72,14 @@ def unpack(archive: Path, target: Path, allowance: Allowance, holds_clones: bool
                 raise leads_out("the link", member.path)
 
 
+def make_runnable(path: Path) -> None:
+    """Give a program or a script the permission, and the line endings, that Windows and course sites take from it."""
+    if path.suffix == ".sh" or is_a_program(path):
+        if (content := path.read_bytes()).partition(b"\n")[0].endswith(b"\r") and b"\0" not in content:
+            path.write_bytes(content.replace(b"\r\n", b"\n"))
+        make_executable(path)
+
+
 def file_times_in(archive: Path, allowance: Allowance) -> dict[str, float]:
     """The path and the time of each file that `unpack` would write, with `.git`. Raises SourceRefused."""
     with _opened(archive, allowance) as members:
@@ -100,21 +116,33 @@ def _in_zip(archive: ZipFile) -> Iterator[_Member]:
             yield _Member(name, item.file_size, partial(archive.open, item), item.external_attr >> 16, modified)
 
 
-class _TarHeader(tarfile.TarInfo):
-    """`tarfile` reads a long name or an extended header whole, whatever size it claims."""
+class _HeaderStream:
+    """Lets `tarfile` read one member's headers, which it would otherwise read whole, whatever size they claim."""
 
-    @classmethod
-    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> "_TarHeader":
-        header = super().frombuf(buf, encoding, errors)
-        if not header.isreg() and header.size > LARGEST_TAR_HEADER:
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream, self._left, self.tell = stream, LARGEST_TAR_HEADER, stream.tell
+
+    def read(self, size: int) -> bytes:
+        if not 0 <= size <= self._left:
             raise tarfile.ReadError("it has a header of an impossible size")
-        return header
+        self._left -= size
+        return self._stream.read(size)
+
+
+class _TarHeader(tarfile.TarInfo):
+    @classmethod
+    def fromtarfile(cls, archive: Any) -> Self:
+        stream, archive.fileobj = archive.fileobj, _HeaderStream(archive.fileobj)
+        try:
+            return super().fromtarfile(archive)
+        finally:
+            archive.fileobj = stream
 
 
 def _in_tar(archive: tarfile.TarFile) -> Iterator[_Member]:
     for item in archive:
-        item.pax_headers = {}  # The archive keeps every item, so each must be small.
-        if len(item.name) + len(item.linkname) > LONGEST_LINK:
+        item.pax_headers = archive.pax_headers = {}  # The archive keeps every item, so each must be small.
+        if len(item.name) + len(item.linkname) > 2 * LONGEST_PATH:
             raise tarfile.ReadError("it has a path of an impossible length")
         if item.issym() or item.islnk():
             target = (
@@ -135,6 +163,8 @@ def _chosen(members: Iterable[_Member], allowance: Allowance, clutter: frozenset
         path = PurePosixPath(unicodedata.normalize("NFC", member.path))
         if path.is_absolute() or ".." in path.parts:
             raise leads_out("the path", member.path)
+        if len(raw := os.fsencode(path)) > LONGEST_PATH or max(map(len, raw.split(b"/"))) > LONGEST_NAME:
+            raise SourceRefused(f"the name {shorten(member.path, 60)} is too long for a file; shorten it")
         try:
             with_clutter.add_file(member.path, member.size)
         except TooLarge:
@@ -167,10 +197,11 @@ def _write(members: list[_Member], root: Path) -> None:
 def _write_one(member: _Member, target: Path) -> None:
     with member.open() or BytesIO() as source:
         if stat.S_ISLNK(member.mode):
-            target.symlink_to(os.fsdecode(source.read(LONGEST_LINK).partition(b"\0")[0]))
+            target.symlink_to(os.fsdecode(source.read(LONGEST_PATH).partition(b"\0")[0]) or ".")
             return
         with target.open("xb") as copy:
             shutil.copyfileobj(source, copy)
+    make_runnable(target)
     os.utime(target, (member.modified, member.modified))
     if member.mode & stat.S_IXUSR:
         make_executable(target)

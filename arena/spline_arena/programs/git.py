@@ -96,9 +96,9 @@ def commit_named(folder: Path, revision: str, on_warning: Callable[[str], None] 
 
 
 def last_commit_before(folder: Path, moment: datetime) -> str | None:
-    """Where the checked-out branch stood then, by the times that its commits give."""
+    """The newest commit of the checked-out branch that is dated by then, on whichever side of a merge it is."""
     before = f"--min-age={int(moment.timestamp())}"
-    return run_git(folder, "rev-list", "--max-count=1", "--first-parent", before, "HEAD", "--") or None
+    return run_git(folder, "rev-list", "--max-count=1", "--date-order", before, "HEAD", "--") or None
 
 
 def time_of_last_commit(folder: Path) -> int:
