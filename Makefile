@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Installing compiles the kernel. A stale compiled module would hide edits, so a change to it installs again.
 INSTALL_INPUTS := pyproject.toml setup.py engine/kernel_build.py arena/plies_build.py \
-	$(addprefix arena/spline_arena/running/referee/,plies.py pipes.pxi) \
+	$(addprefix arena/spline_arena/,running/referee/plies.py process/pipes.pxi) \
 	$(wildcard $(addprefix engine/spline_engine/kernel/*.,py pxd h))
 
 # Without cached bytecode, every engine would compile its source each time that it starts.

@@ -8,6 +8,7 @@ from pathlib import Path
 from setuptools import Extension
 
 REFEREE = Path("arena/spline_arena/running/referee")
+PIPES = Path("arena/spline_arena/process/pipes.pxi")
 GENERATED = Path("build/referee/_compiled_plies.pyx")
 
 HEADER = """\
@@ -17,7 +18,7 @@ cimport cython
 
 # What plain Python has no way to say.
 REWRITES = (
-    (r"^from \.pipes import .*$", ""),
+    (r"^from \.\.\.process\.pipes import .*$", ""),
     (r"^class (\w+):", r"@cython.final\n@cython.cclass\nclass \1:"),
     (r"^    def (?!__)", r"    @cython.cfunc\n    def "),
     (r"^(    \w+): bool$", r"\1: cython.bint"),
@@ -32,7 +33,7 @@ def plies_extension() -> Extension:
     digest = hashlib.sha256(source.encode()).hexdigest()
     for pattern, replacement in REWRITES:
         source = re.sub(pattern, replacement, source, flags=re.MULTILINE)
-    text = f"{HEADER}{(REFEREE / 'pipes.pxi').read_text(encoding='utf-8')}\nSOURCE_DIGEST = {digest!r}\n{source}"
+    text = f"{HEADER}{PIPES.read_text(encoding='utf-8')}\nSOURCE_DIGEST = {digest!r}\n{source}"
     if not GENERATED.exists() or GENERATED.read_text(encoding="utf-8") != text:
         GENERATED.parent.mkdir(parents=True, exist_ok=True)
         GENERATED.write_text(text, encoding="utf-8")

@@ -1,9 +1,10 @@
 """The runner's own cost, as ratios of plies a second, with the C baseline's `random` on both sides.
 
-    python benchmarks/runner_speed.py [--cutegames PATH] [--games N] [--rounds N] [CASE...]
+    python benchmarks/runner_speed.py [--cutegames PATH] [--games N] [--rounds N] [--info-lines 0,1,6] [CASE...]
 
 The arena's time is that of a whole `arena run`, from the start of Python to the written report. It runs with its
 bytecode, as an installed package does. The cases against Cute Games need its path.
+Each case runs once for each count of `info` lines that the engines print, and flush, before a move.
 """
 
 import argparse
@@ -16,6 +17,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
@@ -29,26 +31,31 @@ from spline_arena.running.referee.match_player import MatchPlayer
 
 CLOCK_MS, INCREMENT_MS = 10_000, 100
 GAMES_AT_10_MS = 40
+TABLE_BITS = "18"
 
 
 class Setting(NamedTuple):
     baseline: Path
     cute_games: Path
     games: int
+    info_lines: int = 0
+
+    def command(self, player: str = "random") -> list[str]:
+        return [str(self.baseline), player, TABLE_BITS, str(self.info_lines)]
 
 
 def arena_rate(setting: Setting, player: str = "random", **settings: Any) -> tuple[float, float]:
     """Plies a second, and plies a game."""
     usual = {"games": setting.games, "limit": {"clock": f"{CLOCK_MS}ms", "increment": f"{INCREMENT_MS}ms"}}
-    engines = both_sides(command=[str(setting.baseline), player])
+    engines = both_sides(command=setting.command(player))
     run = measure_run(**(usual | settings), openings="none", engines=engines)
     assert not run.forfeits
     return run.plies / run.seconds, run.plies / run.games
 
 
-def bare_loop(baseline: Path, games: int) -> float:
+def bare_loop(setting: Setting) -> float:
     """No referee, clock or store. The engine's `bestmove none` ends a game, and that exchange counts as a ply too."""
-    engines = [subprocess.Popen([baseline, "random"], stdin=-1, stdout=-1, bufsize=0) for _ in range(2)]
+    engines = [subprocess.Popen(setting.command(), stdin=-1, stdout=-1, bufsize=0) for _ in range(2)]
     sides = []
     for engine in engines:
         assert engine.stdin and engine.stdout
@@ -57,14 +64,16 @@ def bare_loop(baseline: Path, games: int) -> float:
         sides.append((engine.stdin.fileno(), readable, engine.stdout.fileno()))
     go = b"\ngo p1time %d p2time %d p1inc %d p2inc %d\n" % (CLOCK_MS, CLOCK_MS, INCREMENT_MS, INCREMENT_MS)
     exchanges, started = 0, time.perf_counter()
-    for _ in range(games):
+    for _ in range(setting.games):
         position, move = b"position startpos moves", b""
         while move != b" none":
             position += move
             stdin, readable, stdout = sides[exchanges & 1]
             os.write(stdin, position + go)
-            readable.poll(1000)
-            move = os.read(stdout, 4096)[8:-1]
+            found = b""
+            while not found:
+                readable.poll(1000)
+                _, found, move = os.read(stdout, 4096)[:-1].partition(b"bestmove")
             exchanges += 1
     seconds = time.perf_counter() - started
     for engine in engines:
@@ -72,7 +81,8 @@ def bare_loop(baseline: Path, games: int) -> float:
     return exchanges / seconds
 
 
-def cute_games_seconds(program: Path, baseline: Path, games: int, concurrency: int) -> float:
+def cute_games_seconds(setting: Setting, games: int, concurrency: int) -> float:
+    program, baseline = setting.cute_games, setting.baseline
     (openings := baseline.with_name("openings.txt")).write_text("startpos\n")
     settings = {
         "games": games,
@@ -80,7 +90,7 @@ def cute_games_seconds(program: Path, baseline: Path, games: int, concurrency: i
         "ratinginterval": games,
         "openings": {"path": str(openings), "repeat": True},
         "timecontrol": {"type": "clock", "time": CLOCK_MS, "increment": INCREMENT_MS},
-        "engines": both_sides(path=str(baseline), parameters="random"),
+        "engines": both_sides(path=str(baseline), parameters=" ".join(setting.command()[1:])),
     }
     (path := baseline.with_name("settings.json")).write_text(json.dumps(settings))
     started = time.perf_counter()
@@ -93,7 +103,7 @@ def against_cute_games(setting: Setting, concurrency: int, **settings: Any) -> t
     # It does not count plies, but the same two players make games of the same mean length. A fifth of the games is
     # enough, as it has next to no start-up.
     games = setting.games // 10 * 2
-    return ours, plies_a_game * games / cute_games_seconds(setting.cute_games, setting.baseline, games, concurrency)
+    return ours, plies_a_game * games / cute_games_seconds(setting, games, concurrency)
 
 
 def all_cores(setting: Setting) -> tuple[float, float]:
@@ -106,13 +116,13 @@ def pinned(setting: Setting) -> tuple[float, float]:
 
 def one_core(setting: Setting) -> tuple[float, float]:
     with only_one_core():
-        return arena_rate(setting, concurrency=1)[0], bare_loop(setting.baseline, setting.games)
+        return arena_rate(setting, concurrency=1)[0], bare_loop(setting)
 
 
 def compiled(setting: Setting) -> tuple[float, float]:
     """The referee and its engines alone, with no start-up, store or report. The two loops take turns."""
     limit = Limit(clock_ms=CLOCK_MS, increment_ms=INCREMENT_MS)
-    tournament = Tournament(tuple(EngineSpec(name, (str(setting.baseline), "random"), limit) for name in "ab"))
+    tournament = Tournament(tuple(EngineSpec(name, tuple(setting.command()), limit) for name in "ab"))
     batch = Batch(Match(1, "a", "b", 1, 100), [GameTask(at + 1, *("ab", "ba")[at % 2], ()) for at in range(100)])
     assert referee.fastest_loop() is not plies, "the loop is not compiled; run make dev"
     with patch.object(referee, "fastest_loop", return_value=plies):
@@ -157,19 +167,21 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=20_000)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--cutegames", type=Path)
+    parser.add_argument("--info-lines", default="0,1,6")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         setting = Setting(build_baseline(Path(folder)), arguments.cutegames, arguments.games)
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         arena_rate(setting._replace(games=2))  # This writes the bytecode.
-        for case in arguments.cases or CASES:
+        for case, lines in product(arguments.cases or CASES, map(int, arguments.info_lines.split(","))):
             measure, title = CASES[case]
             if "Cute Games" in title and not setting.cute_games:
                 continue
-            rounds = [measure(setting) for _ in range(arguments.rounds)]
+            rounds = [measure(setting._replace(info_lines=lines)) for _ in range(arguments.rounds)]
             ours, theirs = map(statistics.median, zip(*rounds, strict=True))
             ratios = ", ".join(f"{one / other:.2f}" for one, other in rounds)
-            print(f"{title:<60}{ours:>9,.0f} v {theirs:>7,.0f} plies/s   by round: {ratios}", flush=True)
+            rates = f"{ours:>9,.0f} v {theirs:>7,.0f} plies/s"
+            print(f"{title:<58}{lines} info lines {rates}   by round: {ratios}", flush=True)
 
 
 if __name__ == "__main__":

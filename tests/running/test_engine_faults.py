@@ -176,14 +176,14 @@ def test_unfit_engines_are_all_refused_before_any_game(tmp_path):
         "typo: there is no file": {"command": "./nothing"},
         "bare: plain was not found on PATH; to run the file": {"command": "plain"},
         "locked: ": {"command": "./plain"},
-        "headless cannot be started: Exec format error": {"command": "./no-shebang"},
+        "headless: it cannot be started: Exec format error": {"command": "./no-shebang"},
         "unbuilt: its build failed (exit code 2)": {"command": "./x", "build": "sh -c 'echo oops; exit 2'"},
         "endless: its build failed (not done in 1 s)": {"command": "./x", "build": "sleep 300"},
         "first: another engine's build has replaced its out": {"command": "sh out", "build": "sh -c 'echo 1 > out'"},
         "second failed its handshake": {"command": "sh out", "build": "sh -c 'echo 2 > out'"},
         "quitter failed its handshake: crashed": {"command": "false"},
         "unflushed failed its handshake: no ugiok within 2 s; if it did print, it must flush": bot("", "unflushed"),
-        "misspelt has no option 'Hsah'; did you mean 'Hash'?": bot("", options={"Hsah": 1}),
+        "misspelt: it has no option 'Hsah'; did you mean 'Hash'?": bot("", options={"Hsah": 1}),
         "greedy: Hash must be at most 64": bot("", options={"Hash": 65}),
     }
     engines = [{**engine, "name": cause.split()[0].rstrip(":")} for cause, engine in causes.items()]
@@ -198,7 +198,7 @@ def test_unfit_engines_are_all_refused_before_any_game(tmp_path):
 @pytest.mark.parametrize("board", [{"size": 5}, {"game": "spline-plus"}])
 def test_an_engine_that_cannot_play_the_game_is_refused(tmp_path, board):
     config = write_config(tmp_path, **board, engines=[bot("a"), {"builtin": "random"}])
-    assert "engine a cannot play spline" in arena("run", config, cwd=tmp_path, code=1).stderr
+    assert "engine a: it cannot play spline" in arena("run", config, cwd=tmp_path, code=1).stderr
 
 
 def test_the_program_beside_the_config_runs_even_from_a_path_with_spaces(tmp_path):

@@ -1,7 +1,6 @@
 """The referee with real engines, and no executor."""
 
 import os
-import re
 import signal
 import sys
 import time
@@ -13,7 +12,7 @@ import spline_arena
 from spline_arena.model.records import Batch, GameTask, Match
 from spline_arena.model.tournament import EngineSpec, Limit, Tournament
 from spline_arena.process.cores import claim_cores, home_core, physical_first
-from spline_arena.running.referee import match_player, plies, pool, referee
+from spline_arena.running.referee import match_player, pool
 from spline_arena.running.referee.match_player import MatchPlayer
 from support.cli import arena, write_config
 from support.engines import PATIENT, scripted
@@ -74,46 +73,6 @@ def test_engines_wait_paused_and_the_least_recently_used_goes_first(tmp_path, mo
             wait_until(lambda: psutil.Process(processes[1]).status() == "stopped")
     assert len(processes) == starts
     assert [lines[-1] for lines in heard(tmp_path / "log").values()] == ["quit"] * starts
-
-
-@pytest.fixture(params=["interpreted", "compiled"])
-def either_loop(request, monkeypatch):
-    if request.param == "interpreted":
-        monkeypatch.setattr(referee, "fastest_loop", lambda: plies)
-    elif referee.fastest_loop() is plies:
-        pytest.skip("the loop has not been compiled since it was last edited")
-
-
-@pytest.mark.parametrize(
-    ("third_move", "reason", "said"),
-    [
-        ("bestmove 1c1", "line", None),
-        ("sleep 0.1;run print('noise', file=sys.stderr, flush=True);bestmove 1c1", "line", None),
-        ("run os.write(1, b'bestmove ');sleep 0.01;1C1", "line", None),
-        ("bestmove 1b1;bestmove 1c1", "line", None),
-        ("bestmove 1a1", "illegal", "played the illegal move 1a1"),
-        ("bestmove 1c1\nbestmove 1a3", "illegal", "twice"),
-        ("run os._exit(3)", "crash", "crashed"),
-    ],
-)
-def test_the_short_cut_for_known_answers_judges_as_the_client_does(either_loop, third_move, reason, said):
-    """The first game teaches the referee the lines, and the second strays from them."""
-    white = [*WHITE, *WHITE[:2], third_move, WHITE[3]]
-    limit = Limit(clock_ms=60_000, increment_ms=7)
-    engines = tuple(
-        scripted(*(f"go={line}" for line in lines), name=name, limit=limit)
-        for name, lines in (("w", white), ("b", BLACK[:3] * 2))
-    )
-    with MatchPlayer(Tournament(engines, timeouts=PATIENT), log=True) as player:
-        first, second = (game for _ in range(2) for game in player.play(batch("w", "b")))
-    assert (first.reason, second.reason) == ("line", reason)
-    if said:
-        assert said in second.fault.cause
-        assert "position startpos moves 1a1 1a2 1b1 1b2" in second.fault.reproduce
-    else:
-        assert (second.moves, second.transcript.count(" > go p1time ")) == (first.moves, 7)
-        shown = int(re.findall(r"p1time (\d+) p2time 60000 p1inc 7 p2inc 7", second.transcript)[1])
-        assert shown == pytest.approx(60_007 - second.times_us[0] / 1000, abs=1.01)
 
 
 def test_a_game_keeps_each_search_s_figures_and_the_cpu_of_an_engine_s_children():

@@ -11,18 +11,19 @@ An engine is always in one of these states. Each arrow is a method of `EngineCli
                            SEARCHING ------------------------------> ENDED
                                      silence, exit, a cap, or two different answers
 
-A question and its answer are an *exchange*. Four files share the work of one:
+A question and its answer are an *exchange*. These files share the work of one:
 
-- `process/engine_process.py` has the pipes and the clock. `ask` opens an exchange and sets its deadline, and
+- `process/pipes.py` makes the system calls.
+- `process/engine_process.py` has the lines and the clock. `ask` opens an exchange and sets its deadline, and
   `read_line` raises an `EngineFailure` if the engine is silent, gone or over a cap.
 - `client/answers.py` decides which line answers which question. The protocol has no ids, so it counts the `readyok`s
   that are owed and remembers the last `bestmove`.
 - `client/client.py` keeps the state. It turns a failure into an `EngineError`, whose `Fault` says why, and ends the
   process. An illegal move is an error too, but leaves the engine IDLE.
-- `running/referee/plies.py` is the referee's short cut. It writes to an engine that `is_idle` itself, and takes a
-  prompt answer that is a bare `readyok` or a legal move. At the first sign of anything else it passes what it has sent
-  and read to the client, as a `Begun`, and the exchange goes on as if the client had opened it. After a move that it
-  has taken itself, it brings the transcript and `Answers.last_move` and `last_position` up to date, and nothing else.
+- `running/referee/plies.py` is the referee's quick path. It writes to an engine that `is_idle` itself, and takes a
+  prompt `readyok`, or some `info` lines and a legal move. At the first sign of anything else it passes what it has
+  sent and read to the client, as a `Begun`, and the exchange goes on as if the client had opened it. After a move that
+  it has taken itself, it brings the transcript and `Answers.last_move` and `last_position` up to date.
 
 Three things can upset the order of the answers:
 

@@ -11,9 +11,9 @@ from spline_protocol.messages import Info, Solved
 from spline_protocol.replies import parse_reply
 from spline_rules import Position, RulesError
 
+from ..model.searches import InfoLines
 from ..process.engine_process import EngineFailure, EngineProcess, EngineSilent
 from ..support.text import printable, shorten
-from .thought import InfoLines
 
 OnInfo = Callable[[Info], None]
 
@@ -49,11 +49,11 @@ class Answers:
         self._process = process
         self._was_awaited_in_vain = False
 
-    def unasked(self, lines: list[bytes]) -> None:
+    def unasked(self, lines: list[str]) -> None:
         """Take note of what came between two questions."""
         for line in lines:
-            if b"ok" in line or b"bestmove" in line or b"warning" in line:
-                self._aside(line.decode(errors="replace"))
+            if "ok" in line or "bestmove" in line or "warning" in line:
+                self._aside(line)
 
     def wait_for_readyok(self) -> None:
         while self.readyoks_owed:
@@ -61,15 +61,15 @@ class Answers:
 
     def best_move(
         self, position: Position, deadline: Callable[[], float], on_info: OnInfo | None
-    ) -> tuple[str, Info | None, float]:
-        """The move, the line that gave its score, and the seconds that it took."""
+    ) -> tuple[str, InfoLines, float]:
+        """The move, what the engine said of it, and the seconds that it took."""
         said = InfoLines()
         move = self._next_move(deadline, said, on_info)
         assert move is not None
         if move == self.last_move:
             return self._after_repeat(move, position, deadline(), said, on_info)
         self.last_move = move
-        return move, said.best(), self._process.seconds_taken()
+        return move, said, self._process.seconds_taken()
 
     def solved(self, deadline: Callable[[], float], on_info: OnInfo | None) -> tuple[Solved, Info | None]:
         said = InfoLines()
@@ -95,7 +95,7 @@ class Answers:
 
     def _after_repeat(
         self, move: str, position: Position, deadline: float, said: InfoLines, on_info: OnInfo | None
-    ) -> tuple[str, Info | None, float]:
+    ) -> tuple[str, InfoLines, float]:
         """The last move may be meant again. Most engines answer in order, so then `readyok` comes before any other."""
         true_move = None
         with suppress(EngineSilent):
@@ -109,10 +109,10 @@ class Answers:
             true_move = self._await_true_answer(said, on_info, deadline if repeats and is_illegal else None)
         if true_move is None:
             self.repeated_in = position
-            return move, said.best(), seconds
+            return move, said, seconds
         self._note_repetition(REPEATS_MOVES)
         self.last_move = true_move
-        return true_move, said.best(), self._process.seconds_taken()
+        return true_move, said, self._process.seconds_taken()
 
     def _await_true_answer(self, said: InfoLines, on_info: OnInfo | None, deadline: float | None = None) -> str | None:
         """With no deadline the wait is short, and an engine that merely plays illegal moves costs it only once."""

@@ -1,6 +1,5 @@
 """The arena's side of the dialogue with one engine."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,10 +10,12 @@ from spline_protocol.commands import format_command
 from spline_protocol.messages import Command, Go, GoSolve, Info, Limits, SetPosition, Solved
 from spline_rules import Game, Position, RulesError
 
+from ..model.failure import Failure
 from ..model.records import Fault, describe_fault
 from ..model.tournament import EngineSpec, Timeouts
-from ..process.engine_process import EngineFailure, EngineProcess, EngineSilent
+from ..process.engine_process import Begun, EngineFailure, EngineProcess, EngineSilent
 from ..process.launch import EngineRefused, explain_start_failure, hints_for, resolve
+from ..process.machine import load_per_core
 from ..process.transcript import Transcript
 from ..support.errors import ArenaError, BadInput
 from ..support.text import duration
@@ -23,9 +24,6 @@ from .diagnosis import diagnose, explain_illegal, explain_silence
 from .handshake import greet
 from .options import EngineSettings
 from .thought import Thought
-
-Begun = tuple[float, bytes]
-"""The referee may write to an engine that `is_idle` itself. This is when it did, and what it has read since."""
 
 
 class EngineError(ArenaError):
@@ -43,8 +41,9 @@ class HandshakeFailed(EngineRefused):
     """An engine started, but failed before it was ready. The `hints` say what in its config may be the cause."""
 
     def __init__(self, fault: Fault, hints: Sequence[str]) -> None:
-        super().__init__(fault, hints)
+        super().__init__(as_failure(fault, hints), fault.engine)
         self.fault, self.hints = fault, hints
+        self.args = fault, hints  # They make it again when it is unpickled.
 
     def __str__(self) -> str:
         return self.describe()
@@ -52,6 +51,12 @@ class HandshakeFailed(EngineRefused):
     def describe(self, with_command: bool = True) -> str:
         notes = "".join(f"\nNote: {hint}" for hint in self.hints)
         return f"engine {describe_fault(self.fault, with_command)}{notes}"
+
+
+def as_failure(fault: Fault, hints: Sequence[str] = ()) -> Failure:
+    """A fault by which an engine did not get ready to play."""
+    _, _, details = describe_fault(fault, with_command=False).partition("\n")
+    return Failure("start", f"it {fault.cause}", details, tuple(hints), fault.reproduce)
 
 
 def encode(*commands: Command) -> bytes:
@@ -78,7 +83,7 @@ class EngineClient:
         try:
             self.process = EngineProcess(self._launch, transcript)
         except OSError as error:
-            raise EngineRefused(f"engine {spec.name} cannot be started: {explain_start_failure(error)}") from None
+            raise EngineRefused(f"it cannot be started: {explain_start_failure(error)}", spec.name) from None
         self.answers = Answers(self.process)
         self.warnings = self.answers.warnings
         """What it has sent as `info string warning:`, and the answers that it has repeated; each text once."""
@@ -117,9 +122,8 @@ class EngineClient:
         if changes := self._settings.change(options):
             self._setup = encode(*self._settings.in_force.values())
             self.wants_legal_moves = self._settings.wants_legal_moves
-            with self._reporting():
-                self._ask_if_ready(encode(*changes) + b"isready\n")
-                self._read_readyok()
+            self.ask_if_ready(encode(*changes) + b"isready\n")
+            self.wait_until_ready()
 
     def new_game(self, seed: int) -> None:
         """Begin a game. From here on, a seeded engine's play depends on this seed alone."""
@@ -132,12 +136,16 @@ class EngineClient:
         return self._game_start
 
     def ask_if_ready(self, lines: bytes, begun: Begun | None = None) -> None:
-        with self._reporting():
+        try:
             self._ask_if_ready(lines, begun)
+        except EngineFailure as failure:
+            raise self.error(failure) from None
 
     def wait_until_ready(self) -> None:
-        with self._reporting():
+        try:
             self._read_readyok()
+        except EngineFailure as failure:
+            raise self.error(failure) from None
 
     def think(
         self,
@@ -155,9 +163,9 @@ class EngineClient:
         position = self._unfinished_position(moves, fen)
         go = Go(limits, tuple(position.legal_moves()) if self.wants_legal_moves else ())
         with self._search(encode(SetPosition(tuple(moves), fen), go), seconds, "bestmove") as deadline:
-            move, info, taken = self.answers.best_move(position, deadline, on_info)
+            move, said, taken = self.answers.best_move(position, deadline, on_info)
         self._after(position, move)
-        info = info or Info()
+        info = said.best() or Info()
         return Thought(self.game.spelling(move), info.score, info.depth, info.nodes, info.pv, taken, info.bound)
 
     def solve(
@@ -189,23 +197,22 @@ class EngineClient:
         return None if answer.value == "unknown" else tuple(map(self.game.spelling, answer.winning))
 
     def play(
-        self, position: Position, request: bytes, seconds: float, begun: Begun | None = None
-    ) -> tuple[str, Position, Info | None, float]:
+        self, position: Position, request: bytes, seconds: float, owed_seconds: float = 0, begun: Begun | None = None
+    ) -> tuple[str, Position, str | None, float]:
         """`think` for the referee, who has the position at hand and writes `position` and `go` itself.
 
-        Return the move, the position after it, the line that gave the score, and the seconds taken.
+        Return the move, the position after it, its report and the seconds taken. The wait is longer by `owed_seconds`.
         """
-        process = self.process
         self._request = request
         try:
-            self._ask(request, seconds, begun)
-            move, info, taken = self.answers.best_move(position, lambda: process.deadline, None)
+            self._ask(request, seconds + owed_seconds, begun)
+            move, said, taken = self.answers.best_move(position, lambda: self.process.deadline, None)
         except EngineFailure as failure:
             raise self.error(self._unanswered(failure, "bestmove", seconds)) from None
         if self._pauses:
-            process.group.pause()
+            self.process.group.pause()
         after = self._after(position, move)
-        return self.game.spelling(move), after, info, taken
+        return self.game.spelling(move), after, said.report(), taken
 
     @property
     def is_idle(self) -> bool:
@@ -224,20 +231,12 @@ class EngineClient:
     def error(self, failure: EngineFailure | str, note: str = "") -> EngineError:
         """The error for a failure, which ends the process, or for a misdeed that the caller has put in words."""
         script = b"ugi\n" + self._setup + self._game_start + self._request
-        move_ms, cpu_ms = round(self.process.seconds_taken() * 1000), self.process.cpu.since_last_reading_ms()
+        move_ms, cpu_ms = round(self.process.seconds_taken() * 1000), self.process.cpu_ms_taken()
         fault = diagnose(self.process, self._launch, failure, script, note="; ".join(self.answers.repetitions) or note)
         if self._request:
-            load = round(os.getloadavg()[0] / (os.cpu_count() or 1), 2)
-            fault = replace(fault, move_ms=move_ms, move_cpu_ms=cpu_ms, load=load)
+            fault = replace(fault, move_ms=move_ms, move_cpu_ms=cpu_ms, load=round(load_per_core(), 2))
         reason = failure.reason if isinstance(failure, EngineFailure) else "illegal"
         return EngineError("crash" if self.process.group.breach else reason, fault)
-
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except EngineFailure as failure:
-            raise self.error(failure) from None
 
     @contextmanager
     def _search(self, request: bytes, seconds: float | None, awaited: str) -> Iterator[Callable[[], float]]:
@@ -257,7 +256,7 @@ class EngineClient:
     def _ask(self, lines: bytes, seconds: float, begun: Begun | None = None) -> None:
         """Open an exchange, with nothing left over from the last."""
         if begun:
-            self.process.take_over(lines, seconds, *begun)
+            self.process.take_over(lines, seconds, begun)
             return
         if self.process.ended:
             raise ArenaError(f"engine {self.spec.name} is no longer running")
@@ -265,8 +264,7 @@ class EngineClient:
             self.process.ask(b"stop\n", self.timeouts.startup_ms / 1000)
             self.answers.end_of_search()
             self._searching = False
-        if pending := self.process.take_pending():
-            self.answers.unasked(pending)
+        self.answers.unasked(self.process.take_pending())
         self.process.ask(lines, seconds)
 
     def _ask_if_ready(self, lines: bytes, begun: Begun | None = None) -> None:

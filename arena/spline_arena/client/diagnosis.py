@@ -5,7 +5,7 @@ from spline_rules import RulesError
 from ..model.records import Fault
 from ..process.engine_process import EXIT_GRACE_SECONDS, KILLED, EngineFailure, EngineGone, EngineOverCap, EngineProcess
 from ..process.launch import Launch
-from ..process.usage import is_computing
+from ..process.usage import threads_of
 from ..support.text import printable, shorten
 
 FLUSH_HINT = "if it did print, it must flush stdout after each line"
@@ -22,7 +22,7 @@ def explain_silence(process: EngineProcess) -> str:
         return "it is waiting at a breakpoint(); to debug it, start it by hand in a terminal"
     if process.has_unfinished_line:
         return "its last output does not end in a newline"
-    if is_computing(process.group.leader.pid):
+    if any(thread.wants_a_core for thread in threads_of(process.group.leader.pid).values()):
         return "it was still computing"
     if process.transcript.was_last_to_speak:
         if process.transcript.last_line.find(b"bestmove ") > 0:

@@ -17,6 +17,11 @@ def usable_cores(proc: Path = PROC) -> int:
     return cores
 
 
+def load_per_core() -> float:
+    """The load average over the last minute."""
+    return os.getloadavg()[0] / (os.cpu_count() or 1)
+
+
 def memory_is_short(proc: Path = PROC) -> bool:
     """Whether less than a quarter of the machine's memory, or of a quota on it, is free."""
     machine = _counts(proc / "meminfo")

@@ -3,8 +3,10 @@
 import os
 import re
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from time import clock_gettime_ns, monotonic
+from typing import NamedTuple
 
 # Finding the descendants takes as long as a fast game; reading the clocks of the known ones takes a microsecond.
 # So the surveys of a family that stays as it is become rarer.
@@ -66,12 +68,6 @@ class CpuMeter:
             self._highest_ns = total
         return self._highest_ns // 1000
 
-    def since_last_reading_ms(self) -> int | None:
-        """The CPU time since the last reading, or None if the process is gone and its clock with it."""
-        before_us, self._next_survey = self._highest_ns // 1000, 0
-        now_us = self.microseconds()
-        return round((now_us - before_us) / 1000) if now_us is not None and self._clocks else None
-
     def _survey(self, now: float) -> None:
         before = self._clocks, self._waited_for_ns
         self._clocks, self._waited_for_ns = [], 0
@@ -89,14 +85,38 @@ class CpuMeter:
         self._next_survey = now + self._interval
 
 
-def is_computing(leader: int) -> bool:
-    """Whether any thread of the family is running, or waiting only for a core."""
+class ThreadUse(NamedTuple):
+    """A thread's seconds so far on a core, and in the queue for one. A wait is added only once it has ended."""
+
+    running: float
+    waiting: float
+    wants_a_core: bool
+    """Whether it is running or waiting now."""
+    gives_way: bool
+    """Whether its priority is below the arena's."""
+
+
+def threads_of(leader: int) -> dict[int, ThreadUse]:
+    """Every thread of a process and its descendants, by its id."""
+    threads = {}
     for member in family_of(leader):
         with suppress(OSError):
             for task in os.listdir(f"/proc/{member}/task"):
-                if _read(f"/proc/{member}/task/{task}/stat").rpartition(b")")[2].startswith(b" R"):
-                    return True
-    return False
+                with suppress(OSError, IndexError):
+                    stat = _read(f"/proc/{member}/task/{task}/stat").rpartition(b")")[2].split()
+                    running, waiting, _ = _read(f"/proc/{member}/task/{task}/schedstat").split()
+                    gives_way = int(stat[16]) > os.nice(0) or int(stat[38]) == os.SCHED_IDLE != os.sched_getscheduler(0)
+                    threads[int(task)] = ThreadUse(int(running) / 1e9, int(waiting) / 1e9, stat[0] == b"R", gives_way)
+    return threads
+
+
+def cores_open_to(threads: Iterable[int]) -> int:
+    """How many cores these threads may run on between them."""
+    cores: set[int] = set()
+    for thread in threads:
+        with suppress(OSError):
+            cores |= os.sched_getaffinity(thread)
+    return len(cores)
 
 
 def _kilobytes(path: str) -> dict[str, int]:

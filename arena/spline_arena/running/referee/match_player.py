@@ -1,12 +1,12 @@
 """Plays batches of games, one game at a time, with engines that stay alive from one to the next."""
 
 from collections.abc import Iterable, Iterator
-from time import time
+from time import sleep, time
 from typing import Self
 
 from spline_rules import BrokenGame
 
-from ...client.client import EngineClient, EngineError
+from ...client.client import EngineClient, EngineError, as_failure
 from ...model.records import Batch, GameRecord, GameTask, Match, OptionValues
 from ...model.tournament import EngineSpec, Tournament
 from ...process.cores import HomeCore
@@ -18,15 +18,19 @@ from .referee import Referee
 
 # After a longer move, a referee tied to its core could have to wait for it, on the engine's clock.
 LONGEST_QUICK_MOVE_US = 200
+# The pauses before each new try at a game that the machine's load has spoilt.
+SECONDS_BEFORE_REPLAYS = (0, 0.25, 0.75, 2)
+REPLAYED = "a move was late only because the machine is busy; such a game is played again"
+
+Side = tuple[Seat, OptionValues]
 
 
 class NoLongerStarts(EngineRefused):
-    def __init__(self, engine: str, problem: str) -> None:
-        super().__init__(engine, problem)
-        self.engine, self.problem = engine, problem
+    """An engine that has started before now fails to."""
 
-    def __str__(self) -> str:
-        return self.problem
+
+class MachineTooBusy(ArenaError):
+    """The machine's load has spoilt every try at one game."""
 
 
 class MatchPlayer:
@@ -51,7 +55,7 @@ class MatchPlayer:
         self._specs |= {spec.name: spec for spec in specs}
 
     def play(self, batch: Batch) -> Iterator[GameRecord]:
-        """Play a batch's games. Raises NoLongerStarts, which is no reason to award an engine's games to others."""
+        """Play a batch's games. Raises NoLongerStarts or MachineTooBusy, as neither is a reason to award a game."""
         self.admit(batch.specs)
         match = batch.match
         seats = Seat(match.first), Seat(match.second, copy=int(match.first == match.second))
@@ -63,7 +67,7 @@ class MatchPlayer:
             self.match = match
         for task in batch.tasks:
             is_return_game = (task.id - match.first_id) % 2
-            game = self._play_one(task, match.round, sides[::-1] if is_return_game else sides)
+            game = self._play_fairly(task, match.round, sides[::-1] if is_return_game else sides)
             if sum(game.times_us) < LONGEST_QUICK_MOVE_US * len(game.times_us):
                 self._home.stay()
             else:
@@ -83,7 +87,21 @@ class MatchPlayer:
         if self._log:
             self._log.take()
 
-    def _play_one(self, task: GameTask, round_number: int, sides: list[tuple[Seat, OptionValues]]) -> GameRecord:
+    def _play_fairly(self, task: GameTask, round_number: int, sides: list[Side]) -> GameRecord:
+        if game := self._play_one(task, round_number, sides):
+            return game
+        for seconds in SECONDS_BEFORE_REPLAYS:
+            sleep(seconds)
+            if self._log:
+                self._log.take()
+            if game := self._play_one(task, round_number, sides):
+                return game._replace(warnings=(*game.warnings, REPLAYED))
+        raise MachineTooBusy(
+            f"the machine is too busy: in {len(SECONDS_BEFORE_REPLAYS) + 1} tries at {task.white} v {task.black}, an "
+            "engine was late each time because it waited for a core. Stop other programs, or lower concurrency."
+        )
+
+    def _play_one(self, task: GameTask, round_number: int, sides: list[Side]) -> GameRecord | None:
         """White's side comes first. An engine that a match's own options bring down forfeits that game."""
         engines = []
         for (seat, options), opponent in zip(sides, ("black", "white"), strict=True):
@@ -97,8 +115,9 @@ class MatchPlayer:
             game = self._referee.play(task, round_number, white, black)
         except BrokenGame as error:
             raise ArenaError(str(error)) from None
-        warnings = white.take_warnings() + black.take_warnings()
-        return game._replace(warnings=warnings) if warnings else game
+        if game and (warnings := white.take_warnings() + black.take_warnings()):
+            return game._replace(warnings=warnings)
+        return game
 
     def _engine(self, seat: Seat, options: OptionValues, may_restart: bool = True) -> EngineClient:
         """The seat's engine, running and set up for this match."""
@@ -108,7 +127,7 @@ class MatchPlayer:
         try:
             engine = self._pool.engine(seat, self._specs[seat.engine])
         except EngineRefused as error:
-            raise NoLongerStarts(seat.engine, str(error)) from None
+            raise NoLongerStarts(error.failure, seat.engine) from None
         try:
             engine.configure(dict(options))
         except EngineError as error:
@@ -116,6 +135,6 @@ class MatchPlayer:
                 return self._engine(seat, options, may_restart=False)
             if options:
                 raise
-            raise NoLongerStarts(seat.engine, f"engine {error}") from None
+            raise NoLongerStarts(as_failure(error.fault), seat.engine) from None
         self._configured[seat] = engine
         return engine

@@ -9,16 +9,24 @@ from collections.abc import Callable
 from time import monotonic
 
 from spline_protocol.commands import format_command
-from spline_protocol.messages import Go, Info, Limits
+from spline_protocol.messages import Go, Limits
 from spline_rules import Outcome, Position, RulesError, Side
 
 from ...client.answers import Answers
-from ...client.client import Begun, EngineClient, EngineError
-from ...process.engine_process import LIVENESS_CHECK_MS, SHORTEST_STOP_SECONDS
+from ...client.client import EngineClient, EngineError
+from ...model.searches import report_in
+from ...model.tournament import Limit, Timeouts
+from ...process.engine_process import SECONDS_TO_FIRST_LOOK, Begun
+from ...process.pipes import Pipes, quickest
 from ...process.transcript import RECEIVED, SENT
-from .pipes import Pipes
 
-MOST_PLAIN_ANSWERS = 10_000
+MOST_KNOWN_ENDINGS = 10_000
+LONGEST_QUICK_ANSWER = 4096
+QUICK_MS = round(SECONDS_TO_FIRST_LOOK * 1000)
+# The arena wakes a little after a deadline, and a move that has come by then is on time.
+SECONDS_TO_WAKE = 0.005
+# Even on an idle machine, an engine waits for a core now and then.
+USUAL_SHARE_OF_WAITING = 0.1
 
 
 class Forfeit(Exception):
@@ -26,12 +34,20 @@ class Forfeit(Exception):
         self.engine, self.error = engine, error
 
 
+class LateThroughLoad(Exception):
+    """A move came late only because its engine waited for a core. The game does not count."""
+
+
 class Clock:
-    """One side's limits. If it is `running`, `go` has a `%d` for White's time and one for Black's."""
+    """One side's limits. If it is `running`, `go` has a `%d` for White's time and one for Black's.
+
+    A move has `allowed_seconds`. `owed_seconds` is what other programs have taken from the clock in earlier moves.
+    """
 
     running: bool
     go: bytes
     allowed_seconds: float
+    owed_seconds: float
     increment_ms: int
     _limits: bytes
     _start_ms: float
@@ -39,8 +55,7 @@ class Clock:
     _margin_ms: float
     _remaining_ms: float
 
-    def __init__(self, engine: EngineClient) -> None:
-        limit, timeouts = engine.spec.limit, engine.timeouts
+    def __init__(self, limit: Limit, timeouts: Timeouts) -> None:
         self.running = limit.clock_ms is not None
         self.increment_ms = limit.increment_ms
         go = Go(Limits(movetime=limit.movetime_ms, depth=limit.depth, nodes=limit.nodes))
@@ -54,7 +69,7 @@ class Clock:
     def start(self, white: "Clock", black: "Clock") -> None:
         times = b" p1time %%d p2time %%d p1inc %d p2inc %d" % (white.increment_ms, black.increment_ms)
         self.go = self._limits + (times if self.running else b"") + b"\n"
-        self._remaining_ms, self.allowed_seconds = self._start_ms, self._first_seconds
+        self._remaining_ms, self.allowed_seconds, self.owed_seconds = self._start_ms, self._first_seconds, 0.0
 
     def shown_ms(self) -> int:
         """Never 0, which some engines read as no clock."""
@@ -68,12 +83,12 @@ class Clock:
 class SeatedEngine:
     """An engine at the board. After each `play`, the first three fields describe its move.
 
-    It takes a short cut through the engine's pipes for a prompt answer that is a bare `readyok` or legal move. At
-    the first sign of anything else, the client takes over the exchange.
+    It takes a quick path through the engine's pipes for a prompt and ordinary answer. At the first sign of anything
+    else, the client takes over the exchange.
     """
 
     move: str
-    report: Info | None
+    report: str | None
     seconds: float
     clock: Clock
     engine: EngineClient
@@ -81,71 +96,106 @@ class SeatedEngine:
     _answers: Answers
     _pipes: Pipes
     _add_to_transcript: Callable[[tuple[str, bytes]], None]
-    _plain_answers: dict[bytes, str]
-    _may_take_short_cut: bool
-    _game_start: bytes
+    _move_by_ending: dict[str, str]
+    _is_idle: bool
+    _request: bytes
+    _written: int
     _asked_at: float
 
     def __init__(self, engine: EngineClient) -> None:
         self.engine = engine
-        self.clock = Clock(engine)
+        self.clock = Clock(engine.spec.limit, engine.timeouts)
         self._answers = engine.answers
-        self._pipes = Pipes(*engine.process.descriptors)
+        self._pipes = quickest(engine.process.pipes)
         self._add_to_transcript = engine.process.transcript.add
-        self._plain_answers = {}
-        self._may_take_short_cut = False
+        self._move_by_ending = {}
 
     def begin_game(self, seed: int) -> None:
-        self.wants_legal_moves = self.engine.wants_legal_moves
-        self._game_start, self._asked_at = self.engine.game_start(seed), monotonic()
-        self._may_take_short_cut = self.engine.is_idle and self._pipes.is_quiet() and self._pipes.send(self._game_start)
-        if not self._may_take_short_cut:
-            self.engine.ask_if_ready(self._game_start)
+        self.wants_legal_moves, self._is_idle = self.engine.wants_legal_moves, self.engine.is_idle
+        if not self._send(self.engine.game_start(seed)):
+            self.engine.ask_if_ready(self._request, self._begun(b""))
 
     def wait_until_ready(self) -> None:
-        if self._may_take_short_cut:
-            if (heard := self._pipes.receive(LIVENESS_CHECK_MS)) == b"readyok\n":
-                self._note(self._game_start, heard)
+        if self._written == len(self._request):
+            if (heard := self._receive()) in (b"readyok\n", b"readyok\r\n"):
+                self._note(heard)
                 return
-            self.engine.ask_if_ready(self._game_start, (self._asked_at, heard))
+            self.engine.ask_if_ready(self._request, self._begun(heard))
         self.engine.wait_until_ready()
-        self._may_take_short_cut = self.engine.is_idle
+        self._is_idle = self.engine.is_idle
 
     def play(self, position: Position, request: bytes) -> Position:
-        pipes, allowed = self._pipes, self.clock.allowed_seconds
-        if not (self._may_take_short_cut and allowed * 1000 > LIVENESS_CHECK_MS and pipes.is_quiet()):
-            return self._through_the_client(position, request, None)
-        asked_at: float = monotonic()
-        if not pipes.send(request):
-            return self._through_the_client(position, request, None)
-        heard = pipes.receive(LIVENESS_CHECK_MS)
-        self.seconds = monotonic() - asked_at
-        move = self._plain_answers.get(heard)
-        if move is None or move == self._answers.last_move or self.seconds > SHORTEST_STOP_SECONDS:
-            return self._through_the_client(position, request, (asked_at, heard))
+        if not self._send(request):
+            return self._through_the_client(position, b"")
+        heard: bytes = b""
+        more: bytes
+        while more := self._receive():
+            heard += more
+            self.seconds = monotonic() - self._asked_at
+            is_prompt = self.seconds < SECONDS_TO_FIRST_LOOK and self.seconds < self.clock.allowed_seconds
+            if not is_prompt or len(heard) > LONGEST_QUICK_ANSWER:
+                break
+            said, word, ending = heard.decode("utf-8", "replace").partition("bestmove ")
+            if word:
+                return self._take(position, heard, said, ending)
+        return self._through_the_client(position, heard)
+
+    def _take(self, position: Position, heard: bytes, said: str, ending: str) -> Position:
+        """The answer is ordinary if it ends with a move that the client has accepted before, and holds nothing else."""
+        move = self._move_by_ending.get(ending)
+        if move is None or move == self._answers.last_move:
+            return self._through_the_client(position, heard)
+        if said and (said[-1] != "\n" or "readyok" in said or "warning" in said or "bestmove" in said):
+            return self._through_the_client(position, heard)
         try:
             after = position.game.play(position, move)
         except RulesError:
-            return self._through_the_client(position, request, (asked_at, heard))
-        self._note(request, heard)
+            return self._through_the_client(position, heard)
+        self._note(heard)
         self._answers.last_move, self._answers.last_position = move, position
-        self.move, self.report = move, None
+        self.move, self.report = move, report_in(said) if said else None
         return after
 
-    def _note(self, sent: bytes, heard: bytes) -> None:
-        self._add_to_transcript((SENT, sent))
+    def _send(self, request: bytes) -> bool:
+        """Whether the request could be written here, and whole."""
+        self._request, self._written = request, 0
+        if self._is_idle and not self._pipes.has_output(0):
+            self._asked_at = monotonic()
+            try:
+                self._written = self._pipes.send(request)
+            except OSError:
+                return False
+        return self._written == len(request)
+
+    def _receive(self) -> bytes:
+        try:
+            return self._pipes.receive(QUICK_MS)
+        except EOFError:
+            return b""
+
+    def _begun(self, heard: bytes) -> Begun | None:
+        return Begun(self._asked_at, self._written, heard) if self._written else None
+
+    def _note(self, heard: bytes) -> None:
+        self._add_to_transcript((SENT, self._request))
         self._add_to_transcript((RECEIVED, heard))
 
-    def _through_the_client(self, position: Position, request: bytes, begun: Begun | None) -> Position:
+    def _through_the_client(self, position: Position, heard: bytes) -> Position:
+        """Raises Forfeit or LateThroughLoad."""
+        clock = self.clock
         try:
             self.move, after, self.report, self.seconds = self.engine.play(
-                position, request, self.clock.allowed_seconds, begun
+                position, self._request, clock.allowed_seconds, clock.owed_seconds, self._begun(heard)
             )
         except EngineError as error:
             raise Forfeit(self.engine, error) from None
-        if len(self._plain_answers) < MOST_PLAIN_ANSWERS:
-            self._plain_answers[f"bestmove {self.move}\n".encode()] = self.move
-        self._may_take_short_cut = self.engine.is_idle
+        if self.seconds > clock.allowed_seconds + SECONDS_TO_WAKE:
+            raise LateThroughLoad
+        if clock.running and (lost := self.engine.process.seconds_lost()) > USUAL_SHARE_OF_WAITING * self.seconds:
+            clock.owed_seconds += min(lost, self.seconds)
+        if len(self._move_by_ending) < MOST_KNOWN_ENDINGS:
+            self._move_by_ending |= {f"{self.move}\n": self.move, f"{self.move}\r\n": self.move}
+        self._is_idle = self.engine.is_idle
         return after
 
 
@@ -175,9 +225,9 @@ def play_out(
     black: SeatedEngine,
     moves: list[str],
     times_us: list[int],
-    reports: dict[int, Info],
+    reports: list[str | None],
 ) -> Outcome:
-    """Play on, adding to the moves and the times, and to `reports` by the index of the time. Raises Forfeit."""
+    """Play on from the moves, adding to all three lists. Raises Forfeit or LateThroughLoad."""
     # An opponent with no clock is shown as having the same as the side that has one.
     shown_white = white.clock if white.clock.running else black.clock
     shown_black = black.clock if black.clock.running else white.clock
@@ -194,10 +244,7 @@ def play_out(
         position = player.play(position, (played if moves else b"position startpos") + go)
         if clock.running:
             clock.spend(player.seconds)
-        if player.seconds > 0.001:
-            player.engine.process.cpu.microseconds()  # A forfeit reports the CPU time since the last reading.
-        if player.report is not None:
-            reports[len(times_us)] = player.report
+        reports.append(player.report)
         played += b" " + player.move.encode()
         moves.append(player.move)
         times_us.append(int(player.seconds * 1e6))

@@ -7,16 +7,12 @@ from pathlib import Path
 from time import time
 from typing import Any
 
-from spline_protocol.messages import Info
-
 from ...client.client import EngineClient
-from ...client.thought import score_text
 from ...model.records import GameRecord, GameTask, SearchFigures
+from ...model.searches import read_report
 from ...model.tournament import Tournament
 from ...programs.files import digest_of
 from . import plies
-
-LONGEST_KEPT_PV = 64
 
 
 class Referee:
@@ -26,11 +22,14 @@ class Referee:
         self._loop = fastest_loop()
         self._players: dict[EngineClient, plies.SeatedEngine] = {}
 
-    def play(self, task: GameTask, round_number: int, white: EngineClient, black: EngineClient) -> GameRecord:
-        """Play one game. An engine that crashes or runs out of time is left ended."""
-        times_us: list[int]
-        reports: dict[int, Info]
-        moves, times_us, reports = list(task.opening), [], {}
+    def play(self, task: GameTask, round_number: int, white: EngineClient, black: EngineClient) -> GameRecord | None:
+        """Play one game, or return None if the machine's load has spoilt it.
+
+        An engine that crashes or runs out of time is left ended.
+        """
+        times_us: list[int] = []
+        reports: list[str | None] = []
+        moves = list(task.opening)
         fault = cpu_before = cpu_us = None
         players = self._player(white), self._player(black)
         try:
@@ -41,9 +40,11 @@ class Referee:
         except self._loop.Forfeit as forfeit:
             winner = "black" if forfeit.engine is white else "white"
             reason, fault = forfeit.error.reason, forfeit.error.fault
+        except self._loop.LateThroughLoad:
+            return None
         if cpu_before and (cpu_after := _cpu_us(white, black)):
             cpu_us = cpu_after[0] - cpu_before[0], cpu_after[1] - cpu_before[1]
-        scores, searches = _scores_and_searches(reports, len(times_us))
+        scores, searches = _scores_and_searches(reports)
         sides = task.id, round_number, task.white, task.black
         opening = len(task.opening)
         return GameRecord(
@@ -72,18 +73,15 @@ def seeds_of(run_seed: int, game_id: int) -> tuple[int, int]:
     return int.from_bytes(digest[:8]), int.from_bytes(digest[8:])
 
 
-def _scores_and_searches(
-    reports: dict[int, Info], count: int
-) -> tuple[list[str | None], list[SearchFigures | None] | None]:
-    scores: list[str | None] = [None] * count
-    if not reports:
-        return scores, None
-    searches: list[SearchFigures | None] = [None] * count
-    for ply, report in reports.items():
-        scores[ply] = score_text(report)
-        if report.pv or report.depth is not None or report.nodes is not None:
-            searches[ply] = SearchFigures(report.depth, report.nodes, report.pv[:LONGEST_KEPT_PV])
-    return scores, searches if any(searches) else None
+def _scores_and_searches(reports: list[str | None]) -> tuple[list[str | None], list[SearchFigures | None] | None]:
+    if not any(reports):
+        return reports, None
+    read = list(map(read_report, reports))
+    searches = [
+        SearchFigures(depth, nodes, tuple(pv.split())) if pv or depth is not None or nodes is not None else None
+        for _, depth, nodes, pv in read
+    ]
+    return [search[0] for search in read], searches if any(searches) else None
 
 
 def _cpu_us(white: EngineClient, black: EngineClient) -> tuple[int, int] | None:

@@ -18,7 +18,7 @@ from ....programs.build import build
 from ....programs.files import digest_of
 from ....support.errors import BadInput
 from ....support.text import printable
-from ...referee.match_player import NoLongerStarts
+from ...referee.match_player import MachineTooBusy, NoLongerStarts
 from .deployment import Deployment
 from .shipment import ShippedFile, unpack
 
@@ -104,7 +104,7 @@ def play(run_key: str, batch: Batch) -> Played:
                 if deployment.closed:
                     break
                 games.append(game._replace(worker=name))
-        except EngineRefused as error:
+        except (EngineRefused, MachineTooBusy) as error:
             problem, engine = str(error), error.engine if isinstance(error, NoLongerStarts) else None
     # A closed deployment kills its engines, and those deaths are nobody's fault.
     return Played([]) if deployment.closed else Played(games, monotonic() - started, problem, engine)

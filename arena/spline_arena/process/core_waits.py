@@ -1,0 +1,59 @@
+"""Tells the time that other programs have cost an engine from the time that it took by itself."""
+
+from time import monotonic
+
+from .usage import CpuMeter, ThreadUse, cores_open_to, threads_of
+
+_NEW_THREAD = ThreadUse(0, 0, False, False)
+
+
+class CoreWaits:
+    """The `seconds` for which other programs have kept an engine from a core.
+
+    A wait is the engine's own doing if its other threads could have filled its cores meanwhile, or if the thread has
+    lowered its priority. Where the system shows no threads, nothing is added to the seconds that it begins with.
+    """
+
+    def __init__(self, leader: int, cpu: CpuMeter, seconds: float) -> None:
+        self.seconds = self._seconds_at_first = seconds
+        self._leader, self._cpu = leader, cpu
+        self._began = self._measured = monotonic()
+        self._first_cpu_us = cpu.microseconds()
+        self._first = threads_of(leader)
+        self._latest = dict(self._first)
+        """Threads that have ended stay here, with their last figures."""
+        self._unfinished_waits: dict[int, float] = {}
+
+    def cpu_ms(self) -> int | None:
+        """The engine's CPU time since the start."""
+        now_us, first_us = self._cpu.microseconds(), self._first_cpu_us
+        return None if now_us is None or first_us is None else round((now_us - first_us) / 1000)
+
+    def measure(self) -> float:
+        """Bring the `seconds` up to date, and return them."""
+        living, now = threads_of(self._leader), monotonic()
+        self._note_unfinished_waits(living, now - self._measured)
+        self._latest |= living
+        self._measured = now
+        running, waiting = {}, {}
+        for number, thread in self._latest.items():
+            first = self._first.get(number, _NEW_THREAD)
+            running[number] = thread.running - first.running
+            if not thread.gives_way:
+                waiting[number] = thread.waiting - first.waiting + self._unfinished_waits.get(number, 0)
+        cores = cores_open_to(living) or 1
+        work = max(sum(running.values()), (self.cpu_ms() or 0) / 1000)
+        waited = sum(max(seconds - (work - running[number]) / cores, 0) for number, seconds in waiting.items())
+        # Several threads may wait at the same time, and even an idle machine would have needed this long.
+        needed = max([work / cores, *running.values()])
+        self.seconds = self._seconds_at_first + max(min(waited, now - self._began - needed), 0)
+        return self.seconds
+
+    def _note_unfinished_waits(self, living: dict[int, ThreadUse], interval: float) -> None:
+        """A thread that wants a core may have waited for all the time that its figures do not account for."""
+        for number, thread in living.items():
+            last = self._latest.get(number, _NEW_THREAD)
+            accounted = thread.running - last.running + thread.waiting - last.waiting
+            unaccounted = self._unfinished_waits.get(number, 0) + interval - accounted
+            longest = interval if accounted else unaccounted
+            self._unfinished_waits[number] = max(min(unaccounted, longest), 0) if thread.wants_a_core else 0
