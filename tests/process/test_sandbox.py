@@ -104,6 +104,7 @@ def test_an_engine_reaches_its_own_files_and_nothing_else(tmp_path, monkeypatch,
 
 def test_the_config_s_folder_is_hidden_even_among_the_system_s_files(tmp_path, monkeypatch):
     lay_out(tmp_path, "system", "app/bot.py", "app/marks.csv")
+    tmp_path.chmod(0o755)
     monkeypatch.setattr(view, "SYSTEM_FOLDERS", (*view.SYSTEM_FOLDERS, tmp_path))
     spec = EngineSpec("bot", ("{python}", "-IS", "bot.py"), base=str(tmp_path / "app"), sandbox="files")
     assert what_works(spec, reading("../system", "bot.py", "marks.csv")) == {"../system", "bot.py"}
@@ -304,6 +305,23 @@ def test_every_starter_builds_and_plays_in_the_sandbox_within_256_mb(tmp_path):
         cwd=tmp_path,
     )
     assert [game.reason for game in stored_games(tmp_path / "run")] == ["line"] * 2 * (len(engines) - 1)
+
+
+@pytest.mark.skipif(os.getuid() != 0, reason="needs root")
+def test_under_root_an_entry_is_nobody_outside_the_sandbox_too(tmp_path):
+    script = "echo id name $(ulimit -p) $(grep -c 'Cap[EPA]..:.0*$' /proc/self/status); echo ugiok\n"
+    script += "read a; read b; echo readyok; read c"
+    (tmp_path / "source").write_text(script)
+    (tmp_path / "source").chmod(0o600)
+    builds = ("sh", "-ec", "echo made >/dev/stderr; cp source bot; chmod 4700 bot")
+    spec = EngineSpec("bot", ("sh", "bot"), base=str(tmp_path), sandbox="folder", build=builds)
+    build(spec, PATIENT)
+    assert (tmp_path.owner(), (tmp_path / "bot").owner()) == ("root", "root")
+    assert not (tmp_path / "bot").stat().st_mode & 0o4000
+    with started(spec) as engine:
+        assert engine.reported_name == "1024 3"
+        [program] = [each for each in psutil.Process().children(True) if each.cmdline()[1:] == ["bot"]]
+        assert {*program.uids(), *program.gids()} == {65534}
 
 
 @pytest.mark.skipif(os.getuid() != 0, reason="the other tests already run as an ordinary user")

@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
@@ -11,6 +12,7 @@ from ..support.text import megabytes
 from .group import ProcessGroup, describe_exit
 from .launch import Launch, working_folder
 from .sandbox import KEEPERS, caps_in_sandbox, confined
+from .sandbox.root import NOBODY, hand_over
 from .watchdog import Caps, Watchdog
 
 # The share of a memory cap that a runtime's heap may take. Unless told, it sizes its heap by the machine.
@@ -32,12 +34,13 @@ class CappedGroup(ProcessGroup):
         self._report: IO[bytes] | None = None
         self._exit_in_sandbox: int | None = None
         self._watchdog: Watchdog | None = None
+        self._lent: Sequence[Path] = ()
         if self._sandboxed:
             self.caps = caps_in_sandbox(launch)
-            with confined(launch, self.caps, _heap_settings(launch, self.caps)) as (command, descriptors, report):
-                super().__init__(command, cwd="/", env={}, pass_fds=descriptors, **popen_arguments)
-            self._report = report
-            self._require_started(report)
+            with confined(launch, self.caps, _heap_settings(launch, self.caps)) as made:
+                super().__init__(made.command, cwd="/", env={}, pass_fds=made.descriptors, **popen_arguments)
+            self._report, self._lent = made.report, made.lent
+            self._require_started(made.report)
         else:
             self.caps = Caps(None if launch.building else spec.memory_bytes)
             environment = _heap_settings(launch, self.caps) | os.environ | launch.environment
@@ -49,6 +52,8 @@ class CappedGroup(ProcessGroup):
         if self._watchdog:
             self._watchdog.stop()
         super().kill()
+        for folder in self._lent:
+            hand_over(folder, NOBODY, 0)
         if report := self._report:
             self._report = None
             with report, suppress(ValueError, OverflowError):

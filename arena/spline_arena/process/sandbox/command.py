@@ -11,9 +11,11 @@ from functools import cache
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from ...model.file_names import is_a_run
 from ...support.text import printable
-from ..launch import Launch, SandboxUnavailable, working_folder
+from ..launch import Launch, SandboxUnavailable, build_folder, working_folder
 from ..watchdog import Caps
+from .root import NOBODY, hand_over, is_real_root, make_readable, new_user_namespace
 from .toolchains import is_in_the_system, is_on_path, may_start_any_tool, python_paths, real_tool, usual_tools
 from .view import Mounts, system_view, view_of
 
@@ -28,15 +30,11 @@ IN_A_BUILD = Caps(
     4096 * MB, 256, 2048, file_bytes=512 * MB, temporary_bytes=1024 * MB, temporary_files=100_000, output_bytes=16 * MB
 )
 SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
-ISOLATION = (
-    "--unshare-all",
-    "--unshare-user",
-    "--disable-userns",
-    "--as-pid-1",
-    "--cap-drop",
-    "ALL",
-    "--hostname",
-    "sandbox",
+ISOLATION = ("--as-pid-1", "--hostname", "sandbox", "--cap-drop", "ALL")
+AS_A_USER = ("--unshare-all", "--unshare-user", "--disable-userns")
+AS_ROOT = (
+    *("--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try"),
+    *("--assert-userns-disabled", "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"),
 )
 USER = "engine"
 INIT = Path(__file__).with_name("init.py")
@@ -53,6 +51,7 @@ REMEDIES = {
         "  echo 'profile bwrap {bwrap} flags=(unconfined) {{ userns, }}' | sudo tee /etc/apparmor.d/bwrap\n"
         "  sudo apparmor_parser -r /etc/apparmor.d/bwrap"
     ),
+    "cannot read": "Under root, engines run as the user nobody. Let all users read that, with chmod -R o+rX.",
     "namespace": (
         "This system does not allow user namespaces. Allow them with: sudo sysctl user.max_user_namespaces=10000, "
         "and kernel.unprivileged_userns_clone=1 where that exists. In Docker, run the container with --privileged."
@@ -67,6 +66,8 @@ class Confined(NamedTuple):
     descriptors: list[int]
     report: IO[bytes]
     """The pipe on which init.py says how the program started and ended. The caller closes it."""
+    lent: Sequence[Path] = ()
+    """The folders that root has lent to a build. The caller takes them back when it has ended."""
 
 
 def require_sandbox() -> None:
@@ -101,6 +102,14 @@ def confined(launch: Launch, caps: Caps, defaults: Mapping[str, str]) -> Iterato
     with _enclosed(
         bubblewrap, mounts, folder, caps, command, environment | launch.environment, launch.building
     ) as made:
+        if is_real_root():
+            base = Path(launch.spec.base).absolute()
+            is_a_copy = launch.spec.sandbox == "folder" or any(map(is_a_run, base.parents))
+            if copy := base if is_a_copy and not launch.spec.is_bundled else build_folder(launch.spec):
+                make_readable(copy)
+            made = made._replace(lent=mounts.writable)
+            for writable in made.lent:
+                hand_over(writable, 0, NOBODY)
         yield made
 
 
@@ -125,18 +134,24 @@ def _enclosed(
 ) -> Iterator[Confined]:
     from .syscalls import syscall_filter
 
-    account = f"{USER}:x:{os.getuid()}:{os.getgid()}::/tmp:/bin/sh\n"
+    as_root = is_real_root()
+    user, group = (NOBODY, NOBODY) if as_root else (os.getuid(), os.getgid())
+    account = f"{USER}:x:{user}:{group}::/tmp:/bin/sh\n"
     with ExitStack() as closing:
         rules, passwd = _holding(syscall_filter(building), closing), _holding(account.encode(), closing)
+        namespace = [new_user_namespace()] if as_root else []
+        for descriptor in namespace:
+            closing.callback(os.close, descriptor)
         report, reporting = os.pipe()
         closing.callback(os.close, reporting)
-        outside = [bubblewrap, *ISOLATION, "--seccomp", str(rules), "--ro-bind-data", str(passwd), "/etc/passwd"]
+        outside = [bubblewrap, *ISOLATION, *([*AS_ROOT, "--userns", str(*namespace)] if as_root else AS_A_USER)]
+        outside += ["--seccomp", str(rules), "--perms", "0444", "--ro-bind-data", str(passwd), "/etc/passwd"]
         # The engine's variables are passed as words, as one such as LD_PRELOAD could otherwise act on init.py.
         init = [os.path.realpath(sys.executable), "-I", "-S", "-c", INIT.read_text(encoding="utf-8")]
-        numbers = reporting, caps.file_bytes or 0, _most_threads(caps), len(environment)
+        numbers = reporting, user, caps.file_bytes or 0, _most_threads(caps), len(environment)
         inside = [*init, *map(str, numbers), *(f"{name}={value}" for name, value in environment.items()), *command]
         whole = [*outside, *mounts.arguments(), "--chdir", folder, "--", *inside]
-        yield Confined(whole, [rules, passwd, reporting], open(report, "rb", buffering=0))  # noqa: SIM115
+        yield Confined(whole, [rules, passwd, reporting, *namespace], open(report, "rb", buffering=0))  # noqa: SIM115
 
 
 def _holding(data: bytes, closing: ExitStack) -> int:
@@ -160,13 +175,15 @@ def _working_bubblewrap(search_path: str | None) -> str:
         raise _unavailable("bwrap was not found on PATH", NEEDS)
     mounts = system_view(MB)
     mounts.show_also(python_paths()[0])
+    script = 'for path; do test -r "$path" || { echo "engines cannot read $path" >&2; exit 1; }; done'
+    command = ["/bin/sh", "-c", script, "sh", *map(str, python_paths()[0])]
     try:
-        with _enclosed(bubblewrap, mounts, "/", IN_PLAY, ["/bin/sh", "-c", ":"], {}, False) as made, made.report:
+        with _enclosed(bubblewrap, mounts, "/", IN_PLAY, command, {}, False) as made, made.report:
             trial = subprocess.run(
                 made.command, env={}, pass_fds=made.descriptors, capture_output=True, errors="replace", timeout=60
             )
     except (OSError, subprocess.SubprocessError) as error:
-        raise _unavailable(str(error), NEEDS) from None
+        raise _unavailable(str(error), REMEDIES["namespace"] if is_real_root() else NEEDS) from None
     if trial.returncode:
         remedy = next((remedy for said, remedy in REMEDIES.items() if re.search(said, trial.stderr)), NEEDS)
         cause = trial.stderr.strip() or f"bwrap ended with code {trial.returncode}"

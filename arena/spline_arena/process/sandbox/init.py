@@ -9,6 +9,7 @@ import _signal  # type: ignore[import-not-found]
 import errno
 import os
 import resource
+import stat
 import sys
 
 
@@ -31,14 +32,25 @@ def become(file_bytes: int, threads: int, command: list[str], environment: dict[
         os.execve("/bin/sh", ["sh", *command], environment)
 
 
+def give_up_root(user: int) -> None:
+    for descriptor in (0, 1, 2):
+        if stat.S_ISFIFO(os.fstat(descriptor).st_mode):
+            os.fchmod(descriptor, 0o666)  # A script may open its own pipe again, as /dev/stderr.
+    os.setgroups([])
+    os.setresgid(user, user, user)
+    os.setresuid(user, user, user)
+
+
 def main() -> None:
-    report, file_bytes, threads, variables = map(int, sys.argv[1:5])
-    environment = dict(setting.split("=", 1) for setting in sys.argv[5 : 5 + variables])
+    report, user, file_bytes, threads, variables = map(int, sys.argv[1:6])
+    environment = dict(setting.split("=", 1) for setting in sys.argv[6 : 6 + variables])
+    if user != os.getuid():
+        give_up_root(user)
     os.set_inheritable(report, False)
     failure, failure_to_write = os.pipe()
     if not (program := os.fork()):
         try:
-            become(file_bytes, threads, sys.argv[5 + variables :], environment)
+            become(file_bytes, threads, sys.argv[6 + variables :], environment)
         except OSError as error:
             os.write(failure_to_write, b"%d" % (error.errno or errno.EINVAL))
         finally:

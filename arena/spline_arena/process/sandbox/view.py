@@ -28,6 +28,7 @@ class Mounts:
         self._arguments: dict[Path, tuple[str, ...]] = {}
         self._shown: dict[Path, bool] = {}
         self._read_only: list[Path] = [Path("/")]
+        self.writable: list[Path] = []
 
     def shows(self, path: Path) -> bool:
         return next((self._shown[folder] for folder in (path, *path.parents) if folder in self._shown), False)
@@ -38,6 +39,7 @@ class Mounts:
     def show(self, path: Path, source: Path | None = None, writable: bool = False) -> None:
         self._arguments[path] = "--bind" if writable else "--ro-bind", str(source or path), str(path)
         self._shown[path] = True
+        self.writable += [source or path] if writable else []
 
     def show_also(self, paths: Iterable[Path]) -> None:
         """Show the paths not yet shown. So a link in a shown folder is followed in the sandbox, never outside."""
@@ -50,7 +52,8 @@ class Mounts:
             self._arguments[path] = "--symlink", str(path.resolve()), str(path)
 
     def empty(self, path: Path, writable_bytes: int | None = None) -> None:
-        self._arguments[path] = *(("--size", str(writable_bytes)) if writable_bytes else ()), "--tmpfs", str(path)
+        options = ("--perms", "1777", "--size", str(writable_bytes)) if writable_bytes else ()
+        self._arguments[path] = *options, "--tmpfs", str(path)
         self._shown[path] = False
         if not writable_bytes:
             self._read_only.append(path)
@@ -60,7 +63,10 @@ class Mounts:
         self._read_only.append(path)
 
     def arguments(self) -> list[str]:
-        mounts = [word for path in sorted(self._arguments) for word in self._arguments[path]]
+        # Left to itself, bubblewrap makes the folders above a mount for their owner alone.
+        above = {folder for path in self._arguments for folder in path.parents[:-1] if not self.shows(folder)}
+        steps = {folder: ("--dir", str(folder)) for folder in above} | self._arguments
+        mounts = [word for path in sorted(steps) for word in steps[path]]
         sealed = [path for path in self._read_only if not self._shown.get(path)]
         return mounts + [word for path in sealed for word in ("--remount-ro", str(path))]
 
