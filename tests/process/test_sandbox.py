@@ -58,7 +58,7 @@ def what_works(spec, attempts, in_build=False):
     command = (*spec.command, json.dumps(attempts))
     with pytest.raises(EngineRefused) as raised:
         build(replace(spec, build=command), PATIENT) if in_build else started(replace(spec, command=command))
-    return set(json.loads(next(line for line in str(raised.value).splitlines() if line.startswith("  ["))))
+    return set(json.loads(next(line for line in str(raised.value).splitlines() if line.lstrip().startswith("["))))
 
 
 def reading(*paths):

@@ -45,7 +45,7 @@ def fill_gradebook(path: Path, heading: str, points: Mapping[Person, float], out
         cells, old = cells_of(row, columns), row[column] if column < len(row) else ""
         key = next((row[index] for index in ids if index < len(row) and row[index]), "")
         label = printable(f"{name_in(cells)} ({key})")
-        if letters(row[0]) == "pointspossible":
+        if letters(name_in(cells)) == "pointspossible":
             if "readonly" in letters(old):
                 raise BadInput(f"--column: {sheet.header[column]} is read only; name the assignment's column")
             possible = _number(old)
