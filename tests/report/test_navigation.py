@@ -49,6 +49,40 @@ def test_back_returns_from_a_cell_to_the_same_place_and_forward_goes_again(open_
     assert on_show(page) == after
 
 
+def test_an_arrow_after_forward_steps_the_game_and_moves_nothing(open_report, folder):
+    page = open_report(folder)
+    page.click(LAST_CELL)
+    page.go_back()
+    expect(page.locator(LAST_CELL)).to_be_focused()
+    page.go_forward()
+    expect(page.locator("#replay")).to_be_focused()
+    height, ply = page.evaluate("scrollY"), page.text_content("#permalink")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#permalink")).not_to_have_text(ply)
+    assert page.evaluate("scrollY") == height
+
+
+def test_a_double_click_opens_the_game_that_it_began_on(open_report, folder):
+    page = open_report(folder)
+    page.evaluate("scrollTo(0, document.getElementById('games').offsetTop - 100)")
+    page.eval_on_selector("#game-list", "list => list.scrollTop = 0")
+    page.dblclick("[data-game='2']", delay=60)
+    assert page.text_content("#game-title") == "Game 2"
+
+
+def test_a_replays_verdict_is_in_a_small_laptops_window(open_report, folder):
+    page = open_report(folder)
+    page.set_viewport_size({"width": 1366, "height": 657})
+    page.click("[data-game='2']")
+    for part in ("#pyramid", "#result"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_phone_shows_the_chance_of_being_stronger(open_report, folder):
+    page = open_report(folder, "#ratings", width=390)
+    expect(page.locator("#ratings td[data-column=better_than_next]").first).to_be_in_viewport(ratio=0.99)
+
+
 def test_every_jump_adds_an_entry_and_no_step_does(open_report, folder):
     page = open_report(folder)
     first, featured = entries(page), on_show(page)

@@ -72,3 +72,38 @@ def _listening(context, **listeners):
 
 def fits_its_window(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+# A control counts where it lies at the top of the page, if it is in sight there, and then scrolled to the middle.
+_COVERED = """() => {
+  const name = (node) => node.id ? `#${node.id}` : `${node.localName} "${node.textContent.trim().slice(0, 30)}"`;
+  const coverOf = (control, mustBeInSight) => {
+    const { x, y, width, height } = control.getClientRects()[0];
+    const stack = document.elementsFromPoint(x + width / 2, y + height / 2);
+    if (!stack.some((node) => control.contains(node))) return mustBeInSight && "the edge of its box";
+    // A mark that is drawn on a cell plays that cell.
+    const isItsMark = stack[0].closest(`[data-cell="${control.dataset.target}"]`);
+    return !control.contains(stack[0]) && !isItsMark && name(stack[0]);
+  };
+  const all = [...document.querySelectorAll("a[href], button, select, summary, input, [role=button]")];
+  const controls = all.filter((node) => node.checkVisibility({ visibilityProperty: true }));
+  scrollTo(0, 0);
+  const atTop = controls.map((control) => coverOf(control, false));
+  return controls.flatMap((control, at) => {
+    control.scrollIntoView({ block: "center", inline: "center" });
+    const cover = atTop[at] || coverOf(control, true);
+    return cover ? [`${name(control)} under ${cover}`] : [];
+  });
+}"""
+
+
+def covered_controls(page):
+    """The buttons and links that a tap at their centre misses, on a phone and a small laptop, in light and dark."""
+    covered = []
+    for width, height in ((390, 720), (1366, 657)):
+        page.set_viewport_size({"width": width, "height": height})
+        for scheme in ("light", "dark"):
+            page.emulate_media(color_scheme=scheme)
+            covered += [f"{width}×{height} {scheme}: {control}" for control in page.evaluate(_COVERED)]
+    page.emulate_media(color_scheme="light")
+    return covered

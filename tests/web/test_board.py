@@ -1,6 +1,8 @@
 """Playing and analysing, in a browser."""
 
 import re
+import shlex
+import sys
 from contextlib import contextmanager
 from urllib.parse import parse_qs, quote, urlsplit
 
@@ -11,6 +13,16 @@ from spline_arena.report.steps import move_data
 from spline_rules import get_game
 from support.browser import fits_its_window
 from support.data import load
+from support.server import serving
+
+RAISING_BOT = """
+from spline_protocol import run
+
+def choose_move(position, search):
+    raise ValueError("out of cheese")
+
+run(choose_move)
+"""
 
 
 def moves_in_address(page):
@@ -89,6 +101,69 @@ def test_a_failing_engine_is_reported_and_the_game_kept(visit, troubles):
     page.select_option("#opponent", "novice")
     expect(page.locator("#moves a")).to_have_count(2)
     expect(page.locator("#trouble")).to_be_hidden()
+
+
+@pytest.mark.parametrize("size", [(390, 720), (1366, 657)])
+def test_an_engines_own_error_is_in_view_beside_try_again(tab, tmp_path, size):
+    (bot := tmp_path / "bot.py").write_text(RAISING_BOT)
+    with serving(tmp_path, "--engine", shlex.join([sys.executable, str(bot)])) as server:
+        tab.set_viewport_size({"width": size[0], "height": size[1]})
+        tab.goto(f"{server.url}/play#moves=1a1")
+        expect(tab.locator("#trouble span")).to_have_text(re.compile(r"ValueError: out of cheese$"))
+        for part in ("#trouble span", "#retry"):
+            expect(tab.locator(part)).to_be_in_viewport(ratio=0.99)
+        tab.click("#trouble summary")
+        expect(tab.locator("#trouble pre")).to_contain_text("To reproduce")
+        tab.goto("about:blank")
+
+
+def test_an_engine_is_offered_only_in_the_games_that_it_plays(server):
+    offered = ["engine:bot.py" in server.ask(f"/play?game={game}").text for game in ("spline", "pylos")]
+    assert offered == [True, False]
+
+
+def test_undo_takes_back_a_part_of_a_turn_and_then_a_move(visit):
+    moves = ["1a1", "1d1", "1a2", "1d2", "1b1", "1d4"]
+    page = visit(f"/play?game=pylos#opponent=novice&moves={','.join(moves)}")
+    pick(page, "1b2")
+    expect(page.locator("#levels .ball")).to_have_count(7)
+    for left in (moves, moves[:4]):
+        page.click("#undo")
+        expect_game(page, left, "Your move.")
+
+
+def test_undo_brings_back_the_game_that_new_game_cleared(visit):
+    moves = ["1a1", "1a2", "1b1", "1b2"]
+    page = visit(f"/play#opponent=novice&moves={','.join(moves)}")
+    expect_game(page, moves, "Your move.")
+    page.click("#new-game")
+    expect(page.locator("#levels .ball")).to_have_count(0)
+    page.click("#undo")
+    expect_game(page, moves, "Your move.")
+
+
+@pytest.mark.parametrize("way", [(0, 40), (40, 0)])
+def test_a_drag_plays_no_ball(visit, way):
+    page = study(visit, "spline", ["1a1"])
+    box = page.locator("#pyramid [data-target='1c3'] .spot").bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + way[0], y + way[1], steps=4)
+    page.mouse.up()
+    pick(page, "1b1")
+    expect_game(page, ["1a1", "1b1"], "White to move.")
+
+
+def test_the_arrows_reach_every_marked_cell(visit):
+    page = study(visit, "spline", ["1c1", "1d2", "1c4", "1c3", "1b2", "1a4", "1a2"])
+    expect(page.locator("#values button").first).to_be_visible()
+    page.press("#levels [tabindex='0']", "ArrowLeft")
+    reached = set()
+    for _ in targets(page):
+        reached.add(page.get_attribute("#levels .target:focus", "data-target"))
+        page.keyboard.press("ArrowRight")
+    assert sorted(reached) == targets(page)
 
 
 def test_a_lift_is_guided_and_can_be_cancelled(visit):

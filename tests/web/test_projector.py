@@ -141,6 +141,23 @@ def test_a_table_is_revealed_from_its_seeding_to_its_standings(visit, contest, f
     assert (names(page), fits_its_window(page)) == (standings, True)
 
 
+def test_a_swiss_counts_each_bye_with_its_round(visit, contest):
+    page = visit(f"{contest}/finals/swiss/reveal")
+    for shown, points in enumerate([0, 1, 3, 4, 6, 7, 9]):
+        page.evaluate(f"location.hash = '#shown={shown}'")
+        expect(page.locator(".kicker")).to_contain_text(f"{shown} of 6")
+        assert sum(map(float, page.locator("#standings td b").all_text_contents())) == points
+        assert sum(map(int, page.locator("#standings td:last-child").all_text_contents())) == shown // 2
+
+
+def test_space_goes_on_after_a_click_on_back(visit, contest):
+    page = visit(f"{contest}/finals/games/reveal#shown=3")
+    page.click("#previous")
+    expect(page.locator(".kicker")).to_contain_text("2 of")
+    page.keyboard.press("Space")
+    expect(page.locator("#next")).to_have_text("Skip to the result")
+
+
 def test_the_deciding_game_is_the_one_that_put_the_winner_out_of_reach(results, server):
     winners = dict(enumerate(["bee", "ant", "ant", "ant", "ant", "bee"], start=1))
 

@@ -3,6 +3,7 @@
 import re
 import shutil
 from contextlib import ExitStack, closing
+from datetime import datetime
 
 from playwright.sync_api import expect
 
@@ -15,6 +16,8 @@ from support.browser import fits_its_window, troubles_of
 from support.cli import arena
 from support.runs import made_up_game, random_opening, simulate_run, store_games, tournament_of
 from support.server import behind_nginx
+
+from .test_board import offline
 
 NAMES = ["ant", "<img src=x onerror=alert(1)>", "c&t"]
 
@@ -183,6 +186,68 @@ def test_new_games_do_not_undo_a_turn_of_the_lists_page(visit, results):
         expect(page.locator(".facts")).to_contain_text("Games59")
         held[0].continue_()
         expect(page.locator("#game-count")).to_have_text("51–59 of 59")
+
+
+def test_the_list_keeps_the_open_game_in_place_as_earlier_games_arrive(visit, results):
+    with RunWriter.create(results / "drifting", tournament_of(NAMES), [()]) as run:
+        run.add([*map(game, range(101, 131))])
+        page = visit("/runs/drifting#game=120")
+        row = page.locator("#game-list [aria-current]")
+        height = row.bounding_box()["y"] - page.locator("#game-list").bounding_box()["y"]
+        run.add([*map(game, range(1, 61))])
+        expect(page.locator("#game-count")).to_have_text("51–90 of 90")
+        expect(row).to_have_attribute("data-game", "120")
+        assert abs(row.bounding_box()["y"] - page.locator("#game-list").bounding_box()["y"] - height) < 2
+
+
+def test_a_game_that_did_not_load_is_not_stood_in_for_and_comes_when_it_can(visit, results, troubles):
+    store_games(results / "offline", NAMES, [*map(game, range(1, 9))])
+    page = visit("/runs/offline#game=2")
+    expect(page.locator("#game-title")).to_have_text("Game 2")
+    with offline(page, troubles):
+        page.click("[data-game='5']")
+        expect(page.locator("#missing-game")).to_have_text("Game 5 did not load.")
+        expect(page.locator("#replay")).to_be_hidden()
+        page.select_option("[name=result]", "white")
+        expect(page.locator("#game-count")).to_have_text("The list did not load")
+        page.go_back()
+        expect(page.locator("#trouble")).to_contain_text("Trying again")
+    expect(page.locator("#game-title:visible")).to_have_text("Game 5")
+    expect(page.locator("#trouble")).to_be_hidden()
+    troubles[:] = [trouble for trouble in troubles if "ERR_INTERNET_DISCONNECTED" not in trouble]
+
+
+def test_the_notice_of_one_failure_goes_with_the_next_success(visit, results):
+    store_games(results / "hiccup", NAMES, [*map(game, range(1, 9))])
+    page = visit("/runs/hiccup#game=2")
+    page.route("**/games/5", lambda route: route.fulfill(json={"error": "A hiccup."}), times=1)
+    page.click("[data-game='5']")
+    expect(page.locator("#trouble")).to_have_text("A hiccup.")
+    page.click("[data-game='6']")
+    expect(page.locator("#trouble")).to_be_hidden()
+
+
+def test_a_server_that_hangs_is_noticed(visit, results):
+    page = visit("/")
+    page.evaluate(
+        "() => { const real = AbortSignal.timeout.bind(AbortSignal); AbortSignal.timeout = (ms) => real(ms / 4); }"
+    )
+    page.route("**/news?*", lambda route: None, times=1)
+    expect(page.locator("#trouble")).to_contain_text("The server does not answer.")
+    expect(page.locator("#trouble")).to_be_hidden()
+
+
+def test_every_time_is_in_the_readers_zone(tab, server, results):
+    ended = datetime.fromisoformat("2030-01-01T10:00:00+00:00")
+    with RunWriter.create(results / "zones", tournament_of(NAMES), [()]) as run:
+        [spec] = tournament_of(["bee-v1"]).engines
+        run.add_engine(EngineRecord(spec.name, spec, arrived="2030-01-01T05:00:00-05:00", family="bee", version=1))
+        run.add([game(1, forfeit="time")._replace(ended=ended.timestamp())])
+    with closing(tab.context.browser.new_context(timezone_id="Asia/Tokyo")) as context:
+        page = context.new_page()
+        page.goto(f"{server.url}/runs/zones")
+        for place in ("#versions", "#forfeits"):
+            expect(page.locator(f"{place} time")).to_contain_text("Jan 1, 2030, 7:00")
 
 
 def test_a_voided_game_leaves_the_page(visit, results):

@@ -38,7 +38,7 @@ class Swiss(Format):
         played = self.run.last_planned_id() // _games_per_round(self.tournament)
         if played >= total:
             return []
-        table = _standings(names, _finished_rounds(self.run)[:played])
+        table = standings_after(names, _finished_rounds(self.run)[:played])
         seeds = {name: seed for seed, name in enumerate(names)}
         players = [Player(seeds[row.name], row.name, row.points, Counter(row.opponents)) for row in table]
         # A round that has games but no matches was begun in format 1, when every field was paired as one block.
@@ -52,17 +52,11 @@ class Swiss(Format):
         table = swiss_standings(self.run)
         leader, played = table[0], len(table[0].opponents)
         so_far = f"{played} of {plural(round_count(self.tournament), 'round')}"
-        rows = [
-            RankingRow(
-                row.name, (row.points, row.opponents_points, row.game_points, row.opponents.count(None)), row.opponents
-            )
-            for row in table
-        ]
         headline = Headline(leader.name, f"tops the standings with {leader.points:g} of {plural(played, 'point')}.")
         return Conclusion(
             "Standings",
             f"After {so_far}. {SCORING}",
-            [Ranking(f"Swiss standings after {so_far}", ("Points", "Opponents' points", "Game points", "Byes"), rows)],
+            [as_ranking(f"Swiss standings after {so_far}", table)],
             {"swiss": [row._asdict() for row in table]},
             headline if played else None,
         )
@@ -78,7 +72,12 @@ def round_count(tournament: Tournament) -> int:
 
 def swiss_standings(run: RunReader) -> list[SwissStanding]:
     """The standings after the last finished round, best first."""
-    return _standings(run.tournament.names, _finished_rounds(run))
+    return standings_after(run.tournament.names, _finished_rounds(run))
+
+
+def as_ranking(title: str, table: Sequence[SwissStanding]) -> Ranking:
+    rows = [RankingRow(row.name, (*row[1:4], row.opponents.count(None)), row.opponents) for row in table]
+    return Ranking(title, ("Points", "Opponents' points", "Game points", "Byes"), rows)
 
 
 def _games_per_round(tournament: Tournament) -> int:
@@ -90,7 +89,8 @@ def _finished_rounds(run: RunReader) -> list[Round]:
     return [r for r in read_rounds(run).values() if sum(score.games for score in r.values()) == both_sides]
 
 
-def _standings(names: list[str], rounds: list[Round]) -> list[SwissStanding]:
+def standings_after(names: list[str], rounds: list[Round]) -> list[SwissStanding]:
+    """Best first. A bye counts once all the others have played in its round."""
     points, game_points = dict.fromkeys(names, 0.0), dict.fromkeys(names, 0.0)
     opponents: dict[str, list[str | None]] = {name: [] for name in names}
     for scores in rounds:
@@ -98,9 +98,9 @@ def _standings(names: list[str], rounds: list[Round]) -> list[SwissStanding]:
             points[name] += 0.5 if score.points == score.against else score.points > score.against
             game_points[name] += score.points
             opponents[name].append(opponent)
-        for name in set(names) - {name for name, _ in scores}:
-            points[name] += 1
-            opponents[name].append(None)
+        if len(idle := set(names) - {name for name, _ in scores}) == 1:
+            points[bye := idle.pop()] += 1
+            opponents[bye].append(None)
     table = [
         SwissStanding(
             name, points[name], sum(points[o] for o in opponents[name] if o), game_points[name], opponents[name]

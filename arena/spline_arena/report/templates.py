@@ -20,6 +20,7 @@ STYLES = ("page.css", "charts.css", "replay.css", "versions.css")
 BOARD_SCRIPTS = (
     "dom.js",
     "theme.js",
+    "times.js",
     "address.js",
     "tables.js",
     "scene.js",

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from spline_protocol.messages import Option
 from spline_rules import Game, get_game
 
 from ..model.tournament import EngineSpec, Timeouts, Tournament
@@ -29,6 +30,7 @@ class AppState:
     engines: Sequence[EngineSpec] = ()
     timeouts: Timeouts = Tournament.timeouts
     usual_game: Game = field(default_factory=get_game)
+    declared_options: dict[str, Mapping[str, Option] | None] = field(default_factory=dict)
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
     templates: Templates = field(
         default_factory=lambda: Templates(ASSETS, styles=["site.css", "projector.css", "board.css", "entrant.css"])

@@ -1,7 +1,7 @@
 """Whom a person may play. A request chooses from this list by key, and so can never name a command."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -10,10 +10,14 @@ from spline_rules import Game
 
 from ..client.bundled import start_bundled, start_strongest
 from ..client.client import EngineClient
+from ..client.handshake import greet
+from ..client.options import EngineSettings
 from ..client.searcher import Searcher
 from ..human import Opponent
-from ..model.tournament import Limit
+from ..model.tournament import EngineSpec, Limit
 from ..model.variation import Variation
+from ..process.engine_process import EngineFailure, EngineProcess
+from ..process.launch import EngineRefused, resolve
 from ..store import RunReader
 from ..support.errors import ArenaError
 from ..support.text import printable
@@ -57,12 +61,28 @@ ADVISER = replace(STRENGTHS[-1], limit=Limit(movetime_ms=1000))
 def opponent_choices(rules: Game, app: AppState) -> Iterator[OpponentChoice]:
     """The named strengths, the engines from the command line, and the active entries of the leagues of this game."""
     yield from STRENGTHS
-    for spec in app.engines:
+    for spec in (spec for spec in app.engines if _may_play(spec, rules, app)):
         start = partial(EngineClient, spec, timeouts=app.timeouts)
         yield OpponentChoice(f"engine:{spec.name}", spec.name, GIVEN, start, spec.limit)
     for name, folder in sorted(app.runs.folders().items()):
         with suppress(ArenaError):
             yield from _entries(rules, name, folder)
+
+
+def _may_play(spec: EngineSpec, rules: Game, app: AppState) -> bool:
+    """An engine is asked once for its options. One that does not answer is offered, so that a game shows why."""
+    if spec.name not in app.declared_options:
+        app.declared_options[spec.name] = None
+        with suppress(OSError, ArenaError, EngineFailure), ExitStack() as started:
+            process = EngineProcess(resolve(spec, spec.command))
+            started.callback(process.end)
+            app.declared_options[spec.name] = greet(process, app.timeouts.startup_ms, lambda _: None).options
+    try:
+        if (declared := app.declared_options[spec.name]) is not None:
+            EngineSettings(replace(spec, options={}), declared, rules)
+    except EngineRefused:
+        return False
+    return True
 
 
 def _entries(rules: Game, league: str, folder: Path) -> list[OpponentChoice]:

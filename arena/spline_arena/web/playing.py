@@ -14,11 +14,13 @@ from starlette.routing import Route
 from spline_rules import Game, RulesError, game_names, get_game
 from spline_rules.catalogue import game_class
 
+from ..client.client import EngineError, HandshakeFailed
 from ..model.variation import Variation
 from ..process.machine import usable_cores
 from ..report.steps import board_data, move_data
 from ..report.templates import BOARD_SCRIPTS
 from ..support.errors import ArenaError
+from ..support.text import printable
 from .app_state import AppState
 from .evaluation import evaluate_moves
 from .jobs import EngineJobs
@@ -29,6 +31,7 @@ from .responses import Body
 from .reviews import review_game
 
 MOST_ENGINES = 8
+LINES_OF_STDERR = 3
 SCRIPTS = (*BOARD_SCRIPTS, "requests.js", "move_input.js", "board.js", "board_page.js")
 PAGE_SCRIPTS = {"play": ("play.js",), "analyse": ("game_review.js", "analyse.js")}
 
@@ -84,7 +87,9 @@ class Playing:
         try:
             return Body.of_json(await self._jobs.run(request, lambda: work(asked, variation))).to(request)
         except ArenaError as error:
-            raise HTTPException(502, "The engine failed." if self._app.access.public else str(error)) from None
+            return Body.of_json({"error": "The engine failed."} if self._app.access.public else _told(error)).to(
+                request, 502
+            )
 
     def _require_engines(self) -> None:
         if not self._app.access.starts_engines:
@@ -96,6 +101,15 @@ class Playing:
         if not opponent:
             raise HTTPException(404, "There is no such opponent.")
         return {"move": opponent.move(variation)}
+
+
+def _told(error: ArenaError) -> dict[str, str]:
+    """An engine's own error is at the end of its stderr, which is far down the whole report."""
+    if not isinstance(error, EngineError | HandshakeFailed):
+        return {"error": printable(str(error), keep="\n")}
+    fault = error.fault
+    brief = [f"{fault.engine} {fault.cause}", *map(str.strip, fault.stderr.splitlines()[-LINES_OF_STDERR:])]
+    return {"error": printable("\n".join(brief), keep="\n"), "report": printable(str(error), keep="\n")}
 
 
 def _hint(_: PositionQuery, variation: Variation) -> dict[str, Any]:

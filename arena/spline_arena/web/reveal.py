@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from ..formats import Format
 from ..formats.conclusion import Bracket, Conclusion, Ranking, RankingRow, Tie
-from ..formats.match_scores import read_rounds
+from ..formats.match_scores import MatchScore, Round, read_rounds
+from ..formats.swiss import as_ranking, standings_after
 from ..store import RunReader
 
 
@@ -47,7 +48,7 @@ def reveal_step(run: RunReader, official: Bracket | Ranking | None, shown: int) 
     if isinstance(official, Bracket) and coming:
         step["official"] = _bracket_before(official, coming)
     elif coming:
-        step["official"] = _table_after(run.tournament.names, known, by_matches=official is not None)
+        step["official"] = _table_after(run.tournament.names, known, is_swiss=official is not None)
     return step
 
 
@@ -87,20 +88,18 @@ def _bracket_before(bracket: Bracket, coming: list[Result]) -> Bracket:
     return replace(bracket, rounds=rounds, champion=None)
 
 
-def _table_after(names: list[str], known: list[Result], *, by_matches: bool) -> Ranking:
+def _table_after(names: list[str], known: list[Result], *, is_swiss: bool) -> Ranking:
     """Engines that are level stay in the order of their seeds."""
-    played, match_points, game_points = (defaultdict[str, float](float) for _ in range(3))
-    for _, first, second, first_points, second_points in known:
-        for name, points, against in ((first, first_points, second_points), (second, second_points, first_points)):
-            played[name] += 1
-            match_points[name] += 0.5 if points == against else points > against
-            game_points[name] += points
-    columns = {"Match points": match_points} if by_matches else {}
-    columns |= {"Game points": game_points}
-    order = sorted(names, key=lambda name: [-figures[name] for figures in columns.values()])
-    columns |= {"Matches": played}
-    rows = [RankingRow(name, [figures[name] for figures in columns.values()]) for name in order]
-    return Ranking("So far", [*columns], rows)
+    rounds: dict[int, Round] = defaultdict(dict)
+    for number, first, second, first_points, second_points in known:
+        rounds[number][first, second] = MatchScore(first_points, second_points)
+        rounds[number][second, first] = MatchScore(second_points, first_points)
+    table = standings_after(names, [*rounds.values()])
+    if is_swiss:
+        return as_ranking("So far", table)
+    table.sort(key=lambda row: (-row.game_points, names.index(row.name)))
+    rows = [RankingRow(row.name, [row.game_points, sum(map(bool, row.opponents))]) for row in table]
+    return Ranking("So far", ["Game points", "Matches"], rows)
 
 
 def _deciding_game(run: RunReader, result: Result) -> int | None:

@@ -19,19 +19,27 @@ class Address {
   }
 
   async follow() {
-    clearTimeout(this.retry);
     const isNew = !history.state?.entry;
     if (isNew) history.replaceState({ entry: Math.random() }, "");
+    this.arrive();
     await this.show(this.fields, isNew);
-    if (!isNew) this.focusedAtLeaving.get(history.state?.entry)?.focus({ preventScroll: true });
+    if (isNew) return;
+    document.activeElement.blur();
+    this.focusedAtLeaving.get(this.entry)?.focus({ preventScroll: true });
   }
 
   // Adds an entry to the history, unless the reader is there already.
   jump(hash, { reveal = true } = {}) {
-    clearTimeout(this.retry);
-    this.focusedAtLeaving.set(history.state?.entry, document.activeElement);
     if (hash !== location.hash) history.pushState({ entry: Math.random() }, "", hash);
+    this.arrive();
     return this.show(this.fields, reveal);
+  }
+
+  // Each entry keeps its own focus, however it is left, or a key would act on a part of the page that is out of sight.
+  arrive() {
+    clearTimeout(this.retry);
+    this.focusedAtLeaving.set(this.entry, document.activeElement);
+    this.entry = history.state?.entry;
   }
 
   // Records a step that is already on show.

@@ -23,9 +23,11 @@ function filterIn({ engine = "", opponent = "", result = "" }) {
 
 const isFiltered = (filter) => Object.values(filter).some(Boolean);
 
+const NO_GAMES = { total: 0, offset: 0, games: [] };
+
 class GameList {
   fields = byId("filters").elements;
-  page = { total: 0, offset: 0, games: [] };
+  page = NO_GAMES;
 
   // `onFilter` hears of the filter that the reader asks for.
   constructor(shelf, onFilter) {
@@ -41,7 +43,7 @@ class GameList {
       this.filter = filter;
       this.showFilter();
     }
-    const listed = id === this.current || this.page.games.some((game) => game.id === id);
+    const listed = (id === this.current && this.page !== NO_GAMES) || this.page.games.some((game) => game.id === id);
     if (!same || !listed) await this.load({ around: id });
   }
 
@@ -53,7 +55,14 @@ class GameList {
     // A full page of all the games, with no id missing up to its end, is not changed by more games.
     const { offset, games } = this.page;
     const settled = onlyGrew && !isFiltered(this.filter) && games[GAMES_A_PAGE - 1]?.id === offset + GAMES_A_PAGE;
-    return settled ? this.show({ ...this.page, total: run.total }) : this.load({ offset });
+    return settled ? this.show({ ...this.page, total: run.total }) : this.load({ around: Number(this.anchor?.dataset.game) });
+  }
+
+  // The row that keeps its place as games arrive before it: the open game's if it is in sight, or else the first that is.
+  get anchor() {
+    const { children, scrollTop, clientHeight } = byId("game-list");
+    const inSight = [...children].filter((row) => row.offsetTop + row.offsetHeight > scrollTop && row.offsetTop < scrollTop + clientHeight);
+    return inSight.find((row) => row.hasAttribute("aria-current")) ?? inSight[0];
   }
 
   showFilter() {
@@ -75,25 +84,31 @@ class GameList {
     try {
       const page = await request;
       if (request === this.request) this.show(page);
+    } catch (error) {
+      if (request === this.request && this.filter !== this.shownFilter) this.show(NO_GAMES, "The list did not load");
+      throw error;
     } finally {
       if (request === this.request) this.request = null;
     }
   }
 
-  show(page) {
+  show(page, whyEmpty = "No game matches") {
     const { total, offset, games } = page;
     const list = byId("game-list");
     if (JSON.stringify(games) !== JSON.stringify(this.page.games)) {
-      const scrolled = offset === this.page.offset && this.shownFilter === this.filter ? list.scrollTop : 0;
+      const anchor = this.shownFilter === this.filter && this.anchor;
+      const height = anchor?.offsetTop - list.scrollTop;
       if (list.contains(document.activeElement)) list.focus({ preventScroll: true });
       list.replaceChildren(...games.map(gameRow));
+      const kept = anchor && list.querySelector(`[data-game="${anchor.dataset.game}"]`);
+      list.scrollTop = 0;
       this.mark(this.current);
-      if (scrolled) list.scrollTop = scrolled;
+      if (kept) list.scrollTop = kept.offsetTop - height;
     }
     Object.assign(this, { page, shownFilter: this.filter });
     byId("game-count").textContent = total
       ? `${count(offset + 1)}–${count(offset + games.length)} of ${count(total)}`
-      : "No game matches";
+      : whyEmpty;
     byId("earlier").disabled = offset === 0;
     byId("later").disabled = offset + games.length >= total;
     if (document.activeElement.disabled) list.focus({ preventScroll: true });

@@ -10,6 +10,7 @@ class Navigation {
     this.list = new GameList(shelf, (filter) => this.applyFilter(filter));
     addEventListener("keydown", (event) => this.pressKey(event));
     addEventListener("click", (event) => this.click(event));
+    for (const kind of ["mousedown", "click"]) addEventListener(kind, (event) => this.dropSecondClick(event), { capture: true });
     this.address.follow();
   }
 
@@ -18,19 +19,32 @@ class Navigation {
     const filter = filterIn(fields);
     const filtered = isFiltered(filter);
     const asked = fields.game === undefined ? undefined : Number(fields.game);
-    await this.list.choose(filter, asked ?? (filtered ? undefined : run.featured));
-    const id = asked ?? (filtered ? this.list.page.games[0]?.id : run.featured);
-    const game = id === this.replay.game?.id ? this.replay.game : id && (await this.shelf.game(id));
+    const game = await this.find(filter, asked ?? (filtered ? undefined : run.featured)).catch((error) => {
+      if (visit === this.visit) this.open(undefined, `${asked ? `Game ${asked}` : "The games"} did not load.`);
+      throw error;
+    });
     if (visit !== this.visit) return;
-    if (game) this.replay.open(game, /^\d+$/.test(fields.ply) ? Number(fields.ply) : undefined);
+    const whyMissing = asked === undefined ? "No game matches." : this.shelf.whyMissing(fields.game);
+    this.open(game, whyMissing, /^\d+$/.test(fields.ply) ? Number(fields.ply) : undefined);
+    if (!reveal) return;
+    if (fields.at || (!filtered && asked === undefined)) revealPlace(fields.at ?? location.hash.slice(1));
+    else this.revealGames(filtered && asked === undefined);
+  }
+
+  // The game with that id, or else the first that passes the filter.
+  async find(filter, wanted) {
+    await this.list.choose(filter, wanted);
+    const id = wanted ?? this.list.page.games[0]?.id;
+    return id === this.replay.game?.id ? this.replay.game : id && this.shelf.game(id);
+  }
+
+  open(game, whyMissing, ply) {
+    if (game) this.replay.open(game, ply ?? ((run.own_page && game.review?.turning) || Infinity));
     else this.replay.pause();
     this.list.mark(game?.id);
     byId("replay").hidden = !game;
     byId("missing-game").hidden = Boolean(game);
-    byId("missing-game").textContent = asked === undefined ? "No game matches." : this.shelf.whyMissing(fields.game);
-    if (!reveal) return;
-    if (fields.at || (!filtered && asked === undefined)) revealPlace(fields.at ?? location.hash.slice(1));
-    else this.revealGames(filtered && asked === undefined);
+    byId("missing-game").textContent = whyMissing;
   }
 
   // A game that the address names may have been played by now, and the one that is open may have been graded.
@@ -74,6 +88,14 @@ class Navigation {
     this.address.step(addressOf({ game: this.replay.game.id, ply: this.replay.ply, ...this.list.filter }));
   }
 
+  // A jump may move the page, and the second half of a double click would then hit something else.
+  dropSecondClick(event) {
+    if (event.detail < 2) this.hasJumped = Boolean(event.target.closest("#crosstable td[title], a[href^='#']"));
+    if (event.detail < 2 || !this.hasJumped) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
   click(event) {
     const cell = event.target.closest("#crosstable td[title]");
     const link = event.target.closest("a[href^='#']");
@@ -103,8 +125,9 @@ class Navigation {
     const id = await this.list.neighbour(direction);
     if (!id) return;
     this.list.mark(id);
+    this.address.step(addressOf({ game: id, ...this.list.filter }));
     await this.show({ game: id, ...this.list.filter }, false);
-    if (this.replay.game.id === id) this.recordStep();
+    if (this.replay.game?.id === id) this.recordStep();
   }
 }
 

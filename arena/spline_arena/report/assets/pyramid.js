@@ -70,8 +70,8 @@ class Pyramid {
     let lastX = press.clientX;
     let dragged = false;
     this.node.setPointerCapture(press.pointerId);
-    this.node.onpointermove = ({ clientX }) => {
-      dragged ||= Math.abs(clientX - lastX) >= LEAST_DRAG;
+    this.node.onpointermove = ({ clientX, clientY }) => {
+      dragged ||= Math.hypot(clientX - press.clientX, clientY - press.clientY) >= LEAST_DRAG;
       if (!dragged) return;
       this.turn((clientX - lastX) / 120);
       lastX = clientX;

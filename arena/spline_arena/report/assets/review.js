@@ -63,9 +63,13 @@ function drawOwnChances(points, side) {
 class ReviewChart {
   // `onPly` hears of the ply at which the reader points.
   constructor(onPly) {
-    byId("chances").onclick = ({ target, clientX }) => {
-      const { x, width } = byId("chances").getBoundingClientRect();
-      if (!target.closest("a")) onPly(this.first + Math.round(clamp((clientX - x) / width, 0, 1) * this.plies));
+    byId("chances").onclick = ({ target, clientX, clientY }) => {
+      const { x, y, width } = byId("chances").getBoundingClientRect();
+      if (!target.closest("[data-ply]")) return onPly(this.first + Math.round(clamp((clientX - x) / width, 0, 1) * this.plies));
+      // Marks may overlap, so the one that is meant is the nearest and not the topmost.
+      const distance = ({ offsetLeft, offsetTop }) => Math.hypot(x + offsetLeft - clientX, y + offsetTop - clientY);
+      const [nearest] = [...byId("chances").querySelectorAll("[data-ply]")].sort((one, other) => distance(one) - distance(other));
+      byId("errors").querySelector(`[data-ply="${nearest.dataset.ply}"]`).click();
     };
   }
 
@@ -79,18 +83,18 @@ class ReviewChart {
     picture.append(...(review ? drawChances(review) : []), svg("path", { class: "even", d: `M${opening} 50H${steps.length}` }));
     picture.append(...lines.map((line) => drawOwnChances(...line)));
     const errors = review?.errors ?? [];
-    const link = (error, attributes, ...label) =>
-      html("a", { href: addressOfError(error), class: error.kind, "data-ply": error.ply, title: describeError(game, error), ...attributes }, ...label);
+    const traits = (error) => ({ class: error.kind, "data-ply": error.ply, title: describeError(game, error) });
     const marks = errors.map((error) => {
       const white = review.chances[error.ply] ?? review.chances[error.ply - 1] ?? 50;
       const style = `left: ${this.across(error.ply)}; top: ${100 - clamp(white, 12, 88)}%`;
-      return link(error, { style, tabindex: -1, "aria-hidden": true }, ERROR_SIGNS[error.kind]);
+      return html("b", { ...traits(error), style, "aria-hidden": true }, ERROR_SIGNS[error.kind]);
     });
     const entries = errors.map((error) => {
       const { move, mover } = steps[error.ply - 1];
       const stone = html("i", { class: `stone ${mover}`, role: "img", "aria-label": mover });
       const label = `${error.ply}. ${move} ${ERROR_NAMES[error.kind].replace(/^an? /, "")}`;
-      return link(error, error.ply === review.turning ? { "data-turning": "turning point" } : {}, stone, label);
+      const turning = error.ply === review.turning && { "data-turning": "turning point" };
+      return html("a", { ...traits(error), href: addressOfError(error), ...turning }, stone, label);
     });
     this.cursor = html("i", { class: "cursor" });
     byId("chances").replaceChildren(picture, ...SIDES.map((side) => html("i", { class: `stone ${side}` })), this.cursor, ...marks);

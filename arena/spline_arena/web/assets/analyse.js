@@ -110,6 +110,7 @@ class AnalysisPage extends BoardPage {
   async thinkLonger() {
     if (!this.state || byId("longer").ariaDisabled === "true") return;
     const { signal } = this.visit;
+    showTrouble(null);
     byId("retry").hidden = true;
     byId("longer").ariaDisabled = true;
     byId("value").textContent = "Thinking…";
@@ -128,7 +129,7 @@ class AnalysisPage extends BoardPage {
     const { summary, moves, final } = this.evaluations.get(String(this.played)) ?? none;
     const row = ({ move, tone, sign, words }) => {
       const button = html("button", { class: tone }, html("i", {}, sign), html("code", {}, move), html("span", {}, words));
-      return Object.assign(button, { onclick: () => this.play(move) });
+      return Object.assign(button, { onclick: ({ detail }) => detail > 1 || this.play(move) });
     };
     if (moves.length) this.board.annotate((some) => moves.find(({ move }) => some.includes(move)));
     if (document.activeElement.closest("#values")) byId("values").focus({ preventScroll: true });

@@ -22,7 +22,7 @@ class Board {
   // Seen square on, the board is largest, as a phone needs it to be.
   pyramid = new Pyramid(byId("pyramid"), { playable: true, yaw: matchMedia("(max-width: 40rem)").matches ? 0 : FIRST_YAW });
 
-  // `onMove` hears of each move that the person completes.
+  // `onMove` hears of each move that the person completes, and `onDraw`, if it is set, of each change.
   constructor(onMove) {
     this.onMove = onMove;
     byId("turn").onclick = () => this.pyramid.turn(Math.PI / 2);
@@ -77,6 +77,11 @@ class Board {
     const stop = targets.find((target) => cellOf(target) === focusedCell) ?? targets[0];
     stop?.setAttribute("tabindex", 0);
     if (byKeyboard) (stop ?? byId("choices").firstChild ?? byId("levels")).focus({ preventScroll: true });
+    this.onDraw?.();
+  }
+
+  get isInMidTurn() {
+    return this.input.picks.length > 0;
   }
 
   targets() {
@@ -140,7 +145,7 @@ class Board {
   }
 
   cancel() {
-    if (!this.input.picks.length) return;
+    if (!this.isInMidTurn) return;
     this.input.cancel();
     this.draw();
   }
@@ -154,19 +159,29 @@ class Board {
     event.preventDefault();
   }
 
-  // To the nearest target on that side, preferring one that is straight ahead.
   moveFocus(from, [down, right]) {
+    const target = down ? this.targetInLine(from, down) : this.targetBeside(from, right);
+    if (!target) return;
+    from.tabIndex = -1;
+    target.tabIndex = 0;
+    target.focus();
+  }
+
+  // Left and right run along a rank of all the levels and on into the next rank, so no target is out of reach.
+  targetBeside(from, right) {
+    const cells = run.cells.toSorted((one, other) => one.rank - other.rank);
+    const inOrder = cells.flatMap(({ name }) => this.targets().filter((target) => cellOf(target) === name));
+    return inOrder[inOrder.indexOf(from) + right];
+  }
+
+  // The nearest target above or below, preferring one that is straight ahead.
+  targetInLine(from, down) {
     const origin = from.querySelector(".reach").getBoundingClientRect();
     const ways = this.targets().map((target) => {
       const { x, y } = target.querySelector(".reach").getBoundingClientRect();
-      const [across, along] = [x - origin.x, y - origin.y];
-      return { target, ahead: across * right + along * down, aside: Math.abs(across * down + along * right) };
+      return { target, ahead: (y - origin.y) * down, aside: Math.abs(x - origin.x) };
     });
     const distance = ({ ahead, aside }) => ahead + 3 * aside;
-    const [nearest] = ways.filter(({ ahead }) => ahead > 2).sort((one, other) => distance(one) - distance(other));
-    if (!nearest) return;
-    from.tabIndex = -1;
-    nearest.target.tabIndex = 0;
-    nearest.target.focus();
+    return ways.filter(({ ahead }) => ahead > 2).sort((one, other) => distance(one) - distance(other))[0]?.target;
   }
 }

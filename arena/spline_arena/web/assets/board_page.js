@@ -12,9 +12,10 @@ const boardQuery = `?${new URLSearchParams({ game: run.game, size: run.size })}`
 
 // While the engines are busy with other readers, this waits its turn.
 async function askBoard(question, body, signal) {
+  const patience = question === "position" ? QUICK_REQUEST_MS : undefined;
   while (true) {
     try {
-      return await ask(`board/${question}`, { body: { game: run.game, size: run.size, ...body }, signal });
+      return await ask(`board/${question}`, { body: { game: run.game, size: run.size, ...body }, signal, patience });
     } catch (error) {
       if (error.status !== 429) throw error;
       await sleep(BUSY_MS);
@@ -115,7 +116,7 @@ class BoardPage {
     this.wanted = this.state;
     if (this.state) this.draw(false);
     else this.drawNothing();
-    showTrouble(error.message);
+    showTrouble(error.message, error.report);
     byId("retry").hidden = false;
     byId("retry").onclick = () => {
       showTrouble(null);

@@ -14,7 +14,6 @@ function linkInPublic(game, ply) {
 }
 
 async function showChanges() {
-  for (const time of document.querySelectorAll("time")) time.textContent = inOwnZone(time.dateTime, time.className);
   if (browsing) return browsing.refresh(false);
   if (!run.featured) return;
   browsing = new Navigation(ownGames, linkInPublic);

@@ -1,12 +1,6 @@
 // Sends what the entrant drops or chooses, and shows its receipt. The server's side of this is uploads.py.
 
 const ownAddress = location.pathname;
-const TIME_FORMATS = {
-  "in-full": { weekday: "long", day: "numeric", month: "long", year: "numeric", hour: "numeric", minute: "numeric", timeZoneName: "short" },
-  "to-the-second": { dateStyle: "medium", timeStyle: "medium" },
-  "": { dateStyle: "medium", timeStyle: "short" },
-};
-const inOwnZone = (time, format) => new Date(time).toLocaleString(undefined, TIME_FORMATS[format]);
 
 // Unlike fetch, this tells how much has been sent.
 function post(address, file, onProgress) {

@@ -39,6 +39,7 @@ function morphChildren(parent, model) {
 
 function showMarkup(id, markup) {
   morphChildren(byId(id), Object.assign(html("template"), { innerHTML: markup }).content);
+  showTimes();
 }
 
 function isInWindow(node) {
@@ -92,7 +93,7 @@ async function followChanges(onChange = () => {}) {
   while (true) {
     if (document.hidden) await visibilityChange();
     try {
-      const news = await ask(`${address}?${new URLSearchParams({ since: run.version })}`);
+      const news = await ask(`${address}?${new URLSearchParams({ since: run.version })}`, { patience: QUICK_REQUEST_MS });
       if (news.data && news.data.identity !== run.identity) return startAfresh();
       if (news.html) showNews(news);
       if (news.html || behind) await onChange();

@@ -12,6 +12,7 @@ class PlayPage extends BoardPage {
     byId("new-game").onclick = () => this.newGame();
     byId("again").onclick = () => this.newGame();
     byId("undo").onclick = () => this.undo();
+    this.board.onDraw = () => this.offerUndo();
     byId("hint").onclick = () => this.hint();
     super.start();
   }
@@ -40,16 +41,26 @@ class PlayPage extends BoardPage {
 
   // This works even where the position in the address did not load.
   newGame() {
+    if (this.state && lastOwnPly(this.state) >= 0) this.abandoned = this.state;
     this.address.jump(addressOfState({ ...(this.state ?? this.address.fields), moves: [] }));
   }
 
+  // It takes back the last thing that the person did: a part of a turn, a move, or New game.
   undo() {
-    const ply = this.state ? lastOwnPly(this.wanted) : -1;
-    if (ply >= 0) this.change({ moves: this.wanted.moves.slice(0, ply) });
+    if (!this.state) return;
+    const ply = lastOwnPly(this.wanted);
+    if (this.board.isInMidTurn) this.board.cancel();
+    else if (ply >= 0) this.change({ moves: this.wanted.moves.slice(0, ply) });
+    else if (this.abandoned) this.change(this.abandoned);
+  }
+
+  offerUndo() {
+    byId("undo").ariaDisabled = !(this.board.isInMidTurn || this.abandoned || (this.state && lastOwnPly(this.state) >= 0));
   }
 
   draw(animated) {
     const { line, state, ownTurn } = this;
+    if (lastOwnPly(state) >= 0) this.abandoned = undefined;
     byId("opponent").value = state.opponent;
     byId("side").value = state.as;
     const note = line.ending ? describeResult(line) : "";
@@ -61,7 +72,6 @@ class PlayPage extends BoardPage {
     byId("again").hidden = !line.ending;
     // These are not `disabled`, which would drop the keyboard's focus.
     byId("hint").ariaDisabled = !ownTurn;
-    byId("undo").ariaDisabled = lastOwnPly(state) < 0;
   }
 
   async proceed(signal) {

@@ -19,8 +19,13 @@ class Reveal {
 
   enqueue(command) {
     const done = this.commands.then(command);
-    this.commands = done.catch(() => {});
-    return done.then(() => showTrouble(null));
+    this.commands = done.catch(() => this.step && this.recordStep());
+    // This promise has no handler, so a failure reaches the notice.
+    return done.then();
+  }
+
+  recordStep() {
+    history.replaceState(null, "", this.step.shown ? `#shown=${this.step.shown}` : location.pathname);
   }
 
   followAddress() {
@@ -64,7 +69,7 @@ class Reveal {
     const game = await servedGames.game(step.last_game);
     this.playing?.abort();
     Object.assign(this, { step, playing: null });
-    history.replaceState(null, "", step.shown ? `#shown=${step.shown}` : location.pathname);
+    this.recordStep();
     showMarkup("content", step.html);
     fitBracket();
     this.showBoard(game);

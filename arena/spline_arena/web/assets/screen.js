@@ -44,8 +44,9 @@ function turnPage() {
 }
 
 pyramid.show(finalScene());
-byId("full-screen").onclick = ({ target }) => {
-  target.blur();
+// A button that kept the focus after a click would take Space for itself.
+addEventListener("click", ({ detail }) => detail && document.activeElement.closest("button")?.blur());
+byId("full-screen").onclick = () => {
   if (document.fullscreenElement) document.exitFullscreen();
   else document.documentElement.requestFullscreen?.();
 };

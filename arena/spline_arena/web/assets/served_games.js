@@ -1,6 +1,11 @@
 // The games of a served run, with the same methods as the report has for those in its page.
 
-const askRun = (path) => ask(`${run.home}${run.path}/${path}`);
+// An answer makes the notice of an earlier failure untrue.
+async function askRun(path) {
+  const answer = await ask(`${run.home}${run.path}/${path}`, { patience: QUICK_REQUEST_MS });
+  showTrouble(null);
+  return answer;
+}
 
 const servedGames = {
   voided: new Set(),
