@@ -1,27 +1,23 @@
-"""The grades of a run as rows, as JSON and as a book to practise on."""
+"""The grades of a run as rows, in words, as JSON and as a book to practise on."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
+from spline_rules import Game
+
 from ..model.grades import Blunder, GameGrade, Mistake, Slip
-from ..model.records import Opening
+from ..model.records import GameRecord, Opening
 from ..model.variation import up_to_symmetry
-from ..solving.grades import EngineGrade, grades_by_engine, turning_point
+from ..solving.grades import EngineGrade, counted_slips, grades_by_engine, proven_winners, turning_point
 from ..store import RunReader
-from ..support.text import listing
+from ..support.text import listing, plural, printable
 
 
-class FoundMistake(NamedTuple):
+class Found(NamedTuple):
     game: int
     engine: str
-    mistake: Mistake
-
-
-class FoundBlunder(NamedTuple):
-    game: int
-    engine: str
-    blunder: Blunder
+    slip: Slip
 
 
 class GradeView:
@@ -34,34 +30,7 @@ class GradeView:
         self.engines = [e for e in grades_by_engine(run.tournament.names, games) if only in (None, e.name)]
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "engines": [_engine_as_json(engine) for engine in self.engines],
-            "games": [
-                {
-                    "id": game.id,
-                    "white": game.white,
-                    "black": game.black,
-                    "unsolved": game.unsolved,
-                    "mistakes": [{"engine": found.engine, **asdict(found.mistake)} for found in self.mistakes([game])],
-                    "blunders": [{"engine": found.engine, **asdict(found.blunder)} for found in self.blunders([game])],
-                    "judge": game.judge,
-                    "turning_point": self._turning_point(game),
-                }
-                for game in self.games
-            ],
-        }
-
-    def _turning_point(self, grade: GameGrade) -> dict[str, Any] | None:
-        if not (slip := turning_point(grade, self.run.require_game(grade.id))):
-            return None
-        better = next(iter(slip.better), None)
-        return {
-            "engine": grade.mover(slip.ply),
-            "ply": slip.ply,
-            "move": slip.move,
-            "better": better,
-            "kind": slip.kind,
-        }
+        return {"engines": [*map(_engine_as_json, self.engines)], "games": [*map(self._game_as_json, self.games)]}
 
     @property
     def judges(self) -> list[str]:
@@ -71,29 +40,61 @@ class GradeView:
         """The position before each mistake, and before each blunder, once up to symmetry."""
         start, seen = self.run.tournament.rules.start(), set()
 
-        def before(plies: Iterable[tuple[int, int]]) -> Iterator[Opening]:
-            for game_id, ply in plies:
+        def before(kind: str) -> Iterator[Opening]:
+            for game_id, _, slip in self.found(kind):
                 # A book has no way to write the empty board.
-                if (game := self.run.game(game_id)) and (opening := tuple(game.moves[: ply - 1])):
+                if (game := self.run.game(game_id)) and (opening := tuple(game.moves[: slip.ply - 1])):
                     if (key := up_to_symmetry(start.after(opening))) not in seen:
                         yield opening
                     seen.add(key)
 
-        proved = list(before((found.game, found.mistake.ply) for found in self.mistakes(self.games)))
-        return proved, list(before((found.game, found.blunder.ply) for found in self.blunders(self.games)))
+        return list(before("mistake")), list(before("blunder"))
 
-    def blunders(self, games: Sequence[GameGrade]) -> Iterator[FoundBlunder]:
-        every = (FoundBlunder(game.id, game.mover(blunder.ply), blunder) for game in games for blunder in game.blunders)
-        return (found for found in every if self.only in (None, found.engine))
+    def found(self, kind: str) -> list[Found]:
+        every = (Found(game.id, game.mover(slip.ply), slip) for game in self.games for slip in counted_slips(game))
+        return [found for found in every if found.slip.kind == kind and self.only in (None, found.engine)]
 
-    def mistakes(self, games: Sequence[GameGrade]) -> Iterator[FoundMistake]:
-        every = (FoundMistake(game.id, game.mover(mistake.ply), mistake) for game in games for mistake in game.mistakes)
-        return (found for found in every if self.only in (None, found.engine))
+    def _game_as_json(self, game: GameGrade) -> dict[str, Any]:
+        def own(errors: Sequence[Mistake | Blunder]) -> list[dict[str, Any]]:
+            every = ({"engine": game.mover(error.ply), **asdict(error)} for error in errors)
+            return [error for error in every if self.only in (None, error["engine"])]
+
+        slip = turning_point(game, self.run.require_game(game.id))
+        return {
+            **{key: getattr(game, key) for key in ("id", "white", "black", "unsolved")},
+            "mistakes": own(game.mistakes),
+            "blunders": own(game.blunders),
+            "judge": game.judge,
+            "turning_point": slip and _slip_as_json(game.mover(slip.ply), slip),
+        }
 
 
 def some_of(moves: Sequence[str], most: int = 8) -> str:
     """The first of many moves, and how many more there are. In Spire, dozens may keep a win."""
     return " ".join(moves) if len(moves) <= most else f"{' '.join(moves[: most - 1])} and {len(moves) - most + 1} more"
+
+
+def describe_grade(rules: Game, game: GameRecord, grade: GameGrade) -> str:
+    if grade.last_ply < grade.first_ply:
+        return "Graded: neither engine made a move."
+    first_solved, turning = grade.first_ply + grade.unsolved, turning_point(grade, game)
+    mistakes = plural(len(grade.mistakes), "mistake") if grade.mistakes else "no mistakes"
+    blunders = plural(len(grade.blunders), "blunder") if grade.blunders else "no blunders"
+    lead = ""
+    if turning and turning.kind not in ("mistake", "blunder"):
+        lead = f"{rules.turn_at(turning.ply - 1).title()}'s costliest move was {turning.ply}. {turning.move}. "
+    if not grade.unsolved:
+        winner = proven_winners(grade, game, rules).get(grade.first_ply)
+        start = "the opening" if game.opening_plies else "the start"
+        found = "No win was thrown away." if lead and not grade.mistakes else f"Graded: {mistakes}."
+        return lead + found + (f" With best play, {winner.title()} wins from {start}." if winner else "")
+    if not grade.judge and first_solved > grade.last_ply:
+        return "Graded, but every move was beyond the solver."
+    if not grade.judge:
+        return f"{lead}Graded from ply {first_solved}: {mistakes}. The earlier moves were beyond the solver."
+    proved = f"Proved from ply {first_solved}: {mistakes}. Before that"
+    opening = proved if first_solved <= grade.last_ply else "Graded with no proofs"
+    return f"{lead}{opening}: {blunders}, as estimated by {printable(grade.judge)}."
 
 
 def describe_slip(slip: Slip) -> str:
@@ -104,6 +105,11 @@ def describe_slip(slip: Slip) -> str:
         return f"it loses by ply {slip.after:.0f}, where {slip.better[0]} holds out until ply {slip.before:.0f}"
     fall = f"from {slip.before:.0%} to {slip.after:.0%}"
     return f"by the judge's estimate, its side's expected score falls {fall}; {slip.better[0]} is better"
+
+
+def _slip_as_json(engine: str, slip: Slip) -> dict[str, Any]:
+    better = next(iter(slip.better), None)
+    return {"engine": engine, "ply": slip.ply, "move": slip.move, "better": better, "kind": slip.kind}
 
 
 def _engine_as_json(engine: EngineGrade) -> dict[str, Any]:

@@ -37,18 +37,6 @@ class Grades:
         judged = (engine for engine in self.engines if engine.estimated)
         return sorted(judged, key=lambda engine: engine.blunders / engine.estimated)
 
-    @property
-    def estimated_moves(self) -> int:
-        return sum(engine.estimated for engine in self.engines)
-
-    @property
-    def moves(self) -> int:
-        return sum(engine.moves for engine in self.engines)
-
-    @property
-    def graded_moves(self) -> int:
-        return sum(engine.graded for engine in self.engines)
-
 
 def summarise_grades(run: RunReader, embedded_ids: Collection[int]) -> Grades | None:
     return sum_up_grades(run.tournament.names, run.grades(), embedded_ids)

@@ -8,8 +8,9 @@ from spline_rules import Game
 from ..model.grades import GameGrade
 from ..model.records import FORFEIT_REASONS, GameRecord, SearchFigures
 from ..presentation.figures import reason_in_words
+from ..presentation.grades import describe_grade
 from ..support.text import printable, shorten
-from .review import describe_grade, review_data
+from .review import review_data
 from .steps import Step, board_data, ending_data, walk
 
 LONGEST_CAUSE = 200

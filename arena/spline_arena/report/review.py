@@ -1,44 +1,14 @@
-"""One game's grade as the pages show it: in a sentence, and as the chances and the slips that they chart."""
+"""One game's grade as the pages show it: the chances and the slips that they chart."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from spline_rules import Game, Pick, Position
+from spline_rules import Pick, Position
 
 from ..model.grades import GameGrade, Slip
 from ..model.records import GameRecord
-from ..solving.grades import chances_of, marked_slips, proven_winners, turning_point
-from ..support.text import plural, printable
+from ..solving.grades import chances_of, marked_slips, turning_point
 from .steps import move_data
-
-
-def describe_grade(rules: Game, game: GameRecord, grade: GameGrade) -> str:
-    turning = turning_point(grade, game)
-    if turning and turning.kind not in ("mistake", "blunder"):
-        loser = rules.turn_at(turning.ply - 1).title()
-        return f"{loser}'s costliest move was {turning.ply}. {turning.move}. {_describe_counts(rules, game, grade)}"
-    return _describe_counts(rules, game, grade)
-
-
-def _describe_counts(rules: Game, game: GameRecord, grade: GameGrade) -> str:
-    if grade.last_ply < grade.first_ply:
-        return "Graded: neither engine made a move."
-    first_solved = grade.first_ply + grade.unsolved
-    mistakes = plural(len(grade.mistakes), "mistake") if grade.mistakes else "no mistakes"
-    if not grade.unsolved:
-        winner = proven_winners(grade, game, rules).get(grade.first_ply)
-        start = "the opening" if game.opening_plies else "the start"
-        found = "No win was thrown away." if grade.lesser_slips and not grade.mistakes else f"Graded: {mistakes}."
-        return found + (f" With best play, {winner.title()} wins from {start}." if winner else "")
-    if not grade.judge:
-        if first_solved > grade.last_ply:
-            return "Graded, but every move was beyond the solver."
-        return f"Graded from ply {first_solved}: {mistakes}. The earlier moves were beyond the solver."
-    blunders = plural(len(grade.blunders), "blunder") if grade.blunders else "no blunders"
-    estimate = f"{blunders}, as estimated by {printable(grade.judge)}"
-    if first_solved > grade.last_ply:
-        return f"Graded with no proofs: {estimate}."
-    return f"Proved from ply {first_solved}: {mistakes}. Before that: {estimate}."
 
 
 def review_data(game: GameRecord, grade: GameGrade, positions: Sequence[Position]) -> dict[str, Any]:
@@ -62,7 +32,7 @@ def review_data(game: GameRecord, grade: GameGrade, positions: Sequence[Position
 
 def _error(slip: Slip, position: Position) -> dict[str, Any]:
     """Where each better move only places a ball, its name is its cell. Otherwise `picks` are those of the first."""
-    better = slip.better
+    better = sorted(slip.better, key=lambda move: not position.play(move).outcome)  # A win at once comes first.
     error = {"kind": slip.kind, "ply": slip.ply, "better": better, "before": slip.before, "after": slip.after}
     if all(position.game.picks(position, move) == [(Pick("place", position.turn.value, move),)] for move in better):
         return error

@@ -86,18 +86,19 @@ def turning_point(grade: GameGrade, record: GameRecord) -> Slip | None:
         is_plain = slip.kind == "shortening" or slip.cost >= PLAIN_INACCURACY
         return slip.kind == "mistake", is_plain, slip.kind != "shortening", slip.cost, slip.ply
 
-    slips = (*_counted_slips(grade), *(grade.lesser_slips or ()))
+    slips = (*counted_slips(grade), *(grade.lesser_slips or ()))
     own = (slip for slip in slips if Game.turn_at(slip.ply - 1).other == record.winner)
     return max(own, key=gravity, default=None)
 
 
 def marked_slips(grade: GameGrade, record: GameRecord) -> list[Slip]:
     """The mistakes, the blunders and the turning point, in the order of play."""
-    by_ply = {slip.ply: slip for slip in (*_counted_slips(grade), turning_point(grade, record)) if slip}
+    by_ply = {slip.ply: slip for slip in (*counted_slips(grade), turning_point(grade, record)) if slip}
     return [by_ply[ply] for ply in sorted(by_ply)]
 
 
-def _counted_slips(grade: GameGrade) -> list[Slip]:
+def counted_slips(grade: GameGrade) -> list[Slip]:
+    """The mistakes and the blunders."""
     mistakes = [Slip("mistake", each.ply, each.move, each.winning, 1, 0) for each in grade.mistakes]
     return mistakes + [Slip("blunder", b.ply, b.move, [b.better], b.before, b.after) for b in grade.blunders]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 from rich.text import Text
 
-from ..presentation.grades import FoundBlunder, FoundMistake, GradeView, some_of
+from ..presentation.grades import Found, GradeView, some_of
 from ..solving.grades import EngineGrade
 from ..solving.judge import LEAST_BLUNDER
 from ..support.text import listing, plural, printable, shell_command
@@ -20,7 +20,7 @@ DEFINITIONS = "A decision is a move in a won position in which some move loses. 
 def as_text(view: GradeView) -> Iterator[Block]:
     """Mistakes and blunders each have tables of their own."""
     moves, graded = sum(e.moves for e in view.engines), sum(e.graded for e in view.engines)
-    mistakes, blunders = list(view.mistakes(view.games)), list(view.blunders(view.games))
+    mistakes, blunders = view.found("mistake"), view.found("blunder")
     if graded or not view.judges:
         yield _table_of_engines(view.engines, with_coverage=graded < moves)
         yield paragraph(DEFINITIONS) + paragraph(_coverage(graded, moves, len(view.games)))
@@ -38,7 +38,7 @@ def as_text(view: GradeView) -> Iterator[Block]:
             "were not proved."
         )
     if blunders:
-        blunders.sort(key=lambda found: found.blunder.after - found.blunder.before)
+        blunders.sort(key=lambda found: -found.slip.cost)
         worst = blunders if view.only else blunders[:MOST_SHOWN]
         yield _table_of_blunders(worst) + _more(len(blunders) - len(worst))
     if first := [*mistakes, *blunders][:1]:
@@ -65,9 +65,9 @@ def _table_of_blunder_counts(engines: Sequence[EngineGrade]) -> Block:
     return columns(["", "Engine", "Moves estimated", "Blunders", "Rate"], rows)
 
 
-def _table_of_blunders(blunders: Sequence[FoundBlunder]) -> Block:
+def _table_of_blunders(blunders: Sequence[Found]) -> Block:
     rows = [
-        [str(game), engine, str(b.ply), b.move, b.better, f"{b.before:.0%}", f"{b.after:.0%}"]
+        [str(game), engine, str(b.ply), b.move, b.better[0], f"{b.before:.0%}", f"{b.after:.0%}"]
         for game, engine, b in blunders
     ]
     return columns(["  Game", "Engine", "Ply", "Played", "Better", "Chances", "After it"], rows)
@@ -96,9 +96,9 @@ def _table_of_plies(engines: Sequence[EngineGrade]) -> Block:
     return columns(["", "Mistakes by ply", *headings], rows)
 
 
-def _table_of_mistakes(mistakes: Sequence[FoundMistake]) -> Block:
+def _table_of_mistakes(mistakes: Sequence[Found]) -> Block:
     rows = [("Game", "Engine", "Ply", "Played", "Kept the win")]
-    rows += [(str(game), printable(name), str(m.ply), m.move, some_of(m.winning)) for game, name, m in mistakes]
+    rows += [(str(game), printable(name), str(m.ply), m.move, some_of(m.better)) for game, name, m in mistakes]
     widths = [min(max(map(cell_len, column)), WIDEST_NAME_COLUMN) for column in zip(*rows, strict=True)]
     lines: Block = []
     for game, engine, ply, played, winning in rows:

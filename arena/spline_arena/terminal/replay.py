@@ -6,15 +6,15 @@ from rich.text import Text
 
 from spline_rules import Position
 
-from ..model.grades import GameGrade, Slip
+from ..model.grades import Slip
 from ..model.records import GameRecord, describe_fault
 from ..presentation.game_list import RESULTS
-from ..presentation.grades import describe_slip, some_of
+from ..presentation.grades import describe_grade, describe_slip, some_of
 from ..presentation.played_moves import PlayedMove, describe_search, played_moves
 from ..solving.grades import chances_of, marked_slips, turning_point
 from ..solving.judge import expected_score, read_score
 from ..store import RunReader
-from ..support.text import duration, local_time, plural, printable, shell_command, shorten
+from ..support.text import duration, local_time, printable, shell_command, shorten
 from .board import board, board_after, legend
 from .layout import Block, paragraph, print_blocks
 
@@ -40,7 +40,7 @@ def print_replay(run: RunReader, game: GameRecord) -> None:
         blocks.append([*_describe_move(played, mover, slips.get(played.ply)), board(position, effect)])
     blocks.append(paragraph(" ".join(game.moves) or "none", bullet="Moves: ") + _ending(game, position))
     if grade:
-        blocks[-1] += paragraph(_describe_grade(grade), bullet="Graded: ")
+        blocks[-1] += paragraph(describe_grade(rules, game, grade))
     if game.fault:
         blocks.append([Text(printable(describe_fault(game.fault), keep="\n"))])
     print_blocks(blocks)
@@ -55,7 +55,7 @@ def print_brief(run: RunReader, game: GameRecord) -> None:
     slips = marked_slips(grade, game) if grade else []
     blocks = [top, _chart(game, chances, slips)]
     if not (grade and slips):
-        graded = paragraph(_describe_grade(grade), bullet="Graded: ") if grade else _command("grade", run.folder)
+        graded = paragraph(describe_grade(rules, game, grade)) if grade else _command("grade", run.folder)
         print_blocks([*blocks, [board_after(rules, game.moves)], graded])
         return
     turning = turning_point(grade, game)
@@ -133,16 +133,6 @@ def _describe_move(played: PlayedMove, mover: str, slip: Slip | None) -> Block:
         style = "bold red" if slip.kind == "mistake" else "bold yellow"
         lines += paragraph(describe_slip(slip), style, f"{slip.kind.title()}: ")
     return lines
-
-
-def _describe_grade(grade: GameGrade) -> str:
-    mistakes = ", ".join(
-        f"{mistake.move} by {grade.mover(mistake.ply)} on ply {mistake.ply}" for mistake in grade.mistakes
-    )
-    found = f"{plural(len(grade.mistakes), 'mistake')}: {mistakes}" if mistakes else "no mistake"
-    if grade.unsolved:
-        found += f"; too hard to solve before ply {grade.first_ply + grade.unsolved}"
-    return found + (f", where {grade.judge} finds {plural(len(grade.blunders), 'blunder')}" if grade.judge else "")
 
 
 def _ending(game: GameRecord, position: Position) -> Block:
