@@ -29,7 +29,7 @@ from harness import ARENA, arena
 
 from spline_arena.model.tournament import Limit
 from spline_arena.starters.project import starter_files
-from spline_arena.store import RunReader, contest
+from spline_arena.store import RunReader
 from spline_rules import get_game
 
 ENTRANTS = 200
@@ -93,7 +93,7 @@ def send(link: str, content: bytes, moment: float) -> float:
 
 def state_of(league: Path) -> tuple[int, int]:
     with RunReader.open(league) as run:
-        return run.count(), len(contest.waiting_hand_ins(run))
+        return run.count(), len(run.state().queue)
 
 
 def count_intact(league: Path) -> int:
@@ -102,7 +102,7 @@ def count_intact(league: Path) -> int:
         folders = {record.family: Path(record.spec.base) for record in run.engine_records() if record.spec}
         return sum(
             person.alias in folders and (folders[person.alias] / "weights.bin").read_bytes() == weights_of(number)
-            for number, person in enumerate(contest.roster(run))
+            for number, person in enumerate(run.state().people)
         )
 
 

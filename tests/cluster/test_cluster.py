@@ -9,11 +9,10 @@ import sys
 import pytest
 
 import spline_arena
-from spline_arena.league.membership import retire
 from support.cli import arena, games_of, write_config
 from support.cluster import Cluster
 from support.engines import PLAYS_THE_FIRST_MOVE, upgraded
-from support.leagues import add, new_league, statuses, submission
+from support.leagues import add, new_league, retire, statuses, submission
 from support.processes import BOT, Family, bot, stored_count, stored_games, untimed, wait_until, wrapped_stubborn_bot
 
 QUICK = {"limit": {"nodes": 1}, "openings": "random"}

@@ -11,6 +11,7 @@ from openpyxl import Workbook
 
 from spline_arena.contest.class_list import read_class_list
 from spline_arena.contest.roster import updated_roster
+from spline_arena.model.contest import Facts
 from spline_arena.model.events import ignore
 from spline_arena.support.dates import read_moment
 from spline_arena.support.errors import BadInput
@@ -100,7 +101,7 @@ def test_a_workbook_reads_as_its_csv_does(tmp_path):
 )
 def test_what_cannot_be_read_is_named(tmp_path, text, message):
     with pytest.raises(BadInput, match=message):
-        updated_roster(saved(tmp_path, text), [], [], (), ignore)
+        updated_roster(saved(tmp_path, text), Facts([], [], [], []), ignore)
 
 
 @pytest.mark.parametrize(
@@ -129,28 +130,3 @@ def test_a_date_alone_is_the_end_of_that_day():
 def test_a_moment_that_is_not_certain_is_refused(text):
     with pytest.raises(ValueError, match="write it"):
         read_moment(text)
-
-
-def test_an_update_keeps_aliases_and_withdraws_those_who_left_with_a_hand_in(tmp_path):
-    before = updated_roster(saved(tmp_path, "id,name\n1,A\n2,B\n3,C\n"), [], [], (), ignore).people
-    aliases = {person.id: person.alias for person in before}
-    assert len(set(aliases.values())) == 3
-    handed_in = {aliases["1"], aliases["2"]}
-    change = updated_roster(saved(tmp_path, "id,name,team\n4,D,T\n01,A,T\n"), before, [], handed_in, ignore)
-    assert [(person.id, person.alias, person.withdrawn) for person in change.people] == [
-        ("4", aliases["1"], False),
-        ("01", aliases["1"], False),
-        ("2", aliases["2"], True),
-    ]
-    assert [person.id for person in change.removed] == ["3"]
-    for text in ("id,name,alias\n1,A,new\n", "id,name,team\n1,A,T\n2,B,T\n"):
-        with pytest.raises(BadInput, match="cannot change after a hand-in"):
-            updated_roster(saved(tmp_path, text), before, [], handed_in, ignore)
-
-
-def test_an_update_says_when_hand_ins_pass_to_another_name(tmp_path):
-    before = updated_roster(saved(tmp_path, "id,name,team\n1,A,T\n2,B,\n3,C,\n"), [], [], (), ignore).people
-    handed_in, warnings = {person.alias for person in before[:2]}, []
-    updated_roster(saved(tmp_path, "id,name,team\n1,A,T\n2,Z,\n3,C,T\n"), before, [], handed_in, warnings.append)
-    renamed, moved = map(str, warnings)
-    assert "the id 2 was B and is now Z" in renamed and "C (3) moves from" in moved

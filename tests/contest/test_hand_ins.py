@@ -75,7 +75,7 @@ def test_downloads_with_no_numbers_count_by_their_times_in_any_order(contest, tm
         for path in (file, config):
             os.utime(path, (10**9 + 60 * minute,) * 2)
     arena("league", "add", contest, tmp_path / "download2x", tmp_path / "download0x")
-    assert "it is retired, as a newer" in arena("league", "add", contest, tmp_path / "download1x").stdout
+    assert "d-v2 is newer, and counts" in arena("league", "add", contest, tmp_path / "download1x").stdout
     assert playing(contest, "d") == "2"
 
 

@@ -8,10 +8,9 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
-from spline_arena.contest.inbox import MOST_AN_HOUR, MOST_AT_ONCE, Inbox, Refused, queue_of
+from spline_arena.contest.inbox import MOST_AN_HOUR, MOST_AT_ONCE, Inbox, Refused
 from spline_arena.league.turns import CoresTurn
 from spline_arena.store import RunEditor, RunReader
-from spline_arena.store import contest as stored
 from support.cli import arena
 from support.hosting import hosting, links_of, needs_a_sandbox, new_contest, outcome, pages_of, upload
 from support.leagues import bot_files, new_league, statuses, submission, zipped
@@ -40,7 +39,7 @@ def with_a_build(script, *mode):
 
 def waiting(contest):
     with RunReader.open(contest) as run:
-        return queue_of(run)
+        return [each for entrant in run.state().entrants.values() for each in entrant.to_build]
 
 
 def begin_an_upload(server, page, size):
@@ -90,7 +89,7 @@ def test_submit_prints_the_outcome_and_the_newcomer_is_played_and_graded(tmp_pat
 def test_a_refusal_is_for_its_entrant_alone(contest, server, pages, tmp_path):
     (broken := tmp_path / "Third_Label.zip").write_bytes(with_a_build("echo private-words; exit 3"))
     done = arena("submit", broken, server.url + pages["s3"], code=1)
-    assert "cat-v1 was turned away: its build failed" in done.stdout and done.stdout.count("\n  private-words") == 1
+    assert "cat-v1 was turned away: its build failed" in done.stdout and done.stdout.count("\nprivate-words") == 1
     wait_until(lambda: "private-words" in server.ask(pages["s4"]).text)
     public = ("/runs/contest", "/runs/contest/projector", "/api/runs", "/api/runs/contest/ratings")
     for path in (*public, pages["s1"], f"{pages['s1']}/news"):
@@ -177,10 +176,11 @@ def test_a_receipt_survives_sigkill_and_the_deadline_is_judged_at_the_last_byte(
     contest = new_contest(tmp_path, ROSTER)
     pages = pages_of(contest)
     with hosting(contest) as server:
-        assert upload(server, pages["s1"], with_a_build("sleep 3")).status == 201
+        assert upload(server, pages["s1"], with_a_build("sleep 300")).status == 201
         wait_until(lambda: "$ sh" in server.ask(f"{pages['s1']}/hand-ins/1").json["log"])
-        assert upload(server, pages["s1"], zipped(bot_files(remark="second"))).status == 201
-        server.process.kill()
+        with CoresTurn(contest):
+            assert upload(server, pages["s1"], zipped(bot_files(remark="second"))).status == 201
+            server.process.kill()
         wait_until(lambda: not server.family.alive())
     assert len(waiting(contest)) == 2
     assert (
@@ -190,13 +190,14 @@ def test_a_receipt_survives_sigkill_and_the_deadline_is_judged_at_the_last_byte(
         slow.sendall(b"x")
         wait_until(lambda: list((contest / "hand-ins" / ".arriving").glob("*")))
         past = datetime.now(UTC) - timedelta(seconds=2)
-        ended = ROSTER.replace("ant,", f"ant,{past:%FT%T}Z").replace("bee,", f"bee,{past:%FT%T}Z")
+        ended = ROSTER.replace("bee,", f"bee,{past:%FT%T}Z")
         (tmp_path / "class.csv").write_text(ended)
         arena("league", "roster", contest, tmp_path / "class.csv")
         slow.sendall(b"x")
         assert b" 403 " in slow.recv(1000)
-        assert outcome(server, pages["s1"], 2)["entry"] == "ant-v2"
-    assert statuses(contest) == {"random": "active", "ant-v1": "retired", "ant-v2": "active"}
+        assert outcome(server, pages["s1"], 2)["entry"] == "ant-v1"
+        assert outcome(server, pages["s1"], 1)["summary"] == "It is not built, as a newer hand-in plays."
+    assert statuses(contest) == {"random": "active", "ant-v1": "active"}
 
 
 def test_a_hanging_build_holds_nobody_up_and_never_runs_beside_a_game(tmp_path):
@@ -247,5 +248,5 @@ def test_the_limits_on_rate_and_disk_and_the_order_of_the_queue(tmp_path):
         assert send(second, now, 2**20).number == 1
         with pytest.raises(Refused, match=r"take 1\.1 MB, and the limit is 1 MB"):
             send(second, now)
-        assert [each.alias for each in queue_of(run)][:3] == ["ant", "bee", "ant"]
-        assert len(stored.hand_ins(run)) == len(list((contest / "hand-ins").glob("*.c"))) == MOST_AN_HOUR + 2
+        assert [each.number for each in run.state().queue] == [MOST_AN_HOUR + 1, MOST_AN_HOUR + 2]
+        assert len(run.facts().hand_ins) == len(list((contest / "hand-ins").glob("*.c"))) == MOST_AN_HOUR + 2

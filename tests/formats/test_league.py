@@ -114,7 +114,7 @@ def test_entries_arrive_and_retire_during_play(tmp_path):
         if game_id == 40:
             with RunEditor.reopen(tmp_path) as editor:
                 add(editor, "bot-v1")
-                editor.set_status("weak", "retired")
+                editor.decide("retire", ["weak"])
         return by_skill(SKILLS)(game_id, white, black)
 
     with new_league(tmp_path, ["weak", "middling", "strong"]) as run:
@@ -131,7 +131,7 @@ def test_stronger_arrivals_do_not_lower_a_rating(tmp_path, founders):
         play(run)
         before = ratings_of(run)
         for name in [*founders, "strong"]:
-            run.set_status(name, "retired")
+            run.decide("retire", [name])
         for version in range(3, 9):
             add(run, f"bot-v{version}")
         play(run, games=500)

@@ -9,12 +9,11 @@ import sys
 import pytest
 
 from spline_arena.config.overrides import read_override
-from spline_arena.league.final import plan_final
 from spline_arena.store import RunReader
 from spline_arena.support.errors import ArenaError, BadInput
 from support.browser import browser_tab, troubles_of
 from support.cli import ARENA
-from support.leagues import add, new_league, records, statuses, submission
+from support.leagues import add, final_of, new_league, records, statuses, submission
 from support.processes import BOT, stored_games
 
 pytestmark = pytest.mark.skipif(not shutil.which("bwrap"), reason="bwrap is not on PATH")
@@ -120,7 +119,7 @@ def test_a_feedback_page_works_with_games_or_without(contest):
 def test_a_final_may_change_its_format_and_length_but_not_its_terms(contest):
     def plan(*settings, top=None):
         overrides = [*map(read_override, settings)]
-        return plan_final(contest / "contest", overrides, top=top, with_yardsticks=True, on_a_cluster=False).tournament
+        return final_of(contest / "contest", overrides, top=top)
 
     swiss = plan("format=swiss", "rounds=2", "games=6", top=4)
     assert (swiss.format, swiss.rounds, swiss.games, len(swiss.engines), swiss.sandbox) == ("swiss", 2, 6, 4, True)

@@ -8,7 +8,6 @@ import zipfile
 
 import pytest
 
-from spline_arena.league.membership import retire
 from spline_arena.model.events import Warned
 from spline_arena.programs.limits import MOST_BYTES
 from spline_arena.starters.languages import LANGUAGES
@@ -16,7 +15,7 @@ from spline_arena.starters.project import write_starter
 from spline_arena.support.errors import BadInput
 from spline_rules import get_game
 from support.cli import arena, write_config
-from support.leagues import add, new_league, statuses, submission
+from support.leagues import add, new_league, retire, statuses, submission
 from support.processes import BOT, bot
 from support.repositories import commit, git
 
@@ -260,7 +259,7 @@ def test_retiring_the_newest_version_brings_back_the_one_before_and_a_name_retir
     league = new_league(tmp_path / "league", newest_only=True, engines=[bot("bot")])
     add(league, submission(tmp_path / "bot"))
     assert arena("league", "retire", league, "bot-v2").stdout == "Retired bot-v2\nbot is active again\n"
-    assert retire(league, "bot-v2", undo=True) == (["bot"], ["bot-v2"])
+    assert retire(league, "bot-v2", undo=True)[:2] == (["bot"], ["bot-v2"])
 
     ladder = new_league(tmp_path / "ladder", engines=[bot("bot")])
     add(ladder, tmp_path / "bot")

@@ -8,14 +8,12 @@ import pytest
 
 import spline_arena
 from spline_arena.config.overrides import read_override
-from spline_arena.league.final import plan_final
-from spline_arena.league.membership import retire
 from spline_arena.league.playing import play_league
 from spline_arena.model.events import ignore
 from spline_arena.support.errors import BadInput
 from support.browser import browser_tab, troubles_of
 from support.cli import arena, write_config
-from support.leagues import add, new_league, records, statuses, submission
+from support.leagues import add, final_of, new_league, records, retire, statuses, submission
 from support.processes import Family, stored_count, stored_games, wait_until
 
 # It plays its trial, and then fails in every game.
@@ -146,9 +144,9 @@ def test_a_timed_play_ends_in_the_middle_of_a_game(tmp_path):
 def test_a_final_is_checked_against_the_number_of_its_finalists(tmp_path):
     league = new_league(tmp_path / "league", engines=[{"name": name, "builtin": "random"} for name in "abc"])
     sprt = [read_override("format=sprt")]
-    assert plan_final(league, sprt, top=2, with_yardsticks=True, on_a_cluster=False).tournament.format == "sprt"
+    assert final_of(league, sprt, top=2).format == "sprt"
     with pytest.raises(BadInput, match="takes exactly 2, not 3"):
-        plan_final(league, sprt, top=None, with_yardsticks=True, on_a_cluster=False)
+        final_of(league, sprt, top=None)
 
 
 def test_a_retired_entry_does_not_head_the_page(league):

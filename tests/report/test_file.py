@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from spline_arena.model.engine_record import EngineRecord
+from spline_arena.model.failure import Failure
 from spline_arena.model.records import Fault, SearchFigures
 from spline_arena.model.tournament import EngineSpec
 from spline_arena.report import write_report
@@ -97,8 +98,8 @@ def test_a_public_page_shows_no_reason_and_nobody_who_failed_to_build(tmp_path):
     arrival = {"arrived": "2030-01-01T10:00:00+00:00", "version": 1}
     records = [
         EngineRecord("a", EngineSpec("a", ("./a",)), family="a", note="Won 3/4. See ../NOTE.", **arrival),
-        EngineRecord("b", EngineSpec("b", ("./b",)), status="disqualified", reason="REASON", family="b", **arrival),
-        EngineRecord("UNBUILT", None, status="disqualified", reason="no Makefile", family="UNBUILT", **arrival),
+        EngineRecord("b", EngineSpec("b", ("./b",)), failure=Failure("play", "REASON"), family="b", **arrival),
+        EngineRecord("UNBUILT", None, failure=Failure("build", "no Makefile"), family="UNBUILT", **arrival),
     ]
     with RunWriter.create(tmp_path / "league", tournament_of([], format="league"), [()], records=records) as run:
         run.add([made_up_game(1, "a", "b", "white")])

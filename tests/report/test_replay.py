@@ -309,7 +309,7 @@ def test_where_nothing_is_proved_the_report_counts_blunders_and_says_that_they_a
 def test_an_entrant_s_feedback_shows_its_own_blunders_as_estimates(open_report, tmp_path):
     folder = graded_run(tmp_path, estimated_grade(2, 8))
     with RunEditor.reopen(folder) as run:
-        run.set_status("cat", "retired")
+        run.decide("retire", ["cat"])
         write_feedback(run, folder / "feedback")
     (folder / "feedback/bee.html").rename(folder / "report.html")
     page = open_report(folder)

@@ -5,10 +5,12 @@ import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 from spline_arena.model.engine_record import EngineRecord
+from spline_arena.model.failure import Failure
 from spline_arena.model.records import Match, SearchFigures
 from spline_arena.model.tournament import EngineSpec
 from spline_arena.store import RunEditor, RunReader, RunWriter
@@ -25,15 +27,15 @@ def test_all_that_is_stored_comes_back(tmp_path):
     games = [GAME._replace(searches=searches, cpu_us=(5, 0)), GAME._replace(id=3)]
     matches = [Match(1, "a", "b", 1, 2, 7, (("Hash", "1"),)), Match(2, "b", "a", 3, 2)]
     late = EngineRecord(
-        "c-v2", EngineSpec("c-v2", ("./c",)), arrived="2026-01-01T00:00:00+00:00", family="c", version=2
+        "c-v2", EngineSpec("c-v2", ("./c",), base="/c"), arrived="2026-01-01T00:00:00+00:00", family="c", version=2
     )
     with RunWriter.create(tmp_path, tournament_of("ab"), [()]) as writer:
         writer.add_matches(matches)
         writer.add(games)
         with RunEditor.reopen(tmp_path) as editor:
             editor.add_engine(late)
-            editor.add_engine(EngineRecord("d", None, status="disqualified", reason="it does not build"))
-            editor.set_status("a", "retired")
+            editor.add_engine(EngineRecord("d", None, failure=Failure("build", "it does not build")))
+            editor.decide("retire", ["a"])
             editor.add_remark("Mind the gap.")
         writer.add([GAME._replace(id=4)])
     with RunReader.open(tmp_path) as run:
@@ -41,7 +43,7 @@ def test_all_that_is_stored_comes_back(tmp_path):
         assert (list(run.matches()), run.unfinished_matches(), run.last_planned_id()) == (matches, matches[:1], 4)
         assert [record.status for record in run.engine_records()] == ["retired", "active", "active", "disqualified"]
         assert (run.engine_records()[2], run.tournament.names, run.remarks()) == (
-            late,
+            replace(late, counts=True),
             ["a", "b", "c-v2"],
             ["Mind the gap."],
         )

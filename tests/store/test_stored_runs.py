@@ -45,10 +45,10 @@ def test_a_stored_run_opens_whole_and_can_be_finished(tmp_path, version):
         assert stored.items() <= game.items()
     ratings = json.loads(arena("ratings", run, "--format", "json").stdout)["engines"]
     assert {engine["name"]: engine["forfeits"] for engine in ratings} == {"mcts": 0, "greedy": 0, "floater": 3}
-    grades = json.loads(arena("grade", run, "--format", "json").stdout)["engines"]
-    assert {engine["name"]: engine["mistakes"] for engine in grades} == {"mcts": 4, "greedy": 3, "floater": 0}
     arena("report", run, "--output", tmp_path / "page.html")
     assert contents(run) == before
+    grades = json.loads(arena("grade", run, "--format", "json").stdout)["engines"]
+    assert {engine["name"]: engine["mistakes"] for engine in grades} == {"mcts": 4, "greedy": 3, "floater": 0}
 
     assert "Žofie's league" in arena("resume", run, cwd=tmp_path).stdout
     games = games_of(run)
@@ -144,15 +144,10 @@ def test_a_stored_league_keeps_its_entries_and_plays_on(tmp_path):
     assert json.loads(arena("ratings", league, "--format", "json").stdout)["games"] == 14
 
 
-def test_an_entry_of_format_2_is_unchanged_until_its_source_changes(tmp_path):
+def test_the_entries_of_format_2_play_on_and_get_new_versions(tmp_path):
     league = copy_of_stored_run("format-2-entries", tmp_path)
-    for name in ("ann", "bob"):
-        (shutil.copytree(league / f"entries/{name}-v1", tmp_path / name) / "notes.tmp").touch()
-    sources = tmp_path / "ann", shutil.make_archive(tmp_path / "bob", "zip", tmp_path / "bob")
-    done = arena("league", "add", league, *sources)
-    assert done.stdout == "Nothing added: ann-v1 is unchanged\nNothing added: bob-v1 is unchanged\n"
-    assert "bob-v1 was added by an earlier release without notes.tmp" in done.stderr
     arena("league", "play", league, "--games", 2, cwd=tmp_path)
-    assert len(games_of(league)) == 4
-    (tmp_path / "ann/main.c").write_text("int changed;")
-    assert arena("league", "add", league, sources[0]).stdout == "Added ann-v2\n"
+    assert [game.get("fault") for game in games_of(league)] == [None] * 4
+    source = shutil.copytree(league / "entries/ann-v1", tmp_path / "ann")
+    (source / "main.c").write_text("int changed;")
+    assert arena("league", "add", league, source).stdout == "Added ann-v2\n"

@@ -5,8 +5,11 @@ import json
 import shutil
 import zipfile
 
+from spline_arena.league import decisions
+from spline_arena.league.adding import add_entries
+from spline_arena.league.final import plan_final
 from spline_arena.league.founding import found_league
-from spline_arena.league.membership import add_entries
+from spline_arena.league.league import open_league
 from spline_arena.model.events import ignore
 from spline_arena.store import RunReader
 
@@ -35,7 +38,19 @@ def new_league(folder, **settings):
 
 
 def add(league, *engines, name=None, note=None, listener=ignore):
-    return add_entries(league, [str(engine) for engine in engines], name, note, listener)
+    with open_league(league, listener) as opened:
+        return add_entries(opened, [str(engine) for engine in engines], name, note)
+
+
+def retire(league, name, undo=False):
+    with open_league(league) as opened:
+        return decisions.retire(opened.run, name, undo)
+
+
+def final_of(league, overrides, top=None):
+    """The tournament of a final with the yardsticks."""
+    with open_league(league) as opened:
+        return plan_final(opened, overrides, top=top, with_yardsticks=True, on_a_cluster=False).tournament
 
 
 def records(league):

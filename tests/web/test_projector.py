@@ -73,7 +73,7 @@ def test_a_leagues_retired_entries_have_no_place(visit, results):
         run.add([made_up_game(1, "bee-v1", "bee-v2", "white"), made_up_game(3, "bee-v2", "ant", "white")])
         page = visit("/runs/retiring/projector")
         assert names(page) == ["bee-v1", "bee-v2", "ant"]
-        run.set_status("bee-v1", "retired")
+        run.decide("retire", ["bee-v1"])
         expect(page.locator("#standings")).to_contain_text("Not shown: 1 retired")
     assert names(page) == ["bee-v2", "ant"]
 

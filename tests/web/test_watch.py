@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from spline_arena.formats import format_of
 from spline_arena.model.engine_record import EngineRecord
+from spline_arena.model.failure import Failure
 from spline_arena.model.tournament import TunedOption
 from spline_arena.store import RunWriter
 from spline_rules import get_game
@@ -281,7 +282,7 @@ def test_a_build_error_stays_open_and_in_place_as_entries_arrive(visit, results)
     def arrive(run, family, version, admitted=True):
         [spec] = tournament_of([name := f"{family}-v{version}"]).engines
         details = {"arrived": "2030-01-01T10:00:00+00:00", "family": family, "version": version}
-        failure = {"status": "disqualified", "reason": "the build failed\n" + f"error in {name}\n" * 8}
+        failure = {"failure": Failure("build", "the build failed", f"error in {name}\n" * 8)}
         run.add_engine(
             EngineRecord(name, spec, **details) if admitted else EngineRecord(name, None, **details, **failure)
         )

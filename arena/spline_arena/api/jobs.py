@@ -54,7 +54,7 @@ def play_tournament(
 
 
 def play_the_rest(folder: Path, games: int | None, force: bool, cluster: str | None, listener: Listener) -> Path:
-    from ..league.membership import is_a_league
+    from ..league.league import is_a_league
     from ..league.playing import play_league
     from ..running.setup import resume_run
 

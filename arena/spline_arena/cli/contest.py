@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ..support.errors import BadInput
-from ..support.text import listing, plural, printable, shell_command, shorten
+from ..support.text import plural, printable, shell_command, shorten
 from .parameters import PATH, WholeNumber, format_option, league_argument
 
 MOST_IDS_IN_A_RANGE = 1_000_000
@@ -39,9 +39,10 @@ class Share(click.ParamType):  # type: ignore[type-arg,unused-ignore]
 @click.option("--new-link", "renewed", metavar="ID", help="With --links: replace this entrant's link, and print it.")
 @format_option("table", "json")
 def roster(folder: Path, file: Path | None, url: str | None, renewed: str | None, output_format: str) -> None:
-    """List a contest's entrants, or update them from a class list.
+    """Show how each entrant stands, or update them from a class list.
 
-    FILE is a CSV with the columns id and name, and optionally team, alias and deadline.
+    FILE has the columns id and name, and optionally team, alias and deadline. It adds people and updates the columns
+    that it has, and removes nobody.
 
     \b
     Examples:
@@ -51,43 +52,32 @@ def roster(folder: Path, file: Path | None, url: str | None, renewed: str | None
     """
     from ..contest.links import links_of
     from ..contest.setup import require_a_contest, update_roster
-    from ..presentation.entrants import BYTE_ORDER_MARK, as_csv, entrant_results
-    from ..store import RunReader
-    from ..terminal.console import note
-    from ..terminal.contest import print_roster
+    from ..league.league import open_league, read_league
+    from ..presentation.entrants import BYTE_ORDER_MARK, as_csv, roster_rows
+    from ..terminal.contest import print_roster, print_roster_change
     from ..terminal.watcher import Watcher
 
     if renewed is not None and url is None:
         raise BadInput("--new-link needs --links URL, to print the new link")
     if file:
-        change = update_roster(folder, file, Watcher())
-        changes = {"Added": change.added, "Removed": change.removed, "Withdrawn, as they have left": change.dropped}
-        for what, people in changes.items():
-            if people:
-                note(f"{what}: {listing([f'{person.name} ({person.id})' for person in people])}")
-    require_a_contest(folder)
-    if url is not None:
-        links = [
-            {"id": person.id, "name": person.name, "link": link} for person, link in links_of(folder, url, renewed)
-        ]
-        if output_format == "json":
-            click.echo(json.dumps({"roster": links}, indent=2))
-        else:
-            click.echo(as_csv(links).removeprefix(BYTE_ORDER_MARK), nl=False)
-        return
-    with RunReader.open(folder) as run:
-        results = entrant_results(run)
-    if output_format == "table":
-        print_roster(results)
-        return
-    keys = ("id", "name", "team", "alias", "deadline")
-    rows = [
-        {key: getattr(person, key) for key in keys}
-        | {"entry": result.current and result.current.record.name, "status": result.status}
-        for result in results
-        for person in result.people
-    ]
-    click.echo(json.dumps({"roster": rows}, indent=2))
+        with open_league(folder, Watcher()) as league:
+            print_roster_change(update_roster(league, file), league.run.state(), folder)
+    with read_league(folder) as run:
+        require_a_contest(run)
+        state = run.state()
+    if url is None:
+        rows = roster_rows(state)
+    else:
+        with open_league(folder) as league:
+            rows = [
+                {"id": each.id, "name": each.name, "link": link} for each, link in links_of(league.run, url, renewed)
+            ]
+    if output_format == "json":
+        click.echo(json.dumps({"roster": rows}, indent=2))
+    elif url is None:
+        print_roster(state)
+    else:
+        click.echo(as_csv(rows).removeprefix(BYTE_ORDER_MARK), nl=False)
 
 
 @click.command("mark")
@@ -113,26 +103,27 @@ def mark(folder: Path, against: tuple[tuple[str, float], ...], games: int | None
       arena league mark contest --against greedy=90% --against mcts-1k=50%
     """
     from ..contest.marking import mark_entries
+    from ..contest.marks import marks_of
+    from ..contest.results import entrant_results
+    from ..league.league import open_league
     from ..model.file_names import MARKING
-    from ..presentation.entrants import entrant_results, marks_as_json
-    from ..store import RunReader
+    from ..presentation.entrants import marks_as_json
     from ..terminal.console import note
     from ..terminal.contest import print_marks
     from ..terminal.watcher import Watcher
 
     if games and games % 2:
         raise BadInput(f"--games must be even, as each opening is played with both colours; try {games + 1}")
-    with Watcher() as watcher:
-        yardsticks = mark_entries(folder, against, games, watcher)
-    with RunReader.open(folder) as run:
-        results = [
-            result for result in entrant_results(run) if not (result.counting and result.counting.name in yardsticks)
-        ]
-        note(f"To see the games: {shell_command('arena', 'games', run.folder / MARKING)}")
+    with Watcher() as watcher, open_league(folder, watcher) as league:
+        terms = mark_entries(league, against, games)
+        results = entrant_results(league.run, None, marks_of(league.run))
+    yardsticks = {term.yardstick for term in terms}
+    results = [each for each in results if not (each.entrant.counting and each.entrant.counting.name in yardsticks)]
+    note(f"To see the games: {shell_command('arena', 'games', league.folder / MARKING)}")
     if output_format == "json":
-        click.echo(json.dumps(marks_as_json(results, yardsticks), indent=2))
+        click.echo(json.dumps(marks_as_json(results), indent=2))
     else:
-        print_marks(results, yardsticks)
+        print_marks(results, terms)
 
 
 @click.command("void")
@@ -149,11 +140,13 @@ def void(folder: Path, ids: tuple[str, ...], reason: str | None, undo: bool) -> 
     Example:
       arena league void contest 412 415 --reason "a backup was running"
     """
-    from ..league.membership import void_games
+    from ..league.decisions import void_games
+    from ..league.league import open_league
 
     if not undo and not (reason and reason.strip()):
         raise BadInput("give --reason, to say in the record why these games do not count")
-    changed, set_aside = void_games(folder, [*map(_ids_in, ids)], None if undo else reason)
+    with open_league(folder) as league:
+        changed, set_aside = void_games(league.run, [*map(_ids_in, ids)], None if undo else reason)
     click.echo(f"{plural(changed, 'game')} {'counted again' if undo else 'voided'}")
     for name in set_aside:
         command = shell_command("arena", "league", "retire", folder, name, "--undo")
@@ -173,14 +166,12 @@ def feedback(folder: Path, output: Path) -> None:
     Example:
       arena grade contest && arena league feedback contest --output feedback
     """
-    from ..league.membership import require_a_league
+    from ..league.league import read_league
     from ..report.feedback import MARKS, write_feedback
-    from ..store import RunReader
     from ..terminal.console import note
     from ..terminal.watcher import Watcher
 
-    require_a_league(folder)
-    with RunReader.open(folder) as run:
+    with read_league(folder) as run:
         with Watcher() as watcher:
             results = write_feedback(run, output, watcher)
         if run.count() and not next(run.grades(), None):

@@ -26,7 +26,6 @@ def command(folder: Path, port: int, host: str, disk: str) -> None:
       arena league roster contest --links https://example.org/ai/ > links.csv
     """
     from ..contest.hosting import hosted, keep_working
-    from ..store.contest import roster
     from ..support.quantities import read_bytes
     from ..terminal.console import note
     from ..terminal.hosting import HostWatcher
@@ -36,9 +35,12 @@ def command(folder: Path, port: int, host: str, disk: str) -> None:
         most_disk = read_bytes(disk)
     except ValueError as error:
         raise BadInput(f"--disk: {error}") from None
-    with hosted(folder) as run, serving_a_contest(run.folder, host, port, most_disk) as (urls, is_served):
+    with (
+        hosted(folder, HostWatcher()) as league,
+        serving_a_contest(league.folder, host, port, most_disk) as (urls, is_served),
+    ):
         click.echo("\n".join(urls))
-        if not all(person.secret for person in roster(run)):
+        if len(league.run.secrets()) < len(league.run.state().people):
             note(f"For the entrants' links: {shell_command('arena', 'league', 'roster', folder, '--links', urls[-1])}")
-        keep_working(run, most_disk, is_served, HostWatcher(run))
+        keep_working(league, is_served)
     raise ArenaError("the web server has ended; every hand-in that has a receipt is kept, so start the host again")

@@ -55,16 +55,16 @@ def init(folder: Path, config: Path | None, old: Path | None, overrides: tuple[s
       arena league init slower --from contest --set limit.movetime=1s
     """
     from ..config import find_config
-    from ..contest.setup import found_contest, is_a_contest
+    from ..contest.setup import found_contest
     from ..terminal.console import note
     from ..terminal.watcher import Watcher
 
     if config and old:
         raise BadInput("--from takes the old league's settings, so leave out CONFIG; change them with --set")
     with Watcher() as watcher:
-        found_contest(folder, config and find_config(config), old, overrides, watcher)
+        settings = found_contest(folder, config and find_config(config), old, list(overrides), watcher)
     _print_list(folder, "table")
-    what, argument = ("hand-ins", "DOWNLOAD") if is_a_contest(folder) else ("entries", "ENGINE...")
+    what, argument = ("hand-ins", "DOWNLOAD") if settings.roster else ("entries", "ENGINE...")
     note(f"To add {what}: {shell_command('arena', 'league', 'add', folder, argument)}")
 
 
@@ -92,23 +92,21 @@ def add(folder: Path, engines: tuple[str, ...], name: str | None, note: str | No
       arena league add ladder net --set net.options.Weights=ckpt/e08.npz
       arena league add contest submissions.zip
     """
-    from ..contest.hand_ins import add_hand_ins
-    from ..contest.setup import is_a_contest
-    from ..league.membership import add_entries
-    from ..presentation.entrants import entrant_results
-    from ..store import RunReader
+    from ..contest.intake import add_hand_ins
+    from ..league.adding import add_entries
+    from ..league.league import open_league
     from ..terminal.contest import print_intake
     from ..terminal.league import AdmissionWatcher
 
-    if is_a_contest(folder):
-        with AdmissionWatcher() as watcher:
-            intake = add_hand_ins(folder, engines, name, note, watcher, overrides)
-        with RunReader.open(folder) as run:
-            print_intake(intake, entrant_results(run))
-        records = [*(each.outcome.record for each in intake.taken), *intake.others]
-    else:
-        with AdmissionWatcher() as watcher:
-            records = add_entries(folder, engines, name, note, watcher, overrides)
+    with AdmissionWatcher() as watcher, open_league(folder, watcher) as league:
+        if league.run.settings.roster is None:
+            intake, records = None, add_entries(league, engines, name, note, overrides)
+        else:
+            intake = add_hand_ins(league, engines, name, note, overrides)
+            records = [*(each.admission.record for each in intake.taken), *intake.others]
+        state = league.run.state()
+    if intake:
+        print_intake(intake, state)
     if all(record.status == "disqualified" for record in records):
         raise SystemExit(1)
 
@@ -144,14 +142,17 @@ def retire(folder: Path, name: str, undo: bool) -> None:
     """Take an entry out of play. It keeps its games and its rating.
 
     NAME is an entry, such as bot-v2, or bot for all of its versions. Under newest_only, the version that an entry
-    replaced plays again. In a contest, an entrant's id or alias withdraws them, and their later hand-ins are not taken.
+    replaced plays again. In a contest, an id withdraws that person, and a team or an alias all of its members.
     """
-    from ..contest.hand_ins import withdraw
+    from ..contest.roster import withdraw
+    from ..league.league import open_league
 
-    entrant, (retired, active) = withdraw(folder, name, undo)
-    lines = [f"{entrant.label} is {'back in the contest' if undo else 'withdrawn'}"] if entrant else []
+    with open_league(folder) as league:
+        people, (retired, active, still_out) = withdraw(league.run, name, undo)
+    lines = [f"{each.name} ({each.id}) is {'back in the contest' if undo else 'withdrawn'}" for each in people]
     lines += [f"Retired {', '.join(retired)}"] if retired else []
     lines += [f"{', '.join(active)} is active again"] if active else []
+    lines += [f"{each.name} may play again, but is {each.reason}" for each in still_out if each.reason and not active]
     for line in lines or [f"Nothing changed: {name} is {'already' if undo else 'not'} active"]:
         click.echo(printable(line))
 
@@ -187,7 +188,7 @@ def final(
 ) -> None:
     """Play a tournament among the active entries, as a run of its own.
 
-    Each name's newest version plays, seeded by its rating, under the league's limit and sandbox.
+    Each version that counts plays, seeded by its rating, under the league's limit and sandbox.
 
     \b
     Examples:
@@ -197,34 +198,27 @@ def final(
     from ..api.jobs import play_tournament
     from ..config.overrides import Override, read_override
     from ..league.final import folder_for_a_final, plan_final
-    from ..league.turns import CoresTurn
+    from ..league.league import open_league
     from ..terminal.console import note
     from .watching import watching_a_run
 
     settings = [Override("format", kind, kind), *map(read_override, overrides)]
-    with watching_a_run() as listener:
-        planned = plan_final(
-            folder, settings, top=top, with_yardsticks=yardsticks, on_a_cluster=cluster is not None, listener=listener
-        )
-        with CoresTurn(folder, listener):
+    with watching_a_run() as listener, open_league(folder, listener) as league:
+        planned = plan_final(league, settings, top=top, with_yardsticks=yardsticks, on_a_cluster=cluster is not None)
+        with league.turn():
             run = play_tournament(*planned, out or folder_for_a_final(folder), False, cluster, listener)
     page = Path(f"{run.name}.html")
     note(f"To publish it: {shell_command('arena', 'report', run, '--public', '--output', page)}")
 
 
 def _print_list(folder: Path, output_format: str) -> None:
-    from ..league.membership import require_a_league
-    from ..model.contest import entrants_of
+    from ..league.league import read_league
     from ..presentation.entries import entries_of, entry_as_json
     from ..ratings import rate
-    from ..store import RunReader
-    from ..store.contest import roster
     from ..terminal.league import print_entries
 
-    require_a_league(folder)
-    with RunReader.open(folder) as run:
-        league, entries = run.tournament, entries_of(run.engine_records(), rate([run]))
-        entrants = entrants_of(roster(run))
+    with read_league(folder) as run:
+        league, entries, entrants = run.settings, entries_of(run.engine_records(), rate([run])), run.state().entrants
     if output_format == "json":
         click.echo(json.dumps({"entries": [entry_as_json(entry, entrants) for entry in entries]}, indent=2))
     else:

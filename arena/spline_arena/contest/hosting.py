@@ -1,25 +1,24 @@
 """The unattended work of a hosted contest: building, playing and grading, one at a time."""
 
-import fcntl
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from time import monotonic, sleep
 
-from ..league.admission import require_a_working_sandbox
+from ..league.adding import follow_upgrades
+from ..league.events import UploadBuilt
+from ..league.league import League, open_league
 from ..league.playing import place_newcomers
-from ..league.turns import SHORTEST_SECONDS, CoresTurn, begin_taking_turns
+from ..league.queue import TURN_SECONDS, Builder
+from ..league.trial import require_a_working_sandbox
+from ..league.turns import SHORTEST_SECONDS
 from ..model.events import Advanced, Event, Listener, Warned
-from ..model.file_names import HAND_INS
-from ..process.group import one_guardian
 from ..solving.grading import update_grades
-from ..store import RunEditor, selections
-from ..store.connection import writing
+from ..store import selections
 from ..store.tallies import active_names
 from ..store.writer import RunInUse
 from ..support.errors import ArenaError, BadInput
 from ..support.text import shell_command
-from .builder import TURN_SECONDS, Builder
 from .setup import require_a_contest
 
 SECONDS_BETWEEN_LOOKS = 0.25
@@ -29,36 +28,30 @@ SECONDS_BEFORE_A_RETRY = 15
 
 
 @contextmanager
-def hosted(folder: Path) -> Iterator[RunEditor]:
+def hosted(folder: Path, listener: Listener) -> Iterator[League]:
     """The contest, which no other arena may host meanwhile. Raises BadInput if it is not safe to open to strangers."""
-    require_a_contest(folder)
-    with one_guardian(), RunEditor.reopen(folder) as run, ExitStack() as held:
-        if not run.tournament.sandbox:
+    with open_league(folder, listener) as league:
+        require_a_contest(league.run)
+        if not league.run.settings.sandbox:
             command = shell_command("arena", "league", "init", "NEW", "--from", folder, "--set", "sandbox=true")
             raise BadInput(f"{folder} has no sandbox, so uploads would run with your rights; to give it one: {command}")
-        with writing(run.folder):
-            (run.folder / HAND_INS).mkdir(mode=0o700, exist_ok=True)
-            lock = held.enter_context(open(run.folder / HAND_INS / ".host", "a"))
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise ArenaError(f"another arena is hosting {folder}") from None
-            begin_taking_turns(run.folder)
-        require_a_working_sandbox(run.tournament)
-        yield run
+        with league.hosting():
+            require_a_working_sandbox(league.run.settings)
+            yield league
 
 
-def keep_working(run: RunEditor, most_disk: int, is_served: Callable[[], bool], listener: Listener) -> None:
+def keep_working(league: League, is_served: Callable[[], bool]) -> None:
     """Work for as long as `is_served`. What fails, as on a full disk, is told of and tried again."""
     while is_served():
         try:
-            with closing(Builder(run, most_disk, listener)) as builder:
-                host = _Host(run, builder, listener)
+            follow_upgrades(league)
+            with closing(Builder(league)) as builder:
+                host = _Host(league, builder)
                 while is_served():
                     if not host.take_turns():
                         sleep(SECONDS_BETWEEN_LOOKS)
         except (ArenaError, OSError) as error:
-            listener(_failure(error))
+            league.listener(_failure(error))
             sleep(SECONDS_BEFORE_A_RETRY)
 
 
@@ -71,10 +64,9 @@ class _TurnIsOver(Exception):
 
 
 class _Host:
-    def __init__(self, run: RunEditor, builder: Builder, listener: Listener) -> None:
-        self._run = run
+    def __init__(self, league: League, builder: Builder) -> None:
+        self._league, self._run, self._listener = league, league.run, league.listener
         self._builder = builder
-        self._listener = listener
         self._idle_at_edition: int | None = None
         self._placed_field: object = None
         self._next_play = self._next_grading = 0.0
@@ -83,7 +75,7 @@ class _Host:
         """Give a turn to each kind of work that is due, and say whether any was."""
         if (edition := self._run.edition()) == self._idle_at_edition:
             return False
-        built = self._builder.take_a_turn() if self._builder.has_work() else 0
+        built = self._build() if self._builder.has_work() else 0
         to_place = self._field() != self._placed_field
         played = to_place and monotonic() >= self._next_play and self._play(at_least=min(built, TURN_SECONDS))
         ungraded = selections.ungraded_ids(self._run, GAMES_GRADED_IN_A_TURN)
@@ -95,9 +87,16 @@ class _Host:
         """It changes whenever there may be somebody to place."""
         return active_names(self._run), self._run.count_voided()
 
+    def _build(self) -> float:
+        """Returns the seconds that it took."""
+        began = monotonic()
+        for offer, admission in self._builder.take_a_turn():
+            self._listener(UploadBuilt(self._run.state().owner_of(offer.hand_in), admission))
+        return monotonic() - began
+
     def _play(self, at_least: float) -> bool:
         """The games get as long as the builds had. They are left to any `arena league play` that is running."""
-        with CoresTurn(self._run.folder, self._listener) as turn:
+        with self._league.turn() as turn:
 
             def should_pause() -> bool:
                 is_due = turn.seconds > max(at_least, SHORTEST_SECONDS)
@@ -105,7 +104,7 @@ class _Host:
 
             field = self._field()
             try:
-                is_done = place_newcomers(self._run.folder, should_pause, self._listener)
+                is_done = place_newcomers(self._league, should_pause)
             except ArenaError as error:
                 if not isinstance(error, RunInUse):
                     self._listener(_failure(error))
@@ -117,7 +116,7 @@ class _Host:
 
     def _grade(self, ids: list[int]) -> bool:
         """Newest first. While there is other work, grading gets only a short turn now and then."""
-        with CoresTurn(self._run.folder, self._listener) as turn:
+        with self._league.turn() as turn:
 
             def has_other_work() -> bool:
                 return self._builder.has_work() or self._field() != self._placed_field

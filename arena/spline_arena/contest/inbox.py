@@ -1,14 +1,13 @@
-"""A hosted contest's uploads: which are taken, where they are kept, and the order in which they are built.
+"""A hosted contest's uploads: which are taken, and where they are kept.
 
 An upload is kept as `hand-ins/NUMBER.SUFFIX`. Of the name that its sender gave it, only a known suffix reaches a path.
 """
 
 import os
 import shutil
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from dataclasses import replace
 from functools import lru_cache
 from math import ceil
 from pathlib import Path
@@ -18,12 +17,12 @@ from time import time
 from typing import IO, Literal, NamedTuple
 
 from ..config.engine_folder import language_of
-from ..model.contest import Entrant, HandIn
+from ..model.contest import HandIn
 from ..model.file_names import HAND_INS
+from ..model.league_state import Entrant
 from ..programs.build import bytes_on_disk
 from ..programs.files import READABLE_ARCHIVES, archive_suffix, remove_folder
 from ..programs.limits import MOST_BYTES
-from ..programs.sources import Source
 from ..starters.languages import LANGUAGES
 from ..store import RunEditor, RunReader, contest
 from ..support.errors import ArenaError
@@ -70,14 +69,14 @@ class Inbox:
     def check(self, secret: str, name: str, size: int) -> None:
         """Raises Refused if such an upload would not be taken now."""
         with self._lock:
-            self._owner_if_taken(secret, name, size, time())
+            self._sender_if_taken(secret, name, size, time())
 
     def begin(self, secret: str, name: str, size: int) -> tuple[Path, IO[bytes]]:
         """A draft to write the upload to, and then to `keep` or `drop`. Raises Refused."""
         with self._lock, storing():
-            alias = self._owner_if_taken(secret, name, size, time())
+            entrant, _ = self._sender_if_taken(secret, name, size, time())
             descriptor, draft = mkstemp(dir=self._drafts)
-            self._arriving[Path(draft)] = alias, size
+            self._arriving[Path(draft)] = entrant.alias, size
         return Path(draft), open(descriptor, "wb")
 
     def keep(self, draft: Path, secret: str, name: str, moment: float) -> Receipt:
@@ -86,11 +85,12 @@ class Inbox:
             _flush(draft)
             with self._lock, self._run.transaction():
                 _, size = self._arriving.pop(draft)
-                alias = self._owner_if_taken(secret, name, size, moment)
-                hand_in = HandIn(0, alias, _shown_name(name), local_time(moment), size=size)
-                hand_in = contest.add_hand_in(self._run, hand_in)
-                draft.replace(_path_of(self._run.folder, hand_in))
-                receipt = Receipt(len(contest.hand_ins(self._run, alias)), hand_in)
+                entrant, person = self._sender_if_taken(secret, name, size, moment)
+                number = contest.last_hand_in(self._run) + 1
+                shown, file = _shown_name(name), f"{number}{_suffix_of(name)}"
+                hand_in = HandIn(shown, local_time(moment), people=(person,), file=file, size=size, number=number)
+                receipt = Receipt(len(entrant.hand_ins) + 1, contest.save_hand_in(self._run, hand_in))
+                draft.replace(self._drafts.parent / file)
             # Outside the lock, many uploads can share one wait for the disk.
             _flush(self._drafts.parent)
             self._run.flush()
@@ -101,9 +101,11 @@ class Inbox:
             self._arriving.pop(draft, None)
         draft.unlink(missing_ok=True)
 
-    def _owner_if_taken(self, secret: str, name: str, size: int, moment: float) -> str:
-        entrant = require_entrant(self._run, secret)
-        if closed := why_closed(entrant, self._run.settings.deadline, moment):
+    def _sender_if_taken(self, secret: str, name: str, size: int, moment: float) -> tuple[Entrant, int]:
+        alias, person = require_owner(self._run, secret)
+        entrant = self._run.state_of(alias).entrants[alias]
+        sender = tuple(each for each in entrant.people if each.number == person)
+        if closed := why_closed(replace(entrant, people=sender), moment):
             raise Refused("closed", closed)
         if not _suffix_of(name):
             kinds = f"a folder, a .zip, a .tar.gz, or one {listing(SOURCE_SUFFIXES, 'or')} file"
@@ -116,62 +118,37 @@ class Inbox:
         arriving = [each for alias, each in self._arriving.values() if alias == entrant.alias]
         if len(arriving) >= MOST_AT_ONCE:
             raise Refused("too often", f"You have {MOST_AT_ONCE} uploads under way. Wait for one of them to end.")
-        own = contest.hand_ins(self._run, entrant.alias)
-        times = [datetime.fromisoformat(each.received).timestamp() for each in own if each.size]
+        times = [each.moment.timestamp() for each in entrant.hand_ins if each.file]
         if len(times) >= MOST_AN_HOUR and (wait := times[-MOST_AN_HOUR] + 3600 - moment) > 0:
             again = f"Try again in {plural(ceil(wait / 60), 'minute')}."
             raise Refused("too often", f"The limit is {MOST_AN_HOUR} hand-ins in an hour. {again}")
-        if lack := lack_of_room(self._run, entrant.alias, self._most_disk, size + sum(arriving)):
-            raise Refused("too large", f"With this one, {lack}.")
+        used = size + sum(arriving) + sum(each.size for each in entrant.hand_ins)
+        used += sum(_bytes_of_an_entry(record.spec.base) for record in entrant.versions if record.spec)
+        if used > self._most_disk:
+            excess = (
+                f"your hand-ins and their builds take {_megabytes(used)}, and the limit is {megabytes(self._most_disk)}"
+            )
+            raise Refused("too large", f"With this one, {excess}; ask the organiser for more room.")
         if shutil.disk_usage(self._drafts).free < size + SPARE_BYTES:
             raise Refused("no room", "The server's disk is full. Tell the organiser.")
-        return entrant.alias
+        return entrant, person
 
 
-def require_entrant(run: RunReader, secret: str) -> Entrant:
-    if not (entrant := contest.entrant_with(run, secret)):
+def require_owner(run: RunReader, secret: str) -> tuple[str, int]:
+    """The alias and the number of the person whose link ends in `secret`."""
+    if not (person := run.secrets().get(secret)) or not (alias := contest.alias_of(run, person)):
         advice = "Check that you have all of it, or ask the organiser for a new one."
         raise Refused("no such link", f"This link is not valid. {advice}")
-    return entrant
+    return alias, person
 
 
-def why_closed(entrant: Entrant, usual_deadline: str | None, moment: float) -> str | None:
+def why_closed(entrant: Entrant, moment: float) -> str | None:
     """A sentence, if this entrant cannot hand in at that moment."""
     if entrant.withdrawn:
         return "You have been withdrawn from this contest, so nothing more is taken. Ask the organiser."
-    if (deadline := entrant.deadline(usual_deadline)) and int(moment) > deadline.timestamp():
+    if (deadline := entrant.deadline) and int(moment) > deadline.timestamp():
         return f"The deadline has passed, so nothing more is taken. It was {deadline:%Y-%m-%d %H:%M:%S %Z}."
     return None
-
-
-def lack_of_room(run: RunReader, alias: str, most_disk: int, coming: int = 0) -> str | None:
-    """Words for it, if the entrant's uploads and built versions pass the limit with `coming` more bytes."""
-    versions = (record for record in run.engine_records(alias) if record.family == alias)
-    used = coming + sum(each.size for each in contest.hand_ins(run, alias))
-    used += sum(_bytes_of_an_entry(record.spec.base) for record in versions if record.spec)
-    if used <= most_disk:
-        return None
-    excess = f"your hand-ins and their builds take {_megabytes(used)}, and the limit is {megabytes(most_disk)}"
-    return f"{excess}; ask the organiser for more room"
-
-
-def queue_of(run: RunReader) -> list[HandIn]:
-    """The waiting hand-ins in the order of their building, in which everybody's first comes before anybody's second."""
-    waiting, counts, rounds = contest.waiting_hand_ins(run), Counter[str](), {}
-    for hand_in in waiting:
-        counts[hand_in.alias] += 1
-        rounds[hand_in.number] = counts[hand_in.alias]
-    return sorted(waiting, key=lambda hand_in: rounds[hand_in.number])
-
-
-def source_of(league: Path, hand_in: HandIn) -> Source:
-    """An upload is an archive or a source file, and never a command, whatever it begins with."""
-    path = _path_of(league, hand_in)
-    return Source("archive" if archive_suffix(path) else "file", hand_in.source, hand_in.alias, path)
-
-
-def _path_of(league: Path, hand_in: HandIn) -> Path:
-    return Path(os.path.abspath(league), HAND_INS, f"{hand_in.number}{_suffix_of(hand_in.source)}")
 
 
 def _suffix_of(name: str) -> str:

@@ -2,14 +2,13 @@
 
 import re
 import secrets
-from dataclasses import replace
-from pathlib import Path
 
 from ..model.contest import Person
-from ..store import RunEditor, contest
+from ..store import RunEditor
+from ..store.links import write_secrets
 from ..support.errors import BadInput
 from ..support.text import shorten
-from .roster import find_entrant
+from .roster import find_people
 
 PRIVATE_PAGES = "entrant"
 """A link is the host's URL, this word and a secret."""
@@ -19,7 +18,7 @@ LINK = re.compile(rf"https?://[^\s?#]+/{PRIVATE_PAGES}/[0-9a-f]{{{2 * SECRET_BYT
 _URL = re.compile(r"https?://[^\s/?#]+(/[^\s?#]*)?")
 
 
-def links_of(folder: Path, url: str, renewed: str | None = None) -> list[tuple[Person, str]]:
+def links_of(run: RunEditor, url: str, renewed: str | None = None) -> list[tuple[Person, str]]:
     """Each person's link, which is made at the first asking and then stays.
 
     If `renewed` names an entrant, only its people are given, with new links in place of their old ones.
@@ -28,17 +27,14 @@ def links_of(folder: Path, url: str, renewed: str | None = None) -> list[tuple[P
         raise BadInput(
             f"--links needs the address of the host, such as https://example.org/ai/, not {shorten(url, 60)!r}"
         )
-    with RunEditor.reopen(folder) as run, run.transaction():
-        people = contest.roster(run)
-        entrant = None if renewed is None else find_entrant(people, renewed)
-        if renewed is not None and not entrant:
+    with run.transaction():
+        people, known = run.state().people, {number: secret for secret, number in run.secrets().items()}
+        aliases = {person.alias for person in find_people(people, renewed)} if renewed else set()
+        if renewed is not None and not aliases:
             raise BadInput(f"--new-link: nobody on the roster has the id, alias, team or name {renewed!r}")
-        people = [
-            replace(person, secret=secrets.token_hex(SECRET_BYTES))
-            if not person.secret or (entrant and person in entrant.people)
-            else person
-            for person in people
-        ]
-        contest.set_roster(run, people)
-    wanted = (person for person in people if not entrant or person.alias == entrant.alias)
-    return [(person, f"{url.rstrip('/')}/{PRIVATE_PAGES}/{person.secret}") for person in wanted]
+        due = [person for person in people if person.number not in known or person.alias in aliases]
+        known |= {person.number: secrets.token_hex(SECRET_BYTES) for person in due}
+        if due:
+            write_secrets(run.folder, {secret: number for number, secret in known.items()})
+    wanted = (person for person in people if not aliases or person.alias in aliases)
+    return [(person, f"{url.rstrip('/')}/{PRIVATE_PAGES}/{known[person.number]}") for person in wanted]

@@ -1,17 +1,19 @@
-"""A contest's roster: turning a class list into entrants with aliases, and keeping it up to date."""
+"""A contest's roster: taking a class list into it, giving its entrants aliases, and withdrawing them."""
 
 import secrets
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..model.contest import Entrant, Person, entrants_of
-from ..model.engine_record import EngineRecord
+from ..league.decisions import StatusChange, change_between, retire
+from ..model.contest import Facts, Person
 from ..model.events import Listener, Warned
+from ..store import RunEditor
 from ..support.errors import BadInput
 from ..support.text import listing
-from .class_list import id_key, read_class_list
+from .class_list import ClassList, id_key, read_class_list
 
 _COLOURS = """
 amber azure beige bronze cobalt copper crimson cyan golden indigo khaki lilac lime magenta maroon mauve navy ochre
@@ -25,118 +27,136 @@ weasel wombat yak zebra
 
 
 class RosterChange(NamedTuple):
-    """The new roster. Those who are `dropped` have left the class list, and stay on it as withdrawn."""
+    """The new roster. Those who are `absent` from the class list stay on it as they were."""
 
     people: list[Person]
     added: list[Person]
-    dropped: list[Person]
-    removed: list[Person]
+    absent: list[Person]
 
 
-def updated_roster(
-    path: Path,
-    before: Sequence[Person],
-    records: Sequence[EngineRecord],
-    handed_in: Collection[str],
-    listener: Listener,
-) -> RosterChange:
-    """The roster after reading a class list. `handed_in` has the aliases that are tied to hand-ins, and so are fixed.
-
-    A person keeps their alias, their link and a withdrawal. Raises BadInput if an entry would change hands.
-    """
+def updated_roster(path: Path, facts: Facts, listener: Listener) -> RosterChange:
+    """The roster after reading a class list, which adds people and updates the columns that it has."""
     listed = read_class_list(path)
     if listed.unused_columns:
         listener(Warned(f"{path.name}: these columns are not used: {listing(listed.unused_columns)}"))
-    known = {id_key(key): person for person in before for key in (person.identifier, person.id) if key}
-    earlier = {
-        person: old
-        for person in listed.people
-        if (old := known.get(id_key(person.id)) or known.get(id_key(person.identifier or person.id)))
-    }
-    gone = [person for person in before if person not in set(earlier.values())] if len(earlier) < len(before) else []
-    staying = {old.alias for old in earlier.values()}
-    dropped = [person for person in gone if person.alias in handed_in and person.alias not in staying]
-    yardsticks = {(record.family or record.name) for record in records} - {person.alias for person in before}
-    aliases = _aliases(path, listed.people, earlier, {*yardsticks, *(person.alias for person in dropped)})
-    withdrawn = {person.alias for person in before if person.withdrawn}
-    people = [
-        replace(
-            person,
-            alias=aliases[person],
-            withdrawn=aliases[person] in withdrawn or (person in earlier and earlier[person].alias in withdrawn),
-            secret=earlier[person].secret if person in earlier else None,
-        )
-        for person in listed.people
-    ]
-    _require_same_owners(path, before, earlier, aliases, set(handed_in))
-    for person, old in earlier.items():
-        if old.alias != aliases[person] and {old.alias, aliases[person]} & set(handed_in):
-            moved = f"{person.name} ({person.id}) moves from {old.alias} to {aliases[person]}"
-            listener(Warned(f"{path.name}: {moved}, and now has that entrant's hand-ins and marks"))
-        elif old.name != person.name and old.alias in handed_in:
-            renamed = f"the id {person.id} was {old.name} and is now {person.name}"
+    if listed.left_out:
+        listener(Warned(f"{path.name}: these are no students, and are left out: {listing(listed.left_out)}"))
+    before = {person.number: person for person in facts.people}
+    rows = _by_number(path, listed.people, facts.people)
+    merged = before | {number: _updated(before.get(number), row, listed) for number, row in rows.items()}
+    aliases = _aliases(path, merged.values(), {number: row.alias for number, row in rows.items() if row.alias}, facts)
+    people = [replace(person, alias=aliases[number]) for number, person in merged.items()]
+    handed_in = {number for hand_in in facts.hand_ins for number in hand_in.people}
+    for old, new in zip(facts.people, people, strict=False):
+        if old.name != new.name and old.number in handed_in:
+            renamed = f"the id {new.id} was {old.name} and is now {new.name}"
             listener(Warned(f"{path.name}: {renamed}; its hand-ins and marks stay with the id"))
-    return RosterChange(
-        [*people, *(replace(person, withdrawn=True) for person in dropped)],
-        [new for new, person in zip(people, listed.people, strict=True) if person not in earlier],
-        [person for person in dropped if not person.withdrawn],
-        [person for person in gone if person not in dropped],
-    )
+        if _team_of(old) != _team_of(new) and handed_in:
+            move = f"joins the team {new.team}" if new.team else f"leaves the team {old.team}"
+            listener(Warned(f"{path.name}: {new.name} ({new.id}) {move}, with what they handed in, as {new.alias}"))
+    return RosterChange(people, people[len(before) :], [person for person in people if person.number not in rows])
 
 
-def find_entrant(people: Sequence[Person], typed: str) -> Entrant | None:
-    """The entrant with this ID, or else this alias, team or name. Raises BadInput if two have that name."""
-    wanted, entrants = id_key(typed.strip()), entrants_of(people)
+def find_people(people: Sequence[Person], typed: str) -> tuple[Person, ...]:
+    """The person with this ID or name, or the members of this alias or team. Raises BadInput if two have the name."""
+    wanted = id_key(typed.strip())
     for attribute in ("id", "identifier", "alias", "team", "name"):
-        found = {person.alias for person in people if id_key(getattr(person, attribute) or "\n") == wanted}
-        if len(found) > 1:
-            raise BadInput(f"{len(found)} entrants have the {attribute} {typed}; give the id")
+        found = tuple(person for person in people if id_key(getattr(person, attribute) or "\n") == wanted)
+        if len(found) > 1 and attribute not in ("alias", "team"):
+            raise BadInput(f"{len(found)} people have the {attribute} {typed}; give the id")
         if found:
-            return entrants[found.pop()]
-    return None
+            return found
+    return ()
 
 
-def _aliases(
-    path: Path, people: Sequence[Person], earlier: dict[Person, Person], reserved: Collection[str]
-) -> dict[Person, str]:
-    """Each entrant's is the one in the file, or else the one that it had, or else one that is made up."""
-    groups: dict[tuple[str, str], list[Person]] = {}
+def withdraw(run: RunEditor, name: str, undo: bool) -> tuple[list[Person], StatusChange]:
+    """Retire an entry, or else withdraw the people that `name` stands for. Returns those for whom that changed."""
+    with run.transaction():
+        before = run.state()
+        if name in before.entries or not (people := find_people(before.people, name)):
+            return [], retire(run, name, undo)
+        subjects = [str(person.number) for person in people if person.withdrawn == undo]
+        if undo:
+            run.undo("withdraw", subjects)
+        else:
+            run.decide("withdraw", subjects)
+        changed = [new for old, new in zip(before.people, run.state().people, strict=True) if old != new]
+        return changed, change_between(before, run.state())
+
+
+def _by_number(path: Path, rows: Sequence[Person], known: Sequence[Person]) -> dict[int, Person]:
+    """Each row, with the number of the person that it is about. Somebody new gets the next."""
+    numbers = {id_key(person.identifier): person.number for person in known if person.identifier}
+    numbers |= {id_key(person.id): person.number for person in known}
+    found, last = dict[int, Person](), len(known)
+    for row in rows:
+        if not (number := numbers.get(id_key(row.id)) or numbers.get(id_key(row.identifier or row.id))):
+            number = last = last + 1
+        if number in found:
+            raise BadInput(f"{path}: the ids {found[number].id} and {row.id} are both {known[number - 1].name}'s")
+        found[number] = replace(row, number=number)
+    return found
+
+
+def _updated(old: Person | None, row: Person, listed: ClassList) -> Person:
+    """A list with no logins, or with no names, leaves those as they were."""
+    if old is None:
+        return row
+    changes = {column: getattr(row, column) for column in {"team", "deadline", "email"} & listed.columns}
+    if row.identifier or id_key(row.id) == id_key(old.id):
+        changes |= {"id": row.id, "identifier": row.identifier or old.identifier}
+    return replace(old, name=old.name if row.name in (row.id, row.identifier) else row.name, **changes)
+
+
+def _team_of(person: Person) -> str | int:
+    """What the members of one entrant have in common."""
+    return person.team.casefold() if person.team else person.number
+
+
+def _aliases(path: Path, people: Collection[Person], given: dict[int, str], facts: Facts) -> dict[int, str]:
+    """By person. An entrant's is the one in the list, or else one that a member has had, or else a new one."""
+    teams = defaultdict(list)
     for person in people:
-        groups.setdefault(("team", person.team.casefold()) if person.team else ("id", person.id), []).append(person)
-    holders = {alias.casefold(): "an engine of the contest, or an entrant who has left" for alias in reserved}
-    chosen: dict[tuple[str, str], str] = {}
-    for key, members in groups.items():
-        given = list({person.alias.casefold(): person.alias for person in members if person.alias}.values())
-        if len(given) > 1:
-            raise BadInput(f"{path}: the team {members[0].team} has the aliases {listing(given)}; give it one")
-        if given and given[0].casefold() in holders:
-            raise BadInput(f"{path}: {members[0].name}'s alias {given[0]} is that of {holders[given[0].casefold()]}")
-        if given:
-            chosen[key], holders[given[0].casefold()] = given[0], members[0].name
-
-    # When a team splits, its alias stays with those who keep the team's name.
-    def keeps_its_team(key: tuple[str, str]) -> bool:
-        return any(person in earlier and earlier[person].team == person.team for person in groups[key])
-
-    used_before = {old.alias for old in earlier.values()}
-    for key in sorted((key for key in groups if key not in chosen), key=keeps_its_team, reverse=True):
-        had = (earlier[person].alias for person in groups[key] if person in earlier)
-        alias = next((each for each in had if each.casefold() not in holders), None)
-        while alias is None or alias.casefold() in holders:
-            number = f"-{secrets.randbelow(900) + 100}" if len(holders) > len(_COLOURS) * len(_ANIMALS) / 2 else ""
-            alias = f"{secrets.choice(_COLOURS)}-{secrets.choice(_ANIMALS)}{number}"
-            alias = None if alias in used_before else alias
-        chosen[key], holders[alias.casefold()] = alias, groups[key][0].name
-    return {person: chosen[key] for key, members in groups.items() for person in members}
-
-
-def _require_same_owners(
-    path: Path, before: Sequence[Person], earlier: dict[Person, Person], aliases: dict[Person, str], fixed: set[str]
-) -> None:
-    kept = {old.alias for person, old in earlier.items() if aliases[person] == old.alias}
-    for person, old in earlier.items():
-        if old.alias in fixed - kept:
+        teams[_team_of(person)].append(person)
+    before = {person.number: person for person in facts.people}
+    handed_in = {hand_in.entry for hand_in in facts.hand_ins if hand_in.people}
+    engines = (each.family or each.name for each in facts.entries if each.name not in handed_in)
+    holders = {name.casefold(): "an engine of the contest" for name in engines}
+    chosen: dict[str | int, str] = {}
+    for team, members in teams.items():
+        wanted = {given[each.number].casefold(): given[each.number] for each in members if each.number in given}
+        if len(wanted) > 1:
             raise BadInput(
-                f"{path}: {entrants_of(before)[old.alias].label} has handed in as {old.alias}, and would become "
-                f"{aliases[person]}. Games are stored under the alias, so it cannot change after a hand-in"
+                f"{path}: the team {members[0].team} has the aliases {listing([*wanted.values()])}; give it one"
             )
+        kept = (old.alias for each in members if (old := before.get(each.number)) and _team_of(old) == team)
+        if alias := next(iter(wanted.values()), None) or next(kept, None):
+            if alias.casefold() in holders:
+                raise BadInput(f"{path}: {members[0].name}'s alias {alias} is that of {holders[alias.casefold()]}")
+            chosen[team], holders[alias.casefold()] = alias, members[0].name
+    team_of = {person.number: _team_of(person) for person in people}
+    for number, alias in _claims(facts):
+        if team_of[number] not in chosen and alias.casefold() not in holders:
+            chosen[team_of[number]], holders[alias.casefold()] = alias, ""
+    used = {*holders, *(alias.casefold() for _, alias in _claims(facts))}
+    for team in teams.keys() - chosen.keys():
+        chosen[team] = _made_up(used)
+        used.add(chosen[team])
+    return {number: chosen[team] for number, team in team_of.items()}
+
+
+def _claims(facts: Facts) -> Iterator[tuple[int, str]]:
+    """People with their present aliases and then their earlier ones. Whoever handed in last comes first."""
+    newest_first = sorted(facts.hand_ins, key=lambda hand_in: (hand_in.moment, hand_in.number), reverse=True)
+    latest = {number: place for place, each in reversed([*enumerate(newest_first)]) for number in each.people}
+    people = sorted(facts.people, key=lambda each: (latest.get(each.number, len(newest_first)), id_key(each.id)))
+    yield from ((person.number, person.alias) for person in people)
+    families = {record.name: record.family or record.name for record in facts.entries}
+    yield from ((number, families[each.entry]) for each in newest_first if each.entry for number in each.people)
+
+
+def _made_up(used: Collection[str]) -> str:
+    while True:
+        number = f"-{secrets.randbelow(900) + 100}" if len(used) > len(_COLOURS) * len(_ANIMALS) / 2 else ""
+        if (alias := f"{secrets.choice(_COLOURS)}-{secrets.choice(_ANIMALS)}{number}") not in used:
+            return alias

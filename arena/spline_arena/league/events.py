@@ -5,40 +5,29 @@ from dataclasses import dataclass
 
 from ..model.engine_record import EngineRecord
 from ..model.events import Event
-from ..model.tournament import EngineSpec
-from ..process.group import ProcessGroup
+from ..model.league_state import Entrant
 from ..ratings.results import Placement
 
 
 @dataclass(frozen=True)
-class BuildRunning(Event):
-    """Sent many times a second, with the end of the build's output. A listener may pause the `group` for a while."""
-
-    spec: EngineSpec
-    group: ProcessGroup
-    output: bytes
-
-
-@dataclass(frozen=True)
-class TrialPassed(Event):
-    """The `moves` that a new entry played, one for each side."""
-
-    moves: Sequence[str]
-
-
-@dataclass(frozen=True)
-class EntryAdded(Event):
-    """An entry was stored, perhaps as disqualified. `replaced` are the versions that it has retired."""
+class Admission(Event):
+    """What became of a hand-in: a new entry, which may have been turned away, or one that had its files already."""
 
     record: EngineRecord
+    is_new: bool = True
+    log: str = ""
+    """What its build printed."""
+    moves: Sequence[str] = ()
+    """What it played in its trial."""
+    warnings: Sequence[str] = ()
     replaced: Sequence[str] = ()
+    """The versions that played until now."""
 
 
 @dataclass(frozen=True)
-class EntryUnchanged(Event):
-    """What was offered is this entry already."""
-
-    record: EngineRecord
+class UploadBuilt(Event):
+    entrant: Entrant
+    admission: Admission
 
 
 @dataclass(frozen=True)

@@ -12,14 +12,15 @@ from ..config import check_config
 from ..config.overrides import Override
 from ..formats import FORMATS
 from ..formats.fixed import Gauntlet
-from ..model.engine_record import EngineRecord
-from ..model.events import Listener, Warned, ignore
+from ..model.events import Warned
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Tournament
 from ..ratings import rate
-from ..store import RunReader, contest
+from ..store import RunReader
 from ..support.errors import BadInput
-from .membership import require_a_league, require_rated
+from .league import League
+from .live_field import set_aside_the_changed
+from .playing import require_rated
 
 KEYS_OF_A_FINAL = ("name", "format", "games", "rounds", "limit", "openings", "seed", "concurrency")
 
@@ -30,25 +31,19 @@ class Final(NamedTuple):
 
 
 def plan_final(
-    folder: Path,
-    overrides: Sequence[Override],
-    *,
-    top: int | None,
-    with_yardsticks: bool,
-    on_a_cluster: bool,
-    listener: Listener = ignore,
+    opened: League, overrides: Sequence[Override], *, top: int | None, with_yardsticks: bool, on_a_cluster: bool
 ) -> Final:
     """The tournament and the openings of a league's final.
 
-    Each name's newest active version plays, seeded by its rating. The seed is new, so nobody knows the openings.
+    Each version that counts plays, seeded by its rating. The seed is new, so nobody knows the openings.
     """
-    require_a_league(folder)
     given = {override.key.partition(".")[0] for override in overrides}
     if fixed := sorted(given - set(KEYS_OF_A_FINAL)):
         raise BadInput(f"--set {fixed[0]}: a final keeps that as the league has it; set {', '.join(KEYS_OF_A_FINAL)}")
-    with RunReader.open(folder) as run:
-        league, book, finalists = run.tournament, run.openings(), _finalists(run, with_yardsticks)
-        require_rated(run, [spec.name for spec in finalists], listener, or_stop=len(finalists[:top]) < len(finalists))
+    set_aside_the_changed(opened)
+    run, listener = opened.run, opened.listener
+    league, book, finalists = run.settings, run.openings(), _finalists(run, with_yardsticks)
+    require_rated(run, [spec.name for spec in finalists], listener, or_stop=len(finalists[:top]) < len(finalists))
     finalists = finalists[:top]
     if len(finalists) < 2:
         hint = "" if with_yardsticks else "; bundled engines take part only with --yardsticks"
@@ -75,6 +70,7 @@ def plan_final(
         games=chosen.games,
         rounds=chosen.rounds,
         seed=chosen.seed,
+        newest_only=False,
         roster=None,
         deadline=None,
         concurrency=chosen.concurrency or league.concurrency,
@@ -90,11 +86,8 @@ def folder_for_a_final(league: Path) -> Path:
 
 
 def _finalists(run: RunReader, with_yardsticks: bool) -> list[EngineSpec]:
-    newest: dict[str | None, EngineRecord] = {
-        each.family: each for each in run.engine_records() if each.status == "active"
-    }
-    aliases = {person.alias for person in contest.roster(run)}
-    entrants = (each for each in newest.values() if not each.is_bundled and (each.family in aliases or not aliases))
-    specs = {each.name: each.spec for each in (newest.values() if with_yardsticks else entrants) if each.spec}
+    state = run.state()
+    records = state.entries.values() if with_yardsticks else (each.counting for each in state.entrants.values())
+    specs = {each.name: each.spec for each in records if each and each.counts and each.spec}
     ranking = [standing.name for standing in rate([run]).standings if standing.name in specs] if specs else []
     return [specs[name] for name in ranking]

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from ..config import TOURNAMENT_KEYS, check_config
@@ -11,20 +10,23 @@ from ..config.document import Document
 from ..config.loader import CheckedConfig, ConfigSource
 from ..config.notation import name_of_folder
 from ..formats.league import League
-from ..model.contest import Person
+from ..model.contest import Facts, Person
 from ..model.engine_record import EngineRecord
-from ..model.events import Listener
+from ..model.events import Building, Listener, Warned
 from ..model.file_names import DATABASE, REPORT
 from ..model.records import Opening
 from ..model.tournament import Tournament
 from ..process.group import one_guardian
 from ..store import RunReader, RunWriter
 from ..support.errors import BadInput
-from .admission import EntryMaker
+from .admission import Admitter
 from .entry_folders import EntryFolders
 from .yardsticks import default_yardsticks
 
 RANDOM_OPENINGS = 4000
+
+RosterReader = Callable[[Path, Facts], list[Person]]
+"""Gives the roster after a class list has been read into these facts."""
 
 
 def found_league(
@@ -32,27 +34,29 @@ def found_league(
     config: Path | None,
     overrides: Sequence[str],
     listener: Listener,
-    roster_of: Callable[[Tournament], Sequence[Person]] = lambda _: (),
+    roster_of: RosterReader = lambda *_: [],
 ) -> None:
     """Make a league. It appears whole, with all of its first entries and any roster, or not at all."""
     require_room(folder)
     settings, openings, are_chosen = _read_config(folder, config, overrides)
-    people = roster_of(settings)
+    if settings.deadline and not settings.roster:
+        raise BadInput("deadline: only a contest has one; give it a roster too")
+    blanks = [EngineRecord(spec.name, None, family=spec.name, version=1) for spec in settings.engines]
+    facts = Facts([], [], roster_of(Path(settings.roster), Facts([], blanks, [], [])) if settings.roster else [], [])
     folders = EntryFolders(folder, lambda: records_in(folder))
     with one_guardian():
-        maker = EntryMaker(folders, settings, openings[0], listener)
+        admitter = Admitter(folders, settings, openings[0], listener)
         with folders.held(listener):
-            founders = []
-            for spec in settings.engines:
-                with folders.scratch() as scratch:
-                    candidate = maker.copy(spec, scratch)
-                    founder = maker.build_and_try(EngineRecord(spec.name, None, family=spec.name, version=1), candidate)
+            for spec, blank in zip(settings.engines, blanks, strict=True):
+                if spec.build:
+                    listener(Building(spec.name))
+                admission = admitter.admit(spec, blank)
+                for warning in admission.warnings:
+                    listener(Warned(f"{spec.name}: {warning}"))
                 # Not every bundled engine plays a plug-in's game, and nobody asked for this one.
-                if founder.spec or are_chosen or not spec.is_bundled:
-                    founders.append(founder)
-            with RunWriter.create(
-                folder, replace(settings, engines=()), openings, records=founders, people=people
-            ) as run:
+                if admission.record.spec or are_chosen or not spec.is_bundled:
+                    facts.entries.append(admission.record)
+            with RunWriter.create(folder, settings, openings, facts=facts) as run:
                 run.set_finished(True)
 
 

@@ -1,20 +1,19 @@
 """A league's field while it plays: entries join, retire and are set aside."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from ..model.engine_record import EngineRecord
-from ..model.events import Listener
+from ..model.events import Listener, Warned
+from ..model.failure import Failure
 from ..model.records import GameRecord, Match
 from ..model.tournament import EngineSpec
-from ..programs.files import has_digest
 from ..running.executors.field import Field
 from ..store import RunWriter
-from ..support.text import printable
-from .admission import restore_replaced
 from .events import EntryJoined, EntryLeft
-from .trial import reason_from
+from .league import League
+from .trial import check_frozen, local_failure, local_text
 
 MOST_FORFEITS_IN_A_ROW = 5
 # For one that fails only with one colour, or in every other game.
@@ -22,10 +21,41 @@ RECENT_GAMES, MOST_RECENT_FORFEITS = 20, 10
 GAMES_REMEMBERED_FROM_EARLIER_PLAY = 500
 
 
-class LiveField(Field):
-    """A league's active entries, which it lets store at most `most_games` more games."""
+def set_aside_the_changed(league: League) -> None:
+    """Check the files of every version that counts, as play does before an entry's first game."""
+    checked: set[str] = set()
+    while due := [each for each in league.run.engine_records() if each.counts and each.name not in checked]:
+        for record in due:
+            checked.add(record.name)
+            if failure := check_frozen(record):
+                league.run.set_failure(record.name, failure)
+                league.listener(Warned(f"{record.name} was set aside: {failure}"))
+
+
+class EntryField(Field):
+    """A field of a league's entries, which are sent with their games."""
 
     changes = True
+    _entries: Mapping[str, EngineRecord]
+
+    def specs_for(self, match: Match) -> tuple[EngineSpec, ...]:
+        return tuple(spec for name in (match.first, match.second) if (spec := self._entries[name].spec))
+
+    def worth_storing(self, games: Sequence[GameRecord]) -> Sequence[GameRecord]:
+        return [self._with_a_local_fault(game) for game in games]
+
+    def _with_a_local_fault(self, game: GameRecord) -> GameRecord:
+        """Entrants read what their engines printed, so its paths start from the entry's folder."""
+        if not (fault := game.fault) or not (spec := self._entries[fault.engine].spec):
+            return game
+        cause, stderr, *dialogue = (
+            local_text(text, spec.base) for text in (fault.cause, fault.stderr, *fault.dialogue)
+        )
+        return game._replace(fault=replace(fault, cause=cause, stderr=stderr, dialogue=tuple(dialogue)))
+
+
+class LiveField(EntryField):
+    """A league's active entries, which it lets store at most `most_games` more games."""
 
     def __init__(
         self, run: RunWriter, most_games: int | None, listener: Listener, should_pause: Callable[[], bool]
@@ -36,7 +66,8 @@ class LiveField(Field):
         self._room = most_games
         self._listener = listener
         self._edition = run.edition()
-        self._active = {record.name: record for record in run.engine_records() if record.status == "active"}
+        self._entries = run.state().entries
+        self._active = {name for name, record in self._entries.items() if record.status == "active"}
         self._has_grown = False
         self._inspected: set[str] = set()
         self._forfeited: dict[str, deque[bool]] = defaultdict(lambda: deque(maxlen=RECENT_GAMES))
@@ -66,55 +97,50 @@ class LiveField(Field):
         return was_paused
 
     def still_plays(self, match: Match) -> bool:
-        for name in {match.first, match.second} - self._inspected:
-            if record := self._active.get(name):
-                self._inspected.add(name)
-                if changed := _changed_since_frozen(record):
-                    self._disqualify(name, f"its frozen copy has changed: {', '.join(changed[:5])}")
+        for name in ({match.first, match.second} & self._active) - self._inspected:
+            self._inspected.add(name)
+            if failure := check_frozen(self._entries[name]):
+                self._fail(name, failure)
         return match.first in self._active and match.second in self._active
 
-    def specs_for(self, match: Match) -> tuple[EngineSpec, ...]:
-        return tuple(spec for name in (match.first, match.second) if (spec := self._active[name].spec))
-
-    def set_aside(self, engine: str, problem: str) -> None:
-        self._disqualify(engine, f"it no longer starts: {reason_from(problem, engine)}")
+    def set_aside(self, engine: str, failure: Failure) -> None:
+        self._fail(engine, replace(failure, stage="play", summary=f"it no longer starts: {failure.summary}"))
 
     def worth_storing(self, games: Sequence[GameRecord]) -> Sequence[GameRecord]:
         self.refresh()
         wanted = [game for game in games if game.white in self._active and game.black in self._active][: self._room]
         if self._room is not None:
             self._room -= len(wanted)
-        return wanted
+        return super().worth_storing(wanted)
 
     def observe(self, games: Sequence[GameRecord]) -> None:
         for game in games:
             self._remember(game)
             if game.fault and (count := _too_many(self._forfeited[game.fault.engine])):
                 last = f"In the last, game {game.id}, it {game.fault.cause}"
-                self._disqualify(game.fault.engine, f"it forfeited {count}\n{last}")
+                self._fail(game.fault.engine, Failure("play", f"it forfeited {count}", last))
 
     def _remember(self, game: GameRecord) -> None:
         """A game that the opponent forfeits may end before this engine has had to do anything."""
         for name in (game.fault.engine,) if game.fault else (game.white, game.black):
             self._forfeited[name].append(game.fault is not None)
 
-    def _disqualify(self, name: str, reason: str) -> None:
-        """The version that it replaced comes back, as it would have stayed had `add` seen the fault."""
-        if name in self._active:
-            with self._run.transaction():
-                self._run.set_status(name, "disqualified", printable(reason, keep="\n"))
-                restore_replaced(self._run, name)
+    def _fail(self, name: str, failure: Failure) -> None:
+        if name in self._active and (spec := self._entries[name].spec):
+            self._run.set_failure(name, local_failure(failure, spec.base))
             self._read_the_entries()
 
     def _read_the_entries(self) -> None:
-        for record in self._run.engine_records():
-            if record.status == "active" and record.name not in self._active:
-                self._active[record.name], self._has_grown = record, True
+        self._entries = self._run.state().entries
+        for name, record in self._entries.items():
+            if record.status == "active" and name not in self._active:
+                self._active.add(name)
+                self._has_grown = True
                 self._run.forget_tournament()
-                self._listener(EntryJoined(record.name))
-            elif record.status != "active" and record.name in self._active:
-                del self._active[record.name]
-                self._inspected.discard(record.name)
+                self._listener(EntryJoined(name))
+            elif record.status != "active" and name in self._active:
+                self._active.remove(name)
+                self._inspected.discard(name)
                 self._listener(EntryLeft(record))
 
 
@@ -122,14 +148,3 @@ def _too_many(forfeited: deque[bool]) -> str | None:
     if sum(list(forfeited)[-MOST_FORFEITS_IN_A_ROW:]) == MOST_FORFEITS_IN_A_ROW:
         return f"{MOST_FORFEITS_IN_A_ROW} games in a row"
     return f"{sum(forfeited)} of its last {len(forfeited)} games" if sum(forfeited) >= MOST_RECENT_FORFEITS else None
-
-
-def _changed_since_frozen(record: EngineRecord) -> list[str]:
-    if record.spec is None or record.spec.is_bundled:
-        return []
-    base = Path(record.spec.base)
-    return [
-        name
-        for name, digest in record.program.fingerprint.items()
-        if not (name.startswith("/") or name.endswith(".log") or has_digest(base / name, digest))
-    ]

@@ -14,6 +14,7 @@ from ..support.errors import BadInput
 from ..support.text import printable, suggestion
 
 LONGEST_FAMILY = LONGEST_NAME - len("-entry-v9999")
+LONGEST_NOTE = 1000
 
 
 def families_of(sources: Sequence[Source], records: Sequence[EngineRecord]) -> list[str]:
@@ -82,6 +83,12 @@ def entries_called(name: str, records: Sequence[EngineRecord]) -> list[EngineRec
     if not found:
         raise BadInput(f"there is no entry {name!r}; {suggestion(name, (record.name for record in records))}")
     return found
+
+
+def checked_note(note: str | None, flag: str = "--note") -> str | None:
+    if note and len(note) > LONGEST_NOTE:
+        raise BadInput(f"{flag} may have at most {LONGEST_NOTE:,} characters")
+    return printable(note) if note else None
 
 
 def _spellings(source: Source) -> list[str]:

@@ -1,24 +1,23 @@
 """Plays a league's games, with the runner and the executors of any run."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from time import sleep
 
-from ..formats.league import League
+from ..formats.league import League as Schedule
 from ..model.events import Listener, Warned
-from ..process.group import one_guardian
 from ..running.events import PlayBegan
 from ..running.executors.base import Executor
 from ..running.runner import Runner
 from ..running.setup import new_executor
-from ..store import RunWriter
-from ..support.errors import ArenaError
-from ..support.text import shell_command
+from ..store import RunReader, RunWriter
+from ..support.errors import ArenaError, BadInput
+from ..support.text import listing, shell_command
+from .adding import follow_upgrades
 from .events import AllPlaced, NewcomersRated, WaitingForEntries
+from .league import League, open_league
 from .live_field import LiveField
-from .membership import follow_upgrades, require_a_league
 from .trial import stand_in
 from .turns import CoresTurn
 
@@ -32,14 +31,14 @@ def play_league(
 
     With neither bound, until the newcomers are placed. Only a play with `seconds` waits for a second entry.
     """
-    require_a_league(folder)
     again = shell_command("arena", "league", "play", folder, *(["--cluster", cluster] if cluster else []))
-    with one_guardian(), CoresTurn(folder, listener) as turn, RunWriter.reopen(folder) as run:
-        follow_upgrades(run, listener)
+    with open_league(folder, listener) as league, ExitStack() as held:
+        follow_upgrades(league)
+        turn, run = held.enter_context(league.turn()), held.enter_context(league.playing())
         field = LiveField(run, games, listener, turn.is_over)
-        with _prepared_executor(run, cluster, listener) as executor:
+        with prepared_executor(run, cluster, listener) as executor:
             listener(PlayBegan(run.folder, run.count(), False, again))
-            stored, schedule = run.count(), League(run, games, seconds)
+            stored, schedule = run.count(), Schedule(run, games, seconds)
             runner = Runner(run, schedule, executor, listener, field=field)
             try:
                 while field.has_a_pair() or (seconds and _wait_for_a_pair(field, schedule, turn, listener)):
@@ -58,13 +57,13 @@ def play_league(
     return run.folder
 
 
-def place_newcomers(folder: Path, should_pause: Callable[[], bool], listener: Listener) -> bool:
+def place_newcomers(league: League, should_pause: Callable[[], bool]) -> bool:
     """Play until the newcomers are placed or `should_pause` says so, and return whether they are. Raises RunInUse."""
-    with RunWriter.reopen(folder) as run:
-        follow_upgrades(run, listener)
-        field, schedule = LiveField(run, None, listener, should_pause), League(run)
+    listener = league.listener
+    with league.playing() as run:
+        field, schedule = LiveField(run, None, listener, should_pause), Schedule(run)
         if field.has_a_pair():
-            with _prepared_executor(run, None, listener) as executor:
+            with prepared_executor(run, None, listener) as executor:
                 run.set_finished(False)
                 Runner(run, schedule, executor, listener, field=field).play_to_the_end()
             _tell_placements(run, schedule, listener)
@@ -72,21 +71,41 @@ def place_newcomers(folder: Path, should_pause: Callable[[], bool], listener: Li
 
 
 @contextmanager
-def _prepared_executor(run: RunWriter, cluster: str | None, listener: Listener) -> Iterator[Executor]:
+def prepared_executor(run: RunWriter, cluster: str | None, listener: Listener) -> Iterator[Executor]:
     """The entries are sent with their games. They were built and tried when they were added."""
-    bare = replace(run.tournament, engines=(stand_in(run.tournament),))
-    with new_executor(bare, run.logged, cluster, listener) as executor:
+    with new_executor(stand_in(run.settings), run.logged, cluster, listener) as executor:
         for warning in executor.prepare().warnings:
             listener(Warned(warning))
         yield executor
 
 
-def _tell_placements(run: RunWriter, schedule: League, listener: Listener) -> None:
+def require_rated(run: RunReader, names: Collection[str], listener: Listener, or_stop: bool) -> None:
+    """Warn of entries that would be ranked before they are placed. With `or_stop`, refuse any with no games."""
+    from ..ratings.matchmaking import placements
+
+    warn_of_waiting_hand_ins(run, listener)
+    rated = {each.name: each for each in placements(run, set(names)) if each.games} if run.count() else {}
+    advice = f"first run: {shell_command('arena', 'league', 'play', run.folder)}"
+    if or_stop and rated and (unplayed := [name for name in names if name not in rated]):
+        raise BadInput(f"{listing(unplayed)} would have no rank, for lack of games; {advice}")
+    if unplaced := [name for name in names if name not in rated or not rated[name].placed]:
+        listener(Warned(f"the ranks are unsure, as there are too few games of {listing(unplaced)}; for more, {advice}"))
+
+
+def warn_of_waiting_hand_ins(run: RunReader, listener: Listener) -> None:
+    """An upload that came in time may still be in the queue when the contest is judged."""
+    if aliases := [alias for alias, entrant in run.state().entrants.items() if entrant.to_build]:
+        have = "has a hand-in that is" if len(aliases) == 1 else "have hand-ins that are"
+        command = shell_command("arena", "league", "host", run.folder)
+        listener(Warned(f"{listing(aliases)} {have} not built yet, and so left out; first let this finish: {command}"))
+
+
+def _tell_placements(run: RunWriter, schedule: Schedule, listener: Listener) -> None:
     yardsticks = {each.name for each in run.engine_records() if each.is_bundled and not each.arrived}
     listener(NewcomersRated([each for each in schedule.placements() if each.name not in yardsticks]))
 
 
-def _wait_for_a_pair(field: LiveField, schedule: League, turn: CoresTurn, listener: Listener) -> bool:
+def _wait_for_a_pair(field: LiveField, schedule: Schedule, turn: CoresTurn, listener: Listener) -> bool:
     listener(WaitingForEntries())
     while not schedule.decided:
         if field.has_a_pair():

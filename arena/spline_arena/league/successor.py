@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,56 +11,52 @@ import yaml
 from ..config import resolved_config
 from ..config.notation import name_of_folder
 from ..config.overrides import read_override
-from ..model.contest import Person
 from ..model.engine_record import EngineRecord
 from ..model.events import Advanced, Listener, Warned
+from ..model.failure import Failure
 from ..model.file_names import HAND_INS
 from ..model.records import Opening
 from ..model.tournament import Tournament
 from ..process.group import one_guardian
-from ..process.launch import EngineRefused
-from ..store import RunReader, RunWriter, contest
+from ..store import RunWriter, contest
+from ..store.links import write_secrets
 from ..support.errors import BadInput
-from ..support.text import printable
-from .admission import require_a_working_sandbox
 from .entry_folders import EntryFolders
-from .founding import check_league_config, openings_of, records_in, require_room
-from .membership import require_a_league
-from .trial import try_out
-
-NewRoster = Callable[[Path, Sequence[Person], Sequence[EngineRecord]], Sequence[Person]]
+from .founding import RosterReader, check_league_config, openings_of, records_in, require_room
+from .league import read_league
+from .trial import local_failure, require_a_working_sandbox, try_out
 
 
 def found_successor(
-    folder: Path, old: Path, overrides: Sequence[str], new_roster: NewRoster, listener: Listener
+    folder: Path, old: Path, overrides: Sequence[str], listener: Listener, roster_of: RosterReader
 ) -> None:
-    """Make the league, whole or not at all. `new_roster` reads a class list that the overrides name."""
-    require_a_league(old)
-    require_room(folder)
-    with RunReader.open(old) as run:
-        before, book, records = run.tournament, run.openings(), run.engine_records()
-        people, hand_ins, old = contest.roster(run), contest.hand_ins(run), run.folder
+    """Make the league, whole or not at all. `roster_of` reads a class list that the overrides name."""
+    with read_league(old) as run:
+        require_room(folder)
+        before, book, facts, entries, old = run.tournament, run.openings(), run.facts(), run.state().entries, run.folder
+        logs, secrets = contest.logs_of(run, facts.hand_ins), run.secrets()
     keys = {read_override(override).key.partition(".")[0] for override in overrides}
     settings, openings = _new_terms(folder, before, book, overrides, keys)
     if "roster" in keys and settings.roster:
-        if not people and any(record.arrived and not record.is_bundled for record in records):
+        if not facts.people and any(record.arrived and not record.is_bundled for record in facts.entries):
             raise BadInput(f"the entries of {old} belong to nobody on a roster; make a new league, and add them again")
-        people = list(new_roster(Path(settings.roster), people, records))
+        facts = facts._replace(people=roster_of(Path(settings.roster), facts))
     folders = EntryFolders(folder, lambda: records_in(folder))
     with one_guardian():
         require_a_working_sandbox(settings)
         with folders.held(listener):
             carried = []
-            for done, record in enumerate(records):
-                listener(Advanced("entries", done, len(records)))
-                moved = _on_new_terms(record, before, settings, folders)
+            for done, stored in enumerate(facts.entries):
+                listener(Advanced("entries", done, len(facts.entries)))
+                moved = _on_new_terms(replace(entries[stored.name], family=stored.family), before, settings, folders)
                 carried.append(_tried(moved, settings, openings[0], folders.league, listener))
             if (old / HAND_INS).is_dir():
                 shutil.copytree(old / HAND_INS, folder / HAND_INS, symlinks=True, dirs_exist_ok=True)
-            with RunWriter.create(folder, settings, openings, records=carried, people=people) as new:
-                with new.transaction():
-                    for hand_in in hand_ins:
-                        contest.update_hand_in(new, hand_in)
+            if secrets:
+                write_secrets(folder, secrets)
+            facts = facts._replace(entries=carried, decisions=[d for d in facts.decisions if d.kind != "publish"])
+            with RunWriter.create(folder, settings, openings, facts=facts) as new:
+                contest.save_logs(new, logs)
                 new.set_finished(True)
 
 
@@ -101,12 +97,11 @@ def _tried(
     if not record.spec:
         return record
     if record.status == "active":
-        try:
-            _, program = try_out(replace(record.spec, build=()), record.program, settings, opening, listener)
-            record = replace(record, program=program) if record.is_bundled else record
-        except EngineRefused as error:
-            reason = printable(str(error), keep="\n")
-            listener(Warned(f"{record.name} does not play on the new terms, and is set aside: {reason}"))
-            record = replace(record, status="disqualified", reason=reason)
+        trial = try_out(replace(record.spec, build=()), record.program, settings, opening, listener)
+        if isinstance(trial, Failure):
+            record = replace(record, failure=local_failure(trial, record.spec.base))
+            listener(Warned(f"{record.name} does not play on the new terms, and is set aside: {record.reason}"))
+        elif record.is_bundled:
+            record = replace(record, program=trial.program)
     assert record.spec
     return replace(record, spec=replace(record.spec, base=os.path.relpath(record.spec.base, league)))

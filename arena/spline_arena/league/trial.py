@@ -1,76 +1,111 @@
-"""Builds the copy of an entry and sees that it plays, in the sandbox if the league has one."""
+"""The checks of an entry: that it plays, and that it is still the program that was admitted."""
 
 import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from ..client.client import EngineClient, EngineError, HandshakeFailed
+from spline_rules import Game
+
+from ..client.client import EngineClient, EngineError, as_failure
+from ..client.preflight import preflight
 from ..client.searcher import first_move_limits, seconds_to_wait
-from ..client.signature import bundled_fingerprint
-from ..model.engine_record import Program
-from ..model.events import Building, Listener, Warned
-from ..model.records import Opening, describe_fault
+from ..client.signature import SIGNATURE, bundled_fingerprint
+from ..model.engine_record import EngineRecord, Program
+from ..model.events import Listener
+from ..model.failure import Failure
+from ..model.records import Opening
 from ..model.tournament import EngineSpec, Tournament, builtin_command
 from ..process.launch import EngineRefused, launch_warnings, working_folder
-from ..programs.build import build
 from ..programs.copies import is_a_tool, relative_word
+from ..programs.files import has_digest
 from ..programs.snapshot import changed_files, fingerprint
-from ..support.text import listing
-from .events import BuildRunning, TrialPassed
+from ..support.text import listing, printable
 
 # A build or a league's games may be busy beside the trial. Whether an entry keeps time is for its games to show.
 EXTRA_SECONDS = 3
 
 
-def stand_in(settings: Tournament) -> EngineSpec:
-    """An engine that is known to be sound, so that its failure to start is the machine's and no entry's."""
-    return settings.on_its_terms(EngineSpec("random", builtin_command("random"), settings.limit))
+class Trial(NamedTuple):
+    """An engine that has played `moves`, one for each side. A file that it wrote meanwhile is among its outputs."""
+
+    spec: EngineSpec
+    program: Program
+    moves: list[str]
+    warnings: list[str]
+
+
+def stand_in(settings: Tournament) -> Tournament:
+    """The league with only an engine that is known to be sound, whose failure to start would be the machine's."""
+    return replace(
+        settings, engines=(settings.on_its_terms(EngineSpec("random", builtin_command("random"), settings.limit)),)
+    )
+
+
+def require_a_working_sandbox(settings: Tournament) -> None:
+    """Try the league's sandbox, if it has one, so that no entry is blamed for the machine."""
+    if settings.sandbox:
+        preflight(stand_in(settings), lambda _: None)
 
 
 def try_out(
     spec: EngineSpec, program: Program, settings: Tournament, opening: Opening, listener: Listener
-) -> tuple[EngineSpec, Program]:
-    """Build the engine and play a move for each side. A file that it writes meanwhile is added to its outputs.
-
-    Raises EngineRefused with the reason. That has no command to reproduce it, as the entry's folder may be removed.
-    """
+) -> Trial | Failure:
+    """Start an engine that is built, and ask it for a move for each side."""
     try:
-        if spec.build:
-            listener(Building(spec.name))
-            build(spec, settings.timeouts, lambda group, output: listener(BuildRunning(spec, group, output)))
         as_built = fingerprint(spec)
         with EngineClient(spec, settings.rules, settings.timeouts) as engine:
-            listener(TrialPassed(_play_both_sides(engine, settings, opening)))
+            moves = _play_both_sides(engine, settings, opening)
         after_play = fingerprint(spec)
-    except HandshakeFailed as error:
-        raise EngineRefused(reason_from(error.describe(with_command=False), spec.name)) from None
     except EngineError as error:
-        raise EngineRefused(reason_from(describe_fault(error.fault, with_command=False), spec.name)) from None
+        return as_failure(error.fault)
     except EngineRefused as error:
-        raise EngineRefused(reason_from(str(error), spec.name)) from None
+        return error.failure
     except OSError as error:
-        raise EngineRefused(f"{error.filename or 'one of its files'} cannot be read: {error.strerror}") from None
+        return Failure("start", f"{error.filename or 'one of its files'} cannot be read: {error.strerror}")
     written = changed_files(after_play, as_built) + [name for name in as_built if name not in after_play]
     warnings = [*launch_warnings(spec), *engine.warnings]
     warnings += [f"it writes {listing(written)}, so changes there are not watched"] if written else []
     outside = (name for name in after_play if os.path.isabs(name) and name not in written and not is_a_tool(Path(name)))
     warnings += [f"{name} is outside its folder, and is not frozen with it" for name in outside]
-    for warning in warnings:
-        listener(Warned(f"{spec.name}: {warning}"))
     folder = working_folder(spec)
     outputs = (name if os.path.isabs(name) else relative_word(Path(spec.base, name), folder) for name in written)
     spec = replace(spec, outputs=(*spec.outputs, *outputs))
     files = bundled_fingerprint(spec, settings.rules, listener) if spec.is_bundled else fingerprint(spec)
-    return spec, replace(program, reported_name=engine.reported_name, fingerprint=files, built_here=True)
+    program = replace(program, reported_name=engine.reported_name, fingerprint=files, built_here=True)
+    return Trial(spec, program, moves, warnings)
 
 
-def reason_from(message: str, name: str) -> str:
-    """A message about an engine, for a place where its name is already given."""
-    message = message.removeprefix("engine ")
-    if message.startswith(f"{name}: "):
-        return message.removeprefix(f"{name}: ")
-    return f"it {message.removeprefix(f'{name} ')}" if message.startswith(f"{name} ") else message
+def check_frozen(record: EngineRecord) -> Failure | None:
+    """A failure, if the entry's files are no longer those that were admitted."""
+    if record.spec is None or record.spec.is_bundled:
+        return None
+    changed = [
+        name
+        for name, digest in record.program.fingerprint.items()
+        if not (name.startswith("/") or name.endswith(".log") or has_digest(Path(record.spec.base, name), digest))
+    ]
+    return Failure("play", printable(f"its frozen copy has changed: {', '.join(changed[:5])}")) if changed else None
+
+
+def is_outdated(record: EngineRecord, game: Game, listener: Listener) -> bool:
+    """Whether it is a bundled engine that no longer plays as its signature says."""
+    if not (record.spec and record.is_bundled and (signature := record.program.fingerprint.get(SIGNATURE))):
+        return False
+    return bundled_fingerprint(record.spec, game, listener)[SIGNATURE] not in (signature, "")
+
+
+def local_text(printed: str, *folders: Path | str) -> str:
+    """What a program printed, as it is stored for its entrant to read: printable, and with paths from `folders`."""
+    for folder in folders:
+        printed = printed.replace(f"{folder}{os.sep}", "").replace(str(folder), ".")
+    return printable(printed, keep="\n")
+
+
+def local_failure(failure: Failure, *folders: Path | str) -> Failure:
+    summary, output, *hints = (local_text(text, *folders) for text in (failure.summary, failure.output, *failure.hints))
+    return replace(failure, summary=summary, output=output, hints=tuple(hints))
 
 
 def _play_both_sides(engine: EngineClient, settings: Tournament, opening: Sequence[str]) -> list[str]:

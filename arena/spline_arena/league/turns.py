@@ -25,10 +25,7 @@ def begin_taking_turns(league: Path) -> None:
 
 
 class CoresTurn(ExitStack):
-    """A turn with the cores, for its `with` block. In a league that was never hosted it does nothing.
-
-    Whoever also needs the entries' folders must hold those first.
-    """
+    """A turn with the cores, for its `with` block. In a league that was never hosted it does nothing."""
 
     def __init__(self, league: Path, listener: Listener = ignore) -> None:
         super().__init__()

@@ -1,18 +1,22 @@
-"""The records of a contest: the people on its roster, what they hand in, and their marks.
+"""The facts that a league stores beside its entries and games: people, hand-ins, decisions and the terms of the marks.
 
-An entrant is a person or a team, and is known by an alias. Its entries are the versions of that alias, so no table of
+An entrant is a person or a team, and is known by an alias. Its entries are named after that alias, so no table of
 games or ratings ever holds a name or an ID. Times are in ISO 8601, with their offset.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
+
+from .engine_record import EngineRecord
+
+DecisionKind = Literal["retire", "choose", "prefer", "withdraw", "extend", "publish"]
+EVERYBODY = ""
 
 
 @dataclass(frozen=True)
 class Person:
-    """One row of the roster. The members of a team share their `alias`, and are `withdrawn` together."""
+    """Somebody who is or was on a class list. The members of a team share their `alias`."""
 
     id: str
     name: str
@@ -21,70 +25,77 @@ class Person:
     deadline: str | None = None
     identifier: str | None = None
     """The school's own ID, where the course site knows the person by a login."""
+    email: str | None = None
+    number: int = 0
+    """What hand-ins, decisions and links know them by, as all else may change."""
     withdrawn: bool = False
-    secret: str | None = None
-    """The last part of the person's private link."""
+    """It is derived, and not stored."""
 
 
 @dataclass(frozen=True)
 class HandIn:
-    """One thing that an entrant sent. It has no `entry` while it waits to be built."""
+    """One thing that was uploaded or added. It has no `entry` until it has been built."""
 
-    number: int
-    alias: str
     source: str
     """The name under which it came."""
-    received: str
-    late: bool = False
+    time: str
+    known_by: Literal["receipt", "commit", "download", "files"] = "receipt"
+    """Where its time is from. Only the arena's own receipt or a commit can prove that it was late."""
+    people: tuple[int, ...] = ()
+    """Whose it is: one person, all of a team if only the team was named, or nobody if it is the organiser's."""
+    marked_late: bool | None = None
+    """What the course site said, if it said anything."""
+    upload: int = 0
+    """The course site's rising number for it, if it has one."""
+    file: str | None = None
+    """Of an upload to the host, its name in `hand-ins/`."""
     size: int = 0
-    """The bytes of an upload."""
+    is_building: bool = False
     entry: str | None = None
-    log: str = ""
-    """What its build printed."""
+    number: int = 0
+
+    @property
+    def moment(self) -> datetime:
+        return datetime.fromisoformat(self.time)
 
 
 @dataclass(frozen=True)
-class Mark:
-    """How an entry fared against a yardstick, of whose games it had to score `share`."""
+class Decision:
+    """What was decided about one subject. The decisions of one command share a `step`, and are undone together.
 
-    entry: str
+    | Kind | Subject | Value |
+    |---|---|---|
+    | retire | an entry | the reason, if the arena retired it |
+    | choose | an entry, which counts whatever else is handed in, and even if it was late | |
+    | prefer | an entry, which counts until a newer hand-in plays | the number of the last hand-in until then |
+    | withdraw | a person's number | |
+    | extend | a person's number, or EVERYBODY | the new deadline |
+    | publish | the folder of a final, within the league's | |
+    """
+
+    step: int
+    kind: DecisionKind
+    subject: str
+    value: str | None
+    time: str
+
+
+@dataclass(frozen=True)
+class Term:
+    """A mark to reach: `share` of the points against the entry `yardstick`, in at most `most_games`."""
+
     yardstick: str
+    label: str
+    """The yardstick as the organiser named it."""
     share: float
-    games: int
-    score: float
-    low: float
-    high: float
-    result: Literal["pass", "fail", "close"]
+    most_games: int
+    points: float | None = None
 
 
-@dataclass(frozen=True)
-class Entrant:
-    """A person, or the members of a team."""
+class Facts(NamedTuple):
+    """All that decides what counts in a league, each in the order of its storing."""
 
-    alias: str
-    people: tuple[Person, ...]
-
-    @property
-    def withdrawn(self) -> bool:
-        return any(person.withdrawn for person in self.people)
-
-    @property
-    def label(self) -> str:
-        """What the organiser knows it by. This is never public."""
-        first = self.people[0]
-        if first.team:
-            return first.team if first.team.casefold().startswith("team ") else f"team {first.team}"
-        return first.id if first.name == first.id else f"{first.name} ({first.id})"
-
-    def deadline(self, usual: str | None) -> datetime | None:
-        """The entrant's own deadline, or else the `usual` one. A team has the latest of its members'."""
-        own = [person.deadline or usual for person in self.people]
-        return max((datetime.fromisoformat(each) for each in own if each), default=None) if all(own) else None
-
-
-def entrants_of(people: Iterable[Person]) -> dict[str, Entrant]:
-    """The entrants by alias, in the order of the roster."""
-    members: dict[str, list[Person]] = {}
-    for person in people:
-        members.setdefault(person.alias, []).append(person)
-    return {alias: Entrant(alias, tuple(team)) for alias, team in members.items()}
+    hand_ins: list[HandIn]
+    entries: list[EngineRecord]
+    people: list[Person]
+    decisions: list[Decision]

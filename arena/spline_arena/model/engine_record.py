@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from .failure import Failure
 from .tournament import EngineSpec, Limit
 
 EngineStatus = Literal["active", "retired", "disqualified"]
@@ -33,7 +34,7 @@ class Program:
 
 @dataclass(frozen=True)
 class EngineRecord:
-    """An engine in a run. One that was turned away has no `spec`, and `reason` explains an inactive status.
+    """An engine in a run. One that was turned away has a `failure` and no `spec`, and one that was set aside has both.
 
     In a league, `bot-v2` is `version` 2 of the `family` bot, and `digest` identifies its content.
     """
@@ -41,8 +42,7 @@ class EngineRecord:
     name: str
     spec: EngineSpec | None
     program: Program = field(default_factory=Program)
-    status: EngineStatus = "active"
-    reason: str | None = None
+    failure: Failure | None = None
     arrived: str | None = None
     """The local time, in ISO 8601 with its offset; None for those that were there from the start."""
     family: str | None = None
@@ -50,6 +50,19 @@ class EngineRecord:
     note: str | None = None
     revision: str | None = None
     digest: str | None = None
+    # The rest is derived from the league's facts, and is not stored.
+    status: EngineStatus = "active"
+    counts: bool = False
+    """Whether it is the one of its family that is marked, ranked and sent to a final."""
+    replaced_by: str | None = None
+    retired_for: str | None = None
+
+    @property
+    def reason(self) -> str | None:
+        """Why it is not active, in words for the organiser."""
+        if self.failure:
+            return str(self.failure)
+        return f"replaced by {self.replaced_by}" if self.replaced_by else self.retired_for
 
     @property
     def status_text(self) -> str:

@@ -1,27 +1,16 @@
 """A league's entries, as its list, its page and its marks show them."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
-from ..model.contest import Entrant
+from ..contest.results import Entry
 from ..model.engine_record import EngineRecord
-from ..ratings import Ratings, Standing
+from ..model.league_state import Entrant
+from ..ratings import Ratings
 from ..ratings.results import Placement
 from ..support.text import plural
 from .figures import chance
 
 MOST_NAMES_LISTED = 8
-
-
-class Entry(NamedTuple):
-    """A league's entry, and its place in the table if it has played."""
-
-    record: EngineRecord
-    standing: Standing | None
-
-    @property
-    def games(self) -> int:
-        return self.standing.total.games if self.standing else 0
 
 
 def entries_of(records: Sequence[EngineRecord], ratings: Ratings) -> list[Entry]:
@@ -38,16 +27,17 @@ def by_family(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
 
 
 def current_version(versions: Sequence[Entry]) -> Entry:
-    """The version that stands for its name: the newest that is active, or else was admitted, or else the newest."""
+    """The version that stands for its name: the one that counts, or else the last active, admitted or added."""
+    counting = [entry for entry in versions if entry.record.counts]
     active = [entry for entry in versions if entry.record.status == "active"]
-    return (active or [entry for entry in versions if entry.record.spec] or versions)[-1]
+    return (counting or active or [entry for entry in versions if entry.record.spec] or versions)[-1]
 
 
 def entry_as_json(entry: Entry, entrants: Mapping[str, Entrant]) -> dict[str, object]:
     record, standing = entry
     owner = entrants.get(record.family or "")
     return {
-        **({"ids": [person.id for person in owner.people]} if owner else {}),
+        **({"ids": [person.id for person in owner.people]} if owner and owner.people else {}),
         "name": record.name,
         "status": record.status,
         "reason": record.reason,

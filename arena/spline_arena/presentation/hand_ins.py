@@ -1,14 +1,15 @@
-"""What an entrant is told of its own hand-ins, on its page and by `arena submit`."""
+"""What became of a hand-in, in words for the organiser's roster, the entrant's page and `arena submit`."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Literal, TypedDict
 
-from ..model.contest import Entrant, HandIn
-from ..model.engine_record import EngineRecord
+from ..model.contest import HandIn
+from ..model.league_state import Entrant
 from ..store import RunReader, contest
 
 Status = Literal["waiting", "building", "accepted", "refused"]
+_UNDER_WAY: dict[str, Status] = {"waiting": "waiting", "building": "building"}
 
 
 class HandInReport(TypedDict):
@@ -25,45 +26,50 @@ class HandInReport(TypedDict):
     log: str
 
 
+def describe_hand_in(entrant: Entrant, hand_in: HandIn, queue: Sequence[HandIn]) -> str:
+    """One sentence on its status. `queue` has everybody's that are next to be built."""
+    record = entrant.version_of(hand_in)
+    match entrant.status_of(hand_in):
+        case "refused" if record and record.failure:
+            return f"{record.name} was {record.status_text}: {record.failure.summary}"
+        case "playing":
+            return f"It plays as {hand_in.entry}{', which is the version that counts' * (record == entrant.counting)}."
+        case "withdrawn":
+            return "It does not play, as its entrant has been withdrawn."
+        case "late":
+            return "It came after the deadline, and does not count."
+        case "building":
+            return "It is being built and tried."
+        case "waiting" if hand_in == entrant.to_build[0]:
+            place = 1 + sum(each.number < hand_in.number and not each.is_building for each in queue)
+            return "It is next in the queue." if place == 1 else f"It is number {place:,} in the queue."
+        case "waiting":
+            return "It waits for another of this entrant's hand-ins."
+        case _ if record and record.replaced_by:
+            return f"It became {record.name}, and {record.replaced_by} counts in its place."
+        case _ if record:
+            return f"It is {record.name}, which the organiser has retired."
+    return "It is not built, as a newer hand-in plays."
+
+
 def report_hand_ins(run: RunReader, entrant: Entrant, queue: Sequence[HandIn]) -> list[HandInReport]:
-    """Oldest first. `queue` has everybody's that are yet to become entries, in order."""
-    own = contest.hand_ins(run, entrant.alias)
-    records = {record.name: record for record in run.engine_records(entrant.alias)}
-    places = {each.number: place for place, each in enumerate((each for each in queue if not each.log), start=1)}
-    reports = []
-    for number, hand_in in enumerate(own, start=1):
-        status, words = _outcome(hand_in, entrant, records, places)
-        summary, _, details = words.replace(os.path.abspath(run.folder) + os.sep, "").partition("\n")
+    """For the entrant, in the order of their arrival."""
+    logs, reports = contest.logs_of(run, entrant.hand_ins), []
+    for number, hand_in in enumerate(sorted(entrant.hand_ins, key=lambda each: each.number), start=1):
+        status, record = entrant.status_of(hand_in), entrant.version_of(hand_in)
+        is_accepted = record and not record.failure and status != "late"
         reports.append(
             HandInReport(
                 number=number,
                 # The path of what the organiser added may tell of the organiser's folders.
                 name=os.path.basename(hand_in.source.rstrip("/")),
-                received=hand_in.received,
+                received=hand_in.time,
                 size=hand_in.size,
                 entry=hand_in.entry,
-                status=status,
-                summary=summary,
-                details=details,
-                log=hand_in.log,
+                status=_UNDER_WAY.get(status, "accepted" if is_accepted else "refused"),
+                summary=describe_hand_in(entrant, hand_in, queue),
+                details=record.failure.for_its_entrant().details if record and record.failure else "",
+                log=logs.get(hand_in.number, ""),
             )
         )
     return reports
-
-
-def _outcome(
-    hand_in: HandIn, entrant: Entrant, records: Mapping[str, EngineRecord], places: Mapping[int, int]
-) -> tuple[Status, str]:
-    if not (record := records.get(hand_in.entry or "")):
-        if entrant.withdrawn:
-            return "refused", "It is not built, as you have been withdrawn."
-        if hand_in.log:
-            return "building", "It is being built and tried."
-        place = places.get(hand_in.number, len(places) + 1)
-        return "waiting", "It is next in the queue." if place == 1 else f"It is number {place:,} in the queue."
-    if record.status == "disqualified":
-        reason = (record.reason or "").partition("\nTo reproduce:")[0]
-        return "refused", f"{record.name} was {record.status_text}: {reason}"
-    if record.status == "active":
-        return "accepted", f"It plays as {record.name}, which is the version that counts."
-    return "accepted", f"It became {record.name}, which is retired{f': {record.reason}' if record.reason else ''}."

@@ -1,85 +1,15 @@
-"""How hard each engine worked: its time on the clock and on the CPU, and its depth and nodes by its own word."""
+"""How hard each engine worked, as notes, JSON and cells."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
 
-from ..model.records import GameRecord, SearchFigures
-from ..model.tournament import Limit
+from ..running.search_stats import SearchStats as SearchStats
+from ..running.search_stats import measure_games
 from ..store import RunReader
 from ..store.samples import sample_of_games
 from .figures import microseconds, percent, short_number
 
-# An honest engine looks at its limit only now and then, and may count extensions in its depth.
-FAR_MORE = 2
-SPARE = {"nodes": 100, "depth": 1}
-# Even an engine that ignores its limit stays within it when the end of the game is near.
-HABITUAL_SHARE = 0.1
-# A busy machine makes any engine late now and then.
-LATE_FACTOR, SPARE_US = 1.2, 10_000
-HABITUALLY_LATE, FEWEST_LATE_MOVES = 0.25, 5
 MOST_OVERRUNS_NOTED = 6
-# A runtime compiles and collects garbage on threads of its own, most of all while it is young.
-FAR_MORE_CPU = 1.5
-SPARE_CPU_US = 250_000
-
-
-@dataclass
-class Reported:
-    """One figure of an engine's `info` lines, over the moves that had it."""
-
-    moves: int = 0
-    total: int = 0
-    time_us: int = 0
-    overruns: int = 0
-    limit: int = 0
-    """The limit of the last overrun."""
-    highest: int = 0
-
-    @property
-    def mean(self) -> float | None:
-        return self.total / self.moves if self.moves else None
-
-    def add(self, figure: int | None, time_us: int, limit: int | None, spare: int) -> None:
-        if figure is None:
-            return
-        self.moves += 1
-        self.total += figure
-        self.time_us += time_us
-        if limit and figure > FAR_MORE * limit + spare:
-            self.overruns += 1
-            self.limit, self.highest = limit, max(self.highest, figure)
-
-
-@dataclass
-class SearchStats:
-    moves: int = 0
-    time_us: int = 0
-    depth: Reported = field(default_factory=Reported)
-    nodes: Reported = field(default_factory=Reported)
-    late_moves: int = 0
-    cpu_us: int = 0
-    metered_time_us: int = 0
-    """Its time on the clock in the games whose CPU time is known."""
-
-    @property
-    def mean_time_us(self) -> float:
-        return self.time_us / self.moves
-
-    @property
-    def nodes_per_second(self) -> float | None:
-        return self.nodes.total / self.nodes.time_us * 1e6 if self.nodes.time_us else None
-
-    def add(self, times_us: Sequence[int], searches: Sequence[SearchFigures | None], limit: Limit) -> None:
-        """Count its moves in one game. `searches` is empty if neither engine reported any."""
-        self.moves += len(times_us)
-        self.time_us += sum(times_us)
-        if limit.movetime_ms:
-            self.late_moves += sum(time_us > LATE_FACTOR * 1000 * limit.movetime_ms + SPARE_US for time_us in times_us)
-        for time_us, search in zip(times_us, searches, strict=False):
-            if search:
-                self.depth.add(search.depth, time_us, limit.depth, SPARE["depth"])
-                self.nodes.add(search.nodes, time_us, limit.nodes, SPARE["nodes"])
 
 
 def measure_searches(runs: Iterable[RunReader], names: Sequence[str]) -> dict[str, SearchStats]:
@@ -90,52 +20,29 @@ def measure_searches(runs: Iterable[RunReader], names: Sequence[str]) -> dict[st
     return {name: by_engine[name] for name in names if name in by_engine}
 
 
-def measure_games(
-    games: Iterable[GameRecord], limits: Mapping[str, Limit], so_far: dict[str, SearchStats] | None = None
-) -> dict[str, SearchStats]:
-    """Each engine's statistics, added to those `so_far`."""
-    by_engine = defaultdict(SearchStats) if so_far is None else so_far
-    limits = defaultdict(Limit, limits)
-    for game in games:
-        # The sides alternate, so each has every second time.
-        for first in range(min(len(game.times_us), 2)):
-            name, times_us = game.mover(game.opening_plies + first + 1), game.times_us[first::2]
-            by_engine[name].add(times_us, (game.searches or [])[first::2], limits[name])
-            by_engine[name].metered_time_us += sum(times_us) if game.cpu_us and not game.fault else 0
-        # In a forfeit, the time of the last thought is on no clock.
-        for name, cpu_us in zip((game.white, game.black), game.cpu_us or (), strict=False):
-            if name in by_engine and not game.fault:
-                by_engine[name].cpu_us += cpu_us
-    return by_engine
-
-
 def overrun_notes(by_engine: Mapping[str, SearchStats]) -> list[str]:
-    notes = [note for name, stats in by_engine.items() for _, note in overruns(name, stats)]
+    notes = [_overrun_note(name, stats, limit) for name, stats in by_engine.items() for limit in stats.overruns]
     if len(notes) > MOST_OVERRUNS_NOTED:
         notes[MOST_OVERRUNS_NOTED - 1 :] = [f"{len(notes) - MOST_OVERRUNS_NOTED + 1} more limits seem ignored too."]
     return notes
 
 
-def overruns(name: str, stats: SearchStats) -> Iterator[tuple[str, str]]:
-    """Each limit that the engine regularly passes, with a note on it."""
-    if stats.late_moves > max(HABITUALLY_LATE * stats.moves, FEWEST_LATE_MOVES):
+def _overrun_note(name: str, stats: SearchStats, limit: str) -> str:
+    if limit == "time":
         share = percent(stats.late_moves / stats.moves)
-        yield "time", f"{name} took longer than its time on {share} of its moves, though within timeouts.margin."
-    for what, figure, amount in (("nodes", stats.nodes, "{:,} nodes"), ("depth", stats.depth, "depth {:,}")):
-        if figure.overruns > HABITUAL_SHARE * figure.moves:
-            note = (
-                f"{name} seems to ignore its limit of {amount.format(figure.limit)}, so its result may be unfair: it "
-                f"reported far more on {percent(figure.overruns / figure.moves)} of its moves, "
-                f"up to {amount.format(figure.highest)}."
-            )
-            yield what, note
-    if stats.cpu_us > FAR_MORE_CPU * stats.metered_time_us + SPARE_CPU_US:
-        note = (
-            f"{name} used {microseconds(stats.cpu_us)} of CPU time while its clock ran for "
-            f"{microseconds(stats.metered_time_us)}, so it runs several threads or thinks on its opponent's time. "
-            "For an equal share, set cores: 1 and pause: true."
+        return f"{name} took longer than its time on {share} of its moves, though within timeouts.margin."
+    if limit in ("nodes", "depth"):
+        figure, amount = (stats.nodes, "{:,} nodes") if limit == "nodes" else (stats.depth, "depth {:,}")
+        return (
+            f"{name} seems to ignore its limit of {amount.format(figure.limit)}, so its result may be unfair: it "
+            f"reported far more on {percent(figure.overruns / figure.moves)} of its moves, "
+            f"up to {amount.format(figure.highest)}."
         )
-        yield "share of the CPU", note
+    return (
+        f"{name} used {microseconds(stats.cpu_us)} of CPU time while its clock ran for "
+        f"{microseconds(stats.metered_time_us)}, so it runs several threads or thinks on its opponent's time. "
+        "For an equal share, set cores: 1 and pause: true."
+    )
 
 
 def search_stats_as_json(stats: SearchStats) -> dict[str, float | None]:

@@ -1,26 +1,24 @@
 """One private page for each entrant of a contest, and the marks of them all."""
 
-import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
-from ..league.membership import require_rated
-from ..model.contest import Mark
+from ..contest.marks import Mark, marks_of
+from ..contest.results import EntrantResult, Entry, entrant_results, flags_of
+from ..league.playing import require_rated
 from ..model.events import Advanced, Listener, Warned, ignore
-from ..model.file_names import MARKING, is_a_run
 from ..model.grades import Blunder, GameGrade, Mistake
 from ..model.records import GameRecord
-from ..presentation.entrants import EntrantResult, entrant_results, flags_of, marks_as_csv
-from ..presentation.entries import Entry
+from ..presentation.entrants import marks_as_csv
 from ..ratings import rate
 from ..solving.grades import grades_by_engine
-from ..store import RunReader, selections
+from ..store import RunReader, contest, selections
 from ..support.errors import ArenaError, BadInput
 from ..support.text import listing
 from .forfeits import find_forfeits
@@ -36,13 +34,14 @@ LATEST_GAMES, GAMES_WITH_MISTAKES = 100, 100
 
 
 def write_feedback(run: RunReader, folder: Path, listener: Listener = ignore) -> list[EntrantResult]:
-    pages = FeedbackPages(run)
+    pages = FeedbackPages(run, marks_of(run))
     if not (results := pages.results):
         raise BadInput(f"{run.folder} has no entrants yet, other than bundled engines")
-    require_rated(run, [result.counting.name for result in results if result.counting], listener, or_stop=True)
-    unmarked = [result.counting.name for result in results if result.counting and not result.marks]
-    if unmarked and any(result.marks for result in results):
-        listener(Warned(f"there are no marks yet for {listing(unmarked)}; run arena league mark again"))
+    counting, terms = {r.entrant.counting.name: r for r in results if r.entrant.counting}, contest.terms(run)
+    require_rated(run, counting, listener, or_stop=True)
+    due = {name: sum(term.yardstick != name for term in terms) for name in counting}
+    if unmarked := [name for name, result in counting.items() if len(result.marks) < due[name]]:
+        listener(Warned(f"there are marks still to be found for {listing(unmarked)}; run arena league mark again"))
     files = _file_names(results)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -52,19 +51,18 @@ def write_feedback(run: RunReader, folder: Path, listener: Listener = ignore) ->
         listener(Advanced("pages", done, len(results)))
         write_page(pages.render(run, result), folder / files[result.name])
     totals = {engine.name: engine for engine in grades_by_engine(run.tournament.names, run.grades())}
-    flags = flags_of(run, results) if run.tournament.roster else {}
-    write_page(marks_as_csv(results, totals, files, flags), folder / MARKS)
+    flags = flags_of(run) if run.tournament.roster else {}
+    write_page(marks_as_csv(run.state(), results, terms, totals, files, flags), folder / MARKS)
     return results
 
 
 class FeedbackPages:
     """What each entrant may see of a league. It holds what all the pages share, and may outlive the reader."""
 
-    def __init__(self, run: RunReader) -> None:
-        self._folder = run.folder
+    def __init__(self, run: RunReader, marks: Mapping[str, list[Mark]]) -> None:
         self._names = run.tournament.names
         self._ratings = rate([run])
-        self.results = entrant_results(run, self._ratings)
+        self.results = entrant_results(run, self._ratings, marks)
         self._graded: dict[str, list[GameGrade]] = defaultdict(list)
         for grade in run.grades():
             for name in (grade.white, grade.black):
@@ -76,7 +74,7 @@ class FeedbackPages:
         grades = self._grades_of(names)
         ids = {*(game.id for game in context["forfeits"].reported), *_with_mistakes(grades.values(), names)}
         ids.update(selections.latest_ids_of(run, names, LATEST_GAMES))
-        games = [self._as_seen_by(names, game) for game in map(run.game, sorted(ids)) if game]
+        games = [_as_seen_by(names, game) for game in map(run.game, sorted(ids)) if game]
         met = {name for game in games for name in (game.white, game.black)}
         others = (row.name for row in self._ratings.standings if row.name in met and row.name not in names)
         context["selection"] = (
@@ -92,16 +90,17 @@ class FeedbackPages:
         ratings, names = self._ratings, _played(result)
         forfeits = find_forfeits(run, names)
         current = result.current.record.name if result.current else ""
-        versions = [self._without_paths(entry) for entry in result.versions]
+        versions = [_for_its_entrant(entry) for entry in result.versions]
+        latest = result.entrant.latest
         return {
             "public": False,
             "served": False,
             "for_an_entrant": True,
             "result": result,
-            "marks": [(mark, self._own_forfeits(mark)) for mark in result.marks],
+            "marks": result.marks,
             "tournament": run.settings,
             "versions": lay_out_versions(versions, even_founders=True),
-            "latest": versions[-1].record if versions else None,
+            "latest": latest and _for_its_entrant(Entry(latest, None)).record,
             "series": dict.fromkeys(names, "series-0"),
             "standings": [entry.standing for entry in result.versions if entry.standing],
             "opponents": [
@@ -109,7 +108,7 @@ class FeedbackPages:
             ],
             "long": "scrolls",
             "has_games": bool(names),
-            "forfeits": replace(forfeits, reported=[self._as_seen_by(names, game) for game in forfeits.reported]),
+            "forfeits": replace(forfeits, reported=[_as_seen_by(names, game) for game in forfeits.reported]),
             "grades": sum_up_grades(self._names, self._grades_of(names).values(), (), only=names),
             "games_played": self._games_of(names),
         }
@@ -121,18 +120,8 @@ class FeedbackPages:
     def _templates(self) -> Templates:
         return Templates()
 
-    @cached_property
-    def _marking_forfeits(self) -> dict[frozenset[str], list[GameRecord]]:
-        return _forfeits_in_marking(self._folder)
-
     def _grades_of(self, names: Collection[str]) -> dict[int, GameGrade]:
         return {grade.id: grade for name in names for grade in self._graded.get(name, ())}
-
-    def _own_forfeits(self, mark: Mark) -> list[GameRecord]:
-        games = self._marking_forfeits.get(frozenset((mark.entry, mark.yardstick)), [])
-        return [
-            self._as_seen_by([mark.entry], game) for game in games if game.fault and game.fault.engine == mark.entry
-        ]
 
     def _games_of(self, names: Collection[str]) -> int:
         """The crosstable has a game between two of them twice."""
@@ -141,20 +130,16 @@ class FeedbackPages:
             score.games for (one, other), score in scores if one in names and (other not in names or one < other)
         )
 
-    def _as_seen_by(self, names: Collection[str], game: GameRecord) -> GameRecord:
-        """It is as the public sees it, but for the entrant's own fault, less the command that ran on this machine."""
-        seen, fault = public_game(game), game.fault
-        if not fault or fault.engine not in names:
-            return seen
-        cause, stderr, *dialogue = map(self._local, (fault.cause, fault.stderr, *fault.dialogue))
-        return seen._replace(fault=replace(fault, cause=cause, stderr=stderr, dialogue=tuple(dialogue), reproduce=""))
 
-    def _without_paths(self, entry: Entry) -> Entry:
-        reason = (entry.record.reason or "").partition("\nTo reproduce:")[0]
-        return entry._replace(record=replace(entry.record, reason=self._local(reason)))
+def _as_seen_by(names: Collection[str], game: GameRecord) -> GameRecord:
+    """It is as the public sees it, but for the entrant's own fault, less the command that ran on this machine."""
+    seen, fault = public_game(game), game.fault
+    return seen._replace(fault=replace(fault, reproduce="")) if fault and fault.engine in names else seen
 
-    def _local(self, text: str) -> str:
-        return text.replace(os.path.abspath(self._folder) + os.sep, "")
+
+def _for_its_entrant(entry: Entry) -> Entry:
+    failure = entry.record.failure
+    return entry._replace(record=replace(entry.record, failure=failure.for_its_entrant())) if failure else entry
 
 
 def _played(result: EntrantResult) -> list[str]:
@@ -170,16 +155,6 @@ def _with_mistakes(grades: Collection[GameGrade], names: Collection[str]) -> lis
         if any(grade.mover(error.ply) in names for error in chain[Mistake | Blunder](grade.mistakes, grade.blunders))
     )
     return sorted(erred)[-GAMES_WITH_MISTAKES:]
-
-
-def _forfeits_in_marking(league: Path) -> dict[frozenset[str], list[GameRecord]]:
-    """By the two engines."""
-    forfeits = defaultdict(list)
-    if is_a_run(league / MARKING):
-        with RunReader.open(league / MARKING) as run:
-            for game in selections.matching_games(run, selections.GameFilter(result="forfeit")):
-                forfeits[frozenset((game.white, game.black))].append(game)
-    return forfeits
 
 
 def _file_names(results: Sequence[EntrantResult]) -> dict[str, str]:

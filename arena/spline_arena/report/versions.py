@@ -6,8 +6,9 @@ from datetime import datetime
 from math import ceil
 from typing import NamedTuple
 
+from ..contest.results import Entry
 from ..model.engine_record import EngineRecord
-from ..presentation.entries import Entry, by_family, current_version
+from ..presentation.entries import by_family, current_version
 from ..ratings import Standing
 from .charts import Axis, rating_axis
 

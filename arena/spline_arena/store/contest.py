@@ -1,91 +1,56 @@
-"""A contest's roster, hand-ins and marks in its league's database."""
+"""Stores a league's people, hand-ins and terms. `RunReader.state` says what follows from them."""
 
-from collections.abc import Iterable
-from dataclasses import astuple, fields, replace
-from typing import TypeVar
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
-from ..model.contest import Entrant, HandIn, Mark, Person
+from ..model.contest import HandIn, Person, Term
 from .editor import RunEditor
 from .reader import RunReader
-from .rows import checked, insert
-
-Record = TypeVar("Record", Person, HandIn, Mark)
-
-_TABLES = {Person: "roster", HandIn: "hand_ins", Mark: "marks"}
 
 
-def roster(run: RunReader) -> list[Person]:
-    """The people in the order of their list. Only a contest has any."""
-    return _read(run, Person)
+def alias_of(run: RunReader, person: int) -> str | None:
+    return next((alias for (alias,) in list(run.query("SELECT alias FROM people WHERE number = ?", (person,)))), None)
 
 
-def entrant_with(run: RunReader, secret: str) -> Entrant | None:
-    """The entrant to whom the link that ends in `secret` belongs."""
-    people = _read(run, Person, "alias = (SELECT alias FROM roster WHERE secret = ?)", secret)
-    return Entrant(people[0].alias, tuple(people)) if people else None
+def members_of(run: RunReader, alias: str) -> list[Person]:
+    return run.records(Person, "alias = ?", alias)
 
 
-def set_roster(run: RunEditor, people: Iterable[Person]) -> None:
-    with run.transaction() as connection:
-        connection.execute("DELETE FROM roster")
-        _write(run, Person, people)
+def save_people(run: RunEditor, people: Iterable[Person]) -> None:
+    """Store each in place of any with their number. Nobody is ever removed."""
+    run.save(Person, people)
 
 
-def set_withdrawn(run: RunEditor, alias: str, withdrawn: bool) -> None:
-    with run.transaction() as connection:
-        connection.execute("UPDATE roster SET withdrawn = ? WHERE alias = ?", (withdrawn, alias))
-
-
-def hand_ins(run: RunReader, alias: str | None = None) -> list[HandIn]:
-    """The hand-ins of one entrant or of all, oldest first."""
-    return _read(run, HandIn) if alias is None else _read(run, HandIn, "alias = ?", alias)
-
-
-def waiting_hand_ins(run: RunReader) -> list[HandIn]:
-    """Those that have yet to become an entry, oldest first. A withdrawn entrant's are left out."""
-    return _read(run, HandIn, "entry IS NULL AND alias NOT IN (SELECT alias FROM roster WHERE withdrawn)")
-
-
-def count_hand_ins(run: RunReader) -> dict[str, int]:
-    """By alias."""
-    return dict(run.query("SELECT alias, count(*) FROM hand_ins GROUP BY alias"))
-
-
-def add_hand_in(run: RunEditor, hand_in: HandIn) -> HandIn:
-    """Store it under the next free number, and return it with that number."""
+def save_hand_in(run: RunEditor, hand_in: HandIn) -> HandIn:
+    """Store it, and return it with its number. One that has none gets the next."""
     with run.transaction():
-        [(last,)] = run.query("SELECT max(number) FROM hand_ins")
-        hand_in = replace(hand_in, number=(last or 0) + 1)
-        update_hand_in(run, hand_in)
+        hand_in = replace(hand_in, number=hand_in.number or last_hand_in(run) + 1)
+        run.save(HandIn, [hand_in])
     return hand_in
 
 
-def update_hand_in(run: RunEditor, hand_in: HandIn) -> None:
-    _write(run, HandIn, [hand_in])
+def last_hand_in(run: RunReader) -> int:
+    [(last,)] = run.query("SELECT max(number) FROM hand_ins")
+    return int(last or 0)
 
 
-def marks(run: RunReader) -> list[Mark]:
-    return _read(run, Mark)
+def logs_of(run: RunReader, hand_ins: Iterable[HandIn]) -> dict[int, str]:
+    """What their builds and trials printed, by their numbers."""
+    numbers = ", ".join(str(hand_in.number) for hand_in in hand_ins)
+    return dict(run.query(f"SELECT hand_in, text FROM logs WHERE hand_in IN ({numbers})"))
 
 
-def set_marks(run: RunEditor, new: Iterable[Mark]) -> None:
-    """Store marks. Each replaces any earlier mark of its entry against its yardstick."""
-    _write(run, Mark, new)
-
-
-def forget_marks(run: RunEditor, pairings: Iterable[tuple[str, str]]) -> None:
-    """Remove the marks of these pairings, each of which is an entry and a yardstick."""
+def save_logs(run: RunEditor, logs: Mapping[int, str]) -> None:
     with run.transaction() as connection:
-        connection.executemany("DELETE FROM marks WHERE entry = ? AND yardstick = ?", pairings)
+        connection.executemany("REPLACE INTO logs VALUES (?, ?)", logs.items())
 
 
-def _read(run: RunReader, kind: type[Record], condition: str = "1", *values: object) -> list[Record]:
-    names, table = [field.name for field in fields(kind)], _TABLES[kind]
-    rows = run.query(f"SELECT {', '.join(names)} FROM {table} WHERE {condition} ORDER BY rowid", values)
-    with run.reading(f"its table of {table.replace('_', '-')}"):
-        return [checked(kind, dict(zip(names, row, strict=True))) for row in rows]
+def terms(run: RunReader) -> list[Term]:
+    return run.records(Term)
 
 
-def _write(run: RunEditor, kind: type[Record], records: Iterable[Record]) -> None:
+def set_terms(run: RunEditor, new: Iterable[Term]) -> None:
+    """Replace all the terms of the marks."""
     with run.transaction() as connection:
-        connection.executemany(insert(_TABLES[kind], len(fields(kind)), "REPLACE"), map(astuple, records))
+        connection.execute("DELETE FROM terms")
+        run.save(Term, new)

@@ -45,6 +45,7 @@ def check_grade(grade: GameGrade, game: GameRecord | None, rules: Game) -> None:
     if game is None or (grade.white, grade.black) != (game.white, game.black):
         raise ValueError("the run has no such game")
     plies = [*grade.decisions, *(mistake.ply for mistake in grade.mistakes), *(each.ply for each in grade.blunders)]
+    plies += [slip.ply for slip in grade.lesser_slips or ()]
     if grade.last_ply != len(game.moves) or not all(game.opening_plies < ply <= len(game.moves) for ply in plies):
         raise ValueError("it names a ply that the engines did not play")
     for mistake in grade.mistakes:
@@ -54,3 +55,5 @@ def check_grade(grade: GameGrade, game: GameRecord | None, rules: Game) -> None:
             rules.start().after([*game.moves[: mistake.ply - 1], move])
     for blunder in grade.blunders:
         rules.start().after([*game.moves[: blunder.ply - 1], blunder.better])
+    for slip in grade.lesser_slips or ():
+        rules.start().after([*game.moves[: slip.ply - 1], slip.better[0]])

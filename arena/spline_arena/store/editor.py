@@ -3,18 +3,24 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import asdict
 from pathlib import Path
+from secrets import token_hex
 from typing import Self
 
-from ..model.engine_record import EngineRecord, EngineStatus
+from ..model.contest import Decision, DecisionKind
+from ..model.engine_record import EngineRecord, Program
+from ..model.failure import Failure
 from ..model.file_names import DATABASE
 from ..model.grades import GameGrade
+from ..support.text import local_time
 from .connection import connect, end_log, execute_when_free, find_database, start_log, writing
+from .links import write_secrets
 from .migrations import migrate
 from .reader import RunReader
-from .rows import INSERT_ENGINE, UNREADABLE, engine_row, grade_text
+from .rows import UNREADABLE, Record, grade_text, insert_record, record_row
 
 
 class RunEditor(RunReader):
@@ -31,16 +37,38 @@ class RunEditor(RunReader):
             run._cleanup = cleanup.pop_all()
         return run
 
-    def add_engine(self, record: EngineRecord) -> None:
-        """Store an engine, in place of any of its name that was turned away."""
-        with self.transaction() as connection:
-            connection.execute("DELETE FROM engines WHERE name = ? AND spec IS NULL", (record.name,))
-            connection.execute(INSERT_ENGINE, engine_row(record))
-        self.forget_tournament()
+    def save(self, kind: type[Record], records: Iterable[Record]) -> None:
+        """Store records, each in place of any with its key."""
+        with self.changing_facts() as connection:
+            connection.executemany(insert_record(kind), map(record_row, records))
 
-    def set_status(self, name: str, status: EngineStatus, reason: str | None = None) -> None:
-        with self.transaction() as connection:
-            connection.execute("UPDATE engines SET status = ?, reason = ? WHERE name = ?", (status, reason, name))
+    def add_engine(self, record: EngineRecord) -> None:
+        """Store an engine, in place of any of its name, which can only be one that was turned away."""
+        self.save(EngineRecord, [record])
+
+    def set_failure(self, name: str, failure: Failure | None) -> None:
+        with self.changing_facts() as connection:
+            text = json.dumps(asdict(failure)) if failure else None
+            connection.execute("UPDATE engines SET failure = ? WHERE name = ?", (text, name))
+
+    def set_programs(self, programs: Mapping[str, Program]) -> None:
+        rows = [(json.dumps(asdict(program)), name) for name, program in programs.items()]
+        with self.changing_facts() as connection:
+            connection.executemany("UPDATE engines SET program = ? WHERE name = ?", rows)
+
+    def decide(self, kind: DecisionKind, subjects: Iterable[str], value: str | None = None) -> None:
+        """Store one step's decisions."""
+        with self.transaction():
+            step = self._number("SELECT max(step) FROM decisions") + 1
+            self.save(Decision, [Decision(step, kind, subject, value, local_time()) for subject in subjects])
+
+    def undo(self, kind: DecisionKind, subjects: Collection[str]) -> list[str]:
+        """Clear what the last step of this kind about any of the subjects decided of them. Returns those subjects."""
+        with self.changing_facts() as connection:
+            made = [each for each in self.records(Decision, "kind = ?", kind) if each.subject in subjects]
+            last = [(each.step, each.subject) for each in made if each.step == made[-1].step]
+            connection.executemany("DELETE FROM decisions WHERE step = ? AND subject = ?", last)
+        return [subject for _, subject in last]
 
     def add_remark(self, text: str) -> None:
         """A sentence for the notes of every later table."""
@@ -97,6 +125,14 @@ class RunEditor(RunReader):
             with connection:
                 yield connection
 
+    @contextmanager
+    def changing_facts(self) -> Iterator[sqlite3.Connection]:
+        """A transaction that changes the engines, the settings or a league's facts, so that `state` is out of date."""
+        with self.transaction() as connection:
+            yield connection
+            self._set("facts", token_hex(8))
+        self.forget_tournament()
+
     @classmethod
     def _take_hold(cls, folder: Path, cleanup: ExitStack) -> None:
         """An editor keeps nobody out."""
@@ -114,7 +150,11 @@ class RunEditor(RunReader):
 
     def _migrate(self) -> None:
         with self.transaction() as connection, self.reading("its older format", UNREADABLE):
-            migrate(connection, self.folder)
+            if secrets := migrate(connection, self.folder):
+                write_secrets(self.folder, secrets)
+        if secrets:
+            with writing(self.folder):
+                execute_when_free(connection, "VACUUM")  # The file's free pages would still hold the links.
 
     def _set(self, key: str, value: object) -> None:
         with self.transaction() as connection:

@@ -1,4 +1,4 @@
-"""Brings a run of an older format up to date, one format at a time. No other module knows an old format.
+"""Brings a run of an older format up to date, one format at a time. Only this and `old_leagues` know one.
 
 An editor migrates the run's own file, and a reader a temporary copy. A step spells out the tables that it makes, as
 they were in its day, and uses plain JSON in place of today's records.
@@ -9,17 +9,28 @@ import sqlite3
 from pathlib import Path
 
 from ..support.errors import ArenaError
+from .old_leagues import statuses_to_facts
 from .rows import UNREADABLE
 from .schema import FORMAT_VERSION
 
 
-def migrate(connection: sqlite3.Connection, folder: Path) -> None:
-    """Change the database of the run in `folder`, inside the caller's transaction."""
+def migrate(connection: sqlite3.Connection, folder: Path) -> dict[str, int]:
+    """Change the database of the run in `folder`, inside the caller's transaction.
+
+    Returns the secrets of any private links that were taken out of it, which an editor must keep.
+    """
     # The format is read afresh, as another arena may have migrated the run since this one opened it.
     [(version,)] = connection.execute("PRAGMA user_version")
+    secrets = _secrets_in(connection) if version == 3 else {}
     for step in _STEPS[version - 1 :]:
         step(connection, folder)
     connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+    return secrets
+
+
+def _secrets_in(connection: sqlite3.Connection) -> dict[str, int]:
+    rows = enumerate(connection.execute("SELECT secret FROM roster ORDER BY rowid"), start=1)
+    return {secret: person for person, (secret,) in rows if secret}
 
 
 def _from_format_1(connection: sqlite3.Connection, folder: Path) -> None:
@@ -74,8 +85,9 @@ def _from_format_2(connection: sqlite3.Connection, folder: Path) -> None:
 
 
 def _from_format_3(connection: sqlite3.Connection, folder: Path) -> None:
-    """Format 3 kept a view for readers of format 2."""
+    """Format 3 kept a view for readers of format 2, and stored each entry's status and marks."""
     connection.execute("DROP VIEW IF EXISTS entrants")
+    statuses_to_facts(connection, folder)
 
 
 def _create(connection: sqlite3.Connection, **tables: str) -> None:

@@ -9,23 +9,26 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 from weakref import WeakSet
 
 from spline_rules import RulesError
 from spline_rules.catalogue import game_class
 
+from ..model.contest import Decision, Facts, HandIn, Person
 from ..model.engine_record import EngineRecord, Program
 from ..model.file_names import DATABASE
 from ..model.grades import GameGrade
+from ..model.league_state import LeagueState, derive
 from ..model.records import GameRecord, Match, Opening
 from ..model.tournament import Tournament
 from ..support.errors import ArenaError, BadInput
 from ..support.text import plural, shell_command, suggestion
 from .connection import connect_to_read, find_database, temporary_copy
 from .damage import check_grade, check_opening, check_record, describe_damage
+from .links import read_secrets
 from .migrations import migrate
-from .rows import ENGINE_COLUMNS, UNREADABLE, Row, checked, read_engine, read_game, read_grade, read_match
+from .rows import COLUMNS_OF, TABLE_OF, UNREADABLE, Record, Row, checked, read_game, read_grade, read_match, read_record
 from .schema import FORMAT_VERSION
 
 IDS_PER_QUERY = 4096
@@ -33,7 +36,6 @@ ROWS_PER_PAGE = 500
 LAST_ID = 2**63 - 1
 
 _GAMES = "SELECT * FROM games LEFT JOIN efforts ON game = id"
-_ENGINES = f"SELECT {', '.join(ENGINE_COLUMNS)} FROM engines WHERE ? IN (family, substr(name, 1, ?)) ORDER BY number"
 _PLAYED_IDS = " UNION ALL ".join(f"SELECT id FROM {table} WHERE id BETWEEN ? AND ?" for table in ("games", "voided"))
 
 
@@ -49,14 +51,15 @@ class RunReader:
         self._connection = connection
         self._cleanup = cleanup
         self._cursors: WeakSet[sqlite3.Cursor] = WeakSet()
-        [(self.version,)] = self.query("PRAGMA user_version")
-        if self.version > FORMAT_VERSION:
-            raise ArenaError(f"{folder} has format version {self.version}; upgrade spline-arena to open it")
-        if self.version < 1:
+        self._old_secrets: dict[str, int] = {}
+        self._derived: tuple[object, LeagueState] | None = None
+        [(version,)] = self.query("PRAGMA user_version")
+        if version > FORMAT_VERSION:
+            raise ArenaError(f"{folder} has format version {version}; upgrade spline-arena to open it")
+        if version < 1:
             raise ArenaError(f"{folder / DATABASE} was not written by spline-arena")
-        if self.version < FORMAT_VERSION:
+        if version < FORMAT_VERSION:
             self._migrate()
-            self.version = FORMAT_VERSION
 
     @staticmethod
     def open(folder: Path) -> "RunReader":
@@ -111,11 +114,38 @@ class RunReader:
         """Whether it counts its games as they are stored, as a league does, which spares a pass over them."""
         return bool(self._number("SELECT count(*) FROM sqlite_master WHERE name = 'pair_totals'"))
 
-    def engine_records(self, family: str = "") -> list[EngineRecord]:
-        """All the engines, or those of a `family` with any others whose names begin with it."""
-        rows = self.query(_ENGINES, (family, len(family)))
-        with self.reading("its list of engines"):
-            return [self._in_place(read_engine(row)) for row in rows]
+    def engine_records(self) -> list[EngineRecord]:
+        """All the engines in the order of their arrival, each with its status."""
+        return list(self.state().entries.values())
+
+    def state(self) -> LeagueState:
+        """What follows from the facts. It is worked out again only once one of them has changed."""
+        edition = list(self.query("SELECT value FROM meta WHERE key = 'facts'"))
+        if not self._derived or self._derived[0] != edition:
+            self._derived = edition, self._derive(self.facts())
+        return self._derived[1]
+
+    def state_of(self, alias: str) -> LeagueState:
+        """The part of the state that is about one entrant, which is far quicker to work out."""
+        people = self.records(Person, "alias = ?", alias)
+        own = " OR ".join(f"instr(people, ' {person.number} ')" for person in people) or "0"
+        hand_ins = self.records(HandIn, own)
+        entries = self.records(EngineRecord, f"name IN (SELECT entry FROM hand_ins WHERE {own})")
+        return self._derive(Facts(hand_ins, entries, people, self.records(Decision)))
+
+    def facts(self) -> Facts:
+        """Another arena may add to them meanwhile, so the hand-ins are read before what they refer to."""
+        return Facts(self.records(HandIn), self.records(EngineRecord), self.records(Person), self.records(Decision))
+
+    def records(self, kind: type[Record], condition: str = "1", *values: object) -> list[Record]:
+        """The stored records of a kind, in the order of their storing."""
+        sql = f"SELECT {', '.join(COLUMNS_OF[kind])} FROM {TABLE_OF[kind]} WHERE {condition} ORDER BY rowid"
+        with self.reading(f"its list of {TABLE_OF[kind].replace('_', '-')}"):
+            return [read_record(cast(type, kind), row) for row in self.query(sql, values)]
+
+    def secrets(self) -> dict[str, int]:
+        """The number of the person whose private link ends in each secret."""
+        return self._old_secrets or read_secrets(self.folder)
 
     def remarks(self) -> list[str]:
         return [str(text) for (text,) in self.query("SELECT text FROM remarks ORDER BY number")]
@@ -230,7 +260,7 @@ class RunReader:
         self._connection = temporary_copy(self._connection, self.folder, self._cleanup)
         with self.reading("its older format"):
             self._connection.execute("BEGIN")
-            migrate(self._connection, self.folder)
+            self._old_secrets = migrate(self._connection, self.folder)
 
     def _pages(self, sql: str, after: int = 0) -> Iterator[Row]:
         """Rows in the order of their first column, with no query left open while the caller takes its time."""
@@ -247,9 +277,13 @@ class RunReader:
             values = dict[str, str](self.query("SELECT key, value FROM meta"))
             return json.loads(values[key])
 
+    def _derive(self, facts: Facts) -> LeagueState:
+        with self.reading("its list of engines"):
+            return derive(facts._replace(entries=[*map(self._in_place, facts.entries)]), self.settings)
+
     def _in_place(self, record: EngineRecord) -> EngineRecord:
         """A frozen engine is stored by its place within the run's folder, so that the folder can be moved."""
-        if record.spec is None or record.digest is None:
+        if record.spec is None or os.path.isabs(record.spec.base):
             return record
         return replace(record, spec=replace(record.spec, base=os.path.abspath(self.folder / record.spec.base)))
 

@@ -8,14 +8,17 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from ..model.contest import Decision, HandIn, Person, Term
 from ..model.engine_record import EngineRecord
 from ..model.grades import GameGrade
 from ..model.records import Fault, GameRecord, Match, SearchFigures
 
 UNREADABLE = (ValueError, TypeError, LookupError, AttributeError)
-ENGINE_COLUMNS = tuple(field.name for field in fields(EngineRecord))
-# A server reads the same engines again for every request.
-MOST_ENGINES_REMEMBERED = 1024
+TABLE_OF = {EngineRecord: "engines", Person: "people", HandIn: "hand_ins", Decision: "decisions", Term: "terms"}
+_DERIVED = ("withdrawn", "status", "counts", "replaced_by", "retired_for")
+COLUMNS_OF = {kind: [field.name for field in fields(kind) if field.name not in _DERIVED] for kind in TABLE_OF}
+# A server reads the same records again for every request.
+MOST_RECORDS_REMEMBERED = 16_384
 
 Row = tuple[Any, ...]
 Record = TypeVar("Record")
@@ -86,19 +89,27 @@ def read_match(row: Row) -> Match:
     return Match(int(round_number), first, second, first_id, int(games), int(first_opening), *sides)
 
 
-def engine_row(record: EngineRecord) -> Row:
-    return tuple(json.dumps(value) if isinstance(value, dict) else value for value in asdict(record).values())
+def record_row(record: Any) -> Row:
+    """The row of any record in TABLE_OF."""
+    values = asdict(record)
+    if isinstance(record, HandIn):
+        values["people"] = f" {' '.join(map(str, record.people))} "
+    cells = (values[name] for name in COLUMNS_OF[type(record)])
+    return tuple(json.dumps(cell) if isinstance(cell, dict) else cell for cell in cells)
 
 
-@lru_cache(MOST_ENGINES_REMEMBERED)
-def read_engine(row: Row) -> EngineRecord:
-    values = dict(zip(ENGINE_COLUMNS, row, strict=True))
-    record = checked(EngineRecord, values | {key: json.loads(values[key] or "null") for key in ("spec", "program")})
-    if record.spec and record.spec.name != record.name:
-        raise ValueError(f"{record.spec.name!r} is listed under another name")
-    if record.arrived:
-        datetime.fromisoformat(record.arrived)
-    return record
+@lru_cache(MOST_RECORDS_REMEMBERED)
+def read_record(kind: type, row: Row) -> Any:
+    values = dict(zip(COLUMNS_OF[kind], row, strict=True))
+    values |= {key: json.loads(values[key] or "null") for key in values.keys() & {"spec", "program", "failure"}}
+    if kind is HandIn:
+        values["people"] = values["people"].split()
+    for key in values.keys() & {"arrived", "time", "deadline"}:
+        if values[key]:
+            datetime.fromisoformat(values[key])
+    if values.get("spec") and values["spec"]["name"] != values["name"]:
+        raise ValueError(f"{values['spec']['name']!r} is listed under another name")
+    return checked(kind, values)
 
 
 def grade_text(grade: GameGrade) -> str:
@@ -115,4 +126,6 @@ def insert(table: str, values: int, verb: str = "INSERT") -> str:
     return f"{verb} INTO {table} VALUES ({', '.join('?' * values)})"
 
 
-INSERT_ENGINE = insert(f"engines ({', '.join(ENGINE_COLUMNS)})", len(ENGINE_COLUMNS))
+def insert_record(kind: type) -> str:
+    """It takes the place of any with the same key."""
+    return insert(f"{TABLE_OF[kind]} ({', '.join(COLUMNS_OF[kind])})", len(COLUMNS_OF[kind]), "REPLACE")

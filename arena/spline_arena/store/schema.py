@@ -26,8 +26,7 @@ TABLES = {
         name TEXT NOT NULL UNIQUE,
         spec TEXT,                   -- JSON; NULL for one that was turned away
         program TEXT NOT NULL,       -- JSON: its files, and what was left out
-        status TEXT NOT NULL,        -- active, retired or disqualified
-        reason TEXT,
+        failure TEXT,                -- JSON, if it was turned away or set aside
         arrived TEXT,
         family TEXT,
         version INTEGER,
@@ -58,36 +57,31 @@ TABLES = {
     "grades": "game INTEGER PRIMARY KEY, grade TEXT NOT NULL /* JSON: its mistakes and its blunders */",
     # What every later table of the run should say.
     "remarks": "number INTEGER PRIMARY KEY, text TEXT NOT NULL",
-    # The last three are a contest's. Their columns are the fields of the records in model/contest.py.
-    "roster": """
-        id TEXT NOT NULL UNIQUE,
+    # The rest are a league's. Their columns are the fields of the records in model/contest.py.
+    "people": """
+        id TEXT NOT NULL,
         name TEXT NOT NULL,
         alias TEXT NOT NULL,
         team TEXT,
         deadline TEXT,
         identifier TEXT,
-        withdrawn INTEGER NOT NULL,
-        secret TEXT UNIQUE
+        email TEXT,
+        number INTEGER PRIMARY KEY
     """,
     "hand_ins": """
-        number INTEGER PRIMARY KEY,
-        alias TEXT NOT NULL,
         source TEXT NOT NULL,
-        received TEXT NOT NULL,
-        late INTEGER NOT NULL,
+        time TEXT NOT NULL,
+        known_by TEXT NOT NULL,
+        people TEXT NOT NULL,        -- their numbers, each between spaces
+        marked_late INTEGER,
+        upload INTEGER NOT NULL,
+        file TEXT,
         size INTEGER NOT NULL,
+        is_building INTEGER NOT NULL,
         entry TEXT,
-        log TEXT NOT NULL
+        number INTEGER PRIMARY KEY
     """,
-    "marks": """
-        entry TEXT NOT NULL,
-        yardstick TEXT NOT NULL,
-        share REAL NOT NULL,
-        games INTEGER NOT NULL,
-        score REAL NOT NULL,
-        low REAL NOT NULL,
-        high REAL NOT NULL,
-        result TEXT NOT NULL,
-        PRIMARY KEY (entry, yardstick)
-    """,
+    "logs": "hand_in INTEGER PRIMARY KEY, text TEXT NOT NULL /* what its build and its trial printed */",
+    "decisions": "step INTEGER NOT NULL, kind TEXT NOT NULL, subject TEXT NOT NULL, value TEXT, time TEXT NOT NULL",
+    "terms": "yardstick TEXT NOT NULL, label TEXT NOT NULL, share REAL NOT NULL, most_games INTEGER, points REAL",
 }

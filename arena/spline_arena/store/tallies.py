@@ -90,8 +90,7 @@ def planned_pairs(run: RunReader) -> Iterator[Row]:
 
 
 def active_names(run: RunReader) -> set[str]:
-    """The names of the active engines, which are much quicker to read than the engines whole."""
-    return {name for (name,) in run.query("SELECT name FROM engines WHERE status = 'active' AND spec IS NOT NULL")}
+    return {name for name, record in run.state().entries.items() if record.status == "active"}
 
 
 def keep_totals(run: RunEditor) -> None:

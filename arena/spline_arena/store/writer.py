@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from ..model.contest import Person
+from ..model.contest import Facts
 from ..model.engine_record import EngineRecord, Program
 from ..model.file_names import DATABASE, LOGS
 from ..model.records import GameRecord, Match, Opening
@@ -17,9 +17,8 @@ from ..support.errors import ArenaError, BadInput
 from ..support.text import local_time, shell_command
 from ..support.text_file import replace_text
 from .connection import connect, writing
-from .contest import set_roster
 from .editor import RunEditor
-from .rows import INSERT_ENGINE, engine_row, game_row, insert, match_row, searches_row
+from .rows import game_row, insert, insert_record, match_row, record_row, searches_row
 from .schema import FORMAT_VERSION, TABLES
 
 _INSERT_GAME = insert("games", 13, "INSERT OR IGNORE")
@@ -40,11 +39,12 @@ class RunWriter(RunEditor):
         log: bool = False,
         documents: Mapping[str, str] | None = None,
         records: Sequence[EngineRecord] = (),
-        people: Sequence[Person] = (),
+        facts: Facts | None = None,
     ) -> "RunWriter":
         """Make a run, or leave nothing of it. `documents` are text files to put beside the database, by name.
 
-        `records` are given in place of the tournament's engines where there is more to say of them.
+        `records` are given in place of the tournament's engines where there is more to say of them, and a league
+        gives all its `facts`.
         """
         meta = {
             "tournament": _settings(tournament),
@@ -65,10 +65,9 @@ class RunWriter(RunEditor):
                         unless_made.callback(_remove, folder / name)
                 for name, text in (documents or {}).items():
                     replace_text(folder / name, [text])
-                _create_database(folder, meta, records, openings)
+                _create_database(folder, meta, facts or Facts([], list(records), [], []), openings)
                 run = RunWriter._connect(folder / DATABASE, cleanup)
                 run.set_finished(False)  # A first change starts the log, which needs room too.
-                set_roster(run, people)
                 unless_made.pop_all()
             run._cleanup = cleanup.pop_all()
         return run
@@ -93,21 +92,15 @@ class RunWriter(RunEditor):
             rows = enumerate(map(" ".join, openings), start=self.count_openings())
             connection.executemany(insert("openings", 2), rows)
 
-    def set_programs(self, programs: Mapping[str, Program]) -> None:
-        rows = [(json.dumps(asdict(program)), name) for name, program in programs.items()]
-        with self.transaction() as connection:
-            connection.executemany("UPDATE engines SET program = ? WHERE name = ?", rows)
-
     def set_specs(self, specs: Iterable[EngineSpec]) -> None:
         rows = [(json.dumps(asdict(spec)), spec.name) for spec in specs]
-        with self.transaction() as connection:
+        with self.changing_facts() as connection:
             connection.executemany("UPDATE engines SET spec = ? WHERE name = ?", rows)
-        self.forget_tournament()
 
     def set_settings(self, tournament: Tournament) -> None:
         """Store the tournament, less its engines, which have a table of their own."""
-        self._set("tournament", _settings(tournament))
-        self.forget_tournament()
+        with self.changing_facts():
+            self._set("tournament", _settings(tournament))
 
     def set_finished(self, finished: bool) -> None:
         self._set("finished", finished)
@@ -132,9 +125,7 @@ def _settings(tournament: Tournament) -> dict[str, object]:
     return asdict(replace(tournament, engines=()))
 
 
-def _create_database(
-    folder: Path, meta: Mapping[str, object], records: Iterable[EngineRecord], openings: Sequence[Opening]
-) -> None:
+def _create_database(folder: Path, meta: Mapping[str, object], facts: Facts, openings: Sequence[Opening]) -> None:
     """The database appears whole or not at all."""
     draft = folder / f"{DATABASE}.draft"
     draft.unlink(missing_ok=True)
@@ -143,7 +134,8 @@ def _create_database(
         for name, columns in TABLES.items():
             connection.execute(f"CREATE TABLE {name} ({columns})")
         connection.executemany(insert("meta", 2), ((key, json.dumps(value)) for key, value in meta.items()))
-        connection.executemany(INSERT_ENGINE, map(engine_row, records))
+        for record in (*facts.hand_ins, *facts.entries, *facts.people, *facts.decisions):
+            connection.execute(insert_record(type(record)), record_row(record))
         connection.executemany(insert("openings", 2), enumerate(map(" ".join, openings)))
         connection.commit()
     draft.rename(folder / DATABASE)

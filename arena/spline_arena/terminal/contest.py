@@ -1,51 +1,69 @@
 """What a contest's commands say: the roster, what became of the hand-ins, and the marks."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from rich.text import Text
 
-from ..contest.hand_ins import Intake, Taken
-from ..league.events import EntryAdded
-from ..model.contest import Mark
-from ..presentation.entrants import EntrantResult, same_files
+from ..contest.intake import Intake, Taken
+from ..contest.marks import Mark
+from ..contest.results import EntrantResult, same_files
+from ..contest.roster import RosterChange
+from ..model.contest import Term
+from ..model.league_state import LeagueState
+from ..presentation.entrants import roster_rows
 from ..presentation.figures import percent
-from ..support.text import listing, printable
+from ..support.text import listing, printable, shell_command
+from .console import note
 from .layout import Block, paragraph, plain_table, print_blocks
 from .league import describe_admission
 
 
-def print_roster(results: Sequence[EntrantResult]) -> None:
+def print_roster(state: LeagueState) -> None:
+    """The table, and under it the reason for each newest hand-in that does not play."""
+    people = roster_rows(state)
     rows = [
         {
-            "ID": person.id,
-            "Name": person.name,
-            "Team": person.team or "",
-            "Alias": person.alias,
-            "Deadline": (person.deadline or "").replace("T", " "),
-            "Entry": result.current.record.name if result.current else "",
-            "Status": result.status_text,
+            "ID": row["id"] or "",
+            "Name": row["name"] or "",
+            "Team": row["team"] or "",
+            "Alias": row["alias"] or "",
+            "Deadline": (row["deadline"] or "").replace("T", " "),
+            "Newest hand-in": "withdrawn" if row["status"] == "withdrawn" else row["hand_in"] or "missing",
+            "Counts": row["counts"] or "",
         }
-        for result in results
-        for person in result.people
-        if person
+        for row in people
     ]
-    print_blocks([plain_table(rows)])
+    reasons = {
+        row["alias"]: row["hand_in_reason"] for row in people if row["hand_in"] not in (None, "playing", "withdrawn")
+    }
+    lines = [Text(printable(f"{state.entrants[alias or ''].label}: {reason}")) for alias, reason in reasons.items()]
+    print_blocks([plain_table(rows), lines])
 
 
-def print_intake(intake: Intake, results: Sequence[EntrantResult]) -> None:
+def print_roster_change(change: RosterChange, state: LeagueState, folder: Path) -> None:
+    withdrawn = {person.number for person in state.people if person.withdrawn}
+    absent = [person for person in change.absent if person.number not in withdrawn]
+    for heading, people in (("Added", change.added), ("Not in this list, and left as they were", absent)):
+        if people:
+            note(f"{heading}: {listing([f'{person.name} ({person.id})' for person in people])}")
+    if absent:
+        note(f"To withdraw one: {shell_command('arena', 'league', 'retire', folder, absent[0].id)}")
+
+
+def print_intake(intake: Intake, state: LeagueState) -> None:
     lines = [_describe_taken(each) for each in intake.taken]
-    not_taken = [f"Not taken: {shown}: {reason}" for shown, reason in intake.not_taken.items()]
-    if any(reason.startswith("it fits") for reason in intake.not_taken.values()):
+    not_taken = [f"Not taken: {shown}: {why.reason}" for shown, why in intake.not_taken.items()]
+    if any(why.paths for why in intake.not_taken.values()):
         not_taken.append("To give one of these to an entrant, add it alone, with --name and their id.")
     offered = {each.entrant.alias for each in intake.taken}
     copies = [
-        f"{listing([each.entrant.label for each in group if each.entrant])} handed in the same files."
-        for group in same_files(results)
-        if offered & {each.name for each in group}
+        f"{listing([each.label for each in group])} handed in the same files."
+        for group in same_files(state.entrants.values())
+        if offered & {each.alias for each in group}
     ]
-    added = [each.outcome.record for each in intake.taken if isinstance(each.outcome, EntryAdded)]
+    added = [each.admission.record for each in intake.taken if each.admission.is_new]
     counts = {
         "added": sum(record.spec is not None for record in added),
         "turned away": sum(record.spec is None for record in added),
@@ -53,7 +71,7 @@ def print_intake(intake: Intake, results: Sequence[EntrantResult]) -> None:
         "not taken": len(intake.not_taken),
     }
     summary = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
-    missing = [result.entrant.label for result in results if result.entrant and result.status == "missing"]
+    missing = [entrant.label for entrant in state.entrants.values() if entrant.status == "missing"]
     ending = [f"Hand-ins: {summary}."] if summary else []
     ending += [f"Nothing yet from {listing(missing)}."] if missing and summary else []
     print_blocks([Text(printable(line, keep="\n")) for line in block] for block in (lines, not_taken, copies, ending))
@@ -61,26 +79,29 @@ def print_intake(intake: Intake, results: Sequence[EntrantResult]) -> None:
 
 def _describe_taken(taken: Taken) -> str:
     """It names the file, so that the organiser can see that it went to the right entrant."""
-    whose = f"{taken.entrant.label}, from {Path(taken.found.shown).name or taken.found.shown}"
-    said = f"{whose}{', late' if taken.found.late else ''}: {describe_admission(taken.outcome)}"
-    return "\n  ".join([said, *taken.remarks])
+    entrant, hand_in, admission, is_cut_off, is_their_last = taken
+    whose = f"{entrant.label}, from {Path(hand_in.source).name or hand_in.source}"
+    lines = [f"{whose}{', late' if hand_in.marked_late else ''}: {describe_admission(admission)}"]
+    if is_their_last and admission.record.replaced_by:
+        lines.append(
+            f"It is older than the one that counts. To change that, add it with --name {entrant.people[0].id}."
+        )
+    return "\n  ".join([*lines, *["Its commits after the deadline are left out."] * is_cut_off])
 
 
-def print_marks(results: Sequence[EntrantResult], yardsticks: Mapping[str, str]) -> None:
-    rows, counts = [], {entry: Counter[str]() for entry in yardsticks}
+def print_marks(results: Sequence[EntrantResult], terms: Sequence[Term]) -> None:
+    rows = []
     for result in results:
-        marks = {mark.yardstick: mark for mark in result.marks}
-        for entry in yardsticks.keys() & marks.keys():
-            counts[entry][marks[entry].result] += 1
+        entrant, marks = result.entrant, {mark.term: mark for mark in result.marks}
         for person in result.people:
             row = {"ID": person.id if person else "", "Name": person.name if person else result.name}
-            row["Entry"] = result.counting.name if result.counting else f"({result.status_text})"
-            rows.append(row | {f"v {name}": _mark_cell(marks.get(entry)) for entry, name in yardsticks.items()})
+            row["Entry"] = entrant.counting.name if entrant.counting else f"({entrant.status_text})"
+            rows.append(row | {f"v {term.label}": _mark_cell(marks.get(term)) for term in terms})
+    counts = Counter((mark.term, mark.result) for result in results for mark in result.marks)
     totals: Block = []
-    for entry, name in yardsticks.items():
-        totals += paragraph(
-            f"v {name}: {', '.join(f'{counts[entry][key]:,} {key}' for key in ('pass', 'fail', 'close'))}."
-        )
+    for term in terms:
+        tallies = (f"{counts[term, result]:,} {result}" for result in ("pass", "fail", "close"))
+        totals += paragraph(f"v {term.label}: {', '.join(tallies)}.")
     totals += paragraph("Each cell has the score, its 95% interval and the games. Close: too near the mark to tell.")
     print_blocks([plain_table(rows), totals])
 

@@ -3,11 +3,8 @@
 from time import monotonic, strftime
 
 from ..league import events
-from ..model.contest import entrants_of
 from ..model.events import Event, Warned
 from ..presentation.entries import describe_placement
-from ..store import RunReader
-from ..store.contest import roster
 from .console import note, warn
 from .league import describe_admission
 
@@ -15,17 +12,15 @@ SECONDS_BETWEEN_REPEATS = 600
 
 
 class HostWatcher:
-    def __init__(self, run: RunReader) -> None:
-        self._run = run
+    def __init__(self) -> None:
         self._warned_at: dict[str, float] = {}
 
     def __call__(self, event: Event) -> None:
         match event:
-            case events.EntryAdded(record) | events.EntryUnchanged(record):
-                entrant = entrants_of(roster(self._run)).get(record.family or "")
-                _log(f"{entrant.label if entrant else record.family}: {describe_admission(event)}")
-            case events.EntryLeft(record) if record.status == "disqualified":
-                _log(f"{record.name} was {record.status_text}: {record.reason}")
+            case events.UploadBuilt(entrant, admission):
+                _log(f"{entrant.label}: {describe_admission(admission)}")
+            case events.EntryLeft(record) if record.failure:
+                _log(f"{record.name} was {record.status_text}: {record.failure.summary}")
             case events.NewcomersRated(placements):
                 for placement in placements:
                     if placement.placed:

@@ -7,12 +7,13 @@ from textwrap import indent
 
 from rich.text import Text
 
+from ..contest.results import Entry
 from ..league import events
-from ..model.contest import Entrant
 from ..model.engine_record import EngineRecord
 from ..model.events import Event
+from ..model.league_state import Entrant
 from ..model.tournament import Tournament
-from ..presentation.entries import Entry, by_family, describe_placement
+from ..presentation.entries import by_family, describe_placement
 from ..ratings.results import Placement
 from ..running.events import PlayEnded
 from ..support.text import plural, printable, shorten
@@ -29,8 +30,8 @@ class AdmissionWatcher(Watcher):
     """What becomes of each entry is the result, so it goes to stdout."""
 
     def __call__(self, event: Event) -> None:
-        if text := describe_admission(event):
-            results().print(Text(printable(text, keep="\n")), soft_wrap=True)
+        if isinstance(event, events.Admission):
+            results().print(Text(printable(describe_admission(event), keep="\n")), soft_wrap=True)
         else:
             super().__call__(event)
 
@@ -57,8 +58,8 @@ class LeagueCommentary(Commentary):
                 self._closing_words = [_closing_words(placements)]
             case events.AllPlaced():
                 self._closing_words = [paragraph("Every entry is placed. To play on, give --games or --time.")]
-            case _ if text := describe_admission(event):
-                note(text)
+            case events.Admission():
+                note(describe_admission(event))
             case _:
                 super().__call__(event)
         if isinstance(event, PlayEnded) and self._with_closing_words and any(self._closing_words):
@@ -69,7 +70,7 @@ class LeagueCommentary(Commentary):
 def print_entries(league: Tournament, entries: Sequence[Entry], entrants: Mapping[str, Entrant]) -> None:
     terms = [league.board, str(league.limit)]
     terms += ["in the sandbox"] * league.sandbox + ["newest versions only"] * league.newest_only
-    terms += [plural(len(entrants), "entrant")] if entrants else []
+    terms += [plural(len(entrants), "entrant")] if league.roster else []
     terms += [f"deadline {league.deadline.replace('T', ' ')}"] if league.deadline else []
     title = paragraph(f"{league.name}: {', '.join(terms)}", "bold")
     grouped = [entry for versions in by_family(entries).values() for entry in versions]
@@ -78,7 +79,7 @@ def print_entries(league: Tournament, entries: Sequence[Entry], entrants: Mappin
 
 
 def _table(entries: Sequence[Entry], entrants: Mapping[str, Entrant]) -> Block:
-    labels = {alias: entrant.label for alias, entrant in entrants.items()}
+    labels = {alias: entrant.label for alias, entrant in entrants.items() if entrant.people}
     rows = [_row(entry) | {"Entrant": labels.get(entry.record.family or "", "")} for entry in entries]
     return plain_table(rows, [_STYLES[entry.record.status] for entry in entries], right={"Games"})
 
@@ -111,25 +112,27 @@ def _reason_block(record: EngineRecord) -> Block:
     return [Text(line) for line in printable(_why_it_is_out(record), keep="\n").split("\n")]
 
 
-def describe_admission(event: Event) -> str | None:
-    match event:
-        case events.EntryAdded(record) if record.status == "disqualified":
-            return _why_it_is_out(record)
-        case events.EntryAdded(record, replaced):
-            remarks = [record.options_text, record.note, f"it replaces {', '.join(replaced)}" if replaced else None]
-            remarks += [f"it is retired, as {record.reason}"] if record.status == "retired" else []
-            return "; ".join([f"Added {record.name}", *(remark for remark in remarks if remark)])
-        case events.EntryUnchanged(record):
-            state = "" if record.status == "active" else f", and still {record.status_text}"
-            cause = f": {(record.reason or '').splitlines()[0]}" if record.status == "disqualified" else ""
-            return f"Nothing added: {record.name} is unchanged{state}{cause}"
-    return None
+def describe_admission(admission: events.Admission) -> str:
+    record = admission.record
+    if admission.is_new and record.failure:
+        return _why_it_is_out(record)
+    remarks = [f"it replaces {', '.join(admission.replaced)}"] if admission.replaced else []
+    if admission.is_new:
+        remarks += [f"{record.replaced_by} is newer, and counts"] if record.replaced_by else []
+        return "; ".join(filter(None, [f"Added {record.name}", record.options_text, record.note, *remarks]))
+    if admission.replaced:
+        return f"Nothing added: {record.name} has these files, and plays again; {remarks[0]}"
+    state = "" if record.status == "active" else f", and still {record.status_text}"
+    cause = record.failure.summary if record.failure else record.reason
+    return f"Nothing added: {record.name} is unchanged{state}{f': {cause}' if cause else ''}"
 
 
 def _why_it_is_out(record: EngineRecord) -> str:
-    first, *details = (record.reason or "").split("\n")
+    assert record.failure
+    details = record.failure.details.splitlines()
     if (more := len(details) - LONGEST_REASON_IN_LINES) > 1:
         # A compiler's first lines tell the most, and a dialogue's last.
         kept = LONGEST_REASON_IN_LINES // 2
         details[kept : kept + more] = [f"... {plural(more, 'more line')}; arena league list --format json has all"]
-    return "\n".join([f"{record.name} was {record.status_text}: {first}", *(indent(line, "  ") for line in details)])
+    first = f"{record.name} was {record.status_text}: {record.failure.summary}"
+    return "\n".join([first, *(indent(line, "  ") for line in details)])

@@ -2,7 +2,7 @@
 
 import asyncio
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from time import monotonic, time
 from typing import Any, NamedTuple
@@ -18,12 +18,12 @@ from starlette.routing import Route
 from spline_rules import Game
 
 from ..contest import inbox
-from ..model.contest import Entrant, HandIn
+from ..contest.results import EntrantResult
 from ..model.file_names import FOLDER_CONFIG
+from ..model.league_state import Entrant, LeagueState
 from ..model.tournament import Limit
 from ..presentation import manual
-from ..presentation.entrants import EntrantResult
-from ..presentation.hand_ins import HandInReport, report_hand_ins
+from ..presentation.hand_ins import HandInReport, describe_hand_in, report_hand_ins
 from ..process.sandbox.command import IN_PLAY
 from ..programs.files import CLUTTER_MARKS, CLUTTER_NAMES
 from ..programs.limits import MOST_BYTES, MOST_FILES
@@ -56,17 +56,17 @@ ENTRANT_PAGE = LivePage(
 
 
 class _Queue(NamedTuple):
-    """`counts` has the number of each entrant's hand-ins, as one may be built between two looks at the queue."""
+    """The league's state, and the logs of the builds that are under way."""
 
-    waiting: list[HandIn]
-    counts: dict[str, int]
+    state: LeagueState
+    logs: dict[int, str]
 
 
 @dataclass
 class _Page:
-    """One entrant's. A change to the entrant on the roster makes a new one, as the alias may have changed hands."""
+    """One entrant's. It is drawn anew when its people change, as the alias may have changed hands."""
 
-    entrant: Entrant
+    people: object
     live: LiveValue[PageState]
     asked_at: float = 0
     feedback: tuple[object, dict[str, Any], dict[str, Any]] | None = None
@@ -98,34 +98,34 @@ class EntrantPages:
         ]
 
     async def hand_in(self, request: Request) -> Response:
-        entrant, number = self._entrant(request), request.path_params["number"]
-        reports = await asyncio.to_thread(self._reports, entrant, (await self._queue.latest()).waiting)
+        (alias, _), number = self._owner(request), request.path_params["number"]
+        reports = await asyncio.to_thread(self._reports, alias, (await self._queue.latest()).state)
         if not 0 < number <= len(reports):
             raise HTTPException(404, "You have no hand-in of that number.")
         return Body.of_json(reports[number - 1]).to(request)
 
     async def starter(self, request: Request) -> Response:
-        self._entrant(request)
+        self._owner(request)
         if (language := request.path_params["language"]) not in LANGUAGES:
             raise HTTPException(404, "There is no starter in that language.")
         packed = await asyncio.to_thread(_packed_starter, language, self._settings.rules, self._settings.limit)
         headers = {"Content-Disposition": f'attachment; filename="bot-{language}.zip"'}
         return Response(packed, media_type="application/zip", headers=headers)
 
-    def _entrant(self, request: Request) -> Entrant:
+    def _owner(self, request: Request) -> tuple[str, int]:
         try:
-            return inbox.require_entrant(self._run, request.path_params["secret"])
+            return inbox.require_owner(self._run, request.path_params["secret"])
         except inbox.Refused as refusal:
             raise as_http_error(refusal) from None
 
     async def _live_page(self, request: Request) -> LiveValue[PageState]:
-        entrant = self._entrant(request)
-        alias = entrant.alias
+        alias, _ = self._owner(request)
+        people = contest.members_of(self._run, alias)
         await self._queue.latest()
         await self._feedback.latest()
-        if alias not in self._pages or self._pages[alias].entrant != entrant:
+        if alias not in self._pages or self._pages[alias].people != people:
             live = LiveValue(lambda: self._make_state(alias), lambda: self._stamp_of(alias), lambda cost: REST * cost)
-            self._pages[alias] = _Page(entrant, live)
+            self._pages[alias] = _Page(people, live)
         page = self._pages[alias]
         page.asked_at = monotonic()
         return page.live
@@ -139,22 +139,22 @@ class EntrantPages:
 
     def _read_queue(self) -> _Queue:
         with RunReader.open(self._folder) as run:
-            return _Queue(inbox.queue_of(run), contest.count_hand_ins(run))
+            return _Queue(run.state(), contest.logs_of(run, (each for each in run.state().queue if each.is_building)))
 
     def _read_feedback(self) -> FeedbackPages:
         with RunReader.open(self._folder) as run:
-            return FeedbackPages(run)
+            return FeedbackPages(run, marks={})  # Marks are the organiser's to give out.
 
-    def _reports(self, entrant: Entrant, queue: list[HandIn]) -> list[HandInReport]:
+    def _reports(self, alias: str, state: LeagueState) -> list[HandInReport]:
         with RunReader.open(self._folder) as run:
-            return report_hand_ins(run, entrant, queue)
+            return report_hand_ins(run, run.state_of(alias).entrants[alias], state.queue)
 
     def _stamp_of(self, alias: str) -> object:
-        entrant, queue = self._pages[alias].entrant, self._queue.value
-        assert queue
-        places = [(place, hand_in) for place, hand_in in enumerate(queue.waiting) if hand_in.alias == alias]
-        closed = inbox.why_closed(entrant, self._settings.deadline, time())
-        return closed, places, queue.counts.get(alias), self._stamp_of_feedback(entrant)
+        assert self._queue.value
+        state, logs = self._queue.value
+        entrant = state.entrants.get(alias, Entrant(alias, ()))
+        waiting = [(describe_hand_in(entrant, each, state.queue), logs.get(each.number)) for each in entrant.to_build]
+        return entrant, inbox.why_closed(entrant, time()), waiting, self._stamp_of_feedback(entrant)
 
     def _stamp_of_feedback(self, entrant: Entrant) -> object:
         """Every game moves every rating a little, so this has only what shows."""
@@ -163,21 +163,20 @@ class EntrantPages:
             (record.name, record.status, standing and (standing.total.games, round(standing.mu, 1)))
             for record, standing in result.versions
         ]
-        return versions, result.rank, result.ranked, feedback.count_graded(result)
+        return versions, result.entrant.hand_ins[-1:], result.rank, result.ranked, feedback.count_graded(result)
 
     def _result_of(self, entrant: Entrant) -> tuple[FeedbackPages, EntrantResult]:
-        """Marks are left out, as they are the organiser's to give out."""
+        """Its result as it was last worked out, which may be of a moment ago. The alias may have had other people."""
         feedback = self._feedback.value
         assert feedback
-        found = next((result for result in feedback.results if result.name == entrant.alias), None)
-        versions, rank, ranked = (found.versions, found.rank, found.ranked) if found else ([], None, 0)
-        return feedback, EntrantResult(entrant.alias, entrant, versions, rank, ranked, marks=[])
+        found = next((each for each in feedback.results if each.entrant.people == entrant.people), None)
+        return feedback, found or EntrantResult(replace(entrant, versions=(), counting=None), [])
 
     def _make_state(self, alias: str) -> PageState:
-        page, settings = self._pages[alias], self._settings
-        entrant, path = page.entrant, path_of(printable(self._app.runs.root.name))
+        page, settings, path = self._pages[alias], self._settings, path_of(printable(self._app.runs.root.name))
         with RunReader.open(self._folder) as run:
-            hand_ins = report_hand_ins(run, entrant, self._queue.value.waiting if self._queue.value else [])
+            entrant = run.state_of(alias).entrants[alias]
+            hand_ins = report_hand_ins(run, entrant, self._queue.value.state.queue if self._queue.value else [])
             stamp = self._stamp_of_feedback(entrant)
             if not page.feedback or page.feedback[0] != stamp:
                 page.feedback = stamp, *_feedback_of(run, *self._result_of(entrant))
@@ -187,8 +186,8 @@ class EntrantPages:
             "path": path,
             "hand_ins": hand_ins[::-1][:HAND_INS_SHOWN],
             "older_hand_ins": max(len(hand_ins) - HAND_INS_SHOWN, 0),
-            "deadline": entrant.deadline(settings.deadline),
-            "closed": inbox.why_closed(entrant, settings.deadline, time()),
+            "deadline": entrant.deadline,
+            "closed": inbox.why_closed(entrant, time()),
             "languages": LANGUAGES,
             "unbuildable": self._unbuildable,
             "limits": self._limits(),

@@ -66,7 +66,7 @@ class Uploads:
                     async for _ in chunks:
                         pass
             raise as_http_error(refusal) from None
-        receipt = {"number": number, "name": hand_in.source, "received": hand_in.received, "size": hand_in.size}
+        receipt = {"number": number, "name": hand_in.source, "received": hand_in.time, "size": hand_in.size}
         return Body.of_json(receipt).to(request, 201)
 
     async def _receive(self, request: Request, chunks: AsyncIterator[bytes]) -> Receipt:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ...model.failure import Failure
 from ...model.records import GameRecord, Match
 from ...model.tournament import EngineSpec
 
@@ -32,7 +33,7 @@ class Field:
         """The match's engines that the executor was not prepared with. They are built on this machine."""
         return ()
 
-    def set_aside(self, engine: str, problem: str) -> None:
+    def set_aside(self, engine: str, failure: Failure) -> None:
         """Go on without an engine that no longer starts. Only a field that `changes` can."""
         raise NotImplementedError
 

@@ -75,7 +75,7 @@ class LocalExecutor(Executor):
                     if isinstance(message, GameRecord):
                         games.append(message)
                     elif isinstance(message, NoLongerStarts) and field.changes:
-                        field.set_aside(message.engine, str(message))
+                        field.set_aside(message.engine, message.failure)
                     elif isinstance(message, ArenaError):
                         failure = message
                     else:

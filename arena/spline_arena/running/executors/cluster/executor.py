@@ -20,6 +20,7 @@ from ....client.preflight import Preflight
 from ....model.events import Listener, Warned
 from ....model.records import Batch, GameRecord, Match
 from ....model.tournament import Tournament
+from ....process.launch import EngineRefused
 from ....support.errors import ArenaError
 from ..backlog import Backlog
 from ..base import Executor
@@ -192,14 +193,14 @@ class ClusterExecutor(Executor):
         rest = batch._replace(tasks=batch.tasks[len(kept) :])
         if played.problem and played.engine and backlog.field.changes:
             if played.engine not in worker.cannot_start:
-                self._listener(Warned(f"worker {worker.name} cannot play {played.problem.removeprefix('engine ')}"))
+                self._listener(Warned(f"worker {worker.name} cannot play {played.engine}: {played.problem}"))
             worker.cannot_start[played.engine] = played.problem
             self._stranded.append(rest)
             return
         self._replay(rest, backlog)
         if worker in self._workers.ready:
             if played.problem:
-                self._workers.set_aside(worker, played.problem)
+                self._workers.set_aside(worker, str(EngineRefused(played.problem, played.engine or "")))
             else:
                 self._workers.set_up(worker)
 

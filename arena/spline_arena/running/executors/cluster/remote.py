@@ -12,6 +12,7 @@ from distributed import Client
 
 from ....client.preflight import Preflight
 from ....client.signature import signature_of
+from ....model.failure import Failure
 from ....model.records import Batch
 from ....model.tournament import EngineSpec, Tournament
 from ....support.errors import ArenaError
@@ -37,9 +38,9 @@ class RemoteWorker:
         self.address = address
         self.name = name
         self.threads = threads
-        self.cannot_start: dict[str, str] = {}
+        self.cannot_start: dict[str, Failure] = {}
         """Why, for each engine of a changing field that fails here."""
-        self._admissions: dict[str, asyncio.Task[str | None]] = {}
+        self._admissions: dict[str, asyncio.Task[Failure | None]] = {}
         self._sending = asyncio.Lock()
         self._client = client
         self._job = job
@@ -80,13 +81,13 @@ class RemoteWorker:
                 return f"its bundled {name} plays differently; install the same spline-arena there as here"
         return None
 
-    async def _admit(self, spec: EngineSpec) -> str | None:
+    async def _admit(self, spec: EngineSpec) -> Failure | None:
         if problem := await self._plays_otherwise([spec]):
-            return problem
+            return Failure("start", problem)
         try:
             files, sources = await asyncio.to_thread(pack, [spec])
         except ArenaError as error:
-            return str(error)
+            return Failure("source", str(error))
         # Two engines may share a file, and a worker takes one copy of a content at a time.
         async with self._sending:
             await self._send_all(sources)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from distributed import Status, get_worker
 
 from ....client.preflight import Preflight, preflight
+from ....model.failure import Failure
 from ....model.records import Batch, GameRecord
 from ....model.tournament import EngineSpec, Tournament
 from ....process.cores import require_cores
@@ -30,7 +31,7 @@ class Played(NamedTuple):
 
     games: list[GameRecord]
     seconds: float = 0
-    problem: str | None = None
+    problem: Failure | None = None
     engine: str | None = None
     """The one that has the problem."""
 
@@ -74,8 +75,8 @@ def set_up(run_key: str, tournament: Tournament, files: list[ShippedFile], log: 
         return f"{error}\nA worker is sent only an engine's own folder and the files that its config names."
 
 
-def admit(run_key: str, spec: EngineSpec, files: list[ShippedFile]) -> str | None:
-    """Lay out and build an engine that has joined. Text says why this worker cannot."""
+def admit(run_key: str, spec: EngineSpec, files: list[ShippedFile]) -> Failure | None:
+    """Lay out and build an engine that has joined, or return why this worker cannot."""
     deployment = _deployments.get(run_key)
     if deployment is None or deployment.closed:
         return None
@@ -85,7 +86,7 @@ def admit(run_key: str, spec: EngineSpec, files: list[ShippedFile]) -> str | Non
             if here.build:
                 build(here, deployment.tournament.timeouts)
     except EngineRefused as error:
-        return None if deployment.closed else str(error)
+        return None if deployment.closed else error.failure
     deployment.admitted[spec.name] = here
     return None
 
@@ -104,8 +105,10 @@ def play(run_key: str, batch: Batch) -> Played:
                 if deployment.closed:
                     break
                 games.append(game._replace(worker=name))
+        except NoLongerStarts as error:
+            problem, engine = error.failure, error.engine
         except (EngineRefused, MachineTooBusy) as error:
-            problem, engine = str(error), error.engine if isinstance(error, NoLongerStarts) else None
+            problem = Failure("play", str(error))
     # A closed deployment kills its engines, and those deaths are nobody's fault.
     return Played([]) if deployment.closed else Played(games, monotonic() - started, problem, engine)
 

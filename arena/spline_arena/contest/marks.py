@@ -1,0 +1,81 @@
+"""The marks, which follow from their terms and from the games in the league's `marking/`."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ..model.contest import Term
+from ..model.file_names import MARKING, is_a_run
+from ..model.records import GameRecord, Match
+from ..ratings import marking
+from ..store import RunReader, contest, selections
+from ..store.results import PlayedPair, played_pairs
+
+Pairing = tuple[str, str]
+"""An entry and a yardstick."""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """How an entry fared on one term."""
+
+    entry: str
+    term: Term
+    games: int
+    score: float
+    low: float
+    high: float
+    result: Literal["pass", "fail", "close"]
+    last_id: int
+    """Of the last game that it counts."""
+    forfeits: tuple[GameRecord, ...] = ()
+    """Those of its games that the entry forfeited."""
+
+
+def marks_of(league: RunReader) -> dict[str, list[Mark]]:
+    """The marks of each version that counts. A mark whose games are not all played yet is left out."""
+    terms, marks = contest.terms(league), defaultdict(list)
+    if not (terms and is_a_run(league.folder / MARKING)):
+        return {}
+    counting = {each.counting.name for each in league.state().entrants.values() if each.counting}
+    with RunReader.open(league.folder / MARKING) as run:
+        matches, forfeits = matches_by_pairing(run), defaultdict(list)
+        for game in selections.matching_games(run, selections.GameFilter(result="forfeit")):
+            if game.fault:
+                forfeits[game.fault.engine, game.black if game.white == game.fault.engine else game.white].append(game)
+        for entry in counting:
+            for term in terms:
+                if mark := find_mark(run, matches[entry, term.yardstick], term)[1]:
+                    own = (game for game in forfeits[entry, term.yardstick] if game.id <= mark.last_id)
+                    marks[entry].append(replace(mark, forfeits=tuple(own)))
+    return dict(marks)
+
+
+def matches_by_pairing(run: RunReader) -> dict[Pairing, list[Match]]:
+    matches = defaultdict(list)
+    for match in run.matches():
+        matches[match.first, match.second].append(match)
+    return matches
+
+
+def find_mark(run: RunReader, matches: Sequence[Match], term: Term) -> tuple[bool, Mark | None]:
+    """Whether a pairing's `matches` need no more games, and then its mark, unless every game is void."""
+    pairs = list(_pairs(run, matches))
+    found = marking.mark(pairs, term.share, term.most_games)
+    # Voided games can leave a pairing short of the most games, with none left to play.
+    is_planned = sum(match.games for match in matches) >= term.most_games
+    is_done = found.finished or (is_planned and not any(next(run.missing_ids(match), None) for match in matches))
+    if not is_done or found.score is None:
+        return is_done, None
+    last_id = pairs[found.games // 2 - 1].first_id + 1
+    return True, Mark(matches[0].first, term, found.games, found.score, found.low, found.high, found.result, last_id)
+
+
+def _pairs(run: RunReader, matches: Sequence[Match]) -> Iterator[PlayedPair]:
+    """Up to the first game that is still to be played, as games that end early are no fair sample."""
+    for match in matches:
+        gap = next(run.missing_ids(match), None)
+        yield from played_pairs(run, match.first_id - 1, gap - 1 if gap else match.ids[-1])
+        if gap:
+            return

@@ -1,0 +1,260 @@
+"""The one way into a league. Uploads, downloads and `league add` all wait here, and are built in turns with the games.
+
+A build that outlasts a turn is paused until the next. On a host, a slow build also gives up its place, so one that
+hangs gets all the time that the league allows, and holds up neither the games nor the queue.
+"""
+
+import errno
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing
+from contextvars import copy_context
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from threading import Event as Switch
+from time import monotonic, sleep
+
+from ..config.overrides import Override
+from ..model.contest import HandIn
+from ..model.engine_record import EngineRecord, Program
+from ..model.events import Advanced, Building, Warned
+from ..model.failure import Failure
+from ..model.file_names import HAND_INS
+from ..model.tournament import EngineSpec
+from ..process.group import ProcessGroup, started_groups
+from ..process.machine import usable_cores
+from ..programs.files import archive_suffix
+from ..programs.sources import Source
+from ..store import contest
+from ..support.errors import ArenaError, BadInput
+from ..support.text import listing, local_time
+from .admission import Admitter
+from .events import Admission
+from .league import League
+from .names import next_version
+
+TURN_SECONDS = 10
+SECONDS_UNTIL_SLOW = 5
+MOST_SLOW_BUILDS = 8
+SECONDS_BETWEEN_LOOKS = 0.05
+SECONDS_BETWEEN_LOGS = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Offer:
+    """A hand-in with its source, which is to be a version of `family`."""
+
+    hand_in: HandIn
+    source: Source | EngineSpec | Failure
+    family: str
+    note: str | None = None
+    overrides: Sequence[Override] = ()
+    is_preferred: bool = False
+    """Whether it is to count although a newer one was handed in before."""
+
+
+@dataclass
+class _Job:
+    """An offer that a thread is admitting. `seconds` leaves out its pauses."""
+
+    offer: Offer
+    seconds: float
+    groups: set[ProcessGroup] = field(default_factory=set)
+    log: str = ""
+    is_paused: bool = False
+    is_stopped: bool = False
+
+    def stop(self) -> None:
+        self.is_stopped = True
+        for group in list(self.groups):
+            group.send_kill()
+
+
+def build_all(league: League, offers: Sequence[Offer]) -> list[Admission]:
+    """The outcome of each offer, in their order."""
+    outcomes: dict[Offer, Admission] = {}
+    with closing(Builder(league, offers)) as builder:
+        while builder.has_work():
+            for offer, admission in builder.take_a_turn():
+                outcomes[offer] = admission
+                league.listener(Advanced("hand-ins", len(outcomes), len(offers)) if offer.hand_in.people else admission)
+    return [outcomes[offer] for offer in offers]
+
+
+class Builder:
+    """Builds the given `offers`, or else the uploads that wait in the store. After `close`, those wait again."""
+
+    def __init__(self, league: League, offers: Sequence[Offer] | None = None) -> None:
+        self._league, self._run = league, league.run
+        self._is_hosting, self._offers = offers is None, list(offers or ())
+        # Without a roster, the order of arrival fixes the scale of the ratings.
+        self._places = max(usable_cores(), 2) if self._run.settings.roster else 1
+        self._threads = ThreadPoolExecutor(2 * self._places + MOST_SLOW_BUILDS)
+        self._jobs: dict[Future[Admission], _Job] = {}
+        self._known_slow: set[int] = set()
+        self._may_run = Switch()
+        self._held = ExitStack()
+        self._admitter: Admitter | None = None
+        for entrant in self._run.state().entrants.values() if self._is_hosting else ():
+            for hand_in in (each for each in entrant.hand_ins if each.is_building):
+                contest.save_hand_in(self._run, replace(hand_in, is_building=False))
+
+    def has_work(self) -> bool:
+        return bool(self._jobs or (self._run.state().queue if self._is_hosting else self._offers))
+
+    def take_a_turn(self) -> Iterator[tuple[Offer, Admission]]:
+        """Build until nothing waits or the time is up, and yield each outcome once it is stored."""
+        if not self._admitter:
+            folders = self._held.enter_context(self._league.entries())
+            self._admitter = Admitter(folders, self._run.settings, self._run.openings()[0], self._league.listener)
+        with self._league.turn() as turn:
+            self._may_run.set()
+            logged_at = 0.0
+            while turn.seconds < TURN_SECONDS and self.has_work():
+                self._start_jobs(self._admitter)
+                began = monotonic()
+                wait(self._jobs, SECONDS_BETWEEN_LOOKS, FIRST_COMPLETED)
+                for job in self._jobs.values():
+                    job.seconds += monotonic() - began
+                yield from self._finish_jobs()
+                if turn.seconds > logged_at + SECONDS_BETWEEN_LOGS:
+                    logged_at = turn.seconds
+                    self._tell_of_builds()
+            # A trial is timed and so cannot be paused, but it is short.
+            self._may_run.clear()
+            while not all(job.is_paused or future.done() for future, job in self._jobs.items()):
+                sleep(SECONDS_BETWEEN_LOOKS)
+        yield from self._finish_jobs()
+        if not self._jobs:
+            self._admitter = None
+            self._held.close()  # Another arena may be waiting to add.
+
+    def close(self) -> None:
+        """Nothing more is stored, so no entry is blamed for a build that is killed here."""
+        self._may_run.set()
+        while wait(self._jobs, 0.01).not_done:
+            for job in self._jobs.values():
+                job.stop()
+        self._threads.shutdown()
+        self._held.close()
+
+    def _start_jobs(self, admitter: Admitter) -> None:
+        """A family has one job at a time, so that its versions are numbered in turn."""
+        slow = [job for job in self._jobs.values() if self._is_hosting and job.seconds >= SECONDS_UNTIL_SLOW]
+        for place, job in enumerate(slow):
+            self._known_slow.add(job.offer.hand_in.number)
+            if job.is_stopped or place >= MOST_SLOW_BUILDS or job.offer.hand_in not in self._run.state().queue:
+                job.stop()
+        for offer in self._waiting():
+            is_slow = offer.hand_in.number in self._known_slow
+            if len(self._jobs) - len(slow) >= self._places:
+                break
+            if not (is_slow and len(slow) >= MOST_SLOW_BUILDS) and not any(
+                offer.family == job.offer.family or {*offer.hand_in.people} & {*job.offer.hand_in.people}
+                for job in self._jobs.values()
+            ):
+                job = self._start(admitter, offer, SECONDS_UNTIL_SLOW if is_slow else 0)
+                slow += [job] if is_slow else []
+
+    def _waiting(self) -> Iterator[Offer]:
+        yield from self._offers
+        state = self._run.state()
+        for hand_in in state.queue if self._is_hosting else ():
+            # An upload is an archive or a source file, and never a command, whatever it begins with.
+            alias, path = (
+                state.owner_of(hand_in).alias,
+                Path(os.path.abspath(self._run.folder), HAND_INS, hand_in.file or ""),
+            )
+            yield Offer(
+                hand_in, Source("archive" if archive_suffix(path) else "file", hand_in.source, alias, path), alias
+            )
+
+    def _start(self, admitter: Admitter, offer: Offer, seconds: float) -> _Job:
+        if self._is_hosting:
+            offer = replace(offer, hand_in=contest.save_hand_in(self._run, replace(offer.hand_in, is_building=True)))
+        state, source = self._run.state(), offer.source
+        records = list(state.entries.values())
+        own = state.entrants.get(offer.family)
+        versions = own.versions if own else [record for record in records if record.family == offer.family]
+        # In a contest, a commit in an entry's name could tell who is behind the alias.
+        name, version = next_version(offer.family, None if self._run.settings.roster else source, records)
+        program = Program(source=source.origin, revision=source.revision) if isinstance(source, Source) else Program()
+        blank = EngineRecord(name, None, program, None, local_time(), offer.family, version, offer.note)
+        job, context = _Job(offer, seconds), copy_context()
+        context.run(started_groups.set, job.groups)
+        self._jobs[self._threads.submit(context.run, self._admit, admitter, job, blank, versions)] = job
+        return job
+
+    def _admit(self, admitter: Admitter, job: _Job, blank: EngineRecord, versions: Sequence[EngineRecord]) -> Admission:
+        def follow(group: ProcessGroup, log: str) -> None:
+            job.log = log
+            if not self._may_run.is_set():
+                group.pause()
+                job.is_paused = True
+                self._may_run.wait()
+                job.is_paused = False
+                group.resume()
+
+        try:
+            return admitter.admit(job.offer.source, blank, versions, job.offer.overrides, follow)
+        except Exception as error:
+            is_the_machines = isinstance(error, ArenaError) and not isinstance(error, BadInput)
+            is_the_disks = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
+            if is_the_machines or is_the_disks or not self._is_hosting:
+                raise
+            # An upload that trips the arena up would otherwise stop the contest at every restart.
+            summary = f"the arena could not take it ({type(error).__name__}); tell the organiser"
+            return admitter.admit(Failure("source", summary), blank, versions)
+
+    def _tell_of_builds(self) -> None:
+        for job in (job for job in self._jobs.values() if job.log):
+            if self._is_hosting:
+                contest.save_logs(self._run, {job.offer.hand_in.number: job.log})
+            elif not job.offer.hand_in.people:
+                self._league.listener(Building(job.offer.family))
+
+    def _finish_jobs(self) -> Iterator[tuple[Offer, Admission]]:
+        for future in [future for future in self._jobs if future.done()]:
+            job, admission = self._jobs.pop(future), future.result()
+            if job.is_stopped and admission.record.failure:
+                contest.save_hand_in(self._run, replace(job.offer.hand_in, is_building=False))
+                continue
+            self._offers = [offer for offer in self._offers if offer is not job.offer]
+            for warning in () if self._is_hosting else admission.warnings:
+                self._league.listener(Warned(f"{admission.record.name}: {warning}"))
+            yield job.offer, store_admission(self._league, job.offer, admission)
+
+
+def store_admission(league: League, offer: Offer, admission: Admission) -> Admission:
+    """Store the entry and its hand-in, and return the admission with what has followed from them."""
+    run, record = league.run, admission.record
+    hand_in = replace(offer.hand_in, entry=record.name, is_building=False)
+    with run.transaction():
+        before = run.state()
+        if admission.is_new:
+            run.add_engine(record)
+        elif not record.spec:
+            run.set_failure(record.name, record.failure)
+        earlier = before.entrants[offer.family].hand_ins if offer.family in before.entrants else ()
+        if hand_in.known_by == "receipt" or _identity(hand_in) not in map(_identity, earlier):
+            contest.save_logs(run, {contest.save_hand_in(run, hand_in).number: _log_of(admission)})
+        if offer.is_preferred and run.state().entries[record.name].replaced_by:
+            run.decide("prefer", [record.name], str(contest.last_hand_in(run)))
+        after = run.state().entries
+    replaced = [name for name, each in before.entries.items() if each.status == "active" and after[name].replaced_by]
+    return replace(admission, record=after[record.name], replaced=replaced)
+
+
+def _identity(hand_in: HandIn) -> object:
+    """Two with the same are one hand-in, from a download that was added twice."""
+    return hand_in.entry, hand_in.people, hand_in.marked_late, hand_in.upload or hand_in.moment
+
+
+def _log_of(admission: Admission) -> str:
+    lines = [admission.log, *(f"Note: {warning}" for warning in admission.warnings)]
+    if not admission.is_new:
+        lines.append(f"It is the same as {admission.record.name}, so there is no new version.")
+    elif admission.record.spec:
+        lines.append(f"Trial passed: it started, and played {listing(admission.moves or ['no move'])}.")
+    return "\n".join(filter(None, lines))

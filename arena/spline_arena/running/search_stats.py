@@ -1,0 +1,108 @@
+"""How hard each engine worked: its time on the clock and on the CPU, and its depth and nodes by its own word."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ..model.records import GameRecord, SearchFigures
+from ..model.tournament import Limit
+
+# An honest engine looks at its limit only now and then, and may count extensions in its depth.
+FAR_MORE = 2
+SPARE = {"nodes": 100, "depth": 1}
+# Even an engine that ignores its limit stays within it when the end of the game is near.
+HABITUAL_SHARE = 0.1
+# A busy machine makes any engine late now and then.
+LATE_FACTOR, SPARE_US = 1.2, 10_000
+HABITUALLY_LATE, FEWEST_LATE_MOVES = 0.25, 5
+# A runtime compiles and collects garbage on threads of its own, most of all while it is young.
+FAR_MORE_CPU = 1.5
+SPARE_CPU_US = 250_000
+
+
+@dataclass
+class Reported:
+    """One figure of an engine's `info` lines, over the moves that had it."""
+
+    moves: int = 0
+    total: int = 0
+    time_us: int = 0
+    overruns: int = 0
+    limit: int = 0
+    """The limit of the last overrun."""
+    highest: int = 0
+
+    @property
+    def mean(self) -> float | None:
+        return self.total / self.moves if self.moves else None
+
+    def add(self, figure: int | None, time_us: int, limit: int | None, spare: int) -> None:
+        if figure is None:
+            return
+        self.moves += 1
+        self.total += figure
+        self.time_us += time_us
+        if limit and figure > FAR_MORE * limit + spare:
+            self.overruns += 1
+            self.limit, self.highest = limit, max(self.highest, figure)
+
+
+@dataclass
+class SearchStats:
+    moves: int = 0
+    time_us: int = 0
+    depth: Reported = field(default_factory=Reported)
+    nodes: Reported = field(default_factory=Reported)
+    late_moves: int = 0
+    cpu_us: int = 0
+    metered_time_us: int = 0
+    """Its time on the clock in the games whose CPU time is known."""
+
+    @property
+    def mean_time_us(self) -> float:
+        return self.time_us / self.moves
+
+    @property
+    def nodes_per_second(self) -> float | None:
+        return self.nodes.total / self.nodes.time_us * 1e6 if self.nodes.time_us else None
+
+    @property
+    def overruns(self) -> list[str]:
+        """The limits that the engine regularly passes."""
+        passed = {
+            "time": self.late_moves > max(HABITUALLY_LATE * self.moves, FEWEST_LATE_MOVES),
+            "nodes": self.nodes.overruns > HABITUAL_SHARE * self.nodes.moves,
+            "depth": self.depth.overruns > HABITUAL_SHARE * self.depth.moves,
+            "share of the CPU": self.cpu_us > FAR_MORE_CPU * self.metered_time_us + SPARE_CPU_US,
+        }
+        return [limit for limit, is_passed in passed.items() if is_passed]
+
+    def add(self, times_us: Sequence[int], searches: Sequence[SearchFigures | None], limit: Limit) -> None:
+        """Count its moves in one game. `searches` is empty if neither engine reported any."""
+        self.moves += len(times_us)
+        self.time_us += sum(times_us)
+        if limit.movetime_ms:
+            self.late_moves += sum(time_us > LATE_FACTOR * 1000 * limit.movetime_ms + SPARE_US for time_us in times_us)
+        for time_us, search in zip(times_us, searches, strict=False):
+            if search:
+                self.depth.add(search.depth, time_us, limit.depth, SPARE["depth"])
+                self.nodes.add(search.nodes, time_us, limit.nodes, SPARE["nodes"])
+
+
+def measure_games(
+    games: Iterable[GameRecord], limits: Mapping[str, Limit], so_far: dict[str, SearchStats] | None = None
+) -> dict[str, SearchStats]:
+    """Each engine's statistics, added to those `so_far`."""
+    by_engine = defaultdict(SearchStats) if so_far is None else so_far
+    limits = defaultdict(Limit, limits)
+    for game in games:
+        # The sides alternate, so each has every second time.
+        for first in range(min(len(game.times_us), 2)):
+            name, times_us = game.mover(game.opening_plies + first + 1), game.times_us[first::2]
+            by_engine[name].add(times_us, (game.searches or [])[first::2], limits[name])
+            by_engine[name].metered_time_us += sum(times_us) if game.cpu_us and not game.fault else 0
+        # In a forfeit, the time of the last thought is on no clock.
+        for name, cpu_us in zip((game.white, game.black), game.cpu_us or (), strict=False):
+            if name in by_engine and not game.fault:
+                by_engine[name].cpu_us += cpu_us
+    return by_engine
