@@ -42,7 +42,7 @@ def plan_final(
         raise BadInput(f"--set {fixed[0]}: a final keeps that as the league has it; set {', '.join(KEYS_OF_A_FINAL)}")
     set_aside_the_changed(opened)
     run, listener = opened.run, opened.listener
-    league, book, finalists = run.settings, run.openings(), _finalists(run, with_yardsticks)
+    league, book, finalists = run.settings, run.openings(), finalists_of(run, with_yardsticks)
     require_rated(run, [spec.name for spec in finalists], listener, or_stop=len(finalists[:top]) < len(finalists))
     finalists = finalists[:top]
     if len(finalists) < 2:
@@ -85,7 +85,7 @@ def folder_for_a_final(league: Path) -> Path:
     return next(place for place in places if not place.exists())
 
 
-def _finalists(run: RunReader, with_yardsticks: bool) -> list[EngineSpec]:
+def finalists_of(run: RunReader, with_yardsticks: bool) -> list[EngineSpec]:
     state = run.state()
     records = state.entries.values() if with_yardsticks else (each.counting for each in state.entrants.values())
     specs = {each.name: each.spec for each in records if each and each.counts and each.spec}
