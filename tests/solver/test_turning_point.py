@@ -73,7 +73,7 @@ def test_a_grade_that_lacks_the_lesser_slips_gains_them_and_keeps_the_rest(tmp_p
     run = store_games(tmp_path, "ab", [record_of(LEFT_OPEN, "black")])
     with RunEditor.reopen(run) as editor:
         editor.add_grades([GameGrade(1, "a", "b", 1, 14, 0, None, [14], [])])
-    assert "Graded: no mistake" in arena("show", run, 1, "--brief").stdout
+    assert "Next: arena grade" in arena("show", run, 1, "--brief").stdout
     graded = grade(run)
     assert graded["games"][0]["turning_point"]["ply"] == 13
     assert sum(engine["decisions"] for engine in graded["engines"]) == 1

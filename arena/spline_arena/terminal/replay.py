@@ -55,8 +55,10 @@ def print_brief(run: RunReader, game: GameRecord) -> None:
     slips = marked_slips(grade, game) if grade else []
     blocks = [top, _chart(game, chances, slips)]
     if not (grade and slips):
-        graded = paragraph(describe_grade(rules, game, grade)) if grade else _command("grade", run.folder)
-        print_blocks([*blocks, [board_after(rules, game.moves)], graded])
+        last = paragraph(describe_grade(rules, game, grade)) if grade else []
+        if not grade or (game.winner and grade.lesser_slips is None):
+            last += _command("grade", run.folder)
+        print_blocks([*blocks, [board_after(rules, game.moves)], last])
         return
     turning = turning_point(grade, game)
     decisive = turning or slips[-1]

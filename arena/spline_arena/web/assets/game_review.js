@@ -1,11 +1,13 @@
 // The review of a game, beside the analysis board: its chart, and at a turning point the move played beside the better one.
 
-// A stored game that has been graded keeps its grade. Any other is graded now, from the end of its opening.
+// A stored game that has been graded keeps its grade, unless that lacks the turning point.
+// Any other is graded now, from the end of its opening.
 async function fetchReview(moves, source, signal) {
   const isGame = /^runs(\/[^/]+)+\/games\/\d+$/.test(source);
   const found = isGame ? (await ask(source, { signal }).catch(() => ({}))).game : undefined;
   const stored = String(found?.steps.map(({ move }) => move)) === String(moves) ? found : undefined;
-  return stored?.review ? stored : { ...stored, ...(await askBoard("review", { moves, ply: stored?.opening }, signal)) };
+  const isWhole = stored?.review && (stored.review.turning || !stored.winner);
+  return isWhole ? stored : { ...stored, ...(await askBoard("review", { moves, ply: stored?.opening }, signal)) };
 }
 
 class GameReview {
