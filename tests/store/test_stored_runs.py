@@ -1,16 +1,20 @@
 """Every released format of a run must keep opening. These folders are never regenerated."""
 
+import csv
 import json
+import re
 import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
+from operator import itemgetter
 
 import pytest
 
 from spline_arena.store import RunEditor, RunReader, RunWriter
 from spline_arena.store.schema import FORMAT_VERSION, TABLES
 from support.cli import ARENA, arena, games_of
+from support.hosting import hosting, needs_a_sandbox, outcome, pages_of
 from support.runs import copy_of_stored_run, play_on
 
 VERSIONS = (1, 2, 3)
@@ -151,3 +155,62 @@ def test_the_entries_of_format_2_play_on_and_get_new_versions(tmp_path):
     source = shutil.copytree(league / "entries/ann-v1", tmp_path / "ann")
     (source / "main.c").write_text("int changed;")
     assert arena("league", "add", league, source).stdout == "Added ann-v2\n"
+
+
+def printed(*command):
+    return json.loads(arena("league", *command, "--format", "json").stdout)
+
+
+def assert_as_before(rows, before, ignoring=("folder", "rank", "mu", "sigma")):
+    """The figures of the ratings may differ from version to version, and there may be further keys."""
+    kept = [{key: value for key, value in row.items() if key not in ignoring} for row in before]
+    assert [{key: row[key] for key in old} for row, old in zip(rows, kept, strict=True)] == kept
+
+
+@pytest.mark.parametrize("name", ["league", "contest"])
+def test_a_league_of_format_3_has_the_same_entries_and_statuses(tmp_path, name):
+    league = copy_of_stored_run(f"format-3-{name}", tmp_path)
+    before, stored = json.loads((league / "list.json").read_text())["entries"], (league / "run.sqlite").read_bytes()
+    assert_as_before(printed("list", league)["entries"], before)
+    assert (league / "run.sqlite").read_bytes() == stored
+    arena("league", "void", league, 1, "--undo")
+    assert format_of(league) == FORMAT_VERSION
+    assert_as_before(printed("list", league)["entries"], before)
+
+
+def test_a_league_of_format_3_goes_on(tmp_path):
+    league = copy_of_stored_run("format-3-league", tmp_path)
+    before = games_of(league)
+    assert arena("league", "retire", league, "bot-v2").stdout == "Retired bot-v2\nbot-v1 is active again\n"
+    assert arena("league", "retire", league, "bot-v3", "--undo").stdout == "Retired bot-v1\nbot-v3 is active again\n"
+    arena("league", "play", league, "--games", 2)
+    assert games_of(league)[:-2] == before
+
+
+@needs_a_sandbox
+def test_a_contest_of_format_3_has_the_same_roster_marks_and_links_and_goes_on(tmp_path):
+    contest = copy_of_stored_run("format-3-contest", tmp_path)
+    stored = {path: path.read_bytes() for path in contest.rglob("*") if path.is_file()}
+    people = json.loads((contest / "roster.json").read_text())["roster"]
+    people[6]["status"] = "waiting"
+    assert_as_before(printed("roster", contest)["roster"], people)
+    arena("league", "feedback", contest, "--output", tmp_path / "pages")
+    new, old = (
+        sorted(csv.DictReader((folder / "marks.csv").read_text("utf-8-sig").splitlines()), key=itemgetter("id"))
+        for folder in (tmp_path / "pages", contest)
+    )
+    old[6] |= {"status": "waiting", "reason": "its hand-in is not built"}
+    assert_as_before(new, old)
+    assert {path: path.read_bytes() for path in contest.rglob("*") if path.is_file()} == stored
+
+    links = arena("league", "roster", contest, "--links", "https://example.org/ai/").stdout
+    assert links == (contest / "links.csv").read_text()
+    assert not [key for key in re.findall("[0-9a-f]{40}", links) if key.encode() in (contest / "run.sqlite").read_bytes()]
+    games = games_of(contest / "marking")
+    marks = printed("mark", contest, "--against", "greedy=90%", "--against", "random=50%", "--games", 4)["marks"]
+    assert games_of(contest / "marking") == games
+    for row, before in zip(marks, json.loads((contest / "marks.json").read_text())["marks"], strict=True):
+        assert_as_before(row["against"].values(), before["against"].values(), ignoring=("low", "high"))
+    assert "doe-v1 is active again" in arena("league", "retire", contest, 5, "--undo").stdout
+    with hosting(contest) as server:
+        assert outcome(server, pages_of(contest)["7"], 1)["entry"] == "fox-v1"
