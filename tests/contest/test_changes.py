@@ -102,7 +102,11 @@ def test_every_view_says_that_the_newest_is_refused_until_a_good_one_comes_again
     table = " ".join(arena("league", "roster", contest).stdout.split())
     assert "1 First a refused a-v1" in table and "First (1): a-v2 was turned away: it " in table
     row = feedback(contest)["1"]
-    assert (row["counts"], row["hand_in"], row["flags"]) == ("a-v1", "refused", "its newest version, a-v2, does not play")
+    assert (row["counts"], row["hand_in"], row["flags"]) == (
+        "a-v1",
+        "refused",
+        "its newest version, a-v2, does not play",
+    )
     hand_in(contest, (1, 12, GOOD))
     row = feedback(contest)["1"]
     assert (row["counts"], row["hand_in"], row["flags"]) == ("a-v1", "playing", "")
@@ -110,7 +114,9 @@ def test_every_view_says_that_the_newest_is_refused_until_a_good_one_comes_again
 
 
 def test_a_file_s_name_is_no_evidence_of_the_bundled_engines(contest):
-    config = {"engines": [{"command": "./bot", "build": ["sh", "-c", "echo my_spline_engine.c:3: expected ; && false"]}]}
+    config = {
+        "engines": [{"command": "./bot", "build": ["sh", "-c", "echo my_spline_engine.c:3: expected ; && false"]}]
+    }
     assert "cannot use" not in hand_in(contest, (1, 10, {"arena.yaml": json.dumps(config)}), code=1)
     assert feedback(contest)["1"]["flags"] == ""
 

@@ -39,7 +39,9 @@ IDS = st.sampled_from("1234")
 HOURS = st.integers(-6, 2)
 CELLS = {"team": st.sampled_from(["", "Reds", "reds", "Blues"]), "deadline": st.sampled_from(["", "2030-01-02 UTC"])}
 CLASS_LISTS = st.sets(st.sampled_from(sorted(CELLS))).flatmap(
-    lambda columns: st.dictionaries(IDS, st.fixed_dictionaries({key: CELLS[key] for key in sorted(columns)}), min_size=1)
+    lambda columns: st.dictionaries(
+        IDS, st.fixed_dictionaries({key: CELLS[key] for key in sorted(columns)}), min_size=1
+    )
 )
 
 
@@ -120,14 +122,18 @@ class Contest(RuleBasedStateMachine):
     @rule(data=st.data(), hours=HOURS, files=st.sampled_from("abX"))
     def add_a_download(self, data, hours, files):
         person, last = self.someone(data), contest.last_hand_in(self.run)
-        self.admit(HandIn("bot.zip", at(hours), "files", (person.number,)), self.run.state().entrants[person.alias], files)
+        self.admit(
+            HandIn("bot.zip", at(hours), "files", (person.number,)), self.run.state().entrants[person.alias], files
+        )
         self.handed_in += [(person.id, last + 1)] * (contest.last_hand_in(self.run) > last)
 
     def admit(self, hand_in, entrant, files):
         """The files X do not build."""
         name, version = next_version(entrant.alias, None, self.run.engine_records())
         spec, failure = (None, BROKEN) if files == "X" else (EngineSpec(name, ("none",), base="/"), None)
-        new = EngineRecord(name, spec, failure=failure, arrived=at(0), family=entrant.alias, version=version, digest=files)
+        new = EngineRecord(
+            name, spec, failure=failure, arrived=at(0), family=entrant.alias, version=version, digest=files
+        )
         twin = next((record for record in entrant.versions if record.digest == files), None)
         store_admission(self.league, Offer(hand_in, BROKEN, entrant.alias), Admission(twin or new, is_new=not twin))
 
@@ -192,7 +198,9 @@ class Contest(RuleBasedStateMachine):
             cells, deadline = self.listed[person.id], entrant_of[person.id].deadline
             assert (person.team or "", bool(person.deadline)) == (cells.get("team", ""), bool(cells.get("deadline")))
             assert all(deadline >= self.extended.get(subject, DEADLINE) for subject in (EVERYBODY, str(person.number)))
-            mates = {other.id for other in state.people if person.team and (other.team or "").lower() == person.team.lower()}
+            mates = {
+                other.id for other in state.people if person.team and (other.team or "").lower() == person.team.lower()
+            }
             assert {each.id for each in entrant_of[person.id].people} == mates | {person.id}
 
     @invariant()

@@ -205,7 +205,9 @@ def test_a_contest_of_format_3_has_the_same_roster_marks_and_links_and_goes_on(t
 
     links = arena("league", "roster", contest, "--links", "https://example.org/ai/").stdout
     assert links == (contest / "links.csv").read_text()
-    assert not [key for key in re.findall("[0-9a-f]{40}", links) if key.encode() in (contest / "run.sqlite").read_bytes()]
+    assert not [
+        key for key in re.findall("[0-9a-f]{40}", links) if key.encode() in (contest / "run.sqlite").read_bytes()
+    ]
     games = games_of(contest / "marking")
     marks = printed("mark", contest, "--against", "greedy=90%", "--against", "random=50%", "--games", 4)["marks"]
     assert games_of(contest / "marking") == games
