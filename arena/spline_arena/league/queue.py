@@ -8,7 +8,7 @@ import errno
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from contextvars import copy_context
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -53,6 +53,9 @@ class Offer:
     is_preferred: bool = False
     """Whether it is to count although a newer one was handed in before."""
 
+    def shares_an_owner(self, other: "Offer") -> bool:
+        return self.family == other.family or not set(self.hand_in.people).isdisjoint(other.hand_in.people)
+
 
 @dataclass
 class _Job:
@@ -96,9 +99,7 @@ class Builder:
         self._may_run = Switch()
         self._held = ExitStack()
         self._admitter: Admitter | None = None
-        for entrant in self._run.state().entrants.values() if self._is_hosting else ():
-            for hand_in in (each for each in entrant.hand_ins if each.is_building):
-                contest.save_hand_in(self._run, replace(hand_in, is_building=False))
+        self._put_back()
 
     def has_work(self) -> bool:
         return bool(self._jobs or (self._run.state().queue if self._is_hosting else self._offers))
@@ -138,37 +139,43 @@ class Builder:
                 job.stop()
         self._threads.shutdown()
         self._held.close()
+        with suppress(ArenaError):
+            self._put_back()
+
+    def _put_back(self) -> None:
+        for hand_in in self._run.facts().hand_ins if self._is_hosting else ():
+            if hand_in.is_building:
+                contest.save_hand_in(self._run, replace(hand_in, is_building=False))
 
     def _start_jobs(self, admitter: Admitter) -> None:
-        """A family has one job at a time, so that its versions are numbered in turn."""
+        """An owner has one job at a time, so that its versions are numbered in turn.
+
+        A slow build is stopped if there are too many, or if a newer upload of its owner's has come.
+        """
         slow = [job for job in self._jobs.values() if self._is_hosting and job.seconds >= SECONDS_UNTIL_SLOW]
         for place, job in enumerate(slow):
             self._known_slow.add(job.offer.hand_in.number)
             if job.is_stopped or place >= MOST_SLOW_BUILDS or job.offer.hand_in not in self._run.state().queue:
                 job.stop()
         for offer in self._waiting():
-            is_slow = offer.hand_in.number in self._known_slow
             if len(self._jobs) - len(slow) >= self._places:
                 break
-            if not (is_slow and len(slow) >= MOST_SLOW_BUILDS) and not any(
-                offer.family == job.offer.family or {*offer.hand_in.people} & {*job.offer.hand_in.people}
-                for job in self._jobs.values()
-            ):
-                job = self._start(admitter, offer, SECONDS_UNTIL_SLOW if is_slow else 0)
-                slow += [job] if is_slow else []
+            if any(offer.shares_an_owner(job.offer) for job in self._jobs.values()):
+                continue
+            if offer.hand_in.number not in self._known_slow:
+                self._start(admitter, offer, 0)
+            elif len(slow) < MOST_SLOW_BUILDS:
+                slow.append(self._start(admitter, offer, SECONDS_UNTIL_SLOW))
 
     def _waiting(self) -> Iterator[Offer]:
         yield from self._offers
         state = self._run.state()
         for hand_in in state.queue if self._is_hosting else ():
             # An upload is an archive or a source file, and never a command, whatever it begins with.
-            alias, path = (
-                state.owner_of(hand_in).alias,
-                Path(os.path.abspath(self._run.folder), HAND_INS, hand_in.file or ""),
-            )
-            yield Offer(
-                hand_in, Source("archive" if archive_suffix(path) else "file", hand_in.source, alias, path), alias
-            )
+            path = Path(os.path.abspath(self._run.folder), HAND_INS, hand_in.file or "")
+            alias = state.owner_of(hand_in).alias
+            source = Source("archive" if archive_suffix(path) else "file", hand_in.source, alias, path)
+            yield Offer(hand_in, source, alias)
 
     def _start(self, admitter: Admitter, offer: Offer, seconds: float) -> _Job:
         if self._is_hosting:
