@@ -8,6 +8,7 @@ import shutil
 
 import pytest
 
+from spline_arena.report.feedback import MARKING_IDS
 from support.browser import browser_tab
 from support.cli import arena, games_of
 from support.data import ROOT
@@ -16,10 +17,10 @@ from support.leagues import bot_files, records, zipped
 pytestmark = pytest.mark.skipif(not shutil.which("bwrap"), reason="bwrap is not on PATH")
 
 SHORTER = {
-    "games: 40": "games: 2\nengines: [{builtin: greedy}, {name: mcts-1k, builtin: random}]",
+    "games: 40": "games: 2\nengines: [{builtin: greedy}, {name: alphabeta-10k, builtin: random}]",
     "{movetime: 100ms}": "{nodes: 1}",
     "play contest": "play contest --games 40",
-    "mcts-1k=50%": "mcts-1k=50% --games 20",
+    "45%:40": "45%:40 --against greedy=90% --games 20",
 }
 ROSTER = """Spring class
 Student;ID;Section;Team;Alias
@@ -33,8 +34,17 @@ Sixthperson;3148;A;;
 Seventhperson;3149;A;;
 Eighthperson;3150;A;;
 """
+GRADES = """Student,ID,Section,Bot (77)
+    Points Possible,,,100.00
+"Firstperson, Zoë",3143,A,
+Thirdperson,3145,A,
+Fourthperson,3146,A,
+Eighthperson,3150,A,
+Visitor,9999,A,7.00
+"""
 CHEATS = "import spline_protocol, spline_rules\nfrom spline_engine.players import greedy\n"
 BOASTS = 'say("info nodes 5000")\n    move = chooser.choice(legal())'
+DISPUTE = "games", "contest/marking", "--engine", "3143", "--format", "jsonl"
 PRIVATE = r"[a-z]person|31[45]\d\D|[Tt]eamname|secretfile|secretnote"
 
 
@@ -59,6 +69,7 @@ def home(tmp_path_factory):
         "visitor_9999_908_bot.zip": zipped(bot_files()),
     }
     (home / "submissions.zip").write_bytes(zipped(download))
+    (home / "grades.csv").write_text(GRADES, encoding="utf-8")
     printed = {}
     for line in "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)).splitlines():
         words = shlex.split(line, comments=True)[1:]
@@ -95,8 +106,21 @@ def test_everybody_has_a_row_with_their_newest_version_and_their_flags(home):
     assert (rows["3143"]["greedy result"], rows["3150"]["greedy result"]) == ("fail", "")
 
 
+def test_the_points_reach_the_site_s_sheet(home):
+    rows = rows_of(home)
+    for row in (row for row in rows.values() if row["counts"]):
+        reached = [row[f"alphabeta-10k {share}% result"] != "fail" for share in (35, 45)]
+        assert float(row["points"]) == 60 * reached[0] + 40 * reached[1]
+        assert float(row["greedy low"]) <= float(row["greedy score"]) <= float(row["greedy high"]) < 0.9
+    with (home / "filled.csv").open(encoding="utf-8") as file:
+        filled = {row["ID"]: float(row["Bot (77)"]) for row in csv.DictReader(file)}
+    earned = {key: float(rows[key]["points"]) for key in ("3143", "3145", "3146")}
+    assert filled == earned | {"": 100, "3150": 0, "9999": 7} and min(earned.values()) > 0
+    assert re.search(r"left as they were: Visitor \(9999\).*no row: =Secondperson", printed_by(home, "gradebook"))
+
+
 def test_the_commands_say_what_needs_a_look(home):
-    assert "the contest has no time limit" in printed_by(home, "init")
+    assert "every mark is flagged 'no time limit'" in printed_by(home, "init")
     assert "Not taken: submissions.zip/visitor_9999_908_bot.zip: nothing shows whose it is" in printed_by(home, "add")
     assert "Firstperson, Zoë (3143) and team Teamname handed in the same files" in printed_by(home, "add")
     assert "To publish it: arena report contest/final --public" in printed_by(home, "final")
@@ -114,6 +138,10 @@ def test_public_pages_show_aliases_alone(home):
         assert not re.search(PRIVATE, tab.inner_text("body"))
         tab.goto((home / "feedback/3143.html").as_uri())
         assert "greedy\tfail\t90%" in tab.inner_text("#marks")
+        assert f"Marks: {float(rows['3143']['points']):g} of 100 points" in tab.inner_text("#marks")
+        disputed = json.loads(arena(*DISPUTE, cwd=home).stdout.partition("\n")[0])["id"]
+        tab.evaluate(f"location.hash = 'game={MARKING_IDS + disputed}'")
+        tab.get_by_text(f"Game M{disputed}", exact=True).wait_for()
         assert set(re.findall(r"\w+person", tab.content())) == {"Firstperson"}
         tab.goto((home / "feedback/3150.html").as_uri())
         assert tab.inner_text(".headline") == "Nothing has been handed in."
@@ -124,7 +152,7 @@ def test_all_are_marked_on_the_same_openings_and_a_second_call_plays_nothing(hom
     command = "league", "mark", "contest", "--against", "greedy=0.9", "--games", 20, "--format", "json"
     marks = {row["id"]: row for row in json.loads(arena(*command, cwd=home).stdout)["marks"]}
     assert games_of(home / "contest/marking") == before
-    assert marks["3150"] == {"id": "3150", "name": "Eighthperson", "entry": None, "against": {}}
+    assert marks["3150"] == {"id": "3150", "name": "Eighthperson", "entry": None, "against": {}, "points": None}
     mark = marks["3143"]["against"]["greedy"]
     assert mark["result"] == "fail" and mark["low"] <= mark["score"] <= mark["high"] < 0.9 and mark["games"] < 20
     openings = {}

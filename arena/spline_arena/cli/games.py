@@ -9,7 +9,7 @@ from .parameters import format_option, run_argument
 
 @click.command("games")
 @run_argument
-@click.option("--engine", metavar="NAME", default="", help="Only this engine's games.")
+@click.option("--engine", metavar="NAME", default="", help="Only this engine's games, or this entrant's.")
 @click.option("--opponent", metavar="NAME", default="", help="Only games against this engine.")
 @click.option(
     "--result",
@@ -28,6 +28,7 @@ def command(folder: Path, engine: str, opponent: str, result: str | None, output
       arena games results/my-run --format pgn > games.pgn
       arena games results/my-run --format positions > positions.csv
     """
+    from ..contest.roster import entry_of
     from ..presentation import game_list, pgn
     from ..store import RunReader
     from ..store.selections import GameFilter, matching_games
@@ -37,6 +38,7 @@ def command(folder: Path, engine: str, opponent: str, result: str | None, output
         raise BadInput(f"--result {result} needs --engine, to say who {result}")
     forms = {"table": as_table, "pgn": pgn.as_pgn, "positions": game_list.as_positions}
     with RunReader.open(folder) as run:
+        engine, opponent = (name and entry_of(run, name) for name in (engine, opponent))
         for name in filter(None, (engine, opponent)):
             run.require_engine(name)
         wanted = GameFilter(engine, opponent, result or "")

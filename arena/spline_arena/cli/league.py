@@ -77,14 +77,22 @@ def init(folder: Path, config: Path | None, old: Path | None, overrides: tuple[s
     help="What its versions are called; in a contest, whose id it is.  [default: from its path]",
 )
 @click.option("--note", metavar="TEXT", help="What is new in it, for the list and the page.")
+@click.option("--dry-run", is_flag=True, help="In a contest, only show who would get what.")
 @engine_set_option
-def add(folder: Path, engines: tuple[str, ...], name: str | None, note: str | None, overrides: tuple[str, ...]) -> None:
+def add(
+    folder: Path,
+    engines: tuple[str, ...],
+    name: str | None,
+    note: str | None,
+    dry_run: bool,
+    overrides: tuple[str, ...],
+) -> None:
     """Freeze engines as new entries: copy, build and try each.
 
     An ENGINE is a folder, FOLDER@REVISION, a zip or a tar file, a starter's lone source file, a command in quotes, or a
     bundled engine's name. A bad one is turned away with the reason, and stops none of the others.
 
-    A contest also takes a course site's download, and gives each hand-in to the entrant whose id is in its path.
+    A contest also takes a course site's download, and gives each hand-in to the entrant whose id begins its name.
 
     \b
     Examples:
@@ -92,12 +100,16 @@ def add(folder: Path, engines: tuple[str, ...], name: str | None, note: str | No
       arena league add ladder net --set net.options.Weights=ckpt/e08.npz
       arena league add contest submissions.zip
     """
-    from ..contest.intake import add_hand_ins
+    from ..contest.intake import add_hand_ins, preview_hand_ins
     from ..league.adding import add_entries
-    from ..league.league import open_league
-    from ..terminal.contest import print_intake
+    from ..league.league import open_league, read_league
+    from ..terminal.contest import print_intake, print_preview
     from ..terminal.league import AdmissionWatcher
 
+    if dry_run:
+        with read_league(folder) as run:
+            print_preview(preview_hand_ins(run, engines, name), run.state(), folder)
+        return
     with AdmissionWatcher() as watcher, open_league(folder, watcher) as league:
         if league.run.settings.roster is None:
             intake, records = None, add_entries(league, engines, name, note, overrides)
@@ -106,7 +118,7 @@ def add(folder: Path, engines: tuple[str, ...], name: str | None, note: str | No
             records = [*(each.admission.record for each in intake.taken), *intake.others]
         state = league.run.state()
     if intake:
-        print_intake(intake, state)
+        print_intake(intake, state, folder)
     if all(record.status == "disqualified" for record in records):
         raise SystemExit(1)
 
@@ -165,8 +177,10 @@ def list_entries(folder: Path, output_format: str) -> None:
     _print_list(folder, output_format)
 
 
-for contest_command in (contest.roster, host.command, contest.mark, contest.void, contest.feedback):
+for contest_command in (contest.roster, host.command, contest.extend, contest.choose):
     command.add_command(contest_command)
+for marking_command in (contest.mark, contest.void, contest.feedback, contest.gradebook):
+    command.add_command(marking_command)
 
 
 @command.command("final")

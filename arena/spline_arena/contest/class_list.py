@@ -153,4 +153,5 @@ def _person(cells: dict[str, str]) -> Person | None:
         printable(team) if is_a_team else None,
         read_moment(cells["deadline"]) if cells.get("deadline") else None,
         printable(identifier) if login and identifier else None,
+        printable(cells.get("email", "")) or None,
     )

@@ -5,10 +5,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from ..league.playing import warn_of_waiting_hand_ins
+from ..league.trial import check_frozen
 from ..model.contest import Person
+from ..model.events import Listener
+from ..store import RunReader, contest
 from ..support.errors import BadInput
 from ..support.text import listing, printable, suggestion
 from .class_list import cells_of, columns_of, id_key, is_no_student, letters, name_in, plain_id, words
+from .marking import command_for
+from .marks import marks_of, points_of
+from .setup import require_a_contest
 from .sheets import Sheet, read_sheet, write_column
 
 _OTHER_IDS = ("idnumber", "sisuserid", "sisloginid", "username", "email", "emailaddress")
@@ -27,6 +34,24 @@ class Filled(NamedTuple):
     replaced: list[str]
     """Those whose cell held another grade."""
     points_possible: float | None
+
+
+def points_by_person(run: RunReader, listener: Listener) -> dict[Person, float]:
+    """Of everybody who is not withdrawn. Raises BadInput while a mark is missing or stale."""
+    require_a_contest(run)
+    terms, marks, entrants = contest.terms(run), marks_of(run), run.state().entrants.values()
+    if all(term.points is None for term in terms):
+        raise BadInput("no mark gives any points yet; use arena league mark, as with --against greedy=90%:20")
+    points, stale = dict[Person, float](), []
+    for entrant in (each for each in entrants if not each.withdrawn):
+        earned = points_of(entrant, marks.get(entrant.counting.name, []) if entrant.counting else [], terms)
+        if earned is None or (entrant.counting and check_frozen(entrant.counting)):
+            stale.append(entrant.label)
+        points |= {person: earned or 0.0 for person in entrant.people if not person.withdrawn}
+    if stale:
+        warn_of_waiting_hand_ins(run, listener)
+        raise BadInput(f"a mark is missing or stale for {listing(stale)}; first run: {command_for(terms, run.folder)}")
+    return points
 
 
 def fill_gradebook(path: Path, heading: str, points: Mapping[Person, float], output: Path) -> Filled:
@@ -82,7 +107,7 @@ def _owners_by(sheet: Sheet, column: int, people: list[Person]) -> dict[int, Per
     """Whose each line is, by the IDs in one column. Two sites may give a number to two people, so names must agree."""
     holders: dict[str, list[Person]] = defaultdict(list)
     for person in people:
-        for key in {id_key(each) for each in (person.id, person.identifier) if each}:
+        for key in {id_key(each) for each in (person.id, person.identifier, person.email) if each}:
             holders[key].append(person)
     owners, columns = {}, columns_of(sheet.header) | {"key": column}
     for line, row in sheet.rows:

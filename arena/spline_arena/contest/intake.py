@@ -3,31 +3,35 @@
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from ..league.adding import add_entries, follow_upgrades
 from ..league.events import Admission
 from ..league.league import League
 from ..league.names import checked_note
-from ..league.queue import Offer, build_all
+from ..league.queue import Builder, Offer, build_all
 from ..league.trial import local_failure
-from ..model.contest import HandIn
+from ..model.contest import HandIn, Person
 from ..model.engine_record import EngineRecord
 from ..model.events import Warned
 from ..model.failure import Failure
-from ..model.league_state import Entrant
+from ..model.league_state import Entrant, LeagueState
 from ..model.tournament import BUILTIN_ENGINES
 from ..programs.archives import file_times_in
 from ..programs.files import archive_suffix, digest_of, files_within
 from ..programs.git import GitFailed, last_commit_before, require_own_objects, run_git
 from ..programs.limits import Allowance, SourceRefused
 from ..programs.sources import Source, find_source, revision_source
-from ..support.errors import BadInput
+from ..store import RunReader
+from ..support.dates import minute
+from ..support.errors import ArenaError, BadInput
 from ..support.text import local_time, printable
-from .downloads import Found, Unsettled, archive_around, find_hand_ins
+from .downloads import Download, Found, Unsettled, archive_around, find_hand_ins
 from .roster import find_people
+from .setup import require_a_contest
 
 _NO_NEWEST = "nothing shows which of theirs is the newest"
 
@@ -69,12 +73,12 @@ def add_hand_ins(
         follow_upgrades(league)
         with league.turn():
             places = [path for path in paths if path.resolve() != league.folder.resolve()]
-            download = find_hand_ins(places, league.run.state().people, scratch, owner)
+            download = _sorted_out(places, league.run.state(), scratch, owner)
         entrants, offers = league.run.state().entrants, dict[Offer, Found]()
-        for alias, own in _by_entrant(download.hand_ins, entrants, download.not_taken, is_ordered=bool(owner)).items():
-            for found in own:
-                hand_in, source = _hand_in_of(found, entrants[alias], revisions.get(found.path))
-                offers[Offer(hand_in, source, alias, note, is_preferred=bool(owner))] = found
+        for found in download.hand_ins:
+            entrant = entrants[found.people[0].alias]
+            hand_in, source = _hand_in_of(found, entrant, revisions.get(found.path))
+            offers[Offer(hand_in, source, entrant.alias, note, is_preferred=bool(owner))] = found
         admissions = build_all(league, list(offers))
     entrants, last = league.run.state().entrants | entrants, {offer.family: offer for offer in offers}
     taken = [
@@ -82,6 +86,29 @@ def add_hand_ins(
         for (offer, found), admission in zip(offers.items(), admissions, strict=True)
     ]
     return Intake(taken, download.not_taken, others)
+
+
+def preview_hand_ins(run: RunReader, typed: Sequence[str], name: str | None) -> Download:
+    """Who would get what, in the order of the roster. Nothing is built or stored."""
+    require_a_contest(run)
+    state = run.state()
+    if not (owner := find_people(state.people, name) if name else ()) and name:
+        raise BadInput(f"{name} is nobody on the roster")
+    with TemporaryDirectory() as scratch:
+        return _sorted_out(_paths_of(typed)[0], state, Path(scratch), owner)
+
+
+def build_uploads(league: League) -> None:
+    """Build the uploads that wait, unless a host is there to do it."""
+    with ExitStack() as held:
+        try:
+            held.enter_context(league.hosting())
+        except ArenaError:
+            return
+        builder = held.enter_context(closing(Builder(league)))
+        while builder.has_work():
+            for _, admission in builder.take_a_turn():
+                league.listener(admission)
 
 
 def _paths_of(typed: Sequence[str]) -> tuple[list[Path], dict[Path, Source]]:
@@ -97,24 +124,27 @@ def _paths_of(typed: Sequence[str]) -> tuple[list[Path], dict[Path, Source]]:
     return paths, revisions
 
 
-def _by_entrant(
-    hand_ins: Sequence[Found], entrants: dict[str, Entrant], not_taken: dict[str, Unsettled], is_ordered: bool
-) -> dict[str, list[Found]]:
-    """In the order of the roster, and each entrant's oldest first. Those that cannot be taken go to `not_taken`."""
-    by_alias = defaultdict(list)
-    for found in hand_ins:
+def _sorted_out(paths: Sequence[Path], state: LeagueState, scratch: Path, owner: tuple[Person, ...]) -> Download:
+    """The hand-ins in the order of the roster, and each entrant's oldest first."""
+    download, by_alias = find_hand_ins(paths, state.people, scratch, owner), defaultdict(list)
+    not_taken = download.not_taken
+    given = {hand_in.source: entrant for entrant in state.entrants.values() for hand_in in entrant.hand_ins}
+    for shown in not_taken.keys() & given.keys():
+        reason = f"{not_taken[shown].reason}; it was last given to {given[shown].label}"
+        not_taken[shown] = not_taken[shown]._replace(reason=reason, likeliest=given[shown].people[0])
+    for found in download.hand_ins:
         if all(person.withdrawn for person in found.people):
             who = Entrant("", found.people).label if len(found.people) > 1 else found.people[0].name
             not_taken[found.shown] = Unsettled(f"{who} is withdrawn")
         else:
             by_alias[found.people[0].alias].append(found)
-    for own in () if is_ordered else by_alias.values():
+    for own in () if owner else by_alias.values():
         own.sort(key=_age)
         if len(own) > 1 and _age(own[-1]) == _age(own[-2]) and _contents(own[-1].path) != _contents(own[-2].path):
             for found in own:
                 not_taken[found.shown] = Unsettled(_NO_NEWEST, (found.shown,), found.people[0])
             own.clear()
-    return {alias: by_alias[alias] for alias in entrants}
+    return Download([found for alias in state.entrants for found in by_alias[alias]], not_taken)
 
 
 def _hand_in_of(found: Found, entrant: Entrant, revision: Source | None) -> tuple[HandIn, Source | Failure]:
@@ -125,7 +155,7 @@ def _hand_in_of(found: Found, entrant: Entrant, revision: Source | None) -> tupl
         if known_by == "commit" and (deadline := entrant.deadline):
             require_own_objects(path)
             if not (commit := last_commit_before(path, deadline)):
-                raise SourceRefused(f"it has no commit from before the deadline, {deadline:%Y-%m-%d %H:%M %z}")
+                raise SourceRefused(f"it has no commit from before the deadline, {minute(deadline)}")
             source, time = revision_source(path, commit, path.name), min(_time_of(path, commit), time)
         else:
             source = revision or find_source(str(path))

@@ -30,22 +30,31 @@ from ..support.errors import ArenaError, BadInput
 from ..support.text import shell_command
 from .marks import Pairing, find_mark, matches_by_pairing
 
+Against = tuple[str, float, float | None]
+"""A yardstick, the share that passes, and the points for that."""
 
-def mark_entries(league: League, against: Sequence[tuple[str, float]], games: int | None) -> list[Term]:
+
+def mark_entries(league: League, against: Sequence[Against], games: int | None) -> list[Term]:
     """Make these the terms of the marks, and play the games that are lacking."""
     follow_upgrades(league)
     warn_of_waiting_hand_ins(league.run, league.listener)
     set_aside_the_changed(league)
     state = league.run.state()
-    yardsticks = {name: _yardstick(name, list(state.entries.values()), league.folder) for name, _ in against}
-    terms = [Term(yardsticks[name].name, name, share, games or DEFAULT_GAMES) for name, share in against]
-    if len(names := {term.yardstick for term in terms}) < len(terms):
-        raise BadInput("--against names one yardstick twice")
+    yardsticks = {name: _yardstick(name, list(state.entries.values()), league.folder) for name, _, _ in against}
+    terms = [
+        Term(yardsticks[name].name, name, share, games or DEFAULT_GAMES, points) for name, share, points in against
+    ]
+    if len({(term.yardstick, term.share) for term in terms}) < len(terms):
+        raise BadInput("--against names one yardstick twice at the same share")
+    names = {term.yardstick for term in terms}
     counting = (entrant.counting for entrant in state.entrants.values())
     entries = {record.name: record for record in counting if record and record.name not in names}
     if not entries:
         raise BadInput(f"{league.folder} has no entrant with an active entry")
     with league.turn(), _marking_run(league.run, [*entries.values(), *yardsticks.values()]) as run:
+        if (earlier := contest.terms(league.run)) and set(earlier) - set(terms):
+            restoring = command_for(earlier, league.folder)
+            league.listener(Warned(f"these marks replace the last ones, whose games are kept. To go back: {restoring}"))
         contest.set_terms(league.run, terms)
         field = _Unmarked(run, {(entry, yardstick) for entry in entries for yardstick in names}, league.listener)
         marker = _Marker(run, field.pairings, terms)
@@ -56,6 +65,15 @@ def mark_entries(league: League, against: Sequence[tuple[str, float]], games: in
                 except ArenaError as error:
                     raise ArenaError(f"{error}\nThe marks' games are kept, and the same command goes on.") from None
     return terms
+
+
+def command_for(terms: Sequence[Term], folder: Path) -> str:
+    words = []
+    for term in terms:
+        points = "" if term.points is None else f":{term.points:.10g}"
+        words += ["--against", f"{term.label}={100 * term.share:.10g}%{points}"]
+    words += ["--games", str(terms[0].most_games)] if terms[0].most_games != DEFAULT_GAMES else []
+    return shell_command("arena", "league", "mark", folder, *words)
 
 
 def _yardstick(name: str, records: Sequence[EngineRecord], folder: Path) -> EngineRecord:

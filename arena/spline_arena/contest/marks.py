@@ -7,6 +7,7 @@ from typing import Literal
 
 from ..model.contest import Term
 from ..model.file_names import MARKING, is_a_run
+from ..model.league_state import Entrant
 from ..model.records import GameRecord, Match
 from ..ratings import marking
 from ..store import RunReader, contest, selections
@@ -31,6 +32,33 @@ class Mark:
     """Of the last game that it counts."""
     forfeits: tuple[GameRecord, ...] = ()
     """Those of its games that the entry forfeited."""
+
+    @property
+    def points(self) -> float:
+        """A mark that is too close to call gets the benefit of the doubt."""
+        return 0 if self.result == "fail" else self.term.points or 0
+
+
+def points_of(entrant: Entrant, marks: Sequence[Mark], terms: Sequence[Term]) -> float | None:
+    """None if no term gives any, or while a mark is missing or an upload waits that could replace the version."""
+    if all(term.points is None for term in terms) or entrant.withdrawn or is_unmarked(entrant, marks, terms):
+        return None
+    return round(sum(mark.points for mark in marks), 6)
+
+
+def is_unmarked(entrant: Entrant, marks: Sequence[Mark], terms: Sequence[Term]) -> bool:
+    due = [term for term in terms if entrant.counting and term.yardstick != entrant.counting.name]
+    return bool(terms and entrant.to_build) or len(marks) < len(due)
+
+
+def games_of(league: RunReader, marks: Sequence[Mark]) -> list[GameRecord]:
+    """The games on which one entry's marks rest."""
+    if not marks:
+        return []
+    with RunReader.open(league.folder / MARKING) as run:
+        last = {mark.term.yardstick: mark.last_id for mark in sorted(marks, key=lambda mark: mark.last_id)}
+        games = selections.matching_games(run, selections.GameFilter(marks[0].entry))
+        return [game for game in games if game.id <= last.get(game.white, last.get(game.black, 0))]
 
 
 def marks_of(league: RunReader) -> dict[str, list[Mark]]:

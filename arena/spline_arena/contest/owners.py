@@ -10,7 +10,6 @@ download shares. Where the rest of the name speaks against that, it has no owner
 | Classroom | `assignment-login/` or `assignment-team/`, a clone |
 """
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -36,8 +35,9 @@ def site_name(name: str) -> re.Match[str] | None:
 
 def shared_prefixes(names: Sequence[str]) -> list[str]:
     """Each run of whole words with which all the names begin, from the empty one."""
-    shared = os.path.commonprefix([_folded(name) for name in names]) if len(set(names)) > 1 else ""  # noqa: RUF071
-    return ["", *(shared[: gap.end()] for gap in re.finditer(r"[\W_]+", shared))]
+    first, *others = map(_folded, names or [""])
+    prefixes = (first[: gap.end()] for gap in re.finditer(r"[\W_]+", first) if set(others) - {first})
+    return ["", *(prefix for prefix in prefixes if all(name.startswith(prefix) for name in others))]
 
 
 class Owners:

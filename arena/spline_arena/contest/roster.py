@@ -1,16 +1,20 @@
-"""A contest's roster: taking a class list into it, giving its entrants aliases, and withdrawing them."""
+"""A contest's roster: taking a class list into it, giving its entrants aliases, extensions and withdrawals."""
 
 import secrets
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from ..league.decisions import StatusChange, change_between, retire
-from ..model.contest import Facts, Person
+from ..model.contest import EVERYBODY, Facts, Person
 from ..model.events import Listener, Warned
-from ..store import RunEditor
+from ..model.file_names import is_a_run
+from ..model.league_state import Entrant
+from ..store import RunEditor, RunReader
+from ..support.dates import minute
 from ..support.errors import BadInput
 from ..support.text import listing
 from .class_list import ClassList, id_key, read_class_list
@@ -82,6 +86,36 @@ def withdraw(run: RunEditor, name: str, undo: bool) -> tuple[list[Person], Statu
             run.decide("withdraw", subjects)
         changed = [new for old, new in zip(before.people, run.state().people, strict=True) if old != new]
         return changed, change_between(before, run.state())
+
+
+def extend(run: RunEditor, deadline: str, names: Sequence[str]) -> list[Entrant]:
+    """Give these people, or else everybody, a later deadline, in place of any extension. Returns their entrants."""
+    with run.transaction():
+        known, moment = run.state().people, datetime.fromisoformat(deadline)
+        if unknown := [name for name in names if not find_people(known, name)]:
+            raise BadInput(f"nobody on the roster has the id {listing(unknown, 'or')}")
+        people = {person.number: person for name in names for person in find_people(known, name)}
+        for usual in [person.deadline or run.settings.deadline for person in people.values()] or [
+            run.settings.deadline
+        ]:
+            if not usual:
+                raise BadInput("there is no deadline to extend")
+            if moment < (before := datetime.fromisoformat(usual)):
+                raise BadInput(f"{minute(moment)} is before the deadline, {minute(before)}; give a later time")
+        run.decide("extend", [*map(str, people)] or [EVERYBODY], deadline)
+        aliases = {person.alias for person in people.values() or known}
+        return [entrant for alias, entrant in run.state().entrants.items() if alias in aliases]
+
+
+def entry_of(run: RunReader, typed: str) -> str:
+    """The entry that an ID, a team or an alias stands for in a contest, or in its marking or final. Else `typed`."""
+    if typed in run.tournament.names:
+        return typed
+    around = run.folder.resolve().parent
+    with RunReader.open(around if is_a_run(around) and not run.state().people else run.folder) as league:
+        state = league.state()
+    people = find_people(state.people, typed)
+    return current.name if people and (current := state.entrants[people[0].alias].current) else typed
 
 
 def _by_number(path: Path, rows: Sequence[Person], known: Sequence[Person]) -> dict[int, Person]:

@@ -14,6 +14,7 @@ from ..model.tournament import Tournament
 from ..store import RunReader, contest
 from ..support.errors import BadInput
 from ..support.text import shell_command
+from .flags import limit_flag
 from .roster import RosterChange, updated_roster
 
 
@@ -64,8 +65,8 @@ def update_roster(league: League, path: Path) -> RosterChange:
 
 
 def _warn_of_unfair_terms(settings: Tournament, listener: Listener) -> None:
-    if settings.roster and not settings.limit.is_timed:
-        advice = "add a movetime to the limit"
-        listener(Warned(f"the contest has no time limit, and nothing holds an entry to {settings.limit}; {advice}"))
+    if settings.roster and (flag := limit_flag(settings.limit)):
+        advice = "only time can be enforced, so give a movetime or a clock alone"
+        listener(Warned(f"nothing holds an entry to {settings.limit}, and every mark is flagged '{flag}'; {advice}"))
     if settings.roster and not settings.sandbox:
         listener(Warned("with no sandbox, entries run with your rights, and can use the bundled engines"))

@@ -61,6 +61,27 @@ def _bring_back(run: RunEditor, record: EngineRecord) -> None:
         run.decide("prefer", [record.name], str(contest.last_hand_in(run)))
 
 
+def choose(run: RunEditor, name: str, undo: bool) -> EngineRecord | None:
+    """Make a version count, whatever else its entrant hands in. Returns the one that now does."""
+    with run.transaction():
+        state = run.state()
+        record, *others = [state.entries[name]] if name in state.entries else entries_called(name, run.engine_records())
+        owner = state.entrants.get(record.family or "")
+        if others:
+            raise BadInput(f"{name} has several versions; name one, such as {others[-1].name}")
+        if not owner or owner.withdrawn:
+            raise BadInput(f"{owner.label} is withdrawn" if owner else f"{record.name} is no entrant's")
+        if undo:
+            if not run.undo("choose", [record.name]):
+                raise BadInput(f"{record.name} was not chosen, so there is nothing to undo")
+        elif record.failure or ("retire", record.name) in state.decided:
+            remedy = "; to bring it back, use arena league retire --undo" if record.spec else ""
+            raise BadInput(f"{record.name} was {record.status_text}, and cannot count{remedy}")
+        elif not (record.counts and ("choose", record.name) in state.decided):
+            run.decide("choose", [record.name])
+        return run.state().entrants[owner.alias].counting
+
+
 def void_games(run: RunEditor, ids: Sequence[range], reason: str | None) -> tuple[int, list[str]]:
     """Take games out of the ratings or, with no `reason`, put them back. A range may have gaps.
 

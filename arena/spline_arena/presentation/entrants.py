@@ -2,9 +2,12 @@
 
 import csv
 import io
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ..contest.flags import Lateness, lateness_of
+from ..contest.marks import Mark, points_of
 from ..contest.results import EntrantResult
 from ..model.contest import Person, Term
 from ..model.league_state import Entrant, LeagueState
@@ -31,7 +34,13 @@ def roster_rows(state: LeagueState) -> list[dict[str, str | None]]:
     return rows
 
 
-def marks_as_json(results: Sequence[EntrantResult]) -> dict[str, Any]:
+def name_of(term: Term, terms: Sequence[Term], as_typed: bool = True) -> str:
+    """Its yardstick, with its share if there are several against that."""
+    is_one_of_several = sum(each.yardstick == term.yardstick for each in terms) > 1
+    return (term.label if as_typed else term.yardstick) + (f" {100 * term.share:g}%" if is_one_of_several else "")
+
+
+def marks_as_json(results: Sequence[EntrantResult], terms: Sequence[Term]) -> dict[str, Any]:
     """A row for each person."""
     figures = ("games", "score", "low", "high", "result")
     rows = [
@@ -39,7 +48,11 @@ def marks_as_json(results: Sequence[EntrantResult]) -> dict[str, Any]:
             "id": person and person.id,
             "name": person.name if person else result.name,
             "entry": result.entrant.counting and result.entrant.counting.name,
-            "against": {mark.term.label: {key: getattr(mark, key) for key in figures} for mark in result.marks},
+            "against": {
+                name_of(mark.term, terms): {key: getattr(mark, key) for key in figures} | {"share": mark.term.share}
+                for mark in result.marks
+            },
+            "points": points_of(result.entrant, result.marks, terms),
         }
         for result in results
         for person in result.people
@@ -54,6 +67,7 @@ def marks_as_csv(
     grades: Mapping[str, EngineGrade],
     pages: Mapping[str, str],
     flags: Mapping[str, Sequence[str]],
+    deadline: str | None,
 ) -> str:
     """A row for each person. `grades` are by entry, and the `pages`' file names and the `flags` by entrant."""
     has_identifiers = any(person.identifier for person in state.people)
@@ -67,9 +81,11 @@ def marks_as_csv(
                 row |= {"team": person.team, "alias": person.alias}
                 row |= {"identifier": person.identifier} if has_identifiers else {}
                 row |= {"flags": "; ".join(flags[result.name])}
+                row |= _time_cells(lateness_of(result.entrant, deadline))
             for term in terms:
-                mark, name = marks.get(term), term.yardstick
-                row |= {f"{name} result": mark and mark.result, f"{name} score": mark and round(mark.score, 4)}
+                name = name_of(term, terms, as_typed=False)
+                row |= {f"{name} {key}": cell for key, cell in _mark_cells(term, marks.get(term)).items()}
+            row |= {"points": None if person and person.withdrawn else points_of(result.entrant, result.marks, terms)}
             rows.append(row | _newest_cells(result.entrant, state))
     return as_csv(rows)
 
@@ -85,6 +101,18 @@ def as_csv(rows: Sequence[Mapping[str, object]]) -> str:
 
 def _status(entrant: Entrant, person: Person) -> str:
     return "withdrawn" if person.withdrawn else entrant.status
+
+
+def _time_cells(lateness: Lateness | None) -> dict[str, object]:
+    hand_in, hours = lateness[:2] if lateness else (None, None)
+    # It is rounded up, so that a few seconds late is not in time.
+    late = hours and math.ceil(hours * 100) / 100
+    return {"handed_in": hand_in and hand_in.time, "time_from": hand_in and hand_in.known_by, "hours_late": late}
+
+
+def _mark_cells(term: Term, mark: Mark | None) -> dict[str, object]:
+    figures = {key: mark and round(getattr(mark, key), 4) for key in ("score", "games", "low", "high")}
+    return {"result": mark and mark.result, **figures, "share": round(term.share, 6)}
 
 
 def _newest_cells(entrant: Entrant, state: LeagueState) -> dict[str, str | None]:

@@ -9,8 +9,9 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
-from ..contest.marks import Mark, marks_of
-from ..contest.results import EntrantResult, Entry, entrant_results, flags_of
+from ..contest.flags import flags_of
+from ..contest.marks import Mark, games_of, is_unmarked, marks_of
+from ..contest.results import EntrantResult, Entry, entrant_results
 from ..league.playing import require_rated
 from ..model.events import Advanced, Listener, Warned, ignore
 from ..model.grades import Blunder, GameGrade, Mistake
@@ -31,6 +32,8 @@ from .versions import lay_out_versions
 
 MARKS = "marks.csv"
 LATEST_GAMES, GAMES_WITH_MISTAKES = 100, 100
+MARKING_IDS = 10**12
+"""On a page, it is added to the ids of the marks' games, as the league's games have the same."""
 
 
 def write_feedback(run: RunReader, folder: Path, listener: Listener = ignore) -> list[EntrantResult]:
@@ -39,8 +42,7 @@ def write_feedback(run: RunReader, folder: Path, listener: Listener = ignore) ->
         raise BadInput(f"{run.folder} has no entrants yet, other than bundled engines")
     counting, terms = {r.entrant.counting.name: r for r in results if r.entrant.counting}, contest.terms(run)
     require_rated(run, counting, listener, or_stop=True)
-    due = {name: sum(term.yardstick != name for term in terms) for name in counting}
-    if unmarked := [name for name, result in counting.items() if len(result.marks) < due[name]]:
+    if unmarked := [name for name, result in counting.items() if is_unmarked(result.entrant, result.marks, terms)]:
         listener(Warned(f"there are marks still to be found for {listing(unmarked)}; run arena league mark again"))
     files = _file_names(results)
     try:
@@ -52,7 +54,7 @@ def write_feedback(run: RunReader, folder: Path, listener: Listener = ignore) ->
         write_page(pages.render(run, result), folder / files[result.name])
     totals = {engine.name: engine for engine in grades_by_engine(run.tournament.names, run.grades())}
     flags = flags_of(run) if run.tournament.roster else {}
-    write_page(marks_as_csv(run.state(), results, terms, totals, files, flags), folder / MARKS)
+    write_page(marks_as_csv(run.state(), results, terms, totals, files, flags, run.settings.deadline), folder / MARKS)
     return results
 
 
@@ -75,14 +77,20 @@ class FeedbackPages:
         ids = {*(game.id for game in context["forfeits"].reported), *_with_mistakes(grades.values(), names)}
         ids.update(selections.latest_ids_of(run, names, LATEST_GAMES))
         games = [_as_seen_by(names, game) for game in map(run.game, sorted(ids)) if game]
-        met = {name for game in games for name in (game.white, game.black)}
-        others = (row.name for row in self._ratings.standings if row.name in met and row.name not in names)
+        marked = [_as_seen_by(names, game)._replace(id=MARKING_IDS + game.id) for game in games_of(run, result.marks)]
         context["selection"] = (
             f"{len(games):,} of your games: the latest, and some with a forfeit, a mistake or a blunder."
+            + (f" Then all {len(marked):,} of your marks' games, whose numbers begin with M." if marked else "")
         )
+        games += marked
+        ranks = {row.name: place for place, row in enumerate(self._ratings.standings)}
+        met = {name for game in games for name in (game.white, game.black)}
+        others = sorted(met - {*names}, key=lambda name: ranks.get(name, len(ranks)))
         # To the scripts it is public, so that they suggest no command: an entrant has no league to run one on.
         data = replay_data(run.tournament.rules, [*names[::-1], *others], games, grades)
         data |= {"graded": bool(grades), "public": True}
+        for game in data["games"][len(games) - len(marked) :]:
+            game["label"] = f"M{game['id'] - MARKING_IDS}"
         return self._templates.page("feedback.html", context, (*BROWSING_SCRIPTS, "main.js"), data)
 
     def context(self, run: RunReader, result: EntrantResult) -> dict[str, Any]:

@@ -46,6 +46,10 @@ def read_moment(text: str) -> str:
     return (moment if moment.tzinfo else moment.astimezone()).isoformat(timespec="seconds")
 
 
+def minute(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M %z}"
+
+
 def _without_zone(text: str) -> tuple[str, tzinfo | None]:
     """The text less its offset or its named zone, and that zone. dateutil would read UTC+2 as two hours behind."""
     text = re.sub(r"(?i)\b(?:UTC|GMT)$", "UTC+0", re.sub(r"(?i)\bAoE$", "UTC-12", text))

@@ -1,20 +1,25 @@
 """What a contest's commands say: the roster, what became of the hand-ins, and the marks."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rich.text import Text
 
+from ..contest.downloads import Download, Unsettled
+from ..contest.flags import same_files
+from ..contest.gradebook import Filled
 from ..contest.intake import Intake, Taken
-from ..contest.marks import Mark
-from ..contest.results import EntrantResult, same_files
+from ..contest.marks import Mark, points_of
+from ..contest.results import EntrantResult
 from ..contest.roster import RosterChange
 from ..model.contest import Term
-from ..model.league_state import LeagueState
-from ..presentation.entrants import roster_rows
+from ..model.league_state import Entrant, LeagueState
+from ..presentation.entrants import name_of, roster_rows
 from ..presentation.figures import percent
-from ..support.text import listing, printable, shell_command
+from ..ratings.marking import DEFAULT_GAMES
+from ..support.dates import minute
+from ..support.text import listing, plural, printable, shell_command
 from .console import note
 from .layout import Block, paragraph, plain_table, print_blocks
 from .league import describe_admission
@@ -52,11 +57,31 @@ def print_roster_change(change: RosterChange, state: LeagueState, folder: Path) 
         note(f"To withdraw one: {shell_command('arena', 'league', 'retire', folder, absent[0].id)}")
 
 
-def print_intake(intake: Intake, state: LeagueState) -> None:
-    lines = [_describe_taken(each) for each in intake.taken]
-    not_taken = [f"Not taken: {shown}: {why.reason}" for shown, why in intake.not_taken.items()]
-    if any(why.paths for why in intake.not_taken.values()):
-        not_taken.append("To give one of these to an entrant, add it alone, with --name and their id.")
+def print_extension(before: Sequence[Entrant], state: LeagueState, is_for_everybody: bool) -> None:
+    """`before` are the entrants whom it covers, before any late upload of theirs was built."""
+    by_deadline, lines = defaultdict(list), []
+    for entrant in (state.entrants[each.alias] for each in before):
+        by_deadline[entrant.deadline].append(entrant.label)
+    for deadline, labels in by_deadline.items():
+        who = "everybody" if is_for_everybody and len(by_deadline) == 1 else listing(labels)
+        lines += [f"The deadline for {who} is {minute(deadline)}."] if deadline else []
+    if waiting := [each.label for each in before if state.entrants[each.alias].to_build]:
+        lines.append(f"The host will now build the upload of {listing(waiting)}.")
+    if any(hand_in.known_by == "commit" for each in before for hand_in in each.hand_ins):
+        lines.append("To take their later commits, add the clones again.")
+    print_blocks([_lines(lines)])
+
+
+def print_preview(download: Download, state: LeagueState, folder: Path) -> None:
+    rows = [
+        {"Entrant": state.entrants[found.people[0].alias].label, "Hand-in": found.shown} for found in download.hand_ins
+    ]
+    summary = f"Nothing was added. It would take {plural(len(rows), 'hand-in')}, and leave {len(download.not_taken):,}."
+    print_blocks([plain_table(rows) if rows else [], _unsettled(download.not_taken, folder), _lines([summary])])
+
+
+def print_intake(intake: Intake, state: LeagueState, folder: Path) -> None:
+    lines = [_describe_taken(each, folder) for each in intake.taken]
     offered = {each.entrant.alias for each in intake.taken}
     copies = [
         f"{listing([each.label for each in group])} handed in the same files."
@@ -74,36 +99,96 @@ def print_intake(intake: Intake, state: LeagueState) -> None:
     missing = [entrant.label for entrant in state.entrants.values() if entrant.status == "missing"]
     ending = [f"Hand-ins: {summary}."] if summary else []
     ending += [f"Nothing yet from {listing(missing)}."] if missing and summary else []
-    print_blocks([Text(printable(line, keep="\n")) for line in block] for block in (lines, not_taken, copies, ending))
+    print_blocks([_lines(lines), _unsettled(intake.not_taken, folder), _lines(copies), _lines(ending)])
 
 
-def _describe_taken(taken: Taken) -> str:
+def _unsettled(not_taken: Mapping[str, Unsettled], folder: Path) -> Block:
+    lines = []
+    for shown, (reason, paths, person) in not_taken.items():
+        lines.append(f"Not taken: {printable(shown)}: {reason}")
+        if paths:
+            command = shell_command("arena", "league", "add", folder, *map(Path, paths), "--name")
+            whom = f"{person.name} ({person.id}), who is the likeliest" if person else "somebody"
+            lines.append(f"  To give it to {whom}: {command} {shell_command(person.id) if person else 'ID'}")
+    return _lines(lines)
+
+
+def _lines(lines: Sequence[str]) -> Block:
+    return [Text(printable(line, keep="\n")) for line in lines]
+
+
+def _describe_taken(taken: Taken, folder: Path) -> str:
     """It names the file, so that the organiser can see that it went to the right entrant."""
     entrant, hand_in, admission, is_cut_off, is_their_last = taken
     whose = f"{entrant.label}, from {Path(hand_in.source).name or hand_in.source}"
-    lines = [f"{whose}{', late' if hand_in.marked_late else ''}: {describe_admission(admission)}"]
+    lines = [f"{whose}{', marked late' if hand_in.marked_late else ''}: {describe_admission(admission)}"]
     if is_their_last and admission.record.replaced_by:
-        lines.append(
-            f"It is older than the one that counts. To change that, add it with --name {entrant.people[0].id}."
-        )
+        command = shell_command("arena", "league", "choose", folder, admission.record.name)
+        lines.append(f"It is older than the one that counts, or that was chosen. To change that: {command}")
     return "\n  ".join([*lines, *["Its commits after the deadline are left out."] * is_cut_off])
 
 
-def print_marks(results: Sequence[EntrantResult], terms: Sequence[Term]) -> None:
+def print_marks(results: Sequence[EntrantResult], terms: Sequence[Term], flags: Mapping[str, Sequence[str]]) -> None:
     rows = []
     for result in results:
         entrant, marks = result.entrant, {mark.term: mark for mark in result.marks}
+        points = points_of(entrant, result.marks, terms)
         for person in result.people:
             row = {"ID": person.id if person else "", "Name": person.name if person else result.name}
             row["Entry"] = entrant.counting.name if entrant.counting else f"({entrant.status_text})"
-            rows.append(row | {f"v {term.label}": _mark_cell(marks.get(term)) for term in terms})
+            row |= {f"v {name_of(term, terms)}": _mark_cell(marks.get(term)) for term in terms}
+            rows.append(row | {"Points": "" if points is None else f"{points:g}"})
     counts = Counter((mark.term, mark.result) for result in results for mark in result.marks)
     totals: Block = []
     for term in terms:
         tallies = (f"{counts[term, result]:,} {result}" for result in ("pass", "fail", "close"))
-        totals += paragraph(f"v {term.label}: {', '.join(tallies)}.")
+        totals += paragraph(f"v {name_of(term, terms)}: {', '.join(tallies)}.")
     totals += paragraph("Each cell has the score, its 95% interval and the games. Close: too near the mark to tell.")
-    print_blocks([plain_table(rows), totals])
+    print_blocks([plain_table(rows), totals, _flagged([each.entrant for each in results], flags)])
+
+
+def note_changed_marks(
+    before: Mapping[str, Sequence[Mark]], results: Sequence[EntrantResult], terms: Sequence[Term]
+) -> None:
+    """`before` has the marks that each entry had."""
+    changes, kept = defaultdict(list), {(term.yardstick, term.share) for term in terms}
+    for result in results:
+        now = {(mark.term.yardstick, mark.term.share): mark.result for mark in result.marks}
+        for old in before.get(result.entrant.counting.name, ()) if result.entrant.counting else ():
+            key = old.term.yardstick, old.term.share
+            if (new := now.get(key, "open")) != old.result:
+                change = f"goes from {old.result} to {new}" if key in kept else "is dropped"
+                changes[f"{old.term.label}={100 * old.term.share:g}% {change}"].append(result.entrant.label)
+    for change, labels in changes.items():
+        note(f"The mark {change} for {listing(labels)}.")
+
+
+def print_gradebook(
+    filled: Filled, output: Path, terms: Sequence[Term], state: LeagueState, flags: Mapping[str, Sequence[str]]
+) -> None:
+    entrants, most = [each for each in state.entrants.values() if not each.withdrawn], sum(t.points or 0 for t in terms)
+    groups = {
+        "Only in the sheet, or withdrawn, and left as they were": filled.only_in_sheet,
+        "Only on the roster, and so with no row": filled.only_on_roster,
+        "Excused, and left as they were": filled.excused,
+        "With another grade before": filled.replaced,
+        "With no version that counts, and so no points": [each.label for each in entrants if not each.counting],
+    }
+    lines = [f"{heading}: {'; '.join(people)}" for heading, people in groups.items() if people]
+    if filled.points_possible not in (None, most):
+        lines.append(f"The marks are out of {most:g}, and the column is out of {filled.points_possible:g}.")
+    if (games := terms[0].most_games) < DEFAULT_GAMES:
+        lines.append(f"The marks had at most {games:,} games each, so more are close, and a close one gets the points.")
+    wrote = f"Wrote {output}, with points under {filled.column} in {plural(filled.filled, 'row')}."
+    print_blocks([_lines(lines), _flagged(entrants, flags), _lines([wrote])])
+
+
+def _flagged(entrants: Sequence[Entrant], flags: Mapping[str, Sequence[str]]) -> Block:
+    labels = defaultdict(list)
+    for entrant in entrants:
+        for flag in flags.get(entrant.alias, ()):
+            labels[flag].append(entrant.label)
+    return _lines([f"Flagged '{flag}': {listing(those)}" for flag, those in labels.items()])
 
 
 def _mark_cell(mark: Mark | None) -> str:

@@ -8,7 +8,7 @@ function gameRow(game) {
   const mark = game.grade && (ERROR_SIGNS[kind] ?? "✓");
   const ending = game.winner && !game.fault ? `${game.plies} plies` : game.reason;
   return html("a", { href: linkTo(game), class: classes({ forfeited: game.fault }), "data-game": game.id, tabindex: -1 },
-    html("small", { class: "id" }, game.id),
+    html("small", { class: "id" }, game.label ?? game.id),
     player("white"),
     player("black"),
     html("b", {}, mark ? html("span", { class: kind, title: game.grade }, mark) : "", { white: "1–0", black: "0–1" }[game.winner] ?? "½–½"),

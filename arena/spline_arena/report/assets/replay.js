@@ -103,7 +103,7 @@ class Replay {
     this.pause();
     if (game !== this.game) {
       this.game = game;
-      byId("game-title").textContent = `Game ${game.id}`;
+      byId("game-title").textContent = `Game ${game.label ?? game.id}`;
       showPlayers(game);
       showMoves(game, (to) => linkTo(game, to));
       markErrors(game.review?.errors ?? []);

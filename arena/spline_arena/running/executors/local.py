@@ -1,5 +1,6 @@
 """Plays games in worker processes on this machine."""
 
+import os
 import sys
 from collections.abc import Generator, Sequence
 from time import monotonic, sleep
@@ -8,14 +9,14 @@ from ...client.preflight import Preflight, preflight
 from ...model.events import Building, Listener, Warned
 from ...model.records import Batch, GameRecord, Match
 from ...model.tournament import Tournament
-from ...process.cores import CoreClaim, claim_cores, home_core, require_cores
+from ...process.cores import CoreClaim, claim_cores, home_core, physical_first, require_cores
 from ...process.group import reserve_descriptors
 from ...process.machine import usable_cores
 from ...process.worker import Worker, with_news
 from ...support.errors import ArenaError, BadInput
 from ..referee.match_player import NoLongerStarts
 from .backlog import Backlog
-from .base import Executor
+from .base import Executor, is_a_timed_contest
 
 BATCH_SECONDS = 0.2
 SECONDS_TO_EXIT = 0.6
@@ -151,12 +152,17 @@ class LocalExecutor(Executor):
         return self._workers[-1]
 
     def _start_worker(self, place: int) -> _Worker:
-        home = None if self._claims else home_core(place, self._concurrency)
+        is_kept_to_one = not self._claims and is_a_timed_contest(self._tournament)
+        home = None if self._claims or is_kept_to_one else home_core(place, self._concurrency)
         try:
             worker = _Worker(f"{__package__}.local_worker")
         except OSError as error:
             raise ArenaError(f"cannot start a worker process: {error.strerror}; lower concurrency") from None
         if self._claims:
             self._claims[place].pin(worker.group.leader.pid)
+        elif is_kept_to_one:
+            # It claims nothing, as the marks would then wait for a league that never ends.
+            cores = physical_first(os.sched_getaffinity(0))
+            os.sched_setaffinity(worker.group.leader.pid, {cores[place % len(cores)]})
         worker.tell((self._tournament, self._log, home))
         return worker

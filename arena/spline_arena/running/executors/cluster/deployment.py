@@ -12,6 +12,7 @@ from ....model.tournament import EngineSpec, Tournament
 from ....process.cores import CoreClaim, claim_cores
 from ....process.group import ProcessGroup, started_groups
 from ...referee.match_player import MatchPlayer
+from ..base import is_a_timed_contest
 
 WATCH_SECONDS = 0.05
 # The arena may be killed between two batches, with no word to its workers. These bound what it leaves behind.
@@ -79,6 +80,8 @@ class Deployment:
         if self.tournament.cores:
             if not (claim := claim_cores(self.tournament.cores)):
                 return None
+            self._claims[player] = claim
+        elif is_a_timed_contest(self.tournament) and (claim := claim_cores(1)):
             self._claims[player] = claim
         return player
 
