@@ -15,6 +15,7 @@ from spline_arena.store import RunEditor, RunReader, RunWriter
 from spline_arena.store.schema import FORMAT_VERSION, TABLES
 from support.cli import ARENA, arena, games_of
 from support.hosting import hosting, needs_a_sandbox, outcome, pages_of
+from support.leagues import statuses
 from support.runs import copy_of_stored_run, play_on
 
 VERSIONS = (1, 2, 3)
@@ -185,6 +186,20 @@ def test_a_league_of_format_3_goes_on(tmp_path):
     assert arena("league", "retire", league, "bot-v3", "--undo").stdout == "Retired bot-v1\nbot-v3 is active again\n"
     arena("league", "play", league, "--games", 2)
     assert games_of(league)[:-2] == before
+
+
+def test_people_of_format_3_can_become_a_team(tmp_path):
+    contest = copy_of_stored_run("format-3-contest", tmp_path)
+    (tmp_path / "class.csv").write_text("id,name,team\n1,Person One,Blues\n4,Person Four,Blues\n")
+    rows = printed("roster", contest, tmp_path / "class.csv")["roster"]
+    assert rows[0]["counts"] == rows[3]["counts"] == "cat-v1"
+
+
+def test_an_older_version_that_was_brought_back_in_format_3_still_counts(tmp_path):
+    league = copy_of_stored_run("format-3-league", tmp_path)
+    with closing(sqlite3.connect(league / "run.sqlite")) as database, database:
+        database.execute("UPDATE engines SET reason = 'replaced by bot-v2' WHERE name = 'bot-v3'")
+    assert [statuses(league)[f"bot-v{number}"] for number in (1, 2, 3)] == ["retired", "active", "retired"]
 
 
 @needs_a_sandbox

@@ -54,7 +54,7 @@ def test_an_entrant_hands_in_and_follows_its_engine_on_a_phone_behind_a_proxy(ta
         assert fits_its_window(phone)
 
         assert "ant-v2" in arena("submit", starter, link).stdout
-        expect(phone.locator("#hand-in-1")).to_contain_text("replaced by ant-v2")
+        expect(phone.locator("#hand-in-1")).to_contain_text("ant-v2 counts in its place")
         phone.get_by_role("link", name="The table").click()
         expect(phone.locator("#ratings")).to_contain_text("ant-v1")
         assert not any(referrers)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import Literal, NamedTuple
 
 from .contest import EVERYBODY, Decision, Facts, HandIn, Person
@@ -188,16 +189,16 @@ def _with_versions(entrant: Entrant, records: Sequence[EngineRecord], decided: D
     counting = None if entrant.withdrawn else _counting(sound, candidates, decided)
 
     def with_status(record: EngineRecord) -> EngineRecord:
-        record = replace(record, family=record.family and entrant.alias, counts=record.name == counting)
+        as_now = partial(replace, record, family=record.family and entrant.alias, counts=record.name == counting)
         if record.failure or not record.spec:
-            return replace(record, status="disqualified")
+            return as_now(status="disqualified")
         if retirement := decided.get(("retire", record.name)):
-            return replace(record, status="retired", retired_for=retirement.value)
-        if record.counts or (counting and record.name in candidates and not newest_only):
-            return record
+            return as_now(status="retired", retired_for=retirement.value)
+        if record.name == counting or (counting and record.name in candidates and not newest_only):
+            return as_now()
         if counting and record.name in candidates:
-            return replace(record, status="retired", replaced_by=counting)
-        return replace(record, status="retired", retired_for=None if entrant.withdrawn else "it came too late")
+            return as_now(status="retired", replaced_by=counting)
+        return as_now(status="retired", retired_for=None if entrant.withdrawn else "it came too late")
 
     versions = tuple(map(with_status, records))
     chosen = next((record for record in versions if record.counts), None)

@@ -52,7 +52,8 @@ def statuses_to_facts(connection: sqlite3.Connection, folder: Path) -> None:
     }
     for table, columns in _TABLES.items():
         connection.execute(f"CREATE TABLE {table} ({columns})")
-        connection.executemany(insert(table, columns.count(",") + 1), rows[table])
+        if rows[table]:
+            connection.executemany(insert(table, columns.count(",") + 1), rows[table])
     if settings["format"] == "league":
         _hide_paths_in_faults(connection, league)
 
@@ -91,10 +92,10 @@ def _hand_in(old: Old, team: list[Old], deadline: str | None, folder: Path) -> t
     number, received = old["number"], datetime.fromisoformat(old["received"])
     deadlines = (person["deadline"] or deadline for person in team)
     is_in_time = any(not each or received <= datetime.fromisoformat(each) for each in deadlines)
-    canvas = None if old["size"] else _CANVAS.fullmatch(os.path.basename(old["source"]))
-    known_by = "receipt" if old["size"] and is_in_time else "download" if canvas else "files"
+    upload = _upload_of(old)
+    known_by = "receipt" if old["size"] and is_in_time else "download" if upload else "files"
     people = f" {' '.join(str(person['number']) for person in team)} "
-    late, upload = (old["late"], int(canvas[1])) if canvas else (old["late"] or None, 0)
+    late = old["late"] if upload else old["late"] or None
     file = next((path.name for path in folder.glob(f"hand-ins/{number}.*")), str(number)) if old["size"] else None
     return old["source"], old["received"], known_by, people, late, upload, file, old["size"], 0, old["entry"], number
 
@@ -108,19 +109,36 @@ def _decisions(
         ("withdraw", str(person["number"]), None) for person in roster if person["alias"] in withdrawn
     ]
     last_built = {each["alias"]: each["number"] for each in hand_ins if each["entry"]}
-    families = defaultdict(list)
+    families, own = defaultdict(list), defaultdict(list)
+    for hand_in in hand_ins:
+        own[hand_in["entry"]].append(hand_in)
     for engine in (each for each in engines if each["status"] != "disqualified"):
         families[engine["family"] or engine["name"]].append(engine)
     replacements = {_CAME_SECOND, *(f"replaced by {each['name']}" for each in engines)}
     for family, versions in families.items():
         # To withdraw an entrant retired its version, and to undo that brought back the newest.
         active = versions[-1:] if family in withdrawn else [each for each in versions if each["status"] == "active"]
-        for engine in versions:
-            if engine not in active and not (active and newest_only and engine["reason"] in replacements):
-                decisions.append(("retire", engine["name"], engine["reason"]))
-        if active and len(versions) > 1:
+        replaced = [each for each in versions if active and newest_only and each["reason"] in replacements]
+        decisions += [("retire", each["name"], each["reason"]) for each in versions if each not in active + replaced]
+        if any(_may_be_newer(each, active[-1], own) for each in replaced):
             decisions.append(("prefer", active[-1]["name"], str(last_built.get(family, 0))))
     return decisions
+
+
+def _may_be_newer(one: Old, other: Old, hand_ins: dict[str, list[Old]]) -> bool:
+    """Whether one entry comes after another by its arrival, or by the time or Canvas's number of a hand-in."""
+
+    def ages(entry: Old) -> tuple[float, ...]:
+        own = hand_ins[entry["name"]]
+        time = max((datetime.fromisoformat(each["received"]).timestamp() for each in own), default=0)
+        return entry["number"], time, max(map(_upload_of, own), default=0)
+
+    return any(first > second for first, second in zip(ages(one), ages(other), strict=True))
+
+
+def _upload_of(hand_in: Old) -> int:
+    canvas = None if hand_in["size"] else _CANVAS.fullmatch(os.path.basename(hand_in["source"]))
+    return int(canvas[1]) if canvas else 0
 
 
 def _terms(marks: list[Old]) -> list[tuple[object, ...]]:
