@@ -77,8 +77,8 @@ def measure_positions(folder: Path) -> None:
     while not position.outcome:
         moves.append(random.choice(position.legal_moves()))
         position = position.play(moves[-1])
-    times, scores = [1] * len(moves), ["cp 0"] * len(moves)
-    game = GameRecord(0, 1, "a", "b", moves, 0, position.outcome.winner.value, "line", times, scores)
+    times, reports = [1] * len(moves), ["info score cp 0"] * len(moves)
+    game = GameRecord(0, 1, "a", "b", moves, 0, position.outcome.winner.value, "line", times, reports)
     print("\n| Positions | Seconds | CPU seconds | MiB |\n|---|---|---|---|")
     for positions in (100_000, 1_000_000):
         run = folder / f"positions-{positions}"

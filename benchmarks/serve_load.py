@@ -64,8 +64,7 @@ def without_opening(game: GameRecord) -> GameRecord:
     return game._replace(
         opening_plies=0,
         times_us=[1000] * game.opening_plies + game.times_us,
-        scores=blanks + game.scores,
-        searches=game.searches and blanks + game.searches,
+        reports=blanks + game.reports,
     )
 
 

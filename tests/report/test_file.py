@@ -9,7 +9,7 @@ import pytest
 
 from spline_arena.model.engine_record import EngineRecord
 from spline_arena.model.failure import Failure
-from spline_arena.model.records import Fault, SearchFigures
+from spline_arena.model.records import Fault
 from spline_arena.model.tournament import EngineSpec
 from spline_arena.report import write_report
 from spline_arena.report.selection import MOST_GAMES, MOST_PLIES, select_games
@@ -114,7 +114,7 @@ def test_a_public_report_holds_no_path_command_environment_or_stderr(tmp_path):
     fault = Fault("b", "cannot open /CAUSE/net", "exit code 1", "STDERR", ("< DIALOGUE",), "./REPRODUCE")
     searched = made_up_game(1, "new/a", "b", "white")
     games = [
-        searched._replace(searches=[SearchFigures(3, 9, ("1a1", "1b2", "LEAK"))] * len(searched.scores)),
+        searched._replace(reports=["info depth 3 nodes 9 pv 1a1 1b2 LEAK"] * len(searched.reports)),
         made_up_game(2, "b", "new/a", "black", forfeit="crash")._replace(fault=fault, worker="SECRET"),
     ]
     folder = tmp_path / "SECRET"

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from spline_arena.model.grades import Blunder, GameGrade, Mistake
-from spline_arena.model.records import GameRecord, SearchFigures
+from spline_arena.model.records import GameRecord
 from spline_arena.model.tournament import EngineSpec
 from spline_arena.report.feedback import write_feedback
 from spline_arena.store import RunEditor
@@ -224,8 +224,8 @@ def test_a_game_says_whether_it_is_graded_and_who_wins_from_the_opening(open_rep
 
 def test_each_move_shows_the_depth_nodes_and_pv_of_its_search(open_report, tmp_path):
     game = made_up_game(1, "ant", "bee", "white", opening=("1a1",))
-    searches = [SearchFigures(7, 12345, ("1b2", "<b>")), None, SearchFigures(0, None, ())]
-    game = game._replace(searches=searches + [None] * (len(game.scores) - 3))
+    reports = ["info depth 7 nodes 12345 pv 1b2 <b>", None, "info depth 0"]
+    game = game._replace(reports=reports + [None] * (len(game.reports) - 3))
     page = open_report(store_games(tmp_path, NAMES, [game]), "#game=1&ply=1")
     for words in ("", "depth 7 · 12,345 nodes · pv 1b2 <b>", "", "depth 0"):
         assert page.text_content("#search") == words
@@ -257,7 +257,8 @@ def estimated_grade(game_id, unsolved, decisions=(), mistakes=()):
 
 def test_an_ungraded_game_charts_each_engines_own_scores_from_whites_side(open_report, tmp_path):
     scores = ["cp 400", "cp 400 lowerbound", None, None, "cp 0", "mate 1"]
-    scored = record_of(get_game(), TURNED)._replace(opening_plies=2, scores=scores, times_us=[5] * 6)
+    reports = [score and f"info score {score}" for score in scores]
+    scored = record_of(get_game(), TURNED)._replace(opening_plies=2, reports=reports, times_us=[5] * 6)
     page = open_report(store_games(tmp_path, NAMES, [scored, record_of(get_game(), TURNED, 2)]), "#game=1")
     assert page.eval_on_selector("#chances .of-white", ALONG, [0, 1]) == [[3, 91], [7, 50]]
     assert page.eval_on_selector("#chances .of-black", ALONG, [0, 1]) == [[4, 9], [8, 0]]

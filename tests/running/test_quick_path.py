@@ -91,7 +91,8 @@ def one_move_games(answers, pause=False):
     games = []
     with MatchPlayer(Tournament(engines, timeouts=PATIENT), log=False) as player:
         for game in player.play(Batch(Match(1, "w", "b", 1, 100), tasks)):
-            games.append((game.moves, game.reason, game.scores, game.searches, game.warnings, bool(game.fault)))
+            searches = list(map(read_report, game.reports))
+            games.append((game.moves, game.reason, game.scores, searches, game.warnings, bool(game.fault)))
             if game.fault:
                 break
     return games

@@ -10,6 +10,7 @@ import pytest
 
 import spline_arena
 from spline_arena.model.records import Batch, GameTask, Match
+from spline_arena.model.searches import read_report
 from spline_arena.model.tournament import EngineSpec, Limit, Tournament
 from spline_arena.process.cores import claim_cores, home_core, physical_first
 from spline_arena.running.referee import match_player, pool
@@ -79,7 +80,7 @@ def test_a_game_keeps_each_search_s_figures_and_the_cpu_of_an_engine_s_children(
     child = "run os.fork() or (act('spin 0.03'), os._exit(0));run os.wait()"
     game = one_game([], Limit(nodes=1), before=f"{child};info depth 2 nodes 9 score cp 5 lowerbound pv 1a1 1a2")
     assert game.scores[:2] == ["cp 5 lowerbound", None]
-    assert game.searches[:2] == [(2, 9, ("1a1", "1a2")), None]
+    assert read_report(game.reports[0])[1:] == (2, 9, "1a1 1a2")
     assert game.cpu_us[0] > 60_000 > game.cpu_us[1] > 0
 
 
@@ -100,6 +101,7 @@ def test_time_for_which_the_arena_and_an_engine_are_stopped_is_not_charged(tmp_p
 import sys
 sys.path.insert(0, {os.path.dirname(os.path.dirname(__file__))!r})
 from support.engines import *
+from spline_arena.model.searches import read_report
 from spline_arena.model.tournament import Limit, Tournament
 from spline_arena.model.records import GameTask
 from spline_arena.running.referee.referee import Referee

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from spline_arena.books.book_file import CHECKED_AT_ONCE, Book
 from spline_arena.books.openings import choose_openings, find_book, read_book
-from spline_arena.model.records import SearchFigures
 from spline_arena.support.errors import BadInput
 from spline_rules import get_game
 from support.cli import arena, games_of
@@ -33,9 +32,8 @@ def run(tmp_path_factory):
     """Each opening twice. In game 1 the engines said all that they can, and some that they should not."""
     games = [made_up_game(number, "a", "b", "white", opening=OPENINGS[(number - 1) // 2]) for number in range(1, 5)]
     silent = [None] * (len(games[0].scores) - 3)
-    searches = [SearchFigures(7, 48211, ("1d4", "1c3")), SearchFigures(None, 5, ("1a2", "}", "1a3")), None]
-    scores = ["cp 35", "mate -3", "cp -120 upperbound"]
-    games[0] = games[0]._replace(searches=searches + silent, scores=scores + silent, cpu_us=(70, 80))
+    reports = ["info depth 7 score cp 35 nodes 48211 pv 1d4 1c3", "info score mate -3 nodes 5 pv 1a2 } 1a3"]
+    games[0] = games[0]._replace(reports=[*reports, "info score cp -120 upperbound", *silent], cpu_us=(70, 80))
     return store_games(tmp_path_factory.mktemp("run"), "ab", games)
 
 

@@ -65,7 +65,7 @@ def test_positions_have_the_values_of_a_plain_search_once_graded(tmp_path):
     games = small_games(range(1, 31))
     games += [
         game._replace(
-            id=game.id + 30, moves=game.moves[:5], times_us=[1] * 4, scores=[None] * 4, reason="time", fault=FAULT
+            id=game.id + 30, moves=game.moves[:5], times_us=[1] * 4, reports=[None] * 4, reason="time", fault=FAULT
         )
         for game in games[:10]
     ]

@@ -44,7 +44,7 @@ def expected_by_the_rules(game):
 def test_turning_points_agree_with_a_plain_search_of_the_rules(tmp_path):
     games, kinds = small_games(range(1, 81)), set()
     games[40:] = [
-        game._replace(opening_plies=len(game.moves) - 2, times_us=[1, 1], scores=[None, None]) for game in games[40:]
+        game._replace(opening_plies=len(game.moves) - 2, times_us=[1, 1], reports=[None, None]) for game in games[40:]
     ]
     for game, graded in zip(games, grade(store_games(tmp_path, "ab", games, size=3))["games"], strict=True):
         found, expected = graded["turning_point"], expected_by_the_rules(game)

@@ -14,6 +14,6 @@ def test_a_sample_of_a_large_run_spans_it_and_holds_a_newcomer(tmp_path):
 
 
 def test_a_sample_of_long_games_has_fewer(tmp_path):
-    game = made_up_game(1, "a", "b", "white")._replace(moves=["1a1"] * 100, times_us=[1] * 100, scores=[None] * 100)
+    game = made_up_game(1, "a", "b", "white")._replace(moves=["1a1"] * 100, times_us=[1] * 100, reports=[None] * 100)
     with RunReader.open(store_games(tmp_path, ["a", "b"], [game._replace(id=n) for n in range(1, 601)])) as run:
         assert sum(1 for _ in sample_of_games(run)) == 500

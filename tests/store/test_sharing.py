@@ -11,7 +11,7 @@ import pytest
 
 from spline_arena.model.engine_record import EngineRecord
 from spline_arena.model.failure import Failure
-from spline_arena.model.records import Match, SearchFigures
+from spline_arena.model.records import Match
 from spline_arena.model.tournament import EngineSpec
 from spline_arena.store import RunEditor, RunReader, RunWriter
 from spline_arena.support.errors import ArenaError
@@ -23,8 +23,8 @@ GAME = made_up_game(1, "a", "b", "white")
 
 
 def test_all_that_is_stored_comes_back(tmp_path):
-    searches = [SearchFigures(3, None, ("1a1", "1b1")), *[None] * (len(GAME.scores) - 1)]
-    games = [GAME._replace(searches=searches, cpu_us=(5, 0)), GAME._replace(id=3)]
+    reports = ["info depth 3 pv 1a1 1b1", *[None] * (len(GAME.scores) - 1)]
+    games = [GAME._replace(reports=reports, cpu_us=(5, 0)), GAME._replace(id=3)]
     matches = [Match(1, "a", "b", 1, 2, 7, (("Hash", "1"),)), Match(2, "b", "a", 3, 2)]
     late = EngineRecord(
         "c-v2", EngineSpec("c-v2", ("./c",), base="/c"), arrived="2026-01-01T00:00:00+00:00", family="c", version=2

@@ -71,8 +71,9 @@ def made_up_game(game_id, white, black, winner, *, rules=SPLINE, opening=(), see
             loser, "exited during its move", "exit code 3", "out of cheese", ("> go nodes 1",), "echo go | bot"
         )
     own = range(len(moves) - len(opening))
-    times, scores = [900 + 137 * (game_id * ply % 23) for ply in own], [f"cp {ply * 7 - 30}" for ply in own]
-    return GameRecord(game_id, round, white, black, list(moves), len(opening), winner, reason, times, scores, fault)
+    times = [900 + 137 * (game_id * ply % 23) for ply in own]
+    reports = [f"info score cp {ply * 7 - 30}" for ply in own]
+    return GameRecord(game_id, round, white, black, list(moves), len(opening), winner, reason, times, reports, fault)
 
 
 def store_games(folder, engines, records, openings=((),), **settings):

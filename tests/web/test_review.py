@@ -18,8 +18,8 @@ LEFT_OPEN = ["1a3", "1c2", "1b3", "1a1", "1c3", "1d3", "1b1", "1d4", "1c4", "2c3
 @pytest.fixture(scope="module")
 def stored(results):
     """Two games with an opening of six plies. Only the second is graded, with a blunder that no judge would find."""
-    scores = ["cp 257", "mate 1"]
-    games = [GameRecord(n, 1, "ant", "bee", MISSED_WIN, 6, "black", "line", [5, 5], scores) for n in (1, 2)]
+    reports = ["info score cp 257", "info score mate 1"]
+    games = [GameRecord(n, 1, "ant", "bee", MISSED_WIN, 6, "black", "line", [5, 5], reports) for n in (1, 2)]
     folder = store_games(results / "to review", ["ant", "bee"], games)
     blunders = [Blunder(7, "1d4", "1a4", 0.8, 0.3)]
     with RunEditor.reopen(folder) as run:

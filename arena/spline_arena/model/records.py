@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from spline_rules import Game, Side
 
+from .searches import read_report
 from .tournament import EngineSpec
 
 FORFEIT_REASONS = ("time", "illegal", "crash")
@@ -65,19 +66,11 @@ class Fault:
     """The machine's load average over the last minute, for each core."""
 
 
-class SearchFigures(NamedTuple):
-    """What an engine said of the search behind one move."""
-
-    depth: int | None
-    nodes: int | None
-    pv: tuple[str, ...]
-
-
 class GameRecord(NamedTuple):
     """A finished game. Ids count from 1, and games 2k-1 and 2k are a colour-swapped pair.
 
-    `moves` is the whole game and holds only legal moves. `times_us` and `scores` have one item for each move after
-    the opening; a score is the mover's last, such as `cp 12` or `mate -3`. `winner` is `white`, `black` or None.
+    `moves` is the whole game and holds only legal moves. `times_us` and `reports` have one item for each move after
+    the opening; a report is the `info` line that stands for its search. `winner` is `white`, `black` or None.
     """
 
     id: int
@@ -89,11 +82,9 @@ class GameRecord(NamedTuple):
     winner: str | None
     reason: str
     times_us: list[int]
-    scores: list[str | None]
+    reports: list[str | None]
     fault: Fault | None = None
     worker: str | None = None
-    searches: list[SearchFigures | None] | None = None
-    """Parallel to `scores`, or None if neither engine reported any."""
     cpu_us: tuple[int, int] | None = None
     """White's and Black's, where the system tells."""
     ended: int | None = None
@@ -104,6 +95,11 @@ class GameRecord(NamedTuple):
     """Only under `--log`, on its way to a file. The store does not keep it."""
     warnings: tuple[str, ...] = ()
     """What the engines newly warned of, each after its engine's name, on its way to the user. Not kept either."""
+
+    @property
+    def scores(self) -> list[str | None]:
+        """The score in each report, such as `cp 12` or `mate -3`."""
+        return [read_report(report)[0] for report in self.reports]
 
     def mover(self, ply: int) -> str:
         """The engine that moves at a ply, counted from 1."""

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from spline_protocol.messages import NO_SCORE, Info
-from spline_protocol.replies import format_reply, parse_reply
+from spline_protocol.replies import parse_reply
 
 MOST_UNREAD_LINES = 64
 LONGEST_KEPT_LINE = 400
@@ -64,9 +64,7 @@ class InfoLines:
         """The last line as it came, if it says all that `best` does. Otherwise that, as one line."""
         if self._unread and self._nodes is None and _says_all(self._unread[-1], " ".join(self._unread)):
             return self._unread[-1]
-        if (info := self.best()) is None:
-            return None
-        return format_reply(Info(info.depth, info.score, info.nodes, pv=info.pv[:LONGEST_KEPT_PV], bound=info.bound))
+        return report_of(_search_in(self.best()))
 
 
 def report_in(said: str) -> str | None:
@@ -82,13 +80,23 @@ def report_in(said: str) -> str | None:
     return lines.report()
 
 
+def report_of(search: Search) -> str | None:
+    fields = zip(("score", "depth", "nodes", "pv"), search, strict=True)
+    said = "".join(f" {name} {value}" for name, value in fields if value not in (None, ""))
+    return f"info{said}" if said else None
+
+
 def read_report(report: str | None) -> Search:
     if not report:
         return NO_SEARCH
     if plain := _PLAIN_LINE(report):
         depth, score, nodes, pv = plain.groups()
         return score, int(depth) if depth else None, int(nodes) if nodes else None, pv or ""
-    if not isinstance(info := parse_reply(report), Info) or _worth(info) == _NOTHING:
+    return _search_in(info) if isinstance(info := parse_reply(report), Info) else NO_SEARCH
+
+
+def _search_in(info: Info | None) -> Search:
+    if info is None or _worth(info) == _NOTHING:
         return NO_SEARCH
     bound = f" {info.bound}bound" if info.bound else ""
     return f"{info.score}{bound}" if info.score else None, info.depth, info.nodes, " ".join(info.pv[:LONGEST_KEPT_PV])

@@ -22,10 +22,13 @@ POSITION_COLUMNS = ("fen", "move", "score", "result", "value", "game", "ply", "r
 
 
 def game_as_json(game: GameRecord) -> dict[str, Any]:
+    played = list(played_moves(game))
     fields = game._asdict() | {
         "fault": game.fault and _fault_as_json(game.fault),
         "ended": game.ended and local_time(game.ended),
-        "searches": [played.search and played.search._asdict() for played in played_moves(game)],
+        "reports": None,
+        "scores": [move.score for move in played],
+        "searches": [move.search and move.search._asdict() for move in played],
         "cpu_us": game.cpu_us and dict(zip(("white", "black"), game.cpu_us, strict=True)),
         "transcript": None,
         "warnings": None,

@@ -3,8 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..model.records import GameRecord, SearchFigures
+from ..model.records import GameRecord
+from ..model.searches import read_report
 from ..support.text import plural
+
+
+class SearchFigures(NamedTuple):
+    depth: int | None
+    nodes: int | None
+    pv: tuple[str, ...]
 
 
 class PlayedMove(NamedTuple):
@@ -18,10 +25,11 @@ class PlayedMove(NamedTuple):
 
 
 def played_moves(game: GameRecord) -> Iterator[PlayedMove]:
-    moves = game.moves[game.opening_plies :]
-    searches = game.searches or [None] * len(moves)
-    plies = range(game.opening_plies + 1, len(game.moves) + 1)
-    return map(PlayedMove._make, zip(plies, moves, game.times_us, game.scores, searches, strict=True))
+    own = zip(game.moves[game.opening_plies :], game.times_us, map(read_report, game.reports), strict=True)
+    for ply, (move, time_us, (score, depth, nodes, pv)) in enumerate(own, start=game.opening_plies + 1):
+        has_figures = pv or depth is not None or nodes is not None
+        search = SearchFigures(depth, nodes, tuple(pv.split())) if has_figures else None
+        yield PlayedMove(ply, move, time_us, score, search)
 
 
 def describe_search(depth: int | None, nodes: int | None) -> str:

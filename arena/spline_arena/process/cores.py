@@ -47,6 +47,7 @@ class HomeCore:
 
     Waking a process on another core takes longer than such a move. The system tends to run an engine on the core that
     woke it, so a referee that stays put keeps its game together, while the engines remain free to use every core.
+    It also waits there until an engine has printed all its lines, and does not take the core from it at each one.
     """
 
     def __init__(self, core: int | None) -> None:
@@ -58,12 +59,19 @@ class HomeCore:
             with suppress(OSError):
                 self._usual_cores = os.sched_getaffinity(0)
                 os.sched_setaffinity(0, {self._core})
+                _change_policy(os.SCHED_OTHER, os.SCHED_BATCH)
 
     def leave(self) -> None:
         if self._usual_cores:
             with suppress(OSError):
                 os.sched_setaffinity(0, self._usual_cores)
+                _change_policy(os.SCHED_BATCH, os.SCHED_OTHER)
             self._usual_cores = None
+
+
+def _change_policy(old: int, new: int) -> None:
+    if os.sched_getscheduler(0) == old:
+        os.sched_setscheduler(0, new, os.sched_param(0))
 
 
 def home_core(place: int, games_at_once: int) -> int | None:

@@ -113,7 +113,7 @@ def threads_of(leader: int) -> dict[int, ThreadUse]:
 def cores_open_to(threads: Iterable[int]) -> int:
     """How many cores these threads may run on between them."""
     cores: set[int] = set()
-    for thread in threads:
+    for thread in threads if hasattr(os, "sched_getaffinity") else ():
         with suppress(OSError):
             cores |= os.sched_getaffinity(thread)
     return len(cores)

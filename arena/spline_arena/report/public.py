@@ -12,7 +12,8 @@ from pathlib import Path
 from ..books.openings import is_a_file
 from ..formats.conclusion import Conclusion, Findings, Snippet
 from ..model.engine_record import EngineRecord
-from ..model.records import Fault, GameRecord, SearchFigures
+from ..model.records import Fault, GameRecord
+from ..model.searches import read_report, report_of
 from ..model.tournament import EngineSpec
 from ..presentation.overview import Overview
 from ..support.text import Private
@@ -75,12 +76,12 @@ def _without_paths(note: str) -> str:
 def public_game(game: GameRecord) -> GameRecord:
     """A game without its worker, its engines' free text, or more of a fault than its kind."""
     fault = game.fault and Fault(game.fault.engine, _CAUSES.get(game.reason, "forfeited"), None, "", (), "")
-    searches = game.searches and [search and _moves_only(search) for search in game.searches]
-    return game._replace(fault=fault, searches=searches, worker=None, transcript=None)
+    return game._replace(fault=fault, reports=list(map(_moves_only, game.reports)), worker=None, transcript=None)
 
 
-def _moves_only(search: SearchFigures) -> SearchFigures:
-    return search._replace(pv=tuple(takewhile(_MOVE.fullmatch, search.pv)))
+def _moves_only(report: str | None) -> str | None:
+    score, depth, nodes, pv = read_report(report)
+    return report_of((score, depth, nodes, " ".join(takewhile(_MOVE.fullmatch, pv.split()))))
 
 
 def public_openings(book: str) -> str:

@@ -6,7 +6,8 @@ from typing import Any
 from spline_rules import Game
 
 from ..model.grades import GameGrade
-from ..model.records import FORFEIT_REASONS, GameRecord, SearchFigures
+from ..model.records import FORFEIT_REASONS, GameRecord
+from ..model.searches import read_report
 from ..presentation.figures import reason_in_words
 from ..presentation.grades import describe_grade
 from ..support.text import printable, shorten
@@ -74,17 +75,18 @@ def game_data(rules: Game, game: GameRecord, grade: GameGrade | None) -> dict[st
         "ending": ending_data(positions[-1]),
         "times": game.times_us,
     }
-    if any(game.scores):
-        data["scores"] = game.scores
-    if game.searches:
-        data["searches"] = [search and _search_data(search) for search in game.searches]
+    searches = list(map(read_report, game.reports)) if any(game.reports) else []
+    if any(scores := [search[0] for search in searches]):
+        data["scores"] = scores
+    if any(figures := [_search_data(depth, nodes, pv) for _, depth, nodes, pv in searches]):
+        data["searches"] = figures
     if grade:
         data["review"] = review_data(game, grade, positions)
     return data
 
 
-def _search_data(search: SearchFigures) -> tuple[int | None, int | None, str]:
-    return search.depth, search.nodes, printable(shorten(" ".join(search.pv), LONGEST_PV))
+def _search_data(depth: int | None, nodes: int | None, pv: str) -> tuple[int | None, int | None, str] | None:
+    return (depth, nodes, printable(shorten(pv, LONGEST_PV))) if pv or depth is not None or nodes is not None else None
 
 
 def featured_game(games: Iterable[GameRecord], ranking: Sequence[str]) -> int | None:

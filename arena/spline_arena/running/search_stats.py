@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..model.records import GameRecord, SearchFigures
+from ..model.records import GameRecord
+from ..model.searches import read_report
 from ..model.tournament import Limit
 
 # An honest engine looks at its limit only now and then, and may count extensions in its depth.
@@ -36,15 +37,14 @@ class Reported:
     def mean(self) -> float | None:
         return self.total / self.moves if self.moves else None
 
-    def add(self, figure: int | None, time_us: int, limit: int | None, spare: int) -> None:
-        if figure is None:
-            return
-        self.moves += 1
-        self.total += figure
-        self.time_us += time_us
-        if limit and figure > FAR_MORE * limit + spare:
-            self.overruns += 1
-            self.limit, self.highest = limit, max(self.highest, figure)
+    def add(self, figures: Sequence[int | None], times_us: Sequence[int], limit: int | None, spare: int) -> None:
+        given = [figure for figure in figures if figure is not None]
+        self.moves += len(given)
+        self.total += sum(given)
+        self.time_us += sum([time_us for figure, time_us in zip(figures, times_us, strict=True) if figure is not None])
+        if limit and (overruns := [figure for figure in given if figure > FAR_MORE * limit + spare]):
+            self.overruns += len(overruns)
+            self.limit, self.highest = limit, max(self.highest, *overruns)
 
 
 @dataclass
@@ -77,16 +77,16 @@ class SearchStats:
         }
         return [limit for limit, is_passed in passed.items() if is_passed]
 
-    def add(self, times_us: Sequence[int], searches: Sequence[SearchFigures | None], limit: Limit) -> None:
-        """Count its moves in one game. `searches` is empty if neither engine reported any."""
+    def add(self, times_us: Sequence[int], reports: Sequence[str | None], limit: Limit) -> None:
+        """Count its moves in one game."""
         self.moves += len(times_us)
         self.time_us += sum(times_us)
         if limit.movetime_ms:
             self.late_moves += sum(time_us > LATE_FACTOR * 1000 * limit.movetime_ms + SPARE_US for time_us in times_us)
-        for time_us, search in zip(times_us, searches, strict=False):
-            if search:
-                self.depth.add(search.depth, time_us, limit.depth, SPARE["depth"])
-                self.nodes.add(search.nodes, time_us, limit.nodes, SPARE["nodes"])
+        if any(reports):
+            _, depths, nodes, _ = zip(*map(read_report, reports), strict=True)
+            self.depth.add(depths, times_us, limit.depth, SPARE["depth"])
+            self.nodes.add(nodes, times_us, limit.nodes, SPARE["nodes"])
 
 
 def measure_games(
@@ -99,7 +99,7 @@ def measure_games(
         # The sides alternate, so each has every second time.
         for first in range(min(len(game.times_us), 2)):
             name, times_us = game.mover(game.opening_plies + first + 1), game.times_us[first::2]
-            by_engine[name].add(times_us, (game.searches or [])[first::2], limits[name])
+            by_engine[name].add(times_us, game.reports[first::2], limits[name])
             by_engine[name].metered_time_us += sum(times_us) if game.cpu_us and not game.fault else 0
         # In a forfeit, the time of the last thought is on no clock.
         for name, cpu_us in zip((game.white, game.black), game.cpu_us or (), strict=False):

@@ -3,6 +3,8 @@
 import json
 from collections.abc import Container
 
+import msgspec
+
 from spline_rules import Game
 
 from ..model.grades import GameGrade
@@ -13,7 +15,9 @@ from .rows import checked
 
 def describe_damage(place: str, error: Exception) -> str:
     match error:
-        case json.JSONDecodeError():
+        case msgspec.ValidationError():
+            cause = str(error)
+        case json.JSONDecodeError() | msgspec.DecodeError():
             cause = "a value is not JSON"
         case KeyError():
             cause = f"{error} is missing"

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ..support.errors import ArenaError
 from .old_leagues import statuses_to_facts
+from .old_searches import searches_to_reports
 from .rows import UNREADABLE
 from .schema import FORMAT_VERSION
 
@@ -85,9 +86,14 @@ def _from_format_2(connection: sqlite3.Connection, folder: Path) -> None:
 
 
 def _from_format_3(connection: sqlite3.Connection, folder: Path) -> None:
-    """Format 3 kept a view for readers of format 2, and stored each entry's status and marks."""
+    """Format 3 kept a view for readers of format 2, a league's running totals, and each entry's status and marks."""
     connection.execute("DROP VIEW IF EXISTS entrants")
+    for trigger in "count_pair", "find_repeats":
+        connection.execute(f"DROP TRIGGER IF EXISTS {trigger}")
+    for table in "pair_totals", "unpaired", "starts", "repeats":
+        connection.execute(f"DROP TABLE IF EXISTS {table}")
     statuses_to_facts(connection, folder)
+    searches_to_reports(connection)  # It comes last, as it may leave views in place of the tables of games.
 
 
 def _create(connection: sqlite3.Connection, **tables: str) -> None:

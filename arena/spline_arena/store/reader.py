@@ -180,7 +180,7 @@ class RunReader:
     def voided_games(self) -> list[GameRecord]:
         """The voided games, which are in no other query."""
         rows = self.query("SELECT * FROM voided LEFT JOIN efforts ON game = id ORDER BY id")
-        return [self._game(row)._replace(voided=str(row[13])) for row in rows]
+        return [self._game(row)._replace(voided=str(row[12])) for row in rows]
 
     def require_engine(self, name: str) -> None:
         if name not in (names := self.tournament.names):

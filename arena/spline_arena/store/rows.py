@@ -1,6 +1,7 @@
 """Records as rows, and back. Reading a row that makes no sense raises one of UNREADABLE."""
 
 import json
+import zlib
 from dataclasses import asdict, fields
 from datetime import datetime
 from functools import lru_cache
@@ -11,9 +12,9 @@ import msgspec
 from ..model.contest import Decision, HandIn, Person, Term
 from ..model.engine_record import EngineRecord
 from ..model.grades import GameGrade
-from ..model.records import Fault, GameRecord, Match, SearchFigures
+from ..model.records import Fault, GameRecord, Match
 
-UNREADABLE = (ValueError, TypeError, LookupError, AttributeError)
+UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, zlib.error)
 TABLE_OF = {EngineRecord: "engines", Person: "people", HandIn: "hand_ins", Decision: "decisions", Term: "terms"}
 _DERIVED = ("withdrawn", "status", "counts", "replaced_by", "retired_for")
 COLUMNS_OF = {kind: [field.name for field in fields(kind) if field.name not in _DERIVED] for kind in TABLE_OF}
@@ -38,43 +39,38 @@ def game_row(game: GameRecord) -> Row:
     opening, moves = game.moves[: game.opening_plies], game.moves[game.opening_plies :]
     return (
         *(game.id, game.round, game.white, game.black, " ".join(opening), " ".join(moves), game.winner, game.reason),
-        repr(game.times_us),
-        json.dumps(game.scores) if any(game.scores) else None,
+        msgspec.json.encode(game.times_us).decode(),
         json.dumps(asdict(game.fault)) if game.fault else None,
         game.worker,
         game.ended,
     )
 
 
-def searches_row(game: GameRecord) -> Row:
-    searches = [search and (search.depth, search.nodes, " ".join(search.pv)) for search in game.searches or ()]
-    return game.id, _compact(searches) if any(searches) else None, *(game.cpu_us or (None, None))
+def effort_row(game: GameRecord) -> Row:
+    lines = "\n".join([report or "" for report in game.reports])
+    return game.id, zlib.compress(lines.encode(), 1) if any(game.reports) else None, *(game.cpu_us or (None, None))
 
 
 def read_game(row: Row) -> GameRecord:
     """The game in a row of `games` that is joined with its row of `efforts`."""
-    game_id, round_number, white, black, opening, moves, winner, reason, times, scores, fault, worker, ended = row[:13]
-    searches, white_cpu_us, black_cpu_us = row[-3:]
+    game_id, round_number, white, black, opening, moves, winner, reason, times, fault, worker, ended = row[:12]
+    reports, white_cpu_us, black_cpu_us = row[-3:]
     opening, moves = opening.split(), moves.split()
+    lines = zlib.decompress(reports).decode().split("\n") if reports else [""] * len(moves)
     game = GameRecord(
         *(game_id, int(round_number), white, black, opening + moves, len(opening), winner, reason),
-        times_us=json.loads(times),
-        scores=json.loads(scores) if scores else [None] * len(moves),
+        times_us=msgspec.json.decode(times),
+        reports=[line or None for line in lines],
         fault=checked(Fault, json.loads(fault)) if fault else None,
         worker=worker,
         ended=ended,
-        searches=[search and _read_search(*search) for search in json.loads(searches)] if searches else None,
         cpu_us=None if white_cpu_us is None else (int(white_cpu_us), int(black_cpu_us)),
     )
     if winner not in ("white", "black", None):
         raise ValueError(f"its winner is {winner!r}")
-    if not len(moves) == len(game.times_us) == len(game.scores) == len(game.searches or moves):
-        raise ValueError("it has not as many times and scores as moves")
+    if not len(moves) == len(game.times_us) == len(lines):
+        raise ValueError("it has not as many times and reports as moves")
     return game
-
-
-def _read_search(depth: int | None, nodes: int | None, pv: str) -> SearchFigures:
-    return SearchFigures(depth, nodes, tuple(pv.split()))
 
 
 def match_row(match: Match) -> Row:

@@ -12,7 +12,6 @@ _GAME = """
     winner TEXT,             -- white, black or NULL
     reason TEXT NOT NULL,
     times_us TEXT NOT NULL,  -- JSON, one for each of the engines' moves
-    scores TEXT,             -- JSON, likewise; NULL if neither engine gave any
     fault TEXT,              -- JSON, for a forfeit
     worker TEXT,
     ended INTEGER            /* seconds since 1970 */
@@ -47,10 +46,10 @@ TABLES = {
     "games": _GAME,
     # A voided game moves here, so no query of `games` has to know of it.
     "voided": f"{_GAME}, why TEXT NOT NULL",
-    # Each game's searches and CPU time. They would make the rows of `games`, which the ratings scan, far longer.
+    # Each game's reports and CPU time. They would make the rows of `games`, which the ratings scan, far longer.
     "efforts": """
         game INTEGER PRIMARY KEY,
-        searches TEXT,               -- JSON, null or [depth, nodes, pv] for each of the engines' moves
+        reports BLOB,                -- zlib: a line for each of the engines' moves, empty or an `info` line
         white_cpu_us INTEGER,
         black_cpu_us INTEGER
     """,

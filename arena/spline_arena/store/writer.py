@@ -18,11 +18,11 @@ from ..support.text import local_time, shell_command
 from ..support.text_file import replace_text
 from .connection import connect, writing
 from .editor import RunEditor
-from .rows import game_row, insert, insert_record, match_row, record_row, searches_row
+from .rows import effort_row, game_row, insert, insert_record, match_row, record_row
 from .schema import FORMAT_VERSION, TABLES
 
-_INSERT_GAME = insert("games", 13, "INSERT OR IGNORE")
-_INSERT_SEARCHES = insert("efforts", 4, "INSERT OR IGNORE")
+_INSERT_GAME = insert("games", 12, "INSERT OR IGNORE")
+_INSERT_EFFORT = insert("efforts", 4, "INSERT OR IGNORE")
 
 
 class RunInUse(ArenaError):
@@ -80,8 +80,8 @@ class RunWriter(RunEditor):
                     (self.folder / LOGS).mkdir(exist_ok=True)
                     (self.folder / LOGS / f"game-{game.id:06}.log").write_text(game.transcript, encoding="utf-8")
             connection.executemany(_INSERT_GAME, map(game_row, games))
-            measured = (game for game in games if game.searches or game.cpu_us)
-            connection.executemany(_INSERT_SEARCHES, map(searches_row, measured))
+            measured = (game for game in games if game.cpu_us or any(game.reports))
+            connection.executemany(_INSERT_EFFORT, map(effort_row, measured))
 
     def add_matches(self, matches: Iterable[Match]) -> None:
         with self.transaction() as connection:

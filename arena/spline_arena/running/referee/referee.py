@@ -8,8 +8,7 @@ from time import time
 from typing import Any
 
 from ...client.client import EngineClient
-from ...model.records import GameRecord, GameTask, SearchFigures
-from ...model.searches import read_report
+from ...model.records import GameRecord, GameTask
 from ...model.tournament import Tournament
 from ...programs.files import digest_of
 from . import plies
@@ -44,12 +43,9 @@ class Referee:
             return None
         if cpu_before and (cpu_after := _cpu_us(white, black)):
             cpu_us = cpu_after[0] - cpu_before[0], cpu_after[1] - cpu_before[1]
-        scores, searches = _scores_and_searches(reports)
         sides = task.id, round_number, task.white, task.black
         opening = len(task.opening)
-        return GameRecord(
-            *sides, moves, opening, winner, reason, times_us, scores, fault, None, searches, cpu_us, int(time())
-        )
+        return GameRecord(*sides, moves, opening, winner, reason, times_us, reports, fault, None, cpu_us, int(time()))
 
     def _player(self, engine: EngineClient) -> plies.SeatedEngine:
         if (player := self._players.get(engine)) is None:
@@ -71,17 +67,6 @@ def seeds_of(run_seed: int, game_id: int) -> tuple[int, int]:
     """White's and Black's."""
     digest = blake2b(b"%d %d" % (run_seed, game_id), digest_size=16).digest()
     return int.from_bytes(digest[:8]), int.from_bytes(digest[8:])
-
-
-def _scores_and_searches(reports: list[str | None]) -> tuple[list[str | None], list[SearchFigures | None] | None]:
-    if not any(reports):
-        return reports, None
-    read = list(map(read_report, reports))
-    searches = [
-        SearchFigures(depth, nodes, tuple(pv.split())) if pv or depth is not None or nodes is not None else None
-        for _, depth, nodes, pv in read
-    ]
-    return [search[0] for search in read], searches if any(searches) else None
 
 
 def _cpu_us(white: EngineClient, black: EngineClient) -> tuple[int, int] | None:
