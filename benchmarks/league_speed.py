@@ -1,67 +1,60 @@
-"""What choosing games and `arena ratings` cost in a league of 500 entries and a million games.
+"""The CPU time of `arena ratings` and of `arena league play --games 20` in large leagues, of five versions an entrant.
 
-Usage: python benchmarks/league_speed.py [FOLDER]    # FOLDER keeps the league, to profile
+Usage: python benchmarks/league_speed.py [FOLDER]    # FOLDER keeps the leagues, to profile
 """
 
+import resource
 import sys
 import tempfile
-import time
-from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from rating_speed import measure
-from simulation import PLIES, SimulatedLeague, World
+from harness import arena
+from simulation import SimulatedLeague, by_skill
 
-from spline_arena.formats.league import League
-from spline_arena.model.records import GameRecord, Match
+from spline_arena.model.tournament import Limit, builtin_command
 
-ENTRIES, GAMES, GAMES_IN_A_MATCH = 500, 1_000_000, 8
-NEIGHBOURS = 25
-TIMED_GAMES = 12_000
-SECONDS_A_GAME = 0.01 * PLIES
-CORES = 2
+# The numbers of entries and of games.
+CASES = [(10, 240), (1000, 24_000), (3000, 24_000), (1000, 240_000)]
+VERSIONS, GAMES_IN_A_MATCH, NEIGHBOURS = 5, 4, 25
 
 
-class TimedLeague(League):
-    cpu_seconds = 0.0
-
-    def next_matches(self) -> Sequence[Match]:
-        start = time.process_time()
-        matches = super().next_matches()
-        self.cpu_seconds += time.process_time() - start
-        return matches
-
-    def observe(self, games: Sequence[GameRecord]) -> None:
-        start = time.process_time()
-        super().observe(games)
-        self.cpu_seconds += time.process_time() - start
-
-
-def fill(league: SimulatedLeague, chooser: Random) -> None:
-    """Choosing a million games would take too long here, so they only look chosen: nine matches in ten are close."""
-    order = sorted(league.skills, key=league.skills.__getitem__)
-    with league.run.transaction():
-        for played in range(0, GAMES, GAMES_IN_A_MATCH):
-            place = played * ENTRIES // GAMES
+def store_league(folder: Path, entries: int, games: int) -> None:
+    """Choosing so many games would take long, so they only look chosen: nine matches in ten are close."""
+    chooser, skills = Random(1), {"weak": 20.0, "strong": 30.0}
+    with SimulatedLeague(folder, list(skills), by_skill(skills, 1), seed=1) as league, league.run.transaction():
+        for number in range(entries):
+            entrant, version = divmod(number, VERSIONS)
+            skills[name := f"entrant{entrant}-v{version + 1}"] = chooser.gauss(25, 8)
+            league.add(name, family=f"entrant{entrant}")
+        # The games that `league play` adds are real, and of the quickest engine.
+        quickest = {"command": builtin_command("random"), "limit": Limit(depth=1)}
+        league.run.set_specs(replace(spec, **quickest) for spec in league.run.tournament.engines)
+        order = sorted(skills, key=skills.__getitem__)
+        for match in range(games // GAMES_IN_A_MATCH):
+            place = match % len(order)
             nearby = order[max(place - NEIGHBOURS, 0) : place + NEIGHBOURS]
             rivals = chooser.sample(order if chooser.random() < 0.1 else nearby, 2)
             league.play_match(order[place], rivals[rivals[0] == order[place]], GAMES_IN_A_MATCH)
 
 
-def main(folder: Path) -> None:
-    chooser = Random(1)
-    with SimulatedLeague(folder, {"weak": 20, "strong": 30}, World(advantage=3, mixed_movers=True), seed=1) as league:
-        for number in range(ENTRIES - 2):
-            league.add(f"entry-{number}", chooser.gauss(25, 12))
-        fill(league, chooser)
-        league.add("newcomer", 40)
-        league.follow(schedule := TimedLeague(league.run, games=TIMED_GAMES))
-    share = schedule.cpu_seconds / (TIMED_GAMES * SECONDS_A_GAME / CORES)
-    print(f"Choosing {TIMED_GAMES:,} games took {schedule.cpu_seconds:.1f} CPU-seconds: {share:.1%} of the time that")
-    print(f"{CORES} cores take to play them, at {PLIES} moves of 10 ms.")
-    seconds, cpu, memory = min(measure(str(folder)) for _ in range(3))
-    print(f"arena ratings: {seconds:.2f} s, {cpu:.2f} CPU-seconds, {memory:.0f} MiB.")
+def cpu_seconds(*arguments: object) -> float:
+    """Of the command, and of the workers and engines that it waits for."""
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    arena(*arguments)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
+def main(parent: Path) -> None:
+    print("| Entries | Games | `ratings` | Against the first | `league play` |\n|--:|--:|--:|--:|--:|")
+    smallest = None
+    for entries, games in CASES:
+        if not (folder := parent / f"{entries}-{games}").exists():
+            store_league(folder, entries, games)
+        rating, playing = cpu_seconds("ratings", folder), cpu_seconds("league", "play", folder, "--games", 20)
+        smallest = smallest or rating
+        print(f"| {entries:,} | {games:,} | {rating:.1f} | {rating / smallest:.1f} | {playing:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

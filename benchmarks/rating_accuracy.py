@@ -1,177 +1,210 @@
-"""How often the ratings and the SPRT are wrong about simulated engines of known strength. Every figure is seeded.
+"""How the rating table, the SPRT and marks fare on real games, drawn from pools of bundled engines. All is seeded.
 
-Usage: python benchmarks/rating_accuracy.py [ratings | small-books | matches | sprt]
+Usage: python benchmarks/rating_accuracy.py [round-robins | repeats | leagues | gaps | sprt | marks]...
+
+The truth is what the same pairings give on the whole pool.
 """
 
-import random
 import sys
-from collections.abc import Callable, Sequence
-from itertools import combinations, islice
-from statistics import fmean
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import combinations, count, islice, product
+from random import Random
+from statistics import NormalDist, fmean
 
-import trueskill
-from simulation import WINNERS, SimulatedOpening, SimulatedPair, World
+import numpy
+from pools import POOLS, among, draw_openings, open_pool, read_pool
+from simulation import scratch_league
 
+from spline_arena.formats.league import League
+from spline_arena.model.records import GameRecord, GameTask
 from spline_arena.model.tournament import SprtSettings
-from spline_arena.ratings.evidence import WON
+from spline_arena.ratings import rate
+from spline_arena.ratings.evidence import Sample, pairs_between
 from spline_arena.ratings.fit import Fit
-from spline_arena.ratings.pair_statistics import PAIR_SCORES, expected_score
+from spline_arena.ratings.marking import mark
+from spline_arena.ratings.pair_statistics import expected_score
+from spline_arena.ratings.skills import NOISE
 from spline_arena.ratings.sprt import SequentialTest
-from spline_arena.ratings.tally import Scan, Tally
+from spline_arena.ratings.tally import WON, Tally, tally
+from spline_arena.store.results import PlayedPair
 
-SKILLS = {"a": 30, "b": 28, "c": 26, "d": 24, "e": 22, "f": 20}
-PAIRS_IN_A_MATCH = 100
-
-WORLDS = {
-    "fair": World(),
-    "the mover wins 85%": World(advantage=6.1),
-    "30% draws": World(margin=2.3),
-    "White wins 90%, whoever moves": World(colour=7.55, mixed_movers=True),
-    "80% of openings decided": World(decided=0.8, mixed_movers=True),
-    "openings' biases of deviation 6": World(spread=6, mixed_movers=True),
-}
-
-# The number of openings, and the world.
-SMALL_BOOKS = {
-    "1 opening, on which White wins 85%": (1, World(advantage=6.1)),
-    "6 fair openings": (6, World()),
-    "6 openings with biases of deviation 6": (6, World(spread=6, mixed_movers=True)),
-    "20 openings, half of them decided": (20, World(decided=0.5, mixed_movers=True)),
-    "6 openings, each of which suits one engine": (6, World(preference=3)),
-    "6 openings; deterministic engines": (6, World(variety=0)),
-    "6 openings; 1 move in 100 varies": (6, World(variety=0.01)),
-    "6 openings; 1 move in 10 varies": (6, World(variety=0.1)),
-    "20 openings; 1 move in 3 varies; draws": (20, World(variety=1 / 3, margin=2.3)),
-    "1 opening; 1 move in 100 varies": (1, World(variety=0.01)),
-}
-
-# The chances of 0, 1/2, 1, 3/2 and 2 points from a pair, between equal engines.
-PAIR_SHAPES = {
-    "independent games": (0.25, 0, 0.5, 0, 0.25),
-    "80% of pairs split": (0.1, 0, 0.8, 0, 0.1),
-    "with draws": (0.1, 0.25, 0.3, 0.25, 0.1),
-}
+DRAWS = 200
+LEAGUES = 20
 
 
-Pairs = list[tuple[str, str, SimulatedOpening, SimulatedPair]]
+def holds(drawn: Tally, truth: Sequence[float]) -> list[bool]:
+    """For each engine that played, whether μ ± 2σ holds the truth."""
+    ratings = Fit(drawn).skills().ratings(drawn.anchors())
+    return [abs(ratings[n].mu - truth[n]) <= 2 * ratings[n].sigma for n in numpy.flatnonzero(drawn.played)]
 
 
-def round_robin(world: World, chooser: random.Random, openings: int, skills: dict[str, int] = SKILLS) -> Pairs:
-    """Every match is played on the same openings, as in a real one."""
-    book = [world.opening(chooser) for _ in range(openings)]
-    return [
-        (a, b, book[pair.opening], pair)
-        for a, b in combinations(skills, 2)
-        for pair in islice(world.match(chooser, skills[a] - skills[b], book), PAIRS_IN_A_MATCH)
-    ]
+def truth_of(pool: Tally) -> list[float]:
+    return [rating.mu for rating in Fit(pool).skills().ratings(pool.anchors())]
 
 
-def tally_of(pairs: Pairs) -> Tally:
-    scan = Scan()
-    scan.add(
-        (0, a, b, number, opening.mover, moves[0], WINNERS[results[0]], "line", moves[1], WINNERS[results[1]], "line")
-        for a, b, opening, (number, results, moves) in pairs
-    )
-    return scan.tally()
+def score(pool: Tally, engine: int, opponent: int) -> float:
+    games = among(pool, [engine, opponent]).games
+    return numpy.where(games["white"] == engine, games["result"], WON - games["result"]).mean() / WON
 
 
-def the_arenas(pairs: Pairs) -> dict[str, Any]:
-    counts = tally_of(pairs)
-    return Fit(list(SKILLS), counts.evidence, one_opening=counts.one_opening).skills().centred_on(SKILLS).ratings()
+def fields(pool: Tally) -> dict[str, Tally]:
+    order = numpy.argsort(-Fit(pool).peak)
+    places = numpy.argsort(order)
+    return {
+        "all": pool,
+        "the best three": among(pool, order[:3]),
+        "the next three": among(pool, order[2:5]),
+        "neighbours only": pool.only(abs(places[pool.games["white"]] - places[pool.games["black"]]) == 1),
+    }
 
 
-def game_by_game(pairs: Pairs) -> dict[str, Any]:
-    model = trueskill.TrueSkill(draw_probability=0)
-    ratings = dict.fromkeys(SKILLS, model.create_rating())
-    for first, second, _, (_, results, _) in pairs:
-        for players, result in zip([(first, second), (second, first)], results, strict=True):
-            winner, loser = players if result == WON else players[::-1]
-            ratings[winner], ratings[loser] = trueskill.rate_1vs1(ratings[winner], ratings[loser], env=model)
-    drift = fmean(rating.mu for rating in ratings.values()) - trueskill.MU
-    return {name: model.create_rating(mu - drift, sigma) for name, (mu, sigma) in ratings.items()}
+def print_round_robins() -> None:
+    sizes = 5, 10, 20, 50, 200, 800
+    print(f"| Game | Field | {' | '.join(f'{size} openings' for size in sizes)} |\n|---|---|{'--:|' * len(sizes)}")
+    for game in POOLS:
+        for name, field in fields(read_pool(game)).items():
+            truth, dice = truth_of(field), numpy.random.default_rng(1)
+            shares = (numpy.mean([holds(draw_openings(field, n, dice), truth) for _ in range(DRAWS)]) for n in sizes)
+            print(f"| {game} | {name} | {' | '.join(f'{share:.1%}' for share in shares)} |", flush=True)
 
 
-def rating_errors(
-    world: World, method: Callable[[Pairs], dict[str, Any]], trials: int, openings: int = PAIRS_IN_A_MATCH
-) -> tuple[float, float]:
-    """The share of tournaments ranked wrongly, and of true skills within μ ± 2σ."""
-    misranked, covered = [], []
-    for seed in range(trials):
-        ratings = method(round_robin(world, random.Random(seed), openings))
-        misranked.append(sorted(SKILLS, key=lambda name: -ratings[name].mu) != list(SKILLS))
-        covered += [abs(ratings[name].mu - skill) <= 2 * ratings[name].sigma for name, skill in SKILLS.items()]
-    return fmean(misranked), fmean(covered)
+def print_repeats() -> None:
+    """Two neighbours swap names on half of the openings, which makes them equal. Each game is played 20 times.
+
+    One replay in five differs in its moves, but too late to change the result.
+    """
+    sizes, dice = (1, 2, 5, 10, 20), numpy.random.default_rng(1)
+    print(f"| Game | {' | '.join(f'{size} openings' for size in sizes)} |\n|---|{'--:|' * len(sizes)}")
+    for game in POOLS:
+        pool, shares = read_pool(game), {size: [] for size in sizes}
+        order = numpy.argsort(Fit(pool).peak)
+        matches = [among(pool, order[place : place + 2]) for place in range(len(order) - 1)]
+        for size, match, _ in product(sizes, matches, range(DRAWS // 2)):
+            games = draw_openings(match, size, dice).games
+            swapped = (dice.random(size) < 0.5)[games["opening"]]
+            games["white"][swapped], games["black"][swapped] = games["black"][swapped], games["white"][swapped]
+            games = numpy.tile(games, 20)
+            games["moves"] ^= dice.integers(2**62, size=len(games)) * (dice.random(len(games)) < 0.2)
+            shares[size] += holds(replace(match, games=games), [25] * len(order))
+        print(f"| {game} | {' | '.join(f'{fmean(share):.1%}' for share in shares.values())} |", flush=True)
 
 
-def sprt_errors(
-    shape: Sequence[float], settings: SprtSettings, true_elo: float, trials: int
-) -> tuple[float, float, float]:
-    """The share of tests that accept H1, of final intervals that hold the truth, and the mean number of games."""
-    shift = expected_score(true_elo) - 0.5
-    chances = [shape[0] - shift, *shape[1:4], shape[4] + shift]
-    accepted, covered, games = [], [], []
-    for seed in range(trials):
-        chooser, test = random.Random(f"{true_elo} {seed}"), SequentialTest(settings)
-        while not test.stop:
-            test.add(test.pairs, chooser.choices(range(len(PAIR_SCORES)), chances)[0])
-        _, low, high = test.elo
-        accepted.append(test.verdict == "H1")
-        covered.append((low is None or low <= true_elo) and (high is None or true_elo <= high))
-        games.append(2 * test.pairs)
-    return fmean(accepted), fmean(covered), fmean(games)
+def print_leagues() -> None:
+    """Three founders, and then the others arrive one by one. Each is played until it is placed."""
+    print("| Game | Openings | μ ± 2σ holds |\n|---|--:|--:|")
+    for game, (openings, _) in POOLS.items():
+        with open_pool(game) as run:
+            book, pool = run.openings()[:openings], tally([run])
+            stored = {(g.white, g.black, tuple(g.moves[: g.opening_plies])): g for g in run.games()}
+        for size in 10, 50, openings:
+            held = []
+            for seed in range(LEAGUES):
+                names, own_book = Random(seed).sample(pool.names, len(pool.names)), Random(seed).sample(book, size)
+                played = play_league(game, names, own_book, stored, seed)
+                held += holds(played, truth_of(with_pairings_of(played, pool)))
+            print(f"| {game} | {size} | {fmean(held):.1%} |", flush=True)
 
 
-def print_rating_errors() -> None:
-    print("| Simulated game | Method | Tournaments | Misranked | Within ± 2σ |\n|---|---|---:|---:|---:|")
-    cases = [(name, the_arenas, 400) for name in WORLDS] + [(name, game_by_game, 25) for name in list(WORLDS)[:2]]
-    for name, method, trials in cases:
-        misranked, covered = rating_errors(WORLDS[name], method, trials)
-        print(f"| {name} | {method.__name__} | {trials} | {misranked:.1%} | {covered:.1%} |", flush=True)
+def play_league(game: str, names: list[str], book: list, stored: dict[tuple, GameRecord], seed: int) -> Tally:
+    def look_up(task: GameTask) -> GameRecord:
+        return stored[task[1:]]._replace(id=task.id)
+
+    with scratch_league(names[:3], look_up, seed, book, game) as league:
+        for name in names[3:]:
+            league.add(name)
+            league.follow(League(league.run))
+        return tally([league.run])
 
 
-def print_small_books() -> None:
-    print("| Simulated game | Within ± 2σ |\n|---|---:|")
-    for name, (openings, world) in SMALL_BOOKS.items():
-        print(f"| {name} | {rating_errors(world, the_arenas, 100, openings)[1]:.1%} |", flush=True)
+def with_pairings_of(league: Tally, pool: Tally) -> Tally:
+    """The whole pool, with the league's engines, and with each pairing weighted as the league's is."""
+    games, numbers = pool.games.copy(), numpy.array([league.names.index(name) for name in pool.names])
+    games["white"], games["black"] = numbers[games["white"]], numbers[games["black"]]
+    weights = numpy.zeros((len(numbers), len(numbers)))
+    numpy.add.at(weights, (league.games["white"], league.games["black"]), league.weights)
+    whole = replace(league, games=games)
+    vars(whole)["weights"] = (weights / weights.max())[games["white"], games["black"]]
+    return whole
 
 
-def print_matches() -> None:
-    """Between two equal engines: a match of 200 games, and an SPRT with the default bounds and at most 1,000."""
-    print("| Simulated game | Elo interval holds 0 | False H1 |\n|---|---:|---:|")
-    for name, (openings, world) in SMALL_BOOKS.items():
-        holds, accepted = [], []
-        for seed in range(300):
-            chooser, test = random.Random(seed), SequentialTest(SprtSettings())
-            match = tally_of(round_robin(world, chooser, openings, {"a": 25, "b": 25})).head_to_head("a", "b")
-            holds.append((match.elo_low or 0) <= 0 <= (match.elo_high or 0))
-            pairs = world.match(chooser, 0, [world.opening(chooser) for _ in range(openings)])
-            while seed < 100 and not test.stop and test.pairs < 500:
-                pair = next(pairs)
-                test.add(pair.opening, pair.half_points, pair.moves)
-            accepted += [test.verdict == "H1"] if test.pairs else []
-        print(f"| {name} | {fmean(holds):.1%} | {fmean(accepted):.1%} |", flush=True)
+def print_gaps() -> None:
+    """Each two engines' gap is found in every field that holds both."""
+    print("| Game | A gap's widest range, at 5 to 95% | The crosstable's error, in points |\n|---|--:|--:|")
+    for game in POOLS:
+        pool = read_pool(game)
+        engines = range(len(pool.names))
+        scores = {pairing: score(pool, *pairing) for pairing in combinations(engines, 2)}
+        gaps = {pairing: [] for pairing in scores if 0.05 <= scores[pairing] <= 0.95}
+        for field in (field for size in engines[1:] for field in combinations(engines, size + 1)):
+            skills = NOISE * Fit(among(pool, field)).peak
+            for a, b in gaps.keys() & set(combinations(field, 2)):
+                gaps[a, b].append(skills[a] - skills[b])
+        a, b = widest = max(gaps, key=lambda pairing: numpy.ptp(gaps[pairing]))
+        with open_pool(game) as run:
+            mu = {row.name: row.mu for row in rate([run]).standings}
+        implied = {(a, b): NormalDist(0, NOISE).cdf(mu[pool.names[a]] - mu[pool.names[b]]) for a, b in scores}
+        error = 100 * fmean((implied[pairing] - scores[pairing]) ** 2 for pairing in scores) ** 0.5
+        between = f"{pool.names[a]} and {pool.names[b]}, at {scores[widest]:.0%}"
+        print(f"| {game} | {numpy.ptp(gaps[widest]):.2f}, between {between} | {error:.2f} |", flush=True)
 
 
-def print_sprt_errors() -> None:
-    print("| Pairs | Elo bounds, alpha, beta | False H1 | False H0 | Interval holds | Mean games |")
-    print("|---|---|---:|---:|---:|---:|")
-    cases = [(name, SprtSettings()) for name in PAIR_SHAPES] + [("independent games", SprtSettings(0, 50, 0.01, 0.1))]
-    for name, settings in cases:
-        at_h0, at_h1 = (sprt_errors(PAIR_SHAPES[name], settings, elo, 1000) for elo in (settings.elo0, settings.elo1))
-        covered, games = (fmean(pair) for pair in zip(at_h0[1:], at_h1[1:], strict=True))
-        figures = f"{at_h0[0]:.1%} | {1 - at_h1[0]:.1%} | {covered:.1%} | {games:.0f}"
-        print(f"| {name} | {', '.join(f'{value:g}' for value in vars(settings).values())} | {figures} |", flush=True)
+@cache
+def neighbours_pairs(game: str) -> list[list[int]]:
+    """The half points of each pair of each match between neighbours, for the stronger."""
+    with open_pool(game) as run:
+        names = [row.name for row in rate([run]).standings]
+        return [[pair.half_points for pair in pairs_between([run], *names[n : n + 2])] for n in range(len(names) - 1)]
 
 
-TABLES = {
-    "ratings": print_rating_errors,
-    "small-books": print_small_books,
-    "matches": print_matches,
-    "sprt": print_sprt_errors,
+def matches_scoring(share: float) -> Iterator[Iterator[PlayedPair]]:
+    """Real matches without end, in which so many pairs are turned round that the first engine scores this share."""
+    chooser = Random(share)
+
+    def pairs(real: list[int]) -> Iterator[PlayedPair]:
+        kept = (1 + (share - 0.5) / (fmean(real) / 4 - 0.5)) / 2
+        for number in count():
+            half_points = chooser.choice(real)
+            half_points = half_points if chooser.random() < kept else 4 - half_points
+            yield PlayedPair(2 * number + 1, half_points, number, (number, number), str(number), ("a", "b"))
+
+    able = [real for game in POOLS for real in neighbours_pairs(game) if fmean(real) / 4 - 0.55 >= abs(share - 0.5)]
+    return (pairs(chooser.choice(able)) for _ in count())
+
+
+def print_sprt() -> None:
+    print("| True Elo | H1 accepted | The test's Elo interval holds | That of 100 pairs holds |\n|--:|--:|--:|--:|")
+    for elo in -20, 0, 5, 10, 15, 20, 40, 100:
+        found = []
+        for pairs in islice(matches_scoring(expected_score(elo)), 2 * DRAWS):
+            test, fixed = SequentialTest(SprtSettings()), Sample(islice(pairs, 100)).head_to_head("a", "b")
+            while not test.stop:
+                test.add(next(pairs))
+            intervals = test.elo[1:], (fixed.elo_low, fixed.elo_high)
+            found.append([test.verdict == "H1", *((low or -1e9) <= elo <= (high or 1e9) for low, high in intervals)])
+        print(f"| {elo} | {' | '.join(f'{share:.1%}' for share in numpy.mean(found, axis=0))} |", flush=True)
+
+
+def print_marks() -> None:
+    print("| Mark | True score | pass | close | fail |\n|--:|--:|--:|--:|--:|")
+    for share, away in product((0.5, 0.75), (-0.1, -0.05, 0.05, 0.1)):
+        results = Counter(mark(pairs, share).result for pairs in islice(matches_scoring(share + away), DRAWS))
+        figures = (f"{results[result] / DRAWS:.1%}" for result in ("pass", "close", "fail"))
+        print(f"| {share:.0%} | {share + away:.0%} | {' | '.join(figures)} |", flush=True)
+
+
+PARTS = {
+    "round-robins": print_round_robins,
+    "repeats": print_repeats,
+    "leagues": print_leagues,
+    "gaps": print_gaps,
+    "sprt": print_sprt,
+    "marks": print_marks,
 }
 
 if __name__ == "__main__":
-    for table in sys.argv[1:] or TABLES:
-        TABLES[table]()
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()
         print()

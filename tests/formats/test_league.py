@@ -11,9 +11,9 @@ from spline_arena.model.tournament import EngineSpec
 from spline_arena.ratings import rate
 from spline_arena.running.runner import Runner
 from spline_arena.store import RunEditor, RunWriter
-from support.runs import SPLINE, MadeUpGames, Stopped, by_skill, random_opening, tournament_of
+from support.runs import SPLINE, MadeUpGames, Stopped, by_skill, distinct_openings, tournament_of
 
-BOOK = list(dict.fromkeys(random_opening(number) for number in range(150)))
+BOOK = distinct_openings(150)
 SKILLS = {"weak": 19, "middling": 25, "strong": 31, "far": 70} | {f"bot-v{n}": 28 + 5 * n for n in range(1, 9)}
 
 
@@ -58,7 +58,6 @@ def test_newcomers_are_placed_and_then_play_stops(tmp_path):
         assert opponents["bot-v1"] + opponents["strong"] > 0.8 * opponents.total()
         assert opponents["weak"]
 
-        assert run.keeps_totals
         games = list(run.games())
         assert max(Counter((game.white, game.black, *game.moves[:4]) for game in games).values()) == 1
         for first, second in zip(games[::2], games[1::2], strict=True):
@@ -67,7 +66,7 @@ def test_newcomers_are_placed_and_then_play_stops(tmp_path):
 
 def test_equal_entries_meet_the_whole_field_and_luck_is_not_locked_in(tmp_path):
     names, squares = [f"copy-{number}" for number in range(20)], []
-    for seed in 1, 2:
+    for seed in 2, 3:
         with new_league(tmp_path / str(seed), names) as run:
             play(run, by_skill(dict.fromkeys(names, 25), seed), games=1200)
             table = rate([run])

@@ -1,6 +1,7 @@
 import random
-from itertools import cycle
-from math import log
+from itertools import chain, cycle, permutations
+from math import inf, log
+from statistics import fmean
 
 import pytest
 from hypothesis import given
@@ -8,10 +9,12 @@ from hypothesis import strategies as st
 
 from spline_arena.formats.sprt import Sprt, describe_sprt, sprt_as_json
 from spline_arena.model.tournament import SprtSettings
+from spline_arena.ratings import rate
 from spline_arena.ratings.pair_statistics import PAIR_SCORES, elo_of, estimate_elo, expected_score, misfit
 from spline_arena.ratings.sprt import SequentialTest
 from spline_arena.store import RunReader, RunWriter
-from support.runs import made_up_game, random_opening, simulate_run, store_games
+from spline_rules import get_game, symmetries
+from support.runs import made_up_game, made_up_pair, random_opening, simulate_run, store_games
 
 WIDE = SprtSettings(elo0=0, elo1=80)
 
@@ -25,19 +28,26 @@ def finished(folder, judge=None, skills=None, games=1000, sprt=WIDE, **settings)
     return Sprt(RunReader.open(simulate_run(folder, skills, judge, format="sprt", games=games, sprt=sprt, **settings)))
 
 
-def accepts_h1(chances, settings, elo, seed):
+def run_test(chances, settings, elo, seed):
     shift, chooser, test = expected_score(elo) - 0.5, random.Random(seed), SequentialTest(settings)
     while not test.stop:
-        test.add(test.pairs, chooser.choices(range(5), [chances[0] - shift, *chances[1:4], chances[4] + shift])[0])
-    return test.verdict == "H1"
+        [half_points] = chooser.choices(range(5), [chances[0] - shift, *chances[1:4], chances[4] + shift])
+        test.add(made_up_pair(test.pairs, half_points))
+    return test
 
 
 @pytest.mark.parametrize("chances", [(0.25, 0, 0.5, 0, 0.25), (0.1, 0, 0.8, 0, 0.1), (0.1, 0.25, 0.3, 0.25, 0.1)])
 def test_error_rates_match_alpha_and_beta(chances):
     settings = SprtSettings(0, 50, alpha=0.05, beta=0.2)
-    at_h0, at_h1 = (sum(accepts_h1(chances, settings, elo, seed) for seed in range(400)) / 400 for elo in (0, 50))
-    assert 0.02 < at_h0 < 0.075
-    assert 0.12 < 1 - at_h1 < 0.24
+    at_h0, at_h1 = ([run_test(chances, settings, elo, seed) for seed in range(400)] for elo in (0, 50))
+    assert 0.02 < fmean(test.verdict == "H1" for test in at_h0) < 0.075
+    assert 0.12 < fmean(test.verdict == "H0" for test in at_h1) < 0.24
+
+
+@pytest.mark.parametrize("elo", [0, 25])
+def test_the_interval_after_a_test_holds_as_labelled(elo):
+    tests = [run_test((0.25, 0, 0.5, 0, 0.25), SprtSettings(0, 50), elo, seed) for seed in range(300)]
+    assert fmean(test.elo.low <= elo <= (test.elo.high or inf) for test in tests) >= 0.94
 
 
 def test_with_two_outcomes_the_likelihood_is_binomial():
@@ -83,8 +93,17 @@ def test_split_pairs_blame_the_openings(tmp_path, settings):
 
 def test_replaying_a_short_book_proves_nothing(tmp_path):
     sprt = finished(tmp_path, always("new"), openings=[random_opening(n) for n in range(3)], variety=1)
-    assert (sprt.test.verdict, sprt.test.counts, sprt.run.count()) == (None, [0, 0, 0, 0, 3], 66)
+    assert (sprt.test.verdict, sprt.test.sample.counts, sprt.run.count()) == (None, [0, 0, 0, 0, 3], 66)
     assert "only repeat their earlier games" in describe_sprt(sprt)[0]
+
+
+def test_move_orders_and_reflections_of_one_position_are_one_pair(tmp_path):
+    white, black = ("1c2", "1c3", "1a1", "1b1"), ("1a2", "1d1", "1d2", "1a4")
+    orders = [tuple(chain(*zip(order, black, strict=True))) for order in permutations(white)]
+    images = [tuple(map(symmetry.move, orders[0])) for symmetry in symmetries(get_game())[1:]]
+    sprt = finished(tmp_path, always("new"), openings=orders + images, variety=1)
+    assert (sprt.test.stop, sprt.test.sample.counts, sprt.test.elo.low) == ("only-repeats", [0, 0, 0, 0, 1], None)
+    assert rate([sprt.run]).standings[0].better_than_next < 0.95
 
 
 def test_varied_games_from_a_short_book_speak_for_that_book(tmp_path):
@@ -96,10 +115,10 @@ def test_varied_games_from_a_short_book_speak_for_that_book(tmp_path):
 def test_an_opening_that_suits_one_engine_is_not_evidence_again_and_again():
     test = SequentialTest(SprtSettings())
     for pair, half_points in enumerate(cycle([4, 4, 4, 2, 2, 0])):
-        test.add(pair % 6, half_points, moves=(pair, pair))
+        test.add(made_up_pair(pair, half_points, opening=pair % 6))
         if test.stop:
             break
-    assert (test.stop, test.sample.effective_pairs) == ("only-repeats", pytest.approx(6))
+    assert (test.stop, sum(test.sample.weights())) == ("only-repeats", pytest.approx(6))
 
 
 def test_identical_forfeits_count(tmp_path):
@@ -107,7 +126,7 @@ def test_identical_forfeits_count(tmp_path):
     games = [made_up_game(i + 1, *pair[i % 2], seed=1, forfeit="crash") for i in range(300)]
     sprt = Sprt(RunReader.open(store_games(tmp_path, ["new", "old"], games, format="sprt")))
     assert (sprt.test.verdict, sprt.test.pairs) == ("H1", 53)
-    assert describe_sprt(sprt)[-1].startswith("The test leaves out 194 games played beyond its end, so its own Elo")
+    assert describe_sprt(sprt)[-1] == "The test leaves out 194 games played beyond its end."
 
 
 def test_the_verdict_ignores_the_order_of_arrival_and_later_games(tmp_path):
@@ -128,7 +147,7 @@ def test_the_verdict_ignores_the_order_of_arrival_and_later_games(tmp_path):
 
 def test_draws_are_half_points(tmp_path):
     sprt = finished(tmp_path, lambda game_id, *_: None if game_id % 2 else "black", game="spline-plus", games=4)
-    assert sprt.test.counts == [0, 0, 0, 2, 0]
+    assert sprt.test.sample.counts == [0, 0, 0, 2, 0]
     assert "No verdict within the limit of 4 games" in describe_sprt(sprt)[0]
 
 
@@ -141,6 +160,6 @@ def test_a_test_with_no_games(tmp_path):
 def test_the_path_of_a_long_test_is_thinned():
     test = SequentialTest(SprtSettings(-1, 1))
     for pair in range(3001):
-        test.add(test.pairs, pair % 2 * 4)
+        test.add(made_up_pair(pair, pair % 2 * 4))
     assert 500 < len(test.path) <= 1025
     assert (test.path[0], test.path[-1]) == ((0, 0), (6002, test.llr))

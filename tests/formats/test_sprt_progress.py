@@ -7,7 +7,7 @@ from spline_arena.formats.sprt import Sprt
 from spline_arena.model.tournament import SprtSettings
 from spline_arena.ratings.sprt import SequentialTest
 from spline_arena.store import RunReader
-from support.runs import simulate_run
+from support.runs import made_up_pair, simulate_run
 
 ROOM_FOR_THE_CLOCK = len("| 10:00 ")
 
@@ -19,10 +19,10 @@ def test_the_forecast_is_the_mean_wait_if_the_results_go_on_as_they_began(counts
     for seed in range(80):
         test, chooser = SequentialTest(SprtSettings(0, 70)), random.Random(seed)
         for half_points in random.Random(1).sample(so_far, len(so_far)):
-            test.add(test.pairs, half_points)
+            test.add(made_up_pair(test.pairs, half_points))
         forecast = test.pairs_to_go()
         while not test.stop:
-            test.add(test.pairs, chooser.choice(so_far))
+            test.add(made_up_pair(test.pairs, chooser.choice(so_far)))
         waits.append(test.pairs - len(so_far))
     assert forecast == pytest.approx(mean(waits), rel=0.25)
 

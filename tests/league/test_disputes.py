@@ -27,7 +27,7 @@ def test_a_voided_game_counts_as_if_it_had_not_been_played_and_keeps_its_record(
     ids = [games[0]["id"], *(game["id"] for game in games[4:8])]
     without = shutil.copytree(league, tmp_path / "without")
     with closing(sqlite3.connect(without / "run.sqlite")) as database:
-        database.executescript(f"DELETE FROM games WHERE id IN {tuple(ids)}; DROP TABLE pair_totals")
+        database.executescript(f"DELETE FROM games WHERE id IN {tuple(ids)}")
 
     assert "give --reason" in arena("league", "void", league, 1, code=2).stderr
     assert "has no game 999" in arena("league", "void", league, 1, 999, "--reason", "x", code=2).stderr

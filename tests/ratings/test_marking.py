@@ -5,15 +5,15 @@ import pytest
 
 from spline_arena.ratings.marking import DEFAULT_GAMES, MarkSoFar, mark
 from spline_arena.store import RunReader
-from spline_arena.store.results import PlayedPair, played_pairs
-from support.runs import simulate_run
+from spline_arena.store.results import played_pairs
+from support.runs import made_up_pair, simulate_run
 
 
 def pairs_scoring(score, seed=0):
     chooser = Random(seed)
     for number in count():
         half_points = 2 * sum(chooser.random() < score for _ in range(2))
-        yield PlayedPair(2 * number + 1, half_points, str(number), (number, number))
+        yield made_up_pair(number, half_points)
 
 
 @pytest.mark.parametrize(("share", "side", "wrong"), [(0.5, 1, "fail"), (0.5, -1, "pass"), (0.9, -1, "pass")])
@@ -49,7 +49,7 @@ def test_a_mark_is_unfinished_until_its_games_are_in():
 
 
 def test_repeating_a_few_won_games_passes_nobody():
-    found = mark((PlayedPair(1, 4, str(number % 3), (1, 1)) for number in count()), 0.5)
+    found = mark((made_up_pair(number, 4, number % 3, (1, 1)) for number in count()), 0.5)
     assert (found.result, found.games, found.finished) == ("close", 66, True)
 
 

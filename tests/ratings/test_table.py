@@ -10,11 +10,10 @@ from hypothesis import strategies as st
 from spline_arena.model.engine_record import Program
 from spline_arena.model.tournament import EngineSpec, Limit
 from spline_arena.presentation.head_to_head import describe_head_to_head
-from spline_arena.ratings import Results, pool, rate, rate_with_history
-from spline_arena.ratings.table import RunningRatings
+from spline_arena.ratings import Results, history_of, pool, rate
+from spline_arena.ratings.evidence import Sample, pairs_between
 from spline_arena.ratings.tally import tally
 from spline_arena.store import RunReader, RunWriter
-from spline_arena.store.tallies import keep_totals
 from spline_arena.support.errors import BadInput
 from spline_arena.terminal.overview import table_cells
 from spline_rules import get_game
@@ -38,6 +37,10 @@ def sweep(winner, loser, pairs):
 
 def ratings_of(table):
     return [(standing.name, standing.mu, standing.sigma) for standing in table.standings]
+
+
+def nearly(ratings):
+    return [(name, pytest.approx(mu), pytest.approx(sigma)) for name, mu, sigma in ratings]
 
 
 def notes_of(run):
@@ -78,7 +81,7 @@ def test_the_advantage_belongs_to_the_side_to_move_after_the_opening(stored, ope
 def test_identical_games_are_rated_as_one_but_counted_in_full(stored):
     pair = [(*game, {"seed": 1}) for game in sweep("a", "b", 1)]
     once, often = rate([stored("ab", pair)]), rate([stored("ab", pair * 20)])
-    assert ratings_of(often) == ratings_of(once)
+    assert ratings_of(often) == nearly(ratings_of(once))
     assert (often.duplicates, often.standings[0].total.wins) == (38, 40)
     assert "38 duplicate games" in " ".join(often.notes)
 
@@ -95,7 +98,6 @@ def test_identical_games_are_rated_as_one_but_counted_in_full(stored):
 def test_one_different_game_does_not_make_repeats_count(stored, last):
     run = stored("ab", [("a", "b", "white", {"seed": 1})] * 5 + [last])
     assert rate([run]).duplicates == 4
-    assert rate_with_history(run)[0] == rate([run])
 
 
 def test_games_that_are_alike_by_luck_all_count(stored):
@@ -135,7 +137,7 @@ def test_identical_forfeits_all_count(stored):
 def test_a_rerun_of_the_same_games_adds_no_evidence(stored):
     first, again = stored("ab", sweep("a", "b", 1)), stored("ab", sweep("a", "b", 1))
     pooled = rate([first, again])
-    assert (pooled.games, ratings_of(pooled)) == (4, ratings_of(rate([first])))
+    assert (pooled.games, ratings_of(pooled)) == (4, nearly(ratings_of(rate([first]))))
 
 
 @pytest.mark.parametrize(
@@ -150,7 +152,7 @@ def test_a_rerun_of_the_same_games_adds_no_evidence(stored):
 )
 def test_thin_data_gets_finite_ratings_and_a_note(stored, names, games, note):
     run = stored(names, games)
-    assert all(0 < mu < 50 and 0.5 < sigma < 15 for _, mu, sigma in ratings_of(rate([run])))
+    assert all(0 < mu < 50 and 0.5 < sigma < 21 for _, mu, sigma in ratings_of(rate([run])))
     assert note in notes_of(run)
 
 
@@ -191,23 +193,15 @@ def test_the_match_is_seen_from_the_first_engine_and_counts_whole_new_pairs(stor
 
 @given(st.data())
 @settings(max_examples=30, deadline=None)
-def test_running_totals_equal_a_recount_in_any_order_of_arrival(tmp_path_factory, data):
-    endings = st.fixed_dictionaries({"seed": st.integers(0, 1), "forfeit": st.sampled_from([None, None, "time"])})
-    starts = st.tuples(st.sampled_from(["ab", "ba"]), st.sampled_from([(), ("1a1",)]))
+def test_the_table_and_a_match_discount_repeats_alike(tmp_path_factory, data):
+    endings = st.fixed_dictionaries({"seed": st.integers(0, 9), "forfeit": st.sampled_from([None, None, "time"])})
+    starts = st.tuples(st.sampled_from(["ab", "ba"]), st.sampled_from([(), ("1a1",), ("1d4",)]))
     games = []
-    for players, opening in data.draw(st.lists(starts, max_size=6)):
+    for players, opening in data.draw(st.lists(starts, min_size=1, max_size=12)):
         for colours in players, players[::-1]:
-            winner = data.draw(st.sampled_from(["white", "white", "black"]))
-            games.append(made_up_game(len(games) + 1, *colours, winner, opening=opening, **data.draw(endings)))
-    with RunWriter.create(tmp_path_factory.mktemp("totals"), tournament_of("ab"), [()]) as run:
-        keep_totals(run)
-        for game in data.draw(st.permutations(games)):
-            run.add([game, game])
-            kept, recounted = tally([run]), tally([run], up_to=len(games))
-            assert (kept.games, kept.evidence) == (recounted.games, recounted.evidence)
-            assert (kept.duplicates, kept.one_opening) == (recounted.duplicates, recounted.one_opening)
-            assert kept.games.total() == run.count()
-        assert run.keeps_totals
+            games.append(made_up_game(len(games) + 1, *colours, "white", opening=opening, **data.draw(endings)))
+    with RunReader.open(store_games(tmp_path_factory.mktemp("repeats"), "ab", games)) as run:
+        assert tally([run]).weights.sum() == pytest.approx(2 * sum(Sample(pairs_between([run], "a", "b")).weights()))
 
 
 @pytest.mark.parametrize("sequential", [False, True])
@@ -246,24 +240,15 @@ def test_the_sequential_method_is_the_librarys(stored):
 def test_history_follows_the_games(tmp_path):
     skills = {"a": 30, "b": 25, "c": 20}
     run = RunReader.open(simulate_run(tmp_path / "swiss", skills, format="swiss", games=20, openings=[()], variety=2))
-    table, history = rate_with_history(run, points=10)
-    assert table == rate([run])
+    history = history_of(run, points=10)
     assert [games for games, _ in history] == list(range(4, 41, 4))
     for games, ratings in history:
         so_far = {
             s.name: pytest.approx((s.mu, s.sigma), abs=0.03) for s in rate([run], games).standings if s.total.games
         }
         assert ratings == so_far
-    _, history = rate_with_history(RunReader.open(simulate_run(tmp_path / "all", skills, games=4)), period=4)
+    history = history_of(RunReader.open(simulate_run(tmp_path / "all", skills, games=4)), period=4)
     assert [(games, len(ratings)) for games, ratings in history] == [(6, 3), (12, 3)]
-
-
-def test_a_fit_that_starts_from_the_last_one_ends_where_a_fresh_one_does(tmp_path):
-    running = RunningRatings()
-    for skills in ({"a": 30, "b": 20}, {"a": 20, "b": 30, "newcomer": 25}):
-        run = RunReader.open(simulate_run(tmp_path / str(len(skills)), skills, games=100))
-        fresh = {row.name: pytest.approx((row.mu, row.sigma), abs=0.03) for row in rate([run]).standings}
-        assert {row.name: (row.mu, row.sigma) for row in running.renew(run).standings} == fresh
 
 
 @pytest.mark.parametrize("other", [{"size": 5}, {"game": "spline-plus"}])

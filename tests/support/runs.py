@@ -9,9 +9,11 @@ from spline_arena.formats import format_of
 from spline_arena.model.events import ignore
 from spline_arena.model.records import Fault, GameRecord
 from spline_arena.model.tournament import EngineSpec, Tournament, builtin_command
+from spline_arena.model.variation import up_to_symmetry
 from spline_arena.running.executors.base import Executor
 from spline_arena.running.runner import Runner
 from spline_arena.store import RunWriter
+from spline_arena.store.results import PlayedPair
 from spline_rules import get_game
 
 from .data import TESTS
@@ -36,6 +38,15 @@ def random_opening(number, rules=SPLINE, plies=4):
         moves.append(chooser.choice(position.legal_moves()))
         position = position.play(moves[-1])
     return tuple(moves)
+
+
+def distinct_openings(count, rules=SPLINE):
+    """So many openings, or on a small board fewer, that differ up to symmetry."""
+    by_position = {}
+    for number in range(2 * count):
+        opening = random_opening(number, rules)
+        by_position.setdefault(up_to_symmetry(rules.start().after(opening)), opening)
+    return list(by_position.values())[:count]
 
 
 @cache
@@ -74,6 +85,12 @@ def made_up_game(game_id, white, black, winner, *, rules=SPLINE, opening=(), see
     times = [900 + 137 * (game_id * ply % 23) for ply in own]
     reports = [f"info score cp {ply * 7 - 30}" for ply in own]
     return GameRecord(game_id, round, white, black, list(moves), len(opening), winner, reason, times, reports, fault)
+
+
+def made_up_pair(number, half_points, opening=None, moves=None):
+    """By default its opening and its moves are its own."""
+    opening = number if opening is None else opening
+    return PlayedPair(2 * number + 1, half_points, opening, moves or (number, number), str(opening), ("a", "b"))
 
 
 def store_games(folder, engines, records, openings=((),), **settings):
@@ -136,7 +153,7 @@ def play_on(run, judge, stop_after=None, variety=None):
 def simulate_run(folder, skills, judge=None, openings=None, stop_after=None, variety=None, **settings):
     """Store a tournament of any format between `skills`, a dict of name to TrueSkill μ, and return its folder."""
     tournament = tournament_of(skills, **settings)
-    openings = openings or [random_opening(number, tournament.rules) for number in range(40)]
+    openings = openings or distinct_openings(40, tournament.rules)
     judge = judge or by_skill(skills, tournament.seed, draw_margin=1.5 if tournament.rules.has_draws else 0)
     with RunWriter.create(folder, tournament, openings) as run:
         play_on(run, judge, stop_after, variety)

@@ -10,7 +10,7 @@ from spline_protocol.messages import Option
 from ..model.events import Advanced
 from ..model.records import GameRecord, Match
 from ..model.tournament import Tournament
-from ..ratings import Ratings
+from ..ratings import HeadToHead, Ratings
 from ..store import RunReader
 from .conclusion import Conclusion
 
@@ -83,6 +83,10 @@ class Format(ABC):
 
     def conclusion(self) -> Conclusion | None:
         return None
+
+    def head_to_head(self, ratings: Ratings) -> HeadToHead | None:
+        """The figures to show for a run of two engines."""
+        return ratings.match
 
     def lengthened(self, games: int) -> Lengthening:
         """The matches of the old length are planned first, so that every stored game keeps its id."""

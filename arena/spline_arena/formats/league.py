@@ -10,12 +10,10 @@ from random import Random
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from spline_rules import Game, Side
-
 from ..model.records import GameRecord, Match
 from ..ratings.results import Pairing, Placement, pairing_of
-from ..store import RunEditor, RunReader
-from ..store.tallies import active_names, keep_totals, planned_pairs
+from ..store import RunReader
+from ..store.tallies import active_names, planned_pairs
 from ..support.text import plural
 from .base import Format
 
@@ -24,10 +22,9 @@ if TYPE_CHECKING:
     from ..ratings.matchmaking import Matchmaker
 
 FEWEST_GAMES_BETWEEN_FITS = 32
-# A fit's cost grows with the kinds of pair, and with the pairs that are read again because an opening was replayed.
-# So that fitting takes a steady share of the time, a game pays for so many of each.
-KINDS_OF_PAIR_FITTED_A_GAME = 10
-REPLAYED_PAIRS_READ_A_GAME = 20
+# A fit reads every game, and its cost grows with the square of the field too. So that fitting takes a steady share of
+# the time, each new game pays for so many of each.
+GAMES_READ_A_GAME, PAIRINGS_FITTED_A_GAME = 50, 1000
 
 
 class League(Format):
@@ -53,7 +50,6 @@ class League(Format):
         self._games_since_fit, self._games_between_fits = 0, 0.0
         self._under_way: Counter[Pairing] = Counter()
         self._planned: Counter[Pairing] = Counter()
-        self._half_pairs: dict[int, GameRecord] = {}
         self._newcomers: set[str] = set()
 
     def next_matches(self) -> Sequence[Match]:
@@ -67,11 +63,9 @@ class League(Format):
         choice = matchmaker.choose(under_way, Random(f"{self.tournament.seed} {first_id}"), self._until_placed)
         if choice is None:
             return []
-        first, second, games = choice.first, choice.second, min(2 * choice.pairs, room)
-        # Each pairing starts elsewhere in the book, or an entry would meet everybody on the same few openings.
-        start = Random(f"{self.tournament.seed} {pairing_of(first, second)}").randrange(self._book_size)
-        first_opening = (start + self._planned[pairing_of(first, second)]) % self._book_size
-        matchmaker.plan(choice)
+        first, second, pairs = choice
+        first_opening, pairs_left = self._next_openings(pairing_of(first, second))
+        games = min(2 * pairs, 2 * pairs_left, room)
         self._planned[pairing_of(first, second)] += (games + 1) // 2
         self._under_way[pairing_of(first, second)] += games
         return [Match(1, first, second, first_id, games, first_opening)]
@@ -94,7 +88,7 @@ class League(Format):
             self._games_since_fit += len(games)
             self._under_way -= Counter(pairing_of(game.white, game.black) for game in games)
             for game in games:
-                self._learn(self._matchmaker, game)
+                self._matchmaker.learn(game)
 
     @property
     def decided(self) -> bool:
@@ -111,6 +105,18 @@ class League(Format):
 
         return placements(self.run, self._newcomers & active_names(self.run))
 
+    def _next_openings(self, pairing: Pairing) -> tuple[int, int]:
+        """The number of a pairing's next opening, and how many may follow in order.
+
+        Each pairing goes round the book from a place of its own, or an entry would meet everybody on the same few
+        openings. Then it goes on past the book's end.
+        """
+        planned, size = self._planned[pairing], self._book_size
+        if planned >= size:
+            return planned, sys.maxsize
+        number = (Random(f"{self.tournament.seed} {pairing}").randrange(size) + planned) % size
+        return number, size - max(number, planned)
+
     def _games_in_the_time_left(self) -> int | None:
         if self._deadline is None or not self._played:
             return None
@@ -118,7 +124,6 @@ class League(Format):
 
     def _current_matchmaker(self) -> Matchmaker:
         from ..ratings.matchmaking import Matchmaker
-        from ..ratings.participants import Participants
         from ..ratings.tally import tally
 
         active = active_names(self.run)
@@ -126,19 +131,15 @@ class League(Format):
             self._begin()
         elif active == self._active and not self._fit_is_due(self._matchmaker):
             return self._matchmaker
-        counts, participants = tally([self.run]), Participants.of(self.run.engine_records())
-        self._matchmaker = Matchmaker(participants, active, self._newcomers, counts, self._planned, self._book_size)
+        self._matchmaker = Matchmaker(counts := tally([self.run]), active, self._newcomers)
         self._active, self._games_since_fit = active, 0
-        replayed = sum(sample.pairs for sample in counts.replayed.values())
-        cost = len(counts.evidence) / KINDS_OF_PAIR_FITTED_A_GAME + replayed / REPLAYED_PAIRS_READ_A_GAME
+        cost = len(counts.games) / GAMES_READ_A_GAME + len(counts.engines) ** 2 / PAIRINGS_FITTED_A_GAME
         self._games_between_fits = max(cost, FEWEST_GAMES_BETWEEN_FITS)
         self._under_way = self._under_way_among_active()  # The others' games are dropped, even if they come back.
         self._newcomers.update(self._matchmaker.newcomers())
         return self._matchmaker
 
     def _begin(self) -> None:
-        if isinstance(self.run, RunEditor):
-            keep_totals(self.run)
         for first, second, pairs in planned_pairs(self.run):
             self._planned[pairing_of(first, second)] += pairs
         for match in self.run.unfinished_matches():
@@ -149,18 +150,6 @@ class League(Format):
         if self._until_placed and not matchmaker.newcomers() and not self._under_way_among_active():
             return self._games_since_fit > 0
         return self._games_since_fit >= self._games_between_fits
-
-    def _learn(self, matchmaker: Matchmaker, game: GameRecord) -> None:
-        from ..ratings.evidence import RESULT_OF_WINNER
-
-        other = self._half_pairs.pop((game.id + 1) // 2, None)
-        if other is None:
-            self._half_pairs[(game.id + 1) // 2] = game
-            return
-        first, second = (game, other) if game.id < other.id else (other, game)
-        results = RESULT_OF_WINNER[first.winner], RESULT_OF_WINNER[second.winner]
-        mover = int(Game.turn_at(first.opening_plies) is Side.BLACK)
-        matchmaker.learn((first.white, first.black, mover, *results))
 
     def _under_way_among_active(self) -> Counter[Pairing]:
         return Counter({pairing: games for pairing, games in self._under_way.items() if self._active >= set(pairing)})

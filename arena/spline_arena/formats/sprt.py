@@ -5,9 +5,8 @@ from math import ceil
 
 from ..model.events import Advanced
 from ..model.records import GameRecord
-from ..ratings import Ratings
-from ..ratings.pair_statistics import describe_elo
-from ..ratings.sprt import SequentialTest, Stop
+from ..ratings import HeadToHead, Ratings
+from ..ratings.sprt import CAUTION, SequentialTest, Stop
 from ..store import RunReader
 from ..store.results import played_pairs
 from ..support.text import plural
@@ -30,7 +29,7 @@ class Sprt(FixedPairings):
 
     def __init__(self, run: RunReader) -> None:
         super().__init__(run)
-        self.test = SequentialTest(self.tournament.sprt)
+        self.test = SequentialTest(self.tournament.sprt, run.count_openings())
         self._catch_up()
 
     def pairings(self) -> Iterable[tuple[str, str]]:
@@ -51,6 +50,11 @@ class Sprt(FixedPairings):
 
     def longer_run_would_help(self, ratings: Ratings) -> bool:
         return not self.decided and not self.test.all_split
+
+    def head_to_head(self, ratings: Ratings) -> HeadToHead | None:
+        """The test's own figures, which end at its verdict and allow for its stopping there."""
+        first, second = self.tournament.names
+        return self.test.sample.head_to_head(first, second, CAUTION)
 
     def conclusion(self) -> Conclusion:
         test, settings, players = self.test, self.tournament.sprt, " against ".join(self.tournament.names)
@@ -73,7 +77,7 @@ class Sprt(FixedPairings):
         for pair in played_pairs(self.run, after=2 * test.pairs):
             if test.stop or pair.first_id != 2 * test.pairs + 1:
                 return
-            test.add(pair.opening, pair.half_points, pair.moves)
+            test.add(pair)
 
 
 def describe_sprt(sprt: Sprt) -> list[str]:
@@ -113,9 +117,9 @@ def sprt_as_json(sprt: Sprt) -> dict[str, object]:
         "upper": test.upper,
         **vars(settings),
         "games": 2 * test.pairs,
-        "pairs": test.counts,
+        "pairs": test.sample.counts,
         "repeated_pairs": test.repeats,
-        "effective_pairs": test.sample.effective_pairs,
+        "effective_pairs": sum(test.sample.weights()),
         "elo": elo,
         "elo_low": low,
         "elo_high": high,
@@ -159,6 +163,4 @@ def _left_out(sprt: Sprt) -> str | None:
         late_games and f"{plural(late_games, 'game')} played beyond its end",
     ]
     listed = " and ".join(part for part in parts if part)
-    if late_games > 1 and (elo := test.elo):
-        return f"The test leaves out {listed}, so its own Elo difference is {describe_elo(elo)}."
     return f"The test leaves out {listed}." if listed else None

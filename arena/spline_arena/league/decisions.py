@@ -6,7 +6,6 @@ from typing import NamedTuple
 from ..model.engine_record import EngineRecord
 from ..model.league_state import LeagueState
 from ..store import RunEditor, contest, selections
-from ..store.tallies import recount_after_voiding
 from ..support.errors import BadInput
 from .names import checked_note, entries_called
 
@@ -97,5 +96,4 @@ def void_games(run: RunEditor, ids: Sequence[range], reason: str | None) -> tupl
             return run.restore_games(wanted), []
         forfeiters = {engine for game_id, engine, _ in selections.forfeits(run) if any(game_id in span for span in ids)}
         changed = run.void_games(wanted, reason)
-        recount_after_voiding(run)
         return changed, [each.name for each in run.engine_records() if each.failure and each.name in forfeiters]

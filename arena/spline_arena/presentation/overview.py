@@ -78,6 +78,7 @@ def overview_of(
             remarks[f"Voided, and so left out: {plural(voided, 'game')}."] = None
     if not pooled and not advice and schedules[0].longer_run_would_help(ratings):
         advice = [Advice("To play more games:", f"{_resume(runs[0])} --games {2 * tournament.games}")]
+    match = ratings.match if pooled else schedules[0].head_to_head(ratings)
     if search_stats is None:
         search_stats = measure_searches(runs, [standing.name for standing in ratings.standings])
     return Overview(
@@ -87,7 +88,7 @@ def overview_of(
         size=tournament.size,
         planned=sum(schedule.planned_games() for schedule in schedules),
         finished=all(run.finished for run in runs),
-        ratings=replace(ratings, notes=[*ratings.notes, *overrun_notes(search_stats), *remarks]),
+        ratings=replace(ratings, match=match, notes=[*ratings.notes, *overrun_notes(search_stats), *remarks]),
         conclusion=None if pooled else schedules[0].conclusion(),
         advice=advice,
         search_stats=search_stats,

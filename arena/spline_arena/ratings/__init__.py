@@ -7,16 +7,16 @@ from .pooling import pool
 from .results import Rating, Ratings, Results, Standing
 
 if TYPE_CHECKING:
-    from .table import rate, rate_with_history
+    from .table import history_of, rate
 else:
 
     def __getattr__(name):
         """These two load numpy, which a run does not need until its last game is played."""
-        if name not in ("rate", "rate_with_history"):
+        if name not in ("history_of", "rate"):
             raise AttributeError(name)
         from . import table
 
         return getattr(table, name)
 
 
-__all__ = ["HeadToHead", "Rating", "Ratings", "Results", "Standing", "pool", "rate", "rate_with_history"]
+__all__ = ["HeadToHead", "Rating", "Ratings", "Results", "Standing", "history_of", "pool", "rate"]

@@ -1,63 +1,126 @@
-"""What the model learns from: counts of colour-swapped pairs, which can be added up in any order."""
+"""What games are worth as evidence when an opening is played more than once.
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+An opening is a position, up to symmetry. If its replays have a correlation of r, then n of them tell as much as
+n / (1 + (n - 1) r) different openings would. The table, the Elo interval, the SPRT, marks and grades count this way.
+"""
 
-from .libraries import Floats, Integers, np
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-LOST, DRAWN, WON, UNPLAYED = range(4)
-"""A game's result, as White's half points. UNPLAYED is the missing half of a pair."""
-RESULT_OF_WINNER = {"black": LOST, None: DRAWN, "white": WON}
+from ..store import RunReader
+from ..store.reader import LAST_ID
+from ..store.results import PlayedPair, played_pairs
+from .pair_statistics import PAIR_SCORES, HeadToHead, head_to_head
 
-PairKind = tuple[str, str, int, int, int]
-"""White and Black of a pair's first game, who moves after its opening (White 0, Black 1), and the two results."""
-Evidence = Mapping[PairKind, float]
-"""The number of pairs of each kind. Those that replay an opening count as fractions."""
-
-OUTCOMES = (2, 4, 4)
-"""The shape of a table by the last three fields of a PairKind."""
-
-
-@dataclass(frozen=True)
-class Pairs:
-    """Evidence as columns, in an order that does not depend on the games'. `outcome` is a flat index of OUTCOMES."""
-
-    first: Integers
-    second: Integers
-    outcome: Integers
-    count: Floats
-
-    @staticmethod
-    def of(names: Sequence[str], evidence: Evidence) -> "Pairs":
-        index = {name: number for number, name in enumerate(names)}
-        shape = (len(names), len(names), *OUTCOMES)
-        keys = np.array(
-            [
-                (index[white] * len(names) + index[black]) * 32 + mover * 16 + result * 4 + return_result
-                for white, black, mover, result, return_result in evidence
-            ],
-            dtype=np.int64,
-        )
-        counts = np.fromiter(evidence.values(), np.float64)
-        order = np.argsort(keys)
-        order = order[counts[order] > 0]
-        first, second, *outcome = np.unravel_index(keys[order], shape)
-        return Pairs(first, second, np.ravel_multi_index(outcome, OUTCOMES), counts[order])
-
-    @cached_property
-    def pairing_starts(self) -> Integers:
-        """The places at which `first` or `second` changes."""
-        return np.flatnonzero(np.diff(self.first, prepend=-1) | np.diff(self.second, prepend=-1))
-
-    def by_pairing(self, values: Floats) -> tuple[Integers, Integers, Floats]:
-        """Each pairing's two engines, and the sum of its columns of `values`."""
-        starts = self.pairing_starts
-        return self.first[starts], self.second[starts], np.add.reduceat(values, starts, axis=-1)
-
-    def by_outcome(self) -> Floats:
-        return sums(self.outcome, self.count, int(np.prod(OUTCOMES))).reshape(OUTCOMES)
+# Of two games with the same start and colours, the chance that they have the same moves. Up to the first figure that
+# is put down to luck. From the second on, the other games mostly differ too late to change the result.
+IDENTICAL_BY_LUCK, IDENTICAL_BY_HABIT = 0.05, 1 / 3
+REPLAYS_TO_GIVE_UP = 30
+LEAST_USEFUL_WEIGHT = 0.05
 
 
-def sums(places: Integers, amounts: Floats, size: int) -> Floats:
-    return np.bincount(places, amounts, size).astype(np.float64, copy=False)
+def correlation_of_moves(identical: float, compared: float) -> float:
+    """How far two engines repeat themselves, from 0 to 1. Until a replay shows otherwise, they are taken to."""
+    share = identical / compared if compared else 1
+    return min(max((share - IDENTICAL_BY_LUCK) / (IDENTICAL_BY_HABIT - IDENTICAL_BY_LUCK), 0), 1)
+
+
+def widening(openings: int) -> float:
+    """A factor on a variance that is estimated from so few openings, two or more. It stands for Student's t."""
+    return (openings + 2) / (openings - 1)
+
+
+class Sample:
+    """Two engines' pairs of games. Adding one and weighing them all take the same time however many there are.
+
+    Lists of counts are by the half points that the first engine took from a pair.
+    """
+
+    def __init__(self, pairs: Iterable[PlayedPair] = ()) -> None:
+        self.pairs = 0
+        self._by_opening: dict[Hashable, list[int]] = defaultdict(_no_pairs)
+        self._by_size: dict[int, list[int]] = defaultdict(_no_pairs)
+        """By the number of pairs that their opening has."""
+        self._by_start: Counter[Hashable] = Counter()
+        self._by_moves: Counter[Hashable] = Counter()
+        self._compared = self._identical = 0
+        self._squares_of_means = 0.0
+        for pair in pairs:
+            self.add(pair)
+
+    def add(self, pair: PlayedPair) -> None:
+        counts = self._by_opening[pair.opening]
+        self._count(counts, -1)
+        counts[pair.half_points] += 1
+        self._count(counts, 1)
+        self.pairs += 1
+        self._compared += 2 * self._by_start[pair.start]
+        self._by_start[pair.start] += 1
+        for game in enumerate(pair.moves):
+            self._identical += self._by_moves[pair.start, game]
+            self._by_moves[pair.start, game] += 1
+
+    @property
+    def openings(self) -> int:
+        return len(self._by_opening)
+
+    @property
+    def counts(self) -> list[int]:
+        """The pairs, less those that only repeat the moves of others."""
+        return [round(count) for count in self._weights(correlation_of_moves(self._identical, self._compared))]
+
+    def weights(self) -> list[float]:
+        """The numbers of pairs from different openings that would tell as much."""
+        return self._weights(max(correlation_of_moves(self._identical, self._compared), self._correlation_of_scores()))
+
+    def head_to_head(self, first: str, second: str, caution: float = 1) -> HeadToHead | None:
+        return head_to_head(first, second, self.counts, self.weights(), caution)
+
+    def is_exhausted(self, book_size: int = 0) -> bool:
+        """Whether the book has been played through, and its replays show that more would add next to nothing."""
+        if self.pairs < max(book_size, len(self._by_start)) + REPLAYS_TO_GIVE_UP:
+            return False
+        only_repeats = correlation_of_moves(self._identical, self._compared) == 1
+        return only_repeats or sum(self.weights()) <= LEAST_USEFUL_WEIGHT * self.pairs
+
+    def _weights(self, correlation: float) -> list[float]:
+        return [
+            sum(counts[score] / (1 + (size - 1) * correlation) for size, counts in self._by_size.items())
+            for score in range(len(PAIR_SCORES))
+        ]
+
+    def _correlation_of_scores(self) -> float:
+        """The intraclass correlation, from a one-way analysis of variance."""
+        pairs, openings = self.pairs, self.openings
+        if not 1 < openings < pairs:
+            return 0
+        counts = self._weights(0)
+        between = (self._squares_of_means - _sum_of_scores(counts) ** 2 / pairs) / (openings - 1)
+        within = (_sum_of_scores(counts, power=2) - self._squares_of_means) / (pairs - openings)
+        if between <= within + 1e-6:
+            return 0
+        squares_of_sizes = sum(size * sum(counts) for size, counts in self._by_size.items())
+        usual_size = (pairs - squares_of_sizes / pairs) / (openings - 1)
+        return min((between - within) / (between + (usual_size - 1) * within) * widening(openings), 1)
+
+    def _count(self, counts: list[int], sign: int) -> None:
+        """Adds one opening's pairs to the running sums, or with a `sign` of -1 takes them out."""
+        if size := sum(counts):
+            self._squares_of_means += sign * _sum_of_scores(counts) ** 2 / size
+            self._by_size[size] = [old + sign * count for old, count in zip(self._by_size[size], counts, strict=True)]
+            if not any(self._by_size[size]):
+                del self._by_size[size]
+
+
+def pairs_between(runs: Sequence[RunReader], first: str, second: str, up_to: int = LAST_ID) -> Iterator[PlayedPair]:
+    """These two engines' whole pairs, from the side of the first."""
+    pairs = (pair for run in runs for pair in played_pairs(run, up_to=up_to))
+    return (pair.seen_by(first) for pair in pairs if {*pair.engines} == {first, second})
+
+
+def _no_pairs() -> list[int]:
+    return [0] * len(PAIR_SCORES)
+
+
+def _sum_of_scores(counts: Iterable[float], power: int = 1) -> float:
+    return sum(count * score**power for count, score in zip(counts, PAIR_SCORES, strict=True))

@@ -1,176 +1,145 @@
-"""The skills and the conditions of play, fitted to all the games at once.
+"""TrueSkill's model, fitted to all the games at once by Newton's method.
 
-The fit is the peak of the posterior, found by Fisher scoring, and the Gaussian around it.
+A game compares two skills, each with noise, and is drawn if they come within a margin. The variables of the fit are the
+skills, less 25, and then the margin, all in units of the noise of a game.
 """
 
-from collections.abc import Sequence
-from functools import cached_property
-from math import sqrt
-from statistics import NormalDist
+from math import erfc, pi, sqrt
+from typing import NamedTuple
 
-from .evidence import DRAWN, UNPLAYED, Evidence, Pairs, sums
+from .evidence import widening
 from .libraries import Floats, Integers, np, trueskill
-from .likelihood import Likelihood
-from .pair_model import CONDITIONS, DECIDED, NOISE, SPREAD, white_lead
-from .prior import NEVER, prior_for
-from .results import Rating
-from .skills import Skills
+from .skills import NOISE, Skills
+from .tally import DRAWN, LOST, Tally
 
+SKILL_VARIANCE: float = (1.5 * trueskill.SIGMA / NOISE) ** 2
+"""Of the prior. With TrueSkill's own, the gaps of a wide field would shrink by more than their errors allow."""
 TOLERANCE = 0.01
-"""A fit ends when its next step would be shorter than this many standard errors."""
-MOST_STEPS = 200
-STEPS_IN_THE_SKILLS_ALONE = 2
-SHORTEST_REACH = 1e-6
-DAMPING_OF_A_RETURN = 20
-LONGEST_STEP_IN_A_CONDITION = 1.5
+"""A fit ends once a step is shorter than this many standard errors."""
+MOST_STEPS = 100
+WIDEST_LEAD = 25
+"""Beyond this, the chance of an upset would underflow."""
+
+
+class _Slopes(NamedTuple):
+    """For one game of each kind, its log-likelihood's slopes and, negated, its second derivatives."""
+
+    by_lead: Floats
+    by_margin: Floats
+    lead_lead: Floats
+    lead_margin: Floats
+    margin_margin: Floats
 
 
 class Fit:
-    """The ratings that best explain the evidence.
+    """The skills that best explain a tally's games, as `peak`. Their errors cost more, and come from `skills`."""
 
-    `names` are in the order of arrival, and all but the first `founders` came late. Starting from an `earlier` fit
-    saves some steps. If all the games had `one_opening`, the model is plainly TrueSkill's.
-    """
-
-    def __init__(
-        self,
-        names: Sequence[str],
-        evidence: Evidence,
-        founders: int | None = None,
-        earlier: "Fit | None" = None,
-        one_opening: bool = False,
-    ) -> None:
-        self.names = list(names)
-        self._index = {name: number for number, name in enumerate(names)}
-        self._pairs = Pairs.of(names, evidence)
-        self._seen = self._pairs.by_outcome()
-        self.draws = bool(self._seen[:, DRAWN].any() or self._seen[:, :, DRAWN].any())
-        self._prior = prior_for(self._pairs, len(names), len(names) if founders is None else founders, one_opening)
-        self._peak = self._climb(self._start(earlier, one_opening))
-        self._covariance = np.linalg.inv(self._prior.precision + self._peak.information()).astype(np.float64)
-
-    @property
-    def conditions(self) -> Floats:
-        return self._peak.variables[-CONDITIONS:]
+    def __init__(self, tally: Tally) -> None:
+        self._tally, self._size = tally, len(tally.engines) + 1
+        # Games of a kind have the same winner and loser, or else are drawn between the same two.
+        white, black, result = (tally.games[column] for column in ("white", "black", "result"))
+        games = np.where(result == LOST, black, white), np.where(result == LOST, white, black), result == DRAWN
+        shape = self._size, self._size, 2
+        kinds, self._kind_of_game = np.unique(np.ravel_multi_index(games, shape), return_inverse=True)
+        self._winner, self._loser, self._drawn = np.unravel_index(kinds, shape)
+        self._weights = np.bincount(self._kind_of_game, tally.weights).astype(np.float64)
+        self._prior = self._prior_precision()
+        self._variables = self._climb()
+        self.peak = self._variables[:-1]
 
     def skills(self) -> Skills:
-        skills = slice(len(self.names))
-        mean = self._peak.variables[skills] * NOISE + trueskill.MU
-        return Skills(self.names, mean, self._covariance[skills, skills] * NOISE**2)
+        """The errors are a sandwich estimate whose unit is the opening. With only one, they are the model's own."""
+        slopes = self._slopes(self._variables)
+        information = self._information(slopes)
+        covariance = np.linalg.inv(self._prior + information)
+        openings, opening_of_game = np.unique(self._tally.games["opening"], return_inverse=True)
+        if len(openings) > 1:
+            # One opening that is typical of the model is added, for fields in which all the pairs were split.
+            scatter = self._scatter(slopes, opening_of_game) + information / len(openings)
+            covariance = covariance @ (self._prior + scatter * widening(len(openings))) @ covariance
+        return Skills(trueskill.MU + NOISE * self.peak, NOISE**2 * covariance[:-1, :-1])
 
-    def own_information(self) -> Floats:
-        """What each engine's games tell of its skill, in units of the noise, were all else known."""
-        pairs, about_leads = self._pairs, self._peak.lead_information[0]
-        return sums(pairs.first, about_leads, len(self.names)) + sums(pairs.second, about_leads, len(self.names))
+    def _scatter(self, slopes: _Slopes, openings: Integers) -> Floats:
+        """How the pull on the variables differs from one opening to another, whoever played it."""
+        kinds, weights = self._kind_of_game, self._tally.weights
+        pulls = np.zeros((self._size, openings.max() + 1))
+        np.add.at(pulls, (self._winner[kinds], openings), weights * slopes.by_lead[kinds])
+        np.add.at(pulls, (self._loser[kinds], openings), -weights * slopes.by_lead[kinds])
+        np.add.at(pulls[-1], openings, weights * slopes.by_margin[kinds])
+        # Two engines with no upset yet would seem to have no scatter, so they are given what the model expects.
+        unseen = self._by_pairing(self._weights * (slopes.lead_lead - slopes.by_lead**2))
+        return np.asarray(pulls @ pulls.T + _along_leads(np.maximum(unseen, 0)))
 
-    def mover_shares(self) -> Floats:
-        """The shares of the openings that have White to move, and Black."""
-        counts = self._seen.sum(axis=(1, 2)) + 1e-9
-        return np.asarray(counts / counts.sum())
+    def _prior_precision(self) -> Floats:
+        """A late arrival is expected near the earlier engines that it played, and anybody else near 25.
 
-    def advantage_and_colour(self) -> tuple[Rating, Rating | None]:
-        """What the move and White are worth. They can be told apart only if each side has had the move."""
-        if self._seen[0].any() and self._seen[1].any():
-            return self._white_leads(0.5, -0.5), self._white_leads(0.5, 0.5)
-        return self._white_leads(0, -1) if self._seen[1].any() else self._white_leads(1, 0), None
-
-    def chance_better(self, name: str, other: str) -> float:
-        """The pairs between these two are judged by how unlikely equal engines would have been to play them.
-
-        Judged at the peak, like all the others, a one-sided record would seem weak evidence, since it leaves the size
-        of the gap so uncertain. Between equal engines a split pair is no evidence either way.
+        Were all expected near one value, each strong arrival would drag the ladder beneath it down towards that value.
         """
-        i, j = self._index[name], self._index[other]
-        rows = [i, j, *range(len(self.names), len(self._covariance))]
-        to_lead = np.eye(len(rows))[1:]
-        to_lead[0, :2] = 1, -1
-        precision = np.linalg.inv(to_lead @ self._covariance[np.ix_(rows, rows)] @ to_lead.T)
-        own, signs = self._whole_pairs_between(i, j)
-        information = self._peak.lead_information[:, own]
-        precision[0, 0] -= information[0].sum()
-        precision[0, 1:] = precision[1:, 0] = precision[0, 1:] - information[1:] @ signs
-        pull = precision[0] * (self._peak.variables[i] - self._peak.variables[j])
-        counts, level_slopes = self._pairs.count[own], self._peak.level_slopes[own]
-        pull[0] += signs @ (counts * level_slopes - self._peak.lead_slopes[own])
-        precision[0, 0] += counts @ level_slopes**2
-        covariance = np.linalg.inv(precision)[0]
-        return NormalDist().cdf(float(covariance @ pull) / sqrt(covariance[0]))
+        opponents = np.tril(self._by_pairing(self._weights))
+        opponents[:-1][[engine.arrived is None for engine in self._tally.engines]] = 0
+        surprise = np.eye(self._size) - opponents / np.maximum(opponents.sum(axis=1, keepdims=True), 1)
+        return np.asarray(surprise.T @ surprise / SKILL_VARIANCE)
 
-    def _whole_pairs_between(self, i: int, j: int) -> tuple[Integers, Floats]:
-        """Their places among the pairs, and 1 or -1 as `i` or `j` had White first."""
-        keys = np.array([i * len(self.names) + j, j * len(self.names) + i])
-        starts, ends = np.searchsorted(self._pairings, [keys, keys + 1])
-        places = np.concatenate([np.arange(start, end) for start, end in zip(starts, ends, strict=True)])
-        _, *results = np.unravel_index(self._pairs.outcome[places], self._seen.shape)
-        places = places[np.maximum(*results) < UNPLAYED]
-        return places, np.where(self._pairs.first[places] == i, 1.0, -1.0)
-
-    @cached_property
-    def _pairings(self) -> Integers:
-        return self._pairs.first * len(self.names) + self._pairs.second
-
-    def _white_leads(self, *weights: float) -> Rating:
-        """A weighted sum of White's lead with the move and without it."""
-        leads, slopes = zip(*(white_lead(self.conditions, self.draws, mover) for mover in (0, 1)), strict=True)
-        slope = np.dot(weights, slopes)
-        variance = slope @ self._covariance[-CONDITIONS:, -CONDITIONS:] @ slope
-        return Rating(float(np.dot(weights, leads)) * NOISE, sqrt(variance) * NOISE)
-
-    def _start(self, earlier: "Fit | None", one_opening: bool) -> Floats:
-        start = self._prior.mean.copy()
-        conditions = start[-CONDITIONS:]
-        if earlier:
-            skills = dict(zip(earlier.names, earlier._peak.variables, strict=False))
-            start[:] = [*(skills.get(name, 0) for name in self.names), *earlier.conditions]
-        if one_opening:
-            conditions[SPREAD] = conditions[DECIDED] = NEVER
-        else:
-            # Where there is next to no lopsidedness the posterior is level, and a climb from there would not find it.
-            conditions[SPREAD], conditions[DECIDED] = max(conditions[SPREAD], -1), np.maximum(conditions[DECIDED], -3)
-        # While the skills are far out, the conditions would be bent to explain the games in their place.
-        for _ in range(0 if earlier else STEPS_IN_THE_SKILLS_ALONE):
-            gradient, curvature = self._slopes(Likelihood(self._pairs, start, self.draws))
-            start[:-CONDITIONS] += np.linalg.solve(curvature[:-CONDITIONS, :-CONDITIONS], gradient[:-CONDITIONS])
-        return start
-
-    def _climb(self, start: Floats) -> Likelihood:
-        point, reach = Likelihood(self._pairs, start, self.draws), 1.0
+    def _climb(self) -> Floats:
+        variables = np.zeros(self._size)
+        variables[-1] = self._weights @ self._drawn / (self._weights.sum() + 1)
         for _ in range(MOST_STEPS):
-            step, promise = self._newton_step(point)
-            if promise < TOLERANCE**2:
+            slopes = self._slopes(variables)
+            gradient = self._by_variable(slopes.by_lead, slopes.by_margin) - self._prior @ variables
+            step = np.linalg.solve(self._prior + self._information(slopes), gradient)
+            # The margin must stay positive, so a step may at most halve it.
+            variables += step / max(1, -2 * step[-1] / (variables[-1] or 1))
+            if step @ gradient < TOLERANCE**2:
                 break
-            reach = min(2 * reach, 1, LONGEST_STEP_IN_A_CONDITION / np.abs(step[-CONDITIONS:]).max(initial=1))
-            while not (higher := self._step_up(point, reach * step, reach * promise / 4)):
-                if (reach := reach / 2) < SHORTEST_REACH:
-                    return point
-            point = higher
-        return point
+        return variables
 
-    def _step_up(self, point: Likelihood, step: Floats, least_gain: float) -> Likelihood | None:
-        """Where several conditions explain the games alike, the peak is a curved ridge, and a straight step leaves it.
+    def _slopes(self, variables: Floats) -> _Slopes:
+        """The winner's bad luck was below `upper`. In a draw it was also above `lower`."""
+        lead, margin = (
+            np.clip(variables[self._winner] - variables[self._loser], -WIDEST_LEAD, WIDEST_LEAD),
+            variables[-1],
+        )
+        # A draw is taken from the weaker side, where its chance is not lost in rounding.
+        side = np.where(self._drawn & (lead > 0), -1, 1)
+        widens = np.where(self._drawn, 1, -1) * self._drawn.any()
+        upper, lower = side * lead + widens * margin, side * lead - margin
+        chance = cdf(upper) - self._drawn * cdf(lower)
+        by_upper, by_lower = pdf(upper) / chance, -self._drawn * pdf(lower) / chance
+        by_lead, by_margin = by_upper + by_lower, widens * by_upper - by_lower
+        return _Slopes(
+            side * by_lead,
+            by_margin,
+            by_lead**2 + upper * by_upper + lower * by_lower,
+            side * (by_lead * by_margin + widens * upper * by_upper - lower * by_lower),
+            by_margin**2 + widens**2 * upper * by_upper + lower * by_lower,
+        )
 
-        So a step that falls short gets one more, to bring it back, before it is given up.
-        """
-        goal, trial = self._height(point) + least_gain, self._moved(point, step)
-        if self._height(trial) < goal:
-            trial = self._moved(trial, self._newton_step(trial, DAMPING_OF_A_RETURN)[0])
-        return trial if self._height(trial) >= goal else None
+    def _information(self, slopes: _Slopes) -> Floats:
+        matrix = _along_leads(self._by_pairing(self._weights * slopes.lead_lead))
+        matrix[-1] = matrix[:, -1] = self._by_variable(slopes.lead_margin, slopes.margin_margin)
+        return matrix
 
-    def _newton_step(self, point: Likelihood, damping: float = 0) -> tuple[Floats, float]:
-        """The step to the peak, and the square of its length in standard errors."""
-        gradient, curvature = self._slopes(point, damping)
-        step = np.linalg.solve(curvature, gradient).astype(np.float64)
-        return step, float(step @ gradient)
+    def _by_variable(self, by_lead: Floats, by_margin: Floats) -> Floats:
+        """Sums slopes along the leads and the margin into a slope along each variable."""
+        won, lost = (np.bincount(side, self._weights * by_lead, self._size) for side in (self._winner, self._loser))
+        return np.append((won - lost)[:-1], self._weights @ by_margin)
 
-    def _slopes(self, point: Likelihood, damping: float = 0) -> tuple[Floats, Floats]:
-        """The posterior's gradient and curvature."""
-        gradient = point.gradient() - self._prior.precision @ (point.variables - self._prior.mean)
-        return gradient, (1 + damping) * self._prior.precision + point.information()
+    def _by_pairing(self, values: Floats) -> Floats:
+        """Sums a value of each kind of game into a symmetric matrix of the engines."""
+        matrix = np.zeros((self._size, self._size))
+        np.add.at(matrix, (self._winner, self._loser), values)
+        np.add.at(matrix, (self._loser, self._winner), values)
+        return matrix
 
-    def _moved(self, point: Likelihood, step: Floats) -> Likelihood:
-        step = step / max(1, np.abs(step[-CONDITIONS:]).max() / LONGEST_STEP_IN_A_CONDITION)
-        return Likelihood(self._pairs, point.variables + step, self.draws)
 
-    def _height(self, point: Likelihood) -> float:
-        away = point.variables - self._prior.mean
-        return point.logarithm - float(away @ self._prior.precision @ away) / 2
+def _along_leads(by_pairing: Floats) -> Floats:
+    """Turns a precision or a variance along each pairing's lead into a matrix over the skills."""
+    return np.asarray(np.diag(by_pairing.sum(axis=1)) - by_pairing)
+
+
+def cdf(x: Floats) -> Floats:
+    return np.fromiter(map(erfc, (x / -sqrt(2)).tolist()), np.float64) / 2
+
+
+def pdf(x: Floats) -> Floats:
+    return np.exp(-x * x / 2) / sqrt(2 * pi)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from ..store.results import PlayedPair
-from .openings import PairsByOpening, by_score
+from .evidence import Sample
 from .pair_statistics import likely_scores, misfit, score_and_deviation
 
 DEFAULT_GAMES = 600
@@ -27,28 +27,32 @@ class MarkSoFar(NamedTuple):
     finished: bool
 
 
-def mark(pairs: Iterable[PlayedPair], share: float, most_games: int = DEFAULT_GAMES) -> MarkSoFar:
+def mark(pairs: Iterable[PlayedPair], share: float, most_games: int = DEFAULT_GAMES, book_size: int = 0) -> MarkSoFar:
     """Judge an entrant's pairs, which come in schedule order and give it White first, against a `share` from 0 to 1.
 
     They are read until the result is clear, `most_games` are reached, or the openings have no more to tell. Later
     pairs change nothing, so the mark does not depend on how many games were under way at that moment.
     """
-    sample, finished = PairsByOpening(), False
+    sample, finished = Sample(), False
     for pair in pairs:
-        sample.add(pair.opening, pair.half_points, pair.moves)
-        if finished := _is_clear(sample, share) or sample.exhausted or 2 * (sample.pairs + 1) > most_games:
+        sample.add(pair)
+        if (
+            finished := _is_clear(sample, share)
+            or sample.is_exhausted(book_size)
+            or 2 * (sample.pairs + 1) > most_games
+        ):
             break
     if not sample.pairs:
         return MarkSoFar(0, None, 0, 1, "close", finished=most_games < 2)
-    weights = by_score(sample.weights())
+    weights = sample.weights()
     score, (low, high) = score_and_deviation(weights)[0], likely_scores(weights, MOST_MISFIT)
     if not _is_clear(sample, share):
         return MarkSoFar(2 * sample.pairs, score, low, high, "close", finished)
     return MarkSoFar(2 * sample.pairs, score, low, high, "pass" if score >= share else "fail", finished)
 
 
-def _is_clear(sample: PairsByOpening, share: float) -> bool:
-    weights = by_score(sample.weights())
+def _is_clear(sample: Sample, share: float) -> bool:
+    weights = sample.weights()
     if share in (0, 1):
         # Any score reaches 0. One dropped point rules out 1, and no number of wins can prove it.
         return share == 0 or any(weights[:-1])

@@ -1,25 +1,23 @@
 """Chooses who plays next in a league, and says when a newcomer has played enough.
 
-The entry with the fewest games plays next. Its opponent is drawn at random, with a weight that grows with what a pair
+The entry with the fewest games plays next. Its opponent is drawn at random, with a weight that grows with what a game
 between them would tell. Always taking the nearest opponent would lock luck in, as the lucky would meet only the lucky.
 Skills and information are in units of the noise.
 """
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from random import Random
-from typing import NamedTuple
 
+from ..model.records import GameRecord
 from ..store import RunReader
-from .evidence import WON, PairKind
+from ..store.results import WHITE_HALF_POINTS
+from .fit import SKILL_VARIANCE, Fit, cdf, pdf
 from .libraries import Flags, Floats, Integers, np
-from .likelihood import STEPS_PER_UNIT, WIDEST_LEAD
-from .pair_model import NOISE, expected_over_outcomes, pair_chances
-from .participants import Participants
-from .prior import SKILL_VARIANCE
 from .results import Pairing, Placement
-from .table import fit_of, fitted_table
-from .tally import Tally, tally
+from .skills import NOISE
+from .table import standings_of
+from .tally import WON, Tally, tally
 
 PLACED_SIGMA = 0.6
 """Against its opponents. The table's σ is wider, as their own distance from the anchors is uncertain."""
@@ -27,59 +25,41 @@ INFORMATION_TO_PLACE: float = (NOISE / PLACED_SIGMA) ** 2
 MARGIN = 1.15
 """A newcomer plays on until it has this much of that, so that a later fit does not make it a newcomer again."""
 MOST_GAMES_TO_PLACE = 400
-"""For an entry that wins every game, or loses or splits them all, and so would never reach that σ."""
+"""For an entry that wins every game, or loses or repeats them all, and so would never reach that σ."""
 
 POWER_OF_INFORMATION = 3
 EVEN_SHARE = 0.1
 """Of the draw, shared among all opponents: the model cannot foresee an entry that loses to a far weaker one."""
-WEIGHT_OF_USED_OPENINGS = 0.1
 GAMES_FOR_EACH_PAIR_OF_A_MATCH = 16
 MOST_PAIRS_IN_A_MATCH = 4
 
-_LEADS = np.linspace(-WIDEST_LEAD, WIDEST_LEAD, 2 * WIDEST_LEAD * STEPS_PER_UNIT + 1)
-
-
-class ChosenMatch(NamedTuple):
-    first: str
-    second: str
-    pairs: int
+# By White's lead: its expected score, and Fisher's information in one game.
+_LEADS = np.linspace(-12, 12, 401)
+_SCORES = cdf(_LEADS)
+_INFORMATION = pdf(_LEADS) ** 2 / (_SCORES * _SCORES[::-1])
 
 
 class Matchmaker:
     """Chooses a league's pairings. It drifts from the fit that it starts from, so make a new one now and then.
 
-    `planned` is the number of pairs that each pairing has been given, played or not. `placing` are the entries that
-    were newcomers earlier in this play.
+    `placing` are the entries that were newcomers earlier in this play.
     """
 
-    def __init__(
-        self,
-        participants: Participants,
-        active: Collection[str],
-        placing: Collection[str],
-        counts: Tally,
-        planned: Mapping[Pairing, int],
-        book_size: int,
-    ) -> None:
-        self._names, self._book_size = participants.names, book_size
+    def __init__(self, counts: Tally, active: Collection[str], placing: Collection[str]) -> None:
+        self._names = counts.names
         self._number = {name: number for number, name in enumerate(self._names)}
-        self._active = np.array([self._number[name] for name in self._names if name in active], dtype=np.int64)
-        self._games = np.array([counts.games_by_engine[name] for name in self._names], dtype=np.float64)
-        self._planned = self._by_pairing(planned)
-        self._wasted = self._by_pairing(
-            {pairing: 1 - sample.effective_pairs / sample.pairs for pairing, sample in counts.replayed.items()}
-        )
-        """The share of each pairing's pairs that told nothing new."""
-
-        fit = fit_of(counts, participants)
-        self._skills: Floats = fit.skills().mean / NOISE
-        self._information = fit.own_information()
+        self._active = np.flatnonzero([name in active for name in self._names])
+        self._games, self._skills = counts.played.copy(), Fit(counts).peak
+        self._information = _own_information(counts, self._skills)
         is_new = _is_unplaced(self._information, self._games) | np.isin(self._names, list(placing))
         self._goals = np.where(is_new, MARGIN * INFORMATION_TO_PLACE, 0)
-        chances = pair_chances(_LEADS, fit.conditions, fit.draws)
-        self._slopes = chances.slopes[0]
-        self._information_by_lead = fit.mover_shares() @ expected_over_outcomes(chances, self._slopes**2)[:, WON, WON]
-        self._guess_unplayed(participants.previous_versions(counts.players))
+        # An entry with no games starts level with its previous version, or else in the middle of the field.
+        played, previous = self._games[self._active] > 0, counts.previous_versions()
+        middle = np.median(self._skills[self._active[played]]) if played.any() else 0
+        for entry in self._active[~played].tolist():
+            self._skills[entry] = self._skills[previous[entry]] if entry in previous else middle
+        is_replayed = counts.weights < 1
+        self._replays, self._wasted = counts.games[is_replayed], 1 - counts.weights[is_replayed]
 
     def newcomers(self) -> list[str]:
         """The active entries that are not yet placed."""
@@ -92,86 +72,76 @@ class Matchmaker:
         needed = games * (self._goals[entries] / np.maximum(self._information[entries], 1e-9) - 1)
         return int(np.minimum(np.where(games, needed, np.inf), MOST_GAMES_TO_PLACE - games).sum())
 
-    def choose(self, under_way: Counter[Pairing], chooser: Random, only_newcomers: bool) -> ChosenMatch | None:
-        """The next match, if there is one to play. `under_way` counts the games that are planned and not yet in."""
+    def choose(self, under_way: Counter[Pairing], chooser: Random, only_newcomers: bool) -> tuple[str, str, int] | None:
+        """The next match's entries and pairs, if there is one. `under_way` counts the games that are not yet in."""
         games, information = self._games.copy(), self._information.copy()
         for pairing, coming in under_way.items():
             entries = [self._number[name] for name in pairing]
             games[entries] += coming
-            information[entries] += coming / 2 * self._information_of_a_pair(*entries)
+            information[entries] += coming * self._information_of_a_game(*entries)
         newcomers = self._unplaced(information, games)
         if len(self._active) < 2 or (only_newcomers and not len(newcomers)):
             return None
         candidates = newcomers if len(newcomers) else self._active
         first = int(candidates[games[candidates].argmin()])
-        second = self._draw_opponent(first, chooser)
         pairs = min(1 + int(games[first]) // GAMES_FOR_EACH_PAIR_OF_A_MATCH, MOST_PAIRS_IN_A_MATCH)
-        unused = self._book_size - int(self._planned[first, second]) % self._book_size
-        return ChosenMatch(self._names[first], self._names[second], min(pairs, unused))
+        return self._names[first], self._names[self._draw_opponent(first, chooser)], pairs
 
-    def plan(self, choice: ChosenMatch) -> None:
-        entries = [self._number[choice.first], self._number[choice.second]]
-        self._planned[entries, entries[::-1]] += choice.pairs
-
-    def learn(self, pair: PairKind) -> None:
-        """Move the two skills by one Newton step, the less known one further."""
-        entries = first, second = [self._number[pair[0]], self._number[pair[1]]]
-        lead, variances = self._skills[first] - self._skills[second], self._variances(np.array(entries))
-        slope = np.interp(lead, _LEADS, self._slopes[pair[2:]])
-        step = slope / (1 + np.interp(lead, _LEADS, self._information_by_lead) * variances.sum())
-        self._information[entries] += self._information_of_a_pair(first, second)
-        self._skills[entries] += step * variances * (1, -1)
-        self._games[entries] += 2
+    def learn(self, game: GameRecord) -> None:
+        """Move the two skills by one step of Fisher scoring, the less known one further."""
+        entries = white, black = [self._number[game.white], self._number[game.black]]
+        variances = self._variances(np.array(entries))
+        blur = np.sqrt(1 + variances.sum())
+        lead = np.clip((self._skills[white] - self._skills[black]) / blur, _LEADS[0], _LEADS[-1])
+        surprise = WHITE_HALF_POINTS[game.winner] / WON - np.interp(lead, _LEADS, _SCORES)
+        slope = surprise * np.interp(lead, _LEADS, _INFORMATION) / pdf(lead) / blur
+        self._information[entries] += self._information_of_a_game(white, black)
+        self._skills[entries] += slope * variances * (1, -1)
+        self._games[entries] += 1
 
     def _draw_opponent(self, entry: int, chooser: Random) -> int:
+        """Opponents with whom it has only repeated itself, on a book that has run out, are seldom drawn again."""
         others = self._active[self._active != entry]
-        weights = np.maximum(self._information_of_a_pair(entry, others), 1e-30) ** POWER_OF_INFORMATION
+        weights = np.maximum(self._information_of_a_game(entry, others), 1e-30) ** POWER_OF_INFORMATION
         weights = (1 - EVEN_SHARE) * weights / weights.sum() + EVEN_SHARE / len(others)
-        used = self._planned[entry, others] >= self._book_size
-        weights[used] *= WEIGHT_OF_USED_OPENINGS * (1 - self._wasted[entry, others[used]])
+        wasted = self._wasted * (self._replays["white"] == entry)
+        weights /= 1 + np.bincount(self._replays["black"], wasted, len(self._names))[others]
         return int(chooser.choices(others.tolist(), weights.tolist())[0])
 
-    def _information_of_a_pair(self, entry: int, opponents: int | Integers) -> Floats:
-        """Fisher's information on the gap, blurred by how little the two skills are known."""
+    def _information_of_a_game(self, entry: int, opponents: int | Integers) -> Floats:
+        """Blurred by how little the two skills are known."""
         blur = np.sqrt(1 + self._variances(entry) + self._variances(opponents))
         leads = self._skills[entry] - self._skills[opponents]
-        return np.asarray(np.interp(leads / blur, _LEADS, self._information_by_lead) / blur)
+        return np.asarray(np.interp(leads / blur, _LEADS, _INFORMATION) / blur)
 
     def _variances(self, entries: int | Integers) -> Floats:
-        return np.asarray(1 / (self._information[entries] + 1 / (2 * SKILL_VARIANCE)))
-
-    def _guess_unplayed(self, previous_versions: Mapping[str, str]) -> None:
-        """An entry with no games starts level with its previous version, or else in the middle of the field."""
-        played = self._games[self._active] > 0
-        middle = np.median(self._skills[self._active[played]]) if played.any() else 0
-        for entry in self._active[~played]:
-            previous = previous_versions.get(self._names[entry])
-            self._skills[entry] = self._skills[self._number[previous]] if previous else middle
+        return np.asarray(1 / (self._information[entries] + 1 / SKILL_VARIANCE))
 
     def _unplaced(self, information: Floats, games: Floats) -> Integers:
         return self._active[_is_unplaced(information, games, self._goals)[self._active]]
 
-    def _by_pairing(self, figures: Mapping[Pairing, float]) -> Floats:
-        matrix = np.zeros((len(self._names), len(self._names)))
-        for (first, second), figure in figures.items():
-            matrix[self._number[first], self._number[second]] += figure
-        return matrix + matrix.T
-
 
 def placements(run: RunReader, names: Collection[str]) -> list[Placement]:
     """Where these entries stand, best first. One with no games is left out."""
-    counts, participants = tally([run]), Participants.of(run.engine_records())
-    fit = fit_of(counts, participants)
-    games = np.array([counts.games_by_engine[name] for name in participants.names], dtype=np.float64)
-    placed = dict(zip(participants.names, (~_is_unplaced(fit.own_information(), games)).tolist(), strict=True))
+    if not names:
+        return []
+    fit = Fit(counts := tally([run]))
+    unplaced = set(np.array(counts.names)[_is_unplaced(_own_information(counts, fit.peak), counts.played)].tolist())
+    ranked = [row for row in standings_of(counts, fit.skills(), counts.anchors()) if row.rank]
     return [
         Placement(
-            *(row.name, row.rank, len(counts.players), row.mu, row.sigma, row.total.games, placed[row.name]),
+            *(row.name, rank, len(ranked), row.mu, row.sigma, row.total.games, row.name not in unplaced),
             *(row.previous, row.better_than_previous),
         )
-        for row in fitted_table([run], counts, participants, fit).standings
-        if row.rank and row.name in names
+        for rank, row in enumerate(ranked, start=1)
+        if row.name in names
     ]
+
+
+def _own_information(counts: Tally, skills: Floats) -> Floats:
+    """What each engine's games tell of its skill, were all the others known."""
+    leads = skills[counts.games["white"]] - skills[counts.games["black"]]
+    return counts.by_engine(counts.weights * np.interp(leads, _LEADS, _INFORMATION))
 
 
 def _is_unplaced(own_information: Floats, games: Floats, goal: Floats | float = INFORMATION_TO_PLACE) -> Flags:

@@ -106,8 +106,8 @@ def _best_tilt(terms: list[tuple[float, float]], low: float, high: float) -> flo
     return tilt
 
 
-def estimate_elo(counts: Sequence[float]) -> EloEstimate | None:
-    """The interval is the score's normal one, as in fastchess.
+def estimate_elo(counts: Sequence[float], caution: float = 1) -> EloEstimate | None:
+    """The interval is the score's normal one, as in fastchess, with its variance multiplied by `caution`.
 
     Where that has no width or passes a score of 0 or 1, it also holds the scores that the likelihood does not reject.
     """
@@ -120,35 +120,34 @@ def estimate_elo(counts: Sequence[float]) -> EloEstimate | None:
     if round(pairs) < FEWEST_PAIRS_FOR_ELO:
         return EloEstimate(elo, None, None)
     # With few pairs, each score is tested against the deviation about itself, as in Wilson's interval.
-    room = pairs - DEVIATIONS_95**2 if round(pairs) < FEW_PAIRS else pairs
+    room = pairs / caution - (DEVIATIONS_95**2 if round(pairs) < FEW_PAIRS else 0)
     error = DEVIATIONS_95 * deviation / sqrt(room) if room > 0 else 0
     low, high = score - error, score + error
     if not 0 < low < high < 1:
-        lowest, highest = likely_scores(counts, HALF_CHI_SQUARED_95)
+        lowest, highest = likely_scores(counts, caution * HALF_CHI_SQUARED_95)
         low, high = min(lowest, low) if low > 0 else lowest, max(highest, high) if high < 1 else highest
     return EloEstimate(elo, elo_of(low) if low > 0 else None, elo_of(high) if high < 1 else None)
 
 
 def head_to_head(
-    first: str, second: str, counts: Sequence[int], weights: Sequence[float] | None = None
+    first: str, second: str, counts: Sequence[int], weights: Sequence[float], caution: float = 1
 ) -> HeadToHead | None:
     """The figures for `counts` pairs that gave `first` 0, ½, 1, 1½ and 2 points, or None if there are none.
 
     `weights` are the effective numbers of those pairs, where openings were played again.
     """
-    weights = weights or counts
-    if (estimate := estimate_elo(weights)) is None:
+    if (estimate := estimate_elo(weights, caution)) is None:
         return None
     pairs, (score, deviation) = sum(weights), score_and_deviation(weights)
     error = None if estimate.low is None or estimate.high is None else (estimate.high - estimate.low) / 2
     nelo = nelo_error = los = None
     if deviation:
         lead = (score - 0.5) / deviation
-        nelo, nelo_error = lead * NELO_PER_DEVIATION, DEVIATIONS_95 / sqrt(pairs) * NELO_PER_DEVIATION
-        los = NormalDist().cdf(lead * sqrt(pairs / (1 + lead**2) if round(pairs) < FEW_PAIRS else pairs))
+        nelo, nelo_error = lead * NELO_PER_DEVIATION, DEVIATIONS_95 * sqrt(caution / pairs) * NELO_PER_DEVIATION
+        los = NormalDist().cdf(lead * sqrt(pairs / caution / (1 + lead**2 if round(pairs) < FEW_PAIRS else 1)))
     elif score != 0.5:
         # The normal formula would be certain after one pair, so this comes from the likelihood, as the interval does.
-        los = NormalDist().cdf(copysign(sqrt(2 * misfit(weights, 0.5)), score - 0.5))
+        los = NormalDist().cdf(copysign(sqrt(2 * misfit(weights, 0.5) / caution), score - 0.5))
     return HeadToHead(first, second, list(counts), score, *estimate, error, nelo, nelo_error, los, pairs)
 
 

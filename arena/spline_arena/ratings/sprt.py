@@ -1,11 +1,11 @@
 """A sequential probability ratio test over colour-swapped pairs of games."""
 
-from collections.abc import Hashable
 from enum import StrEnum
 from math import expm1, log
 
 from ..model.tournament import SprtSettings
-from .openings import NOT_COMPARED, Moves, PairsByOpening, by_score
+from ..store.results import PlayedPair
+from .evidence import Sample
 from .pair_statistics import (
     PAIR_SCORES,
     SPLIT,
@@ -19,6 +19,8 @@ from .pair_statistics import (
 MOST_PATH_POINTS = 1024
 FEWEST_PAIRS_TO_FORECAST = 5
 NO_PULL = 1e-6
+CAUTION = 1.6
+"""A test stops when its score is most convincing, so its Elo interval needs this much more variance to hold at 95%."""
 
 
 class Stop(StrEnum):
@@ -31,13 +33,13 @@ class Stop(StrEnum):
 class SequentialTest:
     """Takes pairs in schedule order until `stop` is set. Those that share an opening count for less."""
 
-    def __init__(self, settings: SprtSettings) -> None:
-        self.settings = settings
+    def __init__(self, settings: SprtSettings, book_size: int = 0) -> None:
+        self.settings, self._book_size = settings, book_size
         self.lower = log(settings.beta / (1 - settings.alpha))
         self.upper = log((1 - settings.beta) / settings.alpha)
         self.llr = 0.0
         self.stop: Stop | None = None
-        self.sample = PairsByOpening()
+        self.sample = Sample()
         self._weights = [0.0] * len(PAIR_SCORES)
         self._path = [(0, 0.0)]
         self._path_step = 1
@@ -45,11 +47,6 @@ class SequentialTest:
     @property
     def pairs(self) -> int:
         return self.sample.pairs
-
-    @property
-    def counts(self) -> list[int]:
-        """The pairs, less repeats, by the half points that the first engine took from them."""
-        return [round(count) for count in by_score(self.sample.without_repeats())]
 
     @property
     def verdict(self) -> str | None:
@@ -61,11 +58,11 @@ class SequentialTest:
 
     @property
     def repeats(self) -> int:
-        return self.pairs - sum(self.counts)
+        return self.pairs - sum(self.sample.counts)
 
     @property
     def elo(self) -> EloEstimate | None:
-        return estimate_elo(self._weights)
+        return estimate_elo(self._weights, CAUTION)
 
     @property
     def score(self) -> float:
@@ -95,9 +92,9 @@ class SequentialTest:
         gets_there = expm1(-pull * behind) / expm1(-pull * (ahead + behind))
         return (gets_there * ahead - (1 - gets_there) * behind) / abs(drift) * self.pairs / counted
 
-    def add(self, opening: Hashable, half_points: int, moves: Moves = NOT_COMPARED) -> None:
-        self.sample.add(opening, half_points, moves)
-        self._weights = by_score(self.sample.weights())
+    def add(self, pair: PlayedPair) -> None:
+        self.sample.add(pair)
+        self._weights = self.sample.weights()
         self.llr = log_likelihood_ratio(self._weights, self.settings.elo0, self.settings.elo1)
         self._extend_path()
         self.stop = self._reason_to_stop()
@@ -109,7 +106,7 @@ class SequentialTest:
             self._path, self._path_step = self._path[::2], 2 * self._path_step
 
     def _reason_to_stop(self) -> Stop | None:
-        if self.lower < self.llr < self.upper and not self.sample.exhausted:
+        if self.lower < self.llr < self.upper and not self.sample.is_exhausted(self._book_size):
             return None
         if self.all_split:
             return Stop.ALL_SPLIT

@@ -1,40 +1,25 @@
 """Puts a rating table together."""
 
-import gc
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from itertools import pairwise
-from math import ceil
+from math import ceil, sqrt
+from statistics import NormalDist
 
 from ..model.records import FORFEIT_REASONS
 from ..store import RunReader
 from ..store.reader import LAST_ID
 from ..support.errors import BadInput
 from ..support.text import suggestion
+from .evidence import Sample, pairs_between
 from .fit import Fit
+from .libraries import np
 from .notes import write_notes
-from .participants import Participants
 from .results import Rating, Ratings, Results, Standing
-from .skills import Skills, fit_sequentially
-from .tally import Tally, tally, tally_stages
-
-_PLACES_IN_RESULTS = {"white": (0, 1), "black": (1, 0), None: (2, 2)}
+from .skills import NOISE, Skills, fit_sequentially
+from .tally import DRAWN, LOST, WON, Tally, tally
 
 
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """A large tally is a million small tuples with no cycles, which the collector would go over again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_garbage_collection()
 def rate(
     runs: Sequence[RunReader],
     up_to: int = LAST_ID,
@@ -45,145 +30,96 @@ def rate(
 ) -> Ratings:
     """Rate the games with ids up to `up_to`, pooling engines by name. `conservative` ranks by μ - 3σ."""
     counts = tally(runs, up_to)
-    participants = Participants.of(record for run in runs for record in run.engine_records())
-    if anchor is not None and anchor not in participants.names:
-        raise BadInput(f"there is no engine {anchor!r} to anchor on; {suggestion(anchor, participants.names)}")
-    if sequential:
-        draws = sum(count for (_, _, winner, _), count in counts.games.items() if winner is None)
-        skills = fit_sequentially(participants.names, runs, up_to, draws / (counts.games.total() + 1))
-        skills = skills.centred_on([anchor]) if anchor else skills
-        return _table(runs, counts, participants, skills, None, anchor, conservative)
-    fit = fit_of(counts, participants)
-    return fitted_table(runs, counts, participants, fit, anchor, conservative)
-
-
-class RunningRatings:
-    """Rates a growing run again and again, each time from the last fit. The last digit may differ from `rate`'s."""
-
-    def __init__(self) -> None:
-        self._fit: Fit | None = None
-
-    @_without_garbage_collection()
-    def renew(self, run: RunReader) -> Ratings:
-        counts, participants = tally([run], LAST_ID), Participants.of(run.engine_records())
-        self._fit = fit_of(counts, participants, self._fit)
-        return fitted_table([run], counts, participants, self._fit)
-
-
-def rate_with_history(
-    run: RunReader, points: int = 30, period: int | None = None
-) -> tuple[Ratings, list[tuple[int, dict[str, Rating]]]]:
-    """The table, and at up to `points` stages the number of games and the ratings of all who had played.
-
-    The stages follow the ids, and ids that are `period` apart share a stage.
-    """
-    period = min(run.last_id(), period or run.last_id()) or 1
-    counts, fit, history = Tally([], {}, one_opening=False), None, []
-    participants = Participants.of(run.engine_records())
-    for counts in tally_stages(run, period, ids_per_stage=2 * ceil(period / (2 * points))):
-        fit = fit_of(counts, participants, fit)
-        ratings = fit.skills().centred_on(participants.anchors(counts.players)).ratings()
-        history.append((counts.games.total(), {name: ratings[name] for name in ratings if name in counts.players}))
-    return fitted_table([run], counts, participants, fit_of(counts, participants)), history
-
-
-def fit_of(counts: Tally, participants: Participants, earlier: Fit | None = None) -> Fit:
-    return Fit(participants.names, counts.evidence, participants.founders, earlier, counts.one_opening)
-
-
-def fitted_table(
-    runs: Sequence[RunReader],
-    counts: Tally,
-    participants: Participants,
-    fit: Fit,
-    anchor: str | None = None,
-    conservative: bool = False,
-) -> Ratings:
-    reference = [anchor] if anchor else participants.anchors(counts.players) if counts.players else []
-    skills = fit.skills().centred_on(reference) if reference else fit.skills()
-    return _table(runs, counts, participants, skills, fit, reference[0] if len(reference) == 1 else None, conservative)
-
-
-def _table(
-    runs: Sequence[RunReader],
-    counts: Tally,
-    participants: Participants,
-    skills: Skills,
-    fit: Fit | None,
-    anchor: str | None,
-    conservative: bool,
-) -> Ratings:
-    """The sequential method has no `fit`."""
-    crosstable, by_colour = _results(counts)
-    previous = participants.previous_versions(counts.players)
-    standings = _standings(skills, (fit or skills).chance_better, counts, by_colour, previous, 3 if conservative else 0)
-    # One that left a league before its first game will never have a rank.
-    active = {record.name for run in runs for record in run.engine_records() if record.status == "active"}
-    standings = [standing for standing in standings if standing.rank or standing.name in active]
-    duplicates = counts.duplicates if fit else 0
-    advantage, colour = fit.advantage_and_colour() if fit else (None, None)
+    if anchor is not None and anchor not in counts.names:
+        raise BadInput(f"there is no engine {anchor!r} to anchor on; {suggestion(anchor, counts.names)}")
+    skills = fit_sequentially(counts) if sequential else Fit(counts).skills()
+    anchors = [counts.names.index(anchor)] if anchor else [] if sequential else counts.anchors()
+    anchor = counts.names[anchors[0]] if len(anchors) == 1 else None
+    standings, crosstable = standings_of(counts, skills, anchors, 3 if conservative else 0), _crosstable(counts)
+    duplicates = 0 if sequential else counts.duplicates
+    advantage, colour = (None, None) if sequential else _advantage_and_colour(counts)
     match = None
     if len(standings) == 2:
         listed = {standing.name for standing in standings}
         first, second = dict.fromkeys(name for run in runs for name in run.tournament.names if name in listed)
-        match = counts.head_to_head(first, second)
+        match = Sample(pairs_between(runs, first, second, up_to)).head_to_head(first, second)
+    endings = zip(counts.reasons, np.bincount(counts.games["reason"]).tolist(), strict=True)
+    commonest_first = dict(sorted(endings, key=lambda ending: (-ending[1], ending[0])))
     notes = write_notes(standings, crosstable, duplicates)
-    return Ratings(standings, crosstable, _endings(counts), duplicates, advantage, anchor, notes, colour, match)
+    return Ratings(standings, crosstable, commonest_first, duplicates, advantage, anchor, notes, colour, match)
 
 
-def _results(counts: Tally) -> tuple[dict[tuple[str, str], Results], dict[tuple[str, str], Results]]:
-    """Each engine's, by opponent and by its colour."""
-    by_opponent: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
-    by_colour: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
-    for (white, black, winner, _), count in counts.games.items():
-        for_white, for_black = _PLACES_IN_RESULTS[winner]
-        by_opponent[white, black][for_white] += count
-        by_opponent[black, white][for_black] += count
-        by_colour[white, "white"][for_white] += count
-        by_colour[black, "black"][for_black] += count
-    return (
-        {key: Results(*numbers) for key, numbers in by_opponent.items()},
-        {key: Results(*numbers) for key, numbers in by_colour.items()},
+def history_of(run: RunReader, points: int = 30, period: int | None = None) -> list[tuple[int, dict[str, Rating]]]:
+    """At up to `points` stages, the number of games and the ratings of all who had played.
+
+    The stages follow the ids, and ids that are `period` apart share a stage.
+    """
+    counts, history = tally([run]), []
+    period = min(run.last_id(), period or run.last_id()) or 1
+    stages = (counts.games["id"] - 1) % period // (2 * ceil(period / (2 * points)))
+    for stage in np.unique(stages):
+        so_far = counts.only(stages <= stage)
+        ratings = zip(so_far.names, Fit(so_far).skills().ratings(so_far.anchors()), so_far.played, strict=True)
+        history.append((len(so_far.games), {name: rating for name, rating, games in ratings if games}))
+    return history
+
+
+def standings_of(counts: Tally, skills: Skills, anchors: list[int], sigmas_off: int = 0) -> list[Standing]:
+    """The table's rows, ranked by μ less `sigmas_off` times σ."""
+    games, names, ratings, previous = counts.games, counts.names, skills.ratings(anchors), counts.previous_versions()
+    as_white, as_black = (
+        np.bincount(3 * games[side] + games["result"], minlength=3 * len(names)).reshape(-1, 3).tolist()
+        for side in ("white", "black")
     )
-
-
-def _endings(counts: Tally) -> dict[str, int]:
-    endings: Counter[str] = Counter()
-    for (_, _, _, reason), count in counts.games.items():
-        endings[reason] += count
-    return dict(sorted(endings.items(), key=lambda ending: (-ending[1], ending[0])))
-
-
-def _standings(
-    skills: Skills,
-    chance_better: Callable[[str, str], float],
-    counts: Tally,
-    by_colour: dict[tuple[str, str], Results],
-    previous: dict[str, str],
-    sigmas_off: int,
-) -> list[Standing]:
-    forfeits: Counter[str] = Counter()
-    for (white, black, winner, reason), count in counts.games.items():
-        if reason in FORFEIT_REASONS:
-            forfeits[black if winner == "white" else white] += count
-    ratings = skills.ratings()
+    forfeited = games[np.isin(counts.reasons, FORFEIT_REASONS)[games["reason"]]]
+    forfeits = Counter(np.where(forfeited["result"] == WON, forfeited["black"], forfeited["white"]).tolist())
+    by_name = sorted(range(len(names)), key=names.__getitem__)
     # Rounded, so that engines with the same record are listed by name and not by floating-point noise.
     order = sorted(
-        counts.players, key=lambda name: (-round(ratings[name].mu - sigmas_off * ratings[name].sigma, 4), name)
+        (engine for engine in by_name if counts.played[engine]),
+        key=lambda engine: -round(ratings[engine].mu - sigmas_off * ratings[engine].sigma, 4),
     )
-    ranks = {name: rank for rank, name in enumerate(order, start=1)}
-    chances = {name: chance_better(name, following) for name, following in pairwise(order)}
+    # One that left a league before its first game will never have a rank.
+    waiting = [engine for engine in by_name if not counts.played[engine] and counts.engines[engine].status == "active"]
+    ranks = {engine: rank for rank, engine in enumerate(order, start=1)}
+    above_next = {engine: skills.chance_better(engine, following) for engine, following in pairwise(order)}
+    above_previous = {engine: skills.chance_better(engine, previous[engine]) for engine in order if engine in previous}
     return [
         Standing(
-            ranks.get(name),
-            name,
-            *ratings[name],
-            better_than_next=chances.get(name),
-            as_white=by_colour.get((name, "white"), Results()),
-            as_black=by_colour.get((name, "black"), Results()),
-            forfeits=forfeits[name],
-            previous=previous.get(name),
-            better_than_previous=chance_better(name, previous[name]) if name in previous and name in ranks else None,
+            ranks.get(engine),
+            names[engine],
+            *ratings[engine],
+            better_than_next=above_next.get(engine),
+            as_white=Results(*(as_white[engine][result] for result in (WON, LOST, DRAWN))),
+            as_black=Results(*(as_black[engine][result] for result in (LOST, WON, DRAWN))),
+            forfeits=forfeits[engine],
+            previous=names[previous[engine]] if engine in previous else None,
+            better_than_previous=above_previous.get(engine),
         )
-        for name in [*order, *sorted(ratings.keys() - counts.players)]
+        for engine in order + waiting
     ]
+
+
+def _crosstable(counts: Tally) -> dict[tuple[str, str], Results]:
+    games, names = counts.games, counts.names
+    by_result: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
+    for (white, black, result), count in Counter(games[["white", "black", "result"]].tolist()).items():
+        by_result[names[white], names[black]][result] += count
+        by_result[names[black], names[white]][WON - result] += count
+    return {pairing: Results(won, lost, drawn) for pairing, (lost, drawn, won) in by_result.items()}
+
+
+def _advantage_and_colour(counts: Tally) -> tuple[Rating, Rating | None]:
+    """The leads in skill that would score as the move and White did. They differ only if each side has had the move."""
+    leads, movers = [], np.unique(counts.games["mover"]).tolist() or [0]
+    for mover in movers:
+        weights = counts.weights * (counts.games["mover"] == mover)
+        # One drawn game is added, so that a clean sweep has a finite lead.
+        games = weights.sum() + 1
+        score = (weights @ counts.games["result"] + DRAWN) / (WON * games)
+        lead = NormalDist().inv_cdf(score)
+        leads.append(Rating(NOISE * lead, NOISE * sqrt(score * (1 - score) / games) / NormalDist().pdf(lead)))
+    if len(leads) == 1:
+        return Rating(-leads[0].mu if movers[0] else leads[0].mu, leads[0].sigma), None
+    (with_move, without), sigma = (lead.mu for lead in leads), sqrt(sum(lead.sigma**2 for lead in leads)) / 2
+    return Rating((with_move - without) / 2, sigma), Rating((with_move + without) / 2, sigma)

@@ -1,149 +1,129 @@
-"""Counts stored games by the pair, and weighs the pairs of engines that played an opening more than once."""
+"""A table's engines and games, as columns of numbers, and what each game is worth."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, groupby
-from operator import itemgetter
-from typing import Any, cast
+from itertools import count
+from typing import Any
 
+from ..model.engine_record import EngineRecord
 from ..model.records import FORFEIT_REASONS
 from ..store import RunReader
 from ..store.reader import LAST_ID
-from ..store.tallies import PairGroup, has_one_opening, pairs_in_order, pairs_of_replayed_pairings, totals
-from .evidence import DRAWN, RESULT_OF_WINNER, UNPLAYED, WON, Evidence, PairKind
-from .openings import NOT_COMPARED, Moves, PairsByOpening, weigh_together
-from .pair_statistics import PAIR_SCORES, HeadToHead, head_to_head
-from .results import Pairing, pairing_of
+from ..store.results import WHITE_HALF_POINTS, opening_finder
+from ..store.tallies import rated_games
+from .evidence import correlation_of_moves
+from .libraries import Flags, Floats, Integers, np
+
+LOST, DRAWN, WON = range(3)
+"""A game's result, as White's half points."""
+
+# `start` stands for an opening's moves, `opening` for its position, and `mover` is 1 if Black moves there.
+GAME = np.dtype(
+    [
+        (column, np.int64)
+        for column in ("id", "white", "black", "result", "reason", "moves", "start", "opening", "mover")
+    ]
+)
 
 
+@dataclass(frozen=True)
 class Tally:
-    """A run's results. `groups` count every pair, and `replayed` has the pairings that played an opening again."""
+    """In `games`, an engine is its place in `engines`, and a reason its place in `reasons`."""
 
-    def __init__(
-        self, groups: Iterable[tuple[PairGroup, int]], replayed: Mapping[Pairing, PairsByOpening], one_opening: bool
-    ) -> None:
-        self._groups = list(groups)
-        self.replayed = replayed
-        self.one_opening = one_opening
+    engines: list[EngineRecord]
+    """The founders, who were there from the start, by name; then the others in the order of their arrival."""
+    games: np.ndarray[Any, Any]
+    reasons: list[str]
 
-    @cached_property
-    def games(self) -> Counter[tuple[str, str, str | None, str]]:
-        """Every game, by (white, black, winner, reason)."""
-        games: dict[tuple[str, str, str | None, str], int] = {}
-        for (white, black, _, winner, reason, return_winner, return_reason), count in self._groups:
-            game = white, black, winner, reason
-            games[game] = games.get(game, 0) + count
-            if return_reason:
-                game = black, white, return_winner, return_reason
-                games[game] = games.get(game, 0) + count
-        return Counter(games)
+    def only(self, chosen: Flags) -> "Tally":
+        return replace(self, games=self.games[chosen])
 
     @cached_property
-    def evidence(self) -> Evidence:
-        """The effective number of pairs of each kind."""
-        evidence: dict[PairKind, float] = {}
-        for group, count in self._groups:
-            kind = _kind_of(group)
-            evidence[kind] = evidence.get(kind, 0) + count
-        for weights in weigh_together(self.replayed.values()):
-            evidence.update(cast(Evidence, weights))
-        return evidence
+    def names(self) -> list[str]:
+        return [engine.name for engine in self.engines]
 
     @cached_property
-    def games_by_engine(self) -> Counter[str]:
-        games: dict[str, int] = defaultdict(int)
-        for (white, black, _, _, _, _, return_reason), pairs in self._groups:
-            count = 2 * pairs if return_reason else pairs
-            games[white] += count
-            games[black] += count
-        return Counter(games)
+    def played(self) -> Floats:
+        """Each engine's number of games."""
+        return self.by_engine(np.ones(len(self.games)))
 
-    @property
-    def players(self) -> Set[str]:
-        return self.games_by_engine.keys()
+    def by_engine(self, values: Floats) -> Floats:
+        """Sums a value of each game for both of its engines."""
+        white, black = (np.bincount(self.games[side], values, len(self.engines)) for side in ("white", "black"))
+        return np.add(white, black, dtype=np.float64)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """What each game counts for: 1, or less where its engines repeat themselves on an opening."""
+        return np.asarray(1 / (1 + _others_alike(self._with_colours("opening")) * self._correlations))
 
     @property
     def duplicates(self) -> int:
-        return sum(pairs.duplicates for pairs in self.replayed.values())
+        """The games that repeat another move for move, unless they are so few that it is luck."""
+        moves = (self._with_colours("opening") ^ self.games["moves"])[self._correlations > 0]
+        return len(moves) - len(np.unique(moves))
 
-    def head_to_head(self, first: str, second: str) -> HeadToHead | None:
-        """The result of these two engines' whole pairs, if they have any."""
+    def previous_versions(self) -> dict[int, int]:
+        """For each engine that has one, the last of its family to have arrived before it and played soundly."""
+        previous, latest = {}, dict[str, int]()
+        for number, engine in enumerate(self.engines):
+            if (family := engine.family or engine.name) in latest:
+                previous[number] = latest[family]
+            if self.played[number] and engine.status != "disqualified":
+                latest[family] = number
+        return previous
 
-        def by_score(kinds: Evidence) -> list[float]:
-            counts = [0.0] * len(PAIR_SCORES)
-            for kind, count in kinds.items():
-                if {*kind[:2]} == {first, second} and kind[-1] != UNPLAYED:
-                    counts[_half_points(kind, first)] += count
-            return counts
+    def anchors(self) -> list[int]:
+        """The engines that average 25: the founders or, with none, the first to arrive. So arrivals move nobody.
 
-        weights, replayed = by_score(self.evidence), self.replayed.get(pairing_of(first, second))
-        counts = by_score(cast(Evidence, replayed.without_repeats())) if replayed else weights
-        return head_to_head(first, second, [round(count) for count in counts], weights)
+        One that has no games, or has only forfeited them, would widen every other engine's interval.
+        """
+        players = np.flatnonzero(self.played).tolist()
+        sound = [number for number in players if self.engines[number].status != "disqualified"] or players
+        return [number for number in sound if self.engines[number].arrived is None] or sound[:1]
+
+    @cached_property
+    def _correlations(self) -> Floats:
+        """For each game, how far its two engines repeat themselves against each other."""
+        white, black, starts = self.games["white"], self.games["black"], self._with_colours("start")
+        _, pairings = np.unique(np.minimum(white, black) << 32 | np.maximum(white, black), return_inverse=True)
+        identical = np.bincount(pairings, _others_alike(starts ^ self.games["moves"]))
+        compared = np.bincount(pairings, _others_alike(starts))
+        return np.fromiter(map(correlation_of_moves, identical.tolist(), compared.tolist()), np.float64)[pairings]
+
+    def _with_colours(self, column: str) -> Integers:
+        """A number that games share if they have the same White, the same Black and the same value in this column."""
+        return np.asarray(self.games["white"] << 44 | self.games["black"] << 26 | self.games[column])
 
 
 def tally(runs: Sequence[RunReader], up_to: int = LAST_ID) -> Tally:
-    scan = Scan()
-    if len(runs) == 1 and up_to == LAST_ID and runs[0].keeps_totals:
-        scan.add(pairs_of_replayed_pairings(runs[0]))
-        return Tally(totals(runs[0]), scan.replayed, has_one_opening(runs[0]))
-    scan.add(chain.from_iterable(pairs_in_order(run, up_to) for run in runs))
-    return scan.tally()
+    """Reads the games with ids up to `up_to`. Engines of one name in several runs are one engine."""
+    records = {record.name: record for run in runs for record in run.engine_records() if record.spec}
+    engines = sorted(records.values(), key=lambda record: (True, "") if record.arrived else (False, record.name))
+    numbers = {engine.name: number for number, engine in enumerate(engines)}
+    reasons, openings = _numbering(), _numbering()
+    starts: dict[str, tuple[int, int, int]] = {}
+    opening_of = opening_finder(runs[0])
+
+    def games() -> Iterator[tuple[int, ...]]:
+        for run in runs:
+            for game_id, white, black, start, moves, winner, reason in rated_games(run, up_to):
+                if start not in starts:
+                    starts[start] = len(starts), openings[opening_of(start)], len(start.split()) % 2
+                # A forfeit is never a mere repeat, so it gets moves of its own.
+                moves = hash((game_id,) if reason in FORFEIT_REASONS else moves)
+                result = WHITE_HALF_POINTS[winner]
+                yield game_id, numbers[white], numbers[black], result, reasons[reason], moves, *starts[start]
+
+    return Tally(engines, np.fromiter(games(), GAME), list(map(str, reasons)))
 
 
-def tally_stages(run: RunReader, period: int, ids_per_stage: int) -> Iterator[Tally]:
-    """The tally so far after each stretch of ids, which holds until the next. Ids `period` apart share a stretch."""
-    scan = Scan()
-    for _, pairs in groupby(pairs_in_order(run, LAST_ID, period, ids_per_stage), itemgetter(0)):
-        scan.add(pairs)
-        yield scan.tally()
+def _numbering() -> dict[Hashable, int]:
+    return defaultdict(count().__next__)
 
 
-def _kind_of(group: PairGroup) -> PairKind:
-    white, black, mover, winner, _, return_winner, return_reason = group
-    return white, black, mover, RESULT_OF_WINNER[winner], RESULT_OF_WINNER[return_winner] if return_reason else UNPLAYED
-
-
-def _half_points(kind: PairKind, engine: str) -> int:
-    """What this engine took from a pair. A missing game is taken for a draw."""
-    white, _, _, result, return_result = kind
-    half_points = result + WON - (DRAWN if return_result == UNPLAYED else return_result)
-    return half_points if engine == white else 2 * WON - half_points
-
-
-class Scan:
-    """A pass over the rows of `pairs_in_order`. A pairing's pairs are only put by until it replays an opening."""
-
-    def __init__(self) -> None:
-        self.replayed: dict[Pairing, PairsByOpening] = {}
-        self._put_by: dict[Pairing, dict[int, tuple[int, Moves, PairKind]]] = defaultdict(dict)
-        self._groups: dict[PairGroup, int] = defaultdict(int)
-        self._meanings: dict[PairGroup, tuple[Pairing, PairKind, int]] = {}
-        self._openings: set[int] = set()
-
-    def add(self, rows: Iterable[tuple[Any, ...]]) -> None:
-        for _, white, black, opening, mover, moves, winner, reason, return_moves, return_winner, return_reason in rows:
-            group = white, black, mover, winner, reason, return_winner, return_reason
-            self._groups[group] += 1
-            if not (meaning := self._meanings.get(group)):
-                pairing, kind = pairing_of(white, black), _kind_of(group)
-                meaning = self._meanings[group] = pairing, kind, _half_points(kind, pairing[0])
-            pairing, kind, half_points = meaning
-            hashes = NOT_COMPARED
-            if reason not in FORFEIT_REASONS and return_reason not in FORFEIT_REASONS:
-                hashes = hash(moves), hash(return_moves) if return_reason else None
-            self._add(pairing, hash(opening), (half_points, hashes if white < black else hashes[::-1], kind))
-
-    def tally(self) -> Tally:
-        return Tally(self._groups.items(), self.replayed, one_opening=len(self._openings) == 1)
-
-    def _add(self, pairing: Pairing, opening: int, pair: tuple[int, Moves, PairKind]) -> None:
-        self._openings.add(opening)
-        if pairing not in self.replayed:
-            if opening not in self._put_by[pairing]:
-                self._put_by[pairing][opening] = pair
-                return
-            self.replayed[pairing] = PairsByOpening()
-            for earlier_opening, earlier in self._put_by.pop(pairing).items():
-                self.replayed[pairing].add(earlier_opening, *earlier)
-        self.replayed[pairing].add(opening, *pair)
+def _others_alike(keys: Integers) -> Integers:
+    _, kinds, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    return counts[kinds] - 1

@@ -11,7 +11,7 @@ from ..presentation.figures import decimals_for
 from ..presentation.head_to_head import describe_head_to_head
 from ..presentation.overview import Overview
 from ..presentation.rating_columns import columns_for
-from ..ratings import Rating, Ratings, rate_with_history
+from ..ratings import Rating, history_of
 from ..store import RunReader
 from .charts import curve_chart, history_chart, rating_axis
 from .forfeits import Forfeits
@@ -39,9 +39,10 @@ class Studies(NamedTuple):
     time_use: TimeUse | None
 
 
-def rate_by_stages(run: RunReader) -> tuple[Ratings, History]:
-    """The ratings and their history. Each stage is a whole fit, so a large field has fewer."""
-    return rate_with_history(run, 20 if len(run.tournament.engines) <= 30 else 6, format_of(run).history_period())
+def rating_history(run: RunReader) -> History:
+    """Each stage is a whole fit, so a large field has fewer. In a very large one, the lines would be a blur."""
+    engines = len(run.tournament.engines)
+    return [] if engines > 300 else history_of(run, 20 if engines <= 30 else 6, format_of(run).history_period())
 
 
 def page_context(run: RunReader, overview: Overview, studies: Studies, *, public: bool) -> dict[str, Any]:

@@ -4,10 +4,11 @@ import os
 from pathlib import Path
 
 from ..presentation.overview import overview_of
+from ..ratings import rate
 from ..store import RunReader
 from ..support.errors import ArenaError
 from ..support.text_file import replace_text
-from .context import Studies, page_context, rate_by_stages
+from .context import Studies, page_context, rating_history
 from .forfeits import find_forfeits
 from .mistakes import summarise_grades
 from .public import public_game
@@ -33,7 +34,7 @@ def write_page(page: str, path: Path) -> None:
 
 
 def render_report(run: RunReader, *, public: bool) -> str:
-    ratings, history = rate_by_stages(run)
+    ratings, history = rate([run]), rating_history(run)
     forfeits = find_forfeits(run)
     selection = select_games(run, required=forfeits.reported)
     grades = summarise_grades(run, {game.id for game in selection.games})

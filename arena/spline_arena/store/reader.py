@@ -109,11 +109,6 @@ class RunReader:
     def logged(self) -> bool:
         return bool(self._meta("log"))
 
-    @property
-    def keeps_totals(self) -> bool:
-        """Whether it counts its games as they are stored, as a league does, which spares a pass over them."""
-        return bool(self._number("SELECT count(*) FROM sqlite_master WHERE name = 'pair_totals'"))
-
     def engine_records(self) -> list[EngineRecord]:
         """All the engines in the order of their arrival, each with its status."""
         return list(self.state().entries.values())
@@ -158,8 +153,6 @@ class RunReader:
         return self._number("SELECT count(*) FROM openings")
 
     def count(self) -> int:
-        if self.keeps_totals:
-            return self._number("SELECT 2 * total(pairs) + (SELECT count(*) FROM unpaired) FROM pair_totals")
         return self._number("SELECT count(*) FROM games")
 
     def last_id(self) -> int:

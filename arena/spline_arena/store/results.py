@@ -1,19 +1,24 @@
 """What the formats ask of a run."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
+from functools import lru_cache, partial
 from typing import NamedTuple
 
+from spline_rules import Game, RulesError
+
 from ..model.records import FORFEIT_REASONS
+from ..model.variation import up_to_symmetry
 from .reader import LAST_ID, RunReader
 
-_WHITE_HALF_POINTS = {"white": 2, None: 1, "black": 0}
+WHITE_HALF_POINTS = {"white": 2, None: 1, "black": 0}
+OPENINGS_REMEMBERED = 32_768
 
 _POINTS = """
 SELECT round, white, black, total(CASE winner WHEN 'white' THEN 1 WHEN 'black' THEN 0 ELSE 0.5 END), count(*)
 FROM games GROUP BY 1, 2, 3 ORDER BY 1, 2, 3
 """
 _PAIRS = """
-SELECT a.id, a.opening, a.moves, b.moves, a.winner, b.winner, a.reason, b.reason
+SELECT a.id, a.white, a.black, a.opening, a.moves, b.moves, a.winner, b.winner, a.reason, b.reason
 FROM games a JOIN games b ON b.id = a.id + 1 WHERE a.id > ? AND a.id < ? AND a.id % 2 = 1 ORDER BY a.id
 """
 
@@ -23,9 +28,20 @@ class PlayedPair(NamedTuple):
 
     first_id: int
     half_points: int
-    opening: str
-    moves: tuple[int | None, int | None]
-    """A hash of each game's moves. Both are None if either game was forfeited, as a forfeit is never a mere repeat."""
+    opening: Hashable
+    """The position, up to symmetry."""
+    moves: tuple[int, int]
+    """A hash of each game's moves after the opening. A forfeit is never a mere repeat, so it has its id instead."""
+    start: str
+    """The moves that led to the opening."""
+    engines: tuple[str, str]
+    """White and Black of the first game."""
+
+    def seen_by(self, engine: str) -> "PlayedPair":
+        """The pair as if this engine had had White first."""
+        if engine == self.engines[0]:
+            return self
+        return self._replace(half_points=4 - self.half_points, moves=self.moves[::-1], engines=self.engines[::-1])
 
 
 def points_by_round(run: RunReader) -> Iterator[tuple[int, str, str, float, int]]:
@@ -42,8 +58,25 @@ def forfeited_colours(run: RunReader, up_to: int) -> Iterator[tuple[int, str, st
 
 def played_pairs(run: RunReader, after: int = 0, up_to: int = LAST_ID) -> Iterator[PlayedPair]:
     """The colour-swapped pairs with both games stored, in schedule order, with ids above `after` and up to `up_to`."""
-    for first_id, opening, moves, return_moves, winner, return_winner, *reasons in run.query(_PAIRS, (after, up_to)):
-        half_points = _WHITE_HALF_POINTS[winner] + 2 - _WHITE_HALF_POINTS[return_winner]
-        has_forfeit = any(reason in FORFEIT_REASONS for reason in reasons)
-        hashes = (None, None) if has_forfeit else (hash(moves), hash(return_moves))
-        yield PlayedPair(first_id, half_points, opening, hashes)
+    opening_of = opening_finder(run)
+    for row in run.query(_PAIRS, (after, up_to)):
+        first_id, white, black, start, moves, return_moves, winner, return_winner, reason, return_reason = row
+        half_points = WHITE_HALF_POINTS[winner] + 2 - WHITE_HALF_POINTS[return_winner]
+        hashes = (
+            first_id if reason in FORFEIT_REASONS else hash(moves),
+            first_id + 1 if return_reason in FORFEIT_REASONS else hash(return_moves),
+        )
+        yield PlayedPair(first_id, half_points, opening_of(start), hashes, start, (white, black))
+
+
+def opening_finder(run: RunReader) -> Callable[[str], Hashable]:
+    """A function from an opening's moves to its position. Without a plug-in's rules, the moves must stand for it."""
+    try:
+        return partial(_position_after, run.tournament.rules)
+    except RulesError:
+        return str
+
+
+@lru_cache(OPENINGS_REMEMBERED)
+def _position_after(game: Game, moves: str) -> Hashable:
+    return up_to_symmetry(game.start().after(moves.split()))

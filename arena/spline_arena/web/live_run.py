@@ -9,8 +9,7 @@ from ..formats import FORMATS
 from ..presentation.overview import overview_of
 from ..presentation.search_stats import measure_searches
 from ..ratings import Rating, Ratings, rate
-from ..ratings.table import RunningRatings
-from ..report.context import Studies, page_context, rate_by_stages
+from ..report.context import Studies, page_context, rating_history
 from ..report.forfeits import Forfeits, find_forfeits
 from ..report.mistakes import summarise_grades
 from ..report.replay import featured_game
@@ -35,7 +34,7 @@ NEWEST_GAMES = 8
 FEATURED_AMONG = 100
 
 _STUDIES: dict[str, Callable[[RunReader], object]] = {
-    "history": lambda run: rate_by_stages(run)[1],
+    "history": rating_history,
     "grades": lambda run: summarise_grades(run, ()),
     "time_use": lambda run: time_use(select_games(run, ())),
 }
@@ -64,7 +63,6 @@ class LiveRun:
     def _start_afresh(self) -> None:
         self._studies = {key: self._live_study(study) for key, study in _STUDIES.items()}
         self._search_stats = self._live_study(lambda run: measure_searches([run], run.tournament.names))
-        self._running_ratings = RunningRatings()
         self._forfeits = Forfeits({}, [])
         self._forfeits_found_for = 0, 0
         self._featured: int | None = None
@@ -95,7 +93,7 @@ class LiveRun:
             self._identity = identity_of(run)
             # Once the games have stopped, nothing is carried over, so that the JSON is the command line's.
             is_growing = not (run.finished or stamp_of_run(self.folder).quiet)
-            ratings = self._running_ratings.renew(run) if is_growing else rate([run])
+            ratings = rate([run])
             overview = overview_of([run], ratings, self._search_stats.value if is_growing else None)
             context = page_context(run, overview, self._complete(run, ratings, found), public=self.public)
             league, _, final = self.name.partition("/")

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ...model.records import OptionValues
 from ...ratings import HeadToHead
+from ...ratings.evidence import Sample, pairs_between
 from ...ratings.libraries import Floats, np
 from ...ratings.pair_statistics import EloEstimate, describe_elo
-from ...ratings.tally import tally
 from ...store import RunReader
 from ...store.results import forfeited_colours
 from ...support.text import Private, listing, plural
@@ -61,7 +61,7 @@ def conclusion_of(run: RunReader, state: TuningState) -> Conclusion:
     near_bounds = (name for name, at in zip(space.names, best, strict=True) if min(at, 1 - at) <= NEAR_A_BOUND)
     at_bounds = [name for name in near_bounds if is_tuned and name not in idle]
     tuned_engine, starting_engine = run.tournament.names
-    check = tally([run]).head_to_head(tuned_engine, starting_engine)
+    check = Sample(pairs_between([run], tuned_engine, starting_engine)).head_to_head(tuned_engine, starting_engine)
     verdict = _verdict(check, run.finished, has_moved=[*tuned.values()] != [*space.start])
     evidence = [
         *(
