@@ -247,7 +247,7 @@ def test_history_follows_the_games(tmp_path):
             s.name: pytest.approx((s.mu, s.sigma), abs=0.03) for s in rate([run], games).standings if s.total.games
         }
         assert ratings == so_far
-    history = history_of(RunReader.open(simulate_run(tmp_path / "all", skills, games=4)), period=4)
+    history = history_of(RunReader.open(simulate_run(tmp_path / "all", skills, games=4)), by_pairing=True)
     assert [(games, len(ratings)) for games, ratings in history] == [(6, 3), (12, 3)]
 
 

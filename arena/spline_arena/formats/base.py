@@ -36,6 +36,7 @@ class Format(ABC):
     verdicts: ClassVar[tuple[str, ...]] = ()
     """Those that its conclusion may reach."""
     can_be_lengthened: ClassVar[bool] = False
+    has_fixed_pairings: ClassVar[bool] = False
     has_an_end: ClassVar[bool] = True
     """A run without one is never short of games, and is started and played by commands of its own."""
     plans_ahead: ClassVar[bool] = False
@@ -89,15 +90,13 @@ class Format(ABC):
         return ratings.match
 
     def lengthened(self, games: int) -> Lengthening:
-        """The matches of the old length are planned first, so that every stored game keeps its id."""
-        return Lengthening(replace(self.tournament, games=games), self.next_matches())
+        """A run of format 1 stored no matches, so those of its old length are planned first, to keep its games' ids."""
+        return Lengthening(
+            replace(self.tournament, games=games), () if self.run.last_planned_id() else self.next_matches()
+        )
 
     def longer_run_would_help(self, ratings: Ratings) -> bool:
         return False
-
-    def history_period(self) -> int | None:
-        """Ids that are this far apart are at the same stage of the run. With None, the stages follow the ids."""
-        return None
 
     def _numbered(self, matches: Iterable[Match]) -> list[Match]:
         """These matches, with the ids that come after the run's last."""

@@ -1,38 +1,82 @@
 """The formats whose pairings are known from the start."""
 
 from abc import abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from ..model.records import Match
 from ..ratings import Ratings
+from ..ratings.evidence import REPLAYS_TO_TELL, TOO_REPETITIVE, Sample
 from ..ratings.notes import SURE
+from ..store.results import played_pairs
+from ..support.bundled import is_bundled_book
+from ..support.text import plural
 from .base import Format, new_match
+from .conclusion import Conclusion, Findings
 
 
 class FixedPairings(Format):
     can_be_lengthened = True
+    has_fixed_pairings = True
 
     @abstractmethod
     def pairings(self) -> Iterable[tuple[str, str]]: ...
 
     def next_matches(self) -> Sequence[Match]:
-        """A match for each pairing. In a lengthened run it is a further one, which goes on through the openings."""
-        planned = self.run.last_planned_id() // self._pairing_count
-        lacking = self.tournament.games - planned
-        return self._numbered(new_match(1, *pair, lacking, planned // 2) for pair in self.pairings() if lacking > 0)
+        stretches = self._next_stretches()
+        return self._numbered(new_match(1, *pair, *stretch) for pair in self.pairings() for stretch in stretches)
 
     def planned_games(self) -> int:
         return self._pairing_count * self.tournament.games
 
-    def longer_run_would_help(self, ratings: Ratings) -> bool:
-        return any(1 - SURE < (standing.better_than_next or 0) < SURE for standing in ratings.standings)
+    def conclusion(self) -> Conclusion | None:
+        if not self._was_cut_short():
+            return None
+        book = f"The book's {plural(self.run.count_openings(), 'opening')} had nothing more to tell"
+        verdict = f"{book}, as the engines only repeated their games or results. Use more openings."
+        heading = f"Stopped after {self.run.count():,} of {self.planned_games():,} games"
+        return Conclusion("Openings", "", [Findings(heading, [], verdict)], {})
 
-    def history_period(self) -> int | None:
-        first_match = next(self.run.matches(), None)
-        was_lengthened = first_match and first_match.games < self.tournament.games
-        return None if was_lengthened else self.tournament.games
+    def longer_run_would_help(self, ratings: Ratings) -> bool:
+        is_close = any(1 - SURE < (standing.better_than_next or 0) < SURE for standing in ratings.standings)
+        return is_close and not self._was_cut_short()
+
+    def _next_stretches(self) -> list[tuple[int, int]]:
+        """The number of games and the first opening of each match that every pairing plays next.
+
+        A run that outlasts its book is planned in stages, each of which begins with a look at the replays so far. If
+        the engines repeat themselves, it goes on to fresh openings, or on a user's own book it stops.
+        """
+        planned, wanted = self.run.last_planned_id() // self._pairing_count, self.tournament.games
+        source, book = self.tournament.openings, 2 * self.run.count_openings()
+        if planned >= wanted:
+            return []
+        the_rest = [(wanted - planned, planned // 2)]
+        is_of_format_1 = not planned and self.run.last_id()
+        if source in ("random", "none") or is_of_format_1:
+            return the_rest
+        end = book + 2 * REPLAYS_TO_TELL
+        if planned >= end:
+            samples, end = self._samples(), 2 * planned
+            if is_bundled_book(source) and any(sample.repetition >= TOO_REPETITIVE for sample in samples):
+                return the_rest
+            if not is_bundled_book(source) and all(sample.is_exhausted() for sample in samples):
+                return []
+        end = min(end, wanted)
+        # The numbers past a bundled book's end are its fresh openings, so each pass through it is a match of its own.
+        passes = range(planned - planned % book + book, end, book) if is_bundled_book(source) else ()
+        return [(stop - start, start % book // 2) for start, stop in pairwise([planned, *passes, end])]
+
+    def _samples(self) -> list[Sample]:
+        samples: dict[tuple[str, str], Sample] = defaultdict(Sample)
+        for pair in played_pairs(self.run):
+            samples[pair.engines].add(pair)
+        return list(samples.values())
+
+    def _was_cut_short(self) -> bool:
+        return self.run.finished and 0 < self.run.last_planned_id() < self.planned_games()
 
     @cached_property
     def _pairing_count(self) -> int:

@@ -14,6 +14,7 @@ from ..model.records import GameRecord, Match
 from ..ratings.results import Pairing, Placement, pairing_of
 from ..store import RunReader
 from ..store.tallies import active_names, planned_pairs
+from ..support.bundled import has_fresh_openings
 from ..support.text import plural
 from .base import Format
 
@@ -64,7 +65,7 @@ class League(Format):
         if choice is None:
             return []
         first, second, pairs = choice
-        first_opening, pairs_left = self._next_openings(pairing_of(first, second))
+        first_opening, pairs_left = self._next_openings(pairing_of(first, second), matchmaker)
         games = min(2 * pairs, 2 * pairs_left, room)
         self._planned[pairing_of(first, second)] += (games + 1) // 2
         self._under_way[pairing_of(first, second)] += games
@@ -105,17 +106,17 @@ class League(Format):
 
         return placements(self.run, self._newcomers & active_names(self.run))
 
-    def _next_openings(self, pairing: Pairing) -> tuple[int, int]:
+    def _next_openings(self, pairing: Pairing, matchmaker: Matchmaker) -> tuple[int, int]:
         """The number of a pairing's next opening, and how many may follow in order.
 
         Each pairing goes round the book from a place of its own, or an entry would meet everybody on the same few
-        openings. Then it goes on past the book's end.
+        openings. Then it goes round again, or on to fresh openings if they would tell more.
         """
         planned, size = self._planned[pairing], self._book_size
-        if planned >= size:
+        if planned >= size and (self.tournament.openings == "random" or matchmaker.repeat_themselves(*pairing)):
             return planned, sys.maxsize
         number = (Random(f"{self.tournament.seed} {pairing}").randrange(size) + planned) % size
-        return number, size - max(number, planned)
+        return number, size - max(number, planned % size)
 
     def _games_in_the_time_left(self) -> int | None:
         if self._deadline is None or not self._played:
@@ -131,7 +132,8 @@ class League(Format):
             self._begin()
         elif active == self._active and not self._fit_is_due(self._matchmaker):
             return self._matchmaker
-        self._matchmaker = Matchmaker(counts := tally([self.run]), active, self._newcomers)
+        counts, has_fresh = tally([self.run]), has_fresh_openings(self.tournament.openings)
+        self._matchmaker = Matchmaker(counts, active, self._newcomers, avoid_repeats=not has_fresh)
         self._active, self._games_since_fit = active, 0
         cost = len(counts.games) / GAMES_READ_A_GAME + len(counts.engines) ** 2 / PAIRINGS_FITTED_A_GAME
         self._games_between_fits = max(cost, FEWEST_GAMES_BETWEEN_FITS)

@@ -9,6 +9,7 @@ from ..ratings import HeadToHead, Ratings
 from ..ratings.sprt import CAUTION, SequentialTest, Stop
 from ..store import RunReader
 from ..store.results import played_pairs
+from ..support.bundled import has_fresh_openings
 from ..support.text import plural
 from .conclusion import Conclusion, Curve, Findings, Headline
 from .fixed import FixedPairings
@@ -29,7 +30,8 @@ class Sprt(FixedPairings):
 
     def __init__(self, run: RunReader) -> None:
         super().__init__(run)
-        self.test = SequentialTest(self.tournament.sprt, run.count_openings())
+        book_size = self.tournament.games if has_fresh_openings(self.tournament.openings) else run.count_openings()
+        self.test = SequentialTest(self.tournament.sprt, book_size)
         self._catch_up()
 
     def pairings(self) -> Iterable[tuple[str, str]]:

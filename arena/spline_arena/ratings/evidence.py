@@ -15,7 +15,10 @@ from .pair_statistics import PAIR_SCORES, HeadToHead, head_to_head
 # Of two games with the same start and colours, the chance that they have the same moves. Up to the first figure that
 # is put down to luck. From the second on, the other games mostly differ too late to change the result.
 IDENTICAL_BY_LUCK, IDENTICAL_BY_HABIT = 0.05, 1 / 3
-REPLAYS_TO_GIVE_UP = 30
+REPLAYS_TO_TELL = 30
+"""The pairs that must be played again to tell whether two engines repeat themselves."""
+TOO_REPETITIVE = 0.5
+"""From this correlation on, fresh openings tell more than replays of better ones."""
 LEAST_USEFUL_WEIGHT = 0.05
 
 
@@ -65,23 +68,26 @@ class Sample:
         return len(self._by_opening)
 
     @property
+    def repetition(self) -> float:
+        return correlation_of_moves(self._identical, self._compared)
+
+    @property
     def counts(self) -> list[int]:
         """The pairs, less those that only repeat the moves of others."""
-        return [round(count) for count in self._weights(correlation_of_moves(self._identical, self._compared))]
+        return [round(count) for count in self._weights(self.repetition)]
 
     def weights(self) -> list[float]:
         """The numbers of pairs from different openings that would tell as much."""
-        return self._weights(max(correlation_of_moves(self._identical, self._compared), self._correlation_of_scores()))
+        return self._weights(max(self.repetition, self._correlation_of_scores()))
 
     def head_to_head(self, first: str, second: str, caution: float = 1) -> HeadToHead | None:
         return head_to_head(first, second, self.counts, self.weights(), caution)
 
     def is_exhausted(self, book_size: int = 0) -> bool:
         """Whether the book has been played through, and its replays show that more would add next to nothing."""
-        if self.pairs < max(book_size, len(self._by_start)) + REPLAYS_TO_GIVE_UP:
+        if self.pairs < max(book_size, len(self._by_start)) + REPLAYS_TO_TELL:
             return False
-        only_repeats = correlation_of_moves(self._identical, self._compared) == 1
-        return only_repeats or sum(self.weights()) <= LEAST_USEFUL_WEIGHT * self.pairs
+        return self.repetition == 1 or sum(self.weights()) <= LEAST_USEFUL_WEIGHT * self.pairs
 
     def _weights(self, correlation: float) -> list[float]:
         return [

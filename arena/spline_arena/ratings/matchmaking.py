@@ -12,6 +12,7 @@ from random import Random
 from ..model.records import GameRecord
 from ..store import RunReader
 from ..store.results import WHITE_HALF_POINTS
+from .evidence import TOO_REPETITIVE
 from .fit import SKILL_VARIANCE, Fit, cdf, pdf
 from .libraries import Flags, Floats, Integers, np
 from .results import Pairing, Placement
@@ -30,6 +31,7 @@ MOST_GAMES_TO_PLACE = 400
 POWER_OF_INFORMATION = 3
 EVEN_SHARE = 0.1
 """Of the draw, shared among all opponents: the model cannot foresee an entry that loses to a far weaker one."""
+WEIGHT_OF_REPEATS = 0.01
 GAMES_FOR_EACH_PAIR_OF_A_MATCH = 16
 MOST_PAIRS_IN_A_MATCH = 4
 
@@ -42,10 +44,12 @@ _INFORMATION = pdf(_LEADS) ** 2 / (_SCORES * _SCORES[::-1])
 class Matchmaker:
     """Chooses a league's pairings. It drifts from the fit that it starts from, so make a new one now and then.
 
-    `placing` are the entries that were newcomers earlier in this play.
+    `placing` are the entries that were newcomers earlier in this play. With `avoid_repeats`, entries that only repeat
+    their games against each other seldom meet again.
     """
 
-    def __init__(self, counts: Tally, active: Collection[str], placing: Collection[str]) -> None:
+    def __init__(self, counts: Tally, active: Collection[str], placing: Collection[str], avoid_repeats: bool) -> None:
+        self._weight_of_repeats = WEIGHT_OF_REPEATS if avoid_repeats else 1
         self._names = counts.names
         self._number = {name: number for number, name in enumerate(self._names)}
         self._active = np.flatnonzero([name in active for name in self._names])
@@ -58,8 +62,12 @@ class Matchmaker:
         middle = np.median(self._skills[self._active[played]]) if played.any() else 0
         for entry in self._active[~played].tolist():
             self._skills[entry] = self._skills[previous[entry]] if entry in previous else middle
-        is_replayed = counts.weights < 1
-        self._replays, self._wasted = counts.games[is_replayed], 1 - counts.weights[is_replayed]
+        repeats = counts.games[(counts.weights < 1) & (counts.repetition >= TOO_REPETITIVE)]
+        self._repeating = np.zeros((len(self._names), len(self._names)), dtype=np.bool_)
+        self._repeating[repeats["white"], repeats["black"]] = self._repeating[repeats["black"], repeats["white"]] = True
+
+    def repeat_themselves(self, first: str, second: str) -> bool:
+        return bool(self._repeating[self._number[first], self._number[second]])
 
     def newcomers(self) -> list[str]:
         """The active entries that are not yet placed."""
@@ -100,12 +108,10 @@ class Matchmaker:
         self._games[entries] += 1
 
     def _draw_opponent(self, entry: int, chooser: Random) -> int:
-        """Opponents with whom it has only repeated itself, on a book that has run out, are seldom drawn again."""
         others = self._active[self._active != entry]
         weights = np.maximum(self._information_of_a_game(entry, others), 1e-30) ** POWER_OF_INFORMATION
         weights = (1 - EVEN_SHARE) * weights / weights.sum() + EVEN_SHARE / len(others)
-        wasted = self._wasted * (self._replays["white"] == entry)
-        weights /= 1 + np.bincount(self._replays["black"], wasted, len(self._names))[others]
+        weights[self._repeating[entry, others]] *= self._weight_of_repeats
         return int(chooser.choices(others.tolist(), weights.tolist())[0])
 
     def _information_of_a_game(self, entry: int, opponents: int | Integers) -> Floats:

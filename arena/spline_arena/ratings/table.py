@@ -49,14 +49,17 @@ def rate(
     return Ratings(standings, crosstable, commonest_first, duplicates, advantage, anchor, notes, colour, match)
 
 
-def history_of(run: RunReader, points: int = 30, period: int | None = None) -> list[tuple[int, dict[str, Rating]]]:
+def history_of(run: RunReader, points: int = 30, by_pairing: bool = False) -> list[tuple[int, dict[str, Rating]]]:
     """At up to `points` stages, the number of games and the ratings of all who had played.
 
-    The stages follow the ids, and ids that are `period` apart share a stage.
+    The stages follow the ids or, `by_pairing`, take the same number of games from each pairing.
     """
     counts, history = tally([run]), []
-    period = min(run.last_id(), period or run.last_id()) or 1
-    stages = (counts.games["id"] - 1) % period // (2 * ceil(period / (2 * points)))
+    places = counts.games["id"] - 1
+    if by_pairing:
+        order = np.argsort(counts.pairings, kind="stable")
+        places[order] = np.arange(len(order)) - np.searchsorted(counts.pairings[order], counts.pairings[order])
+    stages = places // (2 * ceil((places.max(initial=0) + 1) / (2 * points)))
     for stage in np.unique(stages):
         so_far = counts.only(stages <= stage)
         ratings = zip(so_far.names, Fit(so_far).skills().ratings(so_far.anchors()), so_far.played, strict=True)

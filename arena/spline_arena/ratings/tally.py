@@ -57,12 +57,12 @@ class Tally:
     @cached_property
     def weights(self) -> Floats:
         """What each game counts for: 1, or less where its engines repeat themselves on an opening."""
-        return np.asarray(1 / (1 + _others_alike(self._with_colours("opening")) * self._correlations))
+        return np.asarray(1 / (1 + _others_alike(self._with_colours("opening")) * self.repetition))
 
     @property
     def duplicates(self) -> int:
         """The games that repeat another move for move, unless they are so few that it is luck."""
-        moves = (self._with_colours("opening") ^ self.games["moves"])[self._correlations > 0]
+        moves = (self._with_colours("opening") ^ self.games["moves"])[self.repetition > 0]
         return len(moves) - len(np.unique(moves))
 
     def previous_versions(self) -> dict[int, int]:
@@ -85,13 +85,18 @@ class Tally:
         return [number for number in sound if self.engines[number].arrived is None] or sound[:1]
 
     @cached_property
-    def _correlations(self) -> Floats:
+    def pairings(self) -> Integers:
+        """For each game, a number from 0 on that stands for its two engines."""
+        white, black = self.games["white"], self.games["black"]
+        return np.unique(np.minimum(white, black) << 32 | np.maximum(white, black), return_inverse=True)[1]
+
+    @cached_property
+    def repetition(self) -> Floats:
         """For each game, how far its two engines repeat themselves against each other."""
-        white, black, starts = self.games["white"], self.games["black"], self._with_colours("start")
-        _, pairings = np.unique(np.minimum(white, black) << 32 | np.maximum(white, black), return_inverse=True)
-        identical = np.bincount(pairings, _others_alike(starts ^ self.games["moves"]))
-        compared = np.bincount(pairings, _others_alike(starts))
-        return np.fromiter(map(correlation_of_moves, identical.tolist(), compared.tolist()), np.float64)[pairings]
+        starts = self._with_colours("start")
+        identical = np.bincount(self.pairings, _others_alike(starts ^ self.games["moves"])).tolist()
+        compared = np.bincount(self.pairings, _others_alike(starts)).tolist()
+        return np.fromiter(map(correlation_of_moves, identical, compared), np.float64)[self.pairings]
 
     def _with_colours(self, column: str) -> Integers:
         """A number that games share if they have the same White, the same Black and the same value in this column."""

@@ -42,7 +42,7 @@ class Studies(NamedTuple):
 def rating_history(run: RunReader) -> History:
     """Each stage is a whole fit, so a large field has fewer. In a very large one, the lines would be a blur."""
     engines = len(run.tournament.engines)
-    return [] if engines > 300 else history_of(run, 20 if engines <= 30 else 6, format_of(run).history_period())
+    return [] if engines > 300 else history_of(run, 20 if engines <= 30 else 6, format_of(run).has_fixed_pairings)
 
 
 def page_context(run: RunReader, overview: Overview, studies: Studies, *, public: bool) -> dict[str, Any]:

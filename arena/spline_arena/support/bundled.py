@@ -16,3 +16,12 @@ def bundled_books() -> dict[str, Path]:
 
 def hard_book(game: Game) -> Path | None:
     return bundled_books().get(f"{game.name}-{game.size}")
+
+
+def is_bundled_book(name: str) -> bool:
+    return name == "hard" or name in bundled_books()
+
+
+def has_fresh_openings(name: str) -> bool:
+    """Whether a run on these openings can go on past the end of them. A user's own choice is never added to."""
+    return name == "random" or is_bundled_book(name)

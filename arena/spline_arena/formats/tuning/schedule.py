@@ -12,6 +12,7 @@ from ...model.records import GameRecord, Match
 from ...model.tournament import Tournament
 from ...store import RunReader
 from ...store.results import played_pairs
+from ...support.bundled import has_fresh_openings
 from ...support.errors import BadInput
 from ...support.text import shell_command
 from ..base import Format, Lengthening
@@ -124,13 +125,13 @@ class Tuning(Format):
         return match
 
     def _check(self) -> list[Match]:
-        """A match for each pass through the check's openings."""
+        """A match for each pass through the check's openings, or one that goes on to fresh ones."""
         from .verdict import tuned_values
 
         games, space = self.tournament.check, self._space
         self._checked = space.settings(tuned_values(self.run, self._state()))
         sides = self._checked, space.settings(space.start)
-        one_pass = 2 * self._check_openings or games
+        one_pass = games if has_fresh_openings(self.tournament.openings) else 2 * self._check_openings or games
         return self._numbered(
             Match(CHECK, TUNED, START, 0, min(one_pass, games - done), self._trial_openings, *sides)
             for done in range(0, games, one_pass)

@@ -6,6 +6,7 @@ The matches take turns, so that the pairings advance together and an interrupted
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from ...books.openings import RunOpenings
 from ...model.records import Batch, GameTask, Match
 from ...store import RunReader
 from ..referee import pool
@@ -48,7 +49,7 @@ class Backlog:
     ) -> None:
         self.field = field or Field()
         self._run = run
-        self._openings = run.openings()
+        self._openings = RunOpenings(run.openings(), run.tournament)
         self._more = more
         self._waiting = deque(matches)
         self._open: dict[Match, _OpenMatch] = {}
@@ -143,7 +144,7 @@ class Backlog:
 
     def _task(self, match: Match, game_id: int) -> GameTask:
         pair, swapped = divmod(game_id - match.first_id, 2)
-        opening = self._openings[(match.first_opening + pair) % len(self._openings)]
+        opening = self._openings[match.first_opening + pair]
         if swapped:
             return GameTask(game_id, match.second, match.first, opening)
         return GameTask(game_id, match.first, match.second, opening)
