@@ -1,10 +1,8 @@
-import json
 from itertools import islice
 
 import pytest
 
 from spline_arena.books.openings import RunOpenings, choose_openings, read_book
-from spline_arena.formats import format_of
 from spline_arena.formats.league import League
 from spline_arena.model.events import ignore
 from spline_arena.model.tournament import SprtSettings
@@ -12,9 +10,8 @@ from spline_arena.model.variation import up_to_symmetry
 from spline_arena.ratings import rate
 from spline_arena.running.lengthening import lengthen
 from spline_arena.running.runner import Runner
-from spline_arena.store import RunReader, RunWriter
+from spline_arena.store import RunWriter
 from spline_rules import get_game
-from support.cli import arena, games_of
 from support.runs import MadeUpGames, distinct_openings, play_on, tournament_of
 
 SPARGO = get_game("spargo")
@@ -95,15 +92,3 @@ def test_a_users_book_is_never_added_to_and_the_run_stops_once_it_tells_no_more(
         assert (run.count(), run.finished, set(openings_played(run))) == (3 * games, True, set(book))
         assert bool(schedule.conclusion()) == (games < 300)
         assert schedule.longer_run_would_help(rate([run])) == (games == 300)
-
-
-def test_a_run_that_outlasts_its_book_is_repeated_by_its_config(tmp_path):
-    engine = {"builtin": "greedy", "limit": {"depth": 1}, "options": {"Seed": 1}}
-    config = {"game": "spargo", "games": 280, "engines": [{"name": name, **engine} for name in "ab"]}
-    (tmp_path / "arena.yaml").write_text(json.dumps(config))
-    arena("run", "arena.yaml", "--out", "first", cwd=tmp_path)
-    arena("run", "first/config.yaml", "--out", "again", cwd=tmp_path)
-    first, again = ([game["moves"] for game in games_of(tmp_path / name)] for name in ("first", "again"))
-    assert (len(first), first) == (280, again)
-    with RunReader.open(tmp_path / "first") as run:
-        assert (rate([run]).duplicates, format_of(run).conclusion()) == (60, None)

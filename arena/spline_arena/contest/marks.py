@@ -90,7 +90,7 @@ def matches_by_pairing(run: RunReader) -> dict[Pairing, list[Match]]:
 def find_mark(run: RunReader, matches: Sequence[Match], term: Term) -> tuple[bool, Mark | None]:
     """Whether a pairing's `matches` need no more games, and then its mark, unless every game is void."""
     pairs = list(_pairs(run, matches))
-    found = marking.mark(pairs, term.share, term.most_games)
+    found = marking.mark(pairs, term.share, term.most_games, run.count_openings())
     # Voided games can leave a pairing short of the most games, with none left to play.
     is_planned = sum(match.games for match in matches) >= term.most_games
     is_done = found.finished or (is_planned and not any(next(run.missing_ids(match), None) for match in matches))
