@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, count
@@ -14,11 +14,11 @@ from ..contest.marks import Mark, games_of, is_unmarked, marks_of
 from ..contest.results import EntrantResult, Entry, entrant_results
 from ..league.playing import require_rated
 from ..model.events import Advanced, Listener, Warned, ignore
-from ..model.grades import Blunder, GameGrade, Mistake
+from ..model.grades import GameGrade
 from ..model.records import GameRecord
 from ..presentation.entrants import marks_as_csv
 from ..ratings import rate
-from ..solving.grades import grades_by_engine
+from ..solving.grades import counted_slips, grades_by_engine, turning_point
 from ..store import RunReader, contest, selections
 from ..support.errors import ArenaError, BadInput
 from ..support.text import listing
@@ -31,7 +31,7 @@ from .templates import BROWSING_SCRIPTS, Templates
 from .versions import lay_out_versions
 
 MARKS = "marks.csv"
-LATEST_GAMES, GAMES_WITH_MISTAKES = 100, 100
+LATEST_GAMES, GAMES_WITH_SLIPS = 100, 100
 MARKING_IDS = 10**12
 """On a page, it is added to the ids of the marks' games, as the league's games have the same."""
 
@@ -73,13 +73,13 @@ class FeedbackPages:
     def render(self, run: RunReader, result: EntrantResult) -> str:
         """A page that stands alone, and so holds some of the entrant's games."""
         context, names = self.context(run, result), _played(result)
-        grades = self._grades_of(names)
-        ids = {*(game.id for game in context["forfeits"].reported), *_with_mistakes(grades.values(), names)}
-        ids.update(selections.latest_ids_of(run, names, LATEST_GAMES))
+        grades, featured = self._grades_of(names), self.featured(run, result)
+        ids = {game.id for game in context["forfeits"].reported}.union(_with_slips(grades.values(), names))
+        ids.update(selections.latest_ids_of(run, names, LATEST_GAMES), [featured] if featured else [])
         games = [_as_seen_by(names, game) for game in map(run.game, sorted(ids)) if game]
         marked = [_as_seen_by(names, game)._replace(id=MARKING_IDS + game.id) for game in games_of(run, result.marks)]
         context["selection"] = (
-            f"{len(games):,} of your games: the latest, and some with a forfeit, a mistake or a blunder."
+            f"{len(games):,} of your games: the latest, and some with a forfeit or a costly move."
             + (f" Then all {len(marked):,} of your marks' games, whose numbers begin with M." if marked else "")
         )
         games += marked
@@ -88,7 +88,7 @@ class FeedbackPages:
         others = sorted(met - {*names}, key=lambda name: ranks.get(name, len(ranks)))
         # To the scripts it is public, so that they suggest no command: an entrant has no league to run one on.
         data = replay_data(run.tournament.rules, [*names[::-1], *others], games, grades)
-        data |= {"graded": bool(grades), "public": True}
+        data |= {"graded": bool(grades), "public": True, "featured": featured or data["featured"], "own_page": True}
         for game in data["games"][len(games) - len(marked) :]:
             game["label"] = f"M{game['id'] - MARKING_IDS}"
         return self._templates.page("feedback.html", context, (*BROWSING_SCRIPTS, "main.js"), data)
@@ -120,6 +120,15 @@ class FeedbackPages:
             "grades": sum_up_grades(self._names, self._grades_of(names).values(), (), only=names),
             "games_played": self._games_of(names),
         }
+
+    def featured(self, run: RunReader, result: EntrantResult) -> int | None:
+        """The game that the page opens on: the newest version's last loss with a turning point, or else its last."""
+        newest = _played(result)[-1:]
+        grades = self._grades_of(newest)
+        for game in filter(None, map(run.game, _with_slips(grades.values(), newest))):
+            if (slip := turning_point(grades[game.id], game)) and game.mover(slip.ply) in newest:
+                return game.id
+        return next(iter(selections.latest_ids_of(run, newest, 1)), None)
 
     def count_graded(self, result: EntrantResult) -> int:
         return sum(len(self._graded.get(name, ())) for name in _played(result))
@@ -155,14 +164,11 @@ def _played(result: EntrantResult) -> list[str]:
     return [entry.record.name for entry in result.versions if entry.standing]
 
 
-def _with_mistakes(grades: Collection[GameGrade], names: Collection[str]) -> list[int]:
-    """The latest games in which one of `names` made a mistake or, where nothing is proved, a blunder."""
-    erred = (
-        grade.id
-        for grade in grades
-        if any(grade.mover(error.ply) in names for error in chain[Mistake | Blunder](grade.mistakes, grade.blunders))
-    )
-    return sorted(erred)[-GAMES_WITH_MISTAKES:]
+def _with_slips(grades: Iterable[GameGrade], names: Collection[str]) -> list[int]:
+    """The latest games in which one of `names` made a slip, newest first."""
+    slips = ((grade, (*counted_slips(grade), *(grade.lesser_slips or ()))) for grade in grades)
+    own = (grade.id for grade, some in slips if any(grade.mover(slip.ply) in names for slip in some))
+    return sorted(own, reverse=True)[:GAMES_WITH_SLIPS]
 
 
 def _file_names(results: Sequence[EntrantResult]) -> dict[str, str]:
