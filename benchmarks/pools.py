@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy
@@ -47,6 +48,7 @@ def open_pool(game: str) -> RunReader:
     return RunReader.open(FOLDER / game)
 
 
+@cache
 def read_pool(game: str) -> Tally:
     with open_pool(game) as run:
         return tally([run])

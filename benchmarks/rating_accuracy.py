@@ -16,7 +16,7 @@ from statistics import NormalDist, fmean
 
 import numpy
 from pools import POOLS, among, draw_openings, open_pool, read_pool
-from simulation import scratch_league
+from simulation import BOOK, scratch_league
 
 from spline_arena.formats.league import League
 from spline_arena.model.records import GameRecord, GameTask
@@ -32,7 +32,7 @@ from spline_arena.ratings.tally import WON, Tally, tally
 from spline_arena.store.results import PlayedPair
 
 DRAWS = 200
-LEAGUES = 20
+LEAGUES = 40
 
 
 def holds(drawn: Tally, truth: Sequence[float]) -> list[bool]:
@@ -95,24 +95,27 @@ def print_repeats() -> None:
 def print_leagues() -> None:
     """Three founders, and then the others arrive one by one. Each is played until it is placed."""
     print("| Game | Openings | μ ± 2σ holds |\n|---|--:|--:|")
-    for game, (openings, _) in POOLS.items():
-        with open_pool(game) as run:
-            book, pool = run.openings()[:openings], tally([run])
-            stored = {(g.white, g.black, tuple(g.moves[: g.opening_plies])): g for g in run.games()}
-        for size in 10, 50, openings:
-            held = []
-            for seed in range(LEAGUES):
-                names, own_book = Random(seed).sample(pool.names, len(pool.names)), Random(seed).sample(book, size)
-                played = play_league(game, names, own_book, stored, seed)
-                held += holds(played, truth_of(with_pairings_of(played, pool)))
-            print(f"| {game} | {size} | {fmean(held):.1%} |", flush=True)
+    for game, size in product(POOLS, (10, 50, 1000)):
+        pool, held = read_pool(game), []
+        for seed in range(LEAGUES):
+            played = play_league(pool, size, seed)
+            held += holds(played, truth_of(with_pairings_of(played, pool)))
+        print(f"| {game} | {size} | {fmean(held):.1%} |", flush=True)
 
 
-def play_league(game: str, names: list[str], book: list, stored: dict[tuple, GameRecord], seed: int) -> Tally:
+def play_league(pool: Tally, openings: int, seed: int) -> Tally:
+    """Each opening of the league's book stands for one that is drawn from the pool, and has that one's results."""
+    games = draw_openings(pool, openings, numpy.random.default_rng(seed)).games
+    results = dict(zip(games[["white", "black", "opening"]].tolist(), games["result"].tolist(), strict=True))
+    numbers = {opening: number for number, opening in enumerate(BOOK[:openings])}
+
     def look_up(task: GameTask) -> GameRecord:
-        return stored[task[1:]]._replace(id=task.id)
+        result = results[pool.names.index(task.white), pool.names.index(task.black), numbers[task.opening]]
+        winner = ("black", None, "white")[result]
+        return GameRecord(task.id, 1, task.white, task.black, [*task.opening], len(task.opening), winner, "", [], [])
 
-    with scratch_league(names[:3], look_up, seed, book, game) as league:
+    names = Random(seed).sample(pool.names, len(pool.names))
+    with scratch_league(names[:3], look_up, seed, BOOK[:openings]) as league:
         for name in names[3:]:
             league.add(name)
             league.follow(League(league.run))

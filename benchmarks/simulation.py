@@ -46,26 +46,19 @@ def _won_game(opening: Opening, winner: str) -> GameRecord:
             variation = variation.then(chooser.choice(variation.position.legal_moves()))
         if outcome.winner == winner:
             plies = len(variation.moves) - len(opening)
-            return GameRecord(
-                0, 1, "", "", [*variation.moves], len(opening), winner, "line", [1] * plies, [None] * plies
-            )
+            times, reports = [1] * plies, [None] * plies
+            return GameRecord(0, 1, "", "", [*variation.moves], len(opening), winner, "line", times, reports)
 
 
 class SimulatedLeague(Executor):
     """`player` stands in for the engines and the referee. Two cores' games are under way at a time."""
 
     def __init__(
-        self,
-        folder: Path,
-        founders: Iterable[str],
-        player: Player,
-        seed: int,
-        book: Sequence[Opening] = BOOK,
-        game: str = "spline",
+        self, folder: Path, founders: Iterable[str], player: Player, seed: int, book: Sequence[Opening] = BOOK
     ) -> None:
         self._player, self._chooser, self._book = player, Random(seed), book
         engines = tuple(EngineSpec(name, ("none",)) for name in founders)
-        self.run = RunWriter.create(folder, Tournament(engines, game=game, format="league", seed=seed), book)
+        self.run = RunWriter.create(folder, Tournament(engines, format="league", seed=seed), book)
 
     def add(self, name: str, family: str | None = None) -> None:
         self.run.add_engine(EngineRecord(name, EngineSpec(name, ("none",)), arrived=self.run.started, family=family))
