@@ -162,8 +162,18 @@ def test_a_run_without_games(tmp_path):
 @pytest.mark.parametrize(("mistakes", "interval"), [(0, (0, 0.2775)), (5, (0.2366, 0.7634)), (10, (0.7225, 1))])
 def test_the_interval_is_wilsons(mistakes, interval):
     engine = EngineGrade("a")
-    engine.decisions_by_ply[1], engine.mistakes_by_ply[1] = 10, mistakes
+    engine.decisions_by_ply[1], engine.by_opening["only"] = 10, [mistakes, 10]
     assert engine.interval == pytest.approx(interval, abs=1e-4)
+
+
+def test_games_that_are_played_again_leave_the_interval_as_it_was(tmp_path):
+    openings = [("1a1",), ("1a2",), ("1b2",)]
+    six = [made_up_game(n + 1, *("ab", "ba")[n % 2], "white", rules=SMALL, opening=openings[n // 2]) for n in range(6)]
+    again = [game._replace(id=n) for n, game in enumerate(six * 20, start=1)]
+    once, often = (grade(store_games(tmp_path / str(len(games)), "ab", games, size=3)) for games in (six, again))
+    for first, second in zip(once["engines"], often["engines"], strict=True):
+        assert second["decisions"] == 20 * first["decisions"] > 0
+        assert second["interval"] == pytest.approx(first["interval"])
 
 
 def test_the_report_of_a_run_that_is_playing_gets_the_new_grades(tmp_path):

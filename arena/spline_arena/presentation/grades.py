@@ -9,7 +9,7 @@ from spline_rules import Game
 from ..model.grades import Blunder, GameGrade, Mistake, Slip
 from ..model.records import GameRecord, Opening
 from ..model.variation import up_to_symmetry
-from ..solving.grades import EngineGrade, counted_slips, grades_by_engine, proven_winners, turning_point
+from ..solving.grades import EngineGrade, counted_slips, evidence_in, grades_by_engine, proven_winners, turning_point
 from ..store import RunReader
 from ..support.text import listing, plural, printable
 
@@ -27,7 +27,8 @@ class GradeView:
         self.run = run
         self.only = only
         self.games = [game for game in games if only in (None, game.white, game.black)]
-        self.engines = [e for e in grades_by_engine(run.tournament.names, games) if only in (None, e.name)]
+        engines = grades_by_engine(run.tournament.names, games, evidence_in(run))
+        self.engines = [engine for engine in engines if only in (None, engine.name)]
 
     def as_json(self) -> dict[str, Any]:
         return {"engines": [*map(_engine_as_json, self.engines)], "games": [*map(self._game_as_json, self.games)]}

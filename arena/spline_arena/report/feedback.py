@@ -18,7 +18,7 @@ from ..model.grades import GameGrade
 from ..model.records import GameRecord
 from ..presentation.entrants import marks_as_csv
 from ..ratings import rate
-from ..solving.grades import counted_slips, grades_by_engine, turning_point
+from ..solving.grades import counted_slips, evidence_in, grades_by_engine, turning_point
 from ..store import RunReader, contest, selections
 from ..support.errors import ArenaError, BadInput
 from ..support.text import listing
@@ -52,7 +52,7 @@ def write_feedback(run: RunReader, folder: Path, listener: Listener = ignore) ->
     for done, result in enumerate(results):
         listener(Advanced("pages", done, len(results)))
         write_page(pages.render(run, result), folder / files[result.name])
-    totals = {engine.name: engine for engine in grades_by_engine(run.tournament.names, run.grades())}
+    totals = {engine.name: engine for engine in grades_by_engine(run.tournament.names, run.grades(), pages.evidence)}
     flags = flags_of(run) if run.tournament.roster else {}
     write_page(marks_as_csv(run.state(), results, terms, totals, files, flags, run.settings.deadline), folder / MARKS)
     return results
@@ -63,7 +63,7 @@ class FeedbackPages:
 
     def __init__(self, run: RunReader, marks: Mapping[str, list[Mark]]) -> None:
         self._names = run.tournament.names
-        self._ratings = rate([run])
+        self._ratings, self.evidence = rate([run]), evidence_in(run)
         self.results = entrant_results(run, self._ratings, marks)
         self._graded: dict[str, list[GameGrade]] = defaultdict(list)
         for grade in run.grades():
@@ -117,7 +117,7 @@ class FeedbackPages:
             "long": "scrolls",
             "has_games": bool(names),
             "forfeits": replace(forfeits, reported=[_as_seen_by(names, game) for game in forfeits.reported]),
-            "grades": sum_up_grades(self._names, self._grades_of(names).values(), (), only=names),
+            "grades": sum_up_grades(self._names, self._grades_of(names).values(), self.evidence, (), only=names),
             "games_played": self._games_of(names),
         }
 

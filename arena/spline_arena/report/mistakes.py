@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..model.grades import GameGrade
-from ..solving.grades import EngineGrade, grades_by_engine
+from ..solving.grades import EngineGrade, Evidence, evidence_in, grades_by_engine
 from ..solving.judge import LEAST_BLUNDER
 from ..store import RunReader
 from .charts import Axis, linear_axis
@@ -39,12 +39,13 @@ class Grades:
 
 
 def summarise_grades(run: RunReader, embedded_ids: Collection[int]) -> Grades | None:
-    return sum_up_grades(run.tournament.names, run.grades(), embedded_ids)
+    return sum_up_grades(run.tournament.names, run.grades(), evidence_in(run), embedded_ids)
 
 
 def sum_up_grades(
     names: Sequence[str],
     grades: Iterable[GameGrade],
+    evidence: Evidence,
     embedded_ids: Collection[int],
     only: Collection[str] | None = None,
 ) -> Grades | None:
@@ -59,7 +60,8 @@ def sum_up_grades(
                 embedded[grade.id] = grade
             yield grade
 
-    engines = [engine for engine in grades_by_engine(names, noting_embedded()) if only is None or engine.name in only]
+    totals = grades_by_engine(names, noting_embedded(), evidence)
+    engines = [engine for engine in totals if only is None or engine.name in only]
     if not games:
         return None
     plies = [ply for engine in engines for ply in engine.decisions_by_ply] or [1]

@@ -1,8 +1,8 @@
 """The grades of a run, summed up for each engine, and what a grade says of a game's course."""
 
 import math
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from statistics import NormalDist
 from typing import NamedTuple
@@ -11,10 +11,15 @@ from spline_rules import Game, Side
 
 from ..model.grades import GameGrade, Slip
 from ..model.records import GameRecord
+from ..ratings.evidence import widening
+from ..store import RunReader
 
 PLAIN_INACCURACY = 0.05
 """A smaller one may be only the judge's noise, and so gives way to a shortening."""
 _Z_95 = NormalDist().inv_cdf(0.975)
+
+Evidence = Mapping[int, tuple[Hashable, float]]
+"""By a game's id, its opening and what it counts for, as in the ratings."""
 
 
 class Chance(NamedTuple):
@@ -36,6 +41,8 @@ class EngineGrade:
     blunders: int = 0
     decisions_by_ply: Counter[int] = field(default_factory=Counter)
     mistakes_by_ply: Counter[int] = field(default_factory=Counter)
+    by_opening: dict[Hashable, list[float]] = field(default_factory=lambda: defaultdict(lambda: [0.0, 0.0]))
+    """Its mistakes and its decisions. Those of games that repeat each other count as fractions."""
 
     @property
     def decisions(self) -> int:
@@ -47,20 +54,38 @@ class EngineGrade:
 
     @property
     def rate(self) -> float | None:
-        return self.mistakes / self.decisions if self.decisions else None
+        if not self.decisions:
+            return None
+        mistakes, decisions = map(math.fsum, zip(*self.by_opening.values(), strict=True))
+        return mistakes / decisions
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval for the rate, which stays honest at no mistakes."""
-        if not self.decisions:
+        """Wilson's 95% interval for the rate. Decisions count for less if the rate differs between the openings."""
+        if (rate := self.rate) is None:
             return 0.0, 1.0
-        centre = self.mistakes + _Z_95**2 / 2
-        spread = _Z_95 * math.sqrt(self.mistakes * (1 - self.mistakes / self.decisions) + _Z_95**2 / 4)
-        total = self.decisions + _Z_95**2
+        openings = self.by_opening.values()
+        count = sum(decisions for _, decisions in openings)
+        scatter = sum((mistakes - rate * decisions) ** 2 for mistakes, decisions in openings)
+        if len(openings) > 1 and 0 < rate < 1:
+            count /= max(scatter * widening(len(openings)) / (count * rate * (1 - rate)), 1)
+        centre = rate * count + _Z_95**2 / 2
+        spread = _Z_95 * math.sqrt(count * rate * (1 - rate) + _Z_95**2 / 4)
+        total = count + _Z_95**2
         return max((centre - spread) / total, 0.0), min((centre + spread) / total, 1.0)
 
 
-def grades_by_engine(names: Iterable[str], games: Iterable[GameGrade]) -> list[EngineGrade]:
+def evidence_in(run: RunReader) -> Evidence:
+    from ..ratings.tally import tally
+
+    if next(run.grades(), None) is None:
+        return {}
+    counts = tally([run])
+    worths = zip(counts.games["opening"].tolist(), counts.weights.tolist(), strict=True)
+    return dict(zip(counts.games["id"].tolist(), worths, strict=True))
+
+
+def grades_by_engine(names: Iterable[str], games: Iterable[GameGrade], evidence: Evidence) -> list[EngineGrade]:
     """The totals of each engine, from the lowest rate of mistakes to the highest, and then of blunders."""
     engines = {name: EngineGrade(name) for name in names}
     for game in games:
@@ -71,10 +96,13 @@ def grades_by_engine(names: Iterable[str], games: Iterable[GameGrade]) -> list[E
             engine.estimated += ply < game.first_ply + game.unsolved and game.judge is not None
         for blunder in game.blunders:
             engines[game.mover(blunder.ply)].blunders += 1
+        opening, weight = evidence.get(game.id, (str(game.id), 1))  # The ratings leave out self-play.
         for ply in game.decisions:
             engines[game.mover(ply)].decisions_by_ply[ply] += 1
+            engines[game.mover(ply)].by_opening[opening][1] += weight
         for mistake in game.mistakes:
             engines[game.mover(mistake.ply)].mistakes_by_ply[mistake.ply] += 1
+            engines[game.mover(mistake.ply)].by_opening[opening][0] += weight
     by_blunders = sorted(engines.values(), key=lambda engine: engine.blunders / (engine.estimated or 1))
     return sorted(by_blunders, key=lambda engine: (engine.rate is None, engine.rate, -engine.decisions))
 
