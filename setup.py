@@ -23,7 +23,6 @@ setup(
         "": ["py.typed"],
         "spline_arena.check": ["games/*.txt"],
         "spline_arena": ["report/assets/*", "web/assets/*", "starters/templates/*", "starters/templates/*/*"],
-        "spline_arena.client": ["*.txt"],
         "spline_arena.presentation.manual": ["*.md"],
         "spline_configs": ["*.yaml", "*.json", "books/*.txt"],
     },

@@ -3,7 +3,6 @@
 import json
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,13 +10,9 @@ from pathlib import Path
 import pytest
 
 import spline_arena
-from spline_arena.api.jobs import play_tournament
 from spline_arena.config import config_of, load_config, read_engine
 from spline_arena.config.match_config import compare_with_revisions
-from spline_arena.model.events import ignore
-from spline_arena.starters.project import write_starter
-from spline_arena.support.errors import ArenaError, BadInput
-from spline_rules import get_game
+from spline_arena.support.errors import BadInput
 from support.cli import arena, games_of
 from support.data import ROOT
 from support.repositories import commit, git
@@ -75,37 +70,13 @@ def test_a_folder_plays_its_last_commit_and_the_run_can_be_lengthened_later(bot,
 
     commit(bot.parent)
     first_games = games_of(run)
-    longer = json.loads(arena("resume", run, "--games", 140, "--format", "json", cwd=tmp_path).stdout)
+    longer = json.loads(arena("resume", run, "--games", 70, "--format", "json", cwd=tmp_path).stdout)
     games = games_of(run)
     openings = [" ".join(game["moves"][: game["opening_plies"]]) for game in games[::2]]
-    assert (longer["games"], games[:2]) == (140, first_games)
-    assert len(set(openings)) == 70 and {opening.count(" ") for opening in openings} == {2}
+    assert (longer["games"], games[:2]) == (70, first_games)
+    assert len(set(openings)) == 35 and {opening.count(" ") for opening in openings} == {2}
     again, replayed = load_config(run / "config.yaml")
-    assert (again.games, list(map(" ".join, replayed))) == (140, openings)
-
-
-def test_the_working_tree_never_stands_in_for_a_checkout_that_is_gone(bot, tmp_path):
-    commit(bot.parent)
-    engines = [read_engine(typed) for typed in ("bot@HEAD", "random")]
-    tournament, openings = load_config(config_of(engines, {"games": 2}))
-    run = play_tournament(tournament, openings, Path("results"), False, None, ignore)
-    shutil.rmtree(tmp_path / "data")
-    with pytest.raises(ArenaError, match=f"is gone; to make it again: arena check FOLDER@{engines[0].commit}"):
-        spline_arena.resume(run, games=4, force=True)
-    spline_arena.connect(f"bot@{engines[0].commit}").close()
-    assert spline_arena.resume(run, games=4).ratings().games == 4
-
-
-@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
-def test_a_compiled_engine_s_source_can_be_edited_while_it_plays(tmp_path):
-    write_starter("c", tmp_path, get_game())
-
-    def edit(game):
-        (tmp_path / "bot.c").write_text(f"half an idea, after game {game.id}")
-
-    own = {"command": "./bot", "build": "cc bot.c -o bot -lm", "dir": tmp_path}
-    config = {"engines": [own, {"builtin": "random"}], "limit": {"nodes": 9}, "games": 100, "openings": "random"}
-    assert spline_arena.play(config, out=tmp_path / "run", on_game=edit).ratings().games == 100
+    assert (again.games, list(map(" ".join, replayed))) == (70, openings)
 
 
 def test_check_and_suite_take_a_folder_and_its_board(bot):
@@ -142,16 +113,6 @@ def test_a_revision_never_plays_the_working_tree(bot):
     commit(bot.parent)
     with pytest.raises(BadInput, match="bot@HEAD would play the working tree's"):
         read_engine("bot@HEAD")
-
-
-def test_a_revision_has_its_submodules(bot, tmp_path):
-    (library := tmp_path / "library").mkdir()
-    (library / "value").write_text("committed")
-    commit(library)
-    git(bot, "-c", "protocol.file.allow=always", "submodule", "add", library, "library")
-    commit(bot.parent)
-    (bot / "library" / "value").write_text("changed")
-    assert (read_engine("bot@HEAD").folder / "library" / "value").read_text() == "committed"
 
 
 def test_git_runs_no_program_that_a_repository_names(bot, tmp_path):

@@ -134,7 +134,7 @@ def test_files_past_the_limit_are_refused(cluster, tmp_path):
     with (tmp_path / "huge").open("w") as file:
         file.truncate(101 << 20)
     config = write_config(tmp_path, engines=[bot("a", files=["huge"]), bot("b")])
-    assert "at most 100 MiB" in run_on(cluster, config, code=2).stderr
+    assert "over the limit of 100 MB" in run_on(cluster, config, code=2).stderr
 
 
 def test_unfit_workers_are_named_and_set_aside(cluster, tmp_path):

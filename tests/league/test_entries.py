@@ -38,13 +38,16 @@ def link_in_a_zip(name):
     return item
 
 
-def test_versions_are_told_apart_by_content_less_what_git_ignores(league, tmp_path):
+def test_versions_are_told_apart_by_content_less_clutter(league, tmp_path):
     folder = submission(tmp_path / "bot", files={".gitignore": "*.o\nbuild/\n", "lib/kept.o": "1", "lib/a.txt": "1"})
     git(folder, "init")
     git(folder, "add", "-f", "lib/kept.o")
     first = commit(folder)
     add(league, folder, note="first")
-    submission(folder, files={"x.o": "", "lib/y.o": "", "build/z": "", "__pycache__/c": "", "old/run.sqlite": ""})
+    submission(
+        folder,
+        files={"a.log": "", "target/CACHEDIR.TAG": "", "target/z": "", "__pycache__/c": "", "old/run.sqlite": ""},
+    )
     assert [record.name for record in add(league, folder, f"{folder}@HEAD")] == ["bot-v1", "bot-v1"]
     (folder / "lib/a.txt").write_text("2")
     add(league, folder)
@@ -61,7 +64,7 @@ def test_a_folder_that_an_outer_repository_ignores_is_still_copied(league, tmp_p
     (tmp_path / ".gitignore").write_text("/class/\n")
     git(tmp_path, "init")
     add(league, submission(tmp_path / "class/ann", files={".gitignore": "junk\n", "junk": "", "caf\udce9": ""}))
-    assert frozen_files(league, "ann-v1") == [".gitignore", "arena.yaml", "bot.py", "caf\udce9"]
+    assert frozen_files(league, "ann-v1") == [".gitignore", "arena.yaml", "bot.py", "caf\udce9", "junk"]
     assert statuses(league) == {"ann-v1": "active"}
 
 
@@ -120,8 +123,8 @@ BAD = {
     "no arena.yaml": without_config,
     "bad YAML": lambda f: submission(f, files={"arena.yaml": "engines: [\n"}),
     "its build failed": lambda f: submission(f, build="false"),
-    "left out of its copy: net (named in .gitignore)": lambda f: submission(
-        f, files={".gitignore": "net", "net": ""}, build=["sh", "-c", "cat net"]
+    "left out of its copy: cache/ (a cache)": lambda f: submission(
+        f, files={"cache/CACHEDIR.TAG": "", "cache/net": ""}, build=["sh", "-c", "cat cache/net"]
     ),
     "last words": lambda f: submission(f, "exit"),
     "9z9": lambda f: submission(f, "say", "bestmove 9z9"),

@@ -196,7 +196,7 @@ def test_what_cannot_be_taken_is_told_what_to_change(league, tmp_path, remedy):
 
 def test_check_agrees_with_add(league, tmp_path):
     sound = packed(without_a_config(tmp_path / "sound"))
-    lacking = submission(tmp_path / "lacking", files={".gitignore": "net", "net": ""}, build=["sh", "-c", "cat net"])
+    lacking = submission(tmp_path / "lacking", files={"net/CACHEDIR.TAG": ""}, build=["sh", "-c", "ls net"])
     (submission(linked := tmp_path / "linked") / "link").symlink_to(BOT)
     assert [record.status for record in add(league, sound, lacking, linked)] == ["active", *["disqualified"] * 2]
     assert "Checking sound on spline 4x4" in arena("check", sound, "--timeout", "60s").stdout

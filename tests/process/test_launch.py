@@ -29,14 +29,8 @@ def test_a_program_beside_the_config_does_not_stand_in_for_one_that_dir_lacks(tm
         started(only_beside_the_config("./bot.sh"))
     both = f"no file {tmp_path}/new/bot.sh; if you mean {tmp_path}/bot.sh, beside the config, write ../bot.sh"
     assert both in str(raised.value)
-    started(only_beside_the_config("./bot.sh", looks_in_base=True)).close(politely=False)
-
-
-def test_a_script_beside_the_config_runs_with_a_warning(tmp_path, only_beside_the_config):
-    started(spec := only_beside_the_config("sh", "-e", "bot.sh")).close(politely=False)
-    [warning] = launch_warnings(spec)
-    assert f"no file {tmp_path}/new/bot.sh, so it runs {tmp_path}/bot.sh" in warning
-    assert list(fingerprint(spec)) == ["bot.sh"]
+    [warning] = launch_warnings(only_beside_the_config("sh", "-e", "bot.sh"))
+    assert both in warning
 
 
 def test_arguments_arrive_as_typed_but_for_the_home_folder(tmp_path, monkeypatch):
@@ -66,32 +60,3 @@ def test_options_variables_and_the_home_folder_name_files_and_outputs_are_left_o
     settings = {"options": {"Weights": "net.bin"}, "env": {"BOOK": "book.bin"}, "outputs": ("game.log", "data/cache")}
     spec = EngineSpec("bot", ("true", "--log=game.log", "~/a"), base=str(tmp_path), files=("~/b", "data"), **settings)
     assert set(fingerprint(spec)) == {"net.bin", "book.bin", "data/c", f"{tmp_path}/home/a", f"{tmp_path}/home/b"}
-
-
-@pytest.mark.parametrize(
-    ("command", "files"),
-    [
-        (
-            "{python} src/bot.py",
-            {
-                "src/bot.py": "import os, search as s\nfrom lib import (\n    board,\n)",
-                "src/search.py": "def f():\n    import bot",
-                "src/lib/__init__.py": "",
-                "src/lib/board.py": "from .cells import *\nfrom . import lines",
-                "src/lib/cells.py": "",
-                "src/lib/lines.py": "",
-            },
-        ),
-        ("python3 -m mine", {"mine/__init__.py": "", "mine/__main__.py": "import mine.core", "mine/core.py": ""}),
-        ("node bot.js", {"bot.js": "require('./a'); import b from \"./b.mjs\"", "a.js": "", "b.mjs": ""}),
-        (
-            "java -cp out Bot",
-            {"out/Bot.class": "\0\x05Bot$1\0\x05Board\1", "out/Bot$1.class": "", "out/Board.class": ""},
-        ),
-        ("./run", {"run": '#!/bin/sh\n# not unused.py\nexec "$(dirname "$0")"/bot 2>> ./log', "bot": ""}),
-        ("tcc -run bot.c", {"bot.c": '#include "a.h"\n#include <log>', "a.h": ""}),
-    ],
-)
-def test_what_a_program_loads_from_its_own_folder_counts_as_its_files(tmp_path, command, files):
-    lay_out(tmp_path, {**files, "unused.py": "", "src/unused.py": "", "out/Unused.class": "", "log": ""})
-    assert set(fingerprint(EngineSpec("bot", tuple(command.split()), base=str(tmp_path)))) == set(files)

@@ -10,18 +10,15 @@ import pytest
 
 import spline_arena
 from spline_arena.client.signature import measure
-from spline_arena.config import read_engine
 from spline_arena.model.tournament import EngineSpec
 from spline_arena.programs import git as git_module
-from spline_arena.programs.snapshot import snapshots_in_place
-from spline_arena.store import RunReader
 from spline_rules import get_game
 from support.cli import ARENA, arena
 from support.engines import PLAYS_THE_FIRST_MOVE, upgraded, without_the_compiled_kernel
-from support.leagues import add, frozen_files, new_league, records, statuses, submission
-from support.processes import BOT, Family, wait_until
-from support.repositories import commit, git
-from support.runs import copy_of_stored_run
+from support.leagues import add, new_league, statuses, submission
+from support.processes import Family, wait_until
+from support.programs import MATCH, QUIET_BOT
+from support.repositories import commit
 
 needs_make = pytest.mark.skipif(not (shutil.which("make") and shutil.which("cc")), reason="needs make and cc")
 
@@ -31,8 +28,6 @@ NAMED = """
 #include <unistd.h>
 int main(int count, char **words) { puts("id name %s"); fflush(stdout); execv(words[1], words + 1); }
 """
-QUIET_BOT = BOT.read_text().replace("id name", "id author")
-MATCH = "match", "--games", 2, "--nodes", 1, "--set", "openings=random", "--set", "concurrency=1"
 
 
 @pytest.fixture(autouse=True)
@@ -89,64 +84,11 @@ def test_the_source_plays_and_not_an_old_build_though_all_times_are_equal(
     assert name_of("bot@HEAD") == "new"
 
 
-def test_a_declared_file_is_given_to_both_sides_and_any_other_is_named(tmp_path):
-    script = "echo id name $(cat net.nnue ckpt/last); " + 'exec "$@"'
-    files = {".gitignore": "*.nnue\nckpt/last\nresults\n", "net.nnue": "1", "ckpt/last": "2", "ckpt/.keep": ""}
-    entry = {"files": files | {"bot.py": QUIET_BOT}, "command": ["sh", "-c", script, "-", "{python}", "-IS", "bot.py"]}
-    commit(folder := submission(tmp_path / "bot", **entry))
-
-    done = arena(*MATCH, "bot", "bot@HEAD", "--sprt", env={"COLUMNS": "300"})
-    named = "Only bot has ckpt/last and net.nnue, and bot@HEAD does not"
-    assert named in done.stderr.partition("Run:")[0] and named in done.stdout and "not differ" not in done.stderr
-
-    config = folder / "arena.yaml"
-    config.write_text(config.read_text().replace("- name: bot\n", "- name: bot\n  files: [net.nnue, ckpt]\n"))
-    assert name_of("bot@HEAD") == "12"
-    commit(folder)
-    done = arena(*MATCH, "bot", "bot@HEAD")
-    assert "bot does not differ from bot@HEAD" in done.stderr and "Only" not in done.stdout + done.stderr
-    (folder / "net.nnue").write_text("3")
-    assert name_of("bot@HEAD") == "32"
-
-
 def test_an_ignored_program_of_the_working_tree_is_never_given_to_a_revision(tmp_path):
     files = {".gitignore": "run.sh\n", "run.sh": saying("unversioned")}
     commit(submission(tmp_path / "bot", files=files, command=["sh", "run.sh", "{python}", "-IS", "bot.py"]))
     with pytest.raises(spline_arena.ArenaError, match="only what was committed"):
         name_of("bot@HEAD")
-
-
-def test_a_net_that_git_ignores_is_kept_if_it_is_declared_or_packed(league, tmp_path):
-    files = {".gitignore": "*.nnue\nckpt/\n", "net.nnue": "", "ckpt/a/last": "", "named.nnue": ""}
-    folder = submission(tmp_path / "bot", files=files, env={"NET": "named.nnue"})
-    config = folder / "arena.yaml"
-    config.write_text(config.read_text().replace("- name: bot\n", "- name: bot\n  files: [ckpt]\n"))
-    commit(folder)
-    add(league, folder, zipped(folder))
-    add(league, "bot@HEAD", name="revision")
-    declared = [".gitignore", "arena.yaml", "bot.py", "ckpt/a/last", "named.nnue"]
-    assert frozen_files(league, "bot-v1") == frozen_files(league, "revision-v1") == declared
-    assert frozen_files(league, "packed-bot-v1") == [*declared, "net.nnue"]
-    assert records(league)["bot-v1"].program.left_out == {"net.nnue": "named in .gitignore"}
-    assert sorted(snapshots_in_place([read_engine("bot").spec])["bot"].files) == declared
-
-
-def test_no_rule_from_outside_an_entry_removes_its_files(league, tmp_path, monkeypatch):
-    (tmp_path / ".gitignore").write_text("lib/\n")
-    (tmp_path / "settings/git").mkdir(parents=True)
-    (tmp_path / "settings/git/ignore").write_text("*.bin\n")
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "settings"))
-    git(tmp_path, "init")
-    files = {"lib/search.py": "", "net.bin": "", ".gitignore": "*.tmp\n", "lib/deep/a.tmp": "", "lib/deep/b": ""}
-    add(league, submission(tmp_path / "class/ann", files=files))
-    assert frozen_files(league, "ann-v1") == [
-        ".gitignore",
-        "arena.yaml",
-        "bot.py",
-        "lib/deep/b",
-        "lib/search.py",
-        "net.bin",
-    ]
 
 
 @needs_make
@@ -211,19 +153,6 @@ def test_a_bundled_engine_is_known_by_how_it_plays(tmp_path):
     assert "engine greedy has changed since the run began: how it plays" in refusal and "random" not in refusal
     arena("league", "play", league, "--games", 2, env=environment)
     assert statuses(league) == {"random": "active", "greedy": "retired", "greedy-v2": "active"}
-
-
-def test_a_run_of_an_earlier_format_goes_on_under_a_note_if_a_bundled_engine_has_changed(tmp_path):
-    environment = upgraded(tmp_path, greedy=PLAYS_THE_FIRST_MOVE)
-    run, league = (copy_of_stored_run(name, tmp_path / name) for name in ("format-2", "format-2-league"))
-    arena("resume", run, env=environment)
-    arena("league", "play", league, "--games", 2, env=environment)
-    for folder in (run, league):
-        with RunReader.open(folder) as stored:
-            assert [remark.partition(" after")[0] for remark in stored.remarks()] == [
-                "An upgrade changed how greedy plays"
-            ]
-    assert statuses(league)["greedy"] == "active"
 
 
 def test_a_cache_that_is_shared_damaged_or_unusable_gives_the_same_signature(tmp_path):

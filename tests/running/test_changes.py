@@ -1,4 +1,4 @@
-"""One name in a table stands for one program."""
+"""A command plays where it lies, and the files that it names are checked."""
 
 import shutil
 
@@ -11,22 +11,22 @@ from spline_arena.ratings.pooling import pool
 from spline_arena.running.setup import start_run
 from spline_arena.store import RunReader
 from support.cli import write_config
-from support.leagues import submission
 from support.processes import BOT, bot, stored_games
-
-QUICK = {"limit": {"nodes": 1}, "openings": "random", "concurrency": 1}
+from support.programs import QUICK
 
 
 def config_with_own_bot(folder, games=2, settings=None, **entry):
+    """Only an arena.yaml would make the folder the engine's own."""
     folder.mkdir(exist_ok=True)
     shutil.copy(BOT, folder / "bot.py")
     mine = {"name": "mine", "command": "{python} -IS bot.py", **entry}
-    return write_config(folder, **{**QUICK, **(settings or {})}, games=games, engines=[mine, bot("b")])
+    config = write_config(folder, **{**QUICK, **(settings or {})}, games=games, engines=[mine, bot("b")])
+    return config.rename(config.with_stem("all"))
 
 
 def warnings_of(config, out):
     events = []
-    start_run(*load_config(config), {}, out, False, None, events.append)
+    start_run(*load_config(config), lambda _: {}, out, False, None, events.append)
     return [event.text for event in events if isinstance(event, Warned)]
 
 
@@ -47,43 +47,34 @@ def test_a_change_in_mid_run_stops_it_before_another_game_is_stored(tmp_path):
     assert len(list(spline_arena.resume(run).games())) == 200
 
 
-def notes_of(run):
-    return " ".join(spline_arena.open_run(run).ratings().notes)
+def test_a_forced_resume_is_noted_in_every_table(tmp_path):
+    (net := tmp_path / "net.bin").write_text("old")
+    run = spline_arena.play(config_with_own_bot(tmp_path, env={"NET": "net.bin"}), out=tmp_path / "run").folder
+    net.write_text("new")
+    spline_arena.resume(run, games=4, force=True)
+    assert "mine changed after 2 games of the run (net.bin)" in " ".join(
+        spline_arena.resume(run, games=6).ratings().notes
+    )
 
 
-def test_a_file_that_the_engine_writes_is_noted_in_every_table_unless_it_is_an_output(tmp_path):
-    entry = {"command": "{python} -IS bot.py good said", "env": {"BOT_LOG": "said"}}
-    [warning] = warnings_of(config_with_own_bot(tmp_path, **entry), tmp_path / "undeclared")
-    assert "mine has changed since the run began: said" in warning
-    spline_arena.resume(tmp_path / "undeclared", games=4)
-    assert notes_of(tmp_path / "undeclared").count("said of mine changed after 0 games") == 1
+def test_a_file_that_it_names_and_writes_must_be_an_output(tmp_path):
+    entry = {"env": {"BOT_LOG": "said"}}
+    (tmp_path / "said").touch()
+    with pytest.raises(spline_arena.ArenaError, match=r"(?s)mine has changed while it played: said.*under outputs"):
+        spline_arena.play(config_with_own_bot(tmp_path, **entry), out=tmp_path / "undeclared")
     assert warnings_of(config_with_own_bot(tmp_path, **entry, outputs=["said"]), tmp_path / "declared") == []
     assert len(list(spline_arena.resume(tmp_path / "declared", games=4).games())) == 4
-    assert "changed" not in notes_of(tmp_path / "declared")
 
 
-def test_weights_that_grow_and_are_then_replaced_are_never_passed_over(tmp_path):
-    (weights := tmp_path / "w.txt").write_text("1\n")
-
-    def train(game):
-        weights.write_text("1\n2\n" if game.id < 50 else "3\n")
-
-    config = config_with_own_bot(tmp_path, 100, env={"WEIGHTS": "w.txt"})
-    run = spline_arena.play(config, out=tmp_path / "run", on_game=train).folder
-    assert "w.txt of mine changed" in notes_of(run) and "list it under outputs" in notes_of(run)
-    assert "w.txt of mine changed" in " ".join(spline_arena.resume(run, games=102).ratings().notes)
-
-
-@pytest.mark.parametrize("ignored", ["", "net.bin"])
-def test_a_change_to_a_file_of_its_folder_that_it_does_not_declare_is_noted(tmp_path, ignored):
-    folder = submission(tmp_path / "bot", files={"net.bin": "old", "a.log": "", ".gitignore": ignored}, settings=QUICK)
-
-    def train(game):
-        for name in ("net.bin", "a.log"):
-            (folder / name).write_text("new")
-
-    run = spline_arena.play(folder / "arena.yaml", out=tmp_path / "run", on_game=train)
-    assert "net.bin of bot changed" in notes_of(run.folder) and "a.log" not in notes_of(run.folder)
+def test_its_source_may_be_edited_until_it_must_be_built_again(tmp_path):
+    config = config_with_own_bot(tmp_path, 4, build="cp bot.py made.py", command="{python} -IS made.py")
+    run = spline_arena.play(config, out=tmp_path / "run", on_game=lambda _: (tmp_path / "bot.py").write_text("half"))
+    assert spline_arena.resume(run.folder, games=6).ratings().games == 6
+    (tmp_path / "made.py").unlink()
+    with pytest.raises(spline_arena.ArenaError, match=r"mine has changed since the run began: bot\.py"):
+        spline_arena.resume(run.folder, games=8)
+    shutil.copy(BOT, tmp_path / "bot.py")
+    assert spline_arena.resume(run.folder, games=8).ratings().games == 8
 
 
 def test_a_run_resumes_after_its_folder_and_its_engines_have_moved_together(tmp_path):
@@ -95,8 +86,9 @@ def test_a_run_resumes_after_its_folder_and_its_engines_have_moved_together(tmp_
 
 def test_pooling_warns_of_an_unlisted_module_and_of_another_book(tmp_path):
     def played(name, module, **settings):
-        (tmp_path / "random.py").write_text(module)  # The bot imports it, though under -I it gets Python's own.
-        spline_arena.play(config_with_own_bot(tmp_path, settings=settings), out=tmp_path / name)
+        (tmp_path / "module.py").write_text(module)
+        config = config_with_own_bot(tmp_path, settings=settings)
+        spline_arena.play(config.rename(config.with_stem("arena")), out=tmp_path / name)
         return RunReader.open(tmp_path / name)
 
     with played("a", "1") as first, played("b", "1", seed=2) as alike, played("c", "2", openings="none") as other:

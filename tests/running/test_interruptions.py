@@ -22,7 +22,7 @@ def thinking_config(folder):
     """A config whose engines stay in their first move, and a file that shows when they are there."""
     log = folder / "log"
     log.touch()
-    engines = [{**engine, "env": {"BOT_LOG": str(log)}} for engine in STUCK["engines"]]
+    engines = [{**engine, "env": {"BOT_LOG": str(log)}, "outputs": [str(log)]} for engine in STUCK["engines"]]
     return write_config(folder, **{**STUCK, "engines": engines}), lambda: log.read_text().count(" go ") >= 3
 
 
@@ -129,6 +129,7 @@ def test_resume_refuses_a_changed_engine_unless_forced_and_needs_no_config(tmp_p
     (tmp_path / "weights").write_text("1")
     mine = {"name": "mine", "command": "{python} -IS bot.py slow 0.01", "files": ["weights"]}
     config, run = write_config(tmp_path, **QUICK | {"openings": "book.txt"}, engines=[mine, bot("b")]), tmp_path / "run"
+    config = config.rename(config.with_stem("all"))  # So it has no folder of its own, and plays where it lies.
     with Family().arena("run", config, "--out", run):
         wait_until(lambda: stored_count(run))
     config.unlink()
@@ -222,7 +223,7 @@ def test_resume_keeps_a_program_whose_build_differs_each_time(tmp_path):
 def test_pausing_the_whole_machine_causes_no_forfeit(tmp_path):
     (log := tmp_path / "log").touch()
     # It needs a moment more once it is woken, so its answer is not simply waiting in the pipe.
-    engines = [bot("a", "slow-after-a-pause", env={"BOT_LOG": str(log)}), bot("b")]
+    engines = [bot("a", "slow-after-a-pause", env={"BOT_LOG": str(log)}, outputs=["log"]), bot("b")]
     config = write_config(tmp_path, games=2, concurrency=1, openings="none", limit={"movetime": "2s"}, engines=engines)
     family = Family()
     with family.arena("run", config, "--out", tmp_path / "run") as process:

@@ -128,13 +128,6 @@ def test_a_closed_pipe_does_not_change_an_exit_code(tmp_path):
     assert codes == [0, 1]
 
 
-def test_an_engine_that_changes_during_a_run_is_named(tmp_path):
-    (tmp_path / "notes").touch()
-    engines = [bot("a", env={"BOT_LOG": "notes"}, files=["notes"]), bot("b")]
-    done = arena("run", write_config(tmp_path, **QUICK, engines=engines), cwd=tmp_path)
-    assert "warning: engine a has changed since the run began: notes" in done.stderr
-
-
 @pytest.mark.parametrize(("setting", "animated"), [({}, True), ({"NO_COLOR": "1"}, False)])
 def test_the_progress_bar_on_a_terminal(tmp_path, setting, animated):
     screen, terminal = pty.openpty()

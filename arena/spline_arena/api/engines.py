@@ -1,5 +1,6 @@
 """Asking one engine for moves."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,7 +13,7 @@ from ..client.client import EngineClient
 from ..client.searcher import seconds_to_wait
 from ..client.thought import Thought
 from ..config.document import as_typed
-from ..support.errors import BadInput
+from ..support.errors import ArenaError, BadInput
 from .errors import as_arena_errors
 from .readiness import make_ready
 
@@ -32,13 +33,13 @@ class Connection:
     def __init__(self, client: EngineClient) -> None:
         self._client = client
         self._lock = RLock()
+        self._owner = os.getpid()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
-        with self._lock:
-            self._client.close(politely=error_type is None)
+        self._close(politely=error_type is None)
 
     @property
     def name(self) -> str:
@@ -80,11 +81,20 @@ class Connection:
             client.configure(as_typed(options))
 
     def close(self) -> None:
-        with self._lock:
-            self._client.close()
+        self._close(politely=True)
+
+    def _close(self, politely: bool) -> None:
+        if os.getpid() == self._owner:  # A forked child leaves the engine to its parent.
+            with self._lock:
+                self._client.close(politely)
 
     @contextmanager
     def _turn(self) -> Iterator[EngineClient]:
+        if os.getpid() != self._owner:
+            raise ArenaError(
+                f"this connection to {self.name} was made before the process forked, and belongs to the parent; "
+                "call connect() in each process, as in a Pool's initializer"
+            )
         with self._lock, as_arena_errors():
             yield self._client
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,7 +50,7 @@ def play_tournament(
 
     if not FORMATS[tournament.format].has_an_end:
         raise BadInput(f"a {tournament.format} is not played as one run; make it with: arena league init DIR CONFIG")
-    documents = _documents(tournament, openings)
+    documents = partial(_documents, openings=openings)
     return conclude(start_run(tournament, openings, documents, out, log, cluster, listener, remarks), listener)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import NamedTuple
 
 from spline_rules import Game, get_game
@@ -51,6 +51,23 @@ def make_ready(
 
 
 @contextmanager
+def ready_as_copies(typed: Sequence[str], listener: Listener, settings: Sequence[str]) -> Iterator[ReadyEngines]:
+    """Engines that stay as they are now, as a run's do, if they have folders of their own."""
+    from ..running.copies import copy_engines, in_play
+
+    ready = _described(_with_settings([read_engine(words) for words in typed], settings), None, None, listener)
+    with TemporaryDirectory(prefix="arena-") as scratch:
+        records = copy_engines(Tournament(tuple(ready.specs), timeouts=ready.timeouts), Path(scratch), False, listener)
+        specs = [record.spec for record in records if record.spec]
+        for spec, record in zip(specs, records, strict=True):
+            if spec.build and not record.program.built_here:
+                listener(Building(spec.name))
+                build(spec, ready.timeouts)
+        with in_play(records):
+            yield ready._replace(specs=specs)
+
+
+@contextmanager
 def ready_as_an_entry(
     words: Sequence[str], game_name: str | None, size: int | None, listener: Listener, settings: Sequence[str] = ()
 ) -> Iterator[ReadyEngines]:
@@ -75,8 +92,7 @@ def _with_settings(engines: Sequence[NamedEngine], settings: Sequence[str]) -> l
 
 def _copied(source: Source, scratch: Path, settings: Sequence[str]) -> tuple[NamedEngine, str]:
     try:
-        # A revision's checkout is kept, since a run that has lost it is told to make it again in this way.
-        engine = open_source(source, None if source.commit else scratch)
+        engine = open_source(source, scratch)
     except (SourceRefused, OSError) as error:
         raise BadInput(f"{source.typed} is no engine: {error}") from None
     [engine] = _with_settings([engine], settings)
@@ -92,6 +108,17 @@ def _copied(source: Source, scratch: Path, settings: Sequence[str]) -> tuple[Nam
 
 
 def _built(engines: Sequence[NamedEngine], game_name: str | None, size: int | None, listener: Listener) -> ReadyEngines:
+    ready = _described(engines, game_name, size, listener)
+    for spec, engine in zip(ready.specs, engines, strict=True):
+        if spec.build:
+            listener(Building(spec.name))
+            build(spec, engine.timeouts)
+    return ready
+
+
+def _described(
+    engines: Sequence[NamedEngine], game_name: str | None, size: int | None, listener: Listener
+) -> ReadyEngines:
     leader = next((engine for engine in engines if engine.folder), None)
     usual_game, usual_size = (leader.game, leader.size) if leader else (None, None)
     game = get_game(game_name or usual_game or Tournament.game, size or usual_size or Tournament.size)
@@ -100,9 +127,6 @@ def _built(engines: Sequence[NamedEngine], game_name: str | None, size: int | No
         specs.append(replace(engine.spec, name=name, limit=engine.given_limit or (leader or engine).spec.limit))
         for warning in engine.warnings:
             listener(Warned(f"{name}: {warning}"))
-        if engine.spec.build:
-            listener(Building(name))
-            build(specs[-1], engine.timeouts)
     first = leader or next(iter(engines), None)
     timeouts, given_limit = (first.timeouts, first.given_limit) if first else (Timeouts(), None)
     return ReadyEngines(specs, game, timeouts, given_limit=given_limit)

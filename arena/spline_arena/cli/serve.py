@@ -1,3 +1,4 @@
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -45,7 +46,7 @@ def command(
       arena serve --engine ./bot
       arena serve leagues/class --host 0.0.0.0
     """
-    from ..api.readiness import make_ready
+    from ..api.readiness import ready_as_copies
     from ..process.launch import resolve
     from ..terminal.console import warn
     from ..terminal.watcher import Watcher
@@ -57,14 +58,16 @@ def command(
     asked = allow_engines or bool(engines)
     access = Access.for_address(host, other_names=names, public=public, engines_asked_for=asked)
     runs = RunFolders(folder or RESULTS_FOLDER, public=access.public)
-    with Watcher() as watcher:
-        ready = make_ready(engines, None, None, watcher, [USUAL_LIMIT, *overrides] if engines else overrides)
-    for spec in ready.specs:
-        resolve(spec, spec.command)  # A missing program is refused now, and not in the middle of a game.
 
     def announce(urls: list[str]) -> None:
         click.echo("\n".join(urls))
         if folder and not folder.exists():
             warn(f"there is no folder {folder} yet; its runs will be shown when there is")
 
-    serve(AppState(runs, access, ready.specs, ready.timeouts, ready.game), host, port, announce)
+    with ExitStack() as stack:
+        with Watcher() as watcher:
+            settings = [USUAL_LIMIT, *overrides] if engines else overrides
+            ready = stack.enter_context(ready_as_copies(engines, watcher, settings))
+        for spec in ready.specs:
+            resolve(spec, spec.command)  # A missing program is refused now, and not in the middle of a game.
+        serve(AppState(runs, access, ready.specs, ready.timeouts, ready.game), host, port, announce)

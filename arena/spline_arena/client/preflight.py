@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from spline_protocol.messages import Option
 
-from ..model.tournament import EngineSpec, Tournament
+from ..model.tournament import EngineSpec, Timeouts, Tournament
 from ..process.group import one_guardian
 from ..process.launch import EngineRefused, build_folder, launch_warnings
 from ..process.sandbox import require_sandbox
@@ -33,7 +33,7 @@ def preflight(tournament: Tournament, announce: Callable[[str], None]) -> Prefli
     if any(spec.sandbox for spec in tournament.engines):
         require_sandbox()
     # Every build comes first, as one engine may run what another's build makes.
-    unbuilt = _build_all(tournament, announce)
+    unbuilt = build_all(tournament.engines, tournament.timeouts, announce)
     problems = list(dict.fromkeys(unbuilt.values()))
     names: dict[str, str] = {}
     options: dict[str, dict[str, Option]] = {}
@@ -56,17 +56,17 @@ def preflight(tournament: Tournament, announce: Callable[[str], None]) -> Prefli
     return Preflight(names, [f"{', '.join(engines)}: {warning}" for warning, engines in warned.items()], options)
 
 
-def _build_all(tournament: Tournament, announce: Callable[[str], None]) -> dict[str, str]:
+def build_all(engines: Iterable[EngineSpec], timeouts: Timeouts, announce: Callable[[str], None]) -> dict[str, str]:
     """The problem of each engine that was not built."""
     problems: dict[str, str] = {}
     built = []
-    to_build = (spec for spec in tournament.engines if spec.build)
+    to_build = (spec for spec in engines if spec.build)
     for specs in _alike(
         to_build, lambda spec: (spec.build, spec.base, spec.dir, spec.env, spec.sandbox, build_folder(spec))
     ):
         announce(specs[0].name)
         try:
-            build(specs[0], tournament.timeouts)
+            build(specs[0], timeouts)
             built += [(spec, fingerprint(spec)) for spec in specs]
         except EngineRefused as error:
             problems |= {spec.name: str(error) for spec in specs}

@@ -6,7 +6,6 @@ so retires every league's bundled entries.
 """
 
 import hashlib
-import os
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -22,18 +21,13 @@ from spline_rules.plugins import plugin_files
 from ..model.events import Listener, Warned, ignore
 from ..model.tournament import EngineSpec, builtin_command
 from ..process.sandbox.toolchains import PYTHON_PACKAGES
-from ..programs.files import files_within, stamp_of
+from ..programs.files import cache_folder, files_within, stamp_of
 from ..support.errors import ArenaError
-from ..support.text import plural
 from ..support.text_file import replace_text
 from .bundled import PATIENT
 from .client import EngineClient
 
 SIGNATURE = "how it plays"
-VERSION = "the bundled engines of spline-arena"
-"""In formats 1 and 2, a bundled engine's fingerprint had only this key, with the value 0.1.0."""
-
-RELEASED_SIGNATURES = Path(__file__).with_name("signatures-0.1.0.txt")
 NOTICEABLE_SECONDS = 3
 
 USUAL_MOVES = 96
@@ -51,16 +45,7 @@ _known: dict[tuple[str, str, int], str] = {}
 
 
 def bundled_fingerprint(spec: EngineSpec, game: Game, listener: Listener) -> dict[str, str]:
-    """The engine's signature and, if it plays as it did in format 2, the key by which those runs know it."""
-    name = spec.command[-1]
-    signature = signature_of(name, game.name, game.size, listener)
-    if f"{name} {game.name} {game.size} {signature}" in RELEASED_SIGNATURES.read_text("utf-8").splitlines():
-        return {SIGNATURE: signature, VERSION: "0.1.0"}
-    return {SIGNATURE: signature}
-
-
-def upgrade_remark(engine: str, games: int) -> str:
-    return f"An upgrade changed how {engine} plays after {plural(games, 'game')}, so its rating mixes two programs."
+    return {SIGNATURE: signature_of(spec.command[-1], game.name, game.size, listener)}
 
 
 def signature_of(name: str, game: str, size: int, listener: Listener = ignore) -> str:
@@ -72,7 +57,7 @@ def signature_of(name: str, game: str, size: int, listener: Listener = ignore) -
 
 def _recall_or_measure(name: str, game: str, size: int, listener: Listener) -> str:
     place, state = _installation()
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "spline-arena", place)
+    folder = cache_folder() / place
     memo = folder / f"{name}-{game}-{size}"
     with suppress(OSError, ValueError):
         measured_in, signature = memo.read_text("utf-8").split()

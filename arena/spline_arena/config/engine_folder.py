@@ -11,9 +11,11 @@ from typing import Any, NamedTuple
 
 from ..model.file_names import FOLDER_CONFIG
 from ..model.tournament import PYTHON, Tournament
+from ..process.launch import locate, working_folder
+from ..programs.copies import NODE_MODULES
 from ..programs.files import archive_suffix, is_clutter, is_code, is_inside
-from ..programs.imports import NODE_MODULES
 from ..programs.limits import Allowance, SourceRefused
+from ..programs.projects import CARGO_MANIFEST, makes_its_environment, read_manifest, with_its_environment
 from ..starters.languages import LANGUAGES, Language
 from ..support.text import listing
 from .document import Document
@@ -44,9 +46,9 @@ class FolderEngine(NamedTuple):
 
 
 def read_folder(folder: Path, unpack: Callable[[Path], Path], archives: int = 0) -> FolderEngine:
-    """The engine that a folder's config, else its source file, else its archive holds. Raises SourceRefused.
+    """The engine that a folder's config, else its Cargo.toml, else its source file, else its archive holds.
 
-    `unpack` gives the folder with an archive's files.
+    `unpack` gives the folder with an archive's files. Raises SourceRefused.
     """
     files, found = list[Path](), None
     for level in _files_by_depth(folder):
@@ -56,6 +58,9 @@ def read_folder(folder: Path, unpack: Callable[[Path], Path], archives: int = 0)
             exact = [path for path in configs if path.name == FOLDER_CONFIG]
             found = _read_config(_the_only("configs", exact or configs, folder))
             break
+    if not found and (manifests := [path for path in files if path.name == CARGO_MANIFEST]):
+        highest = [path for path in manifests if len(path.parts) == len(manifests[0].parts)]
+        found = _read_cargo(_the_only("Cargo projects", highest, folder))
     if not found and (sources := [path for path in files if language_of(path)]):
         found = _read_source(_main_source(sources, folder))
     if found:
@@ -121,13 +126,26 @@ def _read_config(path: Path) -> FolderEngine:
     defaults = {key: value for key, value in document.data.items() if key in FOLDER_DEFAULTS}
     if "limit" in section:
         defaults["limit"] = section.pop("limit")
-    program, *arguments = spec.command
-    is_here = shutil.which(program if os.sep not in program else Path(spec.base, spec.dir, program).expanduser())
-    if _PYTHON_ELSEWHERE.fullmatch(program) and not (is_here or os.path.isfile(os.path.expanduser(program))):
-        section["command"] = [PYTHON, *(word for word in arguments if not re.fullmatch(r"-3[\d.]*", word))]
-        warnings.append(f"there is no {program} here, so the arena's own Python runs it; write {PYTHON} in its place")
-        spec = replace(spec, command=tuple(section["command"]))
+    if path.name != FOLDER_CONFIG:  # No arena.yaml shows that the folder is its own.
+        section["files"] = [*spec.files, os.path.relpath(spec.base, working_folder(spec))]
+        spec = replace(spec, files=tuple(section["files"]))
     return FolderEngine(path.parent, replace(tournament, engines=(spec,)), section, defaults, warnings)
+
+
+def with_a_python(found: FolderEngine, original: Path | None) -> FolderEngine:
+    """A revision has the virtual environment of its working folder. For a Python that is not here, the arena's runs."""
+    [spec] = found.tournament.engines
+    spec = with_its_environment(spec, original) if original else spec
+    program, *arguments = spec.command
+    is_here = (locate(spec, program) if os.sep in program else shutil.which(program)) or makes_its_environment(spec)
+    if _PYTHON_ELSEWHERE.fullmatch(program) and not is_here:
+        spec = replace(spec, command=(PYTHON, *(word for word in arguments if not re.fullmatch(r"-3[\d.]*", word))))
+        found.warnings.append(
+            f"there is no {program} here, so the arena's own Python runs it; write {PYTHON} in its place"
+        )
+    section = found.section | {"command": list(spec.command), "env": dict(spec.env)}
+    section |= {"build": list(spec.build)} if spec.build else {}
+    return found._replace(tournament=replace(found.tournament, engines=(spec,)), section=section)
 
 
 def _main_source(sources: list[Path], folder: Path) -> Path:
@@ -158,11 +176,27 @@ def _read_source(source: Path) -> FolderEngine:
         for key, line in (("build", language.build), ("command", language.command))
         if line
     }
-    lines = " and then ".join(" ".join(words) for words in section.values())
-    document = Document({"openings": "none", "engines": [section]})
-    document.folder = source.parent
-    warning = f"it has no {FOLDER_CONFIG}, so it is run as a starter is: {lines}"
-    return FolderEngine(source.parent, check_config(document, fewest_engines=1).tournament, section, {}, [warning])
+    return _inferred(source.parent, section, "a starter is")
+
+
+def _read_cargo(manifest: Path) -> FolderEngine:
+    read = read_manifest(manifest)
+    packages = [*programs] if isinstance(programs := read.get("bin"), list) else [read.get("package")]
+    names = [package.get("name") for package in packages if isinstance(package, dict)]
+    if len(names) != 1:
+        raise SourceRefused(f"its {CARGO_MANIFEST} does not name one program; {_HOW_TO_SAY}")
+    section = {
+        "build": ["cargo", "build", "--release", "--target-dir", "target"],
+        "command": [f"target/release/{names[0]}"],
+    }
+    return _inferred(manifest.parent, section, "a Cargo project")
+
+
+def _inferred(folder: Path, section: dict[str, list[str]], how: str) -> FolderEngine:
+    warning = f"it has no {FOLDER_CONFIG}, so it is run as {how}: {' and then '.join(map(' '.join, section.values()))}"
+    document = Document({"openings": "none", "engines": [section := section | {"files": [os.curdir]}]})
+    document.folder = folder
+    return FolderEngine(folder, check_config(document, fewest_engines=1).tournament, section, {}, [warning])
 
 
 def _the_only(what: str, paths: list[Path], folder: Path) -> Path:

@@ -1,5 +1,6 @@
 """The config that a few ENGINEs stand for."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -9,9 +10,11 @@ from typing import NamedTuple
 
 from ..model.keys import LONGEST_NAME
 from ..model.tournament import EngineSpec
+from ..process.launch import EngineRefused
+from ..programs.copies import snapshot_of_folder
 from ..programs.limits import SourceRefused, unlimited
+from ..programs.projects import with_its_environment
 from ..programs.revisions import difference
-from ..programs.snapshot import take_snapshot
 from ..support.text import listing, printable, shorten
 from .document import Document
 from .notation import NamedEngine
@@ -61,16 +64,18 @@ def compare_with_revisions(engines: Sequence[NamedEngine], specs: Sequence[Engin
     for (folder, ours), (revision, theirs) in permutations(zip(engines, specs, strict=True), 2):
         if folder.commit or not (folder.folder and revision.folder and revision.commit):
             continue
-        if folder.folder != revision.original:
+        if (base := folder.folder).resolve() != revision.original:
             continue
-        with suppress(SourceRefused, OSError):
-            snapshot = take_snapshot(replace(ours, files=()), folder.folder, allowance=unlimited())
-            found = difference(snapshot, folder.folder, revision.source.commit)
-            # The checkout has what the engine declares, and what an earlier build made there.
-            extra = [name for name in (*found.only_in_folder, *found.ignored) if not (revision.folder / name).exists()]
+        with suppress(SourceRefused, EngineRefused, OSError):
+            snapshot = snapshot_of_folder(ours, base, unlimited())
+            snapshot.leave_out_products()
+            found = difference(snapshot, base, revision.source.commit)
+            # The checkout has what the engine names, the ignored data, and what a build has made there.
+            present = (os.path.relpath(path, base) for path in (found.new if ours.build else sorted(snapshot.files)))
+            extra = [name for name in present if not os.path.lexists(revision.folder / name)]
             remedy = "; if both need that, commit it or list it under files"
             remarks = [f"Only {ours.name} has {listing(extra)}, and {theirs.name} does not{remedy}."] if extra else []
-            if found.only_in_commit:
-                remarks.append(f"Only {theirs.name} has {listing(found.only_in_commit)}, and {ours.name} does not.")
-            is_set_up_alike = replace(ours, name=theirs.name, base=theirs.base) == theirs
-            yield Comparison(ours.name, theirs.name, is_set_up_alike and not (found.edited or remarks), remarks)
+            if gone := [os.path.relpath(path, base) for path in found.gone]:
+                remarks.append(f"Only {theirs.name} has {listing(gone)}, and {ours.name} does not.")
+            alike = replace(with_its_environment(ours, revision.original), name=theirs.name, base=theirs.base)
+            yield Comparison(ours.name, theirs.name, alike == theirs and not (found.edited or remarks), remarks)

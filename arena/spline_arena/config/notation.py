@@ -14,13 +14,14 @@ from ..model.keys import as_a_name
 from ..model.tournament import EngineSpec, Limit, Timeouts, Tournament, builtin_command
 from ..process.launch import locate, working_folder
 from ..programs.copies import Copy, add_files, copy_command, copy_folder
-from ..programs.files import digest_of
+from ..programs.files import digest_of, is_a_tool
 from ..programs.git import SHORT_COMMIT
-from ..programs.limits import Allowance, SourceRefused
-from ..programs.revisions import check_out, uncommitted_data
+from ..programs.limits import Allowance, SourceRefused, unlimited
+from ..programs.revisions import check_out, describe_state, top_of, uncommitted_files
+from ..programs.snapshot import contents_of
 from ..programs.sources import Source, find_source, kept_folder
 from ..support.errors import BadInput
-from .engine_folder import FolderEngine, name_for_a_lone_file, read_folder
+from .engine_folder import FolderEngine, name_for_a_lone_file, read_folder, with_a_python
 
 
 @dataclass(frozen=True)
@@ -45,20 +46,30 @@ class NamedEngine:
     """A limit from `--set`, which comes before any other."""
     given_files: dict[str, Path] = field(default_factory=dict)
     """The files outside its folder that `--set` names, by option."""
+    is_a_hand_in: bool = False
 
     @property
     def commit(self) -> str:
         return self.source.commit[:SHORT_COMMIT]
 
-    def copy(self, target: Path) -> Copy:
-        """Copy its snapshot into a new folder. Raises SourceRefused or EngineRefused."""
-        if self.folder:
-            options = {name: value for name, value in self.spec.options.items() if name not in self.given_files}
-            spec = replace(self.spec, options=options)
-            # All that was committed or packed is what its sender meant to send, whatever a .gitignore says.
-            copy = copy_folder(spec, target, ignoring=self.folder == self.original, original=self.original)
-            return add_files(copy, self.given_files) if self.given_files else copy
-        return copy_command(replace(self.spec, base=os.path.abspath(self.spec.base)), target)
+    def copy(self, target: Path, ignoring: bool = False) -> Copy:
+        """Copy it into a new folder; `ignoring` leaves out what git does. Raises SourceRefused or EngineRefused."""
+        if not self.folder:
+            return copy_command(replace(self.spec, base=os.path.abspath(self.spec.base)), target)
+        options = {name: value for name, value in self.spec.options.items() if name not in self.given_files}
+        is_a_hand_in = self.is_a_hand_in or bool(self.spec.sandbox) or not self.original
+        # All that was committed or packed is what its sender meant to send, whatever a .gitignore says.
+        ignoring &= self.folder == self.original
+        copy = copy_folder(replace(self.spec, options=options), target, self.original, is_a_hand_in, ignoring)
+        if not self.given_files:
+            return copy
+        spec = add_files(copy.spec, self.given_files)
+        added = contents_of(working_folder(spec), (spec.options[name] for name in self.given_files))
+        return copy._replace(spec=spec, contents={"": copy.digest, **added})
+
+    def state(self, copy: Copy) -> str | None:
+        """The commit that it was copied at, with `-dirty` if it differed from that."""
+        return self.commit or (describe_state(copy.snapshot, self.original) if self.original else None)
 
 
 def read_engine(words: str | Sequence[str]) -> NamedEngine:
@@ -86,6 +97,7 @@ def open_source(source: Source, scratch: Path | None = None, from_a_stranger: bo
     if not source.path:
         return NamedEngine(source, EngineSpec(name, source.words), {"command": list(source.words)})
     found, original = _Opener(scratch, from_a_stranger).read(source, source.path)
+    found = with_a_python(found, original if source.commit and not from_a_stranger else None)
     tournament = found.tournament
     return NamedEngine(
         source,
@@ -98,6 +110,7 @@ def open_source(source: Source, scratch: Path | None = None, from_a_stranger: bo
         tournament.timeouts,
         warnings=(*source.warnings, *found.warnings),
         original=original,
+        is_a_hand_in=from_a_stranger,
     )
 
 
@@ -121,7 +134,7 @@ class _Opener:
     def read(self, source: Source, path: Path) -> tuple[FolderEngine, Path | None]:
         """The engine, and the working folder that it stands for, if any."""
         if source.kind == "revision":
-            return self._at_revision(path, source.commit)
+            return self._at_revision(path.resolve(), source.commit)
         if source.kind == "folder":
             found = self._read(path)
             return found, None if self._unpacked else found.folder
@@ -158,25 +171,35 @@ class _Opener:
         return kept_folder(digest_of(file)[:16], file.suffix[1:], fill, self._scratch)
 
     def _at_revision(self, folder: Path, commit: str) -> tuple[FolderEngine, Path | None]:
-        checkout = check_out(folder, commit, scratch=self._scratch)
-        found = self._read(checkout)
+        """A checkout has the whole repository, as a build may reach outside the folder. A stranger's may not."""
+        top = folder if self._from_a_stranger else top_of(folder)
+
+        def checked_out(*given: set[Path]) -> Path:
+            allowance = Allowance() if self._from_a_stranger else unlimited()
+            return check_out(top, folder, commit, self._scratch, allowance, *given)
+
+        found = self._read(checkout := checked_out())
         if self._unpacked:
             return found, None
-        inner = found.folder.relative_to(checkout)
+        original = folder / found.folder.relative_to(checkout)
         specs = list(found.tournament.engines)
         with suppress(BadInput, OSError):  # The working tree need not hold an engine any more.
-            ours, theirs = folder / inner / FOLDER_CONFIG, found.folder / FOLDER_CONFIG
+            ours, theirs = original / FOLDER_CONFIG, found.folder / FOLDER_CONFIG
             if ours.is_file() and not (theirs.is_file() and filecmp.cmp(ours, theirs, shallow=False)):
-                specs += self._read(folder / inner).tournament.engines
+                specs += self._read(original).tournament.engines
         specs = [replace(spec, sandbox="folder" if self._from_a_stranger else None) for spec in specs]
-        if given := uncommitted_data(folder / inner, commit, specs):
-            found = self._read(check_out(folder, commit, given, self._scratch))
-        return found, folder / inner
+        named, data = uncommitted_files(top, original, specs) if original.is_dir() else (set(), set())
+        if named:
+            found = self._read(checkout := checked_out(named))
+        # What a build has made in the checkout is no data.
+        if data := {path for path in data if not os.path.lexists(checkout / os.path.relpath(path, folder))}:
+            found = self._read(checked_out(named, data))
+        return found, original
 
 
 def _named_in(spec: EngineSpec, working_tree: Path) -> Path | None:
     """Its folder, or its program or script, if an absolute path puts that in the working tree."""
-    files = [file for word in spec.command if (file := locate(spec, word))]
+    files = [file for word in spec.command if (file := locate(spec, word)) and not is_a_tool(file)]
     paths = (working_folder(spec), *files[-1:])
     return next(
         (path for path in paths if path.is_relative_to(working_tree) and not path.is_relative_to(spec.base)), None

@@ -1,14 +1,15 @@
 """A tournament written back as a config, which loads as the same tournament from any folder."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import yaml
 
 from ..formats import FORMATS
+from ..model.file_names import COPIES, is_a_copy
 from ..model.keys import Kind
 from ..model.tournament import EngineSpec, Tournament
-from ..process.launch import as_passed
 from .sections import TOURNAMENT_KEYS, keys_of
 
 HEADING = "# This run's settings, for reading or for a new run. `arena resume` does not read this file.\n"
@@ -27,8 +28,8 @@ def resolved_config(tournament: Tournament, book: str) -> str:
 
 
 def _engine(spec: EngineSpec, tournament: Tournament) -> dict[str, Any]:
-    if spec.looks_in_base:
-        spec = replace(spec, command=tuple(as_passed(spec, word) for word in spec.command))
+    if is_a_copy(base := Path(spec.base)):
+        spec = replace(spec, base=f"{COPIES}/{base.name}")
     settings = _section(spec)
     if spec.limit == tournament.limit:
         del settings["limit"]

@@ -73,7 +73,7 @@ def _page_of(link: str) -> str:
 
 @contextmanager
 def _as_one_file(typed: str, listener: Listener) -> Iterator[Path]:
-    """A file is sent as it is. Of a folder or a revision, the files are sent that a league would freeze."""
+    """A file is sent as it is. Of a folder or a revision, what git ignores is not, unless the engine names it."""
     if (path := Path(typed).expanduser()).is_file() and find_source(typed).kind != "folder":
         yield path
         return
@@ -82,8 +82,10 @@ def _as_one_file(typed: str, listener: Listener) -> Iterator[Path]:
         raise BadInput(f"{typed}: there is no such folder or file; give the engine's folder, its archive or its source")
     with TemporaryDirectory() as scratch:
         try:
-            engine = open_source(source, Path(scratch))
-            copy = replace(engine, spec=replace(engine.spec, sandbox="folder")).copy(Path(scratch, "copy"))
+            engine = open_source(source, Path(scratch), from_a_stranger=True)
+            copy = replace(engine, spec=replace(engine.spec, sandbox="folder")).copy(
+                Path(scratch, "copy"), ignoring=True
+            )
         except (SourceRefused, EngineRefused) as error:
             raise ArenaError(f"{typed} was not sent: {error}") from None
         for warning in filter(None, (*engine.warnings, describe_left_out(copy.snapshot.left_out))):

@@ -23,7 +23,7 @@ from ..programs.build import build, build_log
 from ..programs.copies import Copy
 from ..programs.files import remove_folder
 from ..programs.git import require_own_objects
-from ..programs.revisions import describe_state
+from ..programs.sharing import share
 from ..programs.snapshot import describe_left_out, digest_of_engine
 from ..programs.sources import Source
 from ..support.errors import ArenaError, BadInput
@@ -87,9 +87,7 @@ class Admitter:
             if engine.spec.is_bundled:
                 return self._bundled(engine.spec, scratch / "copy")
             copy = engine.copy(scratch / "copy")
-            in_place = engine.folder == engine.original and copy.root == copy.snapshot.folder
-            revision = engine.commit or (describe_state(copy.snapshot, copy.root) if in_place else None)
-            return _Candidate(copy.spec, copy.digest, copy, revision, engine.warnings)
+            return _Candidate(copy.spec, copy.digest, copy, engine.state(copy), engine.warnings)
         except EngineRefused as error:
             failure = replace(error.failure, stage="source")
         except BadInput as error:
@@ -109,7 +107,8 @@ class Admitter:
             return NamedEngine(Source("command", source.name, source.name), spec, {})
         if settings.sandbox and source.commit and source.path:
             require_own_objects(source.path)
-        engine = overridden(open_source(source, scratch, from_a_stranger=settings.sandbox), overrides)
+        from_a_stranger = settings.sandbox or settings.roster is not None
+        engine = overridden(open_source(source, scratch, from_a_stranger), overrides)
         is_a_hand_in = settings.roster is not None and source.kind != "bundled"
         spec = replace(settings.on_its_terms(engine.spec), limit=engine.given_limit or settings.limit, name=source.name)
         return replace(engine, spec=replace(spec, hide_bundled=is_a_hand_in))
@@ -161,6 +160,7 @@ class Admitter:
             # The folder is gone, and so is any command that ran in it.
             failure = local_failure(replace(failure, command=""), place)
             return Admission(replace(record, failure=failure), log="" if failure.stage == "build" else log)
+        share(trial.spec)
         spec = replace(trial.spec, base=os.path.relpath(place, self._folders.league))
         warnings = [local_text(each, place) for each in (*candidate.warnings, *trial.warnings)]
         return Admission(replace(record, spec=spec, program=trial.program), True, log, trial.moves, warnings)

@@ -9,6 +9,7 @@ from ..model.events import Listener, Warned
 from ..model.failure import Failure
 from ..model.records import GameRecord, Match
 from ..model.tournament import EngineSpec
+from ..programs.sharing import unshare
 from ..running.executors.field import Field
 from ..store import RunWriter
 from .events import EntryJoined, EntryLeft
@@ -37,9 +38,15 @@ class EntryField(Field):
 
     changes = True
     _entries: Mapping[str, EngineRecord]
+    _unshared: frozenset[str] = frozenset()
 
     def specs_for(self, match: Match) -> tuple[EngineSpec, ...]:
-        return tuple(spec for name in (match.first, match.second) if (spec := self._entries[name].spec))
+        specs = tuple(spec for name in (match.first, match.second) if (spec := self._entries[name].spec))
+        for spec in specs:
+            if spec.name not in self._unshared:
+                self._unshared |= {spec.name}
+                unshare(spec)
+        return specs
 
     def worth_storing(self, games: Sequence[GameRecord]) -> Sequence[GameRecord]:
         return [self._with_a_local_fault(game) for game in games]

@@ -7,6 +7,7 @@ from time import sleep
 
 from ..formats.league import League as Schedule
 from ..model.events import Listener, Warned
+from ..programs.sharing import share
 from ..running.events import PlayBegan
 from ..running.executors.base import Executor
 from ..running.runner import Runner
@@ -73,10 +74,14 @@ def place_newcomers(league: League, should_pause: Callable[[], bool]) -> bool:
 @contextmanager
 def prepared_executor(run: RunWriter, cluster: str | None, listener: Listener) -> Iterator[Executor]:
     """The entries are sent with their games. They were built and tried when they were added."""
-    with new_executor(stand_in(run.settings), run.logged, cluster, listener) as executor:
-        for warning in executor.prepare().warnings:
-            listener(Warned(warning))
-        yield executor
+    try:
+        with new_executor(stand_in(run.settings), run.logged, cluster, listener) as executor:
+            for warning in executor.prepare().warnings:
+                listener(Warned(warning))
+            yield executor
+    finally:
+        for spec in (record.spec for record in run.engine_records() if record.spec and not record.spec.sandbox):
+            share(spec)
 
 
 def require_rated(run: RunReader, names: Collection[str], listener: Listener, or_stop: bool) -> None:

@@ -18,6 +18,7 @@ from ..model.file_names import HAND_INS
 from ..model.records import Opening
 from ..model.tournament import Tournament
 from ..process.group import one_guardian
+from ..programs.sharing import share
 from ..store import RunWriter, contest
 from ..store.links import write_secrets
 from ..support.errors import BadInput
@@ -104,4 +105,5 @@ def _tried(
         elif record.is_bundled:
             record = replace(record, program=trial.program)
     assert record.spec
+    share(record.spec)
     return replace(record, spec=replace(record.spec, base=os.path.relpath(record.spec.base, league)))

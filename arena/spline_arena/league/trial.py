@@ -18,8 +18,8 @@ from ..model.failure import Failure
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Tournament, builtin_command
 from ..process.launch import EngineRefused, launch_warnings, working_folder
-from ..programs.copies import is_a_tool, relative_word
-from ..programs.files import has_digest
+from ..programs.copies import relative_word
+from ..programs.files import has_digest, is_a_tool
 from ..programs.snapshot import changed_files, fingerprint
 from ..support.text import listing, printable
 

@@ -15,17 +15,15 @@ class Program:
 
     reported_name: str = ""
     fingerprint: dict[str, str] = field(default_factory=dict)
-    """The digest of each file that it needs. A bundled engine has the signature of its play instead."""
+    """The digest of each file of a copy, or that a command names. A bundled engine has its signature instead."""
     built_here: bool = False
     """False after a run on a cluster, whose builds are on the workers."""
-    other_files: dict[str, str] = field(default_factory=dict)
-    """The digests of the rest of its folder."""
     left_out: dict[str, str] = field(default_factory=dict)
     """What its snapshot left out, with the reason for each."""
-    noted: tuple[str, ...] = ()
-    """The files whose change a remark of the run already tells of."""
+    from_the_run: str | None = None
+    """Of a command that plays where it lies, the way from the run's folder to its `base`."""
     source: str | None = None
-    """Of an entry: the absolute path that it was added from, or else its command."""
+    """Of an entry: the absolute path that it was added from, or else its command. Of a run's copy: its original."""
     revision: str = ""
     """Of an entry that was added as FOLDER@REVISION, the revision as it was typed."""
     first_limit: Limit | None = None

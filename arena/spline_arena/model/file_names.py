@@ -6,11 +6,16 @@ from pathlib import Path
 FOLDER_CONFIG = "arena.yaml"
 """It makes a folder an engine."""
 RESULTS_FOLDER = Path("results")
+SHARED_FILES = ".arena-files"
+"""The pool of equal files, in `results/` and among a league's entries."""
 
 # In a run's folder.
 DATABASE = "run.sqlite"
 REPORT = "report.html"
 LOGS = "logs"
+COPIES = "copies"
+COPIES_MARK = ".arena-copies"
+"""It tells a run's `copies/` from any other folder of that name."""
 ENTRIES = "entries"
 HAND_INS = "hand-ins"
 MARKING = "marking"
@@ -21,6 +26,16 @@ CHECKOUTS = ("spline-arena", "revisions")
 
 def is_a_run(folder: Path) -> bool:
     return os.path.exists(folder / DATABASE)
+
+
+def is_a_copy(folder: Path) -> bool:
+    """Whether it is a run's copy of an engine."""
+    return os.path.exists(folder.parent / COPIES_MARK)
+
+
+def is_an_entry(folder: Path) -> bool:
+    """Whether it is a league's copy of an engine."""
+    return folder.parent.name == ENTRIES and os.path.exists(folder.parent / ".lock")
 
 
 def kept_checkout_of(folder: Path) -> Path | None:

@@ -124,8 +124,6 @@ class EngineSpec:
         SWITCH, False, "In the sandbox: keep the bundled engines out of its sight. A contest's entries have it."
     )
     pause: bool = False
-    looks_in_base: bool = False
-    """Only in runs of format 1, where a word that named no file in `dir` could name one in `base`."""
 
     @property
     def is_bundled(self) -> bool:

@@ -17,6 +17,7 @@ from ..support.errors import ArenaError
 from ..support.text import shell_command
 
 BUILDS_FOLDER = ".arena-builds"
+SDK = "the protocol/ folder of spline-arena's repository"
 
 _VARIABLE = re.compile(r"\$(?:[A-Z_][A-Z0-9_]+|\{\w+\})")
 _NOT_FOUND = re.compile("no such file|no module named|not found|cannot find|could not find|no makefile", re.IGNORECASE)
@@ -83,17 +84,9 @@ def with_home(word: str) -> str:
 
 
 def locate(spec: EngineSpec, word: str) -> Path | None:
-    """The file that a word of the config names: in `dir`, or for an interpreter's script also beside the config."""
-    for folder in (working_folder(spec), spec.base) if _may_be_in_base(spec, word) else (working_folder(spec),):
-        if os.path.isfile(path := Path(folder, with_home(word))):
-            return Path(os.path.abspath(path))
-    return None
-
-
-def as_passed(spec: EngineSpec, word: str) -> str:
-    """The word itself, unless the engine would not find by it the file that it names."""
-    path = locate(spec, word) if _may_be_in_base(spec, word) else None
-    return str(path) if path and not os.path.isfile(working_folder(spec) / with_home(word)) else word
+    """The file that a word of the config names."""
+    path = working_folder(spec) / with_home(word)
+    return Path(os.path.abspath(path)) if os.path.isfile(path) else None
 
 
 def locate_listed(spec: EngineSpec, word: str) -> Path:
@@ -131,7 +124,6 @@ def resolve(spec: EngineSpec, command: Sequence[str], building: bool = False) ->
     if not os.path.isdir(folder):
         raise EngineRefused(f"its folder {folder} does not exist{_variable_hint(spec.dir)}", spec.name)
     program, *arguments = (with_home(word.replace(PYTHON, sys.executable)) for word in command)
-    arguments = [as_passed(spec, word) for word in arguments]
     environment = {name: with_home(value) for name, value in spec.env.items()}
     return Launch(spec, (_find_program(spec, program, building), *arguments), environment, building)
 
@@ -143,12 +135,8 @@ def launch_warnings(spec: EngineSpec) -> list[str]:
     found = [f"{word} is passed as typed{hint}" for word in literal if (hint := _variable_hint(word))]
     for word in (*spec.command[1:], *spec.build[1:], *spec.options.values()):
         path = word.partition("=")[2] or word
-        missing = f"there is no file {working_folder(spec) / path}"
-        if (passed := as_passed(spec, word)) != word and not spec.looks_in_base:
-            meant = os.path.relpath(passed, working_folder(spec))
-            found.append(f"{missing}, so it runs {passed}, beside the config; if that is meant, write {meant}")
-        elif _looks_like_a_path(path) and (hint := _beside_the_config(spec, path)):
-            found.append(missing + hint)
+        if _looks_like_a_path(path) and (hint := _beside_the_config(spec, path)):
+            found.append(f"there is no file {working_folder(spec) / path}{hint}")
     return list(dict.fromkeys(found))
 
 
@@ -165,7 +153,8 @@ def hints_for(spec: EngineSpec, last_words: str) -> list[str]:
         hints.append("a revision or an entry is built in a copy, which has no .git; let the build go on without git")
     if missing := _MISSING_MODULE.search(last_words):
         if missing[1] in ("spline_protocol", "spline_rules") and spec.command[0] != PYTHON:
-            hints.append(f"the SDK is in the arena's own Python; write {PYTHON} in place of {spec.command[0]}")
+            remedy = f"write {PYTHON} in place of {spec.command[0]}, or install {SDK} there"
+            hints.append(f"the SDK is in the arena's own Python; {remedy}")
         elif os.path.exists(working_folder(spec) / "requirements.txt"):
             hints.append(
                 f"{missing[1]} is not installed here, and nothing in requirements.txt is ever installed; do without "
@@ -201,13 +190,6 @@ def _find_program(spec: EngineSpec, program: str, building: bool) -> str:
     if not os.access(path, os.X_OK):
         raise EngineRefused(f"{path} is not executable; try chmod +x, or name its interpreter", spec.name)
     return str(path)
-
-
-def _may_be_in_base(spec: EngineSpec, word: str) -> bool:
-    program, *arguments = spec.command
-    script = next((argument for argument in arguments if not argument.startswith("-")), None)
-    is_interpreted = os.sep not in program
-    return spec.looks_in_base or (is_interpreted and word == script and _looks_like_a_path(word))
 
 
 def _looks_like_a_path(word: str) -> bool:

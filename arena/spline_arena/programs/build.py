@@ -21,10 +21,10 @@ from ..model.tournament import EngineSpec, Timeouts
 from ..process.capped import CappedGroup
 from ..process.launch import EngineRefused, build_folder, explain_start_failure, hints_for, resolve, working_folder
 from ..support.text import duration, megabytes, printable
-from .files import remove_folder, stamp_of
+from .files import LONG_AGO, files_within, remove_folder, stamp_of
 from .limits import SourceRefused, unlimited
-from .revisions import build_flags
-from .snapshot import fingerprint, take_snapshot
+from .revisions import build_flags, without_data
+from .snapshot import BUILT, Snapshot, fingerprint, needed_files
 
 KEPT_OUTPUT_BYTES = 8192
 SLICE_SECONDS = 0.05
@@ -47,10 +47,11 @@ def build(spec: EngineSpec, timeouts: Timeouts, follower: Follower | None = None
         if folder := build_folder(spec):
             folder.parent.mkdir(parents=True, exist_ok=True)
             (folder.parent / ".gitignore").write_text("*\n")
-            _build_once(spec, run, folder.with_suffix(".json"), lambda: _renew(folder, spec, working_folder(spec)))
+            _build_once(spec, run, folder.with_suffix(".json"), partial(_lay_out_apart, spec, folder))
         elif checkout := kept_checkout_of(base):
             key = hashlib.sha256(os.fsencode(base.relative_to(checkout))).hexdigest()[:16]
-            _build_once(spec, run, checkout / f".built-{key}", lambda: _restore(spec, checkout / f".source-{key}"))
+            restore = partial(_restore, spec, timeouts, checkout / f".source-{key}")
+            _build_once(spec, run, checkout / f".built-{key}", restore)
         else:
             run()
     except (OSError, SourceRefused) as error:
@@ -88,23 +89,44 @@ def _state_of_build(spec: EngineSpec) -> str:
     return json.dumps([spec.build, spec.sandbox, flags | spec.env, compiler, files], sort_keys=True)
 
 
-def _restore(spec: EngineSpec, untouched: Path) -> None:
+def _restore(spec: EngineSpec, timeouts: Timeouts, untouched: Path) -> None:
     """Put a checkout back as it was before any build. The first call keeps that state in `untouched`."""
     if not untouched.exists():
-        remove_folder(draft := untouched.with_name(f"{untouched.name}.draft"))
-        shutil.copytree(spec.base, draft, symlinks=True)
-        draft.rename(untouched)
-    source = replace(spec, base=str(untouched), files=())
-    _renew(Path(spec.base), source, untouched, whole=True)
+        _renew(untouched, partial(shutil.copytree, spec.base, symlinks=True))
+    snapshot = Snapshot(replace(spec, base=str(untouched), files=(), outputs=()), unlimited())
+    snapshot.add_folder(untouched)
+    snapshot.leave_out_products()
+
+    def fill(target: Path) -> None:
+        shutil.copytree(untouched, target, symlinks=True)
+        for name in (name for name, reason in snapshot.left_out.items() if reason == BUILT):
+            (target / name).unlink()
+        for path in (path for path in snapshot.files if not path.is_symlink() and snapshot.is_suspect(path)):
+            os.utime(target / path.relative_to(untouched), (LONG_AGO, LONG_AGO))
+
+    _renew(base := Path(spec.base), fill)
+    if bare := without_data(base):
+        # Of the ignored files that it was given, those that its build makes by itself are products, and no data.
+        with suppress(EngineRefused):
+            build(replace(spec, base=str(bare)), timeouts)
+        for path in (path for path in files_within(base) if path.lstat().st_mtime == LONG_AGO):
+            if (twin := bare / path.relative_to(base)).is_file() and twin.stat().st_mtime != LONG_AGO:
+                path.unlink()
 
 
-def _renew(folder: Path, spec: EngineSpec, root: Path, whole: bool = False) -> None:
-    """Replace the folder with a copy of the engine's files in `root`. It is never seen half written."""
-    snapshot = take_snapshot(spec, root if whole else None, ignoring=False, allowance=unlimited())
+def _lay_out_apart(spec: EngineSpec, folder: Path) -> None:
+    snapshot = Snapshot(spec, unlimited())
+    snapshot.add_files(path for path in needed_files(spec).values() if path.is_relative_to(working_folder(spec)))
+    snapshot.leave_out_products()
+    _renew(folder, snapshot.copy)
+
+
+def _renew(folder: Path, fill: Callable[[Path], object]) -> None:
+    """Replace the folder with a new one. It is never seen half written."""
     new, old = (folder.with_name(f".{folder.name}.{state}") for state in ("new", "old"))
     for leftover in (new, old):
         remove_folder(leftover)
-    snapshot.copy(root, new)
+    fill(new)
     with suppress(FileNotFoundError):
         folder.rename(old)
     new.rename(folder)

@@ -1,96 +1,141 @@
-"""Copies a snapshot so that nothing outside can change it, as a league does. Nothing here runs an engine's code."""
+"""Copies an engine for a run or a league, so that nothing outside can change it. No engine's code is run here."""
 
 import os
 import shutil
-import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..model.tournament import PYTHON, EngineSpec
+from ..model.tournament import EngineSpec
 from ..process.launch import locate, locate_listed, named_files, with_home, working_folder
-from ..process.sandbox.toolchains import is_in_the_system, is_on_path
-from .files import digest_of, holds_home, is_a_program, is_inside, make_executable
+from .files import digest_of, files_within, holds_home, is_a_program, is_a_tool, is_code, is_inside, make_executable
 from .limits import Allowance, SourceRefused, TooLarge, leads_out
-from .snapshot import Snapshot, contents_of, digest_of_engine, take_snapshot
+from .projects import path_dependencies, with_its_environment
+from .snapshot import Snapshot, contents_of, digest_of_engine, needed_files, output_paths, run_files
+from .trees import unignored_files
+
+NODE_MODULES = "node_modules"
 
 
 class Copy(NamedTuple):
-    """An engine whose `base` is its copy, which is not built yet. `snapshot` was copied from the folder `root`."""
+    """An engine whose `base` is its copy, which is not built yet."""
 
     spec: EngineSpec
     contents: dict[str, str]
     snapshot: Snapshot
-    root: Path
 
     @property
     def digest(self) -> str:
         return digest_of_engine(self.spec, self.contents)
 
 
-def copy_folder(spec: EngineSpec, target: Path, ignoring: bool, original: Path | None = None) -> Copy:
-    """Copy an engine that has its `base` to itself. An absolute path into `original` then leads into the copy."""
-    base, home = Path(spec.base), original or Path(spec.base)
-    if os.path.isabs(spec.dir) and Path(spec.dir).is_relative_to(home):
-        spec = replace(spec, dir=os.path.relpath(spec.dir, home))
-    folder = home / spec.dir
-    spec = _with_paths_moved(
-        spec, lambda path: relative_word(path, folder) if path.is_relative_to(home) and not is_a_tool(path) else None
-    )
-    spec = replace(spec, command=_with_its_tool(spec, spec.command), build=_with_its_tool(spec, spec.build))
-    _require_self_contained(spec)
-    present = tuple(word for word in spec.files if not spec.build or locate_listed(spec, word).exists())
-    snapshot = take_snapshot(replace(spec, sandbox="folder", files=present), base, ignoring=ignoring)
-    return _copy(snapshot, spec, base, target)
+def snapshot_of_folder(spec: EngineSpec, folder: Path, allowance: Allowance | None = None) -> Snapshot:
+    """The engine's own folder, its path dependencies, and what it names by a relative path. Raises TooLarge.
+
+    Its words are changed to name the same files in a copy.
+    """
+    outputs = output_paths(spec)
+    spec = _within(spec, folder, lambda path: path.exists() or any(map(path.is_relative_to, outputs)))
+    snapshot = Snapshot(_with_files_present(spec), allowance or Allowance())
+    for part in (folder, *(() if spec.sandbox else path_dependencies(working_folder(spec)))):
+        snapshot.add_folder(part, following=not spec.sandbox)
+    snapshot.add_files(_named_inside(snapshot.spec))
+    written = (path for word, path in zip(spec.outputs, outputs, strict=True) if not os.path.isabs(with_home(word)))
+    snapshot.folders |= {path.parent for path in written if path.parent.is_dir() and not spec.sandbox}
+    return snapshot
+
+
+def snapshot_of_command(spec: EngineSpec, named: Mapping[str, Path]) -> Snapshot:
+    """These files of a command, and the code in its program's folder, which it may load. Raises TooLarge."""
+    snapshot = Snapshot(spec)
+    snapshot.add_files(named.values())
+    homes = {path.parent for path in named.values() if is_code(path)}
+    if spec.build or "-m" in spec.command or spec.command[0] == "java":
+        homes.add(working_folder(spec))
+    for home in () if spec.sandbox or spec.is_bundled else sorted(homes):
+        if not holds_home(home):
+            snapshot.add_files(path for path in files_within(home) if is_code(path) or path.name.lower() == "makefile")
+    return snapshot
+
+
+def copy_folder(spec: EngineSpec, target: Path, original: Path | None, is_a_hand_in: bool, ignoring: bool) -> Copy:
+    """Copy an engine that has its `base` to itself, less what a build has made. Raises SourceRefused.
+
+    `original` is the working folder that it stands for. A hand-in cannot reach outside its folder, and `ignoring`
+    leaves out what git ignores, unless the engine names it.
+    """
+    base = Path(spec.base)
+    spec = _within(with_its_environment(spec, original or base), original or base, lambda _: True)
+    parts = [base, *(locate_listed(spec, word) for word in spec.files)]
+    for part in path_dependencies(working_folder(spec)):
+        if is_a_hand_in and not part.is_relative_to(base):
+            raise leads_out("the dependency", os.path.relpath(part, base))
+        parts.append(part)
+    _require_self_contained(spec, [base] if is_a_hand_in else parts)
+    snapshot = Snapshot(_with_files_present(spec))
+    for part in (part for part in parts if part.is_dir() and (part == base or not part.is_relative_to(base))):
+        snapshot.add_folder(part, only=unignored_files(part) if ignoring else None)
+    named = [*_named_inside(replace(snapshot.spec, sandbox="folder") if is_a_hand_in else snapshot.spec)]
+    snapshot.add_files([*named, *packages_of(spec)])
+    snapshot.leave_out_products()
+    return _copy(snapshot, target, with_outputs=not ignoring)
 
 
 def copy_command(spec: EngineSpec, target: Path) -> Copy:
-    """Copy a command, or an engine of a config, with its program's folder if that seems to be its own."""
+    """Copy a command, or an engine of a config, with its program's folder, or else with the code in that."""
     if not working_folder(spec).is_dir():
         raise SourceRefused(f"its folder {working_folder(spec)} does not exist")
-    named = replace(spec, sandbox="files") if spec.sandbox else spec  # The organiser named them, wherever they are.
-    snapshot = take_snapshot(named)
-    needed = {name: path for name, path in snapshot.needed.items() if not is_a_tool(path)}
-    programs = (path for word in (*spec.command, *spec.build) if (path := locate(spec, word)) in needed.values())
+    spec = with_its_environment(spec, Path(spec.base))
+    named = needed_files(replace(spec, sandbox="files") if spec.sandbox else spec)  # The organiser named them.
+    named = {name: path for name, path in named.items() if not is_a_tool(path)}
+    programs = (path for word in (*spec.command, *spec.build) if (path := locate(spec, word)) in named.values())
     home = working_folder(spec) if spec.dir != "." else next((path.parent for path in programs if path), None)
-    runs_anywhere = spec.dir == "." and not spec.build and all(map(os.path.isabs, needed))
+    runs_anywhere = spec.dir == "." and not spec.build and all(map(os.path.isabs, named))
     folder = home if home and runs_anywhere else working_folder(spec)
-    root = Path(os.path.commonpath([folder, *(path.parent for path in needed.values())]))
-    whole = home if home and _is_its_own(home, spec, target) else None
+    snapshot = Snapshot(spec)
     try:
-        snapshot = take_snapshot(named, whole)
+        if whole := home if home and _is_its_own(home, spec, target) else None:
+            snapshot.add_folder(whole)
+            snapshot.add_files(named.values())
     except TooLarge:
         if spec.dir != ".":
             raise
         whole = None
+    snapshot = snapshot if whole else snapshot_of_command(spec, named)
+    snapshot.leave_out_products()
 
     def into_the_copy(path: Path) -> str | None:
-        is_copied = path in needed.values() or (whole and path.is_relative_to(whole) and path.is_dir())
-        return relative_word(path, folder) if is_copied else None
+        return relative_word(path, folder) if path in named.values() or path in snapshot.folders else None
 
-    files = {name: path for name, path in snapshot.files.items() if name in needed or name not in snapshot.needed}
-    moved = replace(_with_paths_moved(replace(spec, files=()), into_the_copy), dir=os.path.relpath(folder, root))
-    copy = _copy(replace(snapshot, files=files), moved, root, target)
-    _require_self_contained(copy.spec)
+    snapshot.spec = replace(_with_paths_moved(spec, into_the_copy), dir=os.path.relpath(folder, spec.base))
+    copy = _copy(snapshot, target, with_outputs=True)
+    _require_self_contained(copy.spec, [target])
     return copy
 
 
-def add_files(copy: Copy, files: Mapping[str, Path]) -> Copy:
+def packages_of(spec: EngineSpec) -> Iterator[Path]:
+    """The packages that are installed for an engine that Node runs. They are part of it, though git ignores them."""
+    packages = working_folder(spec) / NODE_MODULES
+    if spec.command[0] == "node" and is_inside(packages, Path(spec.base)):
+        yield from (path for path in files_within(packages) if is_inside(path, packages))
+
+
+def add_files(spec: EngineSpec, files: Mapping[str, Path]) -> EngineSpec:
     """Put files from elsewhere into a copy, and set an option to each. One keeps its path from here if that is free."""
-    folder, allowance, names = working_folder(copy.spec), Allowance(), {}
+    folder, allowance, names = working_folder(spec), Allowance(), {}
     for option, file in files.items():
         allowance.add_file(file.name, file.stat().st_size)
         name = Path(os.path.relpath(file))
         if name.parts[0] == os.pardir or os.path.lexists(folder / name.parts[0]):
             name = Path(digest_of(file)[:12], file.name)
-        if not is_inside(folder / name, Path(copy.spec.base)):
+        if not is_inside(folder / name, Path(spec.base)):
             raise leads_out("the path", str(name))
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, folder / name)
         names[option] = str(name)
-    spec = replace(copy.spec, options=copy.spec.options | names, files=(*copy.spec.files, *names.values()))
-    return copy._replace(spec=spec, contents={"": copy.digest, **contents_of(folder, names.values())})
+    return replace(spec, options=spec.options | names, files=(*spec.files, *names.values()))
 
 
 def relative_word(path: Path, folder: Path) -> str:
@@ -98,30 +143,38 @@ def relative_word(path: Path, folder: Path) -> str:
     return os.path.join(os.curdir, os.path.relpath(path, folder))
 
 
-def is_a_tool(path: Path) -> bool:
-    """Whether it is an interpreter or a compiler that is installed on this machine, and so no part of any engine."""
-    in_a_toolchain = path.parent.name in ("bin", "sbin") and (
-        is_on_path(path) or is_in_the_system(path) or (path.parent.parent / "pyvenv.cfg").exists()
+def _named_inside(spec: EngineSpec) -> Iterator[Path]:
+    """The files that it names by a relative path, or starts through a shell. Clutter may hold some."""
+    named = {path for name, path in needed_files(spec).items() if not os.path.isabs(name)}
+    started = {path for path in run_files(spec) if is_code(path) and is_inside(path, Path(spec.base))}
+    return (path for path in named | started if not is_a_tool(path))
+
+
+def _with_files_present(spec: EngineSpec) -> EngineSpec:
+    """What is missing of its `files` may be made by its build."""
+    return replace(
+        spec, files=tuple(word for word in spec.files if not spec.build or locate_listed(spec, word).exists())
     )
-    return in_a_toolchain or os.path.realpath(path) == os.path.realpath(sys.executable)
 
 
-def _copy(snapshot: Snapshot, spec: EngineSpec, root: Path, target: Path) -> Copy:
-    allowance = Allowance()  # What is needed counts too, though git may ignore it.
-    for name, path in snapshot.files.items():
-        allowance.add_file(name, (path.stat() if name in snapshot.needed else path.lstat()).st_size)
-    paths = snapshot.copy(root, target)
-    for name in (*paths, *(os.path.relpath(output, root) for output in snapshot.outputs)):
-        if not is_inside(target / name, target):
-            raise leads_out("the link", name)
-    spec = replace(spec, base=str(target))
-    (folder := working_folder(spec)).mkdir(parents=True, exist_ok=True)
+def _copy(snapshot: Snapshot, target: Path, with_outputs: bool) -> Copy:
+    """An entry starts with its outputs as they are, if they fit, as it may read them too."""
+    root, spec = snapshot.root, snapshot.spec_in(target)
+    contents = contents_of(target, snapshot.copy(target))
+    if outside := [name for name in contents if not is_inside(target / name, target)]:
+        raise leads_out("the link", outside[0])
+    with suppress(TooLarge):
+        for output in (path for path in output_paths(snapshot.spec) if with_outputs and path.is_relative_to(root)):
+            for path in (path for path in files_within(output) if is_inside(path, root)):
+                snapshot.allowance.add_file(path.name, path.stat().st_size)
+                (copy := target / path.relative_to(root)).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(path, copy)
     # Zip files and course websites often lose the permission.
     for program in (locate(spec, words[0]) for words in (spec.command, spec.build) if words and os.sep in words[0]):
         if program and is_inside(program, target) and is_a_program(program):
             make_executable(program)
-    everything = tuple(relative_word(path, folder) for path in sorted(target.iterdir()) if path.exists())
-    return Copy(replace(spec, files=everything), contents_of(target, paths), snapshot, root)
+    everything = (relative_word(path, working_folder(spec)) for path in sorted(target.iterdir()) if path.exists())
+    return Copy(replace(spec, files=tuple(everything)), contents, snapshot)
 
 
 def _is_its_own(home: Path, spec: EngineSpec, target: Path) -> bool:
@@ -131,12 +184,20 @@ def _is_its_own(home: Path, spec: EngineSpec, target: Path) -> bool:
     return not spec.sandbox and not target.is_relative_to(home) and not holds_home(home)
 
 
-def _with_its_tool(spec: EngineSpec, words: tuple[str, ...]) -> tuple[str, ...]:
-    """A virtual environment is never copied. Its Python runs from where it is or, in the sandbox, the arena's does."""
-    program = locate(spec, words[0]) if words and os.sep in words[0] and not os.path.isabs(words[0]) else None
-    if not (program and program.name.startswith("python") and is_a_tool(program)):
-        return words
-    return (PYTHON if spec.sandbox else str(program), *words[1:])
+def _within(spec: EngineSpec, home: Path, is_moved: Callable[[Path], bool]) -> EngineSpec:
+    """The engine with its absolute paths into `home` made relative, so that they lead into a copy of that."""
+    if os.path.isabs(spec.dir) and Path(spec.dir).is_relative_to(home) and is_inside(home, Path(spec.base)):
+        spec = replace(spec, dir=os.path.relpath(spec.dir, spec.base))
+    folder = working_folder(spec) if working_folder(spec).is_relative_to(home) else home / spec.dir
+
+    def move(path: Path) -> str | None:
+        return (
+            relative_word(path, folder)
+            if path.is_relative_to(home) and is_moved(path) and not is_a_tool(path)
+            else None
+        )
+
+    return _with_paths_moved(spec, move)
 
 
 def _with_paths_moved(spec: EngineSpec, move: Callable[[Path], str | None]) -> EngineSpec:
@@ -159,20 +220,23 @@ def _with_paths_moved(spec: EngineSpec, move: Callable[[Path], str | None]) -> E
     )
 
 
-def _require_self_contained(spec: EngineSpec) -> None:
+def _require_self_contained(spec: EngineSpec, parts: list[Path]) -> None:
     """Outside the sandbox an argument may still name a file of this machine by its absolute path, as a log's does."""
-    base, folder = Path(spec.base), working_folder(spec)
-    if not is_inside(folder, base):
+
+    def is_within(path: Path) -> bool:
+        return any(is_inside(path, part) for part in parts)
+
+    if not is_inside(folder := working_folder(spec), parts[0]):
         raise leads_out("its dir", spec.dir)
     for word in spec.files:
-        if not is_inside(locate_listed(spec, word), base):
+        if not is_within(locate_listed(spec, word)) or os.path.isabs(with_home(word)):
             raise leads_out("the path", word)
     for word in (*spec.command, *spec.build, *spec.options.values()):
         path = word.partition("=")[2] or word
-        if ".." in Path(path).parts and not is_inside(folder / path, base):
+        if ".." in Path(path).parts and not is_within(folder / path):
             raise leads_out("the path", path)
     programs = {*spec.command[:2], *spec.build[:1]}
     for word, file in named_files(replace(spec, sandbox=None)):
         is_refused = spec.sandbox or word in programs or not os.path.isabs(with_home(word))
-        if is_refused and not (is_inside(file, base) or is_a_tool(file)):
+        if is_refused and not (is_within(file) or is_a_tool(file)):
             raise leads_out("the path", word)

@@ -2,17 +2,25 @@
 
 import hashlib
 import os
+import re
 import shutil
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 
-from ..model.file_names import ENTRIES, RESULTS_FOLDER, is_a_run
+from ..model.file_names import COPIES, COPIES_MARK, ENTRIES, RESULTS_FOLDER, SHARED_FILES, is_a_run
 from ..process.launch import BUILDS_FOLDER
+from ..process.sandbox.toolchains import is_in_the_system, is_on_path
+from ..support.text_file import replace_text
 
 COARSEST_FILE_TIME_NS = 2 * 10**9
+SMALLEST_REMEMBERED = 1 << 20
+LONG_AGO = 24 * 3600.0
+"""A file time at which any build tool takes a file for stale."""
+LONGEST_POINTER = 1024
+LONGEST_SCRIPT = 1 << 16
 
 SOURCE_SUFFIXES = (".c", ".h", ".cc", ".cpp", ".hpp", ".rs", ".java", ".go", ".zig")
 """Of the languages that are compiled."""
@@ -22,27 +30,37 @@ LIBRARY_SUFFIXES = (".jar", ".so", ".a", ".dll", ".wasm")
 READABLE_ARCHIVES = (".zip", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar")
 OTHER_ARCHIVES = (".7z", ".rar", ".tar.zst", ".gz")
 _STARTS_OF_MACHINE_CODE = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90\0")
+_LFS_POINTER = re.compile(
+    rb"version https://git-lfs\.github\.com/spec/v1\r?\noid sha256:([0-9a-f]{64})\r?\nsize \d+\s*"
+)
 
-CLUTTER_NAMES = frozenset({".git", "__pycache__", BUILDS_FOLDER, ".DS_Store", "__MACOSX"})
+CLUTTER_NAMES = frozenset(
+    {".git", "__pycache__", BUILDS_FOLDER, SHARED_FILES, ".DS_Store", "__MACOSX", ".idea", ".vscode"}
+)
 CLUTTER_MARKS = {"pyvenv.cfg": "a virtual environment", "CACHEDIR.TAG": "a cache"}
 """A folder that holds one of these files is of that kind."""
 
 
-def digest_of(path: Path) -> str:
-    """The file's SHA-256. One that has been at rest is read only once, as it may be a network of gigabytes."""
-    stamp = stamp_of(path)
-    is_at_rest = stamp and time.time_ns() - stamp[-1] > COARSEST_FILE_TIME_NS
-    return _remembered_digest(path, stamp) if is_at_rest else _read_digest(path)
-
-
-@lru_cache(maxsize=10_000)
-def _remembered_digest(path: Path, _stamp: tuple[int, ...]) -> str:
-    return _read_digest(path)
-
-
-def _read_digest(path: Path) -> str:
+def digest_of(path: Path, algorithm: str = "sha256", header: bytes = b"") -> str:
+    """The digest of the header and the file. A large file that has been at rest is read once, and then remembered."""
+    stamp, memo = stamp_of(path), None
+    if stamp and stamp[1] >= SMALLEST_REMEMBERED and time.time_ns() - stamp[-1] > COARSEST_FILE_TIME_NS:
+        memo = cache_folder() / "digests" / hashlib.sha256(ascii((path, stamp, algorithm, header)).encode()).hexdigest()
+        with suppress(OSError, ValueError):
+            if len(digest := memo.read_text("ascii")) == 2 * hashlib.new(algorithm).digest_size:
+                return digest
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        digest = hashlib.file_digest(file, lambda: hashlib.new(algorithm, header)).hexdigest()
+    if memo and memo.is_absolute():
+        with suppress(OSError):
+            memo.parent.mkdir(parents=True, exist_ok=True)
+            replace_text(memo, [digest])
+    return digest
+
+
+def cache_folder() -> Path:
+    """It is relative for a user who has no home, and must then not be written."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "spline-arena")
 
 
 def has_digest(path: Path, digest: str) -> bool:
@@ -62,12 +80,12 @@ def stamp_of(path: Path | str) -> tuple[int, ...]:
 
 
 def is_machine_code(path: Path) -> bool:
-    return _begins_with(path, *_STARTS_OF_MACHINE_CODE)
+    return _start_of(path, 4).startswith(_STARTS_OF_MACHINE_CODE)
 
 
 def is_a_program(path: Path) -> bool:
     """Whether the system can start it, given the permission."""
-    return _begins_with(path, b"#!", *_STARTS_OF_MACHINE_CODE)
+    return _start_of(path, 4).startswith((b"#!", *_STARTS_OF_MACHINE_CODE))
 
 
 def is_code(path: Path) -> bool:
@@ -75,17 +93,39 @@ def is_code(path: Path) -> bool:
     return path.suffix in suffixes or is_a_program(path)
 
 
+def is_a_tool(path: Path) -> bool:
+    """Whether it is an interpreter or a compiler that is installed on this machine, and so no part of any engine."""
+    in_a_toolchain = path.parent.name in ("bin", "sbin") and (is_on_path(path) or is_in_the_system(path))
+    return in_a_toolchain or is_in_an_environment(path) or os.path.realpath(path) == os.path.realpath(sys.executable)
+
+
+def is_in_an_environment(program: Path) -> bool:
+    return program.parent.name in ("bin", "Scripts") and os.path.exists(program.parent.parent / "pyvenv.cfg")
+
+
+def shell_script(path: Path) -> str:
+    """The text of a shell script, or nothing for any other file."""
+    start = _start_of(path, LONGEST_SCRIPT)
+    return os.fsdecode(start) if path.suffix == ".sh" or re.match(rb"#!.*sh\b", start) else ""
+
+
+def lfs_pointer(path: Path) -> str | None:
+    """The digest of the file that this one stands for, if it is a pointer of Git LFS."""
+    found = _LFS_POINTER.fullmatch(_start_of(path, LONGEST_POINTER))
+    return found[1].decode() if found else None
+
+
 def archive_suffix(path: Path) -> str:
     """The ending of an archive's name, such as `.tar.gz`, or nothing for any other name."""
     return next((suffix for suffix in (*READABLE_ARCHIVES, *OTHER_ARCHIVES) if path.name.lower().endswith(suffix)), "")
 
 
-def _begins_with(path: Path, *starts: bytes) -> bool:
+def _start_of(path: Path, size: int) -> bytes:
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
-                return file.read(4).startswith(starts)
-    return False
+                return file.read(size)
+    return b""
 
 
 def is_clutter(path: Path) -> bool:
@@ -94,9 +134,13 @@ def is_clutter(path: Path) -> bool:
         return True
     if not os.path.isdir(path):
         return False
-    holds_runs = path.name == RESULTS_FOLDER.name and all(map(is_a_run, path.iterdir()))
-    # A league that is being founded has its entries before it has its database.
-    return holds_runs or is_a_run(path) or os.path.exists(path / ENTRIES / ".lock") or bool(clutter_kind(path))
+    if path.name == RESULTS_FOLDER.name and all(
+        inner.name == ".gitignore" or is_clutter(inner) for inner in path.iterdir()
+    ):
+        return True
+    # A run or a league that is being made has its engines before it has its database.
+    marks = (path / ENTRIES / ".lock", path / COPIES / COPIES_MARK, path / COPIES_MARK)
+    return is_a_run(path) or any(map(os.path.exists, marks)) or bool(clutter_kind(path))
 
 
 def _is_named_as_clutter(name: str) -> bool:

@@ -4,33 +4,46 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..model.file_names import RESULTS_FOLDER
+from ..model.file_names import kept_checkout_of
 from ..model.tournament import EngineSpec
-from ..process.launch import locate_listed
-from .files import OBJECT_SUFFIXES, digest_of, files_within, is_code, is_inside
-from .git import SHORT_COMMIT, SUBMODULE_MODE, GitFailed, commit_named, export, list_files, run_git, tracked_files
-from .limits import Allowance, SourceRefused, unlimited
-from .snapshot import IGNORED, LONG_AGO, Snapshot, declared_files, is_output
-from .sources import kept_folder
+from ..process.launch import EngineRefused, locate_listed
+from .copies import packages_of, snapshot_of_folder
+from .files import (
+    LIBRARY_SUFFIXES,
+    LONG_AGO,
+    OBJECT_SUFFIXES,
+    digest_of,
+    files_within,
+    is_a_tool,
+    is_code,
+    is_inside,
+    is_machine_code,
+    lfs_pointer,
+    remove_folder,
+)
+from .git import SHORT_COMMIT, GitFailed, commit_named, is_in_a_repository, run_git
+from .limits import MOST_BYTES, Allowance, SourceRefused, unlimited
+from .snapshot import Snapshot, declared_files, run_files
+from .sources import kept_folder, kept_place
+from .trees import committed_files, export, list_files, unignored_files
+
+WITH_DATA = "+"
+"""In a checkout's key, what follows this stands for the ignored data that no config names."""
+LACKING = ".lacking"
 
 
 class Difference(NamedTuple):
-    """The paths in which a working folder differs from a commit. What a build makes is not counted."""
+    """The files in which an engine differs from a commit, as git would show them."""
 
-    edited: list[str]
-    only_in_folder: list[str]
-    only_in_commit: list[str]
-    ignored: list[str]
-    """These too are only in the folder."""
-
-    @property
-    def is_dirty(self) -> bool:
-        return bool(self.edited or self.only_in_folder or self.only_in_commit)
+    edited: list[Path]
+    new: list[Path]
+    gone: list[Path]
 
 
 def build_flags() -> dict[str, str]:
@@ -38,83 +51,135 @@ def build_flags() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name in ("CC", "CXX") or name.endswith("FLAGS")}
 
 
-def check_out(folder: Path, commit: str, given: Iterable[Path] = (), scratch: Path | None = None) -> Path:
-    """The folder at that commit, with copies of the `given` files of the working tree. Raises SourceRefused.
+def top_of(folder: Path) -> Path:
+    """The top of the working tree that the folder is in. No link may lead to the folder."""
+    return Path(os.path.normpath(folder / run_git(folder, "rev-parse", "--show-cdup")))
 
-    A lasting checkout has the whole repository, as a build may reach outside the folder. Each set of build flags has
-    its own, so that no run's program is ever replaced. One in `scratch` has the folder alone, within the limits.
+
+def check_out(
+    top: Path,
+    folder: Path,
+    commit: str,
+    scratch: Path | None,
+    allowance: Allowance,
+    named: Collection[Path] = (),
+    data: Collection[Path] = (),
+) -> Path:
+    """The place of `folder` in a checkout of `top`, with the `named` files and other `data` of the working tree.
+
+    Without a `scratch` it is kept, for as long as the repository has nothing that it lacks. Raises SourceRefused.
     """
-    inside = Path("" if scratch else run_git(folder, "rev-parse", "--show-prefix"))
-    root = Path(os.path.normpath(folder.resolve().joinpath(*[".."] * len(inside.parts))))
-    copies = {os.path.normpath(inside / os.path.relpath(path, folder)): path for path in given}
-    no_folder = SourceRefused(f"that revision has no folder {inside if inside.parts else folder.name}")
-    allowance = Allowance() if scratch else unlimited()
-    for name, path in copies.items():
-        allowance.add_file(name, path.stat().st_size)
+    inside = folder.relative_to(top)
+    key = f"{commit[:SHORT_COMMIT]}-{_key(top, named, build_flags())}" + (
+        WITH_DATA + _key(top, data, {}) if data else ""
+    )
+    record = kept_place(key, scratch) / LACKING
+    with suppress(FileNotFoundError):
+        if any(map(os.path.exists, json.loads(record.read_bytes()))):
+            remove_folder(record.parent)
 
     def fill(target: Path) -> None:
         if not run_git(folder, "ls-tree", commit):
-            raise no_folder
-        export(root, commit, target, allowance)
-        for name, path in copies.items():
-            if is_inside(copy := target / name, target) and not os.path.lexists(copy):
+            raise SourceRefused(f"that revision has no folder {inside if inside.parts else folder.name}")
+        lacking = export(top, commit, target, allowance)
+        if pointer := next(filter(lfs_pointer, files_within(target / inside) if lacking else ()), None):
+            name = pointer.relative_to(target)
+            raise SourceRefused(f"the repository lacks its LFS file {name}; to get it: git lfs fetch origin {commit}")
+        record.write_text(json.dumps(list(map(str, lacking))))
+        for path in (*named, *data):
+            if is_inside(copy := target / path.relative_to(top), target) and not os.path.lexists(copy):
+                allowance.add_file(path.name, path.stat().st_size)
                 copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy(path, copy)
-                os.utime(copy, (LONG_AGO, LONG_AGO))  # If it is the build that makes it, the build makes it again.
-
-    key = commit[:SHORT_COMMIT]
-    if variant := build_flags() | {name: digest_of(path) for name, path in copies.items()}:
-        key += f"-{hashlib.sha256(json.dumps(variant, sort_keys=True).encode()).hexdigest()[:8]}"
-    if not (checkout := kept_folder(key, root.name, fill, scratch) / inside).is_dir():
-        raise no_folder
-    return checkout
-
-
-def uncommitted_data(folder: Path, commit: str, specs: Iterable[EngineSpec]) -> list[Path]:
-    """The files that these configs declare and git does not hold, such as a network, as they lie in the folder.
-
-    Of a listed folder that the commit has too, only the data that git ignores; the rest may be the change on trial.
-    """
-    found = set[Path]()
-    for spec in (replace(spec, base=str(folder)) for spec in specs):
-        listed = [path for word in spec.files if (path := locate_listed(spec, word)).exists()]
-        for path in (*listed, *declared_files(replace(spec, files=()))):
-            name = os.path.relpath(path, folder)
-            try:
-                if run_git(folder, "ls-tree", commit, "--", name):
-                    ignored = list_files(folder, "--others", "--ignored", "--exclude-standard", "--", name)
-                    files = {file for file in files_within(path) if file in ignored and not is_code(file)}
+                if path in linked:
+                    copy.symlink_to(path)
                 else:
-                    files = set(files_within(path)) - list_files(folder, "--cached", "--", name)
-            except GitFailed:  # It is outside the repository, so both sides read the same file.
-                continue
-            found |= {f for f in files if not is_output(spec, f) and (not spec.sandbox or is_inside(f, folder))}
-    return sorted(found)
+                    shutil.copy(path, copy)
+                    os.utime(copy, (LONG_AGO, LONG_AGO))  # If it is the build that makes it, the build makes it again.
+
+    linked = _too_large(data)
+    return kept_folder(key, top.name, fill, scratch) / inside
+
+
+def _too_large(files: Collection[Path]) -> set[Path]:
+    """Those that are read where they lie, as the working folder then plays where it lies too."""
+    sizes = {path: path.stat().st_size for path in files}
+    return (
+        {path for path, size in sizes.items() if size > MOST_BYTES // 100}
+        if sum(sizes.values()) > MOST_BYTES
+        else set()
+    )
+
+
+def _key(top: Path, files: Collection[Path], flags: dict[str, str]) -> str:
+    linked = _too_large(files)
+    states = {
+        str(path.relative_to(top)): path.stat().st_mtime_ns if path in linked else digest_of(path) for path in files
+    }
+    return hashlib.sha256(json.dumps([states, flags], sort_keys=True).encode()).hexdigest()[:8]
+
+
+def uncommitted_files(top: Path, folder: Path, specs: Iterable[EngineSpec]) -> tuple[set[Path], set[Path]]:
+    """What these engines have in the working folder that is no change on trial: what they name, and ignored data.
+
+    Compiled files and the programs that they run are never data.
+    """
+    named, data = set[Path](), set[Path]()
+    shown, tracked = unignored_files(top) or set(), list_files(top, "--cached")
+    holding_tracked = {parent for path in tracked for parent in path.parents}
+    for spec in (replace(spec, base=str(folder)) for spec in specs):
+        spec = replace(spec, files=tuple(word for word in spec.files if locate_listed(spec, word).exists()))
+        # In a listed folder that git tracks, a new file or any code may be the change on trial.
+        mixed = holding_tracked & {locate_listed(spec, word) for word in spec.files}
+        for path in (*declared_files(spec), *packages_of(spec)):
+            is_on_trial = not mixed.isdisjoint(path.parents) and (path in shown or is_code(path))
+            named |= (
+                set() if is_on_trial or is_a_tool(path) or not tracked.isdisjoint((path, *path.parents)) else {path}
+            )
+        if not spec.sandbox:
+            snapshot = snapshot_of_folder(spec, folder, unlimited())
+            snapshot.leave_out_products()
+            programs = set(filter(is_code, run_files(spec)))
+            data |= {path for path in snapshot.files - shown - programs if path.is_file() and not _is_compiled(path)}
+    named, data = ({path for path in paths if path.is_relative_to(top)} for paths in (named, data))
+    return named, data - named
+
+
+def _is_compiled(path: Path) -> bool:
+    return path.suffix in (*OBJECT_SUFFIXES, *LIBRARY_SUFFIXES) or is_machine_code(path)
+
+
+def without_data(folder: Path) -> Path | None:
+    """For a folder in a kept checkout with ignored data, the same folder in the checkout without that."""
+    if not ((checkout := kept_checkout_of(folder)) and WITH_DATA in checkout.name):
+        return None
+    return checkout.with_name(checkout.name.partition(WITH_DATA)[0]) / folder.relative_to(checkout)
 
 
 def difference(snapshot: Snapshot, folder: Path, commit: str) -> Difference:
-    tracked = tracked_files(folder, commit)
-    modules = tuple(f"{file.path}/" for file in tracked if file.mode == SUBMODULE_MODE)
-    committed = {file.path: file for file in tracked if file.mode != SUBMODULE_MODE}
-    present = {str(path.relative_to(folder)) for path in snapshot.files.values() if path.is_relative_to(folder)}
-    gone = {path for path in committed if not os.path.lexists(folder / path)}
-    edited = [path for path, file in committed.items() if path not in gone and not file.is_the_same_as(folder / path)]
-    new = {path for path in present - committed.keys() if not path.startswith(modules)}
-    # A rule from outside the folder removes no file, but it does say that one is not meant to be committed.
-    ignored = list_files(folder, "--others", "--ignored", "--exclude-standard") if new else set()
-    unchanging = {path for path in new if folder / path in ignored}
-    left_out = {name for name, reason in snapshot.left_out.items() if reason == IGNORED}
-    made = {f"{RESULTS_FOLDER}/", *(snapshot.needed if snapshot.spec.build else ())}
-    others = (name for name in left_out | unchanging if name not in made and not name.endswith(OBJECT_SUFFIXES))
-    ignored_data = [name for name in others if not is_output(snapshot.spec, folder / name)]
-    return Difference(edited, sorted(new - unchanging), sorted(gone), sorted(ignored_data))
+    """How the snapshot of an engine in this working folder differs from the commit."""
+    top = top_of(real := folder.resolve())
+
+    def as_reached(path: Path) -> Path:
+        return Path(os.path.normpath(folder / os.path.relpath(path, real)))
+
+    committed = {as_reached(path): file for path, file in committed_files(top, commit).items()}
+    committed = {
+        path: file
+        for path, file in committed.items()
+        if path in snapshot.files or path.is_relative_to(folder) or path.parent in snapshot.folders
+    }
+    gone = [path for path in committed if not os.path.lexists(path)]
+    edited = [path for path, file in committed.items() if path not in gone and not file.is_the_same_as(path)]
+    new = {path for path in snapshot.files - committed.keys() if not _is_compiled(path)}
+    return Difference(edited, sorted(new and new.intersection(map(as_reached, unignored_files(top) or ()))), gone)
 
 
 def describe_state(snapshot: Snapshot, folder: Path) -> str | None:
     """The commit that the folder is at, with `-dirty` if it differs from that. None if git holds none of it."""
-    try:
-        if run_git(folder, "ls-tree", commit := commit_named(folder, "HEAD")):
-            return commit[:SHORT_COMMIT] + ("-dirty" if difference(snapshot, folder, commit).is_dirty else "")
-    except GitFailed:
-        pass
+    if checkout := kept_checkout_of(folder):
+        commit, is_a_revision, _ = checkout.name.partition("-")
+        return commit if is_a_revision else None
+    with suppress(GitFailed, SourceRefused, EngineRefused):
+        if is_in_a_repository(folder) and run_git(folder, "ls-tree", commit := commit_named(folder, "HEAD")):
+            return commit[:SHORT_COMMIT] + ("-dirty" if any(difference(snapshot, folder, commit)) else "")
     return None

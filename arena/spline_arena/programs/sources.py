@@ -82,13 +82,15 @@ def revision_source(folder: Path, revision: str, typed: str) -> Source:
     return Source("revision", typed, path.name, path, revision=revision, commit=commit, warnings=said)
 
 
-def kept_folder(key: str, name: str, fill: Callable[[Path], None], scratch: Path | None) -> Path:
-    """The folder `key/name` in `scratch`, or else in the user's data. It is filled if it is new, and appears whole.
-
-    That is no cache, which may be emptied at any time: a run needs its engines for as long as it may be resumed.
-    """
+def kept_place(key: str, scratch: Path | None) -> Path:
+    """The folder of this name in `scratch`, or else in the user's data. An engine that is too large plays there."""
     data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
-    folder = (scratch or Path(os.path.abspath(data), *CHECKOUTS)) / key / (name or "engine")
+    return (scratch or Path(os.path.abspath(data), *CHECKOUTS)) / key
+
+
+def kept_folder(key: str, name: str, fill: Callable[[Path], None], scratch: Path | None) -> Path:
+    """The folder `name` in a kept place. It is filled if it is new, and appears whole."""
+    folder = kept_place(key, scratch) / (name or "engine")
     if not folder.is_dir():
         folder.parent.mkdir(parents=True, exist_ok=True)
         # Its name cannot be foreseen, so no link can leave it and come back by name.

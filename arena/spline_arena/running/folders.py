@@ -1,36 +1,62 @@
 """Where a new run goes."""
 
 import itertools
+import os
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..model.file_names import REPORT, RESULTS_FOLDER
+from ..model.file_names import COPIES, COPIES_MARK, REPORT, RESULTS_FOLDER, is_a_run
+from ..programs.files import remove_folder
 from ..store.writer import require_no_run
 from ..support.errors import ArenaError, BadInput
 from ..support.text import file_stem
 
 
-def require_room_for_a_run(folder: Path, documents: Mapping[str, str]) -> None:
+@contextmanager
+def run_folder(out: Path | None, name: str) -> Iterator[Path]:
+    """The folder for a new run. If no run is made in it, it is left as it was found."""
+    if out:
+        require_no_run(out)
+        if out.exists() and not out.is_dir():
+            raise BadInput(f"{out} is a file; --out needs a folder")
+        if os.path.lexists(out / COPIES) and not (out / COPIES / COPIES_MARK).exists():
+            raise _in_the_way(out / COPIES)
+        require_room_for(out, {})
+    wanted = out or RESULTS_FOLDER
+    new = [place for place in (wanted, *wanted.parents) if not os.path.lexists(place)]
+    try:
+        wanted.mkdir(parents=True, exist_ok=True)
+        folder = out or _new_folder(name)
+    except OSError as error:
+        raise ArenaError(f"cannot make {wanted}: {error.strerror}; choose another place with --out") from None
+    try:
+        yield folder
+    finally:
+        if not is_a_run(folder):
+            remove_folder(folder / COPIES)
+            with suppress(OSError):
+                for place in new if out else (folder, *new):
+                    place.rmdir()
+
+
+def require_room_for(folder: Path, documents: Mapping[str, str]) -> None:
     """An identical file is what the same call left behind, if it was killed before its run was made."""
-    require_no_run(folder)
-    if folder.exists() and not folder.is_dir():
-        raise BadInput(f"{folder} is a file; --out needs a folder")
     for name in (*documents, REPORT):
         path = folder / name
         if path.exists() and path.read_bytes() not in (b"", documents.get(name, "").encode()):
-            raise BadInput(f"the run would overwrite {path}; choose another folder with --out")
+            raise _in_the_way(path)
 
 
-def new_folder(name: str) -> Path:
+def _in_the_way(path: Path) -> BadInput:
+    return BadInput(f"the run would overwrite {path}; choose another folder with --out")
+
+
+def _new_folder(name: str) -> Path:
     stem = f"{file_stem(name, 40) or 'run'}-{time.strftime('%Y%m%d-%H%M%S')}"
     for attempt in itertools.count(1):
-        folder = RESULTS_FOLDER / (stem if attempt == 1 else f"{stem}-{attempt}")
-        try:
-            folder.mkdir(parents=True)
+        with suppress(FileExistsError):
+            (folder := RESULTS_FOLDER / (stem if attempt == 1 else f"{stem}-{attempt}")).mkdir()
             break
-        except FileExistsError:
-            continue
-        except OSError as error:
-            raise ArenaError(f"cannot make {folder}: {error.strerror}; choose another place with --out") from None
     return folder

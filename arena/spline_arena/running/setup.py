@@ -1,58 +1,81 @@
 """Starting a run and resuming one: all that comes before the first game and after the last."""
 
-import time
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from spline_protocol.messages import Option
-
+from ..client.preflight import Preflight, preflight
 from ..formats import FORMATS, format_of
-from ..model.engine_record import Program
+from ..model.engine_record import EngineRecord
 from ..model.events import Listener, Warned
+from ..model.file_names import is_a_copy
 from ..model.records import Opening
-from ..model.tournament import Tournament
+from ..model.tournament import EngineSpec, Tournament
 from ..process.group import one_guardian
+from ..process.launch import EngineRefused, build_folder
+from ..programs.projects import runs_from_clutter
 from ..store import RunWriter
 from ..support.errors import ArenaError
 from ..support.text import shell_command
-from .changes import ProgramWatch, programs_of
+from .changes import ProgramCheck, digests_of, present_digests, refuse
+from .copies import copy_engines, in_play, send_outputs_home
 from .events import NothingToPlay, PlayBegan
 from .executors.base import Executor
 from .executors.local import LocalExecutor
-from .folders import new_folder, require_room_for_a_run
+from .folders import require_room_for, run_folder
 from .lengthening import adds_games, lengthen
-from .relocation import follow_a_move
 from .runner import Runner
+
+Documents = Callable[[Tournament], Mapping[str, str]]
+"""The text files to put in a run's folder, by name."""
+
+ONLY_AS_A_COPY = (
+    "It starts in its own folder, but a run plays a copy of that. List under files: whatever it needs from outside the "
+    "folder, or from a cache in it."
+)
 
 
 def start_run(
     tournament: Tournament,
     openings: Sequence[Opening],
-    documents: Mapping[str, str],
+    documents: Documents,
     out: Path | None,
     log: bool,
     cluster: str | None,
     listener: Listener,
     remarks: Sequence[str] = (),
+    play: bool = True,
 ) -> Path:
-    """Play a new run to its end, and return its folder.
+    """Make a run and return its folder. Unless it is to `play` now, that is left to `resume_run`.
 
-    `documents` are text files to put there, by name. `remarks` are for the notes under its tables.
+    `remarks` are for the notes under its tables.
     """
-    if out:
-        require_room_for_a_run(out, documents)
-    began = time.time_ns()
-    with one_guardian(), new_executor(tournament, log, cluster, listener) as executor:
-        programs, declared = _prepare(executor, tournament, cluster, listener)
-        tournament = FORMATS[tournament.format].settle(tournament, declared)
-        folder = out or new_folder(tournament.name)
-        with RunWriter.create(folder, tournament, openings, programs, log, documents) as run:
+    with ExitStack() as stack, one_guardian():
+        with run_folder(out, tournament.name) as folder:
+            records = copy_engines(tournament, folder, bool(cluster), listener)
+            stack.enter_context(in_play(records))
+            copied = replace(tournament, engines=tuple(record.spec for record in records if record.spec))
+            built = {record.name for record in records if record.program.built_here}
+            executor = stack.enter_context(new_executor(_less_builds(copied, built), log, cluster, listener))
+            # A file that an engine first writes as it is tried is no part of it, but one that a build makes is.
+            builds = any(spec.build and spec.name not in built for spec in copied.engines)
+            records = records if builds else [_with_digests(record, copied, listener) for record in records]
+            try:
+                tried = _prepare(executor, listener)
+            except EngineRefused as error:
+                raise _as_in_their_folders(error, tournament, records, built) from None
+            copied = FORMATS[tournament.format].settle(copied, tried.options)
+            require_room_for(folder, texts := documents(copied))
+            records = [_with_digests(record, copied, listener) for record in records] if builds else records
+            stored = [_as_stored(record, tried.reported_names[record.name], folder, not cluster) for record in records]
+            run = RunWriter.create(folder, copied, openings, None, log, texts, stored)
+        with run:
             for remark in remarks:
                 run.add_remark(remark)
-            watch = ProgramWatch(run, listener)
-            watch.note_the_trial(began)
-            _play(run, executor, watch, cluster, listener, resumed=False)
+            if play:
+                _play(run, executor, ProgramCheck(run, listener), cluster, listener, resumed=False)
     return folder
 
 
@@ -64,19 +87,26 @@ def resume_run(folder: Path, games: int | None, force: bool, cluster: str | None
             listener(NothingToPlay(run.folder))
             return run.folder
         run.require_playable()
-        follow_a_move(run)
-        watch, began = ProgramWatch(run, listener, force), time.time_ns()
-        tournament = run.tournament
+        _follow_a_move(run)
+        check, tournament = ProgramCheck(run, listener), run.tournament
+        unbuilt = _to_build(run, check, bool(cluster), force)
+        changes = check.changes(unbuilt, missing_counts=False)  # A missing file may be one that a build will make.
         if not force:
-            without_needless_builds = watch.check_before_builds()
-            tournament = tournament if cluster else without_needless_builds
-        with new_executor(tournament, run.logged, cluster, listener) as executor:
-            programs, _ = _prepare(executor, run.tournament, cluster, listener)
-            watch.note_the_trial(began)
-            watch.check_after_builds(programs)
+            refuse(changes, "since the run began")
+        without_builds = _less_builds(tournament, {*tournament.names} - unbuilt)
+        with (
+            in_play(run.engine_records()),
+            new_executor(without_builds, run.logged, cluster, listener) as executor,
+        ):
+            _prepare(executor, listener)
+            if unbuilt and not cluster:
+                changes |= {name: files for name, files in check.changes(unbuilt).items() if name in unbuilt}
+            if not force:
+                refuse(changes, "since the run began")
+            check.accept(changes, built=set() if cluster else unbuilt)
             if new_length:
                 lengthen(run, new_length, listener)
-            _play(run, executor, watch, cluster, listener, resumed=True)
+            _play(run, executor, check, cluster, listener, resumed=True)
     return run.folder
 
 
@@ -88,31 +118,91 @@ def new_executor(tournament: Tournament, log: bool, cluster: str | None, listene
     return connect(cluster, tournament, log, listener)
 
 
-def _prepare(
-    executor: Executor, tournament: Tournament, cluster: str | None, listener: Listener
-) -> tuple[dict[str, Program], dict[str, dict[str, Option]]]:
-    """Each engine's program, and the options that it declares."""
-    as_sent = programs_of(tournament, built_here=False, listener=listener) if cluster else None
+def _less_builds(tournament: Tournament, built: set[str]) -> Tournament:
+    engines = (replace(spec, build=()) if spec.name in built else spec for spec in tournament.engines)
+    return replace(tournament, engines=tuple(engines))
+
+
+def _to_build(run: RunWriter, check: ProgramCheck, on_a_cluster: bool, force: bool) -> set[str]:
+    """The engines that a resume builds. One with a build folder is found there only by its build."""
+    changes, programs = check.changes(run.tournament.names if force else ()), run.programs
+    return {
+        spec.name
+        for spec in run.tournament.engines
+        if spec.build
+        and (on_a_cluster or changes[spec.name] or not programs[spec.name].built_here or _must_be_built_again(spec))
+    }
+
+
+def _must_be_built_again(spec: EngineSpec) -> bool:
+    return bool(build_folder(spec)) or (is_a_copy(Path(spec.base)) and runs_from_clutter(spec))
+
+
+def _prepare(executor: Executor, listener: Listener) -> Preflight:
     tried = executor.prepare()
     for warning in tried.warnings:
         listener(Warned(warning))
-    programs = as_sent or programs_of(tournament, built_here=True, listener=listener)
-    named = {name: replace(programs[name], reported_name=said) for name, said in tried.reported_names.items()}
-    return named, tried.options
+    return tried
+
+
+def _as_in_their_folders(
+    error: EngineRefused, tournament: Tournament, records: Sequence[EngineRecord], built: set[str]
+) -> EngineRefused:
+    """The copies are about to be removed, so the engines are tried where they lie, for paths that will still hold."""
+    if not any(record.program.source and record.program.built_here for record in records):
+        return error
+    try:
+        preflight(_less_builds(tournament, built), lambda _: None)
+    except EngineRefused as where_they_lie:
+        return where_they_lie
+    return EngineRefused(f"{error}\nNote: {ONLY_AS_A_COPY}")
+
+
+def _with_digests(record: EngineRecord, tournament: Tournament, listener: Listener) -> EngineRecord:
+    assert record.spec
+    spec, copied = record.spec, record.program.fingerprint
+    if spec.build and not record.program.built_here:  # Its build may have rewritten a file, such as uv.lock.
+        copied = present_digests(spec, copied)
+    return replace(record, program=replace(record.program, fingerprint=digests_of(spec, copied, tournament, listener)))
+
+
+def _as_stored(record: EngineRecord, reported_name: str, folder: Path, built_here: bool) -> EngineRecord:
+    """What is in the run is stored by its place there, so that the run can be moved."""
+    assert record.spec
+    spec, place = record.spec, os.path.relpath(record.spec.base, folder)
+    program = replace(record.program, reported_name=reported_name, built_here=built_here)
+    if is_a_copy(Path(spec.base)) or (spec.is_bundled and place == os.curdir):
+        return replace(record, spec=replace(spec, base=place), program=program)
+    return replace(record, program=replace(program, from_the_run=place))
+
+
+def _follow_a_move(run: RunWriter) -> None:
+    """A command's folder may have moved together with the run. One that needs nothing in its folder runs anywhere."""
+    programs, moved = run.programs, []
+    for spec in (spec for spec in run.tournament.engines if not os.path.isdir(spec.base)):
+        program = programs[spec.name]
+        needs_its_folder = not (spec.is_bundled or all(map(os.path.isabs, program.fingerprint)))
+        base = os.path.abspath(run.folder / (program.from_the_run or os.curdir))
+        if needs_its_folder and not (program.from_the_run and os.path.isdir(base)):
+            raise ArenaError(f"engine {spec.name}: its folder {spec.base} is gone; put it back to go on")
+        moved.append(replace(spec, base=base if os.path.isdir(base) else os.curdir))
+    if moved:
+        run.set_specs(moved)
 
 
 def _play(
-    run: RunWriter, executor: Executor, watch: ProgramWatch, cluster: str | None, listener: Listener, resumed: bool
+    run: RunWriter, executor: Executor, check: ProgramCheck, cluster: str | None, listener: Listener, resumed: bool
 ) -> None:
     schedule = format_of(run)
     resume = shell_command("arena", "resume", run.folder, *(["--cluster", cluster] if cluster else []))
     listener(PlayBegan(run.folder, run.count(), resumed, resume))
+    send_outputs_home(run.engine_records())
     if not cluster:  # Its workers play copies of their own.
-        watch.begin()
+        check.begin()
     try:
-        Runner(run, schedule, executor, listener, watch).play_to_the_end()
-        watch.look_at_the_other_files()
+        Runner(run, schedule, executor, listener, check).play_to_the_end()
     except ArenaError as error:
         raise ArenaError(f"{error}\nThe run has stopped and its games are kept. To go on: {resume}") from None
     finally:
         executor.close()
+        check.note_what_copies_wrote()

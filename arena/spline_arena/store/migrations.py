@@ -5,6 +5,7 @@ they were in its day, and uses plain JSON in place of today's records.
 """
 
 import json
+import os
 import sqlite3
 from pathlib import Path
 
@@ -13,6 +14,9 @@ from .old_leagues import statuses_to_facts
 from .old_searches import searches_to_reports
 from .rows import UNREADABLE
 from .schema import FORMAT_VERSION
+
+_RELEASE = "the bundled engines of spline-arena"
+"""Formats 1 and 2 knew a bundled engine only by this key."""
 
 
 def migrate(connection: sqlite3.Connection, folder: Path) -> dict[str, int]:
@@ -92,8 +96,35 @@ def _from_format_3(connection: sqlite3.Connection, folder: Path) -> None:
         connection.execute(f"DROP TRIGGER IF EXISTS {trigger}")
     for table in "pair_totals", "unpaired", "starts", "repeats":
         connection.execute(f"DROP TABLE IF EXISTS {table}")
+    _as_commands(connection, folder)
     statuses_to_facts(connection, folder)
     searches_to_reports(connection)  # It comes last, as it may leave views in place of the tables of games.
+
+
+def _as_commands(connection: sqlite3.Connection, folder: Path) -> None:
+    """Until format 4 a run's engines played where they lay, and so go on as commands do.
+
+    A script that was not in `dir` could be beside the config, and in format 1 so could the file of any word.
+    """
+    [(settings,)] = connection.execute("SELECT value FROM meta WHERE key = 'tournament'")
+    game = json.loads(settings)["game"]
+    for name, *texts in connection.execute("SELECT name, spec, program FROM engines WHERE spec != 'null'").fetchall():
+        spec, program = map(json.loads, texts)
+        files, script = program["fingerprint"], [word for word in spec["command"][1:] if not word.startswith("-")][:1]
+        for word in [*spec["command"], *spec["build"]] if spec.pop("looks_in_base", False) else script:
+            if os.path.normpath(word) in files and os.path.normpath(Path(spec["dir"], word)) not in files:
+                path = os.path.relpath(Path(spec["base"], word), Path(spec["base"], spec["dir"]))
+                spec |= {key: [path if each == word else each for each in spec[key]] for key in ("command", "build")}
+        if spec["command"][-2:] == ["spline_engine", "alphabeta"] and [*files] == [_RELEASE] and game != "spline":
+            remark = f"An upgrade changed how {name} plays, so its rating may mix two programs."
+            connection.execute("INSERT INTO remarks (text) VALUES (?)", (remark,))
+        changing = {_RELEASE, *program.pop("noted", ()), *(file for file in files if file.endswith(".log"))}
+        program["fingerprint"] = {file: digest for file, digest in files.items() if file not in changing}
+        program.pop("other_files", None)
+        if os.path.isabs(spec["base"]) and os.path.isdir(spec["base"]):
+            program["from_the_run"] = os.path.relpath(spec["base"], folder)
+        row = json.dumps(spec), json.dumps(program), name
+        connection.execute("UPDATE engines SET spec = ?, program = ? WHERE name = ?", row)
 
 
 def _create(connection: sqlite3.Connection, **tables: str) -> None:

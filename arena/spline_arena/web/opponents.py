@@ -1,5 +1,6 @@
 """Whom a person may play. A request chooses from this list by key, and so can never name a command."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
@@ -14,10 +15,12 @@ from ..client.handshake import greet
 from ..client.options import EngineSettings
 from ..client.searcher import Searcher
 from ..human import Opponent
-from ..model.tournament import EngineSpec, Limit
+from ..model.file_names import COPIES_MARK, is_a_copy
+from ..model.tournament import EngineSpec, Limit, Timeouts
 from ..model.variation import Variation
 from ..process.engine_process import EngineFailure, EngineProcess
 from ..process.launch import EngineRefused, resolve
+from ..programs.sharing import unshare
 from ..store import RunReader
 from ..support.errors import ArenaError
 from ..support.text import printable
@@ -63,10 +66,18 @@ def opponent_choices(rules: Game, app: AppState) -> Iterator[OpponentChoice]:
     yield from STRENGTHS
     for spec in (spec for spec in app.engines if _may_play(spec, rules, app)):
         start = partial(EngineClient, spec, timeouts=app.timeouts)
-        yield OpponentChoice(f"engine:{spec.name}", spec.name, GIVEN, start, spec.limit)
+        yield OpponentChoice(f"engine:{spec.name}", spec.name, GIVEN, start, spec.limit, _which_version(spec))
     for name, folder in sorted(app.runs.folders().items()):
         with suppress(ArenaError):
             yield from _entries(rules, name, folder)
+
+
+def _which_version(spec: EngineSpec) -> str:
+    """The server copied an engine with a folder as it started. A command is started anew for each move."""
+    if not is_a_copy(base := Path(spec.base)):
+        return "" if spec.is_bundled else "as it is now"
+    copied = time.localtime(base.with_name(COPIES_MARK).stat().st_mtime)
+    return f"as it was when the server started, at {time.strftime('%H:%M', copied)}"
 
 
 def _may_play(spec: EngineSpec, rules: Game, app: AppState) -> bool:
@@ -95,12 +106,17 @@ def _entries(rules: Game, league: str, folder: Path) -> list[OpponentChoice]:
             f"{league}/{printable(record.name)}",
             record.name,
             league,
-            partial(EngineClient, record.spec, timeouts=tournament.timeouts),
+            partial(_start_entry, record.spec, tournament.timeouts),
             _capped(record.spec.limit),
         )
         for record in records
         if record.spec and record.digest and record.status == "active"
     ]
+
+
+def _start_entry(spec: EngineSpec, timeouts: Timeouts, rules: Game) -> EngineClient:
+    unshare(spec)
+    return EngineClient(spec, rules, timeouts)
 
 
 def _capped(limit: Limit) -> Limit:

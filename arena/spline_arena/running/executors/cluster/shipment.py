@@ -9,11 +9,11 @@ from tempfile import mkdtemp
 from typing import NamedTuple
 
 from ....model.tournament import EngineSpec
-from ....programs.files import digest_of
-from ....programs.snapshot import snapshots_in_place
+from ....programs.copies import snapshot_of_command, snapshot_of_folder
+from ....programs.files import digest_of, is_a_tool
+from ....programs.limits import TooLarge
+from ....programs.snapshot import Snapshot, needed_files, own_folders
 from ....support.errors import BadInput
-
-LARGEST_ENGINE_MIB = 100
 
 
 class ShippedFile(NamedTuple):
@@ -32,21 +32,28 @@ def pack(specs: Sequence[EngineSpec], store: Path | None = None) -> tuple[list[S
     With a `store`, the contents are copied there, so that a worker that joins later gets what the first one got.
     """
     files, sources = {}, {}
-    for snapshot in snapshots_in_place(specs).values():
-        spec = snapshot.spec
-        own = {name: path for name, path in snapshot.files.items() if not os.path.isabs(name) and path.is_file()}
-        mebibytes = sum(path.stat().st_size for path in own.values()) / 2**20
-        if mebibytes > LARGEST_ENGINE_MIB:
-            raise BadInput(
-                f"engine {spec.name}: its files are {mebibytes:,.0f} MiB, and a cluster is sent at most "
-                f"{LARGEST_ENGINE_MIB} MiB; put the large ones on each worker and name them by absolute path"
-            )
-        for name, path in own.items():
+    folders = own_folders(specs)
+    for spec in specs:
+        snapshot = _snapshot(spec, folders.get(spec.name))
+        for path in filter(Path.is_file, snapshot.files):
+            name = os.path.relpath(path, spec.base)
             digest, mode = digest_of(path), path.stat().st_mode & 0o777 | 0o600
             files[spec.base, name] = ShippedFile(spec.base, name, digest, mode, snapshot.modified(path))
             if digest not in sources:
                 sources[digest] = Path(shutil.copyfile(path, store / digest)) if store else path
     return list(files.values()), sources
+
+
+def _snapshot(spec: EngineSpec, folder: Path | None) -> Snapshot:
+    """A file that is named by an absolute path is looked for on the worker."""
+    named = {name: path for name, path in needed_files(spec).items() if not (os.path.isabs(name) or is_a_tool(path))}
+    try:
+        snapshot = snapshot_of_folder(spec, folder) if folder else snapshot_of_command(spec, named)
+    except TooLarge as error:
+        remedy = "put the large files on each worker, outside its folder, and name them by absolute path"
+        raise BadInput(f"engine {spec.name} cannot be sent to a cluster: {error}; {remedy}") from None
+    snapshot.leave_out_products()
+    return snapshot
 
 
 def unpack(specs: Sequence[EngineSpec], files: list[ShippedFile], contents: Path, root: Path) -> tuple[EngineSpec, ...]:
