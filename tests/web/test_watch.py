@@ -4,17 +4,22 @@ import re
 import shutil
 from contextlib import ExitStack, closing
 from datetime import datetime
+from itertools import combinations
 
 from playwright.sync_api import expect
 
+from spline_arena.contest.results import entrant_results
 from spline_arena.formats import format_of
 from spline_arena.model.engine_record import EngineRecord
 from spline_arena.model.failure import Failure
 from spline_arena.model.tournament import TunedOption
+from spline_arena.ratings import rate
 from spline_arena.store import RunWriter
 from spline_rules import get_game
 from support.browser import fits_its_window, troubles_of
 from support.cli import arena
+from support.hosting import needs_a_sandbox, new_contest
+from support.leagues import submission
 from support.runs import made_up_game, random_opening, simulate_run, store_games, tournament_of
 from support.server import behind_nginx
 
@@ -249,6 +254,38 @@ def test_every_time_is_in_the_readers_zone(tab, server, results):
         page.goto(f"{server.url}/runs/zones")
         for place in ("#versions", "#forfeits"):
             expect(page.locator(f"{place} time")).to_contain_text("Jan 1, 2030, 7:00")
+
+
+def test_a_run_that_stops_says_so_until_it_is_resumed(visit, results):
+    with RunWriter.create(results / "halting", tournament_of(NAMES), [()]) as run:
+        run.add([game(1)])
+        page = visit("/runs/halting")
+        expect(page.locator("#stopped")).to_have_count(0)
+    expect(page.locator("#stopped")).to_contain_text("arena resume")
+    with RunWriter.reopen(results / "halting"):
+        expect(page.locator("#stopped")).to_have_count(0)
+
+
+@needs_a_sandbox
+def test_a_contests_tables_give_each_entrant_the_rank_that_it_is_told(visit, results, tmp_path):
+    contest = new_contest(tmp_path, "id,name,alias\ns1,First Label,ant\ns2,Second Label,bee\n")
+    for person, version in (("s1", "old"), ("s1", "new"), ("s2", "only")):
+        arena("league", "add", contest, submission(tmp_path / version, files={"v": version}), "--name", person)
+    ladder = ["random", "ant-v1", "bee-v1", "ant-v2"]
+    with RunWriter.reopen(contest) as run:
+        pairs = [*combinations(ladder, 2)] * 4
+        run.add([made_up_game(n, *pair, "white", opening=random_opening(n)) for n, pair in enumerate(pairs, start=1)])
+        assert [(result.name, result.rank) for result in entrant_results(run, rate([run]), {})] == [
+            ("bee", 1),
+            ("ant", 2),
+        ]
+    shutil.copytree(contest, results / "ranked", symlinks=True)
+    page = visit("/runs/ranked")
+    assert page.locator("#ratings tbody .name").all_text_contents() == ladder
+    for numbers in ("#ratings tbody .rank", "#crosstable tbody th small"):
+        assert page.locator(numbers).all_text_contents() == ["–", "–", "1", "2"]
+    assert visit("/runs/ranked/projector").locator("#standings .counted + th").all_text_contents() == ladder[2:]
+    assert re.search(r"^ *1  bee-v1", arena("ratings", contest).stdout, re.M)
 
 
 def test_a_voided_game_leaves_the_page(visit, results):

@@ -62,7 +62,7 @@ def as_csv(overview: Overview) -> str:
 
 def as_markdown(overview: Overview) -> str:
     ratings = overview.ratings
-    heading, rows = table_cells(ratings)
+    heading, rows = table_cells(ratings, overview.ranks)
     cells = [[_inert_in_markdown(cell.strip()) for cell in row] for row in (heading, *rows)]
     cells.insert(1, ["---:", ":---", *["---:"] * (len(heading) - 2)])
     table = "\n".join(f"| {' | '.join(row)} |" for row in cells)

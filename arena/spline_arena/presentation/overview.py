@@ -1,9 +1,10 @@
 """How a run stands, or several pooled: all that the table, the page and the JSON say of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from ..contest.results import entrants_ranks
 from ..formats import Format, format_of
 from ..formats.conclusion import Conclusion, Headline
 from ..ratings import Ratings
@@ -45,6 +46,8 @@ class Overview:
     seed: int | None
     departed: frozenset[str]
     """The entries of a league that play no more."""
+    ranks: Mapping[str, int]
+    """The number beside each name in a table. A contest numbers its entrants, as their own pages do."""
 
     @property
     def headline(self) -> Headline:
@@ -69,10 +72,12 @@ def overview_of(
     remarks: dict[str, None] = dict.fromkeys(Private(remark) for run in runs for remark in run.remarks())
     advice = [_missing_games(schedule) for schedule in schedules if schedule.has_an_end and not schedule.run.finished]
     departed: frozenset[str] = frozenset()
+    ranks = {standing.name: standing.rank for standing in ratings.standings if standing.rank}
     if not pooled and not schedules[0].has_an_end:
         records = runs[0].engine_records()
         departed = frozenset(record.name for record in records if record.status != "active")
         advice = _entries_to_play(runs[0], ratings)
+        ranks = entrants_ranks(runs[0], ratings.standings) if tournament.roster else ranks
         remarks |= dict.fromkeys(describe_inactive(entries_of(records, ratings)))
         if voided := runs[0].count_voided():
             remarks[f"Voided, and so left out: {plural(voided, 'game')}."] = None
@@ -94,6 +99,7 @@ def overview_of(
         search_stats=search_stats,
         seed=None if pooled else tournament.seed,
         departed=departed,
+        ranks=ranks,
     )
 
 

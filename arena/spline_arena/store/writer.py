@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
+from time import sleep
 
 from ..model.contest import Facts
 from ..model.engine_record import EngineRecord, Program
@@ -21,6 +22,7 @@ from .editor import RunEditor
 from .rows import effort_row, game_row, insert, insert_record, match_row, record_row
 from .schema import FORMAT_VERSION, TABLES
 
+_TRIES_AT_THE_LOCK = 10
 _INSERT_GAME = insert("games", 12, "INSERT OR IGNORE")
 _INSERT_EFFORT = insert("efforts", 4, "INSERT OR IGNORE")
 
@@ -110,10 +112,21 @@ class RunWriter(RunEditor):
         """The system drops the lock when its holder dies, so it is never stale."""
         descriptor = os.open(folder / ".lock", os.O_RDWR | os.O_CREAT, 0o666)
         cleanup.callback(os.close, descriptor)
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise RunInUse(f"another arena is running in {folder}; ratings and report can read it meanwhile") from None
+        for _ in range(_TRIES_AT_THE_LOCK):
+            with suppress(BlockingIOError):
+                return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            sleep(0.02)  # `is_playing` holds it for an instant.
+        raise RunInUse(f"another arena is running in {folder}; ratings and report can read it meanwhile")
+
+
+def is_playing(folder: Path) -> bool:
+    """Whether an arena holds the run now."""
+    try:
+        with (folder / ".lock").open("rb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
 
 
 def require_no_run(folder: Path) -> None:

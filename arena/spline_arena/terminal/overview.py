@@ -1,5 +1,7 @@
 """A run's overview as text: the rating table, and a format's verdict, bracket or match points."""
 
+from collections.abc import Mapping
+
 from rich.cells import cell_len
 from rich.text import Text
 
@@ -16,7 +18,7 @@ from .layout import Block, columns, pad, paragraph, print_blocks
 
 
 def print_overview(overview: Overview) -> None:
-    blocks = [paragraph(overview.title, "bold"), *_table_blocks(overview.ratings)]
+    blocks = [paragraph(overview.title, "bold"), *_table_blocks(overview.ratings, overview.ranks)]
     print_blocks([*blocks, *_conclusion_blocks(overview.conclusion), *map(_advice, overview.advice)])
 
 
@@ -25,8 +27,7 @@ def print_search_stats(overview: Overview) -> None:
     if not overview.search_stats:
         return
     heading, rows = search_stats_cells(overview.search_stats)
-    ranks = {standing.name: str(standing.rank or "-") for standing in overview.ratings.standings}
-    table = columns(["#", *heading], ([ranks[row[0]], *row] for row in rows))
+    table = columns(["#", *heading], ([str(overview.ranks.get(row[0], "-")), *row] for row in rows))
     note("\n".join(["", *(line.plain for line in table), ""]))
 
 
@@ -35,17 +36,16 @@ def _advice(advice: Advice) -> Block:
     return [*paragraph(advice.text, bullet="Note: "), Text(f"      {printable(advice.command)}")]
 
 
-CROSSTABLE_CELL = len(" 100%")
 CROSSTABLE_NAME = 16
 
 
-def _table_blocks(ratings: Ratings) -> list[Block]:
+def _table_blocks(ratings: Ratings, ranks: Mapping[str, int]) -> list[Block]:
     notes = [line for note in ratings.notes for line in paragraph(note, bullet="Note: ")]
     if not ratings.games:
-        return [columns(*table_cells(ratings)), notes]
+        return [columns(*table_cells(ratings, ranks)), notes]
     key = paragraph(">Next: chance of being better than the next. White, Black: score as that colour.", "dim")
-    scores = _head_to_head(ratings.match) if ratings.match else _crosstable(ratings)
-    return [columns(*table_cells(ratings)) + key, scores, paragraph(describe_endings(ratings)), notes]
+    scores = _head_to_head(ratings.match) if ratings.match else _crosstable(ratings, ranks)
+    return [columns(*table_cells(ratings, ranks)) + key, scores, paragraph(describe_endings(ratings)), notes]
 
 
 def _head_to_head(match: HeadToHead) -> Block:
@@ -53,15 +53,16 @@ def _head_to_head(match: HeadToHead) -> Block:
     return paragraph(heading) + [line for sentence in figures for line in paragraph(sentence, bullet="  ")]
 
 
-def _crosstable(ratings: Ratings) -> Block:
+def _crosstable(ratings: Ratings, ranks: Mapping[str, int]) -> Block:
     standings = [standing for standing in ratings.standings if standing.rank]
-    if len(standings) * CROSSTABLE_CELL + CROSSTABLE_NAME > results().width:
+    headings = [f"#{ranks[row.name]}".rjust(4) if row.name in ranks else row.name for row in standings]
+    if sum(len(heading) + 1 for heading in headings) + CROSSTABLE_NAME > results().width:
         return paragraph("The crosstable is too wide to print; arena report and arena ratings --format json have it.")
     rows = []
     for standing in standings:
         scores = (ratings.crosstable.get((standing.name, other.name), Results()) for other in standings)
-        rows.append([str(standing.rank), standing.name, *(percent(score.share) for score in scores)])
-    return columns(["#", "Score v", *(f"#{standing.rank}".rjust(4) for standing in standings)], rows)
+        rows.append([str(ranks.get(standing.name, "-")), standing.name, *(percent(score.share) for score in scores)])
+    return columns(["#", "Score v", *headings], rows)
 
 
 def _conclusion_blocks(conclusion: Conclusion | None) -> list[Block]:
