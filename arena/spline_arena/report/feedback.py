@@ -117,7 +117,7 @@ class FeedbackPages:
             "long": "scrolls",
             "has_games": bool(names),
             "forfeits": replace(forfeits, reported=[_as_seen_by(names, game) for game in forfeits.reported]),
-            "grades": sum_up_grades(self._names, self._grades_of(names).values(), self.evidence, (), only=names),
+            "grades": sum_up_grades(self._names, self._grades_of(names).values(), self.evidence, only=names),
             "games_played": self._games_of(names),
         }
 

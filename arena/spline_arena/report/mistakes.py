@@ -1,5 +1,6 @@
 """The grades of a run, summed up for the page."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -16,7 +17,6 @@ class Grades:
 
     engines: list[EngineGrade]
     games: int
-    embedded: dict[int, GameGrade]
     plies: range
     axis: Axis
     judges: list[str]
@@ -38,32 +38,24 @@ class Grades:
         return sorted(judged, key=lambda engine: engine.blunders / engine.estimated)
 
 
-def summarise_grades(run: RunReader, embedded_ids: Collection[int]) -> Grades | None:
-    return sum_up_grades(run.tournament.names, run.grades(), evidence_in(run), embedded_ids)
+def summarise_grades(run: RunReader) -> Grades | None:
+    return sum_up_grades(run.tournament.names, run.grades(), evidence_in(run))
 
 
 def sum_up_grades(
-    names: Sequence[str],
-    grades: Iterable[GameGrade],
-    evidence: Evidence,
-    embedded_ids: Collection[int],
-    only: Collection[str] | None = None,
+    names: Sequence[str], grades: Iterable[GameGrade], evidence: Evidence, only: Collection[str] | None = None
 ) -> Grades | None:
-    embedded, judges, games = {}, set(), 0
+    by_judge = Counter[str | None]()
 
-    def noting_embedded() -> Iterator[GameGrade]:
-        nonlocal games
+    def counted() -> Iterator[GameGrade]:
         for grade in grades:
-            games += 1
-            judges.add(grade.judge)
-            if grade.id in embedded_ids:
-                embedded[grade.id] = grade
+            by_judge[grade.judge] += 1
             yield grade
 
-    totals = grades_by_engine(names, noting_embedded(), evidence)
+    totals = grades_by_engine(names, counted(), evidence)
     engines = [engine for engine in totals if only is None or engine.name in only]
-    if not games:
+    if not by_judge:
         return None
     plies = [ply for engine in engines for ply in engine.decisions_by_ply] or [1]
     axis = linear_axis([0, *(engine.interval[1] for engine in engines if engine.decisions)], least_step=0.01)
-    return Grades(engines, games, embedded, range(min(plies), max(plies) + 1), axis, sorted(filter(None, judges)))
+    return Grades(engines, by_judge.total(), range(min(plies), max(plies) + 1), axis, sorted(filter(None, by_judge)))

@@ -6,6 +6,7 @@ from pathlib import Path
 from ..presentation.overview import overview_of
 from ..ratings import rate
 from ..store import RunReader
+from ..store.selections import grades_of
 from ..support.errors import ArenaError
 from ..support.text_file import replace_text
 from .context import Studies, page_context, rating_history
@@ -37,12 +38,14 @@ def render_report(run: RunReader, *, public: bool) -> str:
     ratings, history = rate([run]), rating_history(run)
     forfeits = find_forfeits(run)
     selection = select_games(run, required=forfeits.reported)
-    grades = summarise_grades(run, {game.id for game in selection.games})
+    grades = summarise_grades(run)
     studies = Studies(history, forfeits, grades, time_use(selection))
     context = page_context(run, overview_of([run], ratings), studies, public=public)
     games = [*map(public_game, selection.games)] if public else selection.games
     ranking = [standing.name for standing in ratings.standings]
-    data = replay_data(run.tournament.rules, ranking, games, grades.embedded if grades else {})
+    data = replay_data(
+        run.tournament.rules, ranking, games, grades_of(run, [game.id for game in games] if grades else ())
+    )
     return Templates().page(
         "page.html",
         {**context, "selection": selection.statement},

@@ -36,7 +36,7 @@ FEATURED_AMONG = 100
 
 _STUDIES: dict[str, Callable[[RunReader], object]] = {
     "history": rating_history,
-    "grades": lambda run: summarise_grades(run, ()),
+    "grades": summarise_grades,
     "time_use": lambda run: time_use(select_games(run, ())),
 }
 
