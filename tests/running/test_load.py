@@ -12,6 +12,7 @@ from spline_arena.model.tournament import Limit, Timeouts, Tournament
 from spline_arena.running.referee.match_player import MatchPlayer
 from support.cli import arena, write_config
 from support.engines import scripted
+from support.leagues import add, new_league, submission
 from support.processes import stored_games
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows the waits")
@@ -102,3 +103,12 @@ def test_a_run_that_keeps_meeting_load_stops_and_can_be_resumed(tmp_path):
     slow.unlink()
     arena("resume", tmp_path / "run")
     assert [game.reason for game in stored_games(tmp_path / "run")] == ["line", "line"]
+
+
+def test_a_league_and_its_marks_stop_too_and_forfeit_nobody(tmp_path):
+    league = new_league(tmp_path / "league", limit={"movetime": "100ms"}, timeouts={"margin": "50ms"})
+    add(league, submission(tmp_path / "worker", "works", 0.08), "random")
+    with busy_core():
+        for command in (["play"], ["mark", "--against", "random=50%"]):
+            assert "the machine is too busy" in arena("league", command[0], league, *command[1:], code=1).stderr
+    assert stored_games(league) == stored_games(league / "marking") == []

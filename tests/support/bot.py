@@ -62,6 +62,11 @@ def answer():
             hang()
         case "slow":
             time.sleep(float(ARGUMENT))
+        case "works":
+            os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+            done = time.process_time() + float(ARGUMENT)
+            while time.process_time() < done:
+                pass
         case "slow-once" if not os.path.exists(ARGUMENT):
             open(ARGUMENT, "w").close()
             time.sleep(3)

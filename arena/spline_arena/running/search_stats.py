@@ -78,7 +78,7 @@ class SearchStats:
         return [limit for limit, is_passed in passed.items() if is_passed]
 
     def add(self, times_us: Sequence[int], reports: Sequence[str | None], limit: Limit) -> None:
-        """Count its moves in one game."""
+        """Count these moves of its own."""
         self.moves += len(times_us)
         self.time_us += sum(times_us)
         if limit.movetime_ms:
@@ -95,14 +95,18 @@ def measure_games(
     """Each engine's statistics, added to those `so_far`."""
     by_engine = defaultdict(SearchStats) if so_far is None else so_far
     limits = defaultdict(Limit, limits)
+    times_us, reports = defaultdict[str, list[int]](list), defaultdict[str, list[str | None]](list)
     for game in games:
         # The sides alternate, so each has every second time.
         for first in range(min(len(game.times_us), 2)):
-            name, times_us = game.mover(game.opening_plies + first + 1), game.times_us[first::2]
-            by_engine[name].add(times_us, game.reports[first::2], limits[name])
-            by_engine[name].metered_time_us += sum(times_us) if game.cpu_us and not game.fault else 0
+            name, own_us = game.mover(game.opening_plies + first + 1), game.times_us[first::2]
+            times_us[name] += own_us
+            reports[name] += game.reports[first::2]
+            by_engine[name].metered_time_us += sum(own_us) if game.cpu_us and not game.fault else 0
         # In a forfeit, the time of the last thought is on no clock.
         for name, cpu_us in zip((game.white, game.black), game.cpu_us or (), strict=False):
             if name in by_engine and not game.fault:
                 by_engine[name].cpu_us += cpu_us
+    for name in times_us:
+        by_engine[name].add(times_us[name], reports[name], limits[name])
     return by_engine
