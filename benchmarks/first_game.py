@@ -1,10 +1,13 @@
 """How long `arena match` takes from the command to its first stored game, less the builds.
 
-python benchmarks/first_game.py
+`with-net` is `bot` with a net of 50 MB that git ignores. All but the first try have copied it before.
+
+python benchmarks/first_game.py [CASE...]
 """
 
 import os
 import shlex
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -20,10 +23,13 @@ import yaml
 from harness import ARENA, arena
 
 TRIES = 5
+NET_BYTES = 50 << 20
 # The builds that each repeats: a revision is built only the first time.
 CASES = {
     "bot bot@HEAD --sprt": 1,
     "bot mcts": 1,
+    "with-net mcts": 1,
+    "with-net with-net@HEAD --sprt": 1,
     "mcts alphabeta": 0,
     "mcts alphabeta --sprt --size 5": 0,
     "mcts alphabeta --sprt --game pylos": 0,
@@ -76,10 +82,13 @@ def main() -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
     with tempfile.TemporaryDirectory() as scratch:
         folder, bot = Path(scratch), Path(scratch, "bot")
-        os.environ["XDG_DATA_HOME"] = scratch
+        os.environ["XDG_DATA_HOME"] = os.environ["XDG_CACHE_HOME"] = scratch
         arena("new", "c", bot)
         for step in ("init -q", "add .", "-c user.name=a -c user.email=a@example.org commit -qm first"):
             subprocess.run(["git", *step.split()], cwd=bot, check=True)
+        shutil.copytree(bot, with_net := folder / "with-net")
+        (with_net / "net.bin").write_bytes(os.urandom(NET_BYTES))
+        (with_net / ".git/info/exclude").write_text("net.bin\n")
         build = shlex.split(yaml.safe_load((bot / "arena.yaml").read_text())["engines"][0]["build"])
         build_seconds, build_cpu = medians(cost_of, build, bot)
         bare, _ = medians(cost_of, [sys.executable, "-c", "pass"], folder)
@@ -87,7 +96,8 @@ def main() -> None:
             f"One build takes {build_seconds:.2f} s, and a bare Python {bare:.3f} s. Medians of {TRIES}, less builds:"
         )
         print(f"{'arena match':<36}{'seconds':>8}{'bare Pythons':>14}{'CPU seconds':>13}")
-        for arguments, builds in CASES.items():
+        for arguments in sys.argv[1:] or CASES:
+            builds = CASES[arguments]
             seconds, cpu = medians(to_the_first_game, arguments, folder)
             seconds, cpu = seconds - builds * build_seconds, cpu - builds * build_cpu
             print(f"{arguments:<36}{seconds:>8.2f}{seconds / bare:>14.0f}{cpu:>13.2f}")

@@ -155,3 +155,20 @@ def test_importing_the_package_loads_nothing_else_and_every_public_name_is_there
 
 def test_a_rating_row_is_annotated_with_every_column():
     assert list(EngineRating.__annotations__) == [column.key for column in COLUMNS if column.key]
+
+
+def test_a_forked_child_is_told_to_connect_by_itself_and_the_parent_s_connection_lives():
+    script = """
+import multiprocessing, spline_arena
+def ask(moves):
+    with engine:
+        return engine.go(moves, nodes=1).move
+with spline_arena.connect("random") as engine, multiprocessing.get_context("fork").Pool(2) as pool:
+    try:
+        pool.map(ask, [[], ["1a1"]])
+    except spline_arena.ArenaError as error:
+        print(error)
+    print(engine.go(nodes=1).move)
+"""
+    error, move = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
+    assert "was made before the process forked" in error and move.startswith("1")

@@ -88,7 +88,7 @@ def test_named_files_are_sent_once_and_built_on_the_worker(cluster, tmp_path):
     (home / "secret").write_text("not named, so not sent")
     (home / "make.sh").write_text('test "$(wc -c < weights)" -eq 5242880 && test ! -e secret && cp "$1" built.py')
     mine = {"command": "{python} -IS built.py", "build": "sh make.sh ../source.py", "files": ["weights"]}
-    config = write_config(home, **QUICK, games=4, engines=[mine, bot("b")])
+    config = write_config(home, **QUICK, games=4, engines=[mine, bot("b")]).rename(home / "all.yaml")
 
     def contents():
         return {path: path.stat().st_mtime_ns for path in cluster.folder.glob("*/**/contents/*") if not path.suffix}

@@ -17,12 +17,14 @@ import yaml
 import spline_arena
 from spline_arena.client.client import EngineError
 from spline_arena.config import load_config, resolved_config
+from spline_arena.model.events import ignore
 from spline_arena.model.tournament import EngineSpec, Tournament
 from spline_arena.process.launch import EngineRefused
 from spline_arena.process.sandbox import command as sandbox_command
 from spline_arena.process.sandbox import view
 from spline_arena.programs.build import build
 from spline_arena.programs.snapshot import fingerprint
+from spline_arena.running.copies import copy_engines
 from spline_arena.starters.languages import LANGUAGES
 from spline_arena.starters.project import starter_files
 from spline_protocol import Limits
@@ -134,6 +136,8 @@ def test_engines_that_share_a_folder_see_only_what_they_name_and_build_apart(tmp
         "write": "open('x', 'w')",
     }
     alice, bob = (replace(spec, command=(*spec.command, json.dumps(attempts))) for spec in (alice, bob))
+    (tmp_path / "run").mkdir()
+    alice, bob = (each.spec for each in copy_engines(Tournament((alice, bob)), tmp_path / "run", False, ignore))
     build(alice, PATIENT)
     for spec, expected in ((alice, '["alice.py", "net.bin", "made"]'), (bob, '["bob"]')):
         with pytest.raises(EngineRefused) as raised:

@@ -8,8 +8,10 @@ import pytest
 
 import spline_arena
 from spline_arena.config import load_config
+from spline_arena.config.notation import open_source
 from spline_arena.model.events import ignore
 from spline_arena.programs.limits import MOST_BYTES
+from spline_arena.programs.sources import find_source
 from spline_arena.running.setup import start_run
 from spline_arena.starters.project import write_starter
 from spline_arena.store import RunReader
@@ -18,6 +20,7 @@ from support.cli import arena
 from support.leagues import add, new_league
 from support.programs import MATCH, match, reading, reported_names
 from support.repositories import commit
+from support.server import serving
 
 LARGE = 1 << 20
 
@@ -176,3 +179,26 @@ def test_a_league_stores_equal_files_once_and_no_entry_changes_another_s(tmp_pat
     arena("league", "play", league, "--games", 40)
     assert [(league / f"entries/bot-v{number}/net.bin").stat().st_size for number in (2, 3)] == [LARGE] * 2
     assert bytes_stored(league) < 3 * LARGE
+
+
+@pytest.mark.parametrize("build", [[], ["cp", "net.bin", "made"]])
+def test_a_served_engine_stays_as_it_was_and_the_page_says_so(tmp_path, build):
+    script = f"cat {'made' if build else 'net.bin'} >> {tmp_path}/seen"
+    folder = reading(tmp_path / "bot", script, {"net.bin": "1"}, **({"build": build} if build else {}))
+    with serving("--engine", folder, cwd=tmp_path) as server:
+        for name in ("net.bin", "made"):
+            (folder / name).write_text("2")
+        assert "move" in server.ask("/board/reply", {"opponent": "engine:bot"}).json
+        assert "bot: as it was when the server started" in server.ask("/play").text
+    assert set(Path("seen").read_text()) == {"1"}
+
+
+@pytest.mark.parametrize("in_a_repository", [False, True])
+def test_a_hand_in_has_no_ignored_file_that_it_does_not_name(tmp_path, in_a_repository):
+    files = {".gitignore": "*.bin\nkeys/\n", "net.bin": "", "old.bin": "", "keys/a": "", "lib/b.bin": "", "lib/c": ""}
+    folder = reading(tmp_path / "bot", files=files, env={"NET": "net.bin"})
+    for typed in ("bot", "bot@HEAD") if in_a_repository and commit(folder) else ("bot",):
+        engine = open_source(find_source(typed), tmp_path / "scratch", from_a_stranger=True)
+        copy = engine.copy(tmp_path / f"sent-{typed}", ignoring=True)
+        assert sorted(copy.contents) == [".gitignore", "arena.yaml", "bot.py", "lib/c", "net.bin"]
+        assert sorted(copy.snapshot.left_out) == (["keys/", "lib/b.bin", "old.bin"] if typed == "bot" else [])

@@ -9,7 +9,7 @@ from spline_protocol.messages import Option
 
 from ..model.tournament import EngineSpec, Timeouts, Tournament
 from ..process.group import one_guardian
-from ..process.launch import EngineRefused, build_folder, launch_warnings
+from ..process.launch import EngineRefused, launch_warnings
 from ..process.sandbox import require_sandbox
 from ..programs.build import build
 from ..programs.snapshot import changed_files, fingerprint
@@ -61,9 +61,7 @@ def build_all(engines: Iterable[EngineSpec], timeouts: Timeouts, announce: Calla
     problems: dict[str, str] = {}
     built = []
     to_build = (spec for spec in engines if spec.build)
-    for specs in _alike(
-        to_build, lambda spec: (spec.build, spec.base, spec.dir, spec.env, spec.sandbox, build_folder(spec))
-    ):
+    for specs in _alike(to_build, lambda spec: (spec.build, spec.base, spec.dir, spec.env, spec.sandbox)):
         announce(specs[0].name)
         try:
             build(specs[0], timeouts)

@@ -1,7 +1,6 @@
 """From the words of an engine's config to the paths that they name, and to a command that can be started."""
 
 import errno
-import hashlib
 import os
 import re
 import shutil
@@ -15,9 +14,6 @@ from ..model.file_names import kept_checkout_of
 from ..model.tournament import PYTHON, EngineSpec
 from ..support.errors import ArenaError
 from ..support.text import shell_command
-
-BUILDS_FOLDER = ".arena-builds"
-SDK = "the protocol/ folder of spline-arena's repository"
 
 _VARIABLE = re.compile(r"\$(?:[A-Z_][A-Z0-9_]+|\{\w+\})")
 _NOT_FOUND = re.compile("no such file|no module named|not found|cannot find|could not find|no makefile", re.IGNORECASE)
@@ -53,28 +49,14 @@ class Launch(NamedTuple):
     def shell_line(self, input_lines: Sequence[str]) -> str:
         """A shell command that starts the program and feeds it these lines."""
         settings = [f"{name}={value}" for name, value in self.environment.items()]
-        usual, (program, *arguments) = working_folder(self.spec), self.command
-        folder = build_folder(self.spec) or usual
-        if Path(program).is_relative_to(usual):
-            program = str(folder / Path(program).relative_to(usual))
-        command = shell_command(*(["env", *settings] if settings else []), program, *arguments)
+        command = shell_command(*(["env", *settings] if settings else []), *self.command)
+        folder = working_folder(self.spec)
         line = f"(cd {shell_command(folder)} && printf '%s\\n' {shell_command(*input_lines)} | {command})"
         return f"{line}  # This runs it outside the sandbox." if self.spec.sandbox else line
 
 
 def working_folder(spec: EngineSpec) -> Path:
     return Path(os.path.abspath(os.path.join(spec.base, spec.dir)))
-
-
-def build_folder(spec: EngineSpec) -> Path | None:
-    """Where an engine is built in the sandbox if its working folder is not all its own, and so must not be written."""
-    if spec.sandbox != "files" or not spec.build:
-        return None
-    folder = working_folder(spec)
-    if any(folder.is_relative_to(locate_listed(spec, word)) for word in spec.files):
-        return None
-    recipe = repr((spec.build, spec.command, spec.files, sorted(spec.env.items()), sorted(spec.options.items())))
-    return folder / BUILDS_FOLDER / hashlib.sha256(recipe.encode()).hexdigest()[:16]
 
 
 def with_home(word: str) -> str:
@@ -125,7 +107,7 @@ def resolve(spec: EngineSpec, command: Sequence[str], building: bool = False) ->
         raise EngineRefused(f"its folder {folder} does not exist{_variable_hint(spec.dir)}", spec.name)
     program, *arguments = (with_home(word.replace(PYTHON, sys.executable)) for word in command)
     environment = {name: with_home(value) for name, value in spec.env.items()}
-    return Launch(spec, (_find_program(spec, program, building), *arguments), environment, building)
+    return Launch(spec, (_find_program(spec, program), *arguments), environment, building)
 
 
 def launch_warnings(spec: EngineSpec) -> list[str]:
@@ -153,7 +135,7 @@ def hints_for(spec: EngineSpec, last_words: str) -> list[str]:
         hints.append("a revision or an entry is built in a copy, which has no .git; let the build go on without git")
     if missing := _MISSING_MODULE.search(last_words):
         if missing[1] in ("spline_protocol", "spline_rules") and spec.command[0] != PYTHON:
-            remedy = f"write {PYTHON} in place of {spec.command[0]}, or install {SDK} there"
+            remedy = f"write {PYTHON} in place of {spec.command[0]}, or install protocol/ of its repository there"
             hints.append(f"the SDK is in the arena's own Python; {remedy}")
         elif os.path.exists(working_folder(spec) / "requirements.txt"):
             hints.append(
@@ -176,15 +158,13 @@ def explain_start_failure(error: OSError) -> str:
     return f"{error.strerror}{hints.get(error.errno or 0, '')}"
 
 
-def _find_program(spec: EngineSpec, program: str, building: bool) -> str:
+def _find_program(spec: EngineSpec, program: str) -> str:
     path = locate(spec, program)
     if os.sep not in program:
         if found := shutil.which(program, path=spec.env.get("PATH")):
             return os.path.abspath(found)
         hint = f"to run the file {path}, write ./{program}" if path else "install it, or give its path"
         raise EngineRefused(f"{program} was not found on PATH; {hint}{_variable_hint(program)}", spec.name)
-    if not building and (built := build_folder(spec)) and os.path.isfile(built / program):
-        return os.path.abspath(working_folder(spec) / program)  # The sandbox shows the one folder as the other.
     if path is None:
         raise missing_file(spec, program)
     if not os.access(path, os.X_OK):

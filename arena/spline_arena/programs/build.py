@@ -19,12 +19,12 @@ from ..model.failure import Failure
 from ..model.file_names import kept_checkout_of
 from ..model.tournament import EngineSpec, Timeouts
 from ..process.capped import CappedGroup
-from ..process.launch import EngineRefused, build_folder, explain_start_failure, hints_for, resolve, working_folder
+from ..process.launch import EngineRefused, explain_start_failure, hints_for, resolve, working_folder
 from ..support.text import duration, megabytes, printable
 from .files import LONG_AGO, files_within, remove_folder, stamp_of
 from .limits import SourceRefused, unlimited
 from .revisions import build_flags, without_data
-from .snapshot import BUILT, Snapshot, fingerprint, needed_files
+from .snapshot import Snapshot, fingerprint
 
 KEPT_OUTPUT_BYTES = 8192
 SLICE_SECONDS = 0.05
@@ -39,21 +39,13 @@ Follower = Callable[[CappedGroup, bytes], None]
 def build(spec: EngineSpec, timeouts: Timeouts, follower: Follower | None = None) -> None:
     """Run its `build`, in the sandbox if the spec says so. Raises EngineRefused, with the end of what that printed.
 
-    A working folder is built where it lies, every time. A checkout is built once, and so is an engine that shares its
-    folder with others in the sandbox.
+    A kept checkout is built once, and any other folder every time.
     """
-    base, run = Path(spec.base), partial(_run, spec, timeouts, follower)
     try:
-        if folder := build_folder(spec):
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            (folder.parent / ".gitignore").write_text("*\n")
-            _build_once(spec, run, folder.with_suffix(".json"), partial(_lay_out_apart, spec, folder))
-        elif checkout := kept_checkout_of(base):
-            key = hashlib.sha256(os.fsencode(base.relative_to(checkout))).hexdigest()[:16]
-            restore = partial(_restore, spec, timeouts, checkout / f".source-{key}")
-            _build_once(spec, run, checkout / f".built-{key}", restore)
+        if checkout := kept_checkout_of(Path(spec.base)):
+            _build_once(spec, timeouts, follower, checkout)
         else:
-            run()
+            _run(spec, timeouts, follower)
     except (OSError, SourceRefused) as error:
         raise EngineRefused(Failure("build", f"it cannot be built: {error}"), spec.name) from None
 
@@ -67,17 +59,19 @@ def _as_text(output: bytes) -> str:
     return printable(output.decode(errors="replace").expandtabs(4), keep="\n")
 
 
-def _build_once(spec: EngineSpec, run: Callable[[], None], receipt_path: Path, lay_out: Callable[[], None]) -> None:
+def _build_once(spec: EngineSpec, timeouts: Timeouts, follower: Follower | None, checkout: Path) -> None:
     """Only a build that has succeeded gets a receipt, and any other starts again from a fresh copy."""
-    with open(receipt_path, "a+") as receipt:
+    key = hashlib.sha256(os.fsencode(os.path.relpath(spec.base, checkout))).hexdigest()[:16]
+    with open(checkout / f".built-{key}", "a+") as receipt:
         fcntl.flock(receipt, fcntl.LOCK_EX)
         receipt.seek(0)
         with suppress(EngineRefused):  # A file that the build makes may be missing.
             if receipt.read() == _state_of_build(spec):
                 return
         receipt.truncate(0)
-        lay_out()
-        run()
+        _restore(spec, checkout / f".source-{key}")
+        _remove_given_products(spec, timeouts)
+        _run(spec, timeouts, follower)
         receipt.write(_state_of_build(spec))
 
 
@@ -85,40 +79,28 @@ def _state_of_build(spec: EngineSpec) -> str:
     """It covers the compiler and its flags, as the version that this is compared with will get the present ones."""
     compiler = stamp_of(resolve(spec, spec.build, building=True).command[0])
     flags = {} if spec.sandbox else build_flags()
-    files = fingerprint(spec if build_folder(spec) else replace(spec, options={}))
+    files = fingerprint(replace(spec, options={}))
     return json.dumps([spec.build, spec.sandbox, flags | spec.env, compiler, files], sort_keys=True)
 
 
-def _restore(spec: EngineSpec, timeouts: Timeouts, untouched: Path) -> None:
+def _restore(spec: EngineSpec, untouched: Path) -> None:
     """Put a checkout back as it was before any build. The first call keeps that state in `untouched`."""
     if not untouched.exists():
         _renew(untouched, partial(shutil.copytree, spec.base, symlinks=True))
     snapshot = Snapshot(replace(spec, base=str(untouched), files=(), outputs=()), unlimited())
     snapshot.add_folder(untouched)
     snapshot.leave_out_products()
+    _renew(Path(spec.base), snapshot.copy)
 
-    def fill(target: Path) -> None:
-        shutil.copytree(untouched, target, symlinks=True)
-        for name in (name for name, reason in snapshot.left_out.items() if reason == BUILT):
-            (target / name).unlink()
-        for path in (path for path in snapshot.files if not path.is_symlink() and snapshot.is_suspect(path)):
-            os.utime(target / path.relative_to(untouched), (LONG_AGO, LONG_AGO))
 
-    _renew(base := Path(spec.base), fill)
-    if bare := without_data(base):
-        # Of the ignored files that it was given, those that its build makes by itself are products, and no data.
+def _remove_given_products(spec: EngineSpec, timeouts: Timeouts) -> None:
+    """Of the ignored files that a revision was given, those that its build makes without them are no data."""
+    if bare := without_data(base := Path(spec.base)):
         with suppress(EngineRefused):
             build(replace(spec, base=str(bare)), timeouts)
         for path in (path for path in files_within(base) if path.lstat().st_mtime == LONG_AGO):
             if (twin := bare / path.relative_to(base)).is_file() and twin.stat().st_mtime != LONG_AGO:
                 path.unlink()
-
-
-def _lay_out_apart(spec: EngineSpec, folder: Path) -> None:
-    snapshot = Snapshot(spec, unlimited())
-    snapshot.add_files(path for path in needed_files(spec).values() if path.is_relative_to(working_folder(spec)))
-    snapshot.leave_out_products()
-    _renew(folder, snapshot.copy)
 
 
 def _renew(folder: Path, fill: Callable[[Path], object]) -> None:
@@ -155,7 +137,7 @@ def _follow(
     """The end of the build's output, and why it must be stopped if it has not ended."""
     assert group.leader.stdout
     output, printed, seconds, weighed_at = b"", 0, 0.0, 0.0
-    written_in = build_folder(spec) or Path(spec.base if spec.sandbox == "folder" else working_folder(spec))
+    written_in = Path(spec.base if spec.sandbox == "folder" else working_folder(spec))
     with group.leader.stdout as pipe:
         readable = select.poll()
         readable.register(pipe, select.POLLIN)

@@ -31,15 +31,17 @@ class Copy(NamedTuple):
         return digest_of_engine(self.spec, self.contents)
 
 
-def snapshot_of_folder(spec: EngineSpec, folder: Path, allowance: Allowance | None = None) -> Snapshot:
-    """The engine's own folder, its path dependencies, and what it names by a relative path. Raises TooLarge.
+def snapshot_of_folder(spec: EngineSpec, folder: Path | None, allowance: Allowance | None = None) -> Snapshot:
+    """The engine's own folder if it has one, its path dependencies, and what it names by a relative path.
 
-    Its words are changed to name the same files in a copy.
+    Its words are changed to name the same files in a copy. Raises TooLarge.
     """
     outputs = output_paths(spec)
-    spec = _within(spec, folder, lambda path: path.exists() or any(map(path.is_relative_to, outputs)))
+    spec = _within(
+        spec, folder or working_folder(spec), lambda path: path.exists() or any(map(path.is_relative_to, outputs))
+    )
     snapshot = Snapshot(_with_files_present(spec), allowance or Allowance())
-    for part in (folder, *(() if spec.sandbox else path_dependencies(working_folder(spec)))):
+    for part in filter(None, (folder, *(() if spec.sandbox else path_dependencies(working_folder(spec))))):
         snapshot.add_folder(part, following=not spec.sandbox)
     snapshot.add_files(_named_inside(snapshot.spec))
     written = (path for word, path in zip(spec.outputs, outputs, strict=True) if not os.path.isabs(with_home(word)))
@@ -75,10 +77,12 @@ def copy_folder(spec: EngineSpec, target: Path, original: Path | None, is_a_hand
         parts.append(part)
     _require_self_contained(spec, [base] if is_a_hand_in else parts)
     snapshot = Snapshot(_with_files_present(spec))
+    named = {*_named_inside(replace(snapshot.spec, sandbox="folder") if is_a_hand_in else snapshot.spec)}
+    named |= {*packages_of(spec)}
     for part in (part for part in parts if part.is_dir() and (part == base or not part.is_relative_to(base))):
-        snapshot.add_folder(part, only=unignored_files(part) if ignoring else None)
-    named = [*_named_inside(replace(snapshot.spec, sandbox="folder") if is_a_hand_in else snapshot.spec)]
-    snapshot.add_files([*named, *packages_of(spec)])
+        shown = unignored_files(part) if ignoring else None
+        snapshot.add_folder(part, only=None if shown is None else shown.union(named, *(path.parents for path in named)))
+    snapshot.add_files(named)
     snapshot.leave_out_products()
     return _copy(snapshot, target, with_outputs=not ignoring)
 
@@ -146,8 +150,9 @@ def relative_word(path: Path, folder: Path) -> str:
 def _named_inside(spec: EngineSpec) -> Iterator[Path]:
     """The files that it names by a relative path, or starts through a shell. Clutter may hold some."""
     named = {path for name, path in needed_files(spec).items() if not os.path.isabs(name)}
-    started = {path for path in run_files(spec) if is_code(path) and is_inside(path, Path(spec.base))}
-    return (path for path in named | started if not is_a_tool(path))
+    started = () if spec.sandbox == "files" else run_files(spec)  # There, a script could name a neighbour's file.
+    named |= {path for path in started if is_code(path) and is_inside(path, Path(spec.base))}
+    return (path for path in named if not is_a_tool(path))
 
 
 def _with_files_present(spec: EngineSpec) -> EngineSpec:

@@ -11,7 +11,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..model.file_names import COPIES, COPIES_MARK, ENTRIES, RESULTS_FOLDER, SHARED_FILES, is_a_run
-from ..process.launch import BUILDS_FOLDER
 from ..process.sandbox.toolchains import is_in_the_system, is_on_path
 from ..support.text_file import replace_text
 
@@ -34,9 +33,7 @@ _LFS_POINTER = re.compile(
     rb"version https://git-lfs\.github\.com/spec/v1\r?\noid sha256:([0-9a-f]{64})\r?\nsize \d+\s*"
 )
 
-CLUTTER_NAMES = frozenset(
-    {".git", "__pycache__", BUILDS_FOLDER, SHARED_FILES, ".DS_Store", "__MACOSX", ".idea", ".vscode"}
-)
+CLUTTER_NAMES = frozenset({".git", "__pycache__", SHARED_FILES, ".DS_Store", "__MACOSX", ".idea", ".vscode"})
 CLUTTER_MARKS = {"pyvenv.cfg": "a virtual environment", "CACHEDIR.TAG": "a cache"}
 """A folder that holds one of these files is of that kind."""
 
@@ -81,6 +78,10 @@ def stamp_of(path: Path | str) -> tuple[int, ...]:
 
 def is_machine_code(path: Path) -> bool:
     return _start_of(path, 4).startswith(_STARTS_OF_MACHINE_CODE)
+
+
+def is_compiled(path: Path) -> bool:
+    return path.suffix in (*OBJECT_SUFFIXES, *LIBRARY_SUFFIXES) or is_machine_code(path)
 
 
 def is_a_program(path: Path) -> bool:

@@ -15,15 +15,13 @@ from ..model.tournament import EngineSpec
 from ..process.launch import EngineRefused, locate_listed
 from .copies import packages_of, snapshot_of_folder
 from .files import (
-    LIBRARY_SUFFIXES,
     LONG_AGO,
-    OBJECT_SUFFIXES,
     digest_of,
     files_within,
     is_a_tool,
     is_code,
+    is_compiled,
     is_inside,
-    is_machine_code,
     lfs_pointer,
     remove_folder,
 )
@@ -139,13 +137,9 @@ def uncommitted_files(top: Path, folder: Path, specs: Iterable[EngineSpec]) -> t
             snapshot = snapshot_of_folder(spec, folder, unlimited())
             snapshot.leave_out_products()
             programs = set(filter(is_code, run_files(spec)))
-            data |= {path for path in snapshot.files - shown - programs if path.is_file() and not _is_compiled(path)}
+            data |= {path for path in snapshot.files - shown - programs if path.is_file() and not is_compiled(path)}
     named, data = ({path for path in paths if path.is_relative_to(top)} for paths in (named, data))
     return named, data - named
-
-
-def _is_compiled(path: Path) -> bool:
-    return path.suffix in (*OBJECT_SUFFIXES, *LIBRARY_SUFFIXES) or is_machine_code(path)
 
 
 def without_data(folder: Path) -> Path | None:
@@ -170,7 +164,7 @@ def difference(snapshot: Snapshot, folder: Path, commit: str) -> Difference:
     }
     gone = [path for path in committed if not os.path.lexists(path)]
     edited = [path for path, file in committed.items() if path not in gone and not file.is_the_same_as(path)]
-    new = {path for path in snapshot.files - committed.keys() if not _is_compiled(path)}
+    new = {path for path in snapshot.files - committed.keys() if not is_compiled(path)}
     return Difference(edited, sorted(new and new.intersection(map(as_reached, unignored_files(top) or ()))), gone)
 
 

@@ -14,16 +14,7 @@ from pathlib import Path
 
 from ..model.file_names import FOLDER_CONFIG
 from ..model.tournament import EngineSpec
-from ..process.launch import (
-    build_folder,
-    listed_paths,
-    locate,
-    locate_listed,
-    may_own,
-    named_files,
-    with_home,
-    working_folder,
-)
+from ..process.launch import listed_paths, locate, locate_listed, may_own, named_files, with_home, working_folder
 from ..support.text import listing
 from .files import (
     LONG_AGO,
@@ -36,6 +27,7 @@ from .files import (
     is_a_tool,
     is_clutter,
     is_code,
+    is_compiled,
     is_inside,
     is_machine_code,
     lfs_pointer,
@@ -112,18 +104,15 @@ class Snapshot:
         trees = {cache.parent for cache in caches if cache.with_name("CMakeLists.txt") not in self.files}
         for path in sorted(self.files):
             is_an_object = path.suffix in OBJECT_SUFFIXES and re.split(r"[$.]", path.name)[0] in stems
-            is_compiled = is_an_object or (path == program and stems and is_machine_code(path))
-            if is_compiled or path in caches or not trees.isdisjoint(path.parents):
+            is_the_program = path == program and stems and is_machine_code(path)
+            if is_an_object or is_the_program or path in caches or not trees.isdisjoint(path.parents):
                 self.leave_out(path, BUILT)
 
-    def is_suspect(self, path: Path) -> bool:
-        """Whether an earlier build may have made the file, so that no other must take it for up to date."""
-        is_compiled = path.suffix in OBJECT_SUFFIXES or is_machine_code(path)
-        return bool(self.spec.build) and (is_compiled or path in self._run_files)
-
     def modified(self, path: Path) -> float:
-        """The time that a copy of this file gets."""
-        return LONG_AGO if self.is_suspect(path) else min(max(path.stat().st_mtime, 2 * LONG_AGO), time.time())
+        """The time that a copy of this file gets, so that a build trusts no product that it finds."""
+        seconds = path.stat().st_mtime
+        may_be_built = self.spec.build and (path in self._run_files or is_compiled(path))
+        return LONG_AGO if may_be_built or seconds == LONG_AGO else min(max(seconds, 2 * LONG_AGO), time.time())
 
     @cached_property
     def _run_files(self) -> set[Path]:
@@ -226,14 +215,8 @@ def is_output(spec: EngineSpec, path: Path) -> bool:
     return path.suffix == ".log" or any(map(path.is_relative_to, output_paths(spec)))
 
 
-def program_files(spec: EngineSpec) -> dict[str, Path]:
-    """The files that it names, and what a build in the sandbox has made of them elsewhere."""
-    made = files_within(built) if (built := build_folder(spec)) else ()
-    return needed_files(spec) | {os.path.relpath(path, spec.base): path for path in made if not path.is_symlink()}
-
-
 def fingerprint(spec: EngineSpec) -> dict[str, str]:
-    return {name: digest_of(path) for name, path in program_files(spec).items()}
+    return {name: digest_of(path) for name, path in needed_files(spec).items()}
 
 
 def changed_files(before: Mapping[str, str], now: Mapping[str, str]) -> list[str]:

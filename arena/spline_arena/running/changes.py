@@ -11,9 +11,9 @@ from ..model.events import Listener, Warned
 from ..model.file_names import FOLDER_CONFIG, is_a_copy
 from ..model.records import GameRecord
 from ..model.tournament import EngineSpec, Tournament
-from ..process.launch import build_folder, named_files
+from ..process.launch import named_files
 from ..programs.files import digest_of, has_digest, stamp_of
-from ..programs.snapshot import program_files
+from ..programs.snapshot import needed_files
 from ..store import RunWriter
 from ..support.errors import ArenaError
 from ..support.text import listing, plural
@@ -30,7 +30,7 @@ def digests_of(
     """The digests of the `copied` files, and of the others that it names. A bundled engine has its signature."""
     if spec.is_bundled:
         return bundled_fingerprint(spec, tournament.rules, listener)
-    named = {name: digest_of(path) for name, path in program_files(spec).items() if name not in copied}
+    named = {name: digest_of(path) for name, path in needed_files(spec).items() if name not in copied}
     # A run has its own record of what the config says.
     return {name: digest for name, digest in (named | dict(copied)).items() if Path(name).name != FOLDER_CONFIG}
 
@@ -108,7 +108,7 @@ class ProgramCheck:
 
     def _files(self, spec: EngineSpec, with_sources: bool) -> list[str]:
         files = list(self._programs[spec.name].fingerprint)
-        if with_sources or build_folder(spec) or is_a_copy(Path(spec.base)):
+        if with_sources or is_a_copy(Path(spec.base)):
             return files
         sources = {path for _, path in named_files(spec)} - {path for _, path in named_files(replace(spec, build=()))}
         return [file for file in files if Path(os.path.abspath(Path(spec.base, file))) not in sources]

@@ -43,13 +43,14 @@ def copy_engines(tournament: Tournament, run: Path, on_a_cluster: bool, listener
     for spec in tournament.engines:
         record = EngineRecord(spec.name, spec, Program(built_here=spec in built))
         try:
-            if spec.name in folders:
-                record = copier.copy(record, spec, folders[spec.name])
+            # In the sandbox, no build may write to a folder that others share.
+            if spec.name in folders or (spec.sandbox and spec.build):
+                record = copier.copy(record, spec, folders.get(spec.name))
             elif spec.is_bundled and not (spec.build or spec.files or any(named_files(spec))):
                 record = replace(record, spec=replace(spec, base=os.path.abspath(run), dir="."))
         except TooLarge as error:
             listener(Warned(f"{spec.name} plays where it lies, so leave its files as they are: {error}"))
-            record = replace(record, revision=describe_state(Snapshot(spec), folders[spec.name]))
+            record = replace(record, revision=describe_state(Snapshot(spec), Path(spec.base)))
         except (SourceRefused, OSError) as error:
             raise EngineRefused(f"it cannot be copied into the run: {error}", spec.name) from None
         records.append(record)
@@ -64,7 +65,7 @@ class _Copier:
         self._on_a_cluster = on_a_cluster
         self._made: dict[object, tuple[Path, str | None]] = {}
 
-    def copy(self, record: EngineRecord, spec: EngineSpec, folder: Path) -> EngineRecord:
+    def copy(self, record: EngineRecord, spec: EngineSpec, folder: Path | None) -> EngineRecord:
         base, is_built = Path(spec.base), record.program.built_here
         self._folder.mkdir(exist_ok=True)
         (self._folder / COPIES_MARK).touch()
@@ -76,7 +77,7 @@ class _Copier:
             target = self._folder / (file_stem(spec.name, LONGEST_FOLDER_NAME) or "engine")
             target = target.with_name(f"{target.name}.{len(self._made)}") if target.exists() else target
             snapshot.copy(target)
-            self._made[key] = target, None if _is_stored(base) else describe_state(snapshot, folder)
+            self._made[key] = target, describe_state(snapshot, folder) if folder and not _is_stored(base) else None
         target, revision = self._made[key]
         copied = snapshot.spec_in(target)
         with suppress(TooLarge):  # Then such a file is checked where it lies.

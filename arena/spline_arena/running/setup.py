@@ -12,9 +12,9 @@ from ..model.engine_record import EngineRecord
 from ..model.events import Listener, Warned
 from ..model.file_names import is_a_copy
 from ..model.records import Opening
-from ..model.tournament import EngineSpec, Tournament
+from ..model.tournament import Tournament
 from ..process.group import one_guardian
-from ..process.launch import EngineRefused, build_folder
+from ..process.launch import EngineRefused
 from ..programs.projects import runs_from_clutter
 from ..store import RunWriter
 from ..support.errors import ArenaError
@@ -124,18 +124,12 @@ def _less_builds(tournament: Tournament, built: set[str]) -> Tournament:
 
 
 def _to_build(run: RunWriter, check: ProgramCheck, on_a_cluster: bool, force: bool) -> set[str]:
-    """The engines that a resume builds. One with a build folder is found there only by its build."""
+    """The engines that a resume builds. A virtual environment in a copy may have been moved."""
     changes, programs = check.changes(run.tournament.names if force else ()), run.programs
+    stale = {name for name, program in programs.items() if on_a_cluster or changes[name] or not program.built_here}
     return {
-        spec.name
-        for spec in run.tournament.engines
-        if spec.build
-        and (on_a_cluster or changes[spec.name] or not programs[spec.name].built_here or _must_be_built_again(spec))
+        spec.name for spec in run.tournament.engines if spec.build and (spec.name in stale or runs_from_clutter(spec))
     }
-
-
-def _must_be_built_again(spec: EngineSpec) -> bool:
-    return bool(build_folder(spec)) or (is_a_copy(Path(spec.base)) and runs_from_clutter(spec))
 
 
 def _prepare(executor: Executor, listener: Listener) -> Preflight:

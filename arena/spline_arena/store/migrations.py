@@ -104,7 +104,8 @@ def _from_format_3(connection: sqlite3.Connection, folder: Path) -> None:
 def _as_commands(connection: sqlite3.Connection, folder: Path) -> None:
     """Until format 4 a run's engines played where they lay, and so go on as commands do.
 
-    A script that was not in `dir` could be beside the config, and in format 1 so could the file of any word.
+    A script that was not in `dir` could be beside the config, and in format 1 so could the file of any word. In the
+    sandbox, an engine that shared its folder was built in a copy under .arena-builds.
     """
     [(settings,)] = connection.execute("SELECT value FROM meta WHERE key = 'tournament'")
     game = json.loads(settings)["game"]
@@ -118,6 +119,8 @@ def _as_commands(connection: sqlite3.Connection, folder: Path) -> None:
         if spec["command"][-2:] == ["spline_engine", "alphabeta"] and [*files] == [_RELEASE] and game != "spline":
             remark = f"An upgrade changed how {name} plays, so its rating may mix two programs."
             connection.execute("INSERT INTO remarks (text) VALUES (?)", (remark,))
+        if apart := next((Path(file).parts for file in files if ".arena-builds" in Path(file).parts), None):
+            spec |= {"dir": os.path.join(*apart[: apart.index(".arena-builds") + 2]), "files": ["."]}
         changing = {_RELEASE, *program.pop("noted", ()), *(file for file in files if file.endswith(".log"))}
         program["fingerprint"] = {file: digest for file, digest in files.items() if file not in changing}
         program.pop("other_files", None)

@@ -11,9 +11,9 @@ from functools import cache
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from ...model.file_names import is_a_run
+from ...model.file_names import is_a_copy, is_a_run
 from ...support.text import printable
-from ..launch import Launch, SandboxUnavailable, build_folder, working_folder
+from ..launch import Launch, SandboxUnavailable, working_folder
 from ..watchdog import Caps
 from .root import NOBODY, hand_over, is_real_root, make_readable, new_user_namespace
 from .toolchains import is_in_the_system, is_on_path, may_start_any_tool, python_paths, real_tool, usual_tools
@@ -104,9 +104,9 @@ def confined(launch: Launch, caps: Caps, defaults: Mapping[str, str]) -> Iterato
     ) as made:
         if is_real_root():
             base = Path(launch.spec.base).absolute()
-            is_a_copy = launch.spec.sandbox == "folder" or any(map(is_a_run, base.parents))
-            if copy := base if is_a_copy and not launch.spec.is_bundled else build_folder(launch.spec):
-                make_readable(copy)
+            is_copied = launch.spec.sandbox == "folder" or is_a_copy(base) or any(map(is_a_run, base.parents))
+            if is_copied and not launch.spec.is_bundled:
+                make_readable(base)
             made = made._replace(lent=mounts.writable)
             for writable in made.lent:
                 hand_over(writable, 0, NOBODY)

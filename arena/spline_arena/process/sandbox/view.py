@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ...model.file_names import is_a_run
-from ..launch import EngineRefused, Launch, build_folder, listed_paths, named_files, working_folder
+from ..launch import EngineRefused, Launch, listed_paths, named_files, working_folder
 from .toolchains import (
     SYSTEM_FOLDERS,
     bundled_engines_among,
@@ -121,8 +121,6 @@ def _show_own_files(mounts: Mounts, launch: Launch, base: Path) -> None:
         own = [path for _, path in (*listed_paths(spec), *named_files(spec))]
     if home := min((path for path in own if folder.is_relative_to(path)), default=None):
         mounts.show(home, writable=launch.building)
-    elif built := build_folder(spec):
-        mounts.show(folder, built, writable=launch.building)
     elif folder != Path("/tmp") and not mounts.shows(folder):
         mounts.empty(folder)
     mounts.show_also(own)

@@ -71,8 +71,7 @@ def _lay_out(original: Path, folders: list[str], files: list[ShippedFile], conte
         Path(os.path.normpath(name)).parts.count("..") for name in (".", *folders, *(f.name for f in files))
     )
     # The config's folder keeps its nearest parents, so that paths such as ../bot/main.c stay inside the root.
-    parents = ("_",) * levels_up + original.parts[1:]
-    base = root.joinpath(*parents[len(parents) - levels_up :])
+    base = root.joinpath(*(("_",) * (levels_up + 1) + original.parts[1:])[-levels_up - 1 :])
     for folder in (".", *folders):
         Path(os.path.normpath(base / folder)).mkdir(parents=True, exist_ok=True)
     for file in files:
