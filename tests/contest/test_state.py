@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from spline_arena.contest.links import links_of
-from spline_arena.contest.results import entrant_results, flags_of
+from spline_arena.contest.results import entrant_results
 from spline_arena.contest.roster import updated_roster, withdraw
 from spline_arena.contest.setup import update_roster
 from spline_arena.league.events import Admission
@@ -130,7 +130,7 @@ class Contest(RuleBasedStateMachine):
     def admit(self, hand_in, entrant, files):
         """The files X do not build."""
         name, version = next_version(entrant.alias, None, self.run.engine_records())
-        spec, failure = (None, BROKEN) if files == "X" else (EngineSpec(name, ("none",), base="/"), None)
+        spec, failure = (None, BROKEN) if files == "X" else (EngineSpec(name, ("none",), base=f"entries/{name}"), None)
         new = EngineRecord(
             name, spec, failure=failure, arrived=at(0), family=entrant.alias, version=version, digest=files
         )
@@ -228,9 +228,11 @@ class Contest(RuleBasedStateMachine):
         run, state = self.run, self.run.state()
         counts = {row["id"]: row["counts"] for row in roster_rows(state)}
         results = entrant_results(run, None, {})
-        sheet = marks_as_csv(state, results, [], {}, dict.fromkeys(state.entrants, ""), flags_of(run))
+        sheet = marks_as_csv(
+            state, results, [], {}, dict.fromkeys(state.entrants, ""), dict.fromkeys(state.entrants, ()), at(0)
+        )
         assert {row["id"]: row["counts"] or None for row in csv.DictReader(io.StringIO(sheet[1:]))} == counts
-        assert {row["id"]: row["entry"] for row in marks_as_json(results)["marks"]} == counts
+        assert {row["id"]: row["entry"] for row in marks_as_json(results, [])["marks"]} == counts
         assert active_names(run) == {spec.name for spec in finalists_of(run, False)} == {*counts.values()} - {None}
         for person in state.people:
             on_its_page = run.state_of(person.alias).entrants[person.alias]
@@ -240,4 +242,5 @@ class Contest(RuleBasedStateMachine):
 
 
 TestContest = Contest.TestCase
+# To shrink a failure would take longer than a test is given.
 TestContest.settings = settings(max_examples=30, stateful_step_count=25, deadline=None, phases=[Phase.generate])
