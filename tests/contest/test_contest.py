@@ -123,7 +123,7 @@ def test_the_commands_say_what_needs_a_look(home):
     assert "every mark is flagged 'no time limit'" in printed_by(home, "init")
     assert "Not taken: submissions.zip/visitor_9999_908_bot.zip: nothing shows whose it is" in printed_by(home, "add")
     assert "Firstperson, Zoë (3143) and team Teamname handed in the same files" in printed_by(home, "add")
-    assert "To publish it: arena report contest/final --public" in printed_by(home, "final")
+    assert "To publish it: arena league publish contest" in printed_by(home, "final")
 
 
 def test_public_pages_show_aliases_alone(home):

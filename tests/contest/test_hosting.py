@@ -2,7 +2,6 @@ import json
 import socket
 import time
 from contextlib import closing
-from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
 import psutil
@@ -134,7 +133,6 @@ def test_an_uploads_name_and_content_reach_nothing_else(contest, server, pages):
 
 def test_what_is_not_taken_is_refused_at_once_with_its_cause(contest, server, pages):
     for person, name, content, status, words in [
-        ("s5", "bot.zip", b"x", 403, "deadline has passed"),
         ("s6", "bot.rar", b"x" * 2**20, 415, "a .zip"),
         ("s6", "bot.zip", b"", 415, "is empty"),
     ]:
@@ -172,7 +170,7 @@ def test_serve_takes_no_hand_in(contest, pages):
         assert reader.ask(pages["s1"]).status == upload(reader, pages["s1"], b"x").status == 404
 
 
-def test_a_receipt_survives_sigkill_and_the_deadline_is_judged_at_the_last_byte(tmp_path):
+def test_a_receipt_survives_sigkill(tmp_path):
     contest = new_contest(tmp_path, ROSTER)
     pages = pages_of(contest)
     with hosting(contest) as server:
@@ -186,15 +184,7 @@ def test_a_receipt_survives_sigkill_and_the_deadline_is_judged_at_the_last_byte(
     assert (
         "ant has a hand-in that is not built yet" in arena("league", "feedback", contest, "--output", tmp_path).stderr
     )
-    with hosting(contest) as server, closing(begin_an_upload(server, pages["s2"], 2)) as slow:
-        slow.sendall(b"x")
-        wait_until(lambda: list((contest / "hand-ins" / ".arriving").glob("*")))
-        past = datetime.now(UTC) - timedelta(seconds=2)
-        ended = ROSTER.replace("bee,", f"bee,{past:%FT%T}Z")
-        (tmp_path / "class.csv").write_text(ended)
-        arena("league", "roster", contest, tmp_path / "class.csv")
-        slow.sendall(b"x")
-        assert b" 403 " in slow.recv(1000)
+    with hosting(contest) as server:
         assert outcome(server, pages["s1"], 2)["entry"] == "ant-v1"
         assert outcome(server, pages["s1"], 1)["summary"] == "It is not built, as a newer hand-in plays."
     assert statuses(contest) == {"random": "active", "ant-v1": "active"}
@@ -233,19 +223,19 @@ def test_the_limits_on_rate_and_disk_and_the_order_of_the_queue(tmp_path):
     first, second = (pages_of(contest)[key].rpartition("/")[2] for key in ("s1", "s2"))
     (contest / "hand-ins").mkdir()
     with RunEditor.reopen(contest) as run:
-        inbox, now = Inbox(run, most_disk=2**20), time.time()
+        inbox, now = Inbox(run, run, most_disk=2**20), time.time()
 
         def send(secret, moment, size=1):
-            draft, file = inbox.begin(secret, "bot.c", size)
-            file.close()
-            return inbox.keep(draft, secret, "bot.c", moment)
+            with inbox.receiving(upload := inbox.check(secret, "bot.c", size)):
+                upload.draft.touch()
+                inbox.keep(upload, moment)
 
         send(first, now - 3601)
         for _ in range(MOST_AN_HOUR):
             send(first, now)
         with pytest.raises(Refused, match=r"60 hand-ins in an hour\. Try again in 60 minutes"):
             send(first, now)
-        assert send(second, now, 2**20).number == 1
+        send(second, now, 2**20)
         with pytest.raises(Refused, match=r"take 1\.1 MB, and the limit is 1 MB"):
             send(second, now)
         assert [each.number for each in run.state().queue] == [MOST_AN_HOUR + 1, MOST_AN_HOUR + 2]

@@ -14,14 +14,19 @@ from spline_arena.support.text import local_time
 from support.cli import ARENA
 from support.hosting import new_contest
 from support.leagues import bot_files, statuses, submission, zipped
+from support.processes import wait_until
 
 HANGS = {"arena.yaml": json.dumps({"engines": [{"command": "./bot", "build": "sleep 599"}]})}
+QUICKLY = dict.fromkeys(
+    ("SECONDS_UNTIL_SLOW", "SECONDS_UNTIL_STOPPED", "TURN_SECONDS", "SECONDS_TO_FREE_THE_DISK"), 0.5
+)
 
 
 @pytest.fixture
 def league(tmp_path, monkeypatch):
-    for name, value in {"SECONDS_UNTIL_SLOW": 0.5, "TURN_SECONDS": 0.5, "MOST_SLOW_BUILDS": 2}.items():
+    for name, value in QUICKLY.items():
         monkeypatch.setattr(queue, name, value)
+    monkeypatch.setattr(queue, "MOST_SLOW_BUILDS", 2)
     roster = "id,name,alias\n" + "".join(f"{number},Person {number},p{number}\n" for number in range(1, 8))
     with open_league(new_contest(tmp_path, roster, sandbox=False, deadline="2090-01-01")) as league, league.hosting():
         yield league
@@ -31,6 +36,12 @@ def upload(league, person, files, time=None):
     name = f"{stored.last_hand_in(league.run) + 1}.zip"
     (league.folder / "hand-ins" / name).write_bytes(zipped(files))
     stored.save_hand_in(league.run, HandIn("bot.zip", time or local_time(), people=(person,), file=name))
+
+
+def with_a_build(script):
+    files = bot_files()
+    [engine] = json.loads(files["arena.yaml"])["engines"]
+    return files | {"arena.yaml": json.dumps({"engines": [engine | {"build": ["sh", "-c", script]}]})}
 
 
 def standing(league, person):
@@ -44,13 +55,13 @@ def build_until(builder, is_done):
         list(builder.take_a_turn())
 
 
-def test_an_honest_upload_passes_more_hanging_builds_than_may_run_and_nobody_is_blamed(league):
+def test_an_honest_upload_that_is_slow_too_passes_more_hanging_builds_than_may_run_and_nobody_is_blamed(league):
     for person in range(1, 7):
         upload(league, person, HANGS)
-    upload(league, 7, bot_files())
+    upload(league, 7, with_a_build("sleep 1"))
     with closing(queue.Builder(league)) as builder:
         build_until(builder, lambda: standing(league, 7) == ["playing"])
-        assert standing(league, 1) == ["building"]
+        assert ["building"] in [standing(league, person) for person in range(1, 7)]
     assert [standing(league, person) for person in range(1, 7)] == [["waiting"]] * 6
 
 
@@ -62,6 +73,18 @@ def test_a_newer_upload_replaces_one_s_own_and_an_older_one_is_built_if_that_fai
         upload(league, 1, bot_files("exit"))
         build_until(builder, lambda: not builder.has_work())
     assert standing(league, 1) == ["replaced", "playing", "refused"]
+
+
+def test_a_build_that_fails_on_a_full_disk_is_built_again_and_holds_nobody_up(league, tmp_path, monkeypatch):
+    upload(league, 1, with_a_build(f"test -e {tmp_path}/room"))
+    upload(league, 2, bot_files())
+    with closing(queue.Builder(league)) as builder:
+        with monkeypatch.context() as full:
+            full.setattr(queue, "SPARE_BYTES", 1 << 60)
+            build_until(builder, lambda: (standing(league, 1), standing(league, 2)) == (["waiting"], ["playing"]))
+        (tmp_path / "room").touch()
+        wait_until(builder.has_work)
+        build_until(builder, lambda: standing(league, 1) == ["playing"])
 
 
 def test_a_late_upload_is_kept_and_an_extension_makes_it_count(league):

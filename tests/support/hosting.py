@@ -2,12 +2,14 @@
 
 import csv
 import io
+import re
 import shutil
 from urllib.parse import quote, urlsplit
 
 import pytest
 
 from .cli import arena, write_config
+from .data import ROOT
 from .processes import wait_until
 from .server import serving
 
@@ -25,6 +27,11 @@ def new_contest(folder, roster, **settings):
 
 def hosting(contest, *arguments):
     return serving(contest, *arguments, command=("league", "host"))
+
+
+def documented_proxy_settings():
+    manual = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
+    return re.search(r"proxy_pass [^\n]*\n(.*?)\n *}", manual, re.S)[1]
 
 
 def links_of(contest, url="http://127.0.0.1", *arguments):

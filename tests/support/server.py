@@ -3,6 +3,7 @@
 import json
 import shutil
 import socket
+import subprocess
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from typing import NamedTuple
@@ -63,7 +64,7 @@ http {
     access_log off;
     %(folders)s
     server {
-        listen 127.0.0.1:%(port)d;
+        listen 127.0.0.1:%(port)d %(tls)s;
         location / { return 404; }
         location %(prefix)s/ {
             proxy_pass %(url)s/;
@@ -75,8 +76,11 @@ http {
 
 
 @contextmanager
-def behind_nginx(server, folder, prefix="/arena", settings="proxy_set_header Host $http_host;"):
-    """The URL at which a real nginx, set up as docs/serve.md says, offers the server under a path prefix."""
+def behind_nginx(server, folder, prefix="/arena", settings="proxy_set_header Host $http_host;", tls=False):
+    """The URL at which a real nginx, set up as docs/serve.md says, offers the server under a path prefix.
+
+    With `tls`, its certificate is `cert.pem` in the folder.
+    """
     nginx = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
     if not nginx:
         pytest.skip("nginx is not on PATH")
@@ -84,9 +88,13 @@ def behind_nginx(server, folder, prefix="/arena", settings="proxy_set_header Hos
         port = unused.getsockname()[1]
     folders = " ".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     values = {"folders": folders, "port": port, "prefix": prefix, "url": server.url, "settings": settings}
+    values["tls"] = "ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem" if tls else ""
+    if tls:
+        command = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=127.0.0.1"
+        subprocess.run([*command.split(), "-addext", "subjectAltName=IP:127.0.0.1"], cwd=folder, check=True)
     (folder / "nginx.conf").write_text(_NGINX % values)
     with Family().start([nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
         # It writes this file once it is listening.
         wait_until(lambda: (folder / "nginx.pid").exists() or process.poll() is not None)
         assert process.poll() is None, process.stderr.read()
-        yield f"http://127.0.0.1:{port}{prefix}"
+        yield f"{'https' if tls else 'http'}://127.0.0.1:{port}{prefix}"

@@ -5,15 +5,9 @@ from playwright.sync_api import expect
 
 from support.browser import fits_its_window, troubles_of
 from support.cli import arena
-from support.data import ROOT
-from support.hosting import hosting, links_of, needs_a_sandbox, new_contest
+from support.hosting import documented_proxy_settings, hosting, links_of, needs_a_sandbox, new_contest
 from support.leagues import frozen_files, submission
 from support.server import behind_nginx
-
-
-def documented_proxy_settings():
-    manual = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
-    return re.search(r"proxy_pass [^\n]*\n(.*?)\n *}", manual, re.S)[1]
 
 
 @needs_a_sandbox
@@ -55,6 +49,11 @@ def test_an_entrant_hands_in_and_follows_its_engine_on_a_phone_behind_a_proxy(ta
 
         assert "ant-v2" in arena("submit", starter, link).stdout
         expect(phone.locator("#hand-in-1")).to_contain_text("ant-v2 counts in its place")
+        phone.locator("#hand-in-1").get_by_role("button", name="Make this one count").click()
+        expect(phone.locator("#hand-in-1")).to_contain_text("the version that counts")
+        with phone.expect_download() as download:
+            phone.locator("#hand-in-2").get_by_role("button", name="Download").click()
+        assert download.value.path().read_bytes() == starter.read_bytes()
         phone.get_by_role("link", name="The table").click()
         expect(phone.locator("#ratings")).to_contain_text("ant-v1")
         assert not any(referrers)

@@ -1,6 +1,10 @@
 """The subcommands of `arena league` that are for a contest."""
 
 import json
+import os
+import stat
+import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +15,8 @@ from ..support.text import plural, printable, shell_command, shorten
 from .parameters import PATH, WholeNumber, format_option, league_argument
 
 MOST_IDS_IN_A_RANGE = MOST_POINTS = 1_000_000
+OWNER_ALONE = 0o077
+"""The umask for files that hold marks."""
 
 
 class Share(click.ParamType):  # type: ignore[type-arg,unused-ignore]
@@ -74,6 +80,10 @@ def roster(folder: Path, file: Path | None, url: str | None, renewed: str | None
             rows = [
                 {"id": each.id, "name": each.name, "link": link} for each, link in links_of(league.run, url, renewed)
             ]
+        # The shell has made the file of `> links.csv` for all to read.
+        with suppress(OSError):
+            if stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
+                os.chmod(sys.stdout.fileno(), 0o600)
     if output_format == "json":
         click.echo(json.dumps({"roster": rows}, indent=2))
     elif url is None:
@@ -230,6 +240,7 @@ def feedback(folder: Path, output: Path) -> None:
     from ..terminal.console import note
     from ..terminal.watcher import Watcher
 
+    os.umask(OWNER_ALONE)
     with read_league(folder) as run:
         with Watcher() as watcher:
             results = write_feedback(run, output, watcher)
@@ -259,6 +270,7 @@ def gradebook(folder: Path, sheet: Path, column: str, output: Path) -> None:
     from ..terminal.contest import print_gradebook
     from ..terminal.watcher import Watcher
 
+    os.umask(OWNER_ALONE)
     with read_league(folder) as run:
         filled = fill_gradebook(sheet, column, points_by_person(run, Watcher()), output)
         print_gradebook(filled, output, contest.terms(run), run.state(), flags_of(run))

@@ -202,7 +202,8 @@ def final(
 ) -> None:
     """Play a tournament among the active entries, as a run of its own.
 
-    Each version that counts plays, seeded by its rating, under the league's limit and sandbox.
+    Each version that counts plays, seeded by its rating, under the league's limit and sandbox. No public server shows
+    it until you publish it.
 
     \b
     Examples:
@@ -211,7 +212,7 @@ def final(
     """
     from ..api.jobs import play_tournament
     from ..config.overrides import Override, read_override
-    from ..league.final import folder_for_a_final, plan_final
+    from ..league.final import hidden_folder, plan_final
     from ..league.league import open_league
     from ..terminal.console import note
     from .watching import watching_a_run
@@ -219,10 +220,27 @@ def final(
     settings = [Override("format", kind, kind), *map(read_override, overrides)]
     with watching_a_run() as listener, open_league(folder, listener) as league:
         planned = plan_final(league, settings, top=top, with_yardsticks=yardsticks, on_a_cluster=cluster is not None)
-        with league.turn():
-            run = play_tournament(*planned, out or folder_for_a_final(folder), False, cluster, listener)
-    page = Path(f"{run.name}.html")
-    note(f"To publish it: {shell_command('arena', 'report', run, '--public', '--output', page)}")
+        with league.turn(), hidden_folder(folder, out) as run:
+            play_tournament(*planned, run, False, cluster, listener)
+    note(f"To reveal it, with no result shown: {shell_command('arena', 'serve', run, '--port', 0)}")
+    note(f"To publish it: {shell_command('arena', 'league', 'publish', folder, *([out] if out else []))}")
+
+
+@command.command("publish")
+@league_argument
+@click.argument("run", metavar="[FINAL]", type=PATH, required=False)
+@click.option("--undo", is_flag=True, help="Hide it again.")
+def publish(folder: Path, run: Path | None, undo: bool) -> None:
+    """Let the host and other public servers show a final.
+
+    FINAL is its folder, and by default the newest in the league's.
+    """
+    from ..league import final
+    from ..league.league import read_league
+
+    with read_league(folder) as league:
+        run = final.publish(league.folder, run, undo)
+    click.echo(printable(f"{run} is {'hidden' if undo else 'public'}"))
 
 
 def _print_list(folder: Path, output_format: str) -> None:

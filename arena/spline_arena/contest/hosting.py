@@ -73,7 +73,7 @@ class _Host:
 
     def take_turns(self) -> bool:
         """Give a turn to each kind of work that is due, and say whether any was."""
-        if (edition := self._run.edition()) == self._idle_at_edition:
+        if (edition := self._run.edition()) == self._idle_at_edition and not self._builder.has_work():
             return False
         built = self._build() if self._builder.has_work() else 0
         to_place = self._field() != self._placed_field
@@ -95,12 +95,17 @@ class _Host:
         return monotonic() - began
 
     def _play(self, at_least: float) -> bool:
-        """The games get as long as the builds had. They are left to any `arena league play` that is running."""
+        """The games get as long as the builds had, but soon make way for a new upload.
+
+        They are left to any `arena league play` that is running.
+        """
         with self._league.turn() as turn:
 
             def should_pause() -> bool:
-                is_due = turn.seconds > max(at_least, SHORTEST_SECONDS)
-                return turn.seconds > LONGEST_PLAY_SECONDS or turn.is_over() or (is_due and self._builder.has_work())
+                if turn.seconds < SHORTEST_SECONDS:
+                    return False
+                has_work = self._builder.has_work if turn.seconds > at_least else self._builder.has_new_uploads
+                return turn.seconds > LONGEST_PLAY_SECONDS or turn.is_over() or has_work()
 
             field = self._field()
             try:

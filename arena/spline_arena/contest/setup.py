@@ -4,8 +4,8 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from ..league.founding import found_league
-from ..league.league import League, read_league
+from ..league.founding import found_league, require_room
+from ..league.league import League, make_private, read_league
 from ..league.successor import found_successor
 from ..league.trial import require_a_working_sandbox
 from ..model.contest import Facts, Person
@@ -24,9 +24,15 @@ def found_contest(
     """Make a league, which is a contest if it has a roster. It may carry over an `old` one's roster and entries."""
 
     def roster_of(path: Path, facts: Facts) -> list[Person]:
-        return updated_roster(path, facts, listener).people
+        people = updated_roster(path, facts, listener).people
+        make_private(folder)
+        return people
 
     if old:
+        require_room(folder)
+        with read_league(old) as run:
+            if run.settings.roster:
+                make_private(folder)
         found_successor(folder, old, overrides, listener, roster_of)
     else:
         found_league(folder, config, overrides, listener, roster_of)
@@ -54,6 +60,7 @@ def update_roster(league: League, path: Path) -> RosterChange:
             return change
     settings = replace(run.settings, roster=os.path.abspath(path), sandbox=True, newest_only=True)
     require_a_working_sandbox(settings)
+    make_private(league.folder)
     with league.turn(), league.playing() as run, run.transaction():
         contest.save_people(run, change.people)
         run.set_settings(settings)

@@ -1,8 +1,11 @@
-"""A contest's final: an ordinary run among a league's entries, on the league's terms."""
+"""A contest's final: an ordinary run among a league's entries, on the league's terms, hidden until it is published."""
 
+import os
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -13,16 +16,22 @@ from ..config.overrides import Override
 from ..formats import FORMATS
 from ..formats.fixed import Gauntlet
 from ..model.events import Warned
+from ..model.file_names import MARKING, is_a_run
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Tournament
 from ..ratings import rate
 from ..store import RunReader
+from ..store.connection import find_database, writing
+from ..store.writer import require_no_run
 from ..support.errors import BadInput
-from .league import League
+from .league import League, make_private
 from .live_field import set_aside_the_changed
 from .playing import require_rated
 
 KEYS_OF_A_FINAL = ("name", "format", "games", "rounds", "limit", "openings", "seed", "concurrency")
+UNPUBLISHED = "unpublished"
+"""A file in a final's folder, so that it stays hidden wherever it is played or moved."""
+_WHY_HIDDEN = "No public server shows this run while this file is here. `arena league publish` removes it.\n"
 
 
 class Final(NamedTuple):
@@ -80,9 +89,54 @@ def plan_final(
     return Final(tournament, choose_openings(book, league.rules, chosen.games // 2, chosen.seed))
 
 
-def folder_for_a_final(league: Path) -> Path:
+@contextmanager
+def hidden_folder(league: Path, out: Path | None) -> Iterator[Path]:
+    """The folder for a new final. It is its owner's alone, and is marked as unpublished before any game is in it."""
     places = (league / ("final" if number == 1 else f"final-{number}") for number in count(1))
-    return next(place for place in places if not place.exists())
+    folder = out or next(place for place in places if not place.exists())
+    require_no_run(folder)
+    is_new = not folder.exists()
+    make_private(folder)
+    with writing(folder):
+        (folder / UNPUBLISHED).write_text(_WHY_HIDDEN)
+    try:
+        yield folder
+    finally:
+        if not is_a_run(folder):
+            with suppress(OSError):
+                (folder / UNPUBLISHED).unlink()
+                if is_new:
+                    folder.rmdir()
+
+
+def finals_in(league: Path) -> list[Path]:
+    """The runs inside a league's folder, but for its marking."""
+    with suppress(OSError):
+        return sorted(folder for folder in league.iterdir() if is_a_run(folder) and folder.name != MARKING)
+    return []
+
+
+def is_published(run: Path) -> bool:
+    return not os.path.lexists(run / UNPUBLISHED)
+
+
+def publish(league: Path, final: Path | None, undo: bool) -> Path:
+    """Let the public see a final, which is by default the league's newest, or hide it again. Returns its folder."""
+    if not final and not (final := max(finals_in(league), key=_age_order, default=None)):
+        raise BadInput(f"{league} holds no final; if it was played with --out, give its folder too")
+    final = find_database(league / final if is_a_run(league / final) else final).parent
+    with writing(final):
+        if undo:
+            (final / UNPUBLISHED).write_text(_WHY_HIDDEN)
+        else:
+            (final / UNPUBLISHED).unlink(missing_ok=True)
+    return final
+
+
+def _age_order(final: Path) -> tuple[datetime, int, str]:
+    """Of two that began in one second, final-10 is newer than final-9."""
+    with RunReader.open(final) as run:
+        return datetime.fromisoformat(run.started), len(final.name), final.name
 
 
 def finalists_of(run: RunReader, with_yardsticks: bool) -> list[EngineSpec]:

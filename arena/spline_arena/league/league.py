@@ -1,8 +1,9 @@
 """Opens a league, and takes its locks."""
 
 import fcntl
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..formats.league import League as LeagueFormat
@@ -82,7 +83,18 @@ def open_league(folder: Path, listener: Listener = ignore) -> Iterator[League]:
     with read_league(folder):
         pass
     with RunEditor.reopen(folder) as run:
+        if run.settings.roster is not None:
+            make_private(run.folder)
         yield League(run, listener)
+
+
+def make_private(folder: Path) -> None:
+    """Make a folder its owner's alone, if all users can enter it. One that is shared with only a group stays so."""
+    with suppress(OSError):
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        # A sticky folder, such as /tmp, is everybody's.
+        if (mode := folder.stat().st_mode) & stat.S_IRWXO and not mode & stat.S_ISVTX:
+            folder.chmod(0o700)
 
 
 @contextmanager

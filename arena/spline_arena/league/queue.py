@@ -1,11 +1,12 @@
 """The one way into a league. Uploads, downloads and `league add` all wait here, and are built in turns with the games.
 
-A build that outlasts a turn is paused until the next. On a host, a slow build also gives up its place, so one that
-hangs gets all the time that the league allows, and holds up neither the games nor the queue.
+A build that outlasts a turn is paused until the next. On a host, a slow build also gives up its place to the next
+upload, so one that hangs holds up neither the games nor the queue.
 """
 
 import errno
 import os
+import shutil
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, suppress
@@ -35,8 +36,13 @@ from .league import League
 from .names import next_version
 
 TURN_SECONDS = 10
-SECONDS_UNTIL_SLOW = 5
-MOST_SLOW_BUILDS = 8
+SECONDS_UNTIL_SLOW = 3
+MOST_SLOW_BUILDS = 10
+SECONDS_UNTIL_STOPPED = 30
+"""When too many are slow, the longest makes way for a new upload once it has had this long. It starts again later."""
+SPARE_BYTES = 256 << 20
+"""With less free on the disk, no upload is taken and none is blamed for failing."""
+SECONDS_TO_FREE_THE_DISK = 20
 SECONDS_BETWEEN_LOOKS = 0.05
 SECONDS_BETWEEN_LOGS = 1
 
@@ -62,16 +68,21 @@ class _Job:
     """An offer that a thread is admitting. `seconds` leaves out its pauses."""
 
     offer: Offer
-    seconds: float
+    seconds: float = 0
     groups: set[ProcessGroup] = field(default_factory=set)
     log: str = ""
     is_paused: bool = False
     is_stopped: bool = False
+    lacked_room: bool = False
 
     def stop(self) -> None:
         self.is_stopped = True
         for group in list(self.groups):
             group.send_kill()
+
+
+def is_nearly_full(folder: Path, wanted: int = 0) -> bool:
+    return shutil.disk_usage(folder).free < wanted + SPARE_BYTES
 
 
 def build_all(league: League, offers: Sequence[Offer]) -> list[Admission]:
@@ -93,16 +104,22 @@ class Builder:
         self._is_hosting, self._offers = offers is None, list(offers or ())
         # Without a roster, the order of arrival fixes the scale of the ratings.
         self._places = max(usable_cores(), 2) if self._run.settings.roster else 1
-        self._threads = ThreadPoolExecutor(2 * self._places + MOST_SLOW_BUILDS)
+        self._threads = ThreadPoolExecutor(self._places + MOST_SLOW_BUILDS)
         self._jobs: dict[Future[Admission], _Job] = {}
-        self._known_slow: set[int] = set()
+        self._again_at: dict[int, float] = {}
+        """When each upload that was put back may start again, by its number."""
         self._may_run = Switch()
         self._held = ExitStack()
         self._admitter: Admitter | None = None
         self._put_back()
 
     def has_work(self) -> bool:
-        return bool(self._jobs or (self._run.state().queue if self._is_hosting else self._offers))
+        return bool(self._jobs or self._offers or self._due())
+
+    def has_new_uploads(self) -> bool:
+        """Whether one waits that has not yet had the time which a quick build needs."""
+        slow = {job.offer.hand_in.number for job in self._slow_jobs()}
+        return any(each.number not in slow and each.number not in self._again_at for each in self._due())
 
     def take_a_turn(self) -> Iterator[tuple[Offer, Admission]]:
         """Build until nothing waits or the time is up, and yield each outcome once it is stored."""
@@ -147,37 +164,43 @@ class Builder:
             if hand_in.is_building:
                 contest.save_hand_in(self._run, replace(hand_in, is_building=False))
 
-    def _start_jobs(self, admitter: Admitter) -> None:
-        """An owner has one job at a time, so that its versions are numbered in turn.
+    def _slow_jobs(self) -> list[_Job]:
+        """The longest comes first."""
+        return [job for job in self._jobs.values() if self._is_hosting and job.seconds >= SECONDS_UNTIL_SLOW]
 
-        A slow build is stopped if there are too many, or if a newer upload of its owner's has come.
-        """
-        slow = [job for job in self._jobs.values() if self._is_hosting and job.seconds >= SECONDS_UNTIL_SLOW]
-        for place, job in enumerate(slow):
-            self._known_slow.add(job.offer.hand_in.number)
-            if job.is_stopped or place >= MOST_SLOW_BUILDS or job.offer.hand_in not in self._run.state().queue:
-                job.stop()
+    def _due(self) -> list[HandIn]:
+        """The uploads that are next to be built, or are being built. Any that was put back comes last."""
+        now, queue = monotonic(), self._run.state().queue if self._is_hosting else []
+        due = (each for each in queue if self._again_at.get(each.number, 0) <= now)
+        return sorted(due, key=lambda each: self._again_at.get(each.number, 0))
+
+    def _start_jobs(self, admitter: Admitter) -> None:
+        """An owner has one job at a time, so that its versions are numbered in turn."""
+        slow, wanted = self._slow_jobs(), {hand_in.number for hand_in in self._due()}
+        for job in slow:
+            if job.is_stopped or job.offer.hand_in.number not in wanted:
+                job.stop()  # A newer upload has taken its place.
         for offer in self._waiting():
             if len(self._jobs) - len(slow) >= self._places:
-                break
+                return
             if any(offer.shares_an_owner(job.offer) for job in self._jobs.values()):
                 continue
-            if offer.hand_in.number not in self._known_slow:
-                self._start(admitter, offer, 0)
-            elif len(slow) < MOST_SLOW_BUILDS:
-                slow.append(self._start(admitter, offer, SECONDS_UNTIL_SLOW))
+            if len(self._jobs) >= self._places + MOST_SLOW_BUILDS:
+                if offer.hand_in.number not in self._again_at and slow[0].seconds >= SECONDS_UNTIL_STOPPED:
+                    slow[0].stop()
+                return
+            self._start(admitter, offer)
 
     def _waiting(self) -> Iterator[Offer]:
         yield from self._offers
-        state = self._run.state()
-        for hand_in in state.queue if self._is_hosting else ():
+        for hand_in in self._due():
             # An upload is an archive or a source file, and never a command, whatever it begins with.
             path = Path(os.path.abspath(self._run.folder), HAND_INS, hand_in.file or "")
-            alias = state.owner_of(hand_in).alias
+            alias = self._run.state().owner_of(hand_in).alias
             source = Source("archive" if archive_suffix(path) else "file", hand_in.source, alias, path)
             yield Offer(hand_in, source, alias)
 
-    def _start(self, admitter: Admitter, offer: Offer, seconds: float) -> _Job:
+    def _start(self, admitter: Admitter, offer: Offer) -> None:
         if self._is_hosting:
             offer = replace(offer, hand_in=contest.save_hand_in(self._run, replace(offer.hand_in, is_building=True)))
         state, source = self._run.state(), offer.source
@@ -188,14 +211,14 @@ class Builder:
         name, version = next_version(offer.family, None if self._run.settings.roster else source, records)
         program = Program(source=source.origin, revision=source.revision) if isinstance(source, Source) else Program()
         blank = EngineRecord(name, None, program, None, local_time(), offer.family, version, offer.note)
-        job, context = _Job(offer, seconds), copy_context()
+        job, context = _Job(offer), copy_context()
         context.run(started_groups.set, job.groups)
         self._jobs[self._threads.submit(context.run, self._admit, admitter, job, blank, versions)] = job
-        return job
 
     def _admit(self, admitter: Admitter, job: _Job, blank: EngineRecord, versions: Sequence[EngineRecord]) -> Admission:
         def follow(group: ProcessGroup, log: str) -> None:
             job.log = log
+            job.lacked_room |= is_nearly_full(self._run.folder)
             if not self._may_run.is_set():
                 group.pause()
                 job.is_paused = True
@@ -224,13 +247,26 @@ class Builder:
     def _finish_jobs(self) -> Iterator[tuple[Offer, Admission]]:
         for future in [future for future in self._jobs if future.done()]:
             job, admission = self._jobs.pop(future), future.result()
-            if job.is_stopped and admission.record.failure:
-                contest.save_hand_in(self._run, replace(job.offer.hand_in, is_building=False))
+            if admission.record.failure and self._is_put_back(job):
                 continue
             self._offers = [offer for offer in self._offers if offer is not job.offer]
             for warning in () if self._is_hosting else admission.warnings:
                 self._league.listener(Warned(f"{admission.record.name}: {warning}"))
             yield job.offer, store_admission(self._league, job.offer, admission)
+
+    def _is_put_back(self, job: _Job) -> bool:
+        """Let an upload wait again if it failed through no fault of its own."""
+        lacked_room = job.lacked_room or is_nearly_full(self._run.folder)
+        if lacked_room:
+            cause = f"the disk of {self._run.folder} is nearly full, which may be why {job.offer.family} failed"
+            if not self._is_hosting:
+                raise ArenaError(f"{cause}; make room, and add it again")
+            self._league.listener(Warned(f"{cause}; it is built again until there is room"))
+        elif not job.is_stopped:
+            return False
+        self._again_at[job.offer.hand_in.number] = monotonic() + SECONDS_TO_FREE_THE_DISK * lacked_room
+        contest.save_hand_in(self._run, replace(job.offer.hand_in, is_building=False))
+        return True
 
 
 def store_admission(league: League, offer: Offer, admission: Admission) -> Admission:

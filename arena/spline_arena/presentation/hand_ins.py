@@ -37,7 +37,7 @@ def describe_hand_in(entrant: Entrant, hand_in: HandIn, queue: Sequence[HandIn])
         case "withdrawn":
             return "It does not play, as its entrant has been withdrawn."
         case "late":
-            return "It came after the deadline, and does not count."
+            return "It came after the deadline, and does not count unless the organiser gives more time."
         case "building":
             return "It is being built and tried."
         case "waiting" if hand_in == entrant.to_build[0]:

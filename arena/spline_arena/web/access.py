@@ -1,10 +1,12 @@
-"""Who can reach the server, and the guard that turns away other sites and oversized requests."""
+"""Who can reach the server, and the guard that turns away other sites, other users and oversized requests."""
 
+import os
 import re
 import socket
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import ip_address
+from pathlib import Path
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
@@ -53,6 +55,7 @@ LONGEST_ADDRESS = 4096
 LARGEST_BODY = 32 * 1024
 
 _HOST = re.compile(r"(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::\d{1,5})?", re.ASCII)
+_PROXY_HEADERS = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
 _SAFETY_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
@@ -101,4 +104,21 @@ class Guard:
             return "This server does not answer to that host name; --allow-host NAME adds one."
         if headers.get("origin", f"http://{host}").lower() not in (f"http://{host}", f"https://{host}"):
             return "Requests from other sites are refused."
+        if not self._access.public and (_came_by_a_proxy(scope, headers) or scope["state"]["is_another_users"]):
+            return "This server shows its owner's private view, and not to a proxy or another user; --public shares it."
         return None
+
+
+def _came_by_a_proxy(scope: Scope, headers: Headers) -> bool:
+    """By default nginx adds no header, but it speaks HTTP/1.0, as no browser does."""
+    return scope["http_version"] == "1.0" or any(name in headers for name in _PROXY_HEADERS)
+
+
+def is_another_users(client_port: int, server_port: int) -> bool:
+    """Whether Linux lists the client's end of a local connection as that of a user who is neither this one nor root."""
+    rows: list[list[str]] = []
+    for table in ("tcp", "tcp6"):
+        with suppress(OSError):
+            rows += map(str.split, Path("/proc/net", table).read_text().splitlines())
+    ports = f"{client_port:04X}", f"{server_port:04X}"
+    return any((row[1][-4:], row[2][-4:]) == ports and int(row[7]) not in (os.getuid(), 0) for row in rows)

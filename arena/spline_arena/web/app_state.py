@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from time import time
 from typing import Any
 
 from spline_protocol.messages import Option
@@ -22,7 +23,8 @@ ASSETS = Path(__file__).with_name("assets")
 class AppState:
     """`engines` are those given on the command line, with their `timeouts`. The board opens on `usual_game`.
 
-    `stopping` is set when the server has been told to end.
+    `stopping` is set when the server has been told to end. Every request that came before the time `heard_until` has
+    reached its route, so one that reaches it now came no earlier.
     """
 
     runs: RunFolders
@@ -32,6 +34,9 @@ class AppState:
     usual_game: Game = field(default_factory=get_game)
     declared_options: dict[str, Mapping[str, Option] | None] = field(default_factory=dict)
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
+    heard_until: float = field(default_factory=time)
+    polls_until: float = 0
+    """The time by which each page that is open will have had its turn to ask for news."""
     templates: Templates = field(
         default_factory=lambda: Templates(ASSETS, styles=["site.css", "projector.css", "board.css", "entrant.css"])
     )

@@ -2,8 +2,12 @@
 
 import asyncio
 import io
+import tarfile
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryFile
 from time import monotonic, time
 from typing import Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -12,18 +16,18 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import FileResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from spline_rules import Game
 
 from ..contest import inbox
 from ..contest.results import EntrantResult
-from ..model.file_names import FOLDER_CONFIG
+from ..model.file_names import FOLDER_CONFIG, HAND_INS
 from ..model.league_state import Entrant, LeagueState
 from ..model.tournament import Limit
 from ..presentation import manual
-from ..presentation.hand_ins import HandInReport, describe_hand_in, report_hand_ins
+from ..presentation.hand_ins import describe_hand_in, report_hand_ins
 from ..process.sandbox.command import IN_PLAY
 from ..programs.files import CLUTTER_MARKS, CLUTTER_NAMES
 from ..programs.limits import MOST_BYTES, MOST_FILES
@@ -32,21 +36,21 @@ from ..report.steps import board_data
 from ..report.templates import BROWSING_SCRIPTS
 from ..starters.languages import LANGUAGES
 from ..starters.project import starter_files
-from ..store import RunReader, contest, selections
+from ..store import RunReader, contest
 from ..support.text import duration, megabytes, printable
 from .app_state import AppState
 from .live import LIVE_SCRIPTS, LivePage, LiveValue, PageState, live_routes
 from .responses import Body
 from .run_folders import path_of, stamp_of_run
 from .run_json import identity_of
-from .uploads import PRIVATE_PATH, as_http_error
+from .uploads import PRIVATE_PATH
 
 # The pages are drawn beside timed games, so they are renewed more slowly the more of them are open.
 QUEUE_SECONDS, FEEDBACK_SECONDS = 0.3, 1.5
 SECONDS_FOR_EACH_READER = 0.1
 REST = 30
 READER_SECONDS = 10
-HAND_INS_SHOWN = 20
+LOGS_SHOWN = 20
 
 ENTRANT_PAGE = LivePage(
     "entrant.html",
@@ -94,15 +98,29 @@ class EntrantPages:
         return [
             *live_routes(self._app, PRIVATE_PATH, ENTRANT_PAGE, self._live_page),
             Route(f"{PRIVATE_PATH}/hand-ins/{{number:int}}", self.hand_in),
+            Route(f"{PRIVATE_PATH}/hand-ins/{{number:int}}/files", self.files),
             Route(f"{PRIVATE_PATH}/starters/{{language}}.zip", self.starter),
         ]
 
     async def hand_in(self, request: Request) -> Response:
-        (alias, _), number = self._owner(request), request.path_params["number"]
-        reports = await asyncio.to_thread(self._reports, alias, (await self._queue.latest()).state)
-        if not 0 < number <= len(reports):
-            raise HTTPException(404, "You have no hand-in of that number.")
-        return Body.of_json(reports[number - 1]).to(request)
+        alias, number = self._owner(request), request.path_params["number"]
+        entrant = self._run.state_of(alias).entrants[alias]
+        inbox.own_hand_in(entrant, number)
+        queue = (await self._queue.latest()).state.queue
+        return Body.of_json(report_hand_ins(self._run, entrant, queue)[number - 1]).to(request)
+
+    async def files(self, request: Request) -> Response:
+        """An upload as it was sent, or else the files of its version."""
+        alias, number = self._owner(request), request.path_params["number"]
+        entrant = self._run.state_of(alias).entrants[alias]
+        hand_in = inbox.own_hand_in(entrant, number)
+        if hand_in.file and (sent := self._folder / HAND_INS / hand_in.file).is_file():
+            return FileResponse(sent, media_type="application/octet-stream", filename=hand_in.source)
+        if not (record := entrant.version_of(hand_in)) or not record.spec:
+            raise HTTPException(404, "The files of that hand-in were not kept.")
+        packed = _packed_version(Path(record.spec.base))
+        headers = {"Content-Disposition": f'attachment; filename="bot-{number}.tar.gz"'}
+        return StreamingResponse(packed, media_type="application/gzip", headers=headers)
 
     async def starter(self, request: Request) -> Response:
         self._owner(request)
@@ -112,14 +130,11 @@ class EntrantPages:
         headers = {"Content-Disposition": f'attachment; filename="bot-{language}.zip"'}
         return Response(packed, media_type="application/zip", headers=headers)
 
-    def _owner(self, request: Request) -> tuple[str, int]:
-        try:
-            return inbox.require_owner(self._run, request.path_params["secret"])
-        except inbox.Refused as refusal:
-            raise as_http_error(refusal) from None
+    def _owner(self, request: Request) -> str:
+        return inbox.require_owner(self._run, request.path_params["secret"])[0]
 
     async def _live_page(self, request: Request) -> LiveValue[PageState]:
-        alias, _ = self._owner(request)
+        alias = self._owner(request)
         people = contest.members_of(self._run, alias)
         await self._queue.latest()
         await self._feedback.latest()
@@ -145,16 +160,12 @@ class EntrantPages:
         with RunReader.open(self._folder) as run:
             return FeedbackPages(run, marks={})  # Marks are the organiser's to give out.
 
-    def _reports(self, alias: str, state: LeagueState) -> list[HandInReport]:
-        with RunReader.open(self._folder) as run:
-            return report_hand_ins(run, run.state_of(alias).entrants[alias], state.queue)
-
     def _stamp_of(self, alias: str) -> object:
         assert self._queue.value
         state, logs = self._queue.value
         entrant = state.entrants.get(alias, Entrant(alias, ()))
         waiting = [(describe_hand_in(entrant, each, state.queue), logs.get(each.number)) for each in entrant.to_build]
-        return entrant, inbox.why_closed(entrant, time()), waiting, self._stamp_of_feedback(entrant)
+        return entrant, state.decided, inbox.is_over(entrant, time()), waiting, self._stamp_of_feedback(entrant)
 
     def _stamp_of_feedback(self, entrant: Entrant) -> object:
         """Every game moves every rating a little, so this has only what shows."""
@@ -175,7 +186,8 @@ class EntrantPages:
     def _make_state(self, alias: str) -> PageState:
         page, settings, path = self._pages[alias], self._settings, path_of(printable(self._app.runs.root.name))
         with RunReader.open(self._folder) as run:
-            entrant = run.state_of(alias).entrants[alias]
+            state = run.state_of(alias)
+            entrant = state.entrants[alias]
             hand_ins = report_hand_ins(run, entrant, self._queue.value.state.queue if self._queue.value else [])
             stamp = self._stamp_of_feedback(entrant)
             if not page.feedback or page.feedback[0] != stamp:
@@ -184,10 +196,12 @@ class EntrantPages:
         _, feedback, data = page.feedback
         context = feedback | {
             "path": path,
-            "hand_ins": hand_ins[::-1][:HAND_INS_SHOWN],
-            "older_hand_ins": max(len(hand_ins) - HAND_INS_SHOWN, 0),
+            "hand_ins": hand_ins[::-1],
+            "logs_shown": LOGS_SHOWN,
+            "offers": {each["number"]: _offers(state, entrant, each["number"]) for each in hand_ins},
             "deadline": entrant.deadline,
-            "closed": inbox.why_closed(entrant, time()),
+            "is_over": inbox.is_over(entrant, time()),
+            "withdrawal": inbox.WITHDRAWN if entrant.withdrawn else "",
             "languages": LANGUAGES,
             "unbuildable": self._unbuildable,
             "limits": self._limits(),
@@ -226,10 +240,35 @@ def _feedback_of(
     played = [entry.record.name for entry in reversed(result.versions) if entry.standing]
     data = {
         "engines": [*map(printable, dict.fromkeys([*played, *(row.name for row, _ in context["opponents"])]))],
-        "featured": next(iter(selections.latest_ids_of(run, played[:1], 1)), None),
+        "featured": feedback.featured(run, result),
+        "own_page": True,
         "graded": feedback.count_graded(result),
     }
     return context, data
+
+
+def _offers(state: LeagueState, entrant: Entrant, number: int) -> dict[str, bool]:
+    """What the entrant can do with one of its hand-ins."""
+    hand_in = inbox.own_hand_in(entrant, number)
+    record = entrant.version_of(hand_in)
+    return {
+        "download": bool(hand_in.file or (record and record.spec)),
+        "choose": record != entrant.counting and not inbox.why_not_chosen(state, entrant, hand_in, time()),
+    }
+
+
+def _packed_version(folder: Path) -> Iterator[bytes]:
+    """The pieces of a tar file. A link is packed as a link, so a build cannot smuggle another file out."""
+
+    def without_owner(item: tarfile.TarInfo) -> tarfile.TarInfo:
+        item.uid, item.gid, item.uname, item.gname = 0, 0, "", ""
+        return item
+
+    with TemporaryFile() as packed:
+        with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=1) as archive:
+            archive.add(folder, "bot", filter=without_owner)
+        packed.seek(0)
+        yield from iter(lambda: packed.read(1 << 20), b"")
 
 
 @cache

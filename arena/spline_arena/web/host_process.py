@@ -8,13 +8,13 @@ from pathlib import Path
 from subprocess import DEVNULL
 
 from ..contest.inbox import Inbox
-from ..process.group import ProcessGroup, reserve_descriptors
+from ..process.group import ProcessGroup
 from ..store import RunEditor
 from .access import Access
 from .app_state import AppState
 from .entrant_pages import EntrantPages
 from .run_folders import RunFolders
-from .server import GRACE_SECONDS, MOST_CONNECTIONS, listen, serve_on, urls_of
+from .server import GRACE_SECONDS, listen, serve_on, urls_of
 from .uploads import Uploads
 
 
@@ -40,9 +40,8 @@ def serving_a_contest(
 
 def main() -> None:
     folder, descriptor, most_disk = Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
-    reserve_descriptors(3 * MOST_CONNECTIONS)
     app = AppState(RunFolders(folder, public=True), Access.for_a_contest())
-    # A receipt waits for the disk, so links are looked up through a connection of their own.
-    with RunEditor.reopen(folder) as for_receipts, RunEditor.reopen(folder) as for_links:
-        routes = [*Uploads(Inbox(for_receipts, most_disk)).routes(), *EntrantPages(app, for_links, most_disk).routes()]
+    # A receipt may wait for the database, so all else reads through a connection of its own.
+    with RunEditor.reopen(folder) as editor, RunEditor.reopen(folder) as run:
+        routes = [*Uploads(app, Inbox(run, editor, most_disk)).routes(), *EntrantPages(app, run, most_disk).routes()]
         serve_on(app, socket.socket(fileno=descriptor), routes)

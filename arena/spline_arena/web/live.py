@@ -28,6 +28,9 @@ PATIENCE_SECONDS = 0.05
 OLDEST_SECONDS = 2.5
 LONGEST_HOLD_SECONDS = 0.25
 IDLE_POLL_SECONDS = 0.8
+# However many pages are open, together they ask about so often, which leaves the server time for all else.
+POLLS_A_SECOND = 100
+LONGEST_POLL_SECONDS = 30
 MOST_BODIES = 256
 LIVE_SCRIPTS = ("requests.js", "live.js")
 
@@ -146,12 +149,15 @@ def live_routes(
         return await state.answer(request, page.template, lambda: app.page(page.template, context, page.scripts, data))
 
     async def news(request: Request) -> Response:
+        in_line = min(max(app.polls_until - monotonic(), 0) + 1 / POLLS_A_SECOND, LONGEST_POLL_SECONDS)
+        app.polls_until = monotonic() + in_line
         live = await find(request)
         if renewal := live.poke():
             await asyncio.wait([renewal], timeout=LONGEST_HOLD_SECONDS)
         state = await live.latest()
         if state.version == request.query_params.get("since"):
-            return Body.of_json({"version": state.version, "wait": round(1000 * live.seconds_to_wait)}).to(request)
+            wait = round(1000 * max(live.seconds_to_wait, in_line))
+            return Body.of_json({"version": state.version, "wait": wait}).to(request)
 
         def make() -> Body:
             context = {**state.context, "home": home}

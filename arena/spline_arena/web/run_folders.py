@@ -11,7 +11,8 @@ from urllib.parse import quote
 from spline_rules import RulesError, get_game
 
 from ..formats import FORMATS, format_of
-from ..model.file_names import DATABASE, MARKING
+from ..league.final import finals_in, is_published
+from ..model.file_names import DATABASE
 from ..store import RunReader
 from ..support.errors import ArenaError, BadInput
 from ..support.text import printable
@@ -48,8 +49,7 @@ def stamp_of_run(folder: Path) -> FileStamp:
 
 
 def finals_of(league: str, folder: Path) -> dict[str, Path]:
-    """The runs inside a league's folder, each by the name LEAGUE/FINAL. Its marking is private."""
-    return {f"{league}/{name}": final for name, final in _runs_in(folder).items() if name != MARKING}
+    return {f"{league}/{printable(final.name)}": final for final in finals_in(folder)}
 
 
 def path_of(name: str) -> str:
@@ -92,12 +92,20 @@ class RunFolders:
 
     def folders(self) -> dict[str, Path]:
         """The runs and leagues, without their finals."""
-        return {printable(self.root.name): self.root} if self.is_one_run else _runs_in(self.root)
+        runs = {printable(self.root.name): self.root} if self.is_one_run else _runs_in(self.root)
+        return {name: run for name, run in runs.items() if self.shows(run)}
+
+    def finals_of(self, league: str, folder: Path) -> dict[str, Path]:
+        """Each by the name LEAGUE/FINAL."""
+        return {f"{league}/{printable(final.name)}": final for final in finals_in(folder) if self.shows(final)}
+
+    def shows(self, run: Path) -> bool:
+        return os.path.isfile(run / DATABASE) and (not self._public or is_published(run))
 
     def find(self, name: str) -> Path | None:
         league, slash, _ = name.partition("/")
         folder = self.folders().get(league)
-        return finals_of(league, folder).get(name) if folder and slash else folder
+        return self.finals_of(league, folder).get(name) if folder and slash else folder
 
     def stamp(self) -> dict[str, FileStamp]:
         return {name: stamp_of_run(folder) for name, folder in self._with_finals().items()}
@@ -117,7 +125,7 @@ class RunFolders:
 
     def _with_finals(self) -> dict[str, Path]:
         leagues = self.folders()
-        return leagues | {name: final for league in leagues.items() for name, final in finals_of(*league).items()}
+        return leagues | {name: final for each in leagues.items() for name, final in self.finals_of(*each).items()}
 
     def _summarise(self, name: str, folder: Path, stamp: FileStamp) -> dict[str, Any]:
         try:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from time import time
 from urllib.parse import quote
 
 import uvicorn
@@ -15,30 +16,39 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from spline_rules import RulesError
 
-from ..process.group import one_guardian
+from ..contest.inbox import Refused
+from ..process.group import one_guardian, reserve_descriptors
 from ..support.errors import ArenaError, BadInput
 from ..support.text import printable
-from .access import Guard
+from .access import Access, Guard, is_another_users
 from .app_state import AppState, home_of
 from .playing import MOST_ENGINES, Playing
 from .responses import Body
 from .watching import Watching
 
-MOST_CONNECTIONS = 900
+MOST_CONNECTIONS = 4000
+DESCRIPTORS_FOR_A_CONNECTION = 3
+ROUNDS_TO_REACH_A_ROUTE = 6
+"""How often the event loop turns, at most, to accept a connection, read its request and call the route."""
 LARGEST_HEAD = 16 * 1024
 READING_THREADS = 8
 GRACE_SECONDS = 3
 # An answer takes the interpreter's lock many times, and by default waits 5 ms for it each time while a run is rated.
 SWITCH_SECONDS = 0.0005
 
+_STATUSES = {"not found": 404, "closed": 403, "wrong kind": 415, "too large": 413, "too often": 429, "no room": 507}
+
 
 def make_app(app: AppState, more_routes: Sequence[Route] = ()) -> ASGIApp:
     async def explain(request: Request, error: Exception) -> Response:
         """As a page to a person, and as JSON to a script."""
-        if not isinstance(error, HTTPException):
+        if isinstance(error, Refused):
+            error = HTTPException(_STATUSES[error.cause], str(error))
+        elif not isinstance(error, HTTPException):
             error = HTTPException(500, "This run cannot be read." if app.access.public else str(error))
         words = printable(error.detail, keep="\n")
         if "text/html" in request.headers.get("accept", ""):
@@ -77,19 +87,43 @@ def serve(app: AppState, host: str, port: int, on_listening: Callable[[list[str]
 def serve_on(app: AppState, listener: socket.socket, more_routes: Sequence[Route] = ()) -> None:
     config = uvicorn.Config(
         make_app(app, more_routes),
-        http="h11",
+        http=_connection_keeper(app.access),
         ws="none",
         lifespan="off",
         log_level="error",
         access_log=False,
         proxy_headers=False,
         server_header=False,
-        limit_concurrency=MOST_CONNECTIONS,
+        backlog=MOST_CONNECTIONS,
         h11_max_incomplete_event_size=LARGEST_HEAD,
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
     sys.setswitchinterval(SWITCH_SECONDS)
     asyncio.run(_Server(config, app).serve([listener]))
+
+
+def _connection_keeper(access: Access) -> type[asyncio.Protocol]:
+    """A protocol that turns no connection away. When there are too many, the oldest is closed once it is idle."""
+    most = reserve_descriptors(DESCRIPTORS_FOR_A_CONNECTION * MOST_CONNECTIONS) // DESCRIPTORS_FOR_A_CONNECTION
+    by_age: dict[H11Protocol, None] = {}
+
+    class Connection(H11Protocol):
+        def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+            super().connection_made(transport)
+            if not access.public:
+                # Each request's scope gets this as its `state`.
+                is_foreign = not (self.client and self.server) or is_another_users(self.client[1], self.server[1] or 0)
+                self.app_state = {"is_another_users": is_foreign}
+            by_age[self] = None
+            if len(by_age) > most:
+                del by_age[oldest := next(iter(by_age))]
+                oldest.shutdown()
+
+        def connection_lost(self, exc: Exception | None) -> None:
+            by_age.pop(self, None)
+            super().connection_lost(exc)
+
+    return Connection
 
 
 class _Server(uvicorn.Server):
@@ -101,6 +135,14 @@ class _Server(uvicorn.Server):
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(READING_THREADS + MOST_ENGINES))
         await super().startup(sockets)
 
+    async def on_tick(self, counter: int) -> bool:
+        """Uvicorn calls this ten times a second."""
+        moment = time()
+        for _ in range(ROUNDS_TO_REACH_A_ROUTE):
+            await asyncio.sleep(0)
+        self._app.heard_until = moment
+        return await super().on_tick(counter)
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._app.stopping.set()
         await super().shutdown(sockets)
@@ -110,9 +152,7 @@ def listen(host: str, port: int) -> socket.socket:
     if not host:
         raise BadInput("--host is empty; 0.0.0.0 means every address of this machine")
     try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=512
-        )
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, UnicodeError, TypeError) as error:
         cause = getattr(error, "strerror", None) or str(error)
         advice = "; choose another with --port, or any free one with --port 0" if "in use" in cause else ""

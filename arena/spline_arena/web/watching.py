@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from spline_rules import get_game
 
-from ..model.file_names import DATABASE
+from ..league.final import is_published
 from ..report.steps import board_data
 from ..report.templates import BOARD_SCRIPTS, BROWSING_SCRIPTS
 from ..store import RunReader
@@ -52,8 +52,11 @@ class Watching:
         list_page, list_news = live_routes(self._app, "/", RUN_LIST, self._live_list)
 
         async def front_page(request: Request) -> Response:
-            if self._app.runs.is_one_run:
-                return RedirectResponse(path_of(*self._app.runs.folders()))
+            """A final that is not yet published opens on its Reveal, as its own page names the winner."""
+            runs = self._app.runs
+            if runs.is_one_run and (names := [*runs.folders()]):
+                is_secret = not is_published(runs.root) and as_row(runs.summary(names[0], runs.root)).get("revealable")
+                return RedirectResponse(path_of(names[0]) + ("/reveal" if is_secret else ""))
             response: Response = await list_page.endpoint(request)
             return response
 
@@ -135,7 +138,7 @@ class Watching:
 
     def _run(self, request: Request) -> LiveRun:
         name = "/".join(request.path_params[part] for part in ("name", "final") if part in request.path_params)
-        if name not in self._runs or not (self._runs[name].folder / DATABASE).is_file():
+        if name not in self._runs or not self._app.runs.shows(self._runs[name].folder):
             self._runs.pop(name, None)
             if not (folder := self._app.runs.find(name)):
                 raise HTTPException(404, "There is no run of that name.")

@@ -9,7 +9,7 @@ function post(address, file, onProgress) {
     request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
     request.onloadend = () => {
       const { status, response } = request;
-      if (status === 201) return taken(response);
+      if (response?.number) return taken(response);
       const cause = status === 413 ? "It is larger than the server's proxy allows. Tell the organiser." : "No receipt came back. Send it again.";
       refused(new ServerError(response?.error ?? cause, status));
     };
@@ -33,6 +33,7 @@ async function handIn(files) {
     showReceipt(`Sending ${file.name}…`);
     await ask(`${ownAddress}/check?${query}`);
     const receipt = await post(`${ownAddress}/hand-ins?${query}`, file, (share) => (bar.value = share));
+    if (receipt.error) return showReceipt(receipt.error, true);
     showReceipt(`Hand-in ${receipt.number}, ${receipt.name}, was received at ${inOwnZone(receipt.received, "to-the-second")}. You may close this page.`);
   } catch (error) {
     const isForTheReader = error instanceof ServerError || error instanceof CannotPack;
@@ -42,8 +43,18 @@ async function handIn(files) {
   }
 }
 
+// The buttons beside a hand-in come and go with the news, so the page hears their clicks.
+async function takeOffer({ target }) {
+  const { download, choose } = target.dataset;
+  if (download) html("a", { href: `${ownAddress}/hand-ins/${download}/files`, download: "" }).click();
+  if (!choose) return;
+  await ask(`${ownAddress}/hand-ins/${choose}/choose`, { body: {} });
+  showReceipt(`Hand-in ${choose} now counts.`);
+}
+
 // A drop anywhere counts, as the browser would otherwise leave the page to show the file.
 function takeHandIns() {
+  addEventListener("click", takeOffer);
   for (const kind of ["file", "folder"]) {
     const input = byId(kind);
     byId(`choose-${kind}`).onclick = () => input.click();
