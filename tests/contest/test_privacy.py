@@ -56,7 +56,7 @@ def test_a_final_is_hidden_until_it_is_published(contest):
             arena("league", "final", contest)
         assert shown() == [False, False]
         assert server.ask("/api/runs/contest/final/ratings").status == 404
-        assert "contest/final" not in server.ask("/api/runs").text
+        assert not [path for path in ("/api/runs", "/runs/contest") if "contest/final" in server.ask(path).text]
         assert "final-2 is public" in arena("league", "publish", contest).stdout
         assert shown() == [False, True]
         arena("league", "publish", contest, "--undo")

@@ -55,7 +55,7 @@ def found_successor(
                 shutil.copytree(old / HAND_INS, folder / HAND_INS, symlinks=True, dirs_exist_ok=True)
             if secrets:
                 write_secrets(folder, secrets)
-            facts = facts._replace(entries=carried, decisions=[d for d in facts.decisions if d.kind != "publish"])
+            facts = facts._replace(entries=carried)
             with RunWriter.create(folder, settings, openings, facts=facts) as new:
                 contest.save_logs(new, logs)
                 new.set_finished(True)

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from .engine_record import EngineRecord
 
-DecisionKind = Literal["retire", "choose", "prefer", "withdraw", "extend", "publish"]
+DecisionKind = Literal["retire", "choose", "prefer", "withdraw", "extend"]
 EVERYBODY = ""
 
 
@@ -70,7 +70,6 @@ class Decision:
     | prefer | an entry, which counts until a newer hand-in plays | the number of the last hand-in until then |
     | withdraw | a person's number | |
     | extend | a person's number, or EVERYBODY | the new deadline |
-    | publish | the folder of a final, within the league's | |
     """
 
     step: int

@@ -22,7 +22,7 @@ from ..store.writer import is_playing
 from ..support.text import printable
 from .live import LiveValue, PageState
 from .reveal import can_be_revealed, official_standings
-from .run_folders import RunFolders, as_row, finals_of, path_of, stamp_of_run
+from .run_folders import RunFolders, as_row, path_of, stamp_of_run
 from .run_json import identity_of, ratings_document
 
 TABLE_SECONDS = 1.5
@@ -74,7 +74,7 @@ class LiveRun:
         stamp = stamp_of_run(self.folder)
         if not stamp.quiet:
             self._search_stats.poke()  # Unlike the other studies, this one is wanted by every kind of reader.
-        finals = {name: stamp_of_run(final) for name, final in finals_of(self.name, self.folder).items()}
+        finals = {name: stamp_of_run(final) for name, final in self._runs.finals_of(self.name, self.folder).items()}
         return stamp, is_playing(self.folder), finals, [study.renewals for study in self._studies.values()]
 
     def _live_study(self, study: Callable[[RunReader], object]) -> LiveValue[Any]:
@@ -123,7 +123,7 @@ class LiveRun:
             return PageState(context, data, constants, ratings_document(overview, public=self.public))
 
     def _finals(self) -> list[dict[str, Any]]:
-        return [as_row(self._runs.summary(*final)) for final in finals_of(self.name, self.folder).items()]
+        return [as_row(self._runs.summary(*final)) for final in self._runs.finals_of(self.name, self.folder).items()]
 
     def _complete(self, run: RunReader, ratings: Ratings, found: dict[str, Any]) -> Studies:
         """The history is drawn on to the present ratings, and a new forfeit is looked up at once."""

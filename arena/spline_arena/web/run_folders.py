@@ -48,10 +48,6 @@ def stamp_of_run(folder: Path) -> FileStamp:
     return FileStamp(tuple(files), age > SETTLING_SECONDS, age > QUIET_SECONDS, age > IDLE_SECONDS)
 
 
-def finals_of(league: str, folder: Path) -> dict[str, Path]:
-    return {f"{league}/{printable(final.name)}": final for final in finals_in(folder)}
-
-
 def path_of(name: str) -> str:
     """The address of a run's page, from the front page."""
     return "runs/" + "/finals/".join(quote(part, safe="") for part in name.split("/"))
