@@ -27,4 +27,5 @@ def test_it_opens_on_the_turning_point_of_the_entrants_own_last_loss(open_report
     expect(page.locator("#permalink")).to_have_text("Ply 13 of 14")
     expect(page.locator("#verdict")).to_contain_text("1d1 holds out until ply 20")
     expect(page.locator("#levels .better")).to_have_attribute("data-cell", "1d1")
+    expect(page.locator("#game-list [aria-current] b")).to_have_text("▾0–1")
     assert covered_controls(page) == []

@@ -73,9 +73,10 @@ def test_a_double_click_opens_the_game_that_it_began_on(open_report, folder):
 def test_a_replays_verdict_is_in_a_small_laptops_window(open_report, folder):
     page = open_report(folder)
     page.set_viewport_size({"width": 1366, "height": 657})
-    page.click("[data-game='2']")
-    for part in ("#pyramid", "#result"):
-        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    for link in ("nav >> text=Games", "[data-game='2']"):
+        page.click(link)
+        for part in ("#pyramid", "#result"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_phone_shows_the_chance_of_being_stronger(open_report, folder):

@@ -59,6 +59,7 @@ def game_summary(rules: Game, game: GameRecord, grade: GameGrade | None) -> dict
         data["grade"] = describe_grade(rules, game, grade)
         data["erred"] = sorted({rules.turn_at(mistake.ply - 1) for mistake in grade.mistakes})
         data["blundered"] = sorted({rules.turn_at(blunder.ply - 1) for blunder in grade.blunders})
+        data["costliest"] = bool(grade.lesser_slips)
     return data
 
 

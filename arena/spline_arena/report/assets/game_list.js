@@ -4,7 +4,7 @@ function gameRow(game) {
   const player = (side) =>
     html("span", { class: classes({ player: true, winner: game.winner === side }) },
       html("i", { class: `stone ${side}` }), engineName(game[side]));
-  const kind = game.erred?.length ? "mistake" : game.blundered?.length ? "blunder" : "faultless";
+  const kind = game.erred?.length ? "mistake" : game.blundered?.length ? "blunder" : game.costliest ? "shortening" : "faultless";
   const mark = game.grade && (ERROR_SIGNS[kind] ?? "✓");
   const ending = game.winner && !game.fault ? `${game.plies} plies` : game.reason;
   return html("a", { href: linkTo(game), class: classes({ forfeited: game.fault }), "data-game": game.id, tabindex: -1 },

@@ -75,8 +75,7 @@ function forfeitReport({ id, fault, report }) {
 }
 
 // The key explains only the marks that this game has.
-function showKey({ steps, ending, erred, blundered, review }) {
-  const costliest = review?.errors.some(({ kind }) => ["inaccuracy", "shortening"].includes(kind));
+function showKey({ steps, ending, erred, blundered, costliest, review }) {
   const others = { line: ending?.line.length, mistake: erred?.length, blunder: blundered?.length, costliest, better: review?.errors.length };
   for (const entry of document.querySelectorAll("[data-mark]")) {
     entry.hidden = !others[entry.dataset.mark] && !steps.some((step) => step[entry.dataset.mark]);
