@@ -20,6 +20,7 @@ from support.browser import fits_its_window, troubles_of
 from support.cli import arena
 from support.hosting import needs_a_sandbox, new_contest
 from support.leagues import submission
+from support.processes import wait_until
 from support.runs import made_up_game, random_opening, simulate_run, store_games, tournament_of
 from support.server import behind_nginx
 
@@ -256,12 +257,17 @@ def test_every_time_is_in_the_readers_zone(tab, server, results):
             expect(page.locator(f"{place} time")).to_contain_text("Jan 1, 2030, 7:00")
 
 
-def test_a_run_that_stops_says_so_until_it_is_resumed(visit, results):
+def test_a_run_that_stops_says_so_until_it_is_resumed(visit, results, server):
+    def listed_as_playing():
+        return [run["playing"] for run in server.ask("/api/runs").json["runs"] if run["name"] == "halting"]
+
     with RunWriter.create(results / "halting", tournament_of(NAMES), [()]) as run:
         run.add([game(1)])
         page = visit("/runs/halting")
         expect(page.locator("#stopped")).to_have_count(0)
+        wait_until(lambda: listed_as_playing() == [True])
     expect(page.locator("#stopped")).to_contain_text("arena resume")
+    wait_until(lambda: listed_as_playing() == [False], 20)
     with RunWriter.reopen(results / "halting"):
         expect(page.locator("#stopped")).to_have_count(0)
 

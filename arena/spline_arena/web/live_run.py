@@ -18,7 +18,6 @@ from ..report.steps import board_data
 from ..report.time_use import time_use
 from ..store import RunReader
 from ..store.selections import latest_ids, spread_ids
-from ..store.writer import is_playing
 from ..support.text import printable
 from .live import LiveValue, PageState
 from .reveal import can_be_revealed, official_standings
@@ -75,7 +74,7 @@ class LiveRun:
         if not stamp.quiet:
             self._search_stats.poke()  # Unlike the other studies, this one is wanted by every kind of reader.
         finals = {name: stamp_of_run(final) for name, final in self._runs.finals_of(self.name, self.folder).items()}
-        return stamp, is_playing(self.folder), finals, [study.renewals for study in self._studies.values()]
+        return stamp, finals, [study.renewals for study in self._studies.values()]
 
     def _live_study(self, study: Callable[[RunReader], object]) -> LiveValue[Any]:
         def make() -> object:
@@ -93,7 +92,8 @@ class LiveRun:
                 found = {}
             self._identity = identity_of(run)
             # Once the games have stopped, nothing is carried over, so that the JSON is the command line's.
-            is_growing = not (run.finished or stamp_of_run(self.folder).quiet)
+            stamp = stamp_of_run(self.folder)
+            is_growing = not (run.finished or stamp.quiet)
             ratings = rate([run])
             overview = overview_of([run], ratings, self._search_stats.value if is_growing else None)
             context = page_context(run, overview, self._complete(run, ratings, found), public=self.public)
@@ -104,7 +104,7 @@ class LiveRun:
                 "finals": [] if final else self._finals(),
                 "official": official_standings(overview.conclusion),
                 "revealable": run.finished and can_be_revealed(FORMATS[run.tournament.format]),
-                "stopped": FORMATS[run.tournament.format].has_an_end and not (run.finished or is_playing(self.folder)),
+                "stopped": FORMATS[run.tournament.format].has_an_end and not (run.finished or stamp.playing),
                 "selection": "Every game of the run.",
             }
             ranking, rules = [standing.name for standing in ratings.standings], run.tournament.rules

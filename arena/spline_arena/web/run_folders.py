@@ -14,6 +14,7 @@ from ..formats import FORMATS, format_of
 from ..league.final import finals_in, is_published
 from ..model.file_names import DATABASE
 from ..store import RunReader
+from ..store.writer import is_playing
 from ..support.errors import ArenaError, BadInput
 from ..support.text import printable
 from .reveal import can_be_revealed
@@ -21,14 +22,13 @@ from .reveal import can_be_revealed
 # A commit shows to readers a moment after its write, so a stamp changes once more when the files have settled.
 SETTLING_SECONDS = 0.5
 QUIET_SECONDS = 5
-IDLE_SECONDS = 60
 
 
 class FileStamp(NamedTuple):
     files: tuple[tuple[int, int, int], ...]
     settled: bool
     quiet: bool
-    idle: bool
+    playing: bool
 
     @property
     def change(self) -> object:
@@ -45,7 +45,7 @@ def stamp_of_run(folder: Path) -> FileStamp:
             if status.st_size:
                 files.append((status.st_mtime_ns, status.st_size, status.st_ino))
     age = time() - max(files, default=(0,))[0] / 1e9
-    return FileStamp(tuple(files), age > SETTLING_SECONDS, age > QUIET_SECONDS, age > IDLE_SECONDS)
+    return FileStamp(tuple(files), age > SETTLING_SECONDS, age > QUIET_SECONDS, is_playing(folder))
 
 
 def path_of(name: str) -> str:
@@ -137,7 +137,7 @@ class RunFolders:
                     "games": run.count(),
                     "planned": format_of(run).planned_games(),
                     "finished": run.finished,
-                    "playing": not stamp.idle and not run.finished,
+                    "playing": stamp.playing and not run.finished,
                     "started": run.started,
                 }
         except (ArenaError, RulesError) as error:
