@@ -215,6 +215,7 @@ def test_a_contest_of_format_3_has_the_same_roster_marks_and_links_and_goes_on(t
         for folder in (tmp_path / "pages", contest)
     )
     old[6] |= {"status": "waiting", "reason": "its hand-in is not built"}
+    old[3]["flags"] = ""  # The site marked it late, but it is within an extension.
     assert_as_before(new, old)
     assert {path: path.read_bytes() for path in contest.rglob("*") if path.is_file()} == stored
 
