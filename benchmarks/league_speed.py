@@ -10,17 +10,17 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from harness import arena
+from harness import arena, build_baseline
 from simulation import SimulatedLeague, by_skill
 
-from spline_arena.model.tournament import Limit, builtin_command
+from spline_arena.model.tournament import Limit
 
 # The numbers of entries and of games.
-CASES = [(10, 240), (1000, 24_000), (3000, 24_000), (1000, 240_000)]
+CASES = [(10, 240), (1000, 24_000), (1000, 240_000), (3000, 24_000)]
 VERSIONS, GAMES_IN_A_MATCH, NEIGHBOURS = 5, 4, 25
 
 
-def store_league(folder: Path, entries: int, games: int) -> None:
+def store_league(folder: Path, entries: int, games: int, engine: Path) -> None:
     """Choosing so many games would take long, so they only look chosen: nine matches in ten are close."""
     chooser, skills = Random(1), {"weak": 20.0, "strong": 30.0}
     with SimulatedLeague(folder, list(skills), by_skill(skills, 1), seed=1) as league, league.run.transaction():
@@ -28,8 +28,8 @@ def store_league(folder: Path, entries: int, games: int) -> None:
             entrant, version = divmod(number, VERSIONS)
             skills[name := f"entrant{entrant}-v{version + 1}"] = chooser.gauss(25, 8)
             league.add(name, family=f"entrant{entrant}")
-        # The games that `league play` adds are real, and of the quickest engine.
-        quickest = {"command": builtin_command("random"), "limit": Limit(depth=1)}
+        # The games that `league play` adds are real, between engines that start and move at once.
+        quickest = {"command": (str(engine), "mcts"), "limit": Limit(nodes=10)}
         league.run.set_specs(replace(spec, **quickest) for spec in league.run.tournament.engines)
         order = sorted(skills, key=skills.__getitem__)
         for match in range(games // GAMES_IN_A_MATCH):
@@ -48,10 +48,11 @@ def cpu_seconds(*arguments: object) -> float:
 
 def main(parent: Path) -> None:
     print("| Entries | Games | `ratings` | Against the first | `league play` |\n|--:|--:|--:|--:|--:|")
-    smallest = None
+    parent.mkdir(exist_ok=True)
+    smallest, engine = None, build_baseline(parent)
     for entries, games in CASES:
         if not (folder := parent / f"{entries}-{games}").exists():
-            store_league(folder, entries, games)
+            store_league(folder, entries, games, engine)
         rating, playing = cpu_seconds("ratings", folder), cpu_seconds("league", "play", folder, "--games", 20)
         smallest = smallest or rating
         print(f"| {entries:,} | {games:,} | {rating:.1f} | {rating / smallest:.1f} | {playing:.1f} |", flush=True)

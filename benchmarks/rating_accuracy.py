@@ -171,7 +171,7 @@ def matches_scoring(share: float) -> Iterator[Iterator[PlayedPair]]:
         for number in count():
             half_points = chooser.choice(real)
             half_points = half_points if chooser.random() < kept else 4 - half_points
-            yield PlayedPair(2 * number + 1, half_points, number, (number, number), str(number), ("a", "b"))
+            yield PlayedPair(2 * number + 1, half_points, number, (number, ~number), str(number), ("a", "b"))
 
     able = [real for game in POOLS for real in neighbours_pairs(game) if fmean(real) / 4 - 0.55 >= abs(share - 0.5)]
     return (pairs(chooser.choice(able)) for _ in count())

@@ -20,6 +20,8 @@ MOST_STEPS = 100
 WIDEST_LEAD = 25
 """Beyond this, the chance of an upset would underflow."""
 
+_latest: dict[object, Skills] = {}
+
 
 class _Slopes(NamedTuple):
     """For one game of each kind, its log-likelihood's slopes and, negated, its second derivatives."""
@@ -130,6 +132,15 @@ class Fit:
         np.add.at(matrix, (self._winner, self._loser), values)
         np.add.at(matrix, (self._loser, self._winner), values)
         return matrix
+
+
+def fitted_skills(tally: Tally) -> Skills:
+    """The latest are kept, as the end of a play asks for the same ones to place, to report and to print."""
+    key = tally.games.tobytes(), *(engine.arrived for engine in tally.engines)
+    if (skills := _latest.get(key)) is None:
+        _latest.clear()
+        skills = _latest[key] = Fit(tally).skills()
+    return skills
 
 
 def _along_leads(by_pairing: Floats) -> Floats:

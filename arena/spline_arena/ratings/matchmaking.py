@@ -7,13 +7,14 @@ Skills and information are in units of the noise.
 
 from collections import Counter
 from collections.abc import Collection
+from itertools import compress
 from random import Random
 
 from ..model.records import GameRecord
 from ..store import RunReader
 from ..store.results import WHITE_HALF_POINTS
 from .evidence import TOO_REPETITIVE
-from .fit import SKILL_VARIANCE, Fit, cdf, pdf
+from .fit import SKILL_VARIANCE, Fit, cdf, fitted_skills, pdf
 from .libraries import Flags, Floats, Integers, np
 from .results import Pairing, Placement
 from .skills import NOISE
@@ -131,9 +132,9 @@ def placements(run: RunReader, names: Collection[str]) -> list[Placement]:
     """Where these entries stand, best first. One with no games is left out."""
     if not names:
         return []
-    fit = Fit(counts := tally([run]))
-    unplaced = set(np.array(counts.names)[_is_unplaced(_own_information(counts, fit.peak), counts.played)].tolist())
-    ranked = [row for row in standings_of(counts, fit.skills(), counts.anchors()) if row.rank]
+    skills = fitted_skills(counts := tally([run]))
+    unplaced = set(compress(counts.names, _is_unplaced(_own_information(counts, skills.mean / NOISE), counts.played)))
+    ranked = [row for row in standings_of(counts, skills, counts.anchors()) if row.rank]
     return [
         Placement(
             *(row.name, rank, len(ranked), row.mu, row.sigma, row.total.games, row.name not in unplaced),

@@ -12,7 +12,7 @@ from ..store.reader import LAST_ID
 from ..support.errors import BadInput
 from ..support.text import suggestion
 from .evidence import Sample, pairs_between
-from .fit import Fit
+from .fit import fitted_skills
 from .libraries import np
 from .notes import write_notes
 from .results import Rating, Ratings, Results, Standing
@@ -27,12 +27,16 @@ def rate(
     sequential: bool = False,
     anchor: str | None = None,
     conservative: bool = False,
+    counts: Tally | None = None,
 ) -> Ratings:
-    """Rate the games with ids up to `up_to`, pooling engines by name. `conservative` ranks by μ - 3σ."""
-    counts = tally(runs, up_to)
+    """Rate the games with ids up to `up_to`, pooling engines by name. `conservative` ranks by μ - 3σ.
+
+    A caller that already has their tally gives it as `counts`.
+    """
+    counts = counts or tally(runs, up_to)
     if anchor is not None and anchor not in counts.names:
         raise BadInput(f"there is no engine {anchor!r} to anchor on; {suggestion(anchor, counts.names)}")
-    skills = fit_sequentially(counts) if sequential else Fit(counts).skills()
+    skills = fit_sequentially(counts) if sequential else fitted_skills(counts)
     anchors = [counts.names.index(anchor)] if anchor else [] if sequential else counts.anchors()
     anchor = counts.names[anchors[0]] if len(anchors) == 1 else None
     standings, crosstable = standings_of(counts, skills, anchors, 3 if conservative else 0), _crosstable(counts)
@@ -62,7 +66,7 @@ def history_of(run: RunReader, points: int = 30, by_pairing: bool = False) -> li
     stages = places // (2 * ceil((places.max(initial=0) + 1) / (2 * points)))
     for stage in np.unique(stages):
         so_far = counts.only(stages <= stage)
-        ratings = zip(so_far.names, Fit(so_far).skills().ratings(so_far.anchors()), so_far.played, strict=True)
+        ratings = zip(so_far.names, fitted_skills(so_far).ratings(so_far.anchors()), so_far.played, strict=True)
         history.append((len(so_far.games), {name: rating for name, rating, games in ratings if games}))
     return history
 
