@@ -50,7 +50,7 @@ def test_a_hand_in_that_is_listed_is_settled_by_the_command_beside_it(contest):
     files = {"jones final-2.zip": zipped(bot_files(remark="a")), "2_final-1.zip": zipped(bot_files())}
     shown = add(contest, files, "--dry-run")
     assert "Bo Smith (2)" in shown and counting(contest) == {"a": None, "b": None}
-    run_what_follows("Ann Jones (1), who is the likeliest", shown)
+    run_what_follows("To give it to Ann Jones (1)", shown)
     assert "it was last given to Ann Jones (1)" in add(contest, files)
     assert counting(contest) == {"a": "a-v1", "b": "b-v1"}
 
@@ -151,6 +151,16 @@ def test_a_trial_says_what_it_changes_and_a_stale_mark_reaches_no_gradebook(cont
 
 
 @needs_a_sandbox
+@pytest.mark.parametrize("copes", [False, True])
+def test_check_and_the_contest_agree_on_a_bot_that_writes_a_log(tmp_path, copes):
+    starter = starter_files("python", get_game())
+    logs = f"import contextlib\nwith contextlib.suppress({'OSError' * copes}): open('bot.log', 'w')\n"
+    (tmp_path / "1.zip").write_bytes(zipped(starter | {"bot.py": logs + starter["bot.py"]}))
+    assert "it wrote bot.log" in arena("check", tmp_path / "1.zip", code=int(not copes)).stdout
+    arena("league", "add", new_contest(tmp_path, ROSTER), tmp_path / "1.zip", code=int(not copes))
+
+
+@needs_a_sandbox
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
 def test_an_entry_has_one_core_in_the_league_and_in_the_final(tmp_path):
     contest = new_contest(tmp_path, ROSTER)
@@ -160,4 +170,4 @@ def test_an_entry_has_one_core_in_the_league_and_in_the_final(tmp_path):
     arena("league", "play", contest, "--games", 8)
     arena("league", "final", contest, "--set", "games=2")
     for run in (contest, contest / "final"):
-        assert {search.nodes for game in stored_games(run) for search in game.searches if search} == {1}
+        assert {report for game in stored_games(run) for report in game.reports if report} == {"info nodes 1"}

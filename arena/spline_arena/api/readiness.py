@@ -33,6 +33,7 @@ class ReadyEngines(NamedTuple):
 
     given_limit: Limit | None = None
     """The limit from `--set`, for a command that would otherwise choose its own."""
+    is_a_copy: bool = False
 
     @property
     def spec(self) -> EngineSpec:
@@ -79,7 +80,7 @@ def ready_as_an_entry(
             ready = _built([engine], game_name, size, listener)
         except EngineRefused as error:
             raise EngineRefused(f"{error}\nNote: {left_out}" if left_out else str(error)) from None
-        yield ready._replace(left_out=left_out)
+        yield ready._replace(left_out=left_out, is_a_copy=Path(ready.spec.base).is_relative_to(scratch))
     finally:
         remove_folder(scratch)
 

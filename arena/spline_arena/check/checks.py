@@ -40,6 +40,7 @@ CHECKS = (
     Check("second game", required.second_game, "legal moves"),
     Check("unknown lines", required.unknown_lines, "legal moves"),
     Check("quit", required.quitting, "flushing"),
+    Check("own folder", required.own_folder, "legal moves"),
     Check("perft", rules.check_perft, "flushing", required=False),
     Check("query", rules.check_queries, "flushing", required=False),
     Check("fen", optional.fen, "legal moves", required=False),
@@ -59,7 +60,8 @@ def run_checks(subject: Subject) -> Iterator[CheckResult]:
             subject.passed.add(check.name)
         else:
             blamed[check.name] = check.name
-        yield result
+        if result.summary:  # A check that does not apply says nothing.
+            yield result
 
 
 def _run(check: Check, subject: Subject) -> CheckResult:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from time import monotonic
 
 from spline_protocol.commands import format_command
@@ -64,6 +65,8 @@ class Subject:
     spec: EngineSpec
     game: Game
     timeout_ms: int
+    as_built: dict[Path, tuple[int, ...]] | None = None
+    """The stamps of its files before it first ran, if it has a folder of its own."""
     passed: set[str] = field(default_factory=set)
     unflushed: Failed | None = None
 

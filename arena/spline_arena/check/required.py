@@ -1,9 +1,12 @@
 """What every engine must do. Each check returns a few words on what it saw, or raises Failed."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from operator import eq
+from pathlib import Path
 from time import monotonic
 
 from spline_protocol.commands import format_command
@@ -11,11 +14,12 @@ from spline_protocol.messages import IS_READY, QUIT, READY_OK, UGI, UGI_OK, Go, 
 
 from ..client.client import EngineClient
 from ..client.handshake import UCI_HINT, answers_uci
-from ..model.tournament import Timeouts
+from ..model.tournament import EngineSpec, Timeouts
 from ..model.variation import Variation
 from ..process.engine_process import EngineGone, EngineProcess
-from ..process.launch import EngineRefused, explain_start_failure, resolve
-from ..support.text import duration, plural, shorten
+from ..process.launch import EngineRefused, explain_start_failure, resolve, working_folder
+from ..programs.files import files_within, stamp_of
+from ..support.text import duration, listing, plural, shorten
 from .conversation import (
     PROMPT_SECONDS,
     QUICK,
@@ -253,3 +257,23 @@ def _play_out(engine: Conversation, sample: Variation) -> None:
         sample = sample.then(engine.legal_move().lower())
         if sample.position.outcome or monotonic() > deadline:
             return
+
+
+def files_of(spec: EngineSpec) -> dict[Path, tuple[int, ...]]:
+    return {path: stamp_of(path) for path in files_within(Path(spec.base))}
+
+
+def own_folder(subject: Subject) -> str:
+    """A contest makes the folder read-only, so an engine that has written there must show that it plays without."""
+    stamps = set() if subject.as_built is None else files_of(subject.spec).items() - subject.as_built.items()
+    if not (written := sorted(path for path, _ in stamps)):
+        return ""
+    wrote = f"it wrote {listing([os.path.relpath(path, subject.spec.base) for path in written])}"
+    with suppress(Failed, EngineRefused):
+        legal_moves(replace(subject, spec=replace(subject.spec, sandbox="folder")))
+        return f"{wrote}, and also plays where it cannot"
+    outputs = [os.path.normpath(working_folder(subject.spec) / output) for output in subject.spec.outputs]
+    if all(any(map(path.is_relative_to, outputs)) for path in written):
+        return f"{wrote}, among its outputs; only a contest would turn it away for that"
+    hint = "Write to stderr, or under $TMPDIR. If the engine is for no contest, list the file under outputs."
+    raise Failed(f"{wrote}, which a contest's sandbox does not allow", hint)

@@ -55,6 +55,7 @@ def command(
     from ..api.readiness import ready_as_an_entry
     from ..check.checks import CheckResult, Status, run_checks
     from ..check.conversation import Subject
+    from ..check.required import files_of
     from ..process.launch import hints_for
     from ..terminal import check as view
     from ..terminal.console import note, warn
@@ -66,7 +67,7 @@ def command(
         if ready.given_limit:
             warn("the checks choose their own limits, so the one from --set is not used")
         view.print_heading(f"Checking {ready.spec.name} on {game.name} {game.size}x{game.size}")
-        for result in run_checks(Subject(ready.spec, game, timeout)):
+        for result in run_checks(Subject(ready.spec, game, timeout, files_of(ready.spec) if ready.is_a_copy else None)):
             if not results or results[-1].check.required != result.check.required:
                 view.print_heading("Required" if result.check.required else "Optional")
             view.print_result(result)

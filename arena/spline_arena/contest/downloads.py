@@ -141,7 +141,8 @@ class _Finder:
                 self._take_submission(files, people)
             elif files and ((site := _site(files[0].path)) or _may_be_an_engine(files[0].path)):
                 likeliest = self._owners.likeliest(site.string if site else files[0].path.name)
-                self._leave(files[0], "nothing shows whose it is", files, likeliest)
+                guess = f"; {likeliest.name} is the likeliest" if likeliest else ""
+                self._leave(files[0], f"nothing shows whose it is{guess}", files, likeliest)
             elif files:
                 self._leave(files[0], "it is no program")
 

@@ -108,7 +108,7 @@ def _unsettled(not_taken: Mapping[str, Unsettled], folder: Path) -> Block:
         lines.append(f"Not taken: {printable(shown)}: {reason}")
         if paths:
             command = shell_command("arena", "league", "add", folder, *map(Path, paths), "--name")
-            whom = f"{person.name} ({person.id}), who is the likeliest" if person else "somebody"
+            whom = f"{person.name} ({person.id})" if person else "somebody"
             lines.append(f"  To give it to {whom}: {command} {shell_command(person.id) if person else 'ID'}")
     return _lines(lines)
 
