@@ -272,8 +272,9 @@ def gradebook(folder: Path, sheet: Path, column: str, output: Path) -> None:
 
     os.umask(OWNER_ALONE)
     with read_league(folder) as run:
-        filled = fill_gradebook(sheet, column, points_by_person(run, Watcher()), output)
-        print_gradebook(filled, output, contest.terms(run), run.state(), flags_of(run))
+        points, flags = points_by_person(run, Watcher()), flags_of(run)
+        filled = fill_gradebook(sheet, column, points, output)
+        print_gradebook(filled, output, contest.terms(run), run.state(), flags)
 
 
 def _ids_in(typed: str) -> range:
