@@ -96,9 +96,11 @@ def main() -> None:
             f"One build takes {build_seconds:.2f} s, and a bare Python {bare:.3f} s. Medians of {TRIES}, less builds:"
         )
         print(f"{'arena match':<36}{'seconds':>8}{'bare Pythons':>14}{'CPU seconds':>13}")
-        for arguments in sys.argv[1:] or CASES:
-            builds = CASES[arguments]
-            seconds, cpu = medians(to_the_first_game, arguments, folder)
+        # The cases take turns, so that a change in the machine's load falls on all alike.
+        cases = sys.argv[1:] or CASES
+        rounds = [[to_the_first_game(arguments, folder) for arguments in cases] for _ in range(TRIES)]
+        for arguments, *tries in zip(cases, *rounds, strict=True):
+            (seconds, cpu), builds = map(median, zip(*tries, strict=True)), CASES[arguments]
             seconds, cpu = seconds - builds * build_seconds, cpu - builds * build_cpu
             print(f"{arguments:<36}{seconds:>8.2f}{seconds / bare:>14.0f}{cpu:>13.2f}")
 
