@@ -15,6 +15,7 @@ from ..model.tournament import Tournament
 from ..presentation.overview import Overview, overview_of
 from ..running.events import ConfigFound, PlayBegan, PlayEnded, ReportWritten
 from ..store import RunReader
+from ..support.bundled import has_fresh_openings
 from ..support.errors import BadInput
 from ..support.text import shell_command
 from ..support.text_file import replace_text
@@ -105,12 +106,12 @@ def _documents(tournament: Tournament, openings: Sequence[Opening]) -> dict[str,
     """The files beside a run from which it can be played again."""
     from ..config import resolved_config
 
+    pairs, book = (tournament.games + tournament.check) // 2, BOOK if any(openings) else "none"
+    if pairs > len(openings) and has_fresh_openings(tournament.openings):
+        book = tournament.openings  # As a file of the user's, it would not go on to the same fresh openings.
     return {
-        CONFIG: resolved_config(tournament, BOOK if any(openings) else "none"),
-        BOOK: format_book(
-            openings[: (tournament.games + tournament.check) // 2],
-            f"Each match's openings, from: {tournament.openings}",
-        ),
+        CONFIG: resolved_config(tournament, book),
+        BOOK: format_book(openings[:pairs], f"Each match's openings, from: {tournament.openings}"),
     }
 
 
