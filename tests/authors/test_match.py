@@ -151,7 +151,7 @@ def test_a_script_can_require_a_verdict_and_a_seed_repeats_a_match(tmp_path):
     match = "match", "greedy", "random", "--sprt", "--nodes", 1, "--set", "sprt.elo1=200", "--format", "json"
     table = json.loads(arena(*match, "--require", "H1", "--max-forfeits", 0, "--out", "a", cwd=tmp_path).stdout)
     unmet = arena(*match, "--require", "h0", "--seed", table["seed"], "--out", "b", cwd=tmp_path, code=3)
-    assert "--require H0 is not met: the test accepted H1" in unmet.stderr
+    assert "--require H0 is not met. H1 accepted" in unmet.stderr
     assert json.loads(unmet.stdout)["sprt"] == table["sprt"] and (tmp_path / "b" / "report.html").exists()
     assert "add --sprt" in arena("match", "greedy", "random", "--require", "H1", cwd=tmp_path, code=2).stderr
 
@@ -184,6 +184,6 @@ def test_no_bundled_engine_seems_to_ignore_a_limit(tmp_path, limit):
 
 
 def test_numpy_is_not_loaded_before_the_first_game():
-    modules = "api.jobs", "config", "cli.watching", "running.setup"
+    modules = "api.jobs", "config", "cli.playing", "running.setup"
     script = f"import sys, {', '.join(f'spline_arena.{name}' for name in modules)}; sys.exit('numpy' in sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)

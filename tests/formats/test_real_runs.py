@@ -12,13 +12,12 @@ def ratings_of(run):
 
 def test_an_sprt_stops_by_itself_and_stays_stopped(tmp_path):
     engines = [bot("good"), bot("cheat", "say", "bestmove 9z9")]
-    run = play(tmp_path, format="sprt", games=100_000, sprt={"elo1": 200}, engines=engines, **QUICK)
+    run = play(tmp_path, format="sprt", games=100_000, engines=engines, **QUICK)
     before = ratings_of(run)
-    assert (before["sprt"]["verdict"], before["sprt"]["games"]) == ("H1", 16)
-    assert before["games"] < 100_000
-    resumed = arena("resume", run).stdout
-    assert "H1 accepted: good is stronger than cheat." in resumed
-    assert f"sprt, {before['games']:,} games" in resumed
+    assert (before["sprt"]["verdict"], before["sprt"]["stopped"], before["sprt"]["games"]) == (None, "forfeits", 10)
+    resumed = arena("resume", run, "--require", "H1", code=3).stdout
+    assert resumed.splitlines()[-1] == "cheat forfeits, so these games cannot show which is stronger."
+    assert ratings_of(run)["games"] == before["games"] < 100_000
 
 
 def test_a_knockout_plays_its_tie_breaks(tmp_path):

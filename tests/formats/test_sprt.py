@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spline_arena.formats.sprt import Sprt, describe_sprt, sprt_as_json
+from spline_arena.formats.sprt import Sprt
 from spline_arena.model.tournament import SprtSettings
 from spline_arena.ratings import rate
 from spline_arena.ratings.pair_statistics import PAIR_SCORES, elo_of, estimate_elo, expected_score, misfit
@@ -26,6 +26,25 @@ def always(name):
 def finished(folder, judge=None, skills=None, games=1000, sprt=WIDE, **settings):
     skills = skills or {"new": 25, "old": 25}
     return Sprt(RunReader.open(simulate_run(folder, skills, judge, format="sprt", games=games, sprt=sprt, **settings)))
+
+
+def sprt_as_json(sprt):
+    return sprt.conclusion().data["sprt"]
+
+
+def describe_sprt(sprt):
+    conclusion = sprt.conclusion()
+    return [conclusion.verdict.sentence, *conclusion.parts[-1].evidence]
+
+
+def stored_test(folder, pairs, **settings):
+    """Each pair is its two winners, as in `wb`. A capital letter is a win by forfeit."""
+    games = []
+    for number, letter in enumerate("".join(pairs)):
+        sides, winner = ("old", "new") if number % 2 else ("new", "old"), "white" if letter in "wW" else "black"
+        forfeit = "crash" if letter.isupper() else None
+        games.append(made_up_game(number + 1, *sides, winner, opening=random_opening(number // 2), forfeit=forfeit))
+    return Sprt(RunReader.open(store_games(folder, ["new", "old"], games, format="sprt", games=1000, **settings)))
 
 
 def run_test(chances, settings, elo, seed):
@@ -70,7 +89,7 @@ def test_the_interval_approaches_the_normal_one():
 
 @pytest.mark.parametrize(
     ("winner", "verdict", "words", "open_end"),
-    [("new", "H1", "new is stronger than old", "elo_high"), ("old", "H0", "new is not 80 Elo or more", "elo_low")],
+    [("new", "H1", "new is stronger than old", "elo_high"), ("old", "H0", "new is weaker than old", "elo_low")],
 )
 def test_a_clean_sweep_ends_early(tmp_path, winner, verdict, words, open_end):
     sprt = finished(tmp_path, always(winner))
@@ -81,9 +100,7 @@ def test_a_clean_sweep_ends_early(tmp_path, winner, verdict, words, open_end):
     assert words in describe_sprt(sprt)[0]
 
 
-@pytest.mark.parametrize(
-    "settings", [{}, {"games": 10}, {"sprt": SprtSettings(-80, 0)}, {"openings": [()], "variety": 1}]
-)
+@pytest.mark.parametrize("settings", [{}, {"games": 10}, {"sprt": SprtSettings(-80, 0)}, {"openings": [()]}])
 def test_split_pairs_blame_the_openings(tmp_path, settings):
     sprt = finished(tmp_path, lambda *_: "black", **settings)
     assert sprt.test.verdict is None
@@ -121,12 +138,47 @@ def test_an_opening_that_suits_one_engine_is_not_evidence_again_and_again():
     assert (test.stop, sum(test.sample.weights())) == ("only-repeats", pytest.approx(6))
 
 
-def test_identical_forfeits_count(tmp_path):
-    pair = [("new", "old", "white"), ("old", "new", "black")]
-    games = [made_up_game(i + 1, *pair[i % 2], seed=1, forfeit="crash") for i in range(300)]
-    sprt = Sprt(RunReader.open(store_games(tmp_path, ["new", "old"], games, format="sprt")))
-    assert (sprt.test.verdict, sprt.test.pairs) == ("H1", 53)
-    assert describe_sprt(sprt)[-1] == "The test leaves out 194 games played beyond its end."
+@pytest.mark.parametrize(
+    ("bounds", "verdict"), [((-20, 0), "H1"), ((-10, 10), "H1"), ((-30, -10), "H1"), ((0, 20), "H0"), ((5, 25), "H0")]
+)
+def test_the_same_moves_pass_a_test_for_no_loss_and_fail_one_for_a_gain(tmp_path, bounds, verdict):
+    openings = [random_opening(number, plies=6) for number in range(80)]
+    sprt = finished(tmp_path, lambda *_: "black", sprt=SprtSettings(*bounds), openings=openings, variety=1)
+    assert describe_sprt(sprt)[0] == f"{verdict} accepted: new plays the same moves as old."
+    assert sprt_as_json(sprt)["same_moves"] and 80 <= sprt.run.count() <= 110
+    assert "the same moves so far" in sprt.progress(2).activity
+
+
+def test_the_same_moves_from_one_opening_prove_nothing(tmp_path):
+    sprt = finished(tmp_path, lambda *_: "black", sprt=SprtSettings(-20, 0), openings=[()], variety=1)
+    assert describe_sprt(sprt)[0].startswith("No verdict: new played the same moves as old, but from too few")
+
+
+def test_a_change_that_alters_a_few_moves_and_no_result_passes_a_test_for_no_loss():
+    test = SequentialTest(SprtSettings(-20, 0))
+    while not test.stop:
+        test.add(made_up_pair(test.pairs, 2, moves=(test.pairs, test.pairs) if test.pairs % 10 else None))
+    assert (test.verdict, test.has_the_same_moves) == ("H1", False)
+
+
+@pytest.mark.parametrize(("pair", "forfeiter"), [("WB", "old"), ("Ww", "old"), ("BW", "new")])
+def test_an_engine_that_keeps_forfeiting_is_the_verdict(tmp_path, pair, forfeiter):
+    sprt = stored_test(tmp_path, [pair] * 60)
+    assert (sprt.test.verdict, sprt.test.stop, sprt.test.pairs) == (None, "forfeits", 5)
+    assert describe_sprt(sprt)[0].startswith(f"{forfeiter} forfeits")
+
+
+def test_forfeits_neither_make_an_h1_nor_spoil_one(tmp_path):
+    level = stored_test(tmp_path / "level", ["wb", "bw", "ww", "bb", "WB"] * 60, sprt=WIDE)
+    assert level.test.verdict == "H0" and "old forfeited in" in describe_sprt(level)[2]
+    assert stored_test(tmp_path / "strong", (["wb"] * 9 + ["WB"]) * 10).test.verdict == "H1"
+
+
+def test_h0_says_weaker_only_if_the_games_show_it(tmp_path):
+    weak = stored_test(tmp_path / "weak", ["bw", "bw", "ww"] * 30)
+    level = stored_test(tmp_path / "level", ["wb", "bw", "ww"] * 60, sprt=WIDE)
+    assert describe_sprt(weak)[0] == "H0 accepted: new is weaker than old."
+    assert describe_sprt(level)[0] == "H0 accepted: new is not 80 Elo or more stronger than old."
 
 
 def test_the_verdict_ignores_the_order_of_arrival_and_later_games(tmp_path):

@@ -127,7 +127,7 @@ def test_with_one_opening_lopsided_pairs_do_not_stretch_the_scale(stored):
 
 @pytest.mark.parametrize(("pairs", "words"), [(1, "too few games"), (3, "too few games"), (4, "at least +")])
 def test_a_few_won_games_give_no_elo_difference(stored, pairs, words):
-    assert words in describe_head_to_head(rate([stored("ab", sweep("a", "b", pairs))]).match)[2]
+    assert words in describe_head_to_head(rate([stored("ab", sweep("a", "b", pairs))]).match)[1]
 
 
 def test_identical_forfeits_all_count(stored):
@@ -160,7 +160,7 @@ def test_an_engine_with_no_games_is_unranked_and_last(stored):
     table = rate([stored("abc", sweep("c", "b", 9))])
     assert [(row.rank, row.name) for row in table.standings] == [(1, "c"), (2, "b"), (None, "a")]
     assert table.standings[1].better_than_next is None
-    assert table_cells(table)[1][2][:3] == ["-", "a", "unranked"]
+    assert table_cells(table, {})[1][2][:3] == ["-", "a", "unranked"]
 
 
 def test_a_gap_is_not_credited_to_an_engine_that_won_nothing(stored):

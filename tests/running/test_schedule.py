@@ -79,7 +79,7 @@ def test_an_sprt_that_ran_out_of_games_goes_on_to_its_verdict(tmp_path):
     engines = [bot("good"), bot("cheat", "say", "bestmove 9z9")]
     run = play(tmp_path, **QUICK, format="sprt", games=4, sprt={"elo1": 200}, engines=engines)
     assert "--games 8" in arena("ratings", run).stdout
-    assert "H1 accepted" in arena("resume", run, "--games", 100).stdout
+    assert "cheat forfeits" in arena("resume", run, "--games", 100).stdout
     assert "nothing to play" in arena("resume", run, "--games", 200).stderr
 
 

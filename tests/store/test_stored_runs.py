@@ -114,11 +114,11 @@ def test_the_grades_file_of_another_run_is_ignored(tmp_path):
         assert list(run.grades()) == []
 
 
-def test_a_stored_tuning_goes_on_to_its_check(tmp_path):
+def test_a_stored_tuning_goes_on_to_its_end(tmp_path):
     run = copy_of_stored_run("format-2-tuning", tmp_path)
     before = games_of(run)
     result = json.loads(arena("resume", run, "--format", "json", cwd=tmp_path).stdout)
-    assert (list(result["options"]), result["check"]["games"]) == (["Exploration"], 4)
+    assert (list(result["options"]), result["finished"]) == (["Exploration"], True)
     assert games_of(run)[:6] == before
 
 

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-PRELOADED = ["cli.watching", "api.jobs", "config", "running.setup", "ratings.table", "report"]
+PRELOADED = ["cli.playing", "api.jobs", "config", "running.setup", "ratings.table", "report"]
 
 _forks = multiprocessing.get_context("forkserver")
 _forks.set_forkserver_preload([f"spline_arena.{module}" for module in PRELOADED] + ["importlib.metadata"])

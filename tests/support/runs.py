@@ -90,7 +90,7 @@ def made_up_game(game_id, white, black, winner, *, rules=SPLINE, opening=(), see
 def made_up_pair(number, half_points, opening=None, moves=None):
     """By default its opening and its moves are its own."""
     opening = number if opening is None else opening
-    return PlayedPair(2 * number + 1, half_points, opening, moves or (number, number), str(opening), ("a", "b"))
+    return PlayedPair(2 * number + 1, half_points, opening, moves or (number, ~number), str(opening), ("a", "b"))
 
 
 def store_games(folder, engines, records, openings=((),), **settings):

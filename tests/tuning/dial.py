@@ -20,7 +20,7 @@ def choose(position, search):
     if options["Fragile"] >= 5:
         sys.exit("too fragile")
     search.random.shuffle(moves)
-    if search.random.random() < abs(options["Aim"] - 70) / 70 + (1 - options["Care"]) / 2:
+    if search.random.random() < abs(options["Aim"] - 70) / 70 + max(0.7 - options["Care"], 0):
         return min(moves, key=lambda move: bool(position.play(move).outcome))
     return max(moves, key=lambda move: worth(position.play(move)))
 

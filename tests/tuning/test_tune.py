@@ -12,12 +12,14 @@ import spline_arena
 from spline_arena.config import load_config
 from spline_arena.formats import format_of
 from spline_arena.model.tournament import TunedOption
-from spline_arena.store import RunReader
+from spline_arena.store import RunReader, RunWriter
 from spline_arena.support.errors import BadInput
 from support.cli import arena, games_of, write_config
 from support.processes import Family, stored_count, stored_games, wait_until
+from support.runs import by_skill, play_on, random_opening, tournament_of
 
 DIAL = {"command": ["{python}", str(Path(__file__).with_name("dial.py"))]}
+AIM = TunedOption("Aim", "int", 15, 0, 100)
 QUICK = {"limit": {"nodes": 1}, "openings": "random", "size": 3, "concurrency": 1, "engines": [DIAL]}
 
 
@@ -91,6 +93,28 @@ def test_an_engine_is_tuned_with_no_config_and_no_gain_is_said_plainly(tmp_path)
     done = arena(*call, cwd=tmp_path)
     assert "No gain was shown: every option keeps its starting value" in done.stdout
     assert "options: {Idle: 5}" in done.stdout.splitlines()
+    [run] = as_json("list", cwd=tmp_path)["runs"]
+    assert (run["games"], run["planned"], run["result"]) == (20, 20, "no gain"), "nothing moved, so there is no check"
+
+
+@pytest.mark.parametrize(("skill", "advised"), [(40, "tuned"), (25, "start"), (10, "start")])
+def test_only_values_that_the_check_bears_out_are_advised(tmp_path, skill, advised):
+    tournament = tournament_of(["tuned", "start"], format="tuning", games=200, check=40, tune=(AIM,))
+    check = by_skill({"tuned": skill, "start": 25})
+
+    def judge(game_id, white, black):
+        if white != black:
+            return check(game_id, white, black)
+        match = next(match for match in run.matches() if game_id in match.ids)
+        first_aims_higher = int(match.first_options[0][1]) > int(match.second_options[0][1])
+        return "white" if first_aims_higher == (game_id % 2 == 1) else "black"
+
+    with RunWriter.create(tmp_path, tournament, [random_opening(number) for number in range(120)]) as run:
+        play_on(run, judge)
+    result = as_json("ratings", tmp_path)
+    aim = {"tuned": result["tuning"]["values"]["Aim"], "start": 15}
+    assert aim["tuned"] > 15 and result["options"] == {"Aim": aim[advised]}
+    assert re.findall("options: .*", arena("ratings", tmp_path).stdout) == [f"options: {{Aim: {aim[advised]}}}"]
 
 
 def test_openbench_s_lines_are_followed_and_crashing_values_are_named(tmp_path):
@@ -117,7 +141,7 @@ def test_fishtest_s_line_is_read_and_an_option_with_one_value_is_passed_over(tmp
 
 
 def test_a_lengthened_tuning_goes_on_from_where_it_was_and_is_checked_afresh(tmp_path):
-    run, lines = tmp_path / "run", "Care, float, 0.5, 0, 1, 0.1, 0.2"
+    run, lines = tmp_path / "run", "Care, float, 0.2, 0, 1, 0.2, 0.2"
     arena("tune", write_config(tmp_path, **QUICK, tune=lines, games=40, check=10), "--out", run)
 
     def path():
@@ -131,7 +155,7 @@ def test_a_lengthened_tuning_goes_on_from_where_it_was_and_is_checked_afresh(tmp
         assert (result["planned"], result["finished"]) == (games + 10, True)
     assert path()[: len(before) - 1] == before[:-1] and len({value for _, value in before}) > 5
     games = games_of(run)
-    assert games[:40] == games_before[:40] and len(games) == 110
+    assert games[:40] == games_before[:40] and len(games) == len(games_before) + 2 * (20 + 10)
     openings = [tuple(game["moves"][: game["opening_plies"]]) for game in games]
     tuned_on = {opening for opening, game in zip(openings, games, strict=True) if game["white"] == game["black"]}
     assert len(tuned_on) == 40 and not tuned_on & {*openings[-10:]}
@@ -196,4 +220,4 @@ def test_it_takes_the_board_the_limit_and_the_length_as_a_match_does(tmp_path):
     flags = "--game", "spargo", "--size", 5, "--nodes", 2, "--games", 4, "--set", "check=2"
     arena("tune", "mcts", "Exploration", *flags, "--out", tmp_path)
     with RunReader.open(tmp_path) as run:
-        assert (run.tournament.board, run.tournament.engines[0].limit.nodes, run.count()) == ("5x5 spargo", 2, 6)
+        assert (run.tournament.board, run.tournament.engines[0].limit.nodes, run.count()) == ("5x5 spargo", 2, 4)

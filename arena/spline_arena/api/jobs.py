@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..books.book_file import format_book
 from ..formats import FORMATS
@@ -13,10 +13,10 @@ from ..model.file_names import REPORT
 from ..model.records import Opening
 from ..model.tournament import Tournament
 from ..presentation.overview import Overview, overview_of
-from ..running.events import ConfigFound, PlayBegan, PlayEnded, ReportWritten
-from ..store import RunReader
+from ..running.events import ConfigFound, PlayBegan, ReportWritten, RunNotMade
+from ..store import RunEditor, RunReader
 from ..support.bundled import has_fresh_openings
-from ..support.errors import BadInput
+from ..support.errors import ArenaError, BadInput
 from ..support.text import shell_command
 from ..support.text_file import replace_text
 
@@ -26,36 +26,62 @@ if TYPE_CHECKING:
 CONFIG, BOOK = "config.yaml", "openings.txt"
 
 
+class Plan(NamedTuple):
+    """A run that is still to be made. `remarks` are for the notes under its tables."""
+
+    tournament: Tournament
+    openings: Sequence[Opening]
+    remarks: Sequence[str] = ()
+
+
 def read_config(
-    config: Path | Mapping[str, object], overrides: "Sequence[str | Override]", listener: Listener
-) -> tuple[Tournament, list[Opening]]:
-    from ..config import find_config, load_config
+    config: Path | Mapping[str, object],
+    overrides: "Sequence[str | Override]",
+    listener: Listener,
+    further_engines: Sequence[str] = (),
+) -> Plan:
+    from ..config import find_config, load_config, read_engine
+    from ..config.document import Document
+    from ..config.match_config import add_engines
 
     if isinstance(config, Path):
         config = find_config(config)
         listener(ConfigFound(config))
-    return load_config(config, overrides)
+    document, engines = Document(config), [read_engine(words) for words in further_engines]
+    for engine in engines:
+        for warning in engine.warnings:
+            listener(Warned(f"{engine.spec.name}: {warning}"))
+    add_engines(document, engines)
+    return Plan(*load_config(document, overrides))
 
 
-def play_tournament(
-    tournament: Tournament,
-    openings: Sequence[Opening],
-    out: Path | None,
-    log: bool,
-    cluster: str | None,
-    listener: Listener,
-    remarks: Sequence[str] = (),
-) -> Path:
-    """Play a new run, write its report, and return its folder."""
-    from ..running.setup import start_run
-
-    if not FORMATS[tournament.format].has_an_end:
-        raise BadInput(f"a {tournament.format} is not played as one run; make it with: arena league init DIR CONFIG")
-    documents = partial(_documents, openings=openings)
-    return conclude(start_run(tournament, openings, documents, out, log, cluster, listener, remarks), listener)
+def play_tournament(plan: Plan, out: Path | None, log: bool, cluster: str | None, listener: Listener) -> Overview:
+    return conclude(_start(plan, out, log, cluster, listener, play=True), listener)
 
 
-def play_the_rest(folder: Path, games: int | None, force: bool, cluster: str | None, listener: Listener) -> Path:
+def make_runs(
+    plans: Sequence[Plan], out: Path | None, log: bool, cluster: str | None, listener: Listener
+) -> tuple[list[Path], dict[str, str]]:
+    """Build and copy the engines of several runs, which `play_the_rest` then plays.
+
+    Returns their folders, which are in `out` if that is given, and by its name the error of each that failed.
+    """
+    from ..running.folders import folders_within
+
+    folders: list[Path] = []
+    errors: dict[str, str] = {}
+    places = folders_within(out, [plan.tournament.name for plan in plans]) if out else [None] * len(plans)
+    for plan, place in zip(plans, places, strict=True):
+        try:
+            folders.append(_start(plan, place, log, cluster, listener, play=False))
+        except ArenaError as error:
+            if str(error) not in errors.values():
+                listener(RunNotMade(str(error)))
+            errors[plan.tournament.name] = str(error)
+    return folders, errors
+
+
+def play_the_rest(folder: Path, games: int | None, force: bool, cluster: str | None, listener: Listener) -> Overview:
     from ..league.league import is_a_league
     from ..league.playing import play_league
     from ..running.setup import resume_run
@@ -92,14 +118,35 @@ def read_overview(
         return overview_of(runs, rate(runs, sequential=sequential, anchor=anchor, conservative=conservative))
 
 
-def conclude(folder: Path, listener: Listener) -> Path:
-    listener(PlayEnded(folder))
+def conclude(folder: Path, listener: Listener) -> Overview:
+    """How a run stands once it has been played. Its outcome is stored, and its report written."""
+    from ..presentation.run_list import outcome_of
     from ..report import write_report
 
-    with RunReader.open(folder) as run:
-        write_report(run, folder / REPORT)
-    listener(ReportWritten(folder / REPORT))
-    return folder
+    overview = read_overview([folder], listener)
+    try:
+        with RunEditor.reopen(folder) as editor:
+            if FORMATS[editor.tournament.format].has_an_end:
+                editor.set_outcome(outcome_of(overview))
+        with RunReader.open(folder) as run:
+            write_report(run, folder / REPORT)
+    except ArenaError as error:
+        listener(Warned(f"the games are stored, but there is no new report: {error}"))
+    else:
+        listener(ReportWritten(folder / REPORT))
+    return overview
+
+
+def _start(plan: Plan, out: Path | None, log: bool, cluster: str | None, listener: Listener, play: bool) -> Path:
+    from ..running.setup import start_run
+
+    tournament, openings, remarks = plan
+    if not FORMATS[tournament.format].has_an_end:
+        raise BadInput(f"a {tournament.format} is not played as one run; make it with: arena league init DIR CONFIG")
+    for remark in remarks:
+        listener(Warned(remark))
+    documents = partial(_documents, openings=openings)
+    return start_run(tournament, openings, documents, out, log, cluster, listener, remarks, play)
 
 
 def _documents(tournament: Tournament, openings: Sequence[Opening]) -> dict[str, str]:

@@ -47,6 +47,7 @@ class RatingTable(Fields):
     game: str
     size: int
     seed: int | None
+    commits: list[Any]
     games: int
     planned: int
     finished: bool

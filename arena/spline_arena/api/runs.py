@@ -9,6 +9,7 @@ from typing import Any, Literal
 from ..model.events import Event, Listener, ignore
 from ..presentation.exports import ratings_as_json
 from ..presentation.game_list import game_as_json
+from ..presentation.overview import Overview
 from ..running.events import GamesStored
 from ..store import RunReader
 from ..support.errors import BadInput
@@ -66,11 +67,9 @@ def play(
     """Play a tournament, as `arena run` does. `on_game` is called with each game once it is stored."""
     source = config if isinstance(config, Mapping) else Path(config)
     with as_arena_errors():
-        tournament, openings = jobs.read_config(source, (), ignore)
-        folder = jobs.play_tournament(
-            tournament, openings, None if out is None else Path(out), log, cluster, _listener(on_game)
-        )
-    return Run(folder.absolute())
+        plan = jobs.read_config(source, (), ignore)
+        overview = jobs.play_tournament(plan, None if out is None else Path(out), log, cluster, _listener(on_game))
+    return _run_of(overview)
 
 
 def resume(
@@ -83,13 +82,18 @@ def resume(
 ) -> Run:
     """Play the games that a run lacks, as `arena resume` does. `games` first lengthens each match to so many."""
     with as_arena_errors():
-        return Run(jobs.play_the_rest(Path(folder), games, force, cluster, _listener(on_game)).absolute())
+        return _run_of(jobs.play_the_rest(Path(folder), games, force, cluster, _listener(on_game)))
 
 
 def open_run(folder: AnyPath) -> Run:
     """A run that is finished, stopped or still playing."""
     with as_arena_errors(), RunReader.open(Path(folder)) as run:
         return Run(run.folder.absolute())
+
+
+def _run_of(overview: Overview) -> Run:
+    assert overview.folder
+    return Run(Path(overview.folder).absolute())
 
 
 def _listener(on_game: OnGame | None) -> Listener:

@@ -17,7 +17,7 @@ from ..support.text import printable
 JOBS = {
     "Write and improve an engine": ("new", "check", "match", "tune", "suite", "submit", "rules", "protocol"),
     "Run a tournament or a contest": ("run", "resume", "league", "book", "schema"),
-    "Read the results": ("ratings", "games", "show", "grade", "report"),
+    "Read the results": ("list", "ratings", "games", "show", "grade", "report"),
     "Watch, play and analyse": ("serve", "play", "analyse"),
 }
 COMMANDS = tuple(name for names in JOBS.values() for name in names)

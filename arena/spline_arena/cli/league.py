@@ -140,10 +140,13 @@ def play(folder: Path, games: int | None, time_ms: int | None, cluster: str | No
     """
     from ..api.jobs import conclude
     from ..league.playing import play_league
-    from .watching import watching_a_run
+    from ..terminal.league import LeagueCommentary
+    from .playing import show, watching
 
-    with watching_a_run() as listener:
-        conclude(play_league(folder, games, time_ms and time_ms / 1000, cluster, listener), listener)
+    with watching(LeagueCommentary()) as listener:
+        overview = conclude(play_league(folder, games, time_ms and time_ms / 1000, cluster, listener), listener)
+    show(overview)
+    listener.print_closing_words()
 
 
 @command.command("retire")
@@ -210,18 +213,20 @@ def final(
       arena league final contest
       arena league final contest knockout --top 8 --set games=100
     """
-    from ..api.jobs import play_tournament
+    from ..api.jobs import Plan, play_tournament
     from ..config.overrides import Override, read_override
     from ..league.final import hidden_folder, plan_final
     from ..league.league import open_league
     from ..terminal.console import note
-    from .watching import watching_a_run
+    from ..terminal.league import LeagueCommentary
+    from .playing import show, watching
 
     settings = [Override("format", kind, kind), *map(read_override, overrides)]
-    with watching_a_run() as listener, open_league(folder, listener) as league:
+    with watching(LeagueCommentary()) as listener, open_league(folder, listener) as league:
         planned = plan_final(league, settings, top=top, with_yardsticks=yardsticks, on_a_cluster=cluster is not None)
         with league.turn(), hidden_folder(folder, out) as run:
-            play_tournament(*planned, run, False, cluster, listener)
+            overview = play_tournament(Plan(*planned), run, False, cluster, listener)
+    show(overview)
     note(f"To reveal it, with no result shown: {shell_command('arena', 'serve', run, '--port', 0)}")
     note(f"To publish it: {shell_command('arena', 'league', 'publish', folder, *([out] if out else []))}")
 

@@ -9,16 +9,22 @@ from .parameters import (
     format_option,
     limit_options,
     log_option,
+    note_as_overrides,
+    note_option,
     out_option,
     requirement_options,
     set_option,
 )
 
-LARGEST_DRAWN_SEED = 999_999
-
 
 @click.command("match")
 @click.argument("typed", metavar="ENGINE ENGINE...", nargs=-1, required=True)
+@click.option(
+    "--against",
+    "base",
+    metavar="BASE",
+    help="Play each ENGINE against this one in turn, each as a run of its own. --out is then a folder of runs.",
+)
 @click.option(
     "--sprt",
     is_flag=True,
@@ -32,6 +38,7 @@ LARGEST_DRAWN_SEED = 999_999
 @limit_options
 @click.option("--seed", metavar="N", help="Chooses the openings and seeds the engines.  [default: a new one]")
 @set_option
+@note_option
 @out_option
 @log_option
 @cluster_option
@@ -39,6 +46,7 @@ LARGEST_DRAWN_SEED = 999_999
 @requirement_options
 def command(
     typed: tuple[str, ...],
+    base: str | None,
     sprt: bool,
     games: str | None,
     game_name: str | None,
@@ -48,6 +56,7 @@ def command(
     depth: int | None,
     seed: str | None,
     overrides: tuple[str, ...],
+    note: str | None,
     out: Path | None,
     log: bool,
     cluster: str | None,
@@ -63,44 +72,36 @@ def command(
     \b
     Examples:
       arena match bot bot@HEAD --sprt
+      arena match bot@lmr bot@killers --against bot@main --sprt --note "move ordering"
       arena match bot mcts "./other --fast" --games 200 --nodes 1000
       arena match bot bot --set bot.options.CentreBonus=0
       arena match bot mcts --set limit.clock=8s --set limit.increment=80ms
       arena match bot mcts --set openings=book.txt --set concurrency=4
     """
-    from random import randint
-
-    from ..api.jobs import play_tournament
-    from ..config import config_of, load_config, read_engine
-    from ..config.match_config import compare_with_revisions
+    from ..api.jobs import make_runs, play_tournament
+    from ..api.matches import plan_matches
+    from ..config.overrides import Override
     from ..formats.sprt import Sprt
-    from ..terminal.commentary import print_match_settings
-    from ..terminal.console import warn
-    from .watching import Requirements, watching_a_run
+    from ..terminal.commentary import Commentary, print_match_settings
+    from .playing import Requirements, play_in_turn, show, watching
 
-    if sprt and len(typed) > 2:
-        bounds = "; its bounds are given as in --set sprt.elo0=0 --set sprt.elo1=5"
-        advice = bounds if any(word[:1].isdigit() or word.startswith(("elo", "[")) for word in typed) else ""
-        raise click.UsageError(f"--sprt tests one engine against another, so give two, not {len(typed)}{advice}")
-    engines = [read_engine(word) for word in typed]
-    if len(engines) == 1:
-        engines *= 2
-    settings: dict[str, object] = {"seed": randint(1, LARGEST_DRAWN_SEED)}
-    if sprt:
-        settings["format"] = Sprt.name
+    if sprt and base is None and len(typed) > 2:
+        has_bounds = any(word[:1].isdigit() or word.startswith(("elo", "[")) for word in typed)
+        bounds = "its bounds are given as in --set sprt.elo0=0 --set sprt.elo1=5"
+        advice = bounds if has_bounds else "to test each against one, name that with --against"
+        raise click.UsageError(f"--sprt tests one engine against another, so give two, not {len(typed)}; {advice}")
     flags = flags_as_overrides(movetime_ms, nodes, depth, games=games, game=game_name, size=size, seed=seed)
-    tournament, openings = load_config(config_of(engines, settings), [*flags, *overrides])
+    flags += [Override("format", Sprt.name, "--sprt")] if sprt else []
     requirements = Requirements(verdict, most_forfeits)
-    requirements.refuse_the_impossible(tournament, remedy="add --sprt")
-    print_match_settings(tournament, {engine.spec.name: engine.commit for engine in engines if engine.commit})
-    warnings = [f"{engine.spec.name}: {warning}" for engine in engines for warning in engine.warnings]
-    remarks = []
-    for folder, revision, is_the_same, one_sided in compare_with_revisions(engines, tournament.engines):
-        remarks += one_sided
-        if is_the_same:
-            advice = f"if you have committed the change, compare with {revision}~"
-            warnings.append(f"{folder} does not differ from {revision}; {advice}")
-    for warning in dict.fromkeys([*warnings, *remarks]):
-        warn(warning)
-    with watching_a_run(output_format, requirements, may_be_a_league=False) as listener:
-        play_tournament(tournament, openings, out, log, cluster, listener, remarks)
+    plans = plan_matches(typed, base, [*flags, *note_as_overrides(note), *overrides], Commentary())
+    requirements.refuse_the_impossible(plans[0].tournament, remedy="add --sprt")
+    print_match_settings([plan.tournament for plan in plans])
+    if base is None:
+        with watching(Commentary(), output_format, is_a_match=True) as listener:
+            overview = play_tournament(plans[0], out, log, cluster, listener)
+        show(overview, output_format, is_a_match=True)
+        requirements.enforce(overview)
+    else:
+        with Commentary() as listener:
+            folders, not_made = make_runs(plans, out, log, cluster, listener)
+        play_in_turn(folders, None, False, cluster, output_format, requirements, not_made)

@@ -1,5 +1,6 @@
 """The arguments and options that several commands share, so that they are spelled and explained alike."""
 
+import json
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -115,6 +116,12 @@ def flags_as_overrides(
     return flags + [Override(key, str(value), f"--{key} {value}") for key, value in keys.items() if value is not None]
 
 
+def note_as_overrides(note: str | None) -> list["Override"]:
+    from ..config.overrides import Override
+
+    return [Override("note", json.dumps(note, ensure_ascii=False), "--note")] if note else []
+
+
 def requirement_options(command: Decorated) -> Decorated:
     verdict = click.option(
         "--require",
@@ -157,6 +164,7 @@ engine_set_option = click.option(
 out_option = click.option(
     "--out", type=PATH, metavar="RUN", help="Folder for the run.  [default: a new one under results/]"
 )
+note_option = click.option("--note", metavar="TEXT", help="What the run is for. arena list shows it.")
 log_option = click.option(
     "--log", is_flag=True, help="Keep a timestamped transcript of each game in the run's logs/ folder."
 )

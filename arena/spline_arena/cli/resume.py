@@ -2,18 +2,18 @@ from pathlib import Path
 
 import click
 
-from .parameters import cluster_option, format_option, requirement_options, run_argument
+from .parameters import PATH, cluster_option, format_option, requirement_options
 
 
 @click.command("resume")
-@run_argument
+@click.argument("folders", metavar="RUN...", type=PATH, nargs=-1, required=True)
 @click.option("--games", metavar="N", type=int, help="First lengthen each match to N games, on further openings.")
 @click.option("--force", is_flag=True, help="Go on even if an engine's files have changed.")
 @cluster_option
 @format_option("table", "json")
 @requirement_options
 def command(
-    folder: Path,
+    folders: tuple[Path, ...],
     games: int | None,
     force: bool,
     cluster: str | None,
@@ -23,17 +23,34 @@ def command(
 ) -> None:
     """Play the games that a run is missing, or make it longer.
 
+    Several runs are played in turn, and one that fails does not stop the rest.
+
     \b
     Examples:
       arena resume results/my-run
       arena resume results/my-run --games 400
+      arena resume results/bot-*
     """
     from ..api.jobs import play_the_rest
     from ..store import RunReader
-    from .watching import Requirements, watching_a_run
+    from ..support.errors import ArenaError, BadInput
+    from ..terminal.league import LeagueCommentary
+    from .playing import Requirements, play_in_turn, show, watching
 
     requirements = Requirements(verdict, most_forfeits)
-    with RunReader.open(folder) as run:
-        requirements.refuse_the_impossible(run.tournament, remedy="only an SPRT has")
-    with watching_a_run(output_format, requirements) as listener:
-        play_the_rest(folder, games, force, cluster, listener)
+    for folder in folders:
+        try:
+            with RunReader.open(folder) as run:
+                requirements.refuse_the_impossible(run.tournament, remedy="only an SPRT has")
+        except ArenaError as error:
+            if isinstance(error, BadInput):  # A damaged run fails in its turn, but a slip shows at once.
+                raise
+    if len(folders) > 1:
+        play_in_turn(folders, games, force, cluster, output_format, requirements)
+        return
+    with watching(LeagueCommentary(), output_format) as listener:
+        overview = play_the_rest(folders[0], games, force, cluster, listener)
+    show(overview, output_format)
+    if output_format != "json":
+        listener.print_closing_words()
+    requirements.enforce(overview)

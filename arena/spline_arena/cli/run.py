@@ -2,12 +2,30 @@ from pathlib import Path
 
 import click
 
-from .parameters import PATH, cluster_option, format_option, log_option, out_option, requirement_options, set_option
+from .parameters import (
+    PATH,
+    cluster_option,
+    format_option,
+    log_option,
+    note_as_overrides,
+    note_option,
+    out_option,
+    requirement_options,
+    set_option,
+)
 
 
 @click.command("run")
 @click.argument("config", type=PATH)
+@click.option(
+    "--engine",
+    "engines",
+    metavar="ENGINE",
+    multiple=True,
+    help="Add this to the config's engines, named as in arena match. May be repeated.",
+)
 @set_option
+@note_option
 @out_option
 @log_option
 @cluster_option
@@ -15,7 +33,9 @@ from .parameters import PATH, cluster_option, format_option, log_option, out_opt
 @requirement_options
 def command(
     config: Path,
+    engines: tuple[str, ...],
     overrides: tuple[str, ...],
+    note: str | None,
     out: Path | None,
     log: bool,
     cluster: str | None,
@@ -30,13 +50,17 @@ def command(
     \b
     Examples:
       arena run round-robin.yaml
+      arena run round-robin.yaml --engine bot
       arena run bot/arena.yaml --set games=200 --out results/my-run
     """
     from ..api.jobs import play_tournament, read_config
-    from .watching import Requirements, watching_a_run
+    from ..terminal.commentary import Commentary
+    from .playing import Requirements, show, watching
 
     requirements = Requirements(verdict, most_forfeits)
-    with watching_a_run(output_format, requirements, may_be_a_league=False) as listener:
-        tournament, openings = read_config(config, overrides, listener)
-        requirements.refuse_the_impossible(tournament, remedy="add --set format=sprt")
-        play_tournament(tournament, openings, out, log, cluster, listener)
+    with watching(Commentary(), output_format) as listener:
+        plan = read_config(config, [*note_as_overrides(note), *overrides], listener, engines)
+        requirements.refuse_the_impossible(plan.tournament, remedy="add --set format=sprt")
+        overview = play_tournament(plan, out, log, cluster, listener)
+    show(overview, output_format)
+    requirements.enforce(overview)

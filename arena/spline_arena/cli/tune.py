@@ -9,6 +9,8 @@ from .parameters import (
     format_option,
     limit_options,
     log_option,
+    note_as_overrides,
+    note_option,
     out_option,
     set_option,
 )
@@ -21,6 +23,7 @@ from .parameters import (
 @engine_board_options
 @limit_options
 @set_option
+@note_option
 @out_option
 @log_option
 @cluster_option
@@ -35,6 +38,7 @@ def command(
     nodes: int | None,
     depth: int | None,
     overrides: tuple[str, ...],
+    note: str | None,
     out: Path | None,
     log: bool,
     cluster: str | None,
@@ -52,25 +56,28 @@ def command(
     """
     import json
 
-    from ..api.jobs import play_tournament, read_config
+    from ..api.jobs import Plan, play_tournament, read_config
     from ..config import config_of, load_config, read_engine
     from ..config.overrides import Override
     from ..formats.tuning import Tuning
     from ..model.events import Warned
-    from .watching import watching_a_run
+    from ..terminal.commentary import Commentary
+    from .playing import show, watching
 
     implied = [Override("format", Tuning.name, "arena tune")]
     implied += [Override("tune", json.dumps(names, ensure_ascii=False), "the options")] if names else []
     implied += flags_as_overrides(movetime_ms, nodes, depth, games=games, game=game_name, size=size)
-    with watching_a_run(output_format) as listener:
+    settings: list[str | Override] = [*implied, *note_as_overrides(note), *overrides]
+    with watching(Commentary(), output_format) as listener:
         if _names_a_config(typed):
-            tournament, openings = read_config(Path(typed), [*implied, *overrides], listener)
+            plan = read_config(Path(typed), settings, listener)
         else:
             engine = read_engine(typed)
             for warning in engine.warnings:
                 listener(Warned(f"{engine.spec.name}: {warning}"))
-            tournament, openings = load_config(config_of([engine], {"name": engine.spec.name}), [*implied, *overrides])
-        play_tournament(tournament, openings, out, log, cluster, listener)
+            plan = Plan(*load_config(config_of([engine], {"name": engine.spec.name}), settings))
+        overview = play_tournament(plan, out, log, cluster, listener)
+    show(overview, output_format)
 
 
 def _names_a_config(typed: str) -> bool:

@@ -16,25 +16,42 @@ from ..programs.limits import SourceRefused, unlimited
 from ..programs.projects import with_its_environment
 from ..programs.revisions import difference
 from ..support.text import listing, printable, shorten
-from .document import Document
+from .document import Document, as_typed
 from .notation import NamedEngine
+from .sections import engine_name
 
 MOST_NAMED_IN_A_TITLE = 3
 
 
-def config_of(engines: Sequence[NamedEngine], settings: Mapping[str, object]) -> Document:
+def config_of(engines: Sequence[NamedEngine], settings: Mapping[str, object], names: Sequence[str] = ()) -> Document:
     """The engines' config: the first folder's defaults, then `settings`. All get one limit, to be fair."""
     defaults = next((engine.defaults for engine in engines if engine.folder), {})
-    names = distinct_names(engines)
-    sections = [engine.section | {"name": name} for engine, name in zip(engines, names, strict=True)]
+    names = names or distinct_names(engines)
     title = shorten(" v ".join(names), LONGEST_NAME) if len(names) <= MOST_NAMED_IN_A_TITLE else "match"
-    document = Document({"name": title, **defaults, **settings, "engines": sections})
-    document.engine_folders = {index: engine.folder for index, engine in enumerate(engines) if engine.folder}
-    document.working_trees = {index: engine.original for index, engine in enumerate(engines) if engine.original}
+    document = Document({"name": title, **defaults, **settings})
+    add_engines(document, engines, names)
     return document
 
 
-def distinct_names(engines: Sequence[NamedEngine]) -> list[str]:
+def add_engines(document: Document, engines: Sequence[NamedEngine], names: Sequence[str] = ()) -> None:
+    """Put engines after a config's own. A config that has no room for them is left for its check to refuse."""
+    if not (engines and isinstance(document.data, dict)):
+        return
+    sections = document.data["engines"] = document.data.get("engines") or []
+    if not isinstance(sections, list):
+        return
+    names = names or distinct_names(engines, taken=[engine_name(section) for section in sections])
+    for index, (engine, name) in enumerate(zip(engines, names, strict=True), start=len(sections)):
+        sections.append(as_typed(engine.section | {"name": name}))
+        if engine.folder:
+            document.engine_folders[index] = engine.folder
+        elif document.path and engine.source.kind != "bundled":
+            sections[-1]["base"] = os.getcwd()
+        if engine.original:
+            document.working_trees[index] = engine.original
+
+
+def distinct_names(engines: Sequence[NamedEngine], taken: Sequence[str | None] = ()) -> list[str]:
     """A name for each. Those of one name go by what was typed for them, and by a number if that was the same."""
     uses = Counter(engine.spec.name for engine in engines)
     spellings = Counter(name for name, _ in {(engine.spec.name, engine.source.typed) for engine in engines})
@@ -43,9 +60,9 @@ def distinct_names(engines: Sequence[NamedEngine]) -> list[str]:
         name = engine.spec.name
         if spellings[name] > 1:
             name = printable(engine.source.typed).strip().removeprefix("./").rstrip("/")[-(LONGEST_NAME - 5) :].strip()
-        if name in names:
+        if name in names or name in taken:
             numbered = (f"{name[: LONGEST_NAME - 5]}-{number}" for number in count(2))
-            name = next(other for other in numbered if other not in names and other not in uses)
+            name = next(other for other in numbered if other not in (*names, *taken, *uses))
         names.append(name)
     return names
 

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 @dataclass(frozen=True)
 class Findings:
-    """A verdict, and the sentences that back it."""
+    """The sentences that back a conclusion."""
 
     heading: str
     evidence: Sequence[str]
-    verdict: str
 
 
 class RankingRow(NamedTuple):
@@ -85,6 +84,18 @@ class Headline(NamedTuple):
     predicate: str = ""
 
 
+class Verdict(NamedTuple):
+    """The answer that a test, a tuning or a match was played for, as a sentence and in a few words."""
+
+    sentence: str
+    brief: str
+    accepted: str | None = None
+    """A test's hypothesis."""
+    winner: str | None = None
+    games: int | None = None
+    """Those that it rests on, where others may have ended after it."""
+
+
 @dataclass(frozen=True)
 class Conclusion:
     """A format's result. `title` and `lead` introduce the page's section, and `data` joins the ratings' JSON."""
@@ -94,4 +105,4 @@ class Conclusion:
     parts: Sequence[Part]
     data: Mapping[str, object]
     headline: Headline | None = None
-    verdict: str | None = None
+    verdict: Verdict | None = None

@@ -37,7 +37,7 @@ class FixedPairings(Format):
         book = f"The book's {plural(self.run.count_openings(), 'opening')} had nothing more to tell"
         verdict = f"{book}, as the engines only repeated their games or results. Use more openings."
         heading = f"Stopped after {self.run.count():,} of {self.planned_games():,} games"
-        return Conclusion("Openings", "", [Findings(heading, [], verdict)], {})
+        return Conclusion("Openings", "", [Findings(heading, [verdict])], {})
 
     def longer_run_would_help(self, ratings: Ratings) -> bool:
         is_close = any(1 - SURE < (standing.better_than_next or 0) < SURE for standing in ratings.standings)

@@ -173,6 +173,7 @@ class Tournament:
 
     engines: tuple[EngineSpec, ...] = key([EngineSpec], MISSING, "Two or more; for arena tune, one.")
     name: str = key(NAME, "tournament", "Defaults to the file's name.")
+    note: str | None = key(TEXT, None, "What the run is for, for its report and the list of runs.")
     game: str = key(None, "spline", "The game.")
     size: int = key(whole_number(min(SIZES), max(SIZES)), 4, "The side of the base.")
     format: str = key(None, "round-robin", "Who plays whom.")
@@ -218,6 +219,8 @@ class Tournament:
     )
     earlier_lengths: tuple[int, ...] = ()
     """The `games` that a tuning had before each time that it was lengthened."""
+    seeds_by_pair: bool = False
+    """Whether both games of a pair have the same seeds, so that two engines that are alike play the same moves."""
 
     def on_its_terms(self, spec: EngineSpec) -> EngineSpec:
         """An engine that joins from a folder of its own, held to this tournament's sandbox, pause and memory."""
@@ -233,6 +236,12 @@ class Tournament:
     @property
     def board(self) -> str:
         return f"{self.size}x{self.size} {self.game}"
+
+    @property
+    def limits(self) -> str:
+        """Its engines' limits, in a few words."""
+        limits = dict.fromkeys(engine.limit for engine in self.engines) or [self.limit]
+        return " or ".join(map(str, limits)) if len(limits) <= 2 else "various limits"
 
     @property
     def names(self) -> list[str]:

@@ -7,17 +7,20 @@ from .figures import percent
 SHARE_WORTH_A_MENTION = 0.9
 
 
-def describe_head_to_head(match: HeadToHead) -> list[str]:
-    """A heading, and then the figures as sentences."""
+def describe_pairs(match: HeadToHead) -> list[str]:
+    """The score and the Elo difference, as sentences."""
     counts = match.pairs
     won, split, lost = sum(counts[SPLIT + 1 :]), counts[SPLIT], sum(counts[:SPLIT])
-    sentences = [
-        f"{match.first} scored {percent(match.score)} against {match.second}:",
-        f"Pairs: {won:,} won, {split:,} split, {lost:,} lost. By points, 0 to 2: {counts}.",
-    ]
+    score = f"{match.first} scored {percent(match.score)} against {match.second}"
+    sentences = [f"{score}. Pairs: {won:,} won, {split:,} split, {lost:,} lost."]
     if match.effective_pairs < SHARE_WORTH_A_MENTION * sum(counts):
         sentences.append(f"Pairs from one opening ended alike, so they count as {match.effective_pairs:,.0f}.")
-    sentences.append(f"Elo difference: {describe_elo(EloEstimate(match.elo, match.elo_low, match.elo_high))}.")
+    return [*sentences, f"Elo difference: {describe_elo(EloEstimate(match.elo, match.elo_low, match.elo_high))}."]
+
+
+def describe_head_to_head(match: HeadToHead) -> list[str]:
+    """The same, and the further figures that fastchess gives."""
+    sentences = [*describe_pairs(match), f"Pairs by points, 0 to 2: {match.pairs}."]
     return sentences if match.elo_low is None and match.elo_high is None else [*sentences, _normalised(match)]
 
 

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from ..contest.results import entrants_ranks
 from ..formats import Format, format_of
-from ..formats.conclusion import Conclusion, Headline
+from ..formats.conclusion import Conclusion, Headline, Verdict
+from ..formats.verdicts import verdict_of_a_match
 from ..ratings import Ratings
 from ..ratings.notes import SURE
 from ..store import RunReader
 from ..support.text import Private, plural, shell_command
+from .commits import Commit, commits_of
 from .entries import describe_inactive, entries_of, some_of
 from .figures import percent
 from .search_stats import SearchStats, measure_searches, overrun_notes
@@ -48,6 +50,14 @@ class Overview:
     """The entries of a league that play no more."""
     ranks: Mapping[str, int]
     """The number beside each name in a table. A contest numbers its entrants, as their own pages do."""
+    verdict: Verdict | None
+    cautions: list[str]
+    """Those of the notes that are about the engines and not about the table."""
+    commits: list[Commit]
+
+    @property
+    def last_word(self) -> str:
+        return self.verdict.sentence if self.verdict else " ".join(self.headline).strip()
 
     @property
     def headline(self) -> Headline:
@@ -86,28 +96,36 @@ def overview_of(
     match = ratings.match if pooled else schedules[0].head_to_head(ratings)
     if search_stats is None:
         search_stats = measure_searches(runs, [standing.name for standing in ratings.standings])
+    conclusion, finished = None if pooled else schedules[0].conclusion(), all(run.finished for run in runs)
+    verdict = conclusion.verdict if conclusion else None
+    if not verdict and finished and all(schedule.has_fixed_pairings for schedule in schedules):
+        verdict = verdict_of_a_match(runs, ratings)
+    cautions = [*overrun_notes(search_stats), *remarks]
     return Overview(
         title=f"{len(runs)} runs pooled: {played}" if pooled else f"{tournament.name}: {tournament.format}, {played}",
         folder=None if pooled else str(runs[0].folder),
         game=tournament.game,
         size=tournament.size,
         planned=sum(schedule.planned_games() for schedule in schedules),
-        finished=all(run.finished for run in runs),
-        ratings=replace(ratings, match=match, notes=[*ratings.notes, *overrun_notes(search_stats), *remarks]),
-        conclusion=None if pooled else schedules[0].conclusion(),
+        finished=finished,
+        ratings=replace(ratings, match=match, notes=[*ratings.notes, *cautions]),
+        conclusion=conclusion,
         advice=advice,
         search_stats=search_stats,
         seed=None if pooled else tournament.seed,
         departed=departed,
         ranks=ranks,
+        verdict=verdict,
+        cautions=cautions,
+        commits=commits_of(runs),
     )
 
 
 def _missing_games(schedule: Format) -> Advice:
     planned = schedule.planned_games()
     missing = max(planned - schedule.run.count(), 0)
-    text = f"The run is unfinished: it lacks {missing:,} of its {plural(planned, 'planned game')}."
-    return Advice(f"{text} If it is not playing now, go on with:", _resume(schedule.run))
+    lack = "" if schedule.verdicts else f": it lacks {missing:,} of its {plural(planned, 'planned game')}"
+    return Advice(f"The run is unfinished{lack}. If it is not playing now, go on with:", _resume(schedule.run))
 
 
 def _entries_to_play(run: RunReader, ratings: Ratings) -> list[Advice]:

@@ -13,12 +13,15 @@ from .pair_statistics import (
     estimate_elo,
     expected_score,
     log_likelihood_ratio,
+    misfit,
     score_and_deviation,
 )
 
 MOST_PATH_POINTS = 1024
 FEWEST_PAIRS_TO_FORECAST = 5
 NO_PULL = 1e-6
+# A test gives up on an engine that has forfeited in this many pairs, if they are this share of them all.
+MANY_FORFEITS, SHARE_OF_FORFEITS = 5, 0.25
 CAUTION = 1.6
 """A test stops when its score is most convincing, so its Elo interval needs this much more variance to hold at 95%."""
 
@@ -28,10 +31,14 @@ class Stop(StrEnum):
     H0 = "H0"
     ALL_SPLIT = "all-split"
     ONLY_REPEATS = "only-repeats"
+    FORFEITS = "forfeits"
 
 
 class SequentialTest:
-    """Takes pairs in schedule order until `stop` is set. Those that share an opening count for less."""
+    """Takes pairs in schedule order until `stop` is set. Those that share an opening count for less.
+
+    A pair in which the second engine forfeited is left out, so that no forfeit can help the first to H1.
+    """
 
     def __init__(self, settings: SprtSettings, book_size: int = 0) -> None:
         self.settings, self._book_size = settings, book_size
@@ -39,18 +46,29 @@ class SequentialTest:
         self.upper = log((1 - settings.beta) / settings.alpha)
         self.llr = 0.0
         self.stop: Stop | None = None
+        self.pairs = 0
+        self.forfeits = [0, 0]
+        """The pairs in which each engine forfeited."""
         self.sample = Sample()
+        self._pairs_of_the_same_moves = 0
         self._weights = [0.0] * len(PAIR_SCORES)
         self._path = [(0, 0.0)]
         self._path_step = 1
 
     @property
-    def pairs(self) -> int:
-        return self.sample.pairs
+    def verdict(self) -> str | None:
+        """Engines that play the same moves are equal, which passes a test for no loss and fails one for a gain."""
+        if self.stop is Stop.ALL_SPLIT and self._is_sure_of_the_same_moves():
+            return (Stop.H1 if self.settings.elo0 < 0 else Stop.H0).value
+        return self.stop.value if self.stop in (Stop.H0, Stop.H1) else None
 
     @property
-    def verdict(self) -> str | None:
-        return self.stop.value if self.stop in (Stop.H0, Stop.H1) else None
+    def has_the_same_moves(self) -> bool:
+        return 0 < self._pairs_of_the_same_moves == self.sample.pairs
+
+    @property
+    def has_many_forfeits(self) -> bool:
+        return max(self.forfeits) > SHARE_OF_FORFEITS * self.pairs
 
     @property
     def all_split(self) -> bool:
@@ -58,7 +76,7 @@ class SequentialTest:
 
     @property
     def repeats(self) -> int:
-        return self.pairs - sum(self.sample.counts)
+        return self.sample.pairs - sum(self.sample.counts)
 
     @property
     def elo(self) -> EloEstimate | None:
@@ -93,7 +111,12 @@ class SequentialTest:
         return (gets_there * ahead - (1 - gets_there) * behind) / abs(drift) * self.pairs / counted
 
     def add(self, pair: PlayedPair) -> None:
-        self.sample.add(pair)
+        self.pairs += 1
+        for place, engine in enumerate(pair.engines):
+            self.forfeits[place] += engine in pair.forfeited_by
+        if pair.engines[1] not in pair.forfeited_by:
+            self.sample.add(pair)
+            self._pairs_of_the_same_moves += pair.has_the_same_moves
         self._weights = self.sample.weights()
         self.llr = log_likelihood_ratio(self._weights, self.settings.elo0, self.settings.elo1)
         self._extend_path()
@@ -105,9 +128,21 @@ class SequentialTest:
         if len(self._path) > MOST_PATH_POINTS:
             self._path, self._path_step = self._path[::2], 2 * self._path_step
 
+    def _is_sure_of_the_same_moves(self) -> bool:
+        """Whether they have lasted so long that a difference as wide as the hypotheses' would have shown."""
+        gap = expected_score(self.settings.elo1 - self.settings.elo0)
+        has_ended = not self.lower < self.llr < self.upper
+        return self.has_the_same_moves and (has_ended or misfit(self._weights, gap) >= max(self.upper, -self.lower))
+
     def _reason_to_stop(self) -> Stop | None:
-        if self.lower < self.llr < self.upper and not self.sample.is_exhausted(self._book_size):
-            return None
-        if self.all_split:
+        reached = Stop.H1 if self.llr >= self.upper else Stop.H0 if self.llr <= self.lower else None
+        if self.has_many_forfeits and max(self.forfeits) >= MANY_FORFEITS:
+            return Stop.FORFEITS
+        if self._is_sure_of_the_same_moves():
             return Stop.ALL_SPLIT
-        return Stop.H1 if self.llr >= self.upper else Stop.H0 if self.llr <= self.lower else Stop.ONLY_REPEATS
+        if not (reached or self.sample.is_exhausted(self._book_size)):
+            return None
+        # Where the moves differ and the results never do, it is the openings that decide the games.
+        if self.all_split and 2 * self._pairs_of_the_same_moves < self.sample.pairs:
+            return Stop.ALL_SPLIT
+        return reached or Stop.ONLY_REPEATS

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from ..formats import FORMATS, format_of
+from ..presentation.commits import describe_commits
 from ..presentation.entries import entries_of
 from ..presentation.figures import decimals_for
 from ..presentation.head_to_head import describe_head_to_head
@@ -16,7 +17,7 @@ from ..store import RunReader
 from .charts import curve_chart, history_chart, rating_axis
 from .forfeits import Forfeits
 from .mistakes import Grades
-from .public import public_game, public_openings, public_overview, public_records
+from .public import public_game, public_openings, public_overview, public_records, without_paths
 from .templates import Prose
 from .time_use import TimeUse
 from .versions import lay_out_versions
@@ -68,6 +69,8 @@ def page_context(run: RunReader, overview: Overview, studies: Studies, *, public
         | {name: f"series-{n}" for n, name in enumerate(ranking[:COLOURED_ENGINES])},
         "format": FORMATS[tournament.format].title,
         "headline": overview.headline,
+        "note": without_paths(tournament.note or "") if public else tournament.note,
+        "commits": describe_commits(overview.commits),
         "conclusion": overview.conclusion,
         "curve_chart": curve_chart,
         "head_to_head": ratings.match and describe_head_to_head(ratings.match),

@@ -29,6 +29,7 @@ def public_overview(overview: Overview) -> Overview:
         overview,
         folder=overview.folder and Path(overview.folder).name,
         advice=[],
+        cautions=_public_sentences(overview.cautions),
         ratings=replace(overview.ratings, notes=_public_sentences(overview.ratings.notes)),
         conclusion=overview.conclusion and _public_conclusion(overview.conclusion),
     )
@@ -60,7 +61,7 @@ def public_records(records: Iterable[EngineRecord], is_a_contest: bool) -> list[
             arrived=record.arrived,
             family=record.family,
             version=record.version,
-            note=None if is_a_contest else _without_paths(record.note or ""),
+            note=None if is_a_contest else without_paths(record.note or ""),
             revision=None if is_a_contest else record.revision,
         )
         for record in records
@@ -68,7 +69,7 @@ def public_records(records: Iterable[EngineRecord], is_a_contest: bool) -> list[
     ]
 
 
-def _without_paths(note: str) -> str:
+def without_paths(note: str) -> str:
     """A `--note`, which is free text, less each sentence that holds a path."""
     return " ".join(sentence for sentence in re.split(r"(?<=[.!?]) ", note) if not re.search(r"\D/|/\D", sentence))
 

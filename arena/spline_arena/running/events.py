@@ -14,6 +14,12 @@ class ConfigFound(Event):
 
 
 @dataclass(frozen=True)
+class CommitFound(Event):
+    engine: str
+    commit: str
+
+
+@dataclass(frozen=True)
 class PlayBegan(Event):
     folder: Path
     stored: int
@@ -32,10 +38,10 @@ class GamesStored(Event):
 
 
 @dataclass(frozen=True)
-class PlayEnded(Event):
-    """The engines are gone and the run is closed."""
+class RunNotMade(Event):
+    """One of several runs has failed to build or start, and the others go on."""
 
-    folder: Path
+    error: str
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,17 @@
 import itertools
 import os
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..model.file_names import COPIES, COPIES_MARK, REPORT, RESULTS_FOLDER, is_a_run
+from ..model.file_names import COPIES, COPIES_MARK, REPORT, RESULTS_FOLDER, SHARED_FILES, is_a_run
 from ..programs.files import remove_folder
 from ..store.writer import require_no_run
 from ..support.errors import ArenaError, BadInput
 from ..support.text import file_stem
+
+LONGEST_STEM = 40
 
 
 @contextmanager
@@ -33,12 +35,22 @@ def run_folder(out: Path | None, name: str) -> Iterator[Path]:
         raise ArenaError(f"cannot make {wanted}: {error.strerror}; choose another place with --out") from None
     try:
         yield folder
+        _hide_from_git(folder, has_made_results=RESULTS_FOLDER in new)
     finally:
         if not is_a_run(folder):
             remove_folder(folder / COPIES)
             with suppress(OSError):
                 for place in new if out else (folder, *new):
                     place.rmdir()
+
+
+def folders_within(out: Path, names: Sequence[str]) -> list[Path]:
+    """A folder for each of several new runs. Raises BadInput if a run is in the way of any."""
+    stems = [file_stem(name, LONGEST_STEM) or "run" for name in names]
+    folders = [out / (f"{stem}-{at + 1}" if stems.count(stem) > 1 else stem) for at, stem in enumerate(stems)]
+    for folder in (out, *folders):
+        require_no_run(folder)
+    return folders
 
 
 def require_room_for(folder: Path, documents: Mapping[str, str]) -> None:
@@ -49,12 +61,22 @@ def require_room_for(folder: Path, documents: Mapping[str, str]) -> None:
             raise _in_the_way(path)
 
 
+def _hide_from_git(run: Path, has_made_results: bool) -> None:
+    """`results/` ignores itself. If it holds anything of the user's, only the run does."""
+    if RESULTS_FOLDER.resolve() not in run.resolve().parents or (RESULTS_FOLDER / ".gitignore").exists():
+        return
+    holds_only_runs = all(is_a_run(path) or path.name == SHARED_FILES for path in RESULTS_FOLDER.iterdir())
+    for folder in [RESULTS_FOLDER] if has_made_results or holds_only_runs else [run, RESULTS_FOLDER / SHARED_FILES]:
+        with suppress(OSError), (folder / ".gitignore").open("x") as rules:
+            rules.write("*\n")
+
+
 def _in_the_way(path: Path) -> BadInput:
     return BadInput(f"the run would overwrite {path}; choose another folder with --out")
 
 
 def _new_folder(name: str) -> Path:
-    stem = f"{file_stem(name, 40) or 'run'}-{time.strftime('%Y%m%d-%H%M%S')}"
+    stem = f"{file_stem(name, LONGEST_STEM) or 'run'}-{time.strftime('%Y%m%d-%H%M%S')}"
     for attempt in itertools.count(1):
         with suppress(FileExistsError):
             (folder := RESULTS_FOLDER / (stem if attempt == 1 else f"{stem}-{attempt}")).mkdir()

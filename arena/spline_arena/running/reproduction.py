@@ -5,6 +5,7 @@ from dataclasses import replace
 from ..client.client import EngineClient, EngineError
 from ..client.searcher import first_move_limits
 from ..model.records import Fault, GameRecord
+from ..programs.sharing import unshare
 from ..store import RunReader
 from ..support.errors import BadInput
 from .referee.plies import Clock
@@ -22,10 +23,11 @@ def reproduce(run: RunReader, game: GameRecord) -> Fault | str:
     plies = [ply for ply in range(game.opening_plies, len(game.moves) + 1) if (ply % 2 == 0) == is_white]
     clock, outcome = Clock(spec.limit, tournament.timeouts), "it got ready for the game"
     clock.start(clock, clock)
+    unshare(spec)
     with EngineClient(spec, tournament.rules, tournament.timeouts) as engine:
         try:
             engine.configure(dict(match.first_options if is_first else match.second_options) if match else {})
-            engine.new_game(seeds_of(tournament.seed, game.id)[not is_white])
+            engine.new_game(seeds_of(tournament, game.id)[not is_white])
             for ply in plies:
                 # The opponent's clock is shown as the same.
                 limit = replace(spec.limit, clock_ms=clock.shown_ms()) if clock.running else spec.limit

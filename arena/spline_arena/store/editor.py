@@ -15,6 +15,7 @@ from ..model.engine_record import EngineRecord, Program
 from ..model.failure import Failure
 from ..model.file_names import DATABASE
 from ..model.grades import GameGrade
+from ..model.records import Outcome
 from ..support.text import local_time
 from .connection import connect, end_log, execute_when_free, find_database, start_log, writing
 from .links import write_secrets
@@ -69,6 +70,10 @@ class RunEditor(RunReader):
             last = [(each.step, each.subject) for each in made if each.step == made[-1].step]
             connection.executemany("DELETE FROM decisions WHERE step = ? AND subject = ?", last)
         return [subject for _, subject in last]
+
+    def set_outcome(self, outcome: Outcome) -> None:
+        if outcome != self.outcome():
+            self._set("outcome", [self.count(), asdict(outcome)])
 
     def add_remark(self, text: str) -> None:
         """A sentence for the notes of every later table."""

@@ -20,7 +20,7 @@ from ..model.engine_record import EngineRecord, Program
 from ..model.file_names import DATABASE
 from ..model.grades import GameGrade
 from ..model.league_state import LeagueState, derive
-from ..model.records import GameRecord, Match, Opening
+from ..model.records import GameRecord, Match, Opening, Outcome
 from ..model.tournament import Tournament
 from ..support.errors import ArenaError, BadInput
 from ..support.text import plural, shell_command, suggestion
@@ -141,6 +141,15 @@ class RunReader:
     def secrets(self) -> dict[str, int]:
         """The number of the person whose private link ends in each secret."""
         return self._old_secrets or read_secrets(self.folder)
+
+    def outcome(self) -> Outcome | None:
+        """The stored one, unless the run's games have changed since."""
+        with self.reading("its outcome"):
+            for (text,) in list(self.query("SELECT value FROM meta WHERE key = 'outcome'")):
+                games, outcome = json.loads(text)
+                if games == self.count():
+                    return checked(Outcome, outcome)
+        return None
 
     def remarks(self) -> list[str]:
         return [str(text) for (text,) in self.query("SELECT text FROM remarks ORDER BY number")]

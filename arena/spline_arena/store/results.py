@@ -36,6 +36,11 @@ class PlayedPair(NamedTuple):
     """The moves that led to the opening."""
     engines: tuple[str, str]
     """White and Black of the first game."""
+    forfeited_by: tuple[str, ...] = ()
+
+    @property
+    def has_the_same_moves(self) -> bool:
+        return self.moves[0] == self.moves[1]
 
     def seen_by(self, engine: str) -> "PlayedPair":
         """The pair as if this engine had had White first."""
@@ -66,7 +71,12 @@ def played_pairs(run: RunReader, after: int = 0, up_to: int = LAST_ID) -> Iterat
             first_id if reason in FORFEIT_REASONS else hash(moves),
             first_id + 1 if return_reason in FORFEIT_REASONS else hash(return_moves),
         )
-        yield PlayedPair(first_id, half_points, opening_of(start), hashes, start, (white, black))
+        forfeited_by: tuple[str, ...] = ()
+        if reason in FORFEIT_REASONS:
+            forfeited_by += (black if winner == "white" else white,)
+        if return_reason in FORFEIT_REASONS:
+            forfeited_by += (white if return_winner == "white" else black,)
+        yield PlayedPair(first_id, half_points, opening_of(start), hashes, start, (white, black), forfeited_by)
 
 
 def opening_finder(run: RunReader) -> Callable[[str], Hashable]:

@@ -1,9 +1,7 @@
-"""What a run says while it plays, and when it stops."""
+"""What a run says while it plays."""
 
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Sequence
 from textwrap import indent
-from types import TracebackType
 
 from ..model.events import Event
 from ..model.records import GameRecord, describe_fault
@@ -14,43 +12,41 @@ from .console import note, warn
 from .watcher import Watcher
 
 
-def print_match_settings(tournament: Tournament, commits: Mapping[str, str]) -> None:
-    """Say what a match with no config has chosen for itself. `commits` are those of its engines, by name."""
-    limits = " or ".join(dict.fromkeys(str(engine.limit) for engine in tournament.engines))
-    note(f"Match: {tournament.board}, {limits}, seed {tournament.seed}")
-    for name, commit in commits.items():
-        note(f"{name} is commit {commit}")
+def print_match_settings(tournaments: Sequence[Tournament]) -> None:
+    """Say what matches with no config have chosen for themselves."""
+    for line in dict.fromkeys(f"Match: {each.board}, {each.limits}, seed {each.seed}" for each in tournaments):
+        note(line)
 
 
 class Commentary(Watcher):
-    """Shows a run's events. `show_result` is given the run's folder once it is over, or interrupted."""
+    """Shows a run's events. `playing` is set until its report is written, and `stored` counts its games."""
 
-    def __init__(self, show_result: Callable[[Path], None]) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._show_result = show_result
-        self._playing: events.PlayBegan | None = None
-        self._stored = 0
+        self.playing: events.PlayBegan | None = None
+        self.stored = 0
         self._faulty: set[str] = set()
 
     def __call__(self, event: Event) -> None:
         match event:
             case events.ConfigFound(path):
                 note(f"Config: {path}")
+            case events.CommitFound(engine, commit):
+                note(f"{engine} is commit {commit}")
             case events.PlayBegan(folder, stored, resumed):
-                self._playing, self._stored = event, stored
-                note(f"Resuming {folder} after {plural(stored, 'game')}" if resumed else f"Run: {folder}")
+                self.playing, self.stored = event, stored
+                note(f"Resuming {folder} after {plural(stored, 'game')}" if resumed and stored else f"Run: {folder}")
             case events.NothingToPlay(folder):
                 note(f"{folder} is complete; there is nothing to play")
             case events.GamesStored(games):
-                self._stored += len(games)
+                self.stored += len(games)
                 for game in games:
                     self._show_first_forfeit(game)
-            case events.PlayEnded(folder):
-                self._playing = None
-                self.close()
-                self._show_result(folder)
             case events.ReportWritten(path):
+                self.playing = None
                 note(f"Report: {path}")
+            case events.RunNotMade(error):
+                note(f"error: {error}")
             case events.WorkerReady(name, threads):
                 note(f"Worker {name} is ready, with {plural(threads, 'thread')}")
             case events.WorkerLeft(name):
@@ -60,17 +56,9 @@ class Commentary(Watcher):
             case _:
                 super().__call__(event)
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
-    ) -> None:
-        super().__exit__(kind, error, traceback)
-        if self._playing and isinstance(error, KeyboardInterrupt):
-            self._show_result(self._playing.folder)
-            note(f"Interrupted after {plural(self._stored, 'game')}. To go on: {self._playing.resume_command}")
-
     def _show_first_forfeit(self, game: GameRecord) -> None:
-        if self._playing and game.fault and game.fault.engine not in self._faulty:
+        if self.playing and game.fault and game.fault.engine not in self._faulty:
             self._faulty.add(game.fault.engine)
             warn(f"game {game.id} was forfeited ({game.reason})")
-            later = f"For its later forfeits: {shell_command('arena', 'show', self._playing.folder, 'ID')}"
+            later = f"For its later forfeits: {shell_command('arena', 'show', self.playing.folder, 'ID')}"
             note(indent(f"{describe_fault(game.fault)}\n{later}", "  "))

@@ -1,8 +1,7 @@
 """What a league's commands say."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
-from pathlib import Path
 from textwrap import indent
 
 from rich.text import Text
@@ -15,7 +14,6 @@ from ..model.league_state import Entrant
 from ..model.tournament import Tournament
 from ..presentation.entries import by_family, describe_placement
 from ..ratings.results import Placement
-from ..running.events import PlayEnded
 from ..support.text import plural, printable, shorten
 from .commentary import Commentary
 from .console import note, results, warn
@@ -39,9 +37,8 @@ class AdmissionWatcher(Watcher):
 class LeagueCommentary(Commentary):
     """Any run's commentary and, for a league, its comings and goings and the closing words for each newcomer."""
 
-    def __init__(self, show_result: Callable[[Path], None], with_closing_words: bool = True) -> None:
-        super().__init__(show_result)
-        self._with_closing_words = with_closing_words
+    def __init__(self) -> None:
+        super().__init__()
         self._closing_words: list[Block] = []
 
     def __call__(self, event: Event) -> None:
@@ -62,7 +59,9 @@ class LeagueCommentary(Commentary):
                 note(describe_admission(event))
             case _:
                 super().__call__(event)
-        if isinstance(event, PlayEnded) and self._with_closing_words and any(self._closing_words):
+
+    def print_closing_words(self) -> None:
+        if any(self._closing_words):
             results().print()
             print_blocks(self._closing_words)
 

@@ -1,25 +1,37 @@
 """A run's overview as text: the rating table, and a format's verdict, bracket or match points."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from ..formats.conclusion import Bracket, Conclusion, Findings, Part, Ranking, Snippet, Tie
+from ..presentation.commits import describe_commits
 from ..presentation.figures import percent
-from ..presentation.head_to_head import describe_head_to_head
+from ..presentation.head_to_head import describe_head_to_head, describe_pairs
 from ..presentation.overview import Advice, Overview
 from ..presentation.rating_columns import describe_endings, table_cells
 from ..presentation.search_stats import search_stats_cells
-from ..ratings import HeadToHead, Ratings, Results
+from ..ratings import Ratings, Results
 from ..support.text import printable
 from .console import note, results
 from .layout import Block, columns, pad, paragraph, print_blocks
 
+KEY = ">Next: chance of being better than the next. White, Black: score as that colour."
+CROSSTABLE_NAME = 16
+
+
+def print_result(overview: Overview, is_a_match: bool) -> None:
+    """The end of a run. A test, a tuning or a match of two engines has its verdict in place of the rating table."""
+    print_search_stats(overview)
+    is_a_test = overview.conclusion and overview.conclusion.verdict
+    is_brief = is_a_test or (is_a_match and overview.verdict)
+    blocks = _grounds(overview) if is_brief else _table_blocks(overview)
+    print_blocks([*blocks, paragraph(overview.last_word, "bold") if is_a_match or overview.verdict else []])
+
 
 def print_overview(overview: Overview) -> None:
-    blocks = [paragraph(overview.title, "bold"), *_table_blocks(overview.ratings, overview.ranks)]
-    print_blocks([*blocks, *_conclusion_blocks(overview.conclusion), *map(_advice, overview.advice)])
+    print_blocks([*_table_blocks(overview), paragraph(overview.last_word, "bold") if overview.verdict else []])
 
 
 def print_search_stats(overview: Overview) -> None:
@@ -31,26 +43,38 @@ def print_search_stats(overview: Overview) -> None:
     note("\n".join(["", *(line.plain for line in table), ""]))
 
 
-def _advice(advice: Advice) -> Block:
-    """A note, and under it a command that is never wrapped, so that it can be copied."""
-    return [*paragraph(advice.text, bullet="Note: "), Text(f"      {printable(advice.command)}")]
+def _grounds(overview: Overview) -> list[Block]:
+    """What a verdict rests on, with one count of games and one Elo figure."""
+    ratings = overview.ratings
+    figures = describe_pairs(ratings.match) if ratings.match else []
+    findings, *others = _conclusion_blocks(overview.conclusion) or [paragraph(overview.title)]
+    if not (overview.conclusion and overview.conclusion.verdict):
+        figures += [f"{row.name} forfeited {row.forfeits:,} of its games." for row in ratings.standings if row.forfeits]
+    figures.append(describe_commits(overview.commits))
+    return [findings + _indented(figures), *others, _notes(overview.cautions, overview.advice)]
 
 
-CROSSTABLE_NAME = 16
+def _table_blocks(overview: Overview) -> list[Block]:
+    ratings, ranks = overview.ratings, overview.ranks
+    blocks = [paragraph(overview.title, "bold") + paragraph(describe_commits(overview.commits))]
+    blocks.append(columns(*table_cells(ratings, ranks)))
+    if ratings.games:
+        blocks[-1] += paragraph(KEY, "dim")
+        scores = _indented(describe_head_to_head(ratings.match), 0) if ratings.match else _crosstable(ratings, ranks)
+        blocks += [scores, paragraph(describe_endings(ratings))]
+    return [*blocks, _notes(ratings.notes, overview.advice), *_conclusion_blocks(overview.conclusion)]
 
 
-def _table_blocks(ratings: Ratings, ranks: Mapping[str, int]) -> list[Block]:
-    notes = [line for note in ratings.notes for line in paragraph(note, bullet="Note: ")]
-    if not ratings.games:
-        return [columns(*table_cells(ratings, ranks)), notes]
-    key = paragraph(">Next: chance of being better than the next. White, Black: score as that colour.", "dim")
-    scores = _head_to_head(ratings.match) if ratings.match else _crosstable(ratings, ranks)
-    return [columns(*table_cells(ratings, ranks)) + key, scores, paragraph(describe_endings(ratings)), notes]
+def _notes(notes: Sequence[str], advice: Sequence[Advice]) -> Block:
+    """A command is never wrapped, so that it can be copied."""
+    lines = [line for note in notes for line in paragraph(note, bullet="Note: ")]
+    for text, command in advice:
+        lines += [*paragraph(text, bullet="Note: "), Text(f"      {printable(command)}")]
+    return lines
 
 
-def _head_to_head(match: HeadToHead) -> Block:
-    heading, *figures = describe_head_to_head(match)
-    return paragraph(heading) + [line for sentence in figures for line in paragraph(sentence, bullet="  ")]
+def _indented(sentences: Sequence[str], spaces: int = 2) -> Block:
+    return [line for sentence in sentences for line in paragraph(sentence, bullet=" " * spaces)]
 
 
 def _crosstable(ratings: Ratings, ranks: Mapping[str, int]) -> Block:
@@ -71,9 +95,8 @@ def _conclusion_blocks(conclusion: Conclusion | None) -> list[Block]:
 
 def _blocks(part: Part) -> list[Block]:
     match part:
-        case Findings(heading, evidence, verdict):
-            lines = [line for sentence in evidence for line in paragraph(sentence, bullet="  ")]
-            return [paragraph(heading) + lines + paragraph(verdict, "bold")]
+        case Findings(heading, evidence):
+            return [paragraph(heading) + _indented(evidence)]
         case Ranking(heading, titles, rows):
             cells = [[str(rank), row.name, *map(_points, row.figures)] for rank, row in enumerate(rows, start=1)]
             return [paragraph(heading) + columns(["#", "Engine", *titles], cells)]

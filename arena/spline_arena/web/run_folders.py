@@ -8,14 +8,15 @@ from time import time
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from spline_rules import RulesError, get_game
+from spline_rules import get_game
 
-from ..formats import FORMATS, format_of
+from ..formats import FORMATS
 from ..league.final import finals_in, is_published
 from ..model.file_names import DATABASE
-from ..store import RunReader
+from ..presentation.run_list import Summary, describe_elo, describe_engines, summarise
+from ..report.public import without_paths
 from ..store.writer import is_playing
-from ..support.errors import ArenaError, BadInput
+from ..support.errors import BadInput
 from ..support.text import printable
 from .reveal import can_be_revealed
 
@@ -53,15 +54,21 @@ def path_of(name: str) -> str:
     return "runs/" + "/finals/".join(quote(part, safe="") for part in name.split("/"))
 
 
-def as_row(summary: dict[str, Any]) -> dict[str, Any]:
+def as_row(summary: Summary) -> dict[str, Any]:
     """A run's summary as run_row.html shows it."""
     row = {**summary, "path": path_of(summary["name"])}
     if "error" not in row:
         row["started"] = datetime.fromisoformat(row["started"])
         row["kind"] = FORMATS[row["format"]]
+        row["field"], row["elo"] = describe_engines(summary), describe_elo(summary)
         row["rules"] = get_game(row["game"], row["size"])
         row["revealable"] = row["finished"] and can_be_revealed(row["kind"])
     return row
+
+
+def _age(stamped: tuple[FileStamp, Summary]) -> tuple[float, tuple[object, ...]]:
+    stamp, summary = stamped
+    return datetime.fromisoformat(summary["started"]).timestamp() if "started" in summary else 0, stamp.files
 
 
 def _runs_in(folder: Path) -> dict[str, Path]:
@@ -80,7 +87,7 @@ class RunFolders:
         if self.root.exists() and not self.root.is_dir():
             raise BadInput(f"{root} is a file; give the folder of a run, or a folder of runs")
         self._public = public
-        self._summaries: dict[str, tuple[FileStamp, dict[str, Any]]] = {}
+        self._summaries: dict[str, tuple[FileStamp, Summary]] = {}
 
     @property
     def is_one_run(self) -> bool:
@@ -106,39 +113,31 @@ class RunFolders:
     def stamp(self) -> dict[str, FileStamp]:
         return {name: stamp_of_run(folder) for name, folder in self._with_finals().items()}
 
-    def summaries(self) -> list[dict[str, Any]]:
-        """Those being played come first, then the newest."""
+    def summaries(self) -> list[Summary]:
+        """The newest comes first. Of two that began in one second, that is the one that was written to last."""
         folders = self._with_finals()
         self._summaries = {name: known for name, known in self._summaries.copy().items() if name in folders}
-        listed = [self.summary(name, folder) for name, folder in folders.items()]
-        return sorted(listed, key=lambda run: (run.get("playing", False), run.get("started", "")), reverse=True)
+        listed = sorted((self._stamped(name, folder) for name, folder in folders.items()), key=_age, reverse=True)
+        return [summary for _, summary in listed]
 
-    def summary(self, name: str, folder: Path) -> dict[str, Any]:
+    def summary(self, name: str, folder: Path) -> Summary:
+        return self._stamped(name, folder)[1]
+
+    def _stamped(self, name: str, folder: Path) -> tuple[FileStamp, Summary]:
         stamp, known = stamp_of_run(folder), self._summaries.get(name)
         if not known or known[0] != stamp:
             known = self._summaries[name] = stamp, self._summarise(name, folder, stamp)
-        return known[1]
+        return known
 
     def _with_finals(self) -> dict[str, Path]:
         leagues = self.folders()
         return leagues | {name: final for each in leagues.items() for name, final in self.finals_of(*each).items()}
 
-    def _summarise(self, name: str, folder: Path, stamp: FileStamp) -> dict[str, Any]:
-        try:
-            with RunReader.open(folder) as run:
-                tournament = run.tournament
-                return {
-                    "name": name,
-                    "title": tournament.name,
-                    "format": tournament.format,
-                    "game": tournament.rules.name,
-                    "size": tournament.size,
-                    "engines": len(tournament.engines),
-                    "games": run.count(),
-                    "planned": format_of(run).planned_games(),
-                    "finished": run.finished,
-                    "playing": stamp.playing and not run.finished,
-                    "started": run.started,
-                }
-        except (ArenaError, RulesError) as error:
-            return {"name": name, "error": "it cannot be read" if self._public else str(error)}
+    def _summarise(self, name: str, folder: Path, stamp: FileStamp) -> Summary:
+        # A final has no result here, so that it can be revealed from the list.
+        summary = summarise(name, folder, with_outcome="/" not in name and is_published(folder))
+        if "error" in summary:
+            return {**summary, "error": "it cannot be read"} if self._public else summary
+        if self._public:
+            summary["note"] = without_paths(summary["note"] or "") or None
+        return {**summary, "playing": stamp.playing and not summary["finished"]}

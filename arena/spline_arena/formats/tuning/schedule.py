@@ -86,7 +86,7 @@ class Tuning(Format):
         return Lengthening(replace(self.tournament, games=games, earlier_lengths=lengths), superseded=checks)
 
     def planned_games(self) -> int:
-        return self.tournament.games + self.tournament.check
+        return self.tournament.games + (self.tournament.check if self._checked or not self.run.finished else 0)
 
     def observe(self, games: Sequence[GameRecord]) -> None:
         if self._unheard:
@@ -125,12 +125,14 @@ class Tuning(Format):
         return match
 
     def _check(self) -> list[Match]:
-        """A match for each pass through the check's openings, or one that goes on to fresh ones."""
+        """A match for each pass through its openings, or one that goes on to fresh ones. None if nothing moved."""
         from .verdict import tuned_values
 
         games, space = self.tournament.check, self._space
-        self._checked = space.settings(tuned_values(self.run, self._state()))
-        sides = self._checked, space.settings(space.start)
+        sides = space.settings(tuned_values(self.run, self._state())), space.settings(space.start)
+        if sides[0] == sides[1]:
+            return []
+        self._checked = sides[0]
         one_pass = games if has_fresh_openings(self.tournament.openings) else 2 * self._check_openings or games
         return self._numbered(
             Match(CHECK, TUNED, START, 0, min(one_pass, games - done), self._trial_openings, *sides)

@@ -10,11 +10,10 @@ from ...model.records import OptionValues
 from ...ratings import HeadToHead
 from ...ratings.evidence import Sample, pairs_between
 from ...ratings.libraries import Floats, np
-from ...ratings.pair_statistics import EloEstimate, describe_elo
 from ...store import RunReader
 from ...store.results import forfeited_colours
 from ...support.text import Private, listing, plural
-from ..conclusion import Conclusion, Curve, Findings, Headline, Snippet
+from ..conclusion import Conclusion, Curve, Findings, Headline, Snippet, Verdict
 from .space import Space, spell
 from .surface import Trial, without_effect
 
@@ -22,6 +21,7 @@ NEAR_A_BOUND = 0.01
 DEEDS = {"crash": "crashed", "time": "lost on time", "illegal": "played an illegal move"}
 # An option is blamed if the sides within its span of failures failed this many times as often as the sides overall.
 TELLING_RATIO = 1.5
+GAIN = Verdict("The tuned values beat the starting ones.", "a gain")
 
 
 class TuningState(NamedTuple):
@@ -62,7 +62,9 @@ def conclusion_of(run: RunReader, state: TuningState) -> Conclusion:
     at_bounds = [name for name in near_bounds if is_tuned and name not in idle]
     tuned_engine, starting_engine = run.tournament.names
     check = Sample(pairs_between([run], tuned_engine, starting_engine)).head_to_head(tuned_engine, starting_engine)
-    verdict = _verdict(check, run.finished, has_moved=[*tuned.values()] != [*space.start])
+    starting = space.read(space.settings(space.start))
+    verdict = _verdict(check, run.finished, has_moved=tuned != starting)
+    advised = tuned if verdict == GAIN else starting
     evidence = [
         *(
             f"{name} stays at {spell(start)}."
@@ -82,38 +84,38 @@ def conclusion_of(run: RunReader, state: TuningState) -> Conclusion:
         f"{heading}. The ratings are those of the check: fresh games of the tuned values against the starting ones.",
         [
             *_curves(state),
-            Findings(heading, [sentence for sentence in evidence if sentence], verdict),
-            Snippet(Private(_options_line(run.tournament.engines[0].options, space.settings([*tuned.values()])))),
+            Findings(heading, [sentence for sentence in evidence if sentence]),
+            Snippet(Private(_options_line(run.tournament.engines[0].options, space.settings([*advised.values()])))),
         ],
         {
-            "options": tuned,
+            "options": advised,
             "check": check and {"games": 2 * sum(check.pairs), **{key: getattr(check, key) for key in _CHECK_KEYS}},
             "tuning": {
                 "games": played,
-                "summary": verdict,
+                "summary": verdict.sentence,
+                "values": tuned,
                 "no_effect": idle,
                 "at_bound": at_bounds,
                 "forfeits": forfeits,
             },
         },
-        Headline(verdict),
+        Headline(verdict.sentence),
+        verdict,
     )
 
 
 _CHECK_KEYS = ("elo", "elo_low", "elo_high")
 
 
-def _verdict(check: HeadToHead | None, finished: bool, has_moved: bool) -> str:
-    if not finished or check is None:
-        return "No verdict yet: the values are the best so far, and their check is not complete."
-    if not has_moved:
-        return "No gain was shown: every option keeps its starting value, so any difference in the check is chance."
-    elo = f"Their Elo difference is {describe_elo(EloEstimate(check.elo, check.elo_low, check.elo_high))}."
-    if check.elo_low is not None and check.elo_low > 0:
-        return f"The tuned values beat the starting ones. {elo}"
-    if check.elo_high is not None and check.elo_high < 0:
-        return f"No gain was shown: the tuned values are worse, so keep the starting ones. {elo}"
-    return f"No gain was shown: the check cannot tell the tuned values from the starting ones. {elo}"
+def _verdict(check: HeadToHead | None, finished: bool, has_moved: bool) -> Verdict:
+    if not finished:
+        return Verdict("No verdict yet, so keep the starting values until the check is complete.", "no verdict yet")
+    if not (check and has_moved):
+        return Verdict("No gain was shown: every option keeps its starting value.", "no gain")
+    if (check.elo_low or 0) > 0:
+        return GAIN
+    found = "are worse" if (check.elo_high or 0) < 0 else "may be no better"
+    return Verdict(f"No gain was shown: the tuned values {found}, so keep the starting ones.", "no gain")
 
 
 def _forfeits(run: RunReader, state: TuningState) -> dict[str, str | None]:

@@ -5,10 +5,12 @@ import sys
 from collections.abc import Generator, Sequence
 from time import monotonic, sleep
 
+from spline_protocol.messages import Option
+
 from ...client.preflight import Preflight, preflight
 from ...model.events import Building, Listener, Warned
 from ...model.records import Batch, GameRecord, Match
-from ...model.tournament import Tournament
+from ...model.tournament import EngineSpec, Tournament
 from ...process.cores import CoreClaim, claim_cores, home_core, physical_first, require_cores
 from ...process.group import reserve_descriptors
 from ...process.machine import usable_cores
@@ -23,6 +25,7 @@ SECONDS_TO_EXIT = 0.6
 SECONDS_BETWEEN_LOOKS_AT_THE_FIELD = 0.25
 SECONDS_BETWEEN_CLAIMS = 0.2
 SPARE_DESCRIPTORS = 24
+THREADS = "threads"
 
 
 class _Worker(Worker):
@@ -36,6 +39,7 @@ class LocalExecutor(Executor):
         self._tournament = tournament
         self._log = log
         self._concurrency = tournament.concurrency or max(usable_cores() // (tournament.cores or 1), 1)
+        self._threads = 1
         self._claims: list[CoreClaim] = []
         self._workers: list[_Worker] = []
         self._idle: list[_Worker] = []
@@ -50,14 +54,19 @@ class LocalExecutor(Executor):
                 f"concurrency {self._concurrency} needs {needed} file descriptors, and the limit on open files is "
                 f"{allowed}; lower concurrency, or raise the limit with ulimit -n"
             )
-        if self._concurrency > usable_cores() and any(engine.limit.is_timed for engine in self._tournament.engines):
+        self._idle.append(self._add_worker())  # It starts up while the engines are tried.
+        tried = preflight(self._tournament, lambda name: self._listener(Building(name)))
+        for spec in self._tournament.engines:
+            self._allow_for_threads(spec, tried.options[spec.name].get(THREADS))
+        is_timed = any(engine.limit.is_timed for engine in self._tournament.engines)
+        if is_timed and not cores and self._concurrency * self._threads > usable_cores():
+            each = f", with {self._threads} threads each," if self._threads > 1 else ""
             crowded = (
-                f"concurrency {self._concurrency} is more than the usable cores ({usable_cores()}), so engines will "
-                "think for less than their time limit"
+                f"concurrency {self._concurrency}{each} is more than the usable cores ({usable_cores()}), so engines "
+                "will think for less than their time limit"
             )
             self._listener(Warned(crowded))
-        self._idle.append(self._add_worker())  # It starts up while the engines are tried.
-        return preflight(self._tournament, lambda name: self._listener(Building(name)))
+        return tried
 
     def play(self, backlog: Backlog) -> Generator[Sequence[GameRecord], None, None]:
         busy: list[_Worker] = []
@@ -107,6 +116,14 @@ class LocalExecutor(Executor):
             for claim in self._claims:
                 claim.release()
 
+    def _allow_for_threads(self, spec: EngineSpec, declared: Option | None = None) -> None:
+        """Each game gets as many cores as any engine has threads, unless a config or a contest shares them out."""
+        given = (value for name, value in spec.options.items() if name.lower() == THREADS)
+        threads = next(given, str(declared.default) if declared else "")
+        self._threads = max(self._threads, int(threads) if threads.isdecimal() else 1)
+        if not (self._tournament.concurrency or self._tournament.cores or self._tournament.roster):
+            self._concurrency = max(usable_cores() // self._threads, 1)
+
     def _claim_cores(self, each: int) -> None:
         """Other arenas may hold some. Play fewer games at once then, or wait if there is no room for one."""
         claim = claim_cores(each)
@@ -126,6 +143,8 @@ class LocalExecutor(Executor):
         batch = backlog.take(self._idle[-1].last_match if self._idle else None, BATCH_SECONDS, self._concurrency)
         if batch is None:
             return None
+        for spec in batch.specs:
+            self._allow_for_threads(spec)
         worker = self._idle.pop() if self._idle else self._add_worker()
         worker.batch = batch
         worker.tell(batch)

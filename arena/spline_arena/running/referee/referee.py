@@ -17,7 +17,7 @@ from . import plies
 class Referee:
     def __init__(self, tournament: Tournament) -> None:
         self._start = tournament.rules.start()
-        self._seed = tournament.seed
+        self._tournament = tournament
         self._loop = fastest_loop()
         self._players: dict[EngineClient, plies.SeatedEngine] = {}
 
@@ -32,7 +32,7 @@ class Referee:
         fault = cpu_before = cpu_us = None
         players = self._player(white), self._player(black)
         try:
-            self._loop.prepare(*players, seeds_of(self._seed, task.id))
+            self._loop.prepare(*players, seeds_of(self._tournament, task.id))
             cpu_before = _cpu_us(white, black)
             outcome = self._loop.play_out(self._start.after(moves), *players, moves, times_us, reports)
             winner, reason = outcome.winner and str(outcome.winner), outcome.reason
@@ -63,9 +63,11 @@ def fastest_loop() -> Any:
     return plies
 
 
-def seeds_of(run_seed: int, game_id: int) -> tuple[int, int]:
+def seeds_of(tournament: Tournament, game_id: int) -> tuple[int, int]:
     """White's and Black's."""
-    digest = blake2b(b"%d %d" % (run_seed, game_id), digest_size=16).digest()
+    if tournament.seeds_by_pair and game_id % 2 == 0:
+        game_id -= 1
+    digest = blake2b(b"%d %d" % (tournament.seed, game_id), digest_size=16).digest()
     return int.from_bytes(digest[:8]), int.from_bytes(digest[8:])
 
 

@@ -1,0 +1,126 @@
+"""What the commands that play games share: their output, and what a script may require of a result."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from ..api.jobs import play_the_rest, read_overview
+from ..formats import FORMATS
+from ..model.events import ignore
+from ..model.tournament import Tournament
+from ..presentation.exports import as_json
+from ..presentation.overview import Overview
+from ..support.errors import ArenaError, BadInput
+from ..support.text import listing, plural, shell_command
+from ..terminal.commentary import Commentary
+from ..terminal.console import note
+from ..terminal.overview import print_result
+
+Shown = TypeVar("Shown", bound=Commentary)
+
+
+class RequirementNotMet(ArenaError):
+    """The run was played, and its result is not what the caller required."""
+
+    exit_code = 3
+
+
+@dataclass(frozen=True)
+class Requirements:
+    verdict: str | None = None
+    most_forfeits: int | None = None
+
+    def refuse_the_impossible(self, tournament: Tournament, remedy: str) -> None:
+        if self.verdict and self.verdict not in FORMATS[tournament.format].verdicts:
+            raise BadInput(f"--require {self.verdict}: a {tournament.format} run has no such verdict; {remedy}")
+
+    def enforce(self, *overviews: Overview) -> None:
+        unmet = [
+            f"{overview.folder}: {text}" if len(overviews) > 1 else text
+            for overview in overviews
+            for text in self._unmet(overview)
+        ]
+        if unmet:
+            raise RequirementNotMet("\n".join(unmet))
+
+    def _unmet(self, overview: Overview) -> Iterator[str]:
+        if self.verdict and self.verdict != (overview.verdict and overview.verdict.accepted):
+            yield f"--require {self.verdict} is not met. {overview.last_word}"
+        forfeits = {standing.name: standing.forfeits for standing in overview.ratings.standings if standing.forfeits}
+        if self.most_forfeits is not None and sum(forfeits.values()) > self.most_forfeits:
+            listed = ", ".join(f"{name} forfeited {plural(count, 'game')}" for name, count in forfeits.items())
+            yield f"--max-forfeits {self.most_forfeits} is not met: {listed}"
+
+
+def show(overview: Overview, output_format: str = "table", is_a_match: bool = False) -> None:
+    if output_format == "json":
+        click.echo(as_json(overview), nl=False)
+    else:
+        print_result(overview, is_a_match)
+
+
+@contextmanager
+def watching(commentary: Shown, output_format: str = "table", is_a_match: bool = False) -> Iterator[Shown]:
+    """Shows a run as it plays. If it is interrupted, shows how it stands and how to go on."""
+    try:
+        with commentary:
+            yield commentary
+    except KeyboardInterrupt:
+        if playing := commentary.playing:
+            show(read_overview([playing.folder], ignore), output_format, is_a_match)
+            note(f"Interrupted after {plural(commentary.stored, 'game')}. To go on: {playing.resume_command}")
+        raise
+
+
+def play_in_turn(
+    folders: Sequence[Path],
+    games: int | None,
+    force: bool,
+    cluster: str | None,
+    output_format: str,
+    requirements: Requirements,
+    not_made: Mapping[str, str] | None = None,
+) -> None:
+    """Play several runs, and end with one table of them. `not_made` has the error of each run that is not there."""
+    failures: dict[Path, str] = {}
+    overviews: list[Overview] = []
+    try:
+        for folder in folders:
+            try:
+                with Commentary() as listener:
+                    overviews.append(play_the_rest(folder, games, force, cluster, listener))
+                note(f"{overviews[-1].last_word}\n")
+            except ArenaError as error:
+                failures[folder] = str(error)
+                note(f"error: {error}\n")
+    except KeyboardInterrupt:
+        _show_runs(folders, failures, not_made or {}, output_format)
+        flags = [*(["--games", games] if games else []), *(["--cluster", cluster] if cluster else [])]
+        rest = folders[len(overviews) + len(failures) :]
+        note(f"Interrupted. To go on: {shell_command('arena', 'resume', *failures, *rest, *flags)}")
+        raise
+    _show_runs(folders, failures, not_made or {}, output_format)
+    if failed := [*(not_made or ()), *map(str, failures)]:
+        raise ArenaError(f"{listing(failed)} failed, as shown above")
+    requirements.enforce(*overviews)
+
+
+def _show_runs(
+    folders: Sequence[Path], failures: Mapping[Path, str], not_made: Mapping[str, str], output_format: str
+) -> None:
+    from ..presentation.run_list import summarise
+    from ..terminal.run_list import print_verdicts
+
+    runs = [summarise(folder.name, folder) for folder in folders]
+    for folder, run in zip(folders, runs, strict=True):
+        run |= {"error": failures[folder]} if folder in failures else {}
+    runs += [{"name": name, "error": error} for name, error in not_made.items()]
+    if output_format == "json":
+        click.echo(json.dumps({"runs": runs}, indent=2))
+    else:
+        print_verdicts(runs)
