@@ -44,6 +44,17 @@ def test_the_contest_its_links_and_its_feedback_are_their_owners_alone(contest, 
     assert is_private(contest, tmp_path / "links.csv", pages, *pages.iterdir(), tmp_path / "again")
 
 
+def test_feedback_that_is_killed_leaves_no_draft_among_its_pages(contest, tmp_path):
+    killed_at_a_rename = """
+import os, runpy, sys
+sys.addaudithook(lambda event, _: event == "os.rename" and os.kill(os.getpid(), 9))
+runpy.run_module("spline_arena", run_name="__main__")
+"""
+    command = [sys.executable, "-B", "-c", killed_at_a_rename, "league", "feedback", contest, "--output", tmp_path]
+    assert subprocess.run(command).returncode == -9
+    assert not list(tmp_path.iterdir()) and list(contest.glob(".*/s?.html"))
+
+
 def test_a_final_is_hidden_until_it_is_published(contest):
     assert "holds no final" in arena("league", "publish", contest, code=2).stderr
     with serving(contest, "--public") as server:

@@ -1,12 +1,14 @@
 """One private page for each entrant of a contest, and the marks of them all."""
 
+import os
 import re
-from collections import defaultdict
+import shutil
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..contest.flags import flags_of
@@ -18,13 +20,14 @@ from ..model.grades import GameGrade
 from ..model.records import GameRecord
 from ..presentation.entrants import marks_as_csv
 from ..ratings import rate
-from ..solving.grades import counted_slips, evidence_in, grades_by_engine, turning_point
+from ..ratings.libraries import Flags, np
+from ..ratings.tally import tally
+from ..solving.grades import Evidence, counted_slips, evidence_in, grades_by_engine, turning_point
 from ..store import RunReader, contest, selections
 from ..support.errors import ArenaError, BadInput
 from ..support.text import listing
 from .forfeits import find_forfeits
 from .mistakes import sum_up_grades
-from .page import write_page
 from .public import public_game
 from .replay import replay_data
 from .templates import BROWSING_SCRIPTS, Templates
@@ -51,11 +54,21 @@ def write_feedback(run: RunReader, folder: Path, listener: Listener = ignore) ->
         raise ArenaError(f"cannot make the folder {folder}: {error.strerror}") from None
     for done, result in enumerate(results):
         listener(Advanced("pages", done, len(results)))
-        write_page(pages.render(run, result), folder / files[result.name])
-    totals = {engine.name: engine for engine in grades_by_engine(run.tournament.names, run.grades(), pages.evidence)}
+        _write(run, pages.render(run, result), folder / files[result.name])
+    totals = {engine.name: engine for engine in grades_by_engine(run.tournament.names, run.grades(), evidence_in(run))}
     flags = flags_of(run) if run.tournament.roster else {}
-    write_page(marks_as_csv(run.state(), results, terms, totals, files, flags, run.settings.deadline), folder / MARKS)
+    _write(run, marks_as_csv(run.state(), results, terms, totals, files, flags, run.settings.deadline), folder / MARKS)
     return results
+
+
+def _write(run: RunReader, text: str, path: Path) -> None:
+    """The draft is made in the league's folder, so that a kill leaves none among the pages that are sent out."""
+    try:
+        with TemporaryDirectory(prefix=".", dir=run.folder if os.access(run.folder, os.W_OK) else None) as drafts:
+            (draft := Path(drafts, path.name)).write_text(text, encoding="utf-8", newline="")
+            shutil.move(draft, path)
+    except OSError as error:
+        raise ArenaError(f"cannot write {path}: {error.strerror}") from None
 
 
 class FeedbackPages:
@@ -63,17 +76,16 @@ class FeedbackPages:
 
     def __init__(self, run: RunReader, marks: Mapping[str, list[Mark]]) -> None:
         self._names = run.tournament.names
-        self._ratings, self.evidence = rate([run]), evidence_in(run)
+        self._games = tally([run])
+        self._ratings = rate([run], counts=self._games)
         self.results = entrant_results(run, self._ratings, marks)
-        self._graded: dict[str, list[GameGrade]] = defaultdict(list)
-        for grade in run.grades():
-            for name in (grade.white, grade.black):
-                self._graded[name].append(grade)
+        self._is_graded = np.isin(self._games.games["id"], np.fromiter(selections.graded_ids(run), np.int64))
+        self._graded = dict(zip(self._games.names, self._games.by_engine(self._is_graded.astype(float)), strict=True))
 
     def render(self, run: RunReader, result: EntrantResult) -> str:
         """A page that stands alone, and so holds some of the entrant's games."""
         context, names = self.context(run, result), _played(result)
-        grades, featured = self._grades_of(names), self.featured(run, result)
+        grades, featured = self._grades_of(run, names), self.featured(run, result)
         ids = {game.id for game in context["forfeits"].reported}.union(_with_slips(grades.values(), names))
         ids.update(selections.latest_ids_of(run, names, LATEST_GAMES), [featured] if featured else [])
         games = [_as_seen_by(names, game) for game in map(run.game, sorted(ids)) if game]
@@ -117,28 +129,39 @@ class FeedbackPages:
             "long": "scrolls",
             "has_games": bool(names),
             "forfeits": replace(forfeits, reported=[_as_seen_by(names, game) for game in forfeits.reported]),
-            "grades": sum_up_grades(self._names, self._grades_of(names).values(), self.evidence, only=names),
+            "grades": sum_up_grades(
+                self._names, self._grades_of(run, names).values(), self._evidence_of(names), only=names
+            ),
             "games_played": self._games_of(names),
         }
 
     def featured(self, run: RunReader, result: EntrantResult) -> int | None:
         """The game that the page opens on: the newest version's last loss with a turning point, or else its last."""
         newest = _played(result)[-1:]
-        grades = self._grades_of(newest)
+        grades = self._grades_of(run, newest)
         for game in filter(None, map(run.game, _with_slips(grades.values(), newest))):
             if (slip := turning_point(grades[game.id], game)) and game.mover(slip.ply) in newest:
                 return game.id
         return next(iter(selections.latest_ids_of(run, newest, 1)), None)
 
     def count_graded(self, result: EntrantResult) -> int:
-        return sum(len(self._graded.get(name, ())) for name in _played(result))
+        return int(sum(self._graded[name] for name in _played(result)))
 
     @cached_property
     def _templates(self) -> Templates:
         return Templates()
 
-    def _grades_of(self, names: Collection[str]) -> dict[int, GameGrade]:
-        return {grade.id: grade for name in names for grade in self._graded.get(name, ())}
+    def _graded_games_of(self, names: Collection[str]) -> Flags:
+        games, own = self._games.games, np.array([name in names for name in self._games.names], bool)
+        return np.asarray(self._is_graded & (own[games["white"]] | own[games["black"]]))
+
+    def _grades_of(self, run: RunReader, names: Collection[str]) -> dict[int, GameGrade]:
+        return selections.grades_of(run, self._games.games["id"][self._graded_games_of(names)].tolist())
+
+    def _evidence_of(self, names: Collection[str]) -> Evidence:
+        chosen = self._graded_games_of(names)
+        games, weights = self._games.games[chosen][["id", "opening"]].tolist(), self._games.weights[chosen].tolist()
+        return {game: (opening, weight) for (game, opening), weight in zip(games, weights, strict=True)}
 
     def _games_of(self, names: Collection[str]) -> int:
         """The crosstable has a game between two of them twice."""

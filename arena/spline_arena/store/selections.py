@@ -117,5 +117,9 @@ def ungraded_ids(run: RunReader, count: int) -> list[int]:
     return [game_id for (game_id,) in run.query(sql, (count,))]
 
 
+def graded_ids(run: RunReader) -> Iterator[int]:
+    return (game_id for (game_id,) in run.query("SELECT game FROM grades"))
+
+
 def grades_of(run: RunReader, ids: Collection[int]) -> dict[int, GameGrade]:
     return {grade.id: grade for grade in map(run.grade, ids) if grade}

@@ -49,7 +49,8 @@ from .uploads import PRIVATE_PATH
 QUEUE_SECONDS, FEEDBACK_SECONDS = 0.3, 1.5
 SECONDS_FOR_EACH_READER = 0.1
 REST = 30
-READER_SECONDS = 10
+REST_FOR_EACH_READER = 5
+READER_SECONDS = 30
 LOGS_SHOWN = 20
 
 ENTRANT_PAGE = LivePage(
@@ -139,7 +140,7 @@ class EntrantPages:
         await self._queue.latest()
         await self._feedback.latest()
         if alias not in self._pages or self._pages[alias].people != people:
-            live = LiveValue(lambda: self._make_state(alias), lambda: self._stamp_of(alias), lambda cost: REST * cost)
+            live = LiveValue(lambda: self._make_state(alias), lambda: self._stamp_of(alias), self._page_rest)
             self._pages[alias] = _Page(people, live)
         page = self._pages[alias]
         page.asked_at = monotonic()
@@ -148,9 +149,15 @@ class EntrantPages:
     def _stamp(self) -> object:
         return stamp_of_run(self._folder).change
 
+    def _count_readers(self) -> int:
+        since = monotonic() - READER_SECONDS
+        return sum(page.asked_at > since for page in self._pages.values())
+
+    def _page_rest(self, cost: float) -> float:
+        return cost * max(REST, REST_FOR_EACH_READER * self._count_readers())
+
     def _feedback_rest(self, cost: float) -> float:
-        readers = sum(monotonic() < page.asked_at + READER_SECONDS for page in self._pages.values())
-        return max(FEEDBACK_SECONDS, REST * cost, SECONDS_FOR_EACH_READER * readers)
+        return max(FEEDBACK_SECONDS, REST * cost, SECONDS_FOR_EACH_READER * self._count_readers())
 
     def _read_queue(self) -> _Queue:
         with RunReader.open(self._folder) as run:
@@ -165,7 +172,8 @@ class EntrantPages:
         state, logs = self._queue.value
         entrant = state.entrants.get(alias, Entrant(alias, ()))
         waiting = [(describe_hand_in(entrant, each, state.queue), logs.get(each.number)) for each in entrant.to_build]
-        return entrant, state.decided, inbox.is_over(entrant, time()), waiting, self._stamp_of_feedback(entrant)
+        is_chosen = entrant.counting and ("choose", entrant.counting.name) in state.decided
+        return entrant, is_chosen, inbox.is_over(entrant, time()), waiting, self._stamp_of_feedback(entrant)
 
     def _stamp_of_feedback(self, entrant: Entrant) -> object:
         """Every game moves every rating a little, so this has only what shows."""

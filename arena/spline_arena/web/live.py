@@ -9,7 +9,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from secrets import token_hex
-from time import monotonic, thread_time
+from time import monotonic, thread_time, time
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from starlette.requests import Request
@@ -31,6 +31,7 @@ IDLE_POLL_SECONDS = 0.8
 # However many pages are open, together they ask about so often, which leaves the server time for all else.
 POLLS_A_SECOND = 100
 LONGEST_POLL_SECONDS = 30
+MOST_LAG_SECONDS = 0.5
 MOST_BODIES = 256
 LIVE_SCRIPTS = ("requests.js", "live.js")
 
@@ -151,11 +152,15 @@ def live_routes(
     async def news(request: Request) -> Response:
         in_line = min(max(app.polls_until - monotonic(), 0) + 1 / POLLS_A_SECOND, LONGEST_POLL_SECONDS)
         app.polls_until = monotonic() + in_line
+        since = request.query_params.get("since")
+        if (lag := time() - app.heard_until) > MOST_LAG_SECONDS:
+            # News can wait, and an upload cannot.
+            return Body.of_json({"version": since, "wait": round(1000 * (in_line + min(lag, 5)))}).to(request)
         live = await find(request)
         if renewal := live.poke():
             await asyncio.wait([renewal], timeout=LONGEST_HOLD_SECONDS)
         state = await live.latest()
-        if state.version == request.query_params.get("since"):
+        if state.version == since:
             wait = round(1000 * max(live.seconds_to_wait, in_line))
             return Body.of_json({"version": state.version, "wait": wait}).to(request)
 
