@@ -16,7 +16,7 @@ from ..model.contest import Person
 from ..model.file_names import FOLDER_CONFIG
 from ..programs.archives import file_times_in, make_runnable, unpack
 from ..programs.files import archive_suffix, files_within, is_clutter, is_code
-from ..programs.git import require_own_objects, time_of_last_commit
+from ..programs.git import require_own_objects, time_of_commit
 from ..programs.limits import Allowance, SourceRefused, TooLarge
 from ..support.errors import BadInput
 from ..support.text import listing
@@ -167,7 +167,7 @@ class _Finder:
         if is_a_clone(last):
             with suppress(BadInput):
                 require_own_objects(last)
-                made, known_by = time_of_last_commit(last), "commit"
+                made, known_by = time_of_commit(last), "commit"
         is_whole = not site or (len(files) == 1 and (archive_suffix(last) or last.is_dir()))
         path = last if is_whole else self._joined([file.path for file in files], packed[0].path if packed else None)
         late = bool(site["late"]) if site and site.re is CANVAS else None

@@ -81,7 +81,10 @@ def fill_gradebook(path: Path, heading: str, points: Mapping[Person, float], out
         else:
             numbers[line] = points[owners[line]]
             replaced += [label] if old not in ("", "-") and _number(old) != numbers[line] else []
-    write_column(sheet, column, numbers, output)
+    try:
+        write_column(sheet, column, numbers, output)
+    except OSError as error:
+        raise BadInput(f"cannot write {output}: {error.strerror}") from None
     present = set(owners.values())
     absent = [f"{person.name} ({person.id})" for person in points if person not in present]
     return Filled(sheet.header[column], len(numbers), only_in_sheet, absent, excused, replaced, possible)

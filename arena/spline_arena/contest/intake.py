@@ -22,7 +22,7 @@ from ..model.league_state import Entrant, LeagueState
 from ..model.tournament import BUILTIN_ENGINES
 from ..programs.archives import file_times_in
 from ..programs.files import archive_suffix, digest_of, files_within
-from ..programs.git import GitFailed, last_commit_before, require_own_objects, run_git
+from ..programs.git import GitFailed, last_commit_before, require_own_objects, time_of_commit
 from ..programs.limits import Allowance, SourceRefused
 from ..programs.sources import Source, find_source, revision_source
 from ..store import RunReader
@@ -156,17 +156,13 @@ def _hand_in_of(found: Found, entrant: Entrant, revision: Source | None) -> tupl
             require_own_objects(path)
             if not (commit := last_commit_before(path, deadline)):
                 raise SourceRefused(f"it has no commit from before the deadline, {minute(deadline)}")
-            source, time = revision_source(path, commit, path.name), min(_time_of(path, commit), time)
+            source, time = revision_source(path, commit, path.name), min(time_of_commit(path, commit), time)
         else:
             source = revision or find_source(str(path))
     except (BadInput, GitFailed) as error:
         source = local_failure(Failure("source", str(error)), path.parent)
     people = tuple(person.number for person in found.people)
     return HandIn(printable(found.shown), local_time(time), known_by, people, found.late, found.upload), source
-
-
-def _time_of(clone: Path, commit: str) -> int:
-    return int(run_git(clone, "rev-list", "--max-count=1", "--timestamp", commit, "--").split()[0])
 
 
 def _is_cut_off(offer: Offer, found: Found) -> bool:

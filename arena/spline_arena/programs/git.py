@@ -80,9 +80,9 @@ def last_commit_before(folder: Path, moment: datetime) -> str | None:
     return run_git(folder, "rev-list", "--max-count=1", "--date-order", before, "HEAD", "--") or None
 
 
-def time_of_last_commit(folder: Path) -> int:
-    """In seconds since 1970, as the checked-out commit gives it."""
-    return int(run_git(folder, "rev-list", "--max-count=1", "--timestamp", "HEAD", "--").split()[0])
+def time_of_commit(folder: Path, commit: str = "HEAD") -> int:
+    """In seconds since 1970, as the commit gives it."""
+    return int(run_git(folder, "rev-list", "--max-count=1", "--timestamp", commit, "--").split()[0])
 
 
 def is_fixed_name(folder: Path, revision: str, commit: str) -> bool:
