@@ -129,7 +129,7 @@ def conclude(folder: Path, listener: Listener) -> Overview:
             if FORMATS[editor.tournament.format].has_an_end:
                 editor.set_outcome(outcome_of(overview))
         with RunReader.open(folder) as run:
-            write_report(run, folder / REPORT)
+            write_report(run, folder / REPORT, overview.search_stats)
     except ArenaError as error:
         listener(Warned(f"the games are stored, but there is no new report: {error}"))
     else:

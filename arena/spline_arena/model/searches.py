@@ -16,8 +16,8 @@ NO_SEARCH: Search = (None, None, None, "")
 
 # The usual line, which this reads as `parse_reply` does in a fraction of the time. Its score is exact.
 _PLAIN_LINE = re.compile(
-    r"info(?: (?:depth (\d{1,18})|score ((?:cp|mate) (?:0|-?[1-9]\d{0,17}))|nodes (\d{1,18})"
-    r"|(?:nps|time|hashfull|seldepth|tbhits) \d+|multipv 1))*"
+    r"info(?: (?:depth (\d{1,18}+)|score ((?:cp|mate) (?:0|-?[1-9]\d{0,17}+))|nodes (\d{1,18}+)"
+    r"|(?:nps|time|hashfull|seldepth|tbhits) \d++|multipv 1))*"
     rf"(?: pv ([a-z]?\d[!-~]*+(?: [a-z]?\d[!-~]*+){{0,{LONGEST_KEPT_PV - 1}}}))?[ \r]*",
     re.ASCII,
 ).fullmatch

@@ -4,7 +4,7 @@ An opening is a position, up to symmetry. If its replays have a correlation of r
 n / (1 + (n - 1) r) different openings would. The table, the Elo interval, the SPRT, marks and grades count this way.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from ..store import RunReader
@@ -34,7 +34,7 @@ def widening(openings: int) -> float:
 
 
 class Sample:
-    """Two engines' pairs of games. Adding one and weighing them all take the same time however many there are.
+    """Two engines' pairs of games. Neither adding one nor weighing them slows down as they grow in number.
 
     Lists of counts are by the half points that the first engine took from a pair.
     """
@@ -44,8 +44,10 @@ class Sample:
         self._by_opening: dict[Hashable, list[int]] = defaultdict(_no_pairs)
         self._by_size: dict[int, list[int]] = defaultdict(_no_pairs)
         """By the number of pairs that their opening has."""
-        self._by_start: Counter[Hashable] = Counter()
-        self._by_moves: Counter[Hashable] = Counter()
+        self._as_summed: dict[Hashable, list[int]] = {}
+        """Of each opening that has had pairs since the last weighing, the counts that are still in the sums."""
+        self._by_start: dict[Hashable, int] = defaultdict(int)
+        self._by_moves: dict[Hashable, int] = defaultdict(int)
         self._compared = self._identical = 0
         self._squares_of_means = 0.0
         for pair in pairs:
@@ -53,15 +55,14 @@ class Sample:
 
     def add(self, pair: PlayedPair) -> None:
         counts = self._by_opening[pair.opening]
-        self._count(counts, -1)
+        self._as_summed.setdefault(pair.opening, counts.copy())
         counts[pair.half_points] += 1
-        self._count(counts, 1)
         self.pairs += 1
         self._compared += 2 * self._by_start[pair.start]
         self._by_start[pair.start] += 1
-        for game in enumerate(pair.moves):
-            self._identical += self._by_moves[pair.start, game]
-            self._by_moves[pair.start, game] += 1
+        for game in (pair.start, 0, pair.moves[0]), (pair.start, 1, pair.moves[1]):
+            self._identical += self._by_moves[game]
+            self._by_moves[game] += 1
 
     @property
     def openings(self) -> int:
@@ -90,6 +91,10 @@ class Sample:
         return self.repetition == 1 or sum(self.weights()) <= LEAST_USEFUL_WEIGHT * self.pairs
 
     def _weights(self, correlation: float) -> list[float]:
+        while self._as_summed:
+            opening, before = self._as_summed.popitem()
+            self._count(before, -1)
+            self._count(self._by_opening[opening], 1)
         return [
             sum(counts[score] / (1 + (size - 1) * correlation) for size, counts in self._by_size.items())
             for score in range(len(PAIR_SCORES))

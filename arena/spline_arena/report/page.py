@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..presentation.overview import overview_of
 from ..ratings import rate
+from ..running.search_stats import SearchStats
 from ..store import RunReader
 from ..store.selections import grades_of
 from ..support.errors import ArenaError
@@ -19,12 +20,11 @@ from .templates import BROWSING_SCRIPTS, Templates
 from .time_use import time_use
 
 
-def write_report(run: RunReader, path: Path, *, public: bool = False) -> None:
+def write_report(
+    run: RunReader, path: Path, search_stats: dict[str, SearchStats] | None = None, *, public: bool = False
+) -> None:
     """Write a run's page. A `public` one holds no path, command, environment or stderr."""
-    write_page(render_report(run, public=public), path)
-
-
-def write_page(page: str, path: Path) -> None:
+    page = _render(run, search_stats, public)
     try:
         if path.exists() and not path.is_file():
             path.write_text(page, encoding="utf-8")  # A pipe or a device must not be replaced by a file.
@@ -34,13 +34,13 @@ def write_page(page: str, path: Path) -> None:
         raise ArenaError(f"cannot write {path}: {error.strerror}") from None
 
 
-def render_report(run: RunReader, *, public: bool) -> str:
+def _render(run: RunReader, search_stats: dict[str, SearchStats] | None, public: bool) -> str:
     ratings, history = rate([run]), rating_history(run)
     forfeits = find_forfeits(run)
     selection = select_games(run, required=forfeits.reported)
     grades = summarise_grades(run)
     studies = Studies(history, forfeits, grades, time_use(selection))
-    context = page_context(run, overview_of([run], ratings), studies, public=public)
+    context = page_context(run, overview_of([run], ratings, search_stats), studies, public=public)
     games = [*map(public_game, selection.games)] if public else selection.games
     ranking = [standing.name for standing in ratings.standings]
     data = replay_data(
