@@ -16,10 +16,9 @@ from .conclusion import Conclusion
 
 
 class Lengthening(NamedTuple):
-    """How a run becomes longer: its new settings, the matches to plan first, and the games that stop counting."""
+    """How a run becomes longer: its new settings, and the games that stop counting."""
 
     tournament: Tournament
-    matches: Sequence[Match] = ()
     superseded: Sequence[int] = ()
 
 
@@ -90,10 +89,7 @@ class Format(ABC):
         return ratings.match
 
     def lengthened(self, games: int) -> Lengthening:
-        """A run of format 1 stored no matches, so those of its old length are planned first, to keep its games' ids."""
-        return Lengthening(
-            replace(self.tournament, games=games), () if self.run.last_planned_id() else self.next_matches()
-        )
+        return Lengthening(replace(self.tournament, games=games))
 
     def longer_run_would_help(self, ratings: Ratings) -> bool:
         return False

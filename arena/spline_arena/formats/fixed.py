@@ -54,8 +54,7 @@ class FixedPairings(Format):
         if planned >= wanted:
             return []
         the_rest = [(wanted - planned, planned // 2)]
-        is_of_format_1 = not planned and self.run.last_id()
-        if source in ("random", "none") or is_of_format_1:
+        if source in ("random", "none"):
             return the_rest
         end = book + 2 * REPLAYS_TO_TELL
         if planned >= end:

@@ -67,7 +67,7 @@ def follow_upgrades(league: League) -> None:
     for old in run.engine_records():
         if not (old.spec and old.is_bundled and old.status == "active"):
             continue
-        if SIGNATURE not in old.program.fingerprint:
+        if not old.program.fingerprint.get(SIGNATURE):  # It has not been measured yet.
             signed = replace(old.program, fingerprint=bundled_fingerprint(old.spec, rules, league.listener))
             run.set_programs({old.name: signed})
         elif is_outdated(old, rules, league.listener):

@@ -84,7 +84,7 @@ def check_frozen(record: EngineRecord) -> Failure | None:
     changed = [
         name
         for name, digest in record.program.fingerprint.items()
-        if not (name.startswith("/") or name.endswith(".log") or has_digest(Path(record.spec.base, name), digest))
+        if not (name.startswith("/") or has_digest(Path(record.spec.base, name), digest))
     ]
     return Failure("play", printable(f"its frozen copy has changed: {', '.join(changed[:5])}")) if changed else None
 

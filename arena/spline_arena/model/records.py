@@ -103,7 +103,7 @@ class GameRecord(NamedTuple):
     cpu_us: tuple[int, int] | None = None
     """White's and Black's, where the system tells."""
     ended: int | None = None
-    """The time of day, in seconds since 1970. Runs of formats 1 and 2 did not keep it."""
+    """The time of day, in seconds since 1970, if it is known."""
     voided: str | None = None
     """Why the game was taken out of the ratings."""
     transcript: str | None = None

@@ -26,10 +26,9 @@ def adds_games(run: RunReader, games: int) -> bool:
 
 
 def lengthen(run: RunWriter, games: int, listener: Listener) -> None:
-    longer, matches, superseded = format_of(run).lengthened(games)
+    longer, superseded = format_of(run).lengthened(games)
     further = _further_openings(longer, run.openings(), listener)
     with run.transaction():
-        run.add_matches(matches)
         voided = run.void_games(superseded, f"the run was lengthened to {games:,} games")
         run.add_openings(further)
         run.set_settings(longer)

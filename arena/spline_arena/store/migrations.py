@@ -1,4 +1,4 @@
-"""Brings a run of an older format up to date, one format at a time. Only this and `old_leagues` know one.
+"""Brings a run of an older format up to date, one format at a time. `old_leagues` and `old_searches` are part of it.
 
 An editor migrates the run's own file, and a reader a temporary copy. A step spells out the tables that it makes, as
 they were in its day, and uses plain JSON in place of today's records.
@@ -7,6 +7,8 @@ they were in its day, and uses plain JSON in place of today's records.
 import json
 import os
 import sqlite3
+from itertools import combinations
+from operator import itemgetter
 from pathlib import Path
 
 from ..support.errors import ArenaError
@@ -39,10 +41,7 @@ def _secrets_in(connection: sqlite3.Connection) -> dict[str, int]:
 
 
 def _from_format_1(connection: sqlite3.Connection, folder: Path) -> None:
-    """Format 1 kept its engines in `meta`, and its grades in a file.
-
-    It stored no matches, which a format that finds none plans again.
-    """
+    """Format 1 kept its engines in `meta` and its grades in a file, and stored no matches."""
     _create(
         connection,
         entrants="number INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, spec, program, status, reason, arrived, "
@@ -96,9 +95,26 @@ def _from_format_3(connection: sqlite3.Connection, folder: Path) -> None:
         connection.execute(f"DROP TRIGGER IF EXISTS {trigger}")
     for table in "pair_totals", "unpaired", "starts", "repeats":
         connection.execute(f"DROP TABLE IF EXISTS {table}")
+    _add_fixed_matches(connection)
     _as_commands(connection, folder)
     statuses_to_facts(connection, folder)
     searches_to_reports(connection)  # It comes last, as it may leave views in place of the tables of games.
+
+
+def _add_fixed_matches(connection: sqlite3.Connection) -> None:
+    """Give a run of format 1 its matches. Formats 2 and 3 converted one without them, until it was resumed.
+
+    The pairings of a Swiss and a knockout depend on the results, so those two plan their rounds again themselves.
+    """
+    [(text,)] = connection.execute("SELECT value FROM meta WHERE key = 'tournament'")
+    kind, games = itemgetter("format", "games")(json.loads(text))
+    [(is_unplanned,)] = connection.execute("SELECT EXISTS (SELECT * FROM games) > EXISTS (SELECT * FROM matches)")
+    # A length that is no number is left for the reader of the settings to report.
+    if is_unplanned and kind in ("round-robin", "gauntlet", "sprt") and isinstance(games, int):
+        names = [name for (name,) in connection.execute("SELECT name FROM engines ORDER BY number")]
+        pairings = (pair for pair in combinations(names, 2) if kind != "gauntlet" or pair[0] == names[0])
+        rows = ((1 + number * games, *pair, games) for number, pair in enumerate(pairings))
+        connection.executemany("INSERT INTO matches VALUES (?, 1, ?, ?, ?, 0, NULL)", rows)
 
 
 def _as_commands(connection: sqlite3.Connection, folder: Path) -> None:

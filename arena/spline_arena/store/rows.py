@@ -28,10 +28,7 @@ _compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def checked(kind: type[Record], value: object) -> Record:
-    """Plain JSON values as a record, with the type of every field checked.
-
-    pydantic, which checks configs, would take longer to load than most commands take to read a run.
-    """
+    """Plain JSON values as a record, with the type of every field checked."""
     return msgspec.convert(value, kind, strict=False)
 
 
@@ -109,9 +106,7 @@ def read_record(kind: type, row: Row) -> Any:
 
 
 def grade_text(grade: GameGrade) -> str:
-    """A grade as JSON. One that no search had a part in has no keys for its estimates."""
-    estimates = () if grade.judge else ("blunders", "chances", "judge")
-    return _compact({key: value for key, value in asdict(grade).items() if key not in estimates})
+    return _compact(asdict(grade))
 
 
 def read_grade(text: str | bytes) -> GameGrade:
