@@ -1,7 +1,9 @@
 """Which of an entrant's hand-ins counts."""
 
+import csv
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -117,6 +119,21 @@ def test_a_new_version_with_no_games_is_not_left_out_in_silence(contest, tmp_pat
         assert "a-v2 would have no rank" in arena("league", *command, code=2).stderr
     said = arena("league", "final", contest, "gauntlet", "--set", "games=2").stderr
     assert "too few games of" in said and "the highest rated, against each of the others" in " ".join(said.split())
+
+
+def test_the_exports_and_the_closing_words_rank_only_the_versions_that_count(contest):
+    add(contest, {f"{person}.zip": zipped(bot_files(remark=person)) for person in ("ann", "bob")})
+    arena("league", "play", contest, "--games", 12)
+    add(contest, {"ann.zip": zipped(bot_files(remark="better"))})
+    said = arena("league", "play", contest, "--games", 12).stdout
+    table = json.loads(arena("ratings", contest, "--format", "json").stdout)["engines"]
+    ranks = {row["name"]: row["rank"] for row in table}
+    assert (ranks["random"], ranks["a-v1"], {ranks["a-v2"], ranks["b-v1"]}) == (None, None, {1, 2})
+    assert re.search(rf"^a-v2 is #{ranks['a-v2']} of 2,", said, re.M)
+    rows = csv.DictReader(arena("ratings", contest, "--format", "csv").stdout.splitlines())
+    assert {row["name"]: int(row["rank"]) if row["rank"] else None for row in rows} == ranks
+    entries = json.loads(arena("league", "list", contest, "--format", "json").stdout)["entries"]
+    assert {entry["name"]: entry["rank"] for entry in entries} == ranks
 
 
 def test_an_interrupted_build_is_nobody_s_fault(contest, tmp_path):

@@ -160,7 +160,7 @@ def test_an_engine_with_no_games_is_unranked_and_last(stored):
     table = rate([stored("abc", sweep("c", "b", 9))])
     assert [(row.rank, row.name) for row in table.standings] == [(1, "c"), (2, "b"), (None, "a")]
     assert table.standings[1].better_than_next is None
-    assert table_cells(table, {})[1][2][:3] == ["-", "a", "unranked"]
+    assert table_cells(table)[1][2][:3] == ["-", "a", "unranked"]
 
 
 def test_a_gap_is_not_credited_to_an_engine_that_won_nothing(stored):

@@ -255,8 +255,10 @@ def _print_list(folder: Path, output_format: str) -> None:
     from ..terminal.league import print_entries
 
     with read_league(folder) as run:
-        league, entries, entrants = run.settings, entries_of(run.engine_records(), rate([run])), run.state().entrants
+        league, ratings, entrants = run.settings, rate([run]), run.state().entrants
+        entries = entries_of(run.engine_records(), ratings)
     if output_format == "json":
-        click.echo(json.dumps({"entries": [entry_as_json(entry, entrants) for entry in entries]}, indent=2))
+        rows = [entry_as_json(entry, entrants, ratings.ranks) for entry in entries]
+        click.echo(json.dumps({"entries": rows}, indent=2))
     else:
         print_entries(league, entries, entrants)

@@ -1,6 +1,6 @@
 """Each entrant's rank and marks. Without a roster, each name that is not a bundled engine's is an entrant."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from ..model.contest import Person
 from ..model.engine_record import EngineRecord
 from ..model.league_state import Entrant
 from ..ratings import Ratings, Standing
+from ..ratings.results import entrants_ranks
 from ..store import RunReader
 from .marks import Mark
 
@@ -46,19 +47,12 @@ class EntrantResult:
         return self.entrant.people or [None]
 
 
-def entrants_ranks(run: RunReader, standings: Iterable[Standing]) -> dict[str, int]:
-    """The rank of each entrant's counting version, by its name. Yardsticks and other versions take no place."""
-    counting = {entrant.counting.name for entrant in run.state().entrants.values() if entrant.counting}
-    ranked = (standing.name for standing in standings if standing.rank and standing.name in counting)
-    return {name: rank for rank, name in enumerate(ranked, start=1)}
-
-
 def entrant_results(run: RunReader, ratings: Ratings | None, marks: Mapping[str, list[Mark]]) -> list[EntrantResult]:
     """Best first, and then in the order of the roster or of their names."""
     standings = {standing.name: standing for standing in (ratings.standings if ratings else ()) if standing.rank}
     entrants = sorted(run.state().entrants.values(), key=lambda each: "" if each.people else each.alias)
     counting = {each.alias: each.counting.name for each in entrants if each.counting}
-    by_entry = entrants_ranks(run, standings.values())
+    by_entry = entrants_ranks(run.state(), standings.values())
     ranks = {alias: by_entry[name] for alias, name in counting.items() if name in by_entry}
     return [
         EntrantResult(

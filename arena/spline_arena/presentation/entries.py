@@ -33,7 +33,7 @@ def current_version(versions: Sequence[Entry]) -> Entry:
     return (counting or active or [entry for entry in versions if entry.record.spec] or versions)[-1]
 
 
-def entry_as_json(entry: Entry, entrants: Mapping[str, Entrant]) -> dict[str, object]:
+def entry_as_json(entry: Entry, entrants: Mapping[str, Entrant], ranks: Mapping[str, int]) -> dict[str, object]:
     record, standing = entry
     owner = entrants.get(record.family or "")
     return {
@@ -50,7 +50,7 @@ def entry_as_json(entry: Entry, entrants: Mapping[str, Entrant]) -> dict[str, ob
         "digest": record.digest,
         "folder": record.spec and record.spec.base,
         "games": entry.games,
-        "rank": standing and standing.rank,
+        "rank": ranks.get(record.name),
         "mu": standing and standing.mu,
         "sigma": standing and standing.sigma,
     }
@@ -73,7 +73,8 @@ def some_of(names: Sequence[str]) -> str:
 
 def describe_placement(placement: Placement) -> str:
     rating = f"{placement.mu:.1f}" + (f" ± {2 * placement.sigma:.1f}" if placement.sigma else "")
-    sentence = f"{placement.name} is #{placement.rank} of {placement.ranked}, at {rating}"
+    place = f"#{placement.rank} of {placement.ranked}, " if placement.rank else ""
+    sentence = f"{placement.name} is {place}at {rating}"
     sentence += f" after {plural(placement.games, 'game')}{'' if placement.placed else ', and is not yet placed'}."
     if placement.previous:
         sentence += f" Chance that it is stronger than {placement.previous}: {chance(placement.better_than_previous)}."

@@ -24,7 +24,7 @@ def ratings_as_json(overview: Overview) -> dict[str, Any]:
     for (name, opponent), score in sorted(ratings.crosstable.items()):
         crosstable[name][opponent] = vars(score)
     return {
-        "engines": [standing_as_json(standing) for standing in ratings.standings],
+        "engines": [standing_as_json(standing, ratings) for standing in ratings.standings],
         **(overview.conclusion.data if overview.conclusion else {}),
         "run": overview.folder,
         "game": overview.game,
@@ -52,19 +52,17 @@ def as_json(overview: Overview) -> str:
 
 def as_csv(overview: Overview) -> str:
     ratings = overview.ratings
-    rows: list[dict[str, Any]] = [
-        {**standing_as_json(standing), "name": inert_in_a_spreadsheet(standing.name)} for standing in ratings.standings
-    ]
     text = io.StringIO()
     writer = csv.DictWriter(text, [column.key for column in COLUMNS if column.key], lineterminator="\n")
     writer.writeheader()
-    writer.writerows(rows)
+    for standing in ratings.standings:
+        writer.writerow(standing_as_json(standing, ratings) | {"name": inert_in_a_spreadsheet(standing.name)})
     return text.getvalue()
 
 
 def as_markdown(overview: Overview) -> str:
     ratings = overview.ratings
-    heading, rows = table_cells(ratings, overview.ranks)
+    heading, rows = table_cells(ratings)
     cells = [[_inert_in_markdown(cell.strip()) for cell in row] for row in (heading, *rows)]
     cells.insert(1, ["---:", ":---", *["---:"] * (len(heading) - 2)])
     table = "\n".join(f"| {' | '.join(row)} |" for row in cells)

@@ -1,21 +1,21 @@
 """How a run stands, or several pooled: all that the table, the page and the JSON say of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ..contest.results import entrants_ranks
 from ..formats import Format, format_of
 from ..formats.conclusion import Conclusion, Headline, Verdict
 from ..formats.verdicts import verdict_of_a_match
 from ..ratings import Ratings
 from ..ratings.notes import SURE
+from ..running.search_stats import SearchStats
 from ..store import RunReader
 from ..support.text import Private, plural, shell_command
 from .commits import Commit, commits_of
 from .entries import describe_inactive, entries_of, some_of
 from .figures import percent
-from .search_stats import SearchStats, measure_searches, overrun_notes
+from .search_stats import measure_searches, overrun_notes
 
 
 class Advice(NamedTuple):
@@ -48,8 +48,6 @@ class Overview:
     seed: int | None
     departed: frozenset[str]
     """The entries of a league that play no more."""
-    ranks: Mapping[str, int]
-    """The number beside each name in a table. A contest numbers its entrants, as their own pages do."""
     verdict: Verdict | None
     cautions: list[str]
     """Those of the notes that are about the engines and not about the table."""
@@ -82,12 +80,10 @@ def overview_of(
     remarks: dict[str, None] = dict.fromkeys(Private(remark) for run in runs for remark in run.remarks())
     advice = [_missing_games(schedule) for schedule in schedules if schedule.has_an_end and not schedule.run.finished]
     departed: frozenset[str] = frozenset()
-    ranks = {standing.name: standing.rank for standing in ratings.standings if standing.rank}
     if not pooled and not schedules[0].has_an_end:
         records = runs[0].engine_records()
         departed = frozenset(record.name for record in records if record.status != "active")
         advice = _entries_to_play(runs[0], ratings)
-        ranks = entrants_ranks(runs[0], ratings.standings) if tournament.roster else ranks
         remarks |= dict.fromkeys(describe_inactive(entries_of(records, ratings)))
         if voided := runs[0].count_voided():
             remarks[f"Voided, and so left out: {plural(voided, 'game')}."] = None
@@ -114,7 +110,6 @@ def overview_of(
         search_stats=search_stats,
         seed=None if pooled else tournament.seed,
         departed=departed,
-        ranks=ranks,
         verdict=verdict,
         cautions=cautions,
         commits=commits_of(runs),

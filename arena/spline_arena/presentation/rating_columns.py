@@ -1,6 +1,6 @@
 """The columns of the rating table. Each is declared here once, for the terminal, Markdown, CSV, JSON and the page."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
@@ -51,13 +51,14 @@ def columns_for(ratings: Ratings, view: View) -> list[Column]:
     return sorted(shown, key=attrgetter("place"))
 
 
-def standing_as_json(standing: Standing) -> dict[str, Any]:
+def standing_as_json(standing: Standing, ratings: Ratings) -> dict[str, Any]:
     """An engine's row in JSON and CSV."""
     values = {column.key: column.value(standing) for column in COLUMNS if column.key}
+    values["rank"] = ratings.ranks.get(standing.name)
     return {key: round(value, 6) if isinstance(value, float) else value for key, value in values.items()}
 
 
-def table_cells(ratings: Ratings, ranks: Mapping[str, int]) -> tuple[list[str], list[list[str]]]:
+def table_cells(ratings: Ratings) -> tuple[list[str], list[list[str]]]:
     """The heading and the rows, for the terminal and Markdown."""
     decimals, columns = decimals_for(ratings), columns_for(ratings, "terminal")
     errors = [f"± {2 * standing.sigma:.{decimals}f}" for standing in ratings.standings]
@@ -67,7 +68,7 @@ def table_cells(ratings: Ratings, ranks: Mapping[str, int]) -> tuple[list[str], 
         spread = "fixed" if standing.name == ratings.anchor else error
         rating = f"{standing.mu:.{decimals}f} {spread:<{width}}" if standing.rank else "unranked"
         figures = (column.text(column.value(standing)) for column in columns)
-        rows.append([str(ranks.get(standing.name, "-")), standing.name, rating, *figures])
+        rows.append([str(ratings.ranks.get(standing.name, "-")), standing.name, rating, *figures])
     return ["#", "Engine", "μ ± 2σ", *(str(column.terminal) for column in columns)], rows
 
 

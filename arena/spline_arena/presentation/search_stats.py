@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from ..running.search_stats import SearchStats as SearchStats
-from ..running.search_stats import measure_games
+from ..running.search_stats import SearchStats, measure_games
 from ..store import RunReader
 from ..store.samples import sample_of_games
 from .figures import microseconds, percent, short_number

@@ -18,7 +18,7 @@ from .fit import SKILL_VARIANCE, Fit, cdf, fitted_skills, pdf
 from .libraries import Flags, Floats, Integers, np
 from .results import Pairing, Placement
 from .skills import NOISE
-from .table import standings_of
+from .table import ranks_of, standings_of
 from .tally import WON, Tally, tally
 
 PLACED_SIGMA = 0.6
@@ -134,14 +134,15 @@ def placements(run: RunReader, names: Collection[str]) -> list[Placement]:
         return []
     skills = fitted_skills(counts := tally([run]))
     unplaced = set(compress(counts.names, _is_unplaced(_own_information(counts, skills.mean / NOISE), counts.played)))
-    ranked = [row for row in standings_of(counts, skills, counts.anchors()) if row.rank]
+    standings = standings_of(counts, skills, counts.anchors())
+    ranks = ranks_of([run], standings)
     return [
         Placement(
-            *(row.name, rank, len(ranked), row.mu, row.sigma, row.total.games, row.name not in unplaced),
+            *(row.name, ranks.get(row.name), len(ranks), row.mu, row.sigma, row.total.games, row.name not in unplaced),
             *(row.previous, row.better_than_previous),
         )
-        for rank, row in enumerate(ranked, start=1)
-        if row.name in names
+        for row in standings
+        if row.rank and row.name in names
     ]
 
 

@@ -1,8 +1,10 @@
 """What a rating table holds. Names are as the user typed them, so whoever shows one must escape it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..model.league_state import LeagueState
 from .pair_statistics import HeadToHead
 
 Pairing = tuple[str, str]
@@ -41,6 +43,8 @@ class Results:
 class Standing:
     """The counts are raw: they include duplicates. An engine with no games has no `rank`, and is listed last.
 
+    `rank` is its place among all the rows. The one to show is in `Ratings.ranks`.
+
     `better_than_next` is a probability, and None where there is no next rank. `previous` is the version that a
     league's entry followed, and `better_than_previous` is None until both have games.
     """
@@ -64,6 +68,8 @@ class Standing:
 @dataclass(frozen=True)
 class Ratings:
     standings: list[Standing]
+    ranks: dict[str, int]
+    """The rank that every view shows, by name. A contest ranks only the versions that count for its entrants."""
     crosstable: dict[tuple[str, str], Results]
     """By (engine, opponent), from the engine's side, for those that met."""
     endings: dict[str, int]
@@ -91,11 +97,11 @@ class Ratings:
 class Placement(NamedTuple):
     """Where a league's newcomer stands.
 
-    `rank` is among the `ranked` entries that have games, retired ones too. `previous` is its last version before.
+    `rank` is the one in `Ratings.ranks`, of which there are `ranked`. `previous` is the version that it followed.
     """
 
     name: str
-    rank: int
+    rank: int | None
     ranked: int
     mu: float
     sigma: float
@@ -103,3 +109,10 @@ class Placement(NamedTuple):
     placed: bool
     previous: str | None
     better_than_previous: float | None
+
+
+def entrants_ranks(state: LeagueState, standings: Iterable[Standing]) -> dict[str, int]:
+    """The rank of each entrant's counting version, by its name. Yardsticks and other versions take no place."""
+    counting = {entrant.counting.name for entrant in state.entrants.values() if entrant.counting}
+    ranked = (standing.name for standing in standings if standing.rank and standing.name in counting)
+    return {name: rank for rank, name in enumerate(ranked, start=1)}

@@ -15,7 +15,7 @@ from .evidence import Sample, pairs_between
 from .fit import fitted_skills
 from .libraries import np
 from .notes import write_notes
-from .results import Rating, Ratings, Results, Standing
+from .results import Rating, Ratings, Results, Standing, entrants_ranks
 from .skills import NOISE, Skills, fit_sequentially
 from .tally import DRAWN, LOST, WON, Tally, tally
 
@@ -50,7 +50,8 @@ def rate(
     endings = zip(counts.reasons, np.bincount(counts.games["reason"]).tolist(), strict=True)
     commonest_first = dict(sorted(endings, key=lambda ending: (-ending[1], ending[0])))
     notes = write_notes(standings, crosstable, duplicates)
-    return Ratings(standings, crosstable, commonest_first, duplicates, advantage, anchor, notes, colour, match)
+    ranks = ranks_of(runs, standings)
+    return Ratings(standings, ranks, crosstable, commonest_first, duplicates, advantage, anchor, notes, colour, match)
 
 
 def history_of(run: RunReader, points: int = 30, by_pairing: bool = False) -> list[tuple[int, dict[str, Rating]]]:
@@ -105,6 +106,12 @@ def standings_of(counts: Tally, skills: Skills, anchors: list[int], sigmas_off: 
         )
         for engine in order + waiting
     ]
+
+
+def ranks_of(runs: Sequence[RunReader], standings: Sequence[Standing]) -> dict[str, int]:
+    if len(runs) == 1 and runs[0].settings.roster:
+        return entrants_ranks(runs[0].state(), standings)
+    return {standing.name: standing.rank for standing in standings if standing.rank}
 
 
 def _crosstable(counts: Tally) -> dict[tuple[str, str], Results]:

@@ -77,7 +77,7 @@ def page_context(run: RunReader, overview: Overview, studies: Studies, *, public
         "ratings": ratings,
         "games_played": run.count(),
         "standings": standings,
-        "ranks": overview.ranks,
+        "ranks": ratings.ranks,
         "versions": versions,
         "older": versions.older.intersection(ranking) if versions else (),
         "statuses": {record.name: record.status_text for record in records if record.status != "active"},

@@ -1,6 +1,6 @@
 """A run's overview as text: the rating table, and a format's verdict, bracket or match points."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -39,7 +39,7 @@ def print_search_stats(overview: Overview) -> None:
     if not overview.search_stats:
         return
     heading, rows = search_stats_cells(overview.search_stats)
-    table = columns(["#", *heading], ([str(overview.ranks.get(row[0], "-")), *row] for row in rows))
+    table = columns(["#", *heading], ([str(overview.ratings.ranks.get(row[0], "-")), *row] for row in rows))
     note("\n".join(["", *(line.plain for line in table), ""]))
 
 
@@ -55,12 +55,12 @@ def _grounds(overview: Overview) -> list[Block]:
 
 
 def _table_blocks(overview: Overview) -> list[Block]:
-    ratings, ranks = overview.ratings, overview.ranks
+    ratings = overview.ratings
     blocks = [paragraph(overview.title, "bold") + paragraph(describe_commits(overview.commits))]
-    blocks.append(columns(*table_cells(ratings, ranks)))
+    blocks.append(columns(*table_cells(ratings)))
     if ratings.games:
         blocks[-1] += paragraph(KEY, "dim")
-        scores = _indented(describe_head_to_head(ratings.match), 0) if ratings.match else _crosstable(ratings, ranks)
+        scores = _indented(describe_head_to_head(ratings.match), 0) if ratings.match else _crosstable(ratings)
         blocks += [scores, paragraph(describe_endings(ratings))]
     return [*blocks, _notes(ratings.notes, overview.advice), *_conclusion_blocks(overview.conclusion)]
 
@@ -77,8 +77,8 @@ def _indented(sentences: Sequence[str], spaces: int = 2) -> Block:
     return [line for sentence in sentences for line in paragraph(sentence, bullet=" " * spaces)]
 
 
-def _crosstable(ratings: Ratings, ranks: Mapping[str, int]) -> Block:
-    standings = [standing for standing in ratings.standings if standing.rank]
+def _crosstable(ratings: Ratings) -> Block:
+    standings, ranks = [standing for standing in ratings.standings if standing.rank], ratings.ranks
     headings = [f"#{ranks[row.name]}".rjust(4) if row.name in ranks else row.name for row in standings]
     if sum(len(heading) + 1 for heading in headings) + CROSSTABLE_NAME > results().width:
         return paragraph("The crosstable is too wide to print; arena report and arena ratings --format json have it.")
