@@ -128,6 +128,7 @@ def test_the_commands_say_what_needs_a_look(home):
 
 def test_public_pages_show_aliases_alone(home):
     rows = rows_of(home)
+    arena("report", "contest/final", "--public", "--output", "final.html", cwd=home)
     for page in ("standings.html", "final.html"):
         text = (home / page).read_text()
         assert rows["3143"]["alias"] in text and "Quick one" in text
