@@ -18,6 +18,7 @@ KINDS = {
     "match": ("match", "mcts", "greedy", "--nodes", 100),
     "round-robin": ("run", "round-robin.yaml", "--set", "games=10"),
 }
+WITHOUT_REPORTS = shutil.ignore_patterns("*.html", "*.txt")
 MIXTURE = [*["test"] * 7, "match", "round-robin", "unfinished"]
 
 
@@ -35,8 +36,9 @@ def fill(scratch: Path, results: Path) -> None:
     with closing(sqlite3.connect(scratch / "unfinished" / "run.sqlite")) as database, database:
         database.execute("UPDATE meta SET value = 'false' WHERE key = 'finished'")
     for number in range(RUNS):
-        (results / str(number)).mkdir(parents=True)
-        shutil.copy(scratch / MIXTURE[number % len(MIXTURE)] / "run.sqlite", results / str(number))
+        run = shutil.copytree(scratch / MIXTURE[number % len(MIXTURE)], results / str(number), ignore=WITHOUT_REPORTS)
+        with closing(sqlite3.connect(run / "run.sqlite")) as database, database:
+            database.execute("UPDATE engines SET note = ?", (number,))  # Equal rows would be decoded only once.
 
 
 if __name__ == "__main__":

@@ -132,7 +132,7 @@ def test_the_list_has_older_formats_and_passes_over_a_damaged_run(tmp_path):
     assert "torn is passed over" in done.stderr
 
 
-def test_a_stored_outcome_follows_a_longer_run(tmp_path):
+def test_a_stored_summary_follows_a_longer_run(tmp_path):
     arena("match", "greedy", "random", "--games", 2, "--nodes", 1, "--seed", 1, "--out", tmp_path)
     assert runs_in(tmp_path, ".")[0]["result"] == "too close to call"
     last_line = arena("resume", tmp_path, "--games", 100).stdout.splitlines()[-1]

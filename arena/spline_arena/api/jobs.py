@@ -119,15 +119,15 @@ def read_overview(
 
 
 def conclude(folder: Path, listener: Listener) -> Overview:
-    """How a run stands once it has been played. Its outcome is stored, and its report written."""
-    from ..presentation.run_list import outcome_of
+    """How a run stands once it has been played. Its summary is stored, and its report written."""
+    from ..presentation.run_list import summarise
     from ..report import write_report
 
     overview = read_overview([folder], listener)
     try:
         with RunEditor.reopen(folder) as editor:
             if FORMATS[editor.tournament.format].has_an_end:
-                editor.set_outcome(outcome_of(overview))
+                editor.set_summary(summarise(editor, overview))
         with RunReader.open(folder) as run:
             write_report(run, folder / REPORT, overview.search_stats)
     except ArenaError as error:

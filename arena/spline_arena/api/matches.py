@@ -1,4 +1,4 @@
-"""From the ENGINEs of `arena match` to the runs that they stand for."""
+"""From the ENGINEs of `arena match` and `arena tune` to the runs that they stand for."""
 
 from collections.abc import Mapping, Sequence
 from random import randint
@@ -35,6 +35,13 @@ def plan_matches(
         _plan({names[at]: engines[at] for at in field}, seed, _overrides_for(field, names, overrides), listener)
         for field in fields
     ]
+
+
+def plan_self_play(typed: str, overrides: Sequence[str | Override], listener: Listener) -> Plan:
+    engine = read_engine(typed)
+    for warning in engine.warnings:
+        listener(Warned(f"{engine.spec.name}: {warning}"))
+    return Plan(*load_config(config_of([engine], {"name": engine.spec.name}), overrides))
 
 
 def _plan(field: Mapping[str, NamedEngine], seed: int, overrides: Sequence[str | Override], listener: Listener) -> Plan:

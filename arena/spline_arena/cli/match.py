@@ -1,20 +1,9 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
-from .parameters import (
-    cluster_option,
-    engine_board_options,
-    flags_as_overrides,
-    format_option,
-    limit_options,
-    log_option,
-    note_as_overrides,
-    note_option,
-    out_option,
-    requirement_options,
-    set_option,
-)
+from .parameters import engine_board_options, flags_as_overrides, limit_options, new_run_options, requirement_options
 
 
 @click.command("match")
@@ -37,32 +26,20 @@ from .parameters import (
 @engine_board_options
 @limit_options
 @click.option("--seed", metavar="N", help="Chooses the openings and seeds the engines.  [default: a new one]")
-@set_option
-@note_option
-@out_option
-@log_option
-@cluster_option
-@format_option("table", "json")
+@new_run_options
 @requirement_options
 def command(
     typed: tuple[str, ...],
     base: str | None,
     sprt: bool,
-    games: str | None,
-    game_name: str | None,
-    size: int | None,
-    movetime_ms: int | None,
-    nodes: int | None,
-    depth: int | None,
-    seed: str | None,
     overrides: tuple[str, ...],
-    note: str | None,
     out: Path | None,
     log: bool,
     cluster: str | None,
     output_format: str,
     verdict: str | None,
     most_forfeits: int | None,
+    **flags: Any,
 ) -> None:
     """Play engines against each other, with no config.
 
@@ -90,10 +67,9 @@ def command(
         bounds = "its bounds are given as in --set sprt.elo0=0 --set sprt.elo1=5"
         advice = bounds if has_bounds else "to test each against one, name that with --against"
         raise click.UsageError(f"--sprt tests one engine against another, so give two, not {len(typed)}; {advice}")
-    flags = flags_as_overrides(movetime_ms, nodes, depth, games=games, game=game_name, size=size, seed=seed)
-    flags += [Override("format", Sprt.name, "--sprt")] if sprt else []
+    implied = flags_as_overrides(**flags) + [Override("format", Sprt.name, "--sprt")] * sprt
     requirements = Requirements(verdict, most_forfeits)
-    plans = plan_matches(typed, base, [*flags, *note_as_overrides(note), *overrides], Commentary())
+    plans = plan_matches(typed, base, [*implied, *overrides], Commentary())
     requirements.refuse_the_impossible(plans[0].tournament, remedy="add --sprt")
     print_match_settings([plan.tournament for plan in plans])
     if base is None:

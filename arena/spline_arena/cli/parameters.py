@@ -13,6 +13,7 @@ from spline_rules.geometry import SIZES
 
 from ..model.keys import squash, whole_number
 from ..model.tournament import Tournament
+from ..support.quantities import read_megabytes, read_milliseconds
 
 if TYPE_CHECKING:
     from ..config.overrides import Override
@@ -22,59 +23,45 @@ Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 
 
-class WholeNumber(click.ParamType):  # type: ignore[type-arg,unused-ignore]
-    """A whole number within bounds, read as a config's is."""
+class _Parsed(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+    """A value that `read` takes from its text, or refuses with a ValueError that says why."""
 
+    read: Callable[[str], Any]
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self.read(str(value))
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+
+class WholeNumber(_Parsed):
     name = "n"
 
     def __init__(self, least: int, most: int = sys.maxsize) -> None:
-        self._kind = whole_number(least, most)
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        try:
-            return int(self._kind.read(str(value)))
-        except ValueError as error:
-            self.fail(str(error), param, ctx)
+        self.read = whole_number(least, most).read
 
 
-class GameName(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+class GameName(_Parsed):
     """A game's name, spelled as freely as in a config. An unknown one is left for the command to refuse."""
 
     name = "name"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        return next((name for name in BUNDLED if squash(name) == squash(value)), str(value).lower())
+    read = staticmethod(lambda text: next((name for name in BUNDLED if squash(name) == squash(text)), text.lower()))
 
 
-class Time(click.ParamType):  # type: ignore[type-arg,unused-ignore]
-    """A time with a unit, read as milliseconds."""
-
+class Time(_Parsed):
     name = "time"
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        from ..support.quantities import read_milliseconds
-
-        try:
-            milliseconds = read_milliseconds(str(value))
-        except ValueError as error:
-            self.fail(str(error), param, ctx)
-        if milliseconds <= 0:
-            self.fail("it must be more than zero", param, ctx)
+    @staticmethod
+    def read(text: str) -> int:
+        if (milliseconds := read_milliseconds(text)) <= 0:
+            raise ValueError("it must be more than zero")
         return milliseconds
 
 
-class Megabytes(click.ParamType):  # type: ignore[type-arg,unused-ignore]
-    """A size with a unit, or a bare number of megabytes."""
-
+class Megabytes(_Parsed):
     name = "size"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        from ..support.quantities import read_megabytes
-
-        try:
-            return read_megabytes(str(value))
-        except ValueError as error:
-            self.fail(str(error), param, ctx)
+    read = staticmethod(read_megabytes)
 
 
 AT_LEAST_ONE = WholeNumber(1)
@@ -105,7 +92,7 @@ def limit_options(command: Decorated) -> Decorated:
 
 
 def flags_as_overrides(
-    movetime_ms: int | None, nodes: int | None, depth: int | None, **keys: object
+    movetime_ms: int | None = None, nodes: int | None = None, depth: int | None = None, **keys: object
 ) -> list["Override"]:
     """The overrides for the `limit_options`, and for the flags named after config keys, that were typed."""
     from ..config.overrides import Override
@@ -113,13 +100,18 @@ def flags_as_overrides(
     limit = {"movetime": movetime_ms, "nodes": nodes, "depth": depth}
     given = ", ".join(f"{key}: {value}" for key, value in limit.items() if value)
     flags = [Override("limit", f"{{{given}}}", "the limit")] if given else []
-    return flags + [Override(key, str(value), f"--{key} {value}") for key, value in keys.items() if value is not None]
+    for name, value in keys.items():
+        if value is not None:
+            key = "game" if name == "game_name" else name
+            flags.append(Override(key, json.dumps(str(value), ensure_ascii=False), f"--{key} {value}"))
+    return flags
 
 
-def note_as_overrides(note: str | None) -> list["Override"]:
-    from ..config.overrides import Override
-
-    return [Override("note", json.dumps(note, ensure_ascii=False), "--note")] if note else []
+def new_run_options(command: Decorated) -> Decorated:
+    note = click.option("--note", metavar="TEXT", help="What the run is for. arena list shows it.")
+    log_help = "Keep a timestamped transcript of each game in the run's logs/ folder."
+    log = click.option("--log", is_flag=True, help=log_help)
+    return set_option(note(out_option(log(cluster_option(format_option("table", "json")(command))))))
 
 
 def requirement_options(command: Decorated) -> Decorated:
@@ -163,10 +155,6 @@ engine_set_option = click.option(
 )
 out_option = click.option(
     "--out", type=PATH, metavar="RUN", help="Folder for the run.  [default: a new one under results/]"
-)
-note_option = click.option("--note", metavar="TEXT", help="What the run is for. arena list shows it.")
-log_option = click.option(
-    "--log", is_flag=True, help="Keep a timestamped transcript of each game in the run's logs/ folder."
 )
 cluster_option = click.option(
     "--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler, such as tcp://HOST:8786."

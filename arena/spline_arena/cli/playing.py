@@ -113,10 +113,10 @@ def play_in_turn(
 def _show_runs(
     folders: Sequence[Path], failures: Mapping[Path, str], not_made: Mapping[str, str], output_format: str
 ) -> None:
-    from ..presentation.run_list import summarise
+    from ..presentation.run_list import listing_of
     from ..terminal.run_list import print_verdicts
 
-    runs = [summarise(folder.name, folder) for folder in folders]
+    runs = [listing_of(folder.name, folder) for folder in folders]
     for folder, run in zip(folders, runs, strict=True):
         run |= {"error": failures[folder]} if folder in failures else {}
     runs += [{"name": name, "error": error} for name, error in not_made.items()]

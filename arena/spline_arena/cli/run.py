@@ -2,17 +2,7 @@ from pathlib import Path
 
 import click
 
-from .parameters import (
-    PATH,
-    cluster_option,
-    format_option,
-    log_option,
-    note_as_overrides,
-    note_option,
-    out_option,
-    requirement_options,
-    set_option,
-)
+from .parameters import PATH, flags_as_overrides, new_run_options, requirement_options
 
 
 @click.command("run")
@@ -24,12 +14,7 @@ from .parameters import (
     multiple=True,
     help="Add this to the config's engines, named as in arena match. May be repeated.",
 )
-@set_option
-@note_option
-@out_option
-@log_option
-@cluster_option
-@format_option("table", "json")
+@new_run_options
 @requirement_options
 def command(
     config: Path,
@@ -59,7 +44,7 @@ def command(
 
     requirements = Requirements(verdict, most_forfeits)
     with watching(Commentary(), output_format) as listener:
-        plan = read_config(config, [*note_as_overrides(note), *overrides], listener, engines)
+        plan = read_config(config, [*flags_as_overrides(note=note), *overrides], listener, engines)
         requirements.refuse_the_impossible(plan.tournament, remedy="add --set format=sprt")
         overview = play_tournament(plan, out, log, cluster, listener)
     show(overview, output_format)

@@ -1,19 +1,9 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
-from .parameters import (
-    cluster_option,
-    engine_board_options,
-    flags_as_overrides,
-    format_option,
-    limit_options,
-    log_option,
-    note_as_overrides,
-    note_option,
-    out_option,
-    set_option,
-)
+from .parameters import engine_board_options, flags_as_overrides, limit_options, new_run_options
 
 
 @click.command("tune")
@@ -22,27 +12,16 @@ from .parameters import (
 @click.option("--games", metavar="N", help="Games of self-play.  [default: the config's, or 2,000]")
 @engine_board_options
 @limit_options
-@set_option
-@note_option
-@out_option
-@log_option
-@cluster_option
-@format_option("table", "json")
+@new_run_options
 def command(
     typed: str,
     names: tuple[str, ...],
-    games: str | None,
-    game_name: str | None,
-    size: int | None,
-    movetime_ms: int | None,
-    nodes: int | None,
-    depth: int | None,
     overrides: tuple[str, ...],
-    note: str | None,
     out: Path | None,
     log: bool,
     cluster: str | None,
     output_format: str,
+    **flags: Any,
 ) -> None:
     """Find better option values by self-play, and check them.
 
@@ -56,26 +35,20 @@ def command(
     """
     import json
 
-    from ..api.jobs import Plan, play_tournament, read_config
-    from ..config import config_of, load_config, read_engine
+    from ..api.jobs import play_tournament, read_config
+    from ..api.matches import plan_self_play
     from ..config.overrides import Override
     from ..formats.tuning import Tuning
-    from ..model.events import Warned
     from ..terminal.commentary import Commentary
     from .playing import show, watching
 
-    implied = [Override("format", Tuning.name, "arena tune")]
+    implied = [Override("format", Tuning.name, "arena tune"), *flags_as_overrides(**flags)]
     implied += [Override("tune", json.dumps(names, ensure_ascii=False), "the options")] if names else []
-    implied += flags_as_overrides(movetime_ms, nodes, depth, games=games, game=game_name, size=size)
-    settings: list[str | Override] = [*implied, *note_as_overrides(note), *overrides]
     with watching(Commentary(), output_format) as listener:
         if _names_a_config(typed):
-            plan = read_config(Path(typed), settings, listener)
+            plan = read_config(Path(typed), [*implied, *overrides], listener)
         else:
-            engine = read_engine(typed)
-            for warning in engine.warnings:
-                listener(Warned(f"{engine.spec.name}: {warning}"))
-            plan = Plan(*load_config(config_of([engine], {"name": engine.spec.name}), settings))
+            plan = plan_self_play(typed, [*implied, *overrides], listener)
         overview = play_tournament(plan, out, log, cluster, listener)
     show(overview, output_format)
 

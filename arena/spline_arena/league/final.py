@@ -1,6 +1,5 @@
 """A contest's final: an ordinary run among a league's entries, on the league's terms, hidden until it is published."""
 
-import os
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -16,7 +15,7 @@ from ..config.overrides import Override
 from ..formats import FORMATS
 from ..formats.fixed import Gauntlet
 from ..model.events import Warned
-from ..model.file_names import MARKING, is_a_run
+from ..model.file_names import UNPUBLISHED, finals_in, is_a_run
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Tournament
 from ..ratings import rate
@@ -29,8 +28,6 @@ from .live_field import set_aside_the_changed
 from .playing import require_rated
 
 KEYS_OF_A_FINAL = ("name", "format", "games", "rounds", "limit", "openings", "seed", "concurrency")
-UNPUBLISHED = "unpublished"
-"""A file in a final's folder, so that it stays hidden wherever it is played or moved."""
 _WHY_HIDDEN = "No public server shows this run while this file is here. `arena league publish` removes it.\n"
 
 
@@ -107,17 +104,6 @@ def hidden_folder(league: Path, out: Path | None) -> Iterator[Path]:
                 (folder / UNPUBLISHED).unlink()
                 if is_new:
                     folder.rmdir()
-
-
-def finals_in(league: Path) -> list[Path]:
-    """The runs inside a league's folder, but for its marking."""
-    with suppress(OSError):
-        return sorted(folder for folder in league.iterdir() if is_a_run(folder) and folder.name != MARKING)
-    return []
-
-
-def is_published(run: Path) -> bool:
-    return not os.path.lexists(run / UNPUBLISHED)
 
 
 def publish(league: Path, final: Path | None, undo: bool) -> Path:

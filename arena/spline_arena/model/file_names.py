@@ -1,6 +1,7 @@
 """The names of the files and folders that several layers look for."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 FOLDER_CONFIG = "arena.yaml"
@@ -19,6 +20,8 @@ COPIES_MARK = ".arena-copies"
 ENTRIES = "entries"
 HAND_INS = "hand-ins"
 MARKING = "marking"
+UNPUBLISHED = "unpublished"
+"""A file in a final's folder, so that it stays hidden wherever it is played or moved."""
 
 CHECKOUTS = ("spline-arena", "revisions")
 """Within the user's data folder."""
@@ -26,6 +29,19 @@ CHECKOUTS = ("spline-arena", "revisions")
 
 def is_a_run(folder: Path) -> bool:
     return os.path.exists(folder / DATABASE)
+
+
+def finals_in(league: Path) -> list[Path]:
+    """The runs inside a league's folder, but for its marking."""
+    with suppress(OSError):
+        with os.scandir(league) as inside:
+            folders = [league / each.name for each in inside if each.is_dir() and each.name != MARKING]
+        return sorted(filter(is_a_run, folders))
+    return []
+
+
+def is_published(run: Path) -> bool:
+    return not os.path.lexists(run / UNPUBLISHED)
 
 
 def is_a_copy(folder: Path) -> bool:

@@ -50,21 +50,6 @@ class Batch(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """What a finished run found. It is stored, as a list of runs cannot afford to rate each one again."""
-
-    verdict: str | None = None
-    """The hypothesis that a test accepted."""
-    result: str | None = None
-    """In a few words."""
-    winner: str | None = None
-    test_games: int | None = None
-    elo: float | None = None
-    elo_low: float | None = None
-    elo_high: float | None = None
-
-
-@dataclass(frozen=True)
 class Fault:
     """Why an engine forfeited. All of it is printable text. In `dialogue`, `>` is to the engine and `<` from it."""
 

@@ -1,12 +1,13 @@
 """A run in one record: what `arena list`, `/api/runs` and the browser's list say of it."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from spline_rules import RulesError
 
 from ..formats import FORMATS, format_of
-from ..model.records import Outcome
+from ..model.summary import Summary
 from ..store import RunReader
 from ..support.errors import ArenaError
 from ..support.text import plural
@@ -16,53 +17,56 @@ from .overview import Overview, overview_of
 MOST_NAMED = 3
 COMMIT_DIGITS = 7
 
-Summary = dict[str, Any]
+Listing = dict[str, Any]
 
 
-def summarise(name: str, folder: Path, with_outcome: bool = True) -> Summary:
+def listing_of(name: str, folder: Path, with_result: bool = True) -> Listing:
     """The run's record. One that cannot be read has only its `name` and an `error`."""
     try:
         with RunReader.open(folder) as run:
-            tournament, schedule, finished = run.tournament, format_of(run), run.finished
-            has_an_outcome = with_outcome and finished and schedule.has_an_end
+            settings, finished = run.settings, run.finished
+            kind = FORMATS.get(settings.format)
+            has_a_result = with_result and finished and kind and kind.has_an_end
             return {
                 "name": name,
-                "title": tournament.name,
-                "note": tournament.note,
-                "format": tournament.format,
-                "game": tournament.rules.name,
-                "size": tournament.size,
-                "limit": tournament.limits,
-                "engines": len(tournament.engines),
-                "names": tournament.names[:MOST_NAMED],
-                "commits": [commit._asdict() for commit in commits_of([run])],
-                "games": run.count(),
-                "planned": schedule.planned_games(),
+                "title": settings.name,
+                "note": settings.note,
+                "format": settings.format,
+                "game": settings.rules.name,
+                "size": settings.size,
                 "finished": finished,
                 "started": run.started,
-                **vars(run.outcome() or _work_out(run) if has_an_outcome else Outcome()),
+                **vars(run.summary() or _rate_and_summarise(run) if has_a_result else summarise(run)),
             }
     except (ArenaError, RulesError) as error:
         return {"name": name, "error": str(error)}
 
 
-def outcome_of(overview: Overview) -> Outcome:
-    """What a finished run found."""
+def summarise(run: RunReader, overview: Overview | None = None) -> Summary:
+    """It has a result only if the run's overview is given."""
+    names, commits = run.tournament.names, [commit._asdict() for commit in commits_of([run])]
+    planned = overview.planned if overview else format_of(run).planned_games()
+    summary = Summary(run.tournament.limits, len(names), names[:MOST_NAMED], commits, run.count(), planned)
+    if not overview:
+        return summary
     verdict, match, leader = overview.verdict, overview.ratings.match, overview.headline.subject
     if not verdict:
-        return Outcome(result=f"{leader} wins", winner=leader) if leader else Outcome()
-    elo = (match.elo, match.elo_low, match.elo_high) if match else ()
-    return Outcome(verdict.accepted, verdict.brief, verdict.winner, verdict.games, *elo)
+        return replace(summary, result=f"{leader} wins", winner=leader) if leader else summary
+    if match:
+        summary = replace(summary, elo=match.elo, elo_low=match.elo_low, elo_high=match.elo_high)
+    return replace(
+        summary, verdict=verdict.accepted, result=verdict.brief, winner=verdict.winner, test_games=verdict.games
+    )
 
 
-def _work_out(run: RunReader) -> Outcome:
-    """For a run that has none stored, such as one of an older format."""
+def _rate_and_summarise(run: RunReader) -> Summary:
+    """For a run that has no stored summary, such as one of an older format."""
     from ..ratings import rate
 
-    return outcome_of(overview_of([run], rate([run]), search_stats={}))
+    return summarise(run, overview_of([run], rate([run]), search_stats={}))
 
 
-def describe_engines(run: Summary) -> str:
+def describe_engines(run: Listing) -> str:
     """Each with its commit. Of a larger field, only the number and those with a commit."""
     commits = {
         each["engine"]: f"{each['engine']} {each['commit'][:COMMIT_DIGITS]}{DIRTY * each['uncommitted']}"
@@ -73,7 +77,7 @@ def describe_engines(run: Summary) -> str:
     return ", ".join([plural(run["engines"], "engine"), *list(commits.values())[:MOST_NAMED]])
 
 
-def describe_result(run: Summary) -> str:
+def describe_result(run: Listing) -> str:
     if not FORMATS[run["format"]].has_an_end:
         return str(run["format"])
     if run["finished"]:
@@ -81,7 +85,7 @@ def describe_result(run: Summary) -> str:
     return "unfinished, playing" if run.get("playing") else "unfinished"
 
 
-def describe_elo(run: Summary) -> str:
+def describe_elo(run: Listing) -> str:
     low, high = run["elo_low"], run["elo_high"]
     if low is None or high is None:
         return f"over {low:+.0f}" if low is not None else f"under {high:+.0f}" if high is not None else ""

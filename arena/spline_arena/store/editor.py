@@ -15,7 +15,7 @@ from ..model.engine_record import EngineRecord, Program
 from ..model.failure import Failure
 from ..model.file_names import DATABASE
 from ..model.grades import GameGrade
-from ..model.records import Outcome
+from ..model.summary import Summary
 from ..support.text import local_time
 from .connection import connect, end_log, execute_when_free, find_database, start_log, writing
 from .links import write_secrets
@@ -71,9 +71,9 @@ class RunEditor(RunReader):
             connection.executemany("DELETE FROM decisions WHERE step = ? AND subject = ?", last)
         return [subject for _, subject in last]
 
-    def set_outcome(self, outcome: Outcome) -> None:
-        if outcome != self.outcome():
-            self._set("outcome", [self.count(), asdict(outcome)])
+    def set_summary(self, summary: Summary) -> None:
+        if summary != self.summary():
+            self._set("summary", asdict(summary))
 
     def add_remark(self, text: str) -> None:
         """A sentence for the notes of every later table."""
@@ -105,7 +105,7 @@ class RunEditor(RunReader):
 
     def flush(self) -> None:
         """Wait until all that it has stored would survive a power cut. Any thread may, and it holds up no writer."""
-        with writing(self.folder), open(self.folder / f"{DATABASE}-wal", "rb") as log:
+        with writing(self.folder), open(self.folder / f"{DATABASE}-wal", "r+b") as log:
             os.fsync(log.fileno())
 
     def edition(self) -> int:

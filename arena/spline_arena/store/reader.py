@@ -20,7 +20,8 @@ from ..model.engine_record import EngineRecord, Program
 from ..model.file_names import DATABASE
 from ..model.grades import GameGrade
 from ..model.league_state import LeagueState, derive
-from ..model.records import GameRecord, Match, Opening, Outcome
+from ..model.records import GameRecord, Match, Opening
+from ..model.summary import Summary
 from ..model.tournament import Tournament
 from ..support.errors import ArenaError, BadInput
 from ..support.text import plural, shell_command, suggestion
@@ -142,14 +143,12 @@ class RunReader:
         """The number of the person whose private link ends in each secret."""
         return self._old_secrets or read_secrets(self.folder)
 
-    def outcome(self) -> Outcome | None:
+    def summary(self) -> Summary | None:
         """The stored one, unless the run's games have changed since."""
-        with self.reading("its outcome"):
-            for (text,) in list(self.query("SELECT value FROM meta WHERE key = 'outcome'")):
-                games, outcome = json.loads(text)
-                if games == self.count():
-                    return checked(Outcome, outcome)
-        return None
+        rows = list(self.query("SELECT value FROM meta WHERE key = 'summary'"))
+        with self.reading("its summary"):
+            summary = checked(Summary, json.loads(rows[0][0])) if rows else None
+        return summary if summary and summary.games == self.count() else None
 
     def remarks(self) -> list[str]:
         return [str(text) for (text,) in self.query("SELECT text FROM remarks ORDER BY number")]
@@ -276,7 +275,7 @@ class RunReader:
 
     def _meta(self, key: str) -> Any:
         with self.reading(f"its {key!r} setting"):
-            values = dict[str, str](self.query("SELECT key, value FROM meta"))
+            values = dict[str, str](self.query("SELECT key, value FROM meta WHERE key = ?", (key,)))
             return json.loads(values[key])
 
     def _derive(self, facts: Facts) -> LeagueState:

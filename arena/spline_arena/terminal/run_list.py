@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from ..presentation.run_list import Summary, describe_elo, describe_engines, describe_result
+from ..presentation.run_list import Listing, describe_elo, describe_engines, describe_result
 from .console import note, warn
 from .layout import plain_table, print_blocks
 
 FIGURES = ("Games", "Elo")
 
 
-def print_runs(runs: Sequence[Summary], folder: Path) -> None:
+def print_runs(runs: Sequence[Listing], folder: Path) -> None:
     for run in runs:
         if "error" in run:
             warn(f"{run['name']} is passed over: {run['error']}")
@@ -33,12 +33,12 @@ def print_runs(runs: Sequence[Summary], folder: Path) -> None:
         note(f"There are no runs in {folder}.")
 
 
-def print_verdicts(runs: Sequence[Summary]) -> None:
+def print_verdicts(runs: Sequence[Listing]) -> None:
     rows = [{"Engines": describe_engines(run) if "names" in run else run["name"], **_findings(run)} for run in runs]
     print_blocks([plain_table(rows, right=FIGURES)])
 
 
-def _findings(run: Summary) -> dict[str, str]:
+def _findings(run: Listing) -> dict[str, str]:
     games = f"{run['test_games'] or run['games']:,}" if "games" in run else ""
     if "error" in run:
         return {"Games": games, "Result": "failed", "Elo": ""}

@@ -11,10 +11,8 @@ from urllib.parse import quote
 from spline_rules import get_game
 
 from ..formats import FORMATS
-from ..league.final import finals_in, is_published
-from ..model.file_names import DATABASE
-from ..presentation.run_list import Summary, describe_elo, describe_engines, summarise
-from ..report.public import without_paths
+from ..model.file_names import DATABASE, finals_in, is_published
+from ..presentation.run_list import Listing, describe_elo, describe_engines, listing_of
 from ..store.writer import is_playing
 from ..support.errors import BadInput
 from ..support.text import printable
@@ -54,7 +52,7 @@ def path_of(name: str) -> str:
     return "runs/" + "/finals/".join(quote(part, safe="") for part in name.split("/"))
 
 
-def as_row(summary: Summary) -> dict[str, Any]:
+def as_row(summary: Listing) -> dict[str, Any]:
     """A run's summary as run_row.html shows it."""
     row = {**summary, "path": path_of(summary["name"])}
     if "error" not in row:
@@ -66,7 +64,7 @@ def as_row(summary: Summary) -> dict[str, Any]:
     return row
 
 
-def _age(stamped: tuple[FileStamp, Summary]) -> tuple[float, tuple[object, ...]]:
+def _age(stamped: tuple[FileStamp, Listing]) -> tuple[float, tuple[object, ...]]:
     stamp, summary = stamped
     return datetime.fromisoformat(summary["started"]).timestamp() if "started" in summary else 0, stamp.files
 
@@ -87,7 +85,7 @@ class RunFolders:
         if self.root.exists() and not self.root.is_dir():
             raise BadInput(f"{root} is a file; give the folder of a run, or a folder of runs")
         self._public = public
-        self._summaries: dict[str, tuple[FileStamp, Summary]] = {}
+        self._summaries: dict[str, tuple[FileStamp, Listing]] = {}
 
     @property
     def is_one_run(self) -> bool:
@@ -113,17 +111,17 @@ class RunFolders:
     def stamp(self) -> dict[str, FileStamp]:
         return {name: stamp_of_run(folder) for name, folder in self._with_finals().items()}
 
-    def summaries(self) -> list[Summary]:
+    def summaries(self) -> list[Listing]:
         """The newest comes first. Of two that began in one second, that is the one that was written to last."""
         folders = self._with_finals()
         self._summaries = {name: known for name, known in self._summaries.copy().items() if name in folders}
         listed = sorted((self._stamped(name, folder) for name, folder in folders.items()), key=_age, reverse=True)
         return [summary for _, summary in listed]
 
-    def summary(self, name: str, folder: Path) -> Summary:
+    def summary(self, name: str, folder: Path) -> Listing:
         return self._stamped(name, folder)[1]
 
-    def _stamped(self, name: str, folder: Path) -> tuple[FileStamp, Summary]:
+    def _stamped(self, name: str, folder: Path) -> tuple[FileStamp, Listing]:
         stamp, known = stamp_of_run(folder), self._summaries.get(name)
         if not known or known[0] != stamp:
             known = self._summaries[name] = stamp, self._summarise(name, folder, stamp)
@@ -133,11 +131,13 @@ class RunFolders:
         leagues = self.folders()
         return leagues | {name: final for each in leagues.items() for name, final in self.finals_of(*each).items()}
 
-    def _summarise(self, name: str, folder: Path, stamp: FileStamp) -> Summary:
+    def _summarise(self, name: str, folder: Path, stamp: FileStamp) -> Listing:
         # A final has no result here, so that it can be revealed from the list.
-        summary = summarise(name, folder, with_outcome="/" not in name and is_published(folder))
+        summary = listing_of(name, folder, with_result="/" not in name and is_published(folder))
         if "error" in summary:
             return {**summary, "error": "it cannot be read"} if self._public else summary
         if self._public:
+            from ..report.public import without_paths
+
             summary["note"] = without_paths(summary["note"] or "") or None
         return {**summary, "playing": stamp.playing and not summary["finished"]}

@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from spline_rules import get_game
 
-from ..league.final import is_published
+from ..model.file_names import is_published
 from ..report.steps import board_data
 from ..report.templates import BOARD_SCRIPTS, BROWSING_SCRIPTS
 from ..store import RunReader
