@@ -56,7 +56,7 @@ def keep_working(league: League, is_served: Callable[[], bool]) -> None:
 
 
 def _failure(error: Exception) -> Warned:
-    return Warned(f"{error}\nHand-ins are still taken, and this is tried again in {SECONDS_BEFORE_A_RETRY} s.")
+    return Warned(f"{error}\nNo hand-in is lost, and this is tried again in {SECONDS_BEFORE_A_RETRY} s.")
 
 
 class _TurnIsOver(Exception):
