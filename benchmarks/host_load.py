@@ -2,7 +2,8 @@
 
 Pages are open throughout. Some uploads come whose builds hang, then an honest engine, and then each entrant sends 1 MB
 at a random moment of the last three seconds. The host is killed with SIGKILL once all have receipts and the honest
-engine is built. The senders run on this machine too. It exits with 1 if a target is missed.
+engine is built. The senders run on this machine too, ahead of the load if it is run as root.
+It exits with 1 if a target is missed.
 """
 
 import argparse

@@ -25,7 +25,7 @@ from ..support.text import file_stem
 from .links import LINK, PRIVATE_PAGES
 
 PATIENCE_SECONDS = 60
-SECONDS_BETWEEN_LOOKS = 0.5
+SHORTEST_PAUSE, LONGEST_PAUSE = 0.5, 20
 
 
 class _NoAnswer(ArenaError):
@@ -51,7 +51,7 @@ def submit(typed: str, link: str, listener: Listener) -> dict[str, Any]:
 
 def await_outcome(link: str, number: int, listener: Listener) -> dict[str, Any]:
     """The hand-in, once it has been built. A restart of the host is waited out."""
-    heard_at = monotonic()
+    began = heard_at = monotonic()
     while True:
         try:
             hand_in, heard_at = _ask(f"{_page_of(link)}/hand-ins/{number}")[0], monotonic()
@@ -61,7 +61,8 @@ def await_outcome(link: str, number: int, listener: Listener) -> dict[str, Any]:
         except _NoAnswer as error:
             if monotonic() > heard_at + PATIENCE_SECONDS:
                 raise ArenaError(f"{error}\nThe receipt holds, and your page will show the outcome.") from None
-        sleep(SECONDS_BETWEEN_LOOKS)
+        # After a deadline a whole class may be waiting, so each asks ever less often.
+        sleep(min(max((monotonic() - began) / 5, SHORTEST_PAUSE), LONGEST_PAUSE))
 
 
 def _page_of(link: str) -> str:
