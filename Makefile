@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+WINDOWS_PYTHON := build/windows/python.exe
 # Installing compiles the kernel. A stale compiled module would hide edits, so a change to it installs again.
 INSTALL_INPUTS := pyproject.toml setup.py engine/kernel_build.py arena/plies_build.py \
 	$(addprefix arena/spline_arena/,running/referee/plies.py process/pipes.pxi) \
@@ -8,7 +9,7 @@ INSTALL_INPUTS := pyproject.toml setup.py engine/kernel_build.py arena/plies_bui
 # Without cached bytecode, every engine would compile its source each time that it starts.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint-js package newest lowest benchmarks dev
+.PHONY: run test lint-js package wheels wine newest lowest benchmarks dev
 
 run: .venv/installed
 	$(BIN)/arena run round-robin.yaml
@@ -29,6 +30,17 @@ node_modules/installed: package.json
 
 package: dev
 	.ci/package
+
+wheels: dev $(WINDOWS_PYTHON)
+	SPLINE_REQUIRE_KERNEL=1 $(BIN)/python -m build --no-isolation
+	.ci/windows-wheel dist
+
+wine: dev $(WINDOWS_PYTHON)
+	.ci/wine
+
+$(WINDOWS_PYTHON):
+	CONDA_OVERRIDE_WIN=10 micromamba create --quiet --yes --prefix $(abspath $(@D)) --platform win-64 \
+		--override-channels --channel conda-forge python=3.12
 
 newest lowest:
 	.ci/versions $@

@@ -8,8 +8,10 @@ kernel is left to the interpreter, unless SPLINE_REQUIRE_KERNEL is set, as `make
 import ast
 import io
 import os
-import platform
 import re
+import shutil
+import sys
+import sysconfig
 from collections.abc import Iterator
 from contextlib import redirect_stderr
 from graphlib import TopologicalSorter
@@ -25,10 +27,17 @@ GENERATED = Path("build/kernel")
 MODULE = "spline_engine.kernel._compiled"
 THIS_FILE = Path("engine/kernel_build.py")
 
+TARGET = sysconfig.get_platform()
+FOR_WINDOWS = TARGET.startswith("win")
+
 # Fused multiply-adds would round differently from the interpreter. Nothing newer than 2008 is asked of an x86 CPU.
 FLAGS = ["-O3", "-ffp-contract=off", "-fno-math-errno"]
-if platform.system() == "Linux" and platform.machine() == "x86_64":
+if TARGET in ("linux-x86_64", "win-amd64"):
     FLAGS += ["-msse4.2", "-mpopcnt"]
+# With the stable ABI, one Windows wheel serves every Python. It must need no DLL of MinGW's.
+if FOR_WINDOWS:
+    FLAGS += ["-DPy_LIMITED_API=0x030B0000", "-DMS_WIN64="]
+LINK_FLAGS = ["-static-libgcc", "-s", "-lpython3"] if FOR_WINDOWS else []
 
 HEADER = """\
 # cython: language_level=3, infer_types=True, cdivision=True, cpow=True, boundscheck=False, wraparound=False
@@ -63,6 +72,7 @@ def kernel_extensions() -> list[Extension]:
             include_dirs=[str(KERNEL)],
             define_macros=[("CELL_BITS", str(bits))],
             extra_compile_args=[*FLAGS, "-g0", "-Wno-sign-compare"],
+            extra_link_args=LINK_FLAGS,
             optional=not os.environ.get("SPLINE_REQUIRE_KERNEL"),
         )
         for bits in (64, 128)
@@ -73,6 +83,12 @@ class BuildKernel(build_ext):
     def finalize_options(self) -> None:
         super().finalize_options()
         self.parallel = self.parallel or min(os.cpu_count() or 1, 2)
+        if sys.platform == "win32":
+            self.compiler = "mingw32"  # Microsoft's compiler has no 128-bit integers.
+
+    def run(self) -> None:
+        if sys.platform != "win32" or shutil.which("gcc") or os.environ.get("SPLINE_REQUIRE_KERNEL"):
+            super().run()
 
     def build_extensions(self) -> None:
         code = translate(joined_lines())

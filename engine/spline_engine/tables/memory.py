@@ -1,6 +1,7 @@
 """Blocks of memory for the tables and trees."""
 
 import mmap
+import sys
 from contextlib import suppress
 
 SMALL_PAGES_UP_TO = 4194304
@@ -9,6 +10,8 @@ SMALL_PAGES_UP_TO = 4194304
 def allocate(size: int) -> mmap.mmap:
     """So many zero bytes. A page costs neither time nor memory until it is first touched."""
     try:
+        if sys.platform == "win32":
+            return mmap.mmap(-1, size)
         return mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
     except OSError:
         raise MemoryError from None
