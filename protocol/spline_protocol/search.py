@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from time import monotonic
+from time import perf_counter
 
 from spline_rules import Position, Side
 
@@ -39,7 +39,7 @@ class Search:
         self.increment_ms = (limits.p1inc if white else limits.p2inc) or 0
         self._stop_requested = stop_requested
         self._send = send
-        self._started = monotonic()
+        self._started = perf_counter()
         self._deadline = math.inf
         self.allot((self.clock_ms or 0) / MOVES_TO_PLAN_FOR + self.increment_ms * 0.8)
 
@@ -53,18 +53,18 @@ class Search:
             self._deadline = self._started + max(budget - OVERHEAD_MS, budget / 2) / 1000
 
     def elapsed_ms(self) -> float:
-        return (monotonic() - self._started) * 1000
+        return (perf_counter() - self._started) * 1000
 
     def remaining_ms(self) -> float:
         """The time left for this move; infinite where there is no time limit."""
-        return max(0.0, (self._deadline - monotonic()) * 1000)
+        return max(0.0, (self._deadline - perf_counter()) * 1000)
 
     def should_stop(self, nodes: int = 0, depth: int = 0) -> bool:
         """Whether to answer now: on `stop`, when time is up, or when the nodes or depth done so far reach a limit."""
         limits = self.limits
         return (
             self._stop_requested()
-            or monotonic() >= self._deadline
+            or perf_counter() >= self._deadline
             or (limits.nodes is not None and nodes >= max(limits.nodes, 1))
             or (limits.depth is not None and depth >= max(limits.depth, 1))
         )

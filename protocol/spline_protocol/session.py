@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from random import Random
 from threading import Event
-from time import monotonic
+from time import perf_counter
 
 from spline_rules import Position, RulesError, Side, draw, get_game
 
@@ -198,13 +198,13 @@ class Session:
 
     def _winning_moves(self, position: Position, proved: str | None, search: Search) -> tuple[str, ...] | None:
         """Solve the position after each move, or return None if one stays unknown."""
-        reported_at = monotonic()
+        reported_at = perf_counter()
 
         def show_life(reply: Reply) -> None:
             """The reports are about other positions, so only their count of nodes is passed on, now and then."""
             nonlocal reported_at
-            if isinstance(reply, Info) and monotonic() - reported_at > SECONDS_BETWEEN_REPORTS:
-                reported_at = monotonic()
+            if isinstance(reply, Info) and perf_counter() - reported_at > SECONDS_BETWEEN_REPORTS:
+                reported_at = perf_counter()
                 search.report(nodes=reply.nodes)
 
         quiet = Search(Limits(), position, self._values, self._random, search.should_stop, show_life)

@@ -20,8 +20,7 @@ from spline_arena.config import load_config, resolved_config
 from spline_arena.model.events import ignore
 from spline_arena.model.tournament import EngineSpec, Tournament
 from spline_arena.process.launch import EngineRefused
-from spline_arena.process.sandbox import command as sandbox_command
-from spline_arena.process.sandbox import view
+from spline_arena.process.sandbox import caps, view
 from spline_arena.programs.build import build
 from spline_arena.programs.snapshot import fingerprint
 from spline_arena.running.copies import copy_engines
@@ -193,7 +192,7 @@ def test_a_forfeit_names_the_cap(action, cap):
     ],
 )
 def test_a_build_is_capped_too(tmp_path, monkeypatch, script, cap):
-    monkeypatch.setattr(sandbox_command, "IN_A_BUILD", sandbox_command.IN_A_BUILD._replace(processes=2))
+    monkeypatch.setattr(caps, "IN_A_BUILD", caps.IN_A_BUILD._replace(processes=2))
     monkeypatch.setattr("spline_arena.programs.build.MOST_BYTES_BUILT", 1 << 20)
     with pytest.raises(EngineRefused, match=cap):
         build(EngineSpec("bot", ("./bot",), base=str(tmp_path), build=("sh", "-c", script), sandbox="folder"), PATIENT)

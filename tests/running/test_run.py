@@ -5,7 +5,6 @@ import re
 import shutil
 import sqlite3
 import subprocess
-import sys
 from collections import Counter, defaultdict
 from contextlib import closing, suppress
 
@@ -147,29 +146,6 @@ def test_a_local_run_never_imports_dask(tmp_path):
     imports = arena("run", config, cwd=tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "spline_arena.running.referee.referee" in imports
     assert not re.search(r"\| +(dask|distributed)\b", imports)
-
-
-def test_windows_is_told_to_use_wsl():
-    pretend = "import sys; from spline_arena.cli import main; sys.platform = 'win32'; main()"
-    done = subprocess.run([sys.executable, "-c", pretend, "run", "x"], capture_output=True, text=True)
-    assert (done.returncode, done.stderr.count("\n"), "WSL" in done.stderr) == (1, 1, True)
-
-
-def test_a_run_needs_no_call_that_only_linux_has(tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(
-        "import os, resource, select\n"
-        "for module, name in ((os, 'sched_getaffinity'), (os, 'pidfd_open'), (os, 'pipe2'), (os, 'waitid'),\n"
-        "                     (select, 'epoll'), (resource, 'prlimit')):\n"
-        "    module.__dict__.pop(name, None)\n"
-    )
-    arena(
-        "run",
-        write_config(tmp_path, **QUICK, engines=PAIR),
-        "--out",
-        tmp_path / "run",
-        env={"PYTHONPATH": str(tmp_path)},
-    )
-    assert len(stored_games(tmp_path / "run")) == 2
 
 
 @pytest.mark.parametrize("command", ["", *COMMANDS])

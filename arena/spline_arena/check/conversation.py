@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 
 from spline_protocol.commands import format_command
 from spline_protocol.messages import (
@@ -103,7 +103,7 @@ class Conversation:
 
     def listen(self, wanted: Callable[[Reply], bool], seconds: float | None = None) -> Reply | None:
         """The first reply that is wanted, or None if none comes in time."""
-        deadline = monotonic() + (self.patience if seconds is None else min(seconds, self.patience))
+        deadline = perf_counter() + (self.patience if seconds is None else min(seconds, self.patience))
         try:
             while True:
                 reply = parse_reply(self.process.read_line(deadline))

@@ -1,6 +1,6 @@
 """What an engine may do. Each check raises Absent if the feature is missing, and Failed if it is there and wrong."""
 
-from time import monotonic
+from time import perf_counter
 
 from spline_protocol.messages import IS_READY, READY_OK, STOP, BestMove, Go, Limits
 
@@ -25,10 +25,10 @@ def stop(subject: Subject) -> str:
                 first = engine.listen(lambda reply: reply == READY_OK or is_move(reply), PROMPT_SECONDS)
             if isinstance(first, BestMove):
                 raise Absent("go infinite does not wait for stop")
-        began = monotonic()
+        began = perf_counter()
         engine.send(STOP)
         reply = engine.listen(is_move, PROMPT_SECONDS if first else PROMPT_SECONDS / 8)
-        taken = round((monotonic() - began) * 1000)
+        taken = round((perf_counter() - began) * 1000)
         if not isinstance(reply, BestMove):
             raise Absent("stop does not end a search")
         if first is None:

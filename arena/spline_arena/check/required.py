@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from operator import eq
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 
 from spline_protocol.commands import format_command
 from spline_protocol.messages import IS_READY, QUIT, READY_OK, UGI, UGI_OK, Go, Limits, Reply, SetOption
@@ -19,6 +19,7 @@ from ..model.variation import Variation
 from ..process.engine_process import EngineGone, EngineProcess
 from ..process.launch import EngineRefused, explain_start_failure, resolve, working_folder
 from ..programs.files import files_within, stamp_of
+from ..support.paths import relative_path
 from ..support.text import duration, listing, plural, shorten
 from .conversation import (
     PROMPT_SECONDS,
@@ -98,9 +99,9 @@ def legal_moves(subject: Subject) -> str:
     for samples in stacked_games(subject.game):
         with subject.started() as engine:
             chosen = spread(samples, POSITIONS_OF_A_GAME)
-            deadline = monotonic() + SECONDS_FOR_A_CHECK / 3
+            deadline = perf_counter() + SECONDS_FOR_A_CHECK / 3
             for sample in chosen:
-                if monotonic() < deadline or sample is chosen[-1]:
+                if perf_counter() < deadline or sample is chosen[-1]:
                     engine.show(sample)
                     engine.legal_move()
                     asked.append(sample)
@@ -238,10 +239,10 @@ def _time_each_limit(subject: Subject) -> str:
     with subject.started() as engine:
         for sample, (allowed, limits) in zip(stacked_games(subject.game)[0], TIME_LIMITS, strict=False):
             engine.show(sample)
-            began = monotonic()
+            began = perf_counter()
             engine.send(Go(limits))
             answered = engine.listen(is_move, allowed / 1000 + PROMPT_SECONDS)
-            taken = round((monotonic() - began) * 1000)
+            taken = round((perf_counter() - began) * 1000)
             if not answered:
                 raise Unanswered(f"no move {duration(taken)} after '{format_command(Go(limits))}'", hint)
             if taken > allowed + margin:
@@ -251,11 +252,11 @@ def _time_each_limit(subject: Subject) -> str:
 
 
 def _play_out(engine: Conversation, sample: Variation) -> None:
-    deadline = monotonic() + SECONDS_FOR_A_CHECK / 3
+    deadline = perf_counter() + SECONDS_FOR_A_CHECK / 3
     for _ in range(LONGEST_GAME):
         engine.show(sample)
         sample = sample.then(engine.legal_move().lower())
-        if sample.position.outcome or monotonic() > deadline:
+        if sample.position.outcome or perf_counter() > deadline:
             return
 
 
@@ -268,7 +269,7 @@ def own_folder(subject: Subject) -> str:
     stamps = set() if subject.as_built is None else files_of(subject.spec).items() - subject.as_built.items()
     if not (written := sorted(path for path, _ in stamps)):
         return ""
-    wrote = f"it wrote {listing([os.path.relpath(path, subject.spec.base) for path in written])}"
+    wrote = f"it wrote {listing([relative_path(path, subject.spec.base) for path in written])}"
     with suppress(Failed, EngineRefused):
         legal_moves(replace(subject, spec=replace(subject.spec, sandbox="folder")))
         return f"{wrote}, and also plays where it cannot"

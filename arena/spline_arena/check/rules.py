@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain, combinations, product, zip_longest
-from time import monotonic
+from time import perf_counter
 
 from spline_protocol.commands import QUERY_TOPICS, format_command
 from spline_protocol.messages import (
@@ -166,10 +166,10 @@ def _compare(keys: Sequence[Variation], others: Sequence[Variation], difference:
     for sample in keys:
         if found := difference(sample):
             raise _shortest(sample, found, difference, hint)
-    deadline = monotonic() + SECONDS_FOR_A_CHECK
+    deadline = perf_counter() + SECONDS_FOR_A_CHECK
     # In this order most positions go on from the one before, so the engine need not replay the whole game.
     for compared, sample in enumerate(sorted(others, key=lambda sample: sample.moves)):
-        if monotonic() > deadline:
+        if perf_counter() > deadline:
             return len(keys) + compared
         if found := difference(sample):
             raise _shortest(sample, found, difference, hint)
@@ -191,13 +191,13 @@ def _shortest(sample: Variation, found: Failed, difference: Difference, hint: st
 
 
 def _shrink(sample: Variation, difference: Difference) -> Variation:
-    deadline, plies_left = monotonic() + SECONDS_FOR_A_CHECK, MOST_PLIES_OF_SHORTER_GAMES
+    deadline, plies_left = perf_counter() + SECONDS_FOR_A_CHECK, MOST_PLIES_OF_SHORTER_GAMES
     game = sample.position.game
     while True:
         known = variations_along(game, sample.moves)
         for moves in _shorter(sample.moves):
             plies_left -= len(moves)
-            if plies_left < 0 or monotonic() > deadline:
+            if plies_left < 0 or perf_counter() > deadline:
                 return sample
             shared = next((at for at, move in enumerate(moves) if move != sample.moves[at]), len(moves))
             try:

@@ -1,9 +1,7 @@
 """The `arena` command. Each subcommand is the `command` of its own module, which imports heavy code only to run."""
 
 import gc
-import io
 import os
-import signal
 import sys
 from importlib import import_module
 from typing import Any, NoReturn
@@ -11,6 +9,7 @@ from typing import Any, NoReturn
 import click
 
 from ..api.errors import as_arena_errors
+from ..process.console import interruptible, prepare_streams
 from ..support.errors import ArenaError
 from ..support.text import printable
 
@@ -71,32 +70,14 @@ def arena() -> None:
 
 
 def main() -> None:
-    if sys.platform == "win32":
-        _fail("spline-arena needs Linux or macOS; on Windows, install and run it inside WSL (wsl --install)", 1)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    prepare_streams()
     # At Python's usual pace, collecting garbage would take a tenth of a command's time, and find next to none.
     gc.set_threshold(100_000)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.unraisablehook = _keep_interrupts
     try:
-        arena(prog_name="arena")
+        with interruptible():
+            arena(prog_name="arena")
     finally:
-        # From here on, an interrupt would only put a traceback into Python's own clean-up.
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.SIG_DFL)
         gc.freeze()
-
-
-def _keep_interrupts(unraisable: "sys.UnraisableHookArgs") -> None:
-    """Python prints and drops an interrupt that lands in a finaliser, as it can during any import. Send it again."""
-    if unraisable.exc_type is KeyboardInterrupt:
-        from threading import Timer
-
-        Timer(0.01, os.kill, (os.getpid(), signal.SIGTERM)).start()
-    else:
-        sys.__unraisablehook__(unraisable)
 
 
 def _fail(message: str, exit_code: int) -> NoReturn:

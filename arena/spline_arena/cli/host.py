@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from ..process.machine import require_linux
 from ..support.errors import ArenaError, BadInput
 from ..support.text import shell_command
 from .parameters import WholeNumber, league_argument
@@ -25,6 +26,7 @@ def command(folder: Path, port: int, host: str, disk: str) -> None:
       arena league host contest --host 0.0.0.0
       arena league roster contest --links https://example.org/ai/ > links.csv
     """
+    require_linux("arena league host")
     from ..contest.hosting import hosted, keep_working
     from ..support.quantities import read_bytes
     from ..terminal.console import note

@@ -5,7 +5,7 @@ The protocol has no ids, so an engine that answers twice could have its second a
 
 from collections.abc import Callable
 from contextlib import suppress
-from time import monotonic
+from time import perf_counter
 
 from spline_protocol.messages import Info, Solved
 from spline_protocol.replies import parse_reply
@@ -118,7 +118,7 @@ class Answers:
         """With no deadline the wait is short, and an engine that merely plays illegal moves costs it only once."""
         if self._was_awaited_in_vain and deadline is None:
             return None
-        until = deadline or min(monotonic() + SECONDS_FOR_THE_TRUE_ANSWER, self._process.deadline)
+        until = deadline or min(perf_counter() + SECONDS_FOR_THE_TRUE_ANSWER, self._process.deadline)
         try:
             return self._next_move(lambda: until, said, on_info)
         except EngineSilent:

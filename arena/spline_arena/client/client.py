@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from time import monotonic
+from time import perf_counter
 from typing import Self
 
 from spline_protocol.commands import format_command
@@ -246,7 +246,7 @@ class EngineClient:
             self._ask(request, allowed)
             # If the caller is interrupted, this stays set, and the next question stops the search first.
             self._request, self._searching = request, True
-            yield lambda: monotonic() + allowed if seconds is None else self.process.deadline
+            yield lambda: perf_counter() + allowed if seconds is None else self.process.deadline
             self._searching = False
         except EngineFailure as failure:
             raise self.error(self._unanswered(failure, awaited, allowed)) from None

@@ -3,9 +3,9 @@
 from spline_rules import RulesError
 
 from ..model.records import Fault
+from ..process.core_waits import threads_of
 from ..process.engine_process import EXIT_GRACE_SECONDS, KILLED, EngineFailure, EngineGone, EngineOverCap, EngineProcess
 from ..process.launch import Launch
-from ..process.usage import threads_of
 from ..support.text import printable, shorten
 
 FLUSH_HINT = "if it did print, it must flush stdout after each line"

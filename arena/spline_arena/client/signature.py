@@ -11,7 +11,7 @@ from functools import cache
 from importlib.util import find_spec
 from itertools import count, cycle
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 
 from spline_protocol.messages import Limits
 from spline_rules import Game, get_game
@@ -63,7 +63,7 @@ def _recall_or_measure(name: str, game: str, size: int, listener: Listener) -> s
         measured_in, signature = memo.read_text("utf-8").split()
         if measured_in == state:
             return signature
-    started = monotonic()
+    started = perf_counter()
     try:
         signature = measure(EngineSpec(name, builtin_command(name)), get_game(game, size), listener)
     except (ArenaError, BrokenGame):
@@ -73,7 +73,7 @@ def _recall_or_measure(name: str, game: str, size: int, listener: Listener) -> s
             folder.mkdir(parents=True, exist_ok=True)
             replace_text(memo, [f"{state} {signature}\n"])
     except OSError as error:
-        if monotonic() - started > NOTICEABLE_SECONDS:
+        if perf_counter() - started > NOTICEABLE_SECONDS:
             problem = f"{name} is measured anew by every command, as {folder} cannot be written ({error.strerror})"
             listener(Warned(f"{problem}; set XDG_CACHE_HOME to another folder"))
     return signature

@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -11,12 +10,13 @@ from typing import Any, NamedTuple
 
 from ..model.file_names import FOLDER_CONFIG
 from ..model.tournament import PYTHON, Tournament
-from ..process.launch import locate, working_folder
+from ..process.launch import find_tool, locate, working_folder
 from ..programs.copies import NODE_MODULES
 from ..programs.files import archive_suffix, is_clutter, is_code, is_inside
 from ..programs.limits import Allowance, SourceRefused
 from ..programs.projects import CARGO_MANIFEST, makes_its_environment, read_manifest, with_its_environment
 from ..starters.languages import LANGUAGES, Language
+from ..support.paths import has_folder, relative_path
 from ..support.text import listing
 from .document import Document
 from .loader import check_config
@@ -127,7 +127,7 @@ def _read_config(path: Path) -> FolderEngine:
     if "limit" in section:
         defaults["limit"] = section.pop("limit")
     if path.name != FOLDER_CONFIG:  # No arena.yaml shows that the folder is its own.
-        section["files"] = [*spec.files, os.path.relpath(spec.base, working_folder(spec))]
+        section["files"] = [*spec.files, relative_path(spec.base, working_folder(spec))]
         spec = replace(spec, files=tuple(section["files"]))
     return FolderEngine(path.parent, replace(tournament, engines=(spec,)), section, defaults, warnings)
 
@@ -137,7 +137,7 @@ def with_a_python(found: FolderEngine, original: Path | None) -> FolderEngine:
     [spec] = found.tournament.engines
     spec = with_its_environment(spec, original) if original else spec
     program, *arguments = spec.command
-    is_here = (locate(spec, program) if os.sep in program else shutil.which(program)) or makes_its_environment(spec)
+    is_here = (locate(spec, program) if has_folder(program) else find_tool(program)) or makes_its_environment(spec)
     if _PYTHON_ELSEWHERE.fullmatch(program) and not is_here:
         spec = replace(spec, command=(PYTHON, *(word for word in arguments if not re.fullmatch(r"-3[\d.]*", word))))
         found.warnings.append(

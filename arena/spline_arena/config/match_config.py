@@ -15,6 +15,7 @@ from ..programs.copies import snapshot_of_folder
 from ..programs.limits import SourceRefused, unlimited
 from ..programs.projects import with_its_environment
 from ..programs.revisions import difference
+from ..support.paths import relative_path
 from ..support.text import listing, printable, shorten
 from .document import Document, as_typed
 from .notation import NamedEngine
@@ -88,11 +89,11 @@ def compare_with_revisions(engines: Sequence[NamedEngine], specs: Sequence[Engin
             snapshot.leave_out_products()
             found = difference(snapshot, base, revision.source.commit)
             # The checkout has what the engine names, the ignored data, and what a build has made there.
-            present = (os.path.relpath(path, base) for path in (found.new if ours.build else sorted(snapshot.files)))
+            present = (relative_path(path, base) for path in (found.new if ours.build else sorted(snapshot.files)))
             extra = [name for name in present if not os.path.lexists(revision.folder / name)]
             remedy = "; if both need that, commit it or list it under files"
             remarks = [f"Only {ours.name} has {listing(extra)}, and {theirs.name} does not{remedy}."] if extra else []
-            if gone := [os.path.relpath(path, base) for path in found.gone]:
+            if gone := [relative_path(path, base) for path in found.gone]:
                 remarks.append(f"Only {theirs.name} has {listing(gone)}, and {ours.name} does not.")
             alike = replace(with_its_environment(ours, revision.original), name=theirs.name, base=theirs.base)
             yield Comparison(ours.name, theirs.name, alike == theirs and not (found.edited or remarks), remarks)

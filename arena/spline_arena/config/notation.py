@@ -21,6 +21,7 @@ from ..programs.revisions import check_out, describe_state, top_of, uncommitted_
 from ..programs.snapshot import contents_of
 from ..programs.sources import Source, find_source, kept_folder
 from ..support.errors import BadInput
+from ..support.paths import relative_path
 from .engine_folder import FolderEngine, name_for_a_lone_file, read_folder, with_a_python
 
 
@@ -192,7 +193,7 @@ class _Opener:
         if named:
             found = self._read(checkout := checked_out(named))
         # What a build has made in the checkout is no data.
-        if data := {path for path in data if not os.path.lexists(checkout / os.path.relpath(path, folder))}:
+        if data := {path for path in data if not os.path.lexists(checkout / relative_path(path, folder))}:
             found = self._read(checked_out(named, data))
         return found, original
 

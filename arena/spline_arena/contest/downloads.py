@@ -14,6 +14,7 @@ from typing import Literal, NamedTuple
 
 from ..model.contest import Person
 from ..model.file_names import FOLDER_CONFIG
+from ..process.disk import make_link
 from ..programs.archives import file_times_in, make_runnable, unpack
 from ..programs.files import archive_suffix, files_within, is_clutter, is_code
 from ..programs.git import require_own_objects, time_of_commit
@@ -301,4 +302,4 @@ def _copy_files(files: Sequence[Path], folder: Path) -> None:
         shutil.copy2(file, target)
         make_runnable(target)
         if is_kept and not os.path.lexists(folder / given):
-            (folder / given).symlink_to(plain)
+            make_link((folder / given), plain)

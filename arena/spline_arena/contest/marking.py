@@ -4,7 +4,6 @@ The games are a run of their own, in the league's `marking/`. So they leave the 
 played while the league is.
 """
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -27,6 +26,7 @@ from ..ratings.marking import DEFAULT_GAMES
 from ..running.runner import Runner
 from ..store import RunReader, RunWriter, contest
 from ..support.errors import ArenaError, BadInput
+from ..support.paths import relative_path
 from ..support.text import shell_command
 from .marks import Pairing, find_mark, matches_by_pairing
 
@@ -100,7 +100,7 @@ def _marking_run(league: RunReader, wanted: Sequence[EngineRecord]) -> RunWriter
     known = set(run.tournament.names)
     for record in wanted:
         if record.spec and record.name not in known:
-            spec = replace(record.spec, base=os.path.relpath(record.spec.base, folder))
+            spec = replace(record.spec, base=relative_path(record.spec.base, folder))
             run.add_engine(replace(record, spec=spec, failure=None))
     return run
 

@@ -13,6 +13,7 @@ from ..model.events import Listener, Warned
 from ..model.tournament import Tournament
 from ..store import RunReader, contest
 from ..support.errors import BadInput
+from ..support.paths import relative_path
 from ..support.text import shell_command
 from .flags import limit_flag
 from .roster import RosterChange, updated_roster
@@ -64,7 +65,7 @@ def update_roster(league: League, path: Path) -> RosterChange:
     with league.turn(), league.playing() as run, run.transaction():
         contest.save_people(run, change.people)
         run.set_settings(settings)
-        own = ((record.spec, os.path.relpath(record.spec.base, run.folder)) for record in records if record.spec)
+        own = ((record.spec, relative_path(record.spec.base, run.folder)) for record in records if record.spec)
         run.set_specs(replace(spec, base=base, sandbox="folder", pause=True) for spec, base in own)
     league.listener(Warned(f"{league.folder} is now a contest, so it has sandbox and newest_only"))
     _warn_of_unfair_terms(settings, league.listener)

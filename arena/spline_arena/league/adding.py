@@ -17,6 +17,7 @@ from ..model.events import Listener, Warned
 from ..model.tournament import PYTHON
 from ..programs.sources import NoEngine, Source, find_source
 from ..support.errors import BadInput
+from ..support.paths import has_folder
 from ..support.text import local_time, printable
 from .league import League
 from .names import LONGEST_FAMILY, apart_from_yardsticks, checked_note, families_of, stored_spelling
@@ -82,7 +83,7 @@ def _find_sources(engines: Sequence[str], league: Path, listener: Listener) -> t
     for typed in engines:
         try:
             # Here a submission that is called greedy comes before the bundled engine.
-            source = find_source(f"./{typed}" if os.sep not in typed and os.path.lexists(typed) else typed)
+            source = find_source(f"./{typed}" if not has_folder(typed) and os.path.lexists(typed) else typed)
         except BadInput as error:
             (strays if isinstance(error, NoEngine) else slips).append(str(error))
             continue

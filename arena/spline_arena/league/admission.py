@@ -1,7 +1,6 @@
 """Makes an entry of a source, which is copied, built and tried. Nothing here touches the store."""
 
 import errno
-import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -27,6 +26,7 @@ from ..programs.sharing import share
 from ..programs.snapshot import describe_left_out, digest_of_engine
 from ..programs.sources import Source
 from ..support.errors import ArenaError, BadInput
+from ..support.paths import relative_path
 from .entry_folders import EntryFolders
 from .events import Admission
 from .trial import Trial, is_outdated, local_failure, local_text, require_a_working_sandbox, try_out
@@ -161,6 +161,6 @@ class Admitter:
             failure = local_failure(replace(failure, command=""), place)
             return Admission(replace(record, failure=failure), log="" if failure.stage == "build" else log)
         share(trial.spec)
-        spec = replace(trial.spec, base=os.path.relpath(place, self._folders.league))
+        spec = replace(trial.spec, base=relative_path(place, self._folders.league))
         warnings = [local_text(each, place) for each in (*candidate.warnings, *trial.warnings)]
         return Admission(replace(record, spec=spec, program=trial.program), True, log, trial.moves, warnings)

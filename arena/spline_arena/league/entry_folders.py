@@ -4,7 +4,6 @@ An entry exists once the store lists it. Until then a mark stands for its folder
 behind is cleared away by the next, and nothing else ever is.
 """
 
-import fcntl
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ from tempfile import mkdtemp
 from ..model.engine_record import EngineRecord
 from ..model.events import Listener, Warned
 from ..model.file_names import ENTRIES
+from ..process.disk import lock
 from ..programs.files import remove_folder
 from ..support.text import file_stem
 
@@ -34,12 +34,10 @@ class EntryFolders:
     def held(self, listener: Listener) -> Iterator[None]:
         """Lock the folders. One arena adds at a time, so that versions are numbered in turn."""
         self._folder.mkdir(parents=True, exist_ok=True)
-        with (self._folder / ".lock").open("a") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
+        with (self._folder / ".lock").open("a") as held:
+            if not lock(held, wait=False):
                 listener(Warned("another arena is adding to this league; waiting for it"))
-                fcntl.flock(lock, fcntl.LOCK_EX)
+                lock(held)
             self._sweep()
             self._marks.mkdir(exist_ok=True)
             try:

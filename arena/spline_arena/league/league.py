@@ -1,6 +1,5 @@
 """Opens a league, and takes its locks."""
 
-import fcntl
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,6 +8,7 @@ from pathlib import Path
 from ..formats.league import League as LeagueFormat
 from ..model.events import Listener, ignore
 from ..model.file_names import DATABASE, HAND_INS
+from ..process.disk import lock
 from ..process.group import one_guardian
 from ..store import RunEditor, RunReader, RunWriter
 from ..store.connection import writing
@@ -39,11 +39,9 @@ class League:
             (self.folder / HAND_INS).mkdir(mode=0o700, exist_ok=True)
             begin_taking_turns(self.folder)
             (lock_file := self.folder / HAND_INS / ".host").touch()
-        with lock_file.open("a") as lock, one_guardian():
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise ArenaError(f"another arena is hosting {self.folder}") from None
+        with lock_file.open("a") as held, one_guardian():
+            if not lock(held, wait=False):
+                raise ArenaError(f"another arena is hosting {self.folder}")
             yield
 
     @contextmanager

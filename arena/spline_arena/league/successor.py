@@ -1,6 +1,5 @@
 """Makes a league that carries over another's entries and roster, on terms that may differ, and with no games."""
 
-import os
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,6 +21,7 @@ from ..programs.sharing import share
 from ..store import RunWriter, contest
 from ..store.links import write_secrets
 from ..support.errors import BadInput
+from ..support.paths import relative_path
 from .entry_folders import EntryFolders
 from .founding import RosterReader, check_league_config, openings_of, records_in, require_room
 from .league import read_league
@@ -106,4 +106,4 @@ def _tried(
             record = replace(record, program=trial.program)
     assert record.spec
     share(record.spec)
-    return replace(record, spec=replace(record.spec, base=os.path.relpath(record.spec.base, league)))
+    return replace(record, spec=replace(record.spec, base=relative_path(record.spec.base, league)))

@@ -4,7 +4,6 @@ Whoever builds, plays or grades holds the lock `.turn`. Whoever is next holds `.
 holder that its turn is wanted, and keeps it from taking two turns in a row. The system drops both when a holder dies.
 """
 
-import fcntl
 from contextlib import ExitStack
 from pathlib import Path
 from time import monotonic
@@ -12,6 +11,7 @@ from typing import Self
 
 from ..model.events import Listener, Warned, ignore
 from ..model.file_names import HAND_INS
+from ..process.disk import lock, unlock
 
 SHORTEST_SECONDS = 3
 """Starting the engines takes a while, so a turn that ended sooner would get little done."""
@@ -51,25 +51,21 @@ class CoresTurn(ExitStack):
         """Whether it has had a fair time, and another arena is waiting."""
         if not self._is_shared or self.seconds < SHORTEST_SECONDS:
             return False
-        try:
-            fcntl.flock(self._next, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+        if not lock(self._next, wait=False):
             return True
-        fcntl.flock(self._next, fcntl.LOCK_UN)
+        unlock(self._next)
         return False
 
     def pass_on(self) -> None:
         """If it is over, let the other arena have its turn, and wait for the next."""
         if self.is_over():
-            fcntl.flock(self._turn, fcntl.LOCK_UN)
+            unlock(self._turn)
             self._wait(ignore)
 
     def _wait(self, listener: Listener) -> None:
-        fcntl.flock(self._next, fcntl.LOCK_EX)
-        try:
-            fcntl.flock(self._turn, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+        lock(self._next)
+        if not lock(self._turn, wait=False):
             listener(Warned("another arena is building or playing in this contest; waiting for a turn"))
-            fcntl.flock(self._turn, fcntl.LOCK_EX)
-        fcntl.flock(self._next, fcntl.LOCK_UN)
+            lock(self._turn)
+        unlock(self._next)
         self._began = monotonic()

@@ -5,14 +5,13 @@ The `config` package checks a config, writes one back and makes the JSON Schema 
 
 import os
 import re
-import shlex
 from collections.abc import Callable, Iterable
 from dataclasses import field
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from ..support.quantities import read_bytes, read_milliseconds, read_number, read_whole_number
-from ..support.text import duration, printable, shorten, suggestion
+from ..support.text import duration, printable, shorten, split_command, suggestion
 
 LONGEST_NAME = 100
 LONGEST_TIME_MS = 7 * 24 * 3_600_000
@@ -85,7 +84,7 @@ def _command(value: Any) -> tuple[str, ...]:
         words = ["{python}" if word == {"python": None} else scalar(word) for word in value]
     else:
         try:
-            words = shlex.split(scalar(value))
+            words = split_command(scalar(value))
         except ValueError as error:
             raise ValueError(str(error).lower()) from None
         if operators := SHELL_OPERATORS.intersection(words) & set(value.split()):

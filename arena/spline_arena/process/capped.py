@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,9 +12,16 @@ from typing import IO, Any
 from ..support.text import megabytes
 from .group import ProcessGroup, describe_exit
 from .launch import Launch, working_folder
-from .sandbox import KEEPERS, caps_in_sandbox, confined
-from .sandbox.root import NOBODY, hand_over
+from .sandbox import require_sandbox
+from .sandbox.caps import KEEPERS, caps_in_sandbox
 from .watchdog import Caps, Watchdog
+
+if sys.platform == "linux":
+    from .sandbox.command import confined
+    from .sandbox.root import NOBODY, hand_over
+
+# Python on Windows would read and print in the code page, and an engine is to behave as it will on a host.
+_USUAL_ENVIRONMENT = {"PYTHONUTF8": "1"} if sys.platform == "win32" else {}
 
 # The share of a memory cap that a runtime's heap may take. Unless told, it sizes its heap by the machine.
 HEAP_SHARE = 0.6
@@ -35,30 +43,37 @@ class CappedGroup(ProcessGroup):
         self._exit_in_sandbox: int | None = None
         self._watchdog: Watchdog | None = None
         self._lent: Sequence[Path] = ()
-        if self._sandboxed:
+        self._wrote_too_much = False
+        self.caps: Caps
+        keepers = 0
+        if sys.platform == "linux" and self._sandboxed:
+            keepers = KEEPERS
             self.caps = caps_in_sandbox(launch)
             with confined(launch, self.caps, _heap_settings(launch, self.caps)) as made:
                 super().__init__(made.command, cwd="/", env={}, pass_fds=made.descriptors, **popen_arguments)
             self._report, self._lent = made.report, made.lent
             self._require_started(made.report)
         else:
+            if self._sandboxed:
+                require_sandbox()
             self.caps = Caps(None if launch.building else spec.memory_bytes)
-            environment = _heap_settings(launch, self.caps) | os.environ | launch.environment
+            environment = _USUAL_ENVIRONMENT | _heap_settings(launch, self.caps) | os.environ | launch.environment
             super().__init__(launch.command, cwd=working_folder(spec), env=environment, **popen_arguments)
         watched = any(self.caps) or (spec.pause and not launch.building)
-        self._watchdog = Watchdog(self, self.caps, KEEPERS if self._sandboxed else 0) if watched else None
+        self._watchdog = Watchdog(self, self.caps, keepers) if watched else None
 
     def kill(self) -> None:
         if self._watchdog:
             self._watchdog.stop()
         super().kill()
-        for folder in self._lent:
-            hand_over(folder, NOBODY, 0)
-        if report := self._report:
+        if sys.platform == "linux" and (report := self._report):
+            for folder in self._lent:
+                hand_over(folder, NOBODY, 0)
             self._report = None
             with report, suppress(ValueError, OverflowError):
                 os.set_blocking(report.fileno(), False)
                 self._exit_in_sandbox = os.waitstatus_to_exitcode(int(report.read(16) or b""))
+                self._wrote_too_much = self._exit_in_sandbox == -signal.SIGXFSZ
 
     @property
     def exit_code(self) -> int:
@@ -76,9 +91,7 @@ class CappedGroup(ProcessGroup):
     def cap_behind(self, stderr: str) -> str | None:
         """The cap that it seems to have run into, by its last words and its exit."""
         caps = self.caps
-        if caps.file_bytes and (
-            self._exit_in_sandbox == -signal.SIGXFSZ or _says(stderr, "File too large", "File size limit")
-        ):
+        if caps.file_bytes and (self._wrote_too_much or _says(stderr, "File too large", "File size limit")):
             return f"the size of a file is capped at {megabytes(caps.file_bytes)}"
         was_full = self._watchdog and self._watchdog.temporary_was_full
         if caps.temporary_bytes and (was_full or _says(stderr, "No space left on device")):
@@ -116,4 +129,4 @@ def _heap_settings(launch: Launch, caps: Caps) -> dict[str, str]:
         "java": {"JDK_JAVA_OPTIONS": f"-Xmx{heap}m"},
         "node": {"NODE_OPTIONS": f"--max-old-space-size={heap} --max-semi-space-size={min(max(heap // 16, 1), 16)}"},
     }
-    return settings.get(Path(launch.command[0]).name, {})
+    return settings.get(Path(launch.command[0]).name.lower().removesuffix(".exe"), {})

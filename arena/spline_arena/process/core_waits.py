@@ -1,8 +1,56 @@
 """Tells the time that other programs have cost an engine from the time that it took by itself."""
 
-from time import monotonic
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from time import perf_counter
+from typing import NamedTuple
 
-from .usage import CpuMeter, ThreadUse, cores_open_to, threads_of
+from .machine import cores_of
+from .usage import CpuMeter
+
+if sys.platform == "linux":
+    from .linux_usage import family_of, read_proc
+
+
+class ThreadUse(NamedTuple):
+    """A thread's seconds so far on a core, and in the queue for one. A wait is added only once it has ended."""
+
+    running: float
+    waiting: float
+    wants_a_core: bool
+    """Whether it is running or waiting now."""
+    gives_way: bool
+    """Whether its priority is below the arena's."""
+
+
+def threads_of(leader: int) -> dict[int, ThreadUse]:
+    """Every thread of a process and its descendants, by its id. Only Linux shows them."""
+    threads: dict[int, ThreadUse] = {}
+    if sys.platform == "linux":
+        for member in family_of(leader):
+            with suppress(OSError):
+                for task in os.listdir(f"/proc/{member}/task"):
+                    with suppress(OSError, IndexError):
+                        stat = read_proc(f"/proc/{member}/task/{task}/stat").rpartition(b")")[2].split()
+                        running, waiting, _ = read_proc(f"/proc/{member}/task/{task}/schedstat").split()
+                        is_idle = int(stat[38]) == os.SCHED_IDLE != os.sched_getscheduler(0)
+                        gives_way = int(stat[16]) > os.nice(0) or is_idle
+                        threads[int(task)] = ThreadUse(
+                            int(running) / 1e9, int(waiting) / 1e9, stat[0] == b"R", gives_way
+                        )
+    return threads
+
+
+def cores_open_to(threads: Iterable[int]) -> int:
+    """How many cores these threads may run on between them."""
+    cores: set[int] = set()
+    for thread in threads:
+        with suppress(OSError):
+            cores.update(cores_of(thread))
+    return len(cores)
+
 
 _NEW_THREAD = ThreadUse(0, 0, False, False)
 
@@ -17,7 +65,7 @@ class CoreWaits:
     def __init__(self, leader: int, cpu: CpuMeter, seconds: float) -> None:
         self.seconds = self._seconds_at_first = seconds
         self._leader, self._cpu = leader, cpu
-        self._began = self._measured = monotonic()
+        self._began = self._measured = perf_counter()
         self._first_cpu_us = cpu.microseconds()
         self._first = threads_of(leader)
         self._latest = dict(self._first)
@@ -31,7 +79,7 @@ class CoreWaits:
 
     def measure(self) -> float:
         """Bring the `seconds` up to date, and return them."""
-        living, now = threads_of(self._leader), monotonic()
+        living, now = threads_of(self._leader), perf_counter()
         self._note_unfinished_waits(living, now - self._measured)
         self._latest |= living
         self._measured = now

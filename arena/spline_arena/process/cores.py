@@ -3,13 +3,14 @@
 import errno
 import os
 import socket
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..support.errors import BadInput
 from ..support.text import plural
-from .machine import usable_cores
+from .machine import IS_LINUX, cores_of, require_linux, usable_cores
 
 TOPOLOGY = Path("/sys/devices/system/cpu")
 # A name in Linux's abstract socket space is a lock that every user shares, and that ends with its holder.
@@ -29,17 +30,16 @@ class CoreClaim:
 
     def pin(self, process: int) -> None:
         """What the process starts from now on is pinned too."""
-        with suppress(ProcessLookupError):
-            os.sched_setaffinity(process, self.cores)
+        _pin(process, self.cores)
 
     @contextmanager
     def pinning_this_thread(self) -> Iterator[None]:
-        before = os.sched_getaffinity(0)
+        before = cores_of()
         self.pin(0)
         try:
             yield
         finally:
-            os.sched_setaffinity(0, before)
+            _pin(0, before)
 
 
 class HomeCore:
@@ -57,32 +57,45 @@ class HomeCore:
     def stay(self) -> None:
         if self._core is not None and not self._usual_cores:
             with suppress(OSError):
-                self._usual_cores = os.sched_getaffinity(0)
-                os.sched_setaffinity(0, {self._core})
-                _change_policy(os.SCHED_OTHER, os.SCHED_BATCH)
+                self._usual_cores = cores_of()
+                _pin(0, {self._core})
+                _give_way(True)
 
     def leave(self) -> None:
         if self._usual_cores:
             with suppress(OSError):
-                os.sched_setaffinity(0, self._usual_cores)
-                _change_policy(os.SCHED_BATCH, os.SCHED_OTHER)
+                _pin(0, self._usual_cores)
+                _give_way(False)
             self._usual_cores = None
 
 
-def _change_policy(old: int, new: int) -> None:
-    if os.sched_getscheduler(0) == old:
-        os.sched_setscheduler(0, new, os.sched_param(0))
+def _give_way(wanted: bool) -> None:
+    if sys.platform == "linux":
+        old, new = (os.SCHED_OTHER, os.SCHED_BATCH) if wanted else (os.SCHED_BATCH, os.SCHED_OTHER)
+        if os.sched_getscheduler(0) == old:
+            os.sched_setscheduler(0, new, os.sched_param(0))
+
+
+def _pin(process: int, cores: Iterable[int]) -> None:
+    if sys.platform == "linux":
+        with suppress(ProcessLookupError):
+            os.sched_setaffinity(process, cores)
+
+
+def keep_to_one_core(process: int, place: int) -> None:
+    """Pins a process to the core at this place in turn, without claiming it."""
+    cores = physical_first(cores_of())
+    _pin(process, {cores[place % len(cores)]})
 
 
 def home_core(place: int, games_at_once: int) -> int | None:
     """The core for a referee to stay on. It is None while one is spare, as engines would then wake on that."""
-    cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+    cores = sorted(cores_of()) if IS_LINUX else []
     return cores[place % len(cores)] if 1 < len(cores) <= games_at_once else None
 
 
 def require_cores(each: int, games: int = 1) -> None:
-    if not hasattr(os, "sched_setaffinity"):
-        raise BadInput("cores: only works on Linux")
+    require_linux("cores:")
     if each * games > (usable := usable_cores()):
         asked = f"cores: {each}" + (f" with concurrency {games}" if games > 1 else "")
         raise BadInput(f"{asked} needs {plural(each * games, 'core')}, and {usable} can be used here")
@@ -90,8 +103,10 @@ def require_cores(each: int, games: int = 1) -> None:
 
 def claim_cores(count: int) -> CoreClaim | None:
     """Claim so many cores, or return None if not that many are free."""
+    if sys.platform != "linux":
+        return None
     locks: dict[int, socket.socket] = {}
-    for core in physical_first(os.sched_getaffinity(0)):
+    for core in physical_first(cores_of()):
         lock = socket.socket(socket.AF_UNIX)
         try:
             lock.bind(LOCK_NAME.format(core))

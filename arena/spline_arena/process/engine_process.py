@@ -1,8 +1,11 @@
-"""An engine's process and its lines. Every wait has a deadline, in `time.monotonic` seconds."""
+"""An engine's process and its lines. Every wait has a deadline, in `time.perf_counter` seconds.
+
+Before Python 3.13, `time.monotonic` moves in steps of 16 ms on Windows.
+"""
 
 from contextlib import suppress
 from subprocess import PIPE
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 from ..support.text import megabytes
@@ -74,12 +77,12 @@ class EngineProcess:
         self._output_cap = self.group.caps.output_bytes
         self._printed = self._stops = 0
         self._stopped_seconds = 0.0
-        self._asked_at = self._awake_at = self.deadline = self._next_look = monotonic()
+        self._asked_at = self._awake_at = self.deadline = self._next_look = perf_counter()
         """The engine has taken from `_asked_at` to `_awake_at`, which is the time of the last read."""
 
     def ask(self, data: bytes, seconds: float) -> None:
         """Write, and set the `deadline` for the answer."""
-        self._begin(monotonic(), seconds)
+        self._begin(perf_counter(), seconds)
         self.write(data)
 
     def take_over(self, request: bytes, seconds: float, begun: Begun) -> None:
@@ -203,7 +206,7 @@ class EngineProcess:
         return data.decode(errors="replace")
 
     def _wake(self) -> None:
-        now = monotonic()
+        now = perf_counter()
         if now - self._awake_at > SHORTEST_STOP_SECONDS and self._stops < MOST_STOPS_FORGIVEN:
             self._stopped_seconds = now - self._awake_at + (self._stopped_seconds if self._stops else 0)
             self._asked_at += now - self._awake_at
@@ -252,9 +255,9 @@ class EngineProcess:
 
     def _wait_while_reading(self, seconds: float) -> bool:
         """An engine that prints as it exits must not block on a full pipe."""
-        deadline = monotonic() + seconds
+        deadline = perf_counter() + seconds
         while not self.group.wait(0):
-            if monotonic() >= deadline:
+            if perf_counter() >= deadline:
                 return False
             self.pipes.drain(2)
         return True

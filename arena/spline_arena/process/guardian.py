@@ -7,6 +7,8 @@ does, even by SIGKILL. Linux's parent-death signal would not do: it misses the c
 import os
 import sys
 
+assert sys.platform != "win32"
+
 SIGKILL = 9
 
 

@@ -13,11 +13,14 @@ from ..model.failure import Failure
 from ..model.file_names import kept_checkout_of
 from ..model.tournament import PYTHON, EngineSpec
 from ..support.errors import ArenaError
+from ..support.paths import has_folder, relative_path
 from ..support.text import shell_command
 
 _VARIABLE = re.compile(r"\$(?:[A-Z_][A-Z0-9_]+|\{\w+\})")
 _NOT_FOUND = re.compile("no such file|no module named|not found|cannot find|could not find|no makefile", re.IGNORECASE)
 _MISSING_MODULE = re.compile(r"No module named '(\w+)")
+# What a tool may be called instead, so that one config serves every system.
+_ON_WINDOWS = {"cc": "gcc", "c++": "g++", "make": "mingw32-make", "python3": "python"}
 _SHELLS = ("sh", "bash", "dash", "zsh", "ksh")
 
 
@@ -48,6 +51,11 @@ class Launch(NamedTuple):
 
     def shell_line(self, input_lines: Sequence[str]) -> str:
         """A shell command that starts the program and feeds it these lines."""
+        if sys.platform == "win32":
+            steps = [f"pushd {shell_command(working_folder(self.spec))}"]
+            steps += [f'set "{name}={value}"' for name, value in self.environment.items()]
+            echoes = "& ".join(f"echo {line}" for line in input_lines)
+            return f"{' && '.join(steps)} && ({echoes}) | {shell_command(*self.command)} & popd & rem In cmd.exe"
         settings = [f"{name}={value}" for name, value in self.environment.items()]
         command = shell_command(*(["env", *settings] if settings else []), *self.command)
         folder = working_folder(self.spec)
@@ -62,13 +70,22 @@ def working_folder(spec: EngineSpec) -> Path:
 def with_home(word: str) -> str:
     """`~/x` and `--flag=~/x`, with the home folder spelled out. A lone `~` is more likely a symbol."""
     flag, equals, path = word.partition("=") if not word.startswith("~") else ("", "", word)
-    return flag + equals + (os.path.expanduser(path) if os.sep in path else path)
+    return flag + equals + (os.path.expanduser(path) if has_folder(path) else path)
 
 
 def locate(spec: EngineSpec, word: str) -> Path | None:
     """The file that a word of the config names."""
-    path = working_folder(spec) / with_home(word)
-    return Path(os.path.abspath(path)) if os.path.isfile(path) else None
+    path = os.path.abspath(working_folder(spec) / with_home(word))
+    if sys.platform == "win32" and has_folder(word) and os.path.isfile(f"{path}.exe"):
+        return Path(f"{path}.exe")
+    return Path(path) if os.path.isfile(path) else None
+
+
+def find_tool(name: str, search_path: str | None = None) -> str | None:
+    """The program of this name on PATH."""
+    if sys.platform == "win32" and name in _ON_WINDOWS:
+        return shutil.which(_ON_WINDOWS[name], path=search_path) or shutil.which(name, path=search_path)
+    return shutil.which(name, path=search_path)
 
 
 def locate_listed(spec: EngineSpec, word: str) -> Path:
@@ -79,7 +96,7 @@ def locate_listed(spec: EngineSpec, word: str) -> Path:
 
 def named_files(spec: EngineSpec) -> Iterator[tuple[str, Path]]:
     """The files that its command, build, options and environment name, each after its word."""
-    words = [command[0] for command in (spec.command, spec.build) if command and os.sep in command[0]]
+    words = [command[0] for command in (spec.command, spec.build) if command and has_folder(command[0])]
     words += [part for word in (*spec.command[1:], *spec.build[1:]) for part in (word, word.partition("=")[2])]
     for word in dict.fromkeys([*words, *spec.options.values(), *spec.env.values()]):
         if word and word != PYTHON and (path := locate(spec, word)) and may_own(spec, path):
@@ -151,6 +168,8 @@ def missing_file(spec: EngineSpec, word: str) -> EngineRefused:
 
 
 def explain_start_failure(error: OSError) -> str:
+    if sys.platform == "win32" and error.errno == errno.ENOEXEC:
+        return "it is no Windows program; a script needs its interpreter in the command"
     hints = {
         errno.ENOEXEC: "; a script needs a #! line, or its interpreter in the command",
         errno.ENOENT: "; the interpreter on its #! line is missing, or that line ends in CRLF",
@@ -160,8 +179,8 @@ def explain_start_failure(error: OSError) -> str:
 
 def _find_program(spec: EngineSpec, program: str) -> str:
     path = locate(spec, program)
-    if os.sep not in program:
-        if found := shutil.which(program, path=spec.env.get("PATH")):
+    if not has_folder(program):
+        if found := find_tool(program, spec.env.get("PATH")):
             return os.path.abspath(found)
         hint = f"to run the file {path}, write ./{program}" if path else "install it, or give its path"
         raise EngineRefused(f"{program} was not found on PATH; {hint}{_variable_hint(program)}", spec.name)
@@ -173,14 +192,14 @@ def _find_program(spec: EngineSpec, program: str) -> str:
 
 
 def _looks_like_a_path(word: str) -> bool:
-    return os.sep in word or bool(Path(word).suffix)
+    return has_folder(word) or bool(Path(word).suffix)
 
 
 def _beside_the_config(spec: EngineSpec, word: str) -> str:
     other = os.path.abspath(Path(spec.base, word))
     if locate(spec, word) or not os.path.isfile(other):
         return ""
-    return f"; if you mean {other}, beside the config, write {os.path.relpath(other, working_folder(spec))}"
+    return f"; if you mean {other}, beside the config, write {relative_path(other, working_folder(spec))}"
 
 
 def _variable_hint(word: str) -> str:

@@ -1,15 +1,31 @@
 """How much of the machine this process may use. A container often sees all of its host, but has a quota."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from ..support.errors import BadInput
+
 PROC = Path("/proc")
+IS_LINUX = sys.platform == "linux"
+
+
+def require_linux(what: str) -> None:
+    if not IS_LINUX:
+        raise BadInput(f"{what} works only on Linux")
+
+
+def cores_of(thread: int = 0) -> set[int]:
+    """Those that a thread, or else this one, may run on."""
+    if sys.platform == "linux":
+        return os.sched_getaffinity(thread)
+    return set(range(os.cpu_count() or 1))
 
 
 def usable_cores(proc: Path = PROC) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = len(cores_of())
     for group in _control_groups("cpu", proc):
         match _numbers(group, "cpu.max") or _numbers(group, "cpu.cfs_quota_us", "cpu.cfs_period_us"):
             case [quota, period] if quota > 0 and period > 0:
@@ -18,12 +34,26 @@ def usable_cores(proc: Path = PROC) -> int:
 
 
 def load_per_core() -> float:
-    """The load average over the last minute."""
+    """The load average over the last minute. Windows keeps none."""
+    if sys.platform == "win32":
+        return 0
     return os.getloadavg()[0] / (os.cpu_count() or 1)
+
+
+def total_memory() -> int:
+    if sys.platform == "win32":
+        import psutil
+
+        return psutil.virtual_memory().total
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 
 
 def memory_is_short(proc: Path = PROC) -> bool:
     """Whether less than a quarter of the machine's memory, or of a quota on it, is free."""
+    if not IS_LINUX:
+        import psutil
+
+        return psutil.virtual_memory().percent > 75
     machine = _counts(proc / "meminfo")
     if machine.get("MemAvailable", 0) < machine.get("MemTotal", 0) / 4:
         return True

@@ -1,135 +1,63 @@
-"""What a process and its descendants use, as Linux tells it. Elsewhere they seem to use nothing."""
+"""What a process and its descendants use.
 
-import os
-import re
+psutil tells it, but for Linux. There the referee reads an engine's clock at every ply, and psutil would be too slow.
+"""
+
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
-from time import clock_gettime_ns, monotonic
-from typing import NamedTuple
 
-# Finding the descendants takes as long as a fast game; reading the clocks of the known ones takes a microsecond.
-# So the surveys of a family that stays as it is become rarer.
-SECONDS_BETWEEN_SURVEYS, MOST_SECONDS_BETWEEN_SURVEYS = 0.01, 0.25
-NANOSECONDS_PER_TICK = 10**9 // os.sysconf("SC_CLK_TCK")
-_MEMORY_LINE = re.compile(rb"\n(Rss[A-Z]\w+|VmSwap|Pss_\w+|SwapPss):\s*(\d+)")
+if sys.platform == "linux":
+    from .linux_usage import CpuMeter, family_of, memory_in_use
+else:
+    from collections.abc import Iterable
+    from contextlib import suppress
+    from time import monotonic
 
+    import psutil
 
-def family_of(leader: int, most: int = 4096) -> dict[int, int]:
-    """The number of threads of a process and of each descendant, parents first."""
-    threads: dict[int, int] = {}
-    members = [leader]
-    for member in members:
-        with suppress(OSError):
-            tasks = os.listdir(f"/proc/{member}/task")
-            threads[member] = len(tasks)
-            if len(threads) > most:
-                break
-            for task in tasks:
-                members += map(int, _read(f"/proc/{member}/task/{task}/children").split())
-    return threads
+    SECONDS_BETWEEN_SURVEYS = 0.1
 
+    if sys.platform == "win32":
+        from .windows import members_of
+    else:
 
-def memory_in_use(members: list[int], precise_above: int) -> int:
-    """Bytes that are resident or swapped out, less mapped files.
+        def members_of(leader: int) -> Iterable[psutil.Process]:
+            with suppress(psutil.Error):
+                return [process := psutil.Process(leader), *process.children(recursive=True)]
+            return []
 
-    The past peak that Linux keeps cannot be used, as it includes files that have since been unmapped.
-    """
-    counts = [_kilobytes(f"/proc/{member}/status") for member in members]
-    now = sum(count.get(key, 0) for count in counts for key in ("RssAnon", "RssShmem", "VmSwap")) * 1024
-    if now > precise_above and len(members) > 1:
-        # After a fork, parent and child each count the pages that they share. Dividing those up is slow.
-        shares = [_kilobytes(f"/proc/{member}/smaps_rollup") for member in members]
-        if all("Pss_Anon" in share for share in shares):
-            now = sum(share.get(key, 0) for share in shares for key in ("Pss_Anon", "Pss_Shmem", "SwapPss")) * 1024
-    return now
+    def family_of(leader: int, most: int = 4096) -> dict[int, int]:
+        """The number of threads of a process and of each descendant."""
+        threads = {}
+        for member in list(members_of(leader))[: most + 1]:
+            with suppress(psutil.Error):
+                threads[member.pid] = member.num_threads()
+        return threads
 
+    def memory_in_use(members: list[int], precise_above: int) -> int:
+        """Bytes that are resident."""
+        total = 0
+        for member in members:
+            with suppress(psutil.Error):
+                total += psutil.Process(member).memory_info().rss
+        return total
 
-class CpuMeter:
-    """The CPU time of a process, its threads and its descendants, living or waited for."""
+    class CpuMeter:
+        """The CPU time of a process and its descendants, each as it was last seen."""
 
-    def __init__(self, leader: int) -> None:
-        self._leader = leader
-        self._clocks: list[int] = []
-        self._waited_for_ns = self._highest_ns = 0
-        self._next_survey = self._interval = 0.0
+        def __init__(self, leader: int) -> None:
+            self._leader = leader
+            self._members: list[psutil.Process] = []
+            self._seconds: dict[psutil.Process, float] = {}
+            self._next_survey = 0.0
 
-    def microseconds(self) -> int | None:
-        if sys.platform != "linux":
-            return None
-        if (now := monotonic()) >= self._next_survey:
-            self._survey(now)
-        try:
-            total = sum(map(clock_gettime_ns, self._clocks)) + self._waited_for_ns
-        except OSError:
-            self._next_survey = 0
-            return self.microseconds()
-        if total > self._highest_ns:
-            self._highest_ns = total
-        return self._highest_ns // 1000
-
-    def _survey(self, now: float) -> None:
-        before = self._clocks, self._waited_for_ns
-        self._clocks, self._waited_for_ns = [], 0
-        for member in family_of(self._leader):
-            with suppress(OSError, ValueError):
-                clock = ~member << 3 | 2  # As clock_getcpuclockid(3) makes it.
-                clock_gettime_ns(clock)
-                user, system = _read(f"/proc/{member}/stat").rpartition(b")")[2].split()[13:15]
-                self._waited_for_ns += (int(user) + int(system)) * NANOSECONDS_PER_TICK
-                self._clocks.append(clock)
-        is_unchanged = before == (self._clocks, self._waited_for_ns)
-        self._interval = (
-            min(self._interval * 1.2, MOST_SECONDS_BETWEEN_SURVEYS) if is_unchanged else SECONDS_BETWEEN_SURVEYS
-        )
-        self._next_survey = now + self._interval
+        def microseconds(self) -> int | None:
+            if monotonic() >= self._next_survey:
+                self._members = list(members_of(self._leader))
+                self._next_survey = monotonic() + SECONDS_BETWEEN_SURVEYS
+            for member in self._members:
+                with suppress(psutil.Error):
+                    self._seconds[member] = sum(member.cpu_times()[:2])
+            return round(sum(self._seconds.values()) * 1e6)
 
 
-class ThreadUse(NamedTuple):
-    """A thread's seconds so far on a core, and in the queue for one. A wait is added only once it has ended."""
-
-    running: float
-    waiting: float
-    wants_a_core: bool
-    """Whether it is running or waiting now."""
-    gives_way: bool
-    """Whether its priority is below the arena's."""
-
-
-def threads_of(leader: int) -> dict[int, ThreadUse]:
-    """Every thread of a process and its descendants, by its id."""
-    threads = {}
-    for member in family_of(leader):
-        with suppress(OSError):
-            for task in os.listdir(f"/proc/{member}/task"):
-                with suppress(OSError, IndexError):
-                    stat = _read(f"/proc/{member}/task/{task}/stat").rpartition(b")")[2].split()
-                    running, waiting, _ = _read(f"/proc/{member}/task/{task}/schedstat").split()
-                    gives_way = int(stat[16]) > os.nice(0) or int(stat[38]) == os.SCHED_IDLE != os.sched_getscheduler(0)
-                    threads[int(task)] = ThreadUse(int(running) / 1e9, int(waiting) / 1e9, stat[0] == b"R", gives_way)
-    return threads
-
-
-def cores_open_to(threads: Iterable[int]) -> int:
-    """How many cores these threads may run on between them."""
-    cores: set[int] = set()
-    for thread in threads if hasattr(os, "sched_getaffinity") else ():
-        with suppress(OSError):
-            cores |= os.sched_getaffinity(thread)
-    return len(cores)
-
-
-def _kilobytes(path: str) -> dict[str, int]:
-    try:
-        return {name.decode(): int(count) for name, count in _MEMORY_LINE.findall(_read(path))}
-    except OSError:
-        return {}
-
-
-def _read(path: str) -> bytes:
-    """The watchdog reads such files all the time, and `open` would double the cost."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        return b"".join(iter(lambda: os.read(descriptor, 4096), b""))
-    finally:
-        os.close(descriptor)
+__all__ = ["CpuMeter", "family_of", "memory_in_use"]

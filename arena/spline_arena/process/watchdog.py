@@ -1,6 +1,7 @@
 """Holds a process group to its caps."""
 
 import os
+import sys
 from contextlib import suppress
 from threading import Event, Thread
 from typing import NamedTuple
@@ -77,6 +78,8 @@ class Watchdog:
         return None
 
     def _temporary_files(self, member: int) -> int:
+        if sys.platform != "linux":
+            return 0
         with suppress(OSError):
             folders = [os.statvfs(f"/proc/{member}/root{folder}") for folder in ("/tmp", "/dev/shm")]
             # While the sandbox is being set up, these are still the machine's own folders.

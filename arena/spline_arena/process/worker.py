@@ -5,9 +5,9 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from importlib import import_module
-from multiprocessing.connection import Connection, Pipe, wait
+from multiprocessing.connection import Pipe, wait
 from subprocess import DEVNULL
 from threading import Event, Lock, Thread
 from time import sleep
@@ -18,8 +18,14 @@ from .group import ProcessGroup, describe_exit
 
 # Messages that are closer together than this share a wake-up and a commit, which cost as much as many fast games.
 GATHER_SECONDS = 0.05
-_ABANDON = signal.SIGUSR1
-_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+if sys.platform == "win32":
+    from multiprocessing.connection import PipeConnection as Connection
+
+    _ABANDON, _ENDING_SIGNALS = signal.SIGTERM, (signal.SIGINT, signal.SIGBREAK)
+else:
+    from multiprocessing.connection import Connection
+
+    _ABANDON, _ENDING_SIGNALS = signal.SIGUSR1, (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 # An interrupt during the worker's imports would print a traceback.
 _START = f"import signal; signal.signal(2, signal.SIG_DFL); from {__name__} import _serve; _serve()"
 
@@ -37,9 +43,15 @@ class Worker:
 
     def __init__(self, module: str) -> None:
         self._connection, theirs = Pipe()
-        with theirs:
-            command = [sys.executable, "-P", "-c", _START, module, str(theirs.fileno())]
-            self.group = ProcessGroup(command, stdin=DEVNULL, stdout=DEVNULL, pass_fds=[theirs.fileno()])
+        ends = [theirs]
+        if sys.platform == "win32":
+            # No signal can be sent there, so the worker raises one itself when this pipe is closed.
+            self._wanted, wanted = Pipe()
+            ends.append(wanted)
+        with ExitStack() as stack:
+            numbers = [stack.enter_context(end).fileno() for end in ends]
+            command = [sys.executable, "-P", "-c", _START, module, *map(str, numbers)]
+            self.group = ProcessGroup(command, stdin=DEVNULL, stdout=DEVNULL, pass_fds=numbers)
 
     def tell(self, message: object) -> None:
         # If the worker is dead, `listen` says so.
@@ -56,10 +68,13 @@ class Worker:
 
     def abandon(self) -> None:
         """Raise Abandoned in it."""
-        self.group.leader.send_signal(_ABANDON)
+        if sys.platform == "win32":
+            self._wanted.close()
+        else:
+            self.group.leader.send_signal(_ABANDON)
 
     def interrupt(self) -> None:
-        """Raise SystemExit in it."""
+        """Raise SystemExit in it. On Windows it ends at once, and its engines with it."""
         self.group.leader.terminate()
 
     def hang_up(self) -> None:
@@ -72,7 +87,7 @@ AnyWorker = TypeVar("AnyWorker", bound=Worker)
 def with_news(workers: Iterable[AnyWorker], seconds: float | None) -> list[AnyWorker]:
     """Those that have something to `listen` to. It waits for the first."""
     by_connection: dict[Any, AnyWorker] = {worker._connection: worker for worker in workers}
-    return [by_connection[ready] for ready in wait(by_connection, seconds)]
+    return [by_connection[ready] for ready in wait(list(by_connection), seconds)]
 
 
 class Parent:
@@ -115,11 +130,18 @@ def _serve() -> None:
         signal.signal(number, _unwind)
     # Python would print and drop a signal that lands in a finaliser. The guardian ends the engines then.
     sys.unraisablehook = lambda dropped: os._exit(1) if dropped.exc_type in (_Signalled, Abandoned) else None
+    for number_of_pipe in sys.argv[3:]:
+        Thread(target=_abandon_at_its_end, args=[Connection(int(number_of_pipe))], daemon=True).start()
     try:
         with suppress(EOFError, ConnectionError):
             serve(Parent(Connection(int(sys.argv[2]))))
     except _Signalled as signalled:
         signal.raise_signal(signalled.args[0])
+
+
+def _abandon_at_its_end(pipe: Connection) -> None:
+    wait([pipe])
+    signal.raise_signal(_ABANDON)
 
 
 def _unwind(number: int, _frame: object) -> None:

@@ -17,6 +17,8 @@ from typing import IO, Any, NamedTuple, Self
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from ..model.file_names import FOLDER_CONFIG
+from ..process.disk import make_link
+from ..support.paths import relative_path
 from ..support.text import megabytes, shorten
 from .files import (
     CLUTTER_MARKS,
@@ -145,9 +147,7 @@ def _in_tar(archive: tarfile.TarFile) -> Iterator[_Member]:
         if len(item.name) + len(item.linkname) > 2 * LONGEST_PATH:
             raise tarfile.ReadError("it has a path of an impossible length")
         if item.issym() or item.islnk():
-            target = (
-                os.path.relpath(item.linkname, os.path.dirname(item.name) or ".") if item.islnk() else item.linkname
-            )
+            target = relative_path(item.linkname, os.path.dirname(item.name) or ".") if item.islnk() else item.linkname
             yield _Member(item.name, 0, partial(BytesIO, os.fsencode(target)), stat.S_IFLNK, item.mtime)
         else:
             mode = item.mode & 0o777 if item.isreg() else stat.S_IFDIR
@@ -197,7 +197,7 @@ def _write(members: list[_Member], root: Path) -> None:
 def _write_one(member: _Member, target: Path) -> None:
     with member.open() or BytesIO() as source:
         if stat.S_ISLNK(member.mode):
-            target.symlink_to(os.fsdecode(source.read(LONGEST_PATH).partition(b"\0")[0]) or ".")
+            make_link(target, os.fsdecode(source.read(LONGEST_PATH).partition(b"\0")[0]) or ".")
             return
         with target.open("xb") as copy:
             shutil.copyfileobj(source, copy)

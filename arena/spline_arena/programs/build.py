@@ -1,14 +1,12 @@
 """Runs an engine's `build`."""
 
-import fcntl
 import hashlib
 import json
 import os
-import select
 import shlex
 import shutil
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,7 +17,10 @@ from ..model.failure import Failure
 from ..model.file_names import kept_checkout_of
 from ..model.tournament import EngineSpec, Timeouts
 from ..process.capped import CappedGroup
+from ..process.disk import bytes_taken, lock
 from ..process.launch import EngineRefused, explain_start_failure, hints_for, resolve, working_folder
+from ..process.pipes import Output
+from ..support.paths import relative_path
 from ..support.text import duration, megabytes, printable
 from .files import LONG_AGO, files_within, remove_folder, stamp_of
 from .limits import SourceRefused, unlimited
@@ -61,9 +62,9 @@ def _as_text(output: bytes) -> str:
 
 def _build_once(spec: EngineSpec, timeouts: Timeouts, follower: Follower | None, checkout: Path) -> None:
     """Only a build that has succeeded gets a receipt, and any other starts again from a fresh copy."""
-    key = hashlib.sha256(os.fsencode(os.path.relpath(spec.base, checkout))).hexdigest()[:16]
-    with open(checkout / f".built-{key}", "a+") as receipt:
-        fcntl.flock(receipt, fcntl.LOCK_EX)
+    key = hashlib.sha256(os.fsencode(relative_path(spec.base, checkout))).hexdigest()[:16]
+    with open(checkout / f".built-{key}", "a+", encoding="utf-8") as receipt:
+        lock(receipt)
         receipt.seek(0)
         with suppress(EngineRefused):  # A file that the build makes may be missing.
             if receipt.read() == _state_of_build(spec):
@@ -138,12 +139,10 @@ def _follow(
     assert group.leader.stdout
     output, printed, seconds, weighed_at = b"", 0, 0.0, 0.0
     written_in = Path(spec.base if spec.sandbox == "folder" else working_folder(spec))
-    with group.leader.stdout as pipe:
-        readable = select.poll()
-        readable.register(pipe, select.POLLIN)
+    with closing(Output(group.leader.stdout)) as pipe:
         while seconds * 1000 < allowed_ms:
             started = monotonic()
-            if data := readable.poll(SLICE_SECONDS * 1000) and pipe.read(1 << 16):
+            if data := pipe.read(SLICE_SECONDS * 1000):
                 output, printed = (output + data)[-KEPT_OUTPUT_BYTES:], printed + len(data)
             elif group.wait(SLICE_SECONDS if data == b"" else 0):
                 return output, None  # A build server may live on and hold the pipe open.
@@ -165,7 +164,7 @@ def bytes_on_disk(folder: Path) -> int:
     for inner, _, names in os.walk(folder):
         for name in names:
             try:
-                total += max(os.lstat(Path(inner, name)).st_blocks * 512, 4096)
+                total += bytes_taken(os.lstat(Path(inner, name)))
             except OSError:
                 continue
     return total

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ..model.tournament import EngineSpec
 from ..process.launch import locate, locate_listed, named_files, with_home, working_folder
+from ..support.paths import has_folder, relative_path
 from .files import digest_of, files_within, holds_home, is_a_program, is_a_tool, is_code, is_inside, make_executable
 from .limits import Allowance, SourceRefused, TooLarge, leads_out
 from .projects import path_dependencies, with_its_environment
@@ -73,7 +74,7 @@ def copy_folder(spec: EngineSpec, target: Path, original: Path | None, is_a_hand
     parts = [base, *(locate_listed(spec, word) for word in spec.files)]
     for part in path_dependencies(working_folder(spec)):
         if is_a_hand_in and not part.is_relative_to(base):
-            raise leads_out("the dependency", os.path.relpath(part, base))
+            raise leads_out("the dependency", relative_path(part, base))
         parts.append(part)
     _require_self_contained(spec, [base] if is_a_hand_in else parts)
     snapshot = Snapshot(_with_files_present(spec))
@@ -113,7 +114,7 @@ def copy_command(spec: EngineSpec, target: Path) -> Copy:
     def into_the_copy(path: Path) -> str | None:
         return relative_word(path, folder) if path in named.values() or path in snapshot.folders else None
 
-    snapshot.spec = replace(_with_paths_moved(spec, into_the_copy), dir=os.path.relpath(folder, spec.base))
+    snapshot.spec = replace(_with_paths_moved(spec, into_the_copy), dir=relative_path(folder, spec.base))
     copy = _copy(snapshot, target, with_outputs=True)
     _require_self_contained(copy.spec, [target])
     return copy
@@ -131,7 +132,7 @@ def add_files(spec: EngineSpec, files: Mapping[str, Path]) -> EngineSpec:
     folder, allowance, names = working_folder(spec), Allowance(), {}
     for option, file in files.items():
         allowance.add_file(file.name, file.stat().st_size)
-        name = Path(os.path.relpath(file))
+        name = Path(relative_path(file))
         if name.parts[0] == os.pardir or os.path.lexists(folder / name.parts[0]):
             name = Path(digest_of(file)[:12], file.name)
         if not is_inside(folder / name, Path(spec.base)):
@@ -144,7 +145,7 @@ def add_files(spec: EngineSpec, files: Mapping[str, Path]) -> EngineSpec:
 
 def relative_word(path: Path, folder: Path) -> str:
     """The path from the folder, with a ./ so that it is taken neither for a program on PATH nor for a flag."""
-    return os.path.join(os.curdir, os.path.relpath(path, folder))
+    return f"./{relative_path(path, folder)}"
 
 
 def _named_inside(spec: EngineSpec) -> Iterator[Path]:
@@ -175,7 +176,7 @@ def _copy(snapshot: Snapshot, target: Path, with_outputs: bool) -> Copy:
                 (copy := target / path.relative_to(root)).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, copy)
     # Zip files and course websites often lose the permission.
-    for program in (locate(spec, words[0]) for words in (spec.command, spec.build) if words and os.sep in words[0]):
+    for program in (locate(spec, words[0]) for words in (spec.command, spec.build) if words and has_folder(words[0])):
         if program and is_inside(program, target) and is_a_program(program):
             make_executable(program)
     everything = (relative_word(path, working_folder(spec)) for path in sorted(target.iterdir()) if path.exists())
@@ -192,7 +193,7 @@ def _is_its_own(home: Path, spec: EngineSpec, target: Path) -> bool:
 def _within(spec: EngineSpec, home: Path, is_moved: Callable[[Path], bool]) -> EngineSpec:
     """The engine with its absolute paths into `home` made relative, so that they lead into a copy of that."""
     if os.path.isabs(spec.dir) and Path(spec.dir).is_relative_to(home) and is_inside(home, Path(spec.base)):
-        spec = replace(spec, dir=os.path.relpath(spec.dir, spec.base))
+        spec = replace(spec, dir=relative_path(spec.dir, spec.base))
     folder = working_folder(spec) if working_folder(spec).is_relative_to(home) else home / spec.dir
 
     def move(path: Path) -> str | None:

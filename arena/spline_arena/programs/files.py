@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..model.file_names import COPIES, COPIES_MARK, ENTRIES, RESULTS_FOLDER, SHARED_FILES, is_a_run
+from ..process.disk import CAN_SHARE_FILES, user_folder
 from ..process.sandbox.toolchains import is_in_the_system, is_on_path
 from ..support.text_file import replace_text
 
@@ -57,7 +58,7 @@ def digest_of(path: Path, algorithm: str = "sha256", header: bytes = b"") -> str
 
 def cache_folder() -> Path:
     """It is relative for a user who has no home, and must then not be written."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "spline-arena")
+    return user_folder("cache") / "spline-arena"
 
 
 def has_digest(path: Path, digest: str) -> bool:
@@ -181,8 +182,8 @@ def remove_folder(folder: Path) -> None:
     """Remove it, though a build may have left folders in it that cannot be written to."""
     with suppress(OSError, RecursionError):
         folder.chmod(0o700)
-        for parent, subfolders, _ in os.walk(folder):
-            for inner in (Path(parent, name) for name in subfolders):
+        for parent, subfolders, files in os.walk(folder):
+            for inner in (Path(parent, name) for name in (subfolders if CAN_SHARE_FILES else subfolders + files)):
                 if not inner.is_symlink():
                     inner.chmod(0o700)
         shutil.rmtree(folder, ignore_errors=True)

@@ -5,7 +5,6 @@ run no filter are used, and the rest is switched off. `status`, `diff`, `archive
 """
 
 import os
-import select
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,6 +12,7 @@ from datetime import datetime
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 from tempfile import TemporaryFile
+from threading import Timer
 from time import monotonic
 
 from ..support.text import megabytes, printable
@@ -42,12 +42,7 @@ def run_git(
     command = [git, "-C", str(folder), "--literal-pathspecs", *_NO_PROGRAMS, *arguments]
     with TemporaryFile() as stderr:
         with Popen(command, env=environment, stdin=DEVNULL, stdout=PIPE, stderr=stderr) as child:
-            try:
-                assert child.stdout
-                answer = _read_to_the_end(child.stdout.fileno(), seconds)
-                child.wait()
-            finally:
-                child.kill()
+            answer = _read_to_the_end(child, seconds)
         stderr.seek(0)
         complaint = printable(os.fsdecode(stderr.read(LONGEST_COMPLAINT)).expandtabs(2).strip(), keep="\n")
     if child.returncode:
@@ -57,16 +52,19 @@ def run_git(
     return os.fsdecode(answer).removesuffix("\n")
 
 
-def _read_to_the_end(pipe: int, seconds: int) -> bytes:
-    answer, deadline, readable = bytearray(), monotonic() + seconds, select.poll()
-    readable.register(pipe, select.POLLIN)
-    while readable.poll(max(deadline - monotonic(), 0) * 1000):
-        if not (piece := os.read(pipe, 1 << 16)):
-            return bytes(answer)
-        answer += piece
-        if len(answer) > LONGEST_ANSWER:
+def _read_to_the_end(child: Popen[bytes], seconds: int) -> bytes:
+    assert child.stdout
+    deadline, timer = monotonic() + seconds, Timer(seconds, child.kill)
+    timer.start()
+    try:
+        if len(answer := child.stdout.read(LONGEST_ANSWER + 1)) > LONGEST_ANSWER:
             raise GitFailed(f"git's list of its files is over the limit of {megabytes(LONGEST_ANSWER)}")
-    raise GitFailed(f"git did not finish reading it in {seconds} s")
+        if child.wait() and monotonic() >= deadline:
+            raise GitFailed(f"git did not finish reading it in {seconds} s")
+        return answer
+    finally:
+        timer.cancel()
+        child.kill()
 
 
 def commit_named(folder: Path, revision: str, on_warning: Callable[[str], None] | None = None) -> str:

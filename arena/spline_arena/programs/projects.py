@@ -10,6 +10,7 @@ from typing import Any
 
 from ..model.tournament import PYTHON, EngineSpec
 from ..process.launch import locate, working_folder
+from ..support.paths import relative_path
 from .files import is_in_an_environment
 
 CARGO_MANIFEST = "Cargo.toml"
@@ -102,4 +103,4 @@ def _editable_paths(environment: Path, folder: Path, base: Path) -> list[str]:
         ]
         paths += [folder.resolve() for _ in site.glob("__editable__*finder.py")]
     own = (path for path in paths if path.is_absolute() and any(map(path.resolve().is_relative_to, parts)))
-    return list(dict.fromkeys(os.path.relpath(path.resolve(), folder.resolve()) for path in own))
+    return list(dict.fromkeys(relative_path(path.resolve(), folder.resolve()) for path in own))

@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 from ..model.file_names import kept_checkout_of
 from ..model.tournament import EngineSpec
+from ..process.disk import make_link
 from ..process.launch import EngineRefused, locate_listed
+from ..support.paths import relative_path
 from .copies import packages_of, snapshot_of_folder
 from .files import (
     LONG_AGO,
@@ -89,7 +91,7 @@ def check_out(
                 allowance.add_file(path.name, path.stat().st_size)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 if path in linked:
-                    copy.symlink_to(path)
+                    make_link(copy, path)
                 else:
                     shutil.copy(path, copy)
                     os.utime(copy, (LONG_AGO, LONG_AGO))  # If it is the build that makes it, the build makes it again.
@@ -154,7 +156,7 @@ def difference(snapshot: Snapshot, folder: Path, commit: str) -> Difference:
     top = top_of(real := folder.resolve())
 
     def as_reached(path: Path) -> Path:
-        return Path(os.path.normpath(folder / os.path.relpath(path, real)))
+        return Path(os.path.normpath(folder / relative_path(path, real)))
 
     committed = {as_reached(path): file for path, file in committed_files(top, commit).items()}
     committed = {

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ..model.file_names import RESULTS_FOLDER, SHARED_FILES, is_a_copy, is_an_entry
 from ..model.tournament import EngineSpec
+from ..process.disk import CAN_SHARE_FILES
 from .files import digest_of, files_within, has_digest
 from .snapshot import is_output
 
@@ -19,7 +20,7 @@ SMALLEST_SHARED = 32 << 10
 
 def share(spec: EngineSpec) -> None:
     """Link the files of a copy that is not playing to their equals. On a disk without links, they stay as they are."""
-    if not (pool := _pool_for(Path(spec.base))):
+    if not CAN_SHARE_FILES or not (pool := _pool_for(Path(spec.base))):
         return
     for path in _large_files(spec):
         with suppress(OSError):

@@ -14,7 +14,9 @@ from pathlib import Path
 
 from ..model.file_names import FOLDER_CONFIG
 from ..model.tournament import EngineSpec
+from ..process.disk import make_link
 from ..process.launch import listed_paths, locate, locate_listed, may_own, named_files, with_home, working_folder
+from ..support.paths import relative_path
 from ..support.text import listing
 from .files import (
     LONG_AGO,
@@ -60,7 +62,7 @@ class Snapshot:
     def add_files(self, paths: Iterable[Path]) -> None:
         for path in sorted({*paths} - self.followed):
             if path not in self.files or path.is_symlink():
-                self.allowance.add_file(os.path.relpath(path, self.spec.base), path.stat().st_size)
+                self.allowance.add_file(relative_path(path, self.spec.base), path.stat().st_size)
             self.files.add(path)
             self.followed.add(path)
 
@@ -83,7 +85,7 @@ class Snapshot:
                 elif only is not None and path not in only:
                     self.leave_out(path, IGNORED)
                 elif is_a_link:
-                    self.allowance.add_file(os.path.relpath(path, self.spec.base), path.lstat().st_size)
+                    self.allowance.add_file(relative_path(path, self.spec.base), path.lstat().st_size)
                     self.files.add(path)
                 elif path.is_file():
                     self.add_files([path])
@@ -92,7 +94,7 @@ class Snapshot:
 
     def leave_out(self, path: Path, reason: str) -> None:
         self.files.discard(path)
-        self.left_out[os.path.relpath(path, self.spec.base) + ("/" if path.is_dir() else "")] = reason
+        self.left_out[relative_path(path, self.spec.base) + ("/" if path.is_dir() else "")] = reason
 
     def leave_out_products(self) -> None:
         """Leave out what its build will make again: what was compiled from a source here, and CMake's folders."""
@@ -124,7 +126,7 @@ class Snapshot:
         real_root = os.path.realpath(root)
 
         def stays_a_link(path: Path) -> bool:
-            return path not in self.followed or root / os.path.relpath(os.path.realpath(path), real_root) in self.files
+            return path not in self.followed or root / relative_path(os.path.realpath(path), real_root) in self.files
 
         links = {path for path in self.files if path.is_symlink() and stays_a_link(path)}
         paths = {path for path in self.files if links.isdisjoint(path.parents)}
@@ -134,20 +136,20 @@ class Snapshot:
         for path in paths:
             copy = target / path.relative_to(root)
             if path in links:
-                copy.symlink_to(_link_target(path, root))
+                make_link(copy, _link_target(path, root))
             elif lfs_pointer(path):
                 raise SourceRefused(f"{path.relative_to(root)} is only a Git LFS pointer; fetch it with git lfs pull")
             else:
                 shutil.copyfile(path, copy)
                 copy.chmod(path.stat().st_mode & 0o777 | 0o600)
                 os.utime(copy, (self.modified(path),) * 2)
-        return [str(path.relative_to(root)) for path in paths]
+        return [path.relative_to(root).as_posix() for path in paths]
 
     def spec_in(self, target: Path) -> EngineSpec:
         """The engine as it runs from a copy, all of which is its own."""
         root, folder = self.root, working_folder(self.spec)
         return replace(
-            self.spec, base=str(target), dir=os.path.relpath(folder, root), files=(os.path.relpath(root, folder),)
+            self.spec, base=str(target), dir=relative_path(folder, root), files=(relative_path(root, folder),)
         )
 
 
@@ -192,7 +194,7 @@ def needed_files(spec: EngineSpec) -> dict[str, Path]:
             inner = (path for path in files_within(listed) if not spec.sandbox or is_inside(path, listed))
             found |= dict.fromkeys(inner, word)
     return {
-        str(path) if os.path.isabs(with_home(word)) else os.path.relpath(path, spec.base): path
+        str(path) if os.path.isabs(with_home(word)) else relative_path(path, spec.base): path
         for path, word in found.items()
         if not is_output(spec, path)
     }
@@ -254,5 +256,5 @@ def describe_left_out(left_out: Mapping[str, str]) -> str:
 def _link_target(link: Path, root: Path) -> str:
     target = os.readlink(link)
     if os.path.isabs(target) and is_inside(link, root):
-        return os.path.relpath(os.path.realpath(link), os.path.realpath(link.parent))
+        return relative_path(os.path.realpath(link), os.path.realpath(link.parent))
     return target

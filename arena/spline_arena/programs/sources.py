@@ -12,8 +12,10 @@ from typing import Literal
 
 from ..model.file_names import CHECKOUTS, FOLDER_CONFIG
 from ..model.tournament import BUILTIN_ENGINES
+from ..process.disk import user_folder
 from ..support.errors import BadInput
-from ..support.text import suggestion
+from ..support.paths import has_folder
+from ..support.text import split_command, suggestion
 from .files import archive_suffix, is_a_program, is_code, remove_folder
 from .git import GitFailed, commit_named, run_git
 
@@ -63,7 +65,7 @@ def find_source(words: str | Sequence[str]) -> Source:
     if os.path.lexists(spelled) and not os.path.isdir(spelled):
         raise BadInput(f"{typed} is neither a file nor a folder")
     try:
-        return _command(typed, shlex.split(typed))
+        return _command(typed, split_command(typed))
     except ValueError as error:
         raise BadInput(f"the engine's command cannot be read: {str(error).lower()}") from None
 
@@ -84,8 +86,7 @@ def revision_source(folder: Path, revision: str, typed: str) -> Source:
 
 def kept_place(key: str, scratch: Path | None) -> Path:
     """The folder of this name in `scratch`, or else in the user's data. An engine that is too large plays there."""
-    data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
-    return (scratch or Path(os.path.abspath(data), *CHECKOUTS)) / key
+    return (scratch or Path(os.path.abspath(user_folder("data")), *CHECKOUTS)) / key
 
 
 def kept_folder(key: str, name: str, fill: Callable[[Path], None], scratch: Path | None) -> Path:
@@ -133,7 +134,7 @@ def _refuse_a_likely_slip(word: str) -> None:
     if at and folder.lower() in BUILTIN_ENGINES:
         raise BadInput(f"{word}: a bundled engine has no revisions; write {folder}")
     known = [*BUILTIN_ENGINES, *sorted(path.parent.name for path in Path().glob(f"*/{FOLDER_CONFIG}"))]
-    nearest = get_close_matches(folder.lower(), known, n=1, cutoff=0.65) if os.sep not in word else []
+    nearest = get_close_matches(folder.lower(), known, n=1, cutoff=0.65) if not has_folder(word) else []
     hint = f"; {suggestion(folder, nearest)}" if nearest else ""
     if at:
         raise BadInput(f"{word}: there is no folder {folder}{hint}")

@@ -21,6 +21,7 @@ from ..programs.projects import runs_from_clutter, with_its_environment
 from ..programs.revisions import describe_state
 from ..programs.sharing import share, unshare
 from ..programs.snapshot import Snapshot, is_output, output_paths, own_folders
+from ..support.paths import relative_path
 from ..support.text import file_stem
 
 LONGEST_FOLDER_NAME = 60
@@ -84,7 +85,7 @@ class _Copier:
             copied = copied if self._on_a_cluster or spec.sandbox else add_files(copied, _data_elsewhere(copied))
         home = None if kept_checkout_of(base) or _is_stored(base) else str(snapshot.root)
         root = snapshot.root
-        digests = {os.path.relpath(path, root): digest_of(path) for path in snapshot.followed & snapshot.files}
+        digests = {relative_path(path, root): digest_of(path) for path in snapshot.followed & snapshot.files}
         program = replace(record.program, fingerprint=digests, source=home)
         return replace(record, spec=copied, revision=revision, program=program)
 

@@ -18,6 +18,7 @@ from ..process.launch import EngineRefused
 from ..programs.projects import runs_from_clutter
 from ..store import RunWriter
 from ..support.errors import ArenaError
+from ..support.paths import relative_path
 from ..support.text import shell_command
 from .changes import ProgramCheck, digests_of, present_digests, refuse
 from .copies import copy_engines, in_play, send_outputs_home
@@ -163,7 +164,7 @@ def _with_digests(record: EngineRecord, tournament: Tournament, listener: Listen
 def _as_stored(record: EngineRecord, reported_name: str, folder: Path, built_here: bool) -> EngineRecord:
     """What is in the run is stored by its place there, so that the run can be moved."""
     assert record.spec
-    spec, place = record.spec, os.path.relpath(record.spec.base, folder)
+    spec, place = record.spec, relative_path(record.spec.base, folder)
     program = replace(record.program, reported_name=reported_name, built_here=built_here)
     if is_a_copy(Path(spec.base)) or (spec.is_bundled and place == os.curdir):
         return replace(record, spec=replace(spec, base=place), program=program)

@@ -1,9 +1,8 @@
 """How much time and memory an analysis gets when the user does not say."""
 
-import os
-
 from spline_rules import Game
 
+from ..process.machine import total_memory
 from ..support.errors import BadInput
 
 USUAL_TIME_MS = 10_000
@@ -41,7 +40,7 @@ def default_time_ms(game: Game, value_only: bool) -> int | None:
 
 
 def choose_hash_mb(game: Game, time_ms: int | None, asked_mb: int | None = None) -> int:
-    memory_mb = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20
+    memory_mb = total_memory() >> 20
     if asked_mb is not None:
         if asked_mb > memory_mb:
             raise BadInput(f"--hash of {asked_mb:,} MB is more than this machine's {memory_mb:,} MB of memory")

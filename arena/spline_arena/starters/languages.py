@@ -1,9 +1,9 @@
 """How a source file of each language is built and run. A starter that has a Makefile is built by that."""
 
-import shutil
 from typing import NamedTuple
 
 from ..model.tournament import PYTHON
+from ..process.launch import find_tool
 
 
 class Language(NamedTuple):
@@ -17,7 +17,7 @@ class Language(NamedTuple):
     """What its build, its runtime or a crash leaves in its folder, as patterns for git to ignore."""
 
     def missing_tools(self) -> list[str]:
-        return [tool for tool in self.tools if not shutil.which(tool)]
+        return [tool for tool in self.tools if not find_tool(tool)]
 
 
 LANGUAGES = {
@@ -25,7 +25,13 @@ LANGUAGES = {
         "Python", "bot.py", f"{PYTHON} bot.py", toolchain="Python 3.11 or later", leavings=("__pycache__/",)
     ),
     "c": Language(
-        "C", "bot.c", "./bot", "cc -O2 bot.c -o bot -lm", ("cc",), "gcc or clang", ("/bot", "/bot.dSYM/", "/core")
+        "C",
+        "bot.c",
+        "./bot",
+        "cc -O2 bot.c -o bot -lm",
+        ("cc",),
+        "gcc or clang",
+        ("/bot", "/bot.exe", "/bot.dSYM/", "/core"),
     ),
     "cpp": Language(
         "C++",
@@ -34,13 +40,19 @@ LANGUAGES = {
         "c++ -O2 -std=c++17 bot.cpp -o bot",
         ("c++", "make"),
         "g++ or clang++",
-        ("/bot", "*.o", "/bot.dSYM/", "/core"),
+        ("/bot", "/bot.exe", "*.o", "/bot.dSYM/", "/core"),
     ),
     "javascript": Language(
         "JavaScript", "bot.js", "node bot.js", "", ("node",), "Node.js 16 or later", ("/node_modules/",)
     ),
     "rust": Language(
-        "Rust", "bot.rs", "./bot", "rustc -O --edition 2021 bot.rs", ("rustc",), "Rust 1.62 or later", ("/bot", "/core")
+        "Rust",
+        "bot.rs",
+        "./bot",
+        "rustc -O --edition 2021 bot.rs",
+        ("rustc",),
+        "Rust 1.62 or later",
+        ("/bot", "/bot.exe", "/core"),
     ),
     "java": Language(
         "Java",

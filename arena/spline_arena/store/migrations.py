@@ -12,6 +12,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from ..support.errors import ArenaError
+from ..support.paths import relative_path
 from .old_leagues import statuses_to_facts
 from .old_searches import searches_to_reports
 from .rows import UNREADABLE
@@ -130,7 +131,7 @@ def _as_commands(connection: sqlite3.Connection, folder: Path) -> None:
         files, script = program["fingerprint"], [word for word in spec["command"][1:] if not word.startswith("-")][:1]
         for word in [*spec["command"], *spec["build"]] if spec.pop("looks_in_base", False) else script:
             if os.path.normpath(word) in files and os.path.normpath(Path(spec["dir"], word)) not in files:
-                path = os.path.relpath(Path(spec["base"], word), Path(spec["base"], spec["dir"]))
+                path = relative_path(Path(spec["base"], word), Path(spec["base"], spec["dir"]))
                 spec |= {key: [path if each == word else each for each in spec[key]] for key in ("command", "build")}
         if spec["command"][-2:] == ["spline_engine", "alphabeta"] and [*files] == [_RELEASE] and game != "spline":
             remark = f"An upgrade changed how {name} plays, so its rating may mix two programs."
@@ -141,7 +142,7 @@ def _as_commands(connection: sqlite3.Connection, folder: Path) -> None:
         program["fingerprint"] = {file: digest for file, digest in files.items() if file not in changing}
         program.pop("other_files", None)
         if os.path.isabs(spec["base"]) and os.path.isdir(spec["base"]):
-            program["from_the_run"] = os.path.relpath(spec["base"], folder)
+            program["from_the_run"] = relative_path(spec["base"], folder)
         row = json.dumps(spec), json.dumps(program), name
         connection.execute("UPDATE engines SET spec = ?, program = ? WHERE name = ?", row)
 

@@ -1,6 +1,5 @@
 """The one arena that plays in a run."""
 
-import fcntl
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,6 +13,7 @@ from ..model.engine_record import EngineRecord, Program
 from ..model.file_names import DATABASE, LOGS
 from ..model.records import GameRecord, Match, Opening
 from ..model.tournament import EngineSpec, Tournament
+from ..process.disk import lock
 from ..support.errors import ArenaError, BadInput
 from ..support.text import local_time, shell_command
 from ..support.text_file import replace_text
@@ -110,22 +110,18 @@ class RunWriter(RunEditor):
     @classmethod
     def _take_hold(cls, folder: Path, cleanup: ExitStack) -> None:
         """The system drops the lock when its holder dies, so it is never stale."""
-        descriptor = os.open(folder / ".lock", os.O_RDWR | os.O_CREAT, 0o666)
-        cleanup.callback(os.close, descriptor)
+        held = cleanup.enter_context((folder / ".lock").open("ab"))
         for _ in range(_TRIES_AT_THE_LOCK):
-            with suppress(BlockingIOError):
-                return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if lock(held, wait=False):
+                return
             sleep(0.02)  # `is_playing` holds it for an instant.
         raise RunInUse(f"another arena is running in {folder}; ratings and report can read it meanwhile")
 
 
 def is_playing(folder: Path) -> bool:
     """Whether an arena holds the run now."""
-    try:
-        with (folder / ".lock").open("rb") as lock:
-            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except OSError as error:
-        return isinstance(error, BlockingIOError)
+    with suppress(OSError), (folder / ".lock").open("rb") as file:
+        return not lock(file, wait=False, shared=True)
     return False
 
 

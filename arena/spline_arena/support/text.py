@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 # Controls, line separators, direction overrides and lone surrogates: each could move the cursor or break the output.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 MOST_LISTED = 6
+# Where a backslash parts folders it escapes nothing, and the shells know only double quotes.
+_BACKSLASH_PARTS_FOLDERS = os.sep == "\\"
 
 
 class Private(str):
@@ -24,10 +26,22 @@ def shell_command(*words: object) -> str:
     return " ".join(map(_shell_word, words))
 
 
+def split_command(line: str) -> list[str]:
+    """The words of a command as it was typed. Raises ValueError."""
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if _BACKSLASH_PARTS_FOLDERS:
+        words.escape = ""
+    return list(words)
+
+
 def _shell_word(word: object) -> str:
     text = str(word)
     if isinstance(word, os.PathLike) and text.startswith(("-", "~")):
         text = f"./{text}"
+    if _BACKSLASH_PARTS_FOLDERS:
+        is_plain = re.fullmatch(r"(?!@)[\w@+=:./\\-]+", text)
+        return text if is_plain else '"' + re.sub(r'(\\*)("|$)', r"\1\1\2\2", text) + '"'
     if not _UNPRINTABLE.search(text):
         return shlex.quote(text)
     # What `printable` would spell out is given as bytes, in the $'...' that bash and zsh read.

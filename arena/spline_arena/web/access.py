@@ -1,16 +1,16 @@
 """Who can reach the server, and the guard that turns away other sites, other users and oversized requests."""
 
-import os
 import re
 import socket
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import ip_address
-from pathlib import Path
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from ..process.users import is_another_users as is_another_users
 
 
 @dataclass(frozen=True)
@@ -112,13 +112,3 @@ class Guard:
 def _came_by_a_proxy(scope: Scope, headers: Headers) -> bool:
     """By default nginx adds no header, but it speaks HTTP/1.0, as no browser does."""
     return scope["http_version"] == "1.0" or any(name in headers for name in _PROXY_HEADERS)
-
-
-def is_another_users(client_port: int, server_port: int) -> bool:
-    """Whether Linux lists the client's end of a local connection as that of a user who is neither this one nor root."""
-    rows: list[list[str]] = []
-    for table in ("tcp", "tcp6"):
-        with suppress(OSError):
-            rows += map(str.split, Path("/proc/net", table).read_text().splitlines())
-    ports = f"{client_port:04X}", f"{server_port:04X}"
-    return any((row[1][-4:], row[2][-4:]) == ports and int(row[7]) not in (os.getuid(), 0) for row in rows)

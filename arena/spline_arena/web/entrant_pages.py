@@ -28,7 +28,7 @@ from ..model.league_state import Entrant, LeagueState
 from ..model.tournament import Limit
 from ..presentation import manual
 from ..presentation.hand_ins import describe_hand_in, report_hand_ins
-from ..process.sandbox.command import IN_PLAY
+from ..process.sandbox.caps import IN_PLAY
 from ..programs.files import CLUTTER_MARKS, CLUTTER_NAMES
 from ..programs.limits import MOST_BYTES, MOST_FILES
 from ..report.feedback import FeedbackPages

@@ -19,7 +19,10 @@ MEGABYTE = 1 << 20
 HASH = Option("Hash", "spin", 256, 1, 1 << 18)
 PERFT_CHECK_INTERVAL = 64
 DEEPEST_PERFT = 1000
-INTERPRETED = "the kernel is not compiled, so searches are about 100 times slower; reinstall with a C compiler"
+INTERPRETED = (
+    "the kernel is not compiled, so searches are about 100 times slower; reinstall with a C compiler "
+    "(on Windows, with MinGW's gcc on the path, or from the wheel)"
+)
 
 _Table = TypeVar("_Table")
 

@@ -20,7 +20,7 @@ def allocate(size: int) -> mmap.mmap:
 def allocate_table(size: int) -> mmap.mmap:
     """Memory that is read at random. Huge pages make that faster, but the first touch of one can take milliseconds."""
     memory = allocate(size)
-    if size > SMALL_PAGES_UP_TO and hasattr(mmap, "MADV_HUGEPAGE"):
+    if sys.platform == "linux" and size > SMALL_PAGES_UP_TO:
         with suppress(OSError):
             memory.madvise(mmap.MADV_HUGEPAGE, SMALL_PAGES_UP_TO)
     return memory

@@ -1,5 +1,17 @@
 """Confines an engine or its build with bubblewrap. docs/sandbox.md states what that promises."""
 
-from .command import KEEPERS, caps_in_sandbox, confined, require_sandbox
+import sys
 
-__all__ = ["KEEPERS", "caps_in_sandbox", "confined", "require_sandbox"]
+from ..launch import SandboxUnavailable
+
+if sys.platform == "linux":
+    from .command import require_sandbox
+else:
+
+    def require_sandbox() -> None:
+        raise SandboxUnavailable(
+            "the sandbox works only on Linux, so no engine is run; for engines that you trust, set sandbox=false"
+        )
+
+
+__all__ = ["require_sandbox"]

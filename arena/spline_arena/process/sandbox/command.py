@@ -15,20 +15,16 @@ from ...model.file_names import is_a_copy, is_a_run
 from ...support.text import printable
 from ..launch import Launch, SandboxUnavailable, working_folder
 from ..watchdog import Caps
-from .root import NOBODY, hand_over, is_real_root, make_readable, new_user_namespace
+from .caps import IN_PLAY, MB
 from .toolchains import is_in_the_system, is_on_path, may_start_any_tool, python_paths, real_tool, usual_tools
 from .view import Mounts, system_view, view_of
 
-KEEPERS = 2
-"""The sandbox's own processes: bubblewrap outside, and init.py inside."""
+if sys.platform == "linux":
+    from .root import NOBODY, hand_over, is_real_root, make_readable, new_user_namespace
 
-MB = 1 << 20
-IN_PLAY = Caps(
-    1024 * MB, 64, 512, file_bytes=64 * MB, temporary_bytes=128 * MB, temporary_files=10_000, output_bytes=16 * MB
-)
-IN_A_BUILD = Caps(
-    4096 * MB, 256, 2048, file_bytes=512 * MB, temporary_bytes=1024 * MB, temporary_files=100_000, output_bytes=16 * MB
-)
+assert sys.platform == "linux"
+
+
 SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 ISOLATION = ("--as-pid-1", "--hostname", "sandbox", "--cap-drop", "ALL")
 AS_A_USER = ("--unshare-all", "--unshare-user", "--disable-userns")
@@ -73,12 +69,6 @@ class Confined(NamedTuple):
 def require_sandbox() -> None:
     """Try the sandbox. Raises SandboxUnavailable, with what to install."""
     _working_bubblewrap(os.environ.get("PATH"))
-
-
-def caps_in_sandbox(launch: Launch) -> Caps:
-    if launch.building:
-        return IN_A_BUILD
-    return IN_PLAY._replace(memory_bytes=launch.spec.memory_bytes or IN_PLAY.memory_bytes)
 
 
 @contextmanager
@@ -171,7 +161,7 @@ def _most_threads(caps: Caps) -> int:
 
 @cache
 def _working_bubblewrap(search_path: str | None) -> str:
-    if sys.platform != "linux" or not (bubblewrap := shutil.which("bwrap", path=search_path)):
+    if not (bubblewrap := shutil.which("bwrap", path=search_path)):
         raise _unavailable("bwrap was not found on PATH", NEEDS)
     mounts = system_view(MB)
     mounts.show_also(python_paths()[0])

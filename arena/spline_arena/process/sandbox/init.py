@@ -12,6 +12,8 @@ import resource
 import stat
 import sys
 
+assert sys.platform == "linux"
+
 
 def become(file_bytes: int, threads: int, command: list[str], environment: dict[str, str]) -> None:
     for limit, most in ((resource.RLIMIT_FSIZE, file_bytes), (resource.RLIMIT_NPROC, threads)):

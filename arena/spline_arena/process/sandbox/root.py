@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+assert sys.platform == "linux"
+
 NOBODY = 65534
 
 # It makes a namespace in which no other can be made, and holds it until its input ends.

@@ -5,8 +5,11 @@ import errno
 import os
 import signal
 import socket
+import sys
 from functools import cache
 from typing import NamedTuple
+
+assert sys.platform == "linux"
 
 LIBRARY = "libseccomp.so.2"
 # From seccomp.h and fcntl.h.

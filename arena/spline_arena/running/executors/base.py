@@ -1,4 +1,3 @@
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
 from typing import Self
@@ -6,13 +5,14 @@ from typing import Self
 from ...client.preflight import Preflight
 from ...model.records import GameRecord
 from ...model.tournament import Tournament
+from ...process.machine import IS_LINUX
 from .backlog import Backlog
 
 
 def is_a_timed_contest(tournament: Tournament) -> bool:
     """Whether each game is kept to one core even with no `cores`, so that no entry gains by threads."""
     is_a_contest = tournament.roster is not None or any(engine.hide_bundled for engine in tournament.engines)
-    return is_a_contest and tournament.limit.is_timed and sys.platform == "linux"
+    return is_a_contest and tournament.limit.is_timed and IS_LINUX
 
 
 class Executor(ABC):

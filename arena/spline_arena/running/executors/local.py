@@ -1,6 +1,5 @@
 """Plays games in worker processes on this machine."""
 
-import os
 import sys
 from collections.abc import Generator, Sequence
 from time import monotonic, sleep
@@ -11,7 +10,7 @@ from ...client.preflight import Preflight, preflight
 from ...model.events import Building, Listener, Warned
 from ...model.records import Batch, GameRecord, Match
 from ...model.tournament import EngineSpec, Tournament
-from ...process.cores import CoreClaim, claim_cores, home_core, physical_first, require_cores
+from ...process.cores import CoreClaim, claim_cores, home_core, keep_to_one_core, require_cores
 from ...process.group import reserve_descriptors
 from ...process.machine import usable_cores
 from ...process.worker import Worker, with_news
@@ -181,7 +180,6 @@ class LocalExecutor(Executor):
             self._claims[place].pin(worker.group.leader.pid)
         elif is_kept_to_one:
             # It claims nothing, as the marks would then wait for a league that never ends.
-            cores = physical_first(os.sched_getaffinity(0))
-            os.sched_setaffinity(worker.group.leader.pid, {cores[place % len(cores)]})
+            keep_to_one_core(worker.group.leader.pid, place)
         worker.tell((self._tournament, self._log, home))
         return worker

@@ -6,7 +6,7 @@ shares an exchange with the client.
 """
 
 from collections.abc import Callable
-from time import monotonic
+from time import perf_counter
 
 from spline_protocol.commands import format_command
 from spline_protocol.messages import Go, Limits
@@ -131,7 +131,7 @@ class SeatedEngine:
         more: bytes
         while more := self._receive():
             heard += more
-            self.seconds = monotonic() - self._asked_at
+            self.seconds = perf_counter() - self._asked_at
             is_prompt = self.seconds < SECONDS_TO_FIRST_LOOK and self.seconds < self.clock.allowed_seconds
             if not is_prompt or len(heard) > LONGEST_QUICK_ANSWER:
                 break
@@ -160,7 +160,7 @@ class SeatedEngine:
         """Whether the request could be written here, and whole."""
         self._request, self._written = request, 0
         if self._is_idle and not self._pipes.has_output(0):
-            self._asked_at = monotonic()
+            self._asked_at = perf_counter()
             try:
                 self._written = self._pipes.send(request)
             except OSError:

@@ -14,6 +14,7 @@ from ....programs.files import digest_of, is_a_tool
 from ....programs.limits import TooLarge
 from ....programs.snapshot import Snapshot, needed_files, own_folders
 from ....support.errors import BadInput
+from ....support.paths import relative_path
 
 
 class ShippedFile(NamedTuple):
@@ -36,7 +37,7 @@ def pack(specs: Sequence[EngineSpec], store: Path | None = None) -> tuple[list[S
     for spec in specs:
         snapshot = _snapshot(spec, folders.get(spec.name))
         for path in filter(Path.is_file, snapshot.files):
-            name = os.path.relpath(path, spec.base)
+            name = relative_path(path, spec.base)
             digest, mode = digest_of(path), path.stat().st_mode & 0o777 | 0o600
             files[spec.base, name] = ShippedFile(spec.base, name, digest, mode, snapshot.modified(path))
             if digest not in sources:

@@ -1,0 +1,246 @@
+"""Linux's and macOS's side of process groups, pipes and locks."""
+
+import fcntl
+import itertools
+import os
+import resource
+import select
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import IO, Any
+
+from . import guardian
+
+assert sys.platform != "win32"
+
+READ_SIZE = 1 << 16
+_INTERRUPTS = {signal.SIGINT, signal.SIGTERM}
+_tokens = itertools.count()
+
+
+class _Guardian:
+    """The process that runs `guardian.py`. It lives for as long as anything holds it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._holders = 0
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def hold(self) -> None:
+        with self._lock:
+            self._holders += 1
+
+    def release(self) -> None:
+        with self._lock:
+            self._holders -= 1
+            if not self._holders and self._process:
+                process, self._process = self._process, None
+                process.kill()  # It has nothing to watch, and may not even have started up yet.
+                process.communicate()
+
+    def tell(self, line: bytes) -> None:
+        with self._lock, suppress(OSError):
+            os.write(self.input(), line)
+
+    def input(self) -> int:
+        with self._lock:
+            if self._process is None or self._process.poll() is not None:
+                self._process = subprocess.Popen(
+                    [sys.executable, "-I", "-S", guardian.__file__],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    start_new_session=True,
+                )
+            assert self._process.stdin is not None
+            return self._process.stdin.fileno()
+
+
+_guardian = _Guardian()
+
+
+@contextmanager
+def one_guardian() -> Iterator[None]:
+    """Keep one guardian for a job that starts group after group, and would otherwise start one for each."""
+    _guardian.hold()
+    try:
+        yield
+    finally:
+        _guardian.release()
+
+
+class Family:
+    """A child and its descendants, as process groups that the guardian watches."""
+
+    def __init__(self, command: Sequence[str], **popen_arguments: Any) -> None:
+        self._token = token = next(_tokens)
+        self._adopted: dict[int, int] = {}
+        """The other groups that descendants have formed, each with its token."""
+
+        def before_exec() -> None:
+            # The child reports itself, so there is no moment at which it runs unwatched.
+            os.write(guardian_input, b"%d %d\n" % (token, os.getpid()))
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, _INTERRUPTS)
+
+        # A KeyboardInterrupt inside one of Python's fork hooks would be lost.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, _INTERRUPTS)
+        _guardian.hold()
+        try:
+            guardian_input = _guardian.input()
+            self.leader: subprocess.Popen[bytes] = subprocess.Popen(
+                command, bufsize=0, start_new_session=True, preexec_fn=before_exec, **popen_arguments
+            )
+        except BaseException:
+            self.forget()
+            raise
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+    def kill(self) -> None:
+        self._signal(signal.SIGKILL)
+
+    def pause(self) -> None:
+        self._signal(signal.SIGSTOP)
+
+    def resume(self) -> None:
+        self._signal(signal.SIGCONT)
+
+    def adopt(self, descendants: Iterable[int]) -> None:
+        """From now on, signal the groups that these have left for too, for as long as they exist."""
+        adopted = {group: token for group, token in self._adopted.items() if _send(group, 0)}
+        for token in set(self._adopted.values()) - set(adopted.values()):
+            _guardian.tell(b"%d\n" % token)
+        for descendant in descendants:
+            with suppress(OSError):
+                if (group := os.getpgid(descendant)) != self.leader.pid and group not in adopted:
+                    adopted[group] = next(_tokens)
+                    _guardian.tell(b"%d %d\n" % (adopted[group], group))
+        self._adopted = adopted
+
+    def _signal(self, number: int) -> None:
+        for group in (self.leader.pid, *self._adopted):
+            _send(group, number)
+
+    def forget(self) -> None:
+        for token in (self._token, *self._adopted.values()):
+            _guardian.tell(b"%d\n" % token)
+        _guardian.release()
+
+
+def _send(group: int, number: int) -> bool:
+    try:
+        os.killpg(group, number)
+    except (ProcessLookupError, PermissionError):
+        return False
+    return True
+
+
+class Output:
+    """A pipe from a child."""
+
+    def __init__(self, pipe: IO[bytes]) -> None:
+        self._pipe, self.close = pipe, pipe.close
+        self._readable = select.poll()
+        self._readable.register(pipe, select.POLLIN)
+
+    def read(self, milliseconds: float) -> bytes | None:
+        """What comes in this time, or else None. It is empty at the pipe's end."""
+        return self._pipe.read(READ_SIZE) if self._readable.poll(milliseconds) else None
+
+
+class Pipes:
+    """The pipes of a child. Whatever is read from its stderr goes to `on_stderr`."""
+
+    def __init__(self, child: subprocess.Popen[bytes], on_stderr: Callable[[bytes], None]) -> None:
+        assert child.stdin and child.stdout and child.stderr
+        self._files = child.stdin, child.stdout, child.stderr
+        self._stdin, self._stdout, self._stderr = (file.fileno() for file in self._files)
+        self._on_stderr = on_stderr
+        os.set_blocking(self._stdin, False)
+        self._input = select.poll()
+        self._input.register(self._stdin, select.POLLOUT)
+        self._outputs = select.poll()
+        self._outputs.register(self._stdout, select.POLLIN)
+        self._outputs.register(self._stderr, select.POLLIN)
+        self._only_stdout = [(self._stdout, select.POLLIN)]
+        self.has_output: Callable[[int], object] = self._outputs.poll
+        """True if there is something to read within so many milliseconds. It runs at each ply, so it is no method."""
+
+    def send(self, data: bytes) -> int:
+        """Write as many bytes as there is room for, and say how many. Raises BrokenPipeError."""
+        try:
+            return os.write(self._stdin, data)
+        except BlockingIOError:
+            return 0
+
+    def receive(self, milliseconds: float) -> bytes:
+        """Wait until either output has something, and return what stdout had. Raises EOFError at its end."""
+        events = self._outputs.poll(milliseconds)
+        if events != self._only_stdout and not self._take_stderr(events):
+            return b""
+        if data := os.read(self._stdout, READ_SIZE):
+            return data
+        raise EOFError
+
+    def drain(self, milliseconds: float) -> None:
+        """As `receive`, but what stdout has is dropped, and its end is no error."""
+        try:
+            self.receive(milliseconds)
+        except EOFError:
+            self._outputs.unregister(self._stdout)
+
+    def wait_for_room(self, milliseconds: float) -> None:
+        self._input.poll(milliseconds)
+
+    def input_is_broken(self) -> bool:
+        """Whether the child has closed its end of stdin."""
+        return not self.input_is_closed and any(event != select.POLLOUT for _, event in self._input.poll(0))
+
+    @property
+    def input_is_closed(self) -> bool:
+        return self._files[0].closed
+
+    def close_input(self) -> None:
+        self._files[0].close()
+
+    def close(self) -> None:
+        for file in self._files:
+            file.close()
+
+    def _take_stderr(self, events: list[tuple[int, int]]) -> bool:
+        """Read stderr if it is ready, and say whether stdout is."""
+        ready = [descriptor for descriptor, _ in events]
+        if self._stderr in ready:
+            if data := os.read(self._stderr, READ_SIZE):
+                self._on_stderr(data)
+            else:
+                self._outputs.unregister(self._stderr)
+        return self._stdout in ready
+
+
+def lock(file: IO[Any], wait: bool = True, shared: bool = False) -> bool:
+    """Locks a file until it is closed or its holder dies. False if another holds it, and there is to be no wait."""
+    try:
+        fcntl.flock(file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | (0 if wait else fcntl.LOCK_NB))
+    except BlockingIOError:
+        return False
+    return True
+
+
+def unlock(file: IO[Any]) -> None:
+    fcntl.flock(file, fcntl.LOCK_UN)
+
+
+def reserve_descriptors(wanted: int) -> int:
+    """Raise the limit on open files to `wanted` if the system allows it, and return how many may be open."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY or soft >= wanted:
+        return wanted
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+        return wanted
+    return soft
