@@ -2,6 +2,7 @@ import json
 import re
 import shutil
 import signal
+import time
 from collections import Counter
 
 import pytest
@@ -132,6 +133,25 @@ def test_add_and_retire_take_effect_in_play_even_through_a_hang_and_a_kill_loses
     assert games_by_entry(league)["a-v1"] == as_retired
     play(league, games=1)
     assert stored_count(league) == len(after) + 1
+
+
+def test_no_game_is_played_beside_a_build_under_a_time_limit(tmp_path):
+    league = new_league(tmp_path / "league", limit={"movetime": "1s"})
+    add(league, submission(tmp_path / "a"), submission(tmp_path / "b"))
+    building, go_on = tmp_path / "building", tmp_path / "go-on"
+    slow = submission(tmp_path / "c", build=["sh", "-c", f"touch {building}; until test -e {go_on}; do sleep .1; done"])
+    family = Family()
+    with family.arena("league", "play", league, "--time", "10m") as playing:
+        wait_until(lambda: stored_count(league))
+        with family.arena("league", "add", league, slow):
+            wait_until(building.exists)
+            before = stored_count(league)
+            time.sleep(0.5)
+            during = stored_count(league) - before
+            go_on.touch()
+            wait_until(lambda: games_by_entry(league)["c-v1"])
+        playing.send_signal(signal.SIGKILL)
+    assert during == 0
 
 
 def test_a_timed_play_ends_in_the_middle_of_a_game(tmp_path):

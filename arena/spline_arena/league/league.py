@@ -15,7 +15,7 @@ from ..store.connection import writing
 from ..support.errors import ArenaError, BadInput
 from ..support.text import shell_command
 from .entry_folders import EntryFolders
-from .turns import CoresTurn, begin_taking_turns
+from .turns import CoresTurn
 
 
 class League:
@@ -34,10 +34,9 @@ class League:
 
     @contextmanager
     def hosting(self) -> Iterator[None]:
-        """Be its only host. From now on, whoever needs the cores takes turns."""
+        """Be its only host."""
         with writing(self.folder):
             (self.folder / HAND_INS).mkdir(mode=0o700, exist_ok=True)
-            begin_taking_turns(self.folder)
             (lock_file := self.folder / HAND_INS / ".host").touch()
         with lock_file.open("a") as held, one_guardian():
             if not lock(held, wait=False):
@@ -61,8 +60,9 @@ class League:
 
     @contextmanager
     def turn(self) -> Iterator[CoresTurn]:
-        """Have the cores, to build, play or grade."""
-        with one_guardian(), CoresTurn(self.folder, self.listener) as turn:
+        """Have the cores, to build, play or grade. With no time limit and no host, no work can spoil another's."""
+        shared = self.run.settings.limit.is_timed or (self.folder / HAND_INS).exists()
+        with one_guardian(), CoresTurn(self.folder, self.listener, shared) as turn:
             try:
                 self._has_a_turn = True
                 yield turn
