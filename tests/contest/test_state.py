@@ -29,7 +29,6 @@ from spline_arena.model.tournament import EngineSpec
 from spline_arena.presentation.entrants import marks_as_csv, marks_as_json, roster_rows
 from spline_arena.presentation.hand_ins import report_hand_ins
 from spline_arena.store import RunWriter, contest
-from spline_arena.store.tallies import active_names
 from support.runs import tournament_of
 
 DEADLINE = datetime(2030, 1, 1, tzinfo=UTC)
@@ -233,7 +232,7 @@ class Contest(RuleBasedStateMachine):
         )
         assert {row["id"]: row["counts"] or None for row in csv.DictReader(io.StringIO(sheet[1:]))} == counts
         assert {row["id"]: row["entry"] for row in marks_as_json(results, [])["marks"]} == counts
-        assert active_names(run) == {spec.name for spec in finalists_of(run, False)} == {*counts.values()} - {None}
+        assert run.state().active == {spec.name for spec in finalists_of(run, False)} == {*counts.values()} - {None}
         for person in state.people:
             on_its_page = run.state_of(person.alias).entrants[person.alias]
             reports = report_hand_ins(run, on_its_page, state.queue)

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from spline_arena.model.engine_record import Program
 from spline_arena.model.tournament import EngineSpec, Limit
 from spline_arena.presentation.head_to_head import describe_head_to_head
-from spline_arena.ratings import Results, history_of, pool, rate
+from spline_arena.ratings import Results, pool, rate
 from spline_arena.ratings.evidence import Sample, pairs_between
+from spline_arena.ratings.table import history_of
 from spline_arena.ratings.tally import tally
 from spline_arena.store import RunReader, RunWriter
 from spline_arena.support.errors import BadInput
@@ -240,14 +241,14 @@ def test_the_sequential_method_is_the_librarys(stored):
 def test_history_follows_the_games(tmp_path):
     skills = {"a": 30, "b": 25, "c": 20}
     run = RunReader.open(simulate_run(tmp_path / "swiss", skills, format="swiss", games=20, openings=[()], variety=2))
-    history = history_of(run, points=10)
+    history = history_of(tally([run]), points=10)
     assert [games for games, _ in history] == list(range(4, 41, 4))
     for games, ratings in history:
         so_far = {
             s.name: pytest.approx((s.mu, s.sigma), abs=0.03) for s in rate([run], games).standings if s.total.games
         }
         assert ratings == so_far
-    history = history_of(RunReader.open(simulate_run(tmp_path / "all", skills, games=4)), by_pairing=True)
+    history = history_of(tally([RunReader.open(simulate_run(tmp_path / "all", skills, games=4))]), by_pairing=True)
     assert [(games, len(ratings)) for games, ratings in history] == [(6, 3), (12, 3)]
 
 
@@ -259,9 +260,9 @@ def test_other_games_are_not_pooled(stored, other):
 
 def test_pooling_warns_of_what_changed_under_one_name(tmp_path):
     def run_of(folder, engine, digest="1"):
-        programs = {"a": Program("A", {f"{folder}/bot": digest}), "b": Program()}
-        with RunWriter.create(tmp_path / folder, tournament_of([engine, "b"]), [()], programs):
-            return RunReader.open(tmp_path / folder)
+        with RunWriter.create(tmp_path / folder, tournament_of([engine, "b"]), [()]) as run:
+            run.set_programs({"a": Program("A", {f"{folder}/bot": digest})})
+        return RunReader.open(tmp_path / folder)
 
     engine = EngineSpec("a", ("./bot",))
     first = run_of("first", engine)

@@ -61,7 +61,8 @@ def roster(folder: Path, file: Path | None, url: str | None, renewed: str | None
     from ..contest.links import links_of
     from ..contest.setup import require_a_contest, update_roster
     from ..league.league import open_league, read_league
-    from ..presentation.entrants import BYTE_ORDER_MARK, as_csv, roster_rows
+    from ..presentation.entrants import roster_rows
+    from ..presentation.exports import rows_as_csv
     from ..terminal.contest import print_roster, print_roster_change
     from ..terminal.watcher import Watcher
 
@@ -89,7 +90,7 @@ def roster(folder: Path, file: Path | None, url: str | None, renewed: str | None
     elif url is None:
         print_roster(state)
     else:
-        click.echo(as_csv(rows).removeprefix(BYTE_ORDER_MARK), nl=False)
+        click.echo(rows_as_csv(rows), nl=False)
 
 
 @click.command("extend")

@@ -15,7 +15,6 @@ from ..league.turns import SHORTEST_SECONDS
 from ..model.events import Advanced, Event, Listener, Warned
 from ..solving.grading import update_grades
 from ..store import selections
-from ..store.tallies import active_names
 from ..store.writer import RunInUse
 from ..support.errors import ArenaError, BadInput
 from ..support.text import shell_command
@@ -85,7 +84,7 @@ class _Host:
 
     def _field(self) -> object:
         """It changes whenever there may be somebody to place."""
-        return active_names(self._run), self._run.count_voided()
+        return self._run.state().active, self._run.count_voided()
 
     def _build(self) -> float:
         """Returns the seconds that it took."""

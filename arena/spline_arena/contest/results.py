@@ -2,26 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from ..model.contest import Person
-from ..model.engine_record import EngineRecord
 from ..model.league_state import Entrant
-from ..ratings import Ratings, Standing
-from ..ratings.results import entrants_ranks
+from ..ratings import Ratings
+from ..ratings.results import Entry, entrants_ranks
 from ..store import RunReader
 from .marks import Mark
-
-
-class Entry(NamedTuple):
-    """A league's entry, and its place in the table if it has played."""
-
-    record: EngineRecord
-    standing: Standing | None
-
-    @property
-    def games(self) -> int:
-        return self.standing.total.games if self.standing else 0
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from ..model.records import GameRecord, Match
 from ..ratings.results import Pairing, Placement, pairing_of
 from ..store import RunReader
-from ..store.tallies import active_names, planned_pairs
+from ..store.results import planned_pairs
 from ..support.bundled import has_fresh_openings
 from ..support.text import plural
 from .base import Format
@@ -104,7 +104,7 @@ class League(Format):
         """Where each active entry stands that was a newcomer at any time in this play, best first."""
         from ..ratings.matchmaking import placements
 
-        return placements(self.run, self._newcomers & active_names(self.run))
+        return placements(self.run, self._newcomers & self.run.state().active)
 
     def _next_openings(self, pairing: Pairing, matchmaker: Matchmaker) -> tuple[int, int]:
         """The number of a pairing's next opening, and how many may follow in order.
@@ -127,7 +127,7 @@ class League(Format):
         from ..ratings.matchmaking import Matchmaker
         from ..ratings.tally import tally
 
-        active = active_names(self.run)
+        active = self.run.state().active
         if self._matchmaker is None:
             self._begin()
         elif active == self._active and not self._fit_is_due(self._matchmaker):

@@ -74,7 +74,7 @@ class LiveField(EntryField):
         self._listener = listener
         self._edition = run.edition()
         self._entries = run.state().entries
-        self._active = {name for name, record in self._entries.items() if record.status == "active"}
+        self._active = run.state().active
         self._has_grown = False
         self._inspected: set[str] = set()
         self._forfeited: dict[str, deque[bool]] = defaultdict(lambda: deque(maxlen=RECENT_GAMES))

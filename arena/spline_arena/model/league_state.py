@@ -104,6 +104,10 @@ class LeagueState(NamedTuple):
     def people(self) -> list[Person]:
         return sorted((person for each in self.entrants.values() for person in each.people), key=lambda p: p.number)
 
+    @property
+    def active(self) -> set[str]:
+        return {name for name, record in self.entries.items() if record.status == "active"}
+
     def owner_of(self, hand_in: HandIn) -> Entrant:
         return next(each for each in self.entrants.values() if any(p.number in hand_in.people for p in each.people))
 

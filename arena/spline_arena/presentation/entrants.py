@@ -1,7 +1,5 @@
 """The organiser's rows for each person: the roster, and the marks as JSON and CSV."""
 
-import csv
-import io
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,7 +10,7 @@ from ..contest.results import EntrantResult
 from ..model.contest import Person, Term
 from ..model.league_state import Entrant, LeagueState
 from ..solving.grades import EngineGrade
-from .exports import inert_in_a_spreadsheet
+from .exports import rows_as_csv
 from .hand_ins import describe_hand_in
 
 BYTE_ORDER_MARK = "\ufeff"
@@ -87,16 +85,7 @@ def marks_as_csv(
                 row |= {f"{name} {key}": cell for key, cell in _mark_cells(term, marks.get(term)).items()}
             row |= {"points": None if person and person.withdrawn else points_of(result.entrant, result.marks, terms)}
             rows.append(row | _newest_cells(result.entrant, state))
-    return as_csv(rows)
-
-
-def as_csv(rows: Sequence[Mapping[str, object]]) -> str:
-    """The rows as a CSV that a spreadsheet opens safely."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    for cells in (list[object](rows[0]), *(list(row.values()) for row in rows)):
-        writer.writerow(inert_in_a_spreadsheet(cell) if isinstance(cell, str) else cell for cell in cells)
-    return BYTE_ORDER_MARK + text.getvalue()
+    return BYTE_ORDER_MARK + rows_as_csv(rows)
 
 
 def _status(entrant: Entrant, person: Person) -> str:

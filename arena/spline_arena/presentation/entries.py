@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from ..contest.results import Entry
 from ..model.engine_record import EngineRecord
 from ..model.league_state import Entrant
 from ..ratings import Ratings
-from ..ratings.results import Placement
-from ..support.text import plural
+from ..ratings.results import Entry, Placement
+from ..support.text import listing, plural
 from .figures import chance
-
-MOST_NAMES_LISTED = 8
 
 
 def entries_of(records: Sequence[EngineRecord], ratings: Ratings) -> list[Entry]:
@@ -62,13 +59,7 @@ def describe_inactive(entries: Sequence[Entry]) -> list[str]:
         heading: [record.name for record, standing in entries if standing and record.status == status]
         for heading, status in (("Retired", "retired"), ("Set aside", "disqualified"))
     }
-    return [f"{heading}: {some_of(names)}." for heading, names in gone.items() if names]
-
-
-def some_of(names: Sequence[str]) -> str:
-    if len(names) <= MOST_NAMES_LISTED + 1:
-        return ", ".join(names)
-    return f"{', '.join(names[:MOST_NAMES_LISTED])} and {len(names) - MOST_NAMES_LISTED:,} more"
+    return [f"{heading}: {listing(names)}." for heading, names in gone.items() if names]
 
 
 def describe_placement(placement: Placement) -> str:

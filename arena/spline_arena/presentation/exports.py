@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..support.text import printable
@@ -51,12 +52,16 @@ def as_json(overview: Overview) -> str:
 
 
 def as_csv(overview: Overview) -> str:
-    ratings = overview.ratings
+    rows = [standing_as_json(standing, overview.ratings) for standing in overview.ratings.standings]
+    return rows_as_csv(rows, [column.key for column in COLUMNS if column.key])
+
+
+def rows_as_csv(rows: Sequence[Mapping[str, object]], heading: Sequence[str] = ()) -> str:
+    """A CSV that a spreadsheet opens safely. Its heading is by default the keys of the first row."""
     text = io.StringIO()
-    writer = csv.DictWriter(text, [column.key for column in COLUMNS if column.key], lineterminator="\n")
-    writer.writeheader()
-    for standing in ratings.standings:
-        writer.writerow(standing_as_json(standing, ratings) | {"name": inert_in_a_spreadsheet(standing.name)})
+    writer = csv.writer(text, lineterminator="\n")
+    for cells in (heading or rows[0], *(row.values() for row in rows)):
+        writer.writerow(_inert_in_a_spreadsheet(cell) if isinstance(cell, str) else cell for cell in cells)
     return text.getvalue()
 
 
@@ -72,7 +77,7 @@ def as_markdown(overview: Overview) -> str:
     return "\n\n".join([table, *map(_inert_in_markdown, filter(None, sentences))]) + "\n"
 
 
-def inert_in_a_spreadsheet(text: str) -> str:
+def _inert_in_a_spreadsheet(text: str) -> str:
     return ("'" if _STARTS_A_FORMULA.match(text) else "") + printable(text)
 
 

@@ -11,9 +11,9 @@ from ..ratings import Ratings
 from ..ratings.notes import SURE
 from ..running.search_stats import SearchStats
 from ..store import RunReader
-from ..support.text import Private, plural, shell_command
+from ..support.text import Private, listing, plural, shell_command
 from .commits import Commit, commits_of
-from .entries import describe_inactive, entries_of, some_of
+from .entries import describe_inactive, entries_of
 from .figures import percent
 from .search_stats import measure_searches, overrun_notes
 
@@ -124,20 +124,13 @@ def _missing_games(schedule: Format) -> Advice:
 
 
 def _entries_to_play(run: RunReader, ratings: Ratings) -> list[Advice]:
-    active = {record.name for record in run.engine_records() if record.status == "active"}
+    active = run.state().active
     if len(active) < 2:
-        return [
-            Advice(
-                "A game needs two active entries. To add more:",
-                shell_command("arena", "league", "add", run.folder, "ENGINE..."),
-            )
-        ]
-    waiting = [row.name for row in ratings.standings if row.name in active and not row.total.games]
-    return (
-        [Advice(f"To give games to {some_of(waiting)}:", shell_command("arena", "league", "play", run.folder))]
-        if waiting
-        else []
-    )
+        add = shell_command("arena", "league", "add", run.folder, "ENGINE...")
+        return [Advice("A game needs two active entries. To add more:", add)]
+    if waiting := [row.name for row in ratings.standings if row.name in active and not row.total.games]:
+        return [Advice(f"To give games to {listing(waiting)}:", shell_command("arena", "league", "play", run.folder))]
+    return []
 
 
 def _resume(run: RunReader) -> str:

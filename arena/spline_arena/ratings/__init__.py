@@ -7,16 +7,16 @@ from .pooling import pool
 from .results import Rating, Ratings, Results, Standing
 
 if TYPE_CHECKING:
-    from .table import history_of, rate
+    from .table import rate
 else:
 
     def __getattr__(name):
-        """These two load numpy, which a run does not need until its last game is played."""
-        if name not in ("history_of", "rate"):
+        """`rate` loads numpy, which a run does not need until its last game is played."""
+        if name != "rate":
             raise AttributeError(name)
-        from . import table
+        from .table import rate
 
-        return getattr(table, name)
+        return rate
 
 
-__all__ = ["HeadToHead", "Rating", "Ratings", "Results", "Standing", "history_of", "pool", "rate"]
+__all__ = ["HeadToHead", "Rating", "Ratings", "Results", "Standing", "pool", "rate"]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..model.engine_record import EngineRecord
 from ..model.league_state import LeagueState
 from .pair_statistics import HeadToHead
 
@@ -63,6 +64,17 @@ class Standing:
     @property
     def total(self) -> Results:
         return self.as_white + self.as_black
+
+
+class Entry(NamedTuple):
+    """A league's entry, and its place in the table if it has played."""
+
+    record: EngineRecord
+    standing: Standing | None
+
+    @property
+    def games(self) -> int:
+        return self.standing.total.games if self.standing else 0
 
 
 @dataclass(frozen=True)

@@ -54,18 +54,17 @@ def rate(
     return Ratings(standings, ranks, crosstable, commonest_first, duplicates, advantage, anchor, notes, colour, match)
 
 
-def history_of(run: RunReader, points: int = 30, by_pairing: bool = False) -> list[tuple[int, dict[str, Rating]]]:
+def history_of(counts: Tally, points: int = 30, by_pairing: bool = False) -> list[tuple[int, dict[str, Rating]]]:
     """At up to `points` stages, the number of games and the ratings of all who had played.
 
     The stages follow the ids or, `by_pairing`, take the same number of games from each pairing.
     """
-    counts, history = tally([run]), []
-    places = counts.games["id"] - 1
+    history, places = [], counts.games["id"] - 1
     if by_pairing:
         order = np.argsort(counts.pairings, kind="stable")
         places[order] = np.arange(len(order)) - np.searchsorted(counts.pairings[order], counts.pairings[order])
     stages = places // (2 * ceil((places.max(initial=0) + 1) / (2 * points)))
-    for stage in np.unique(stages):
+    for stage in sorted({*stages.tolist()}):
         so_far = counts.only(stages <= stage)
         ratings = zip(so_far.names, fitted_skills(so_far).ratings(so_far.anchors()), so_far.played, strict=True)
         history.append((len(so_far.games), {name: rating for name, rating, games in ratings if games}))
@@ -125,7 +124,7 @@ def _crosstable(counts: Tally) -> dict[tuple[str, str], Results]:
 
 def _advantage_and_colour(counts: Tally) -> tuple[Rating, Rating | None]:
     """The leads in skill that would score as the move and White did. They differ only if each side has had the move."""
-    leads, movers = [], np.unique(counts.games["mover"]).tolist() or [0]
+    leads, movers = [], sorted({*counts.games["mover"].tolist()}) or [0]
     for mover in movers:
         weights = counts.weights * (counts.games["mover"] == mover)
         # One drawn game is added, so that a clean sweep has a finite lead.

@@ -11,8 +11,7 @@ from ..model.engine_record import EngineRecord
 from ..model.records import FORFEIT_REASONS
 from ..store import RunReader
 from ..store.reader import LAST_ID
-from ..store.results import WHITE_HALF_POINTS, opening_finder
-from ..store.tallies import rated_games
+from ..store.results import WHITE_HALF_POINTS, opening_finder, rated_games
 from .evidence import correlation_of_moves
 from .libraries import Flags, Floats, Integers, np
 
@@ -63,7 +62,12 @@ class Tally:
     def duplicates(self) -> int:
         """The games that repeat another move for move, unless they are so few that it is luck."""
         moves = (self._with_colours("opening") ^ self.games["moves"])[self.repetition > 0]
-        return len(moves) - len(np.unique(moves))
+        return len(moves) - len({*moves.tolist()})  # A plain np.unique would load numpy.ma, which is slow.
+
+    def evidence(self, chosen: Flags | slice = slice(None)) -> dict[int, tuple[Hashable, float]]:
+        """The opening and the weight of each chosen game, by its id."""
+        games, weights = self.games[chosen][["id", "opening"]].tolist(), self.weights[chosen].tolist()
+        return {game: (opening, weight) for (game, opening), weight in zip(games, weights, strict=True)}
 
     def previous_versions(self) -> dict[int, int]:
         """For each engine that has one, the last of its family to have arrived before it and played soundly."""

@@ -12,7 +12,9 @@ from ..presentation.figures import decimals_for
 from ..presentation.head_to_head import describe_head_to_head
 from ..presentation.overview import Overview
 from ..presentation.rating_columns import columns_for
-from ..ratings import Rating, history_of
+from ..ratings import Rating
+from ..ratings.table import history_of
+from ..ratings.tally import Tally
 from ..store import RunReader
 from .charts import curve_chart, history_chart, rating_axis
 from .forfeits import Forfeits
@@ -40,10 +42,10 @@ class Studies(NamedTuple):
     time_use: TimeUse | None
 
 
-def rating_history(run: RunReader) -> History:
-    """Each stage is a whole fit, so a large field has fewer. In a very large one, the lines would be a blur."""
-    engines = len(run.tournament.engines)
-    return [] if engines > 300 else history_of(run, 20 if engines <= 30 else 6, format_of(run).has_fixed_pairings)
+def rating_history(run: RunReader, counts: Tally) -> History:
+    """The ratings at some stages. Each is a whole fit, so a large field has fewer, and a very large one none."""
+    engines = len(counts.engines)
+    return [] if engines > 300 else history_of(counts, 20 if engines <= 30 else 6, format_of(run).has_fixed_pairings)
 
 
 def page_context(run: RunReader, overview: Overview, studies: Studies, *, public: bool) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from typing import Any
 
 from ..contest.flags import flags_of
 from ..contest.marks import Mark, games_of, is_unmarked, marks_of
-from ..contest.results import EntrantResult, Entry, entrant_results
+from ..contest.results import EntrantResult, entrant_results
 from ..league.playing import require_rated
 from ..model.events import Advanced, Listener, Warned, ignore
 from ..model.grades import GameGrade
@@ -21,8 +21,9 @@ from ..model.records import GameRecord
 from ..presentation.entrants import marks_as_csv
 from ..ratings import rate
 from ..ratings.libraries import Flags, np
+from ..ratings.results import Entry
 from ..ratings.tally import tally
-from ..solving.grades import Evidence, counted_slips, evidence_in, grades_by_engine, turning_point
+from ..solving.grades import counted_slips, evidence_in, grades_by_engine, turning_point
 from ..store import RunReader, contest, selections
 from ..support.errors import ArenaError, BadInput
 from ..support.text import listing
@@ -111,7 +112,7 @@ class FeedbackPages:
         forfeits = find_forfeits(run, names)
         current = result.current.record.name if result.current else ""
         versions = [_for_its_entrant(entry) for entry in result.versions]
-        latest = result.entrant.latest
+        latest, evidence = result.entrant.latest, self._games.evidence(self._graded_games_of(names))
         return {
             "public": False,
             "served": False,
@@ -129,9 +130,7 @@ class FeedbackPages:
             "long": "scrolls",
             "has_games": bool(names),
             "forfeits": replace(forfeits, reported=[_as_seen_by(names, game) for game in forfeits.reported]),
-            "grades": sum_up_grades(
-                self._names, self._grades_of(run, names).values(), self._evidence_of(names), only=names
-            ),
+            "grades": sum_up_grades(self._names, self._grades_of(run, names).values(), evidence, only=names),
             "games_played": self._games_of(names),
         }
 
@@ -157,11 +156,6 @@ class FeedbackPages:
 
     def _grades_of(self, run: RunReader, names: Collection[str]) -> dict[int, GameGrade]:
         return selections.grades_of(run, self._games.games["id"][self._graded_games_of(names)].tolist())
-
-    def _evidence_of(self, names: Collection[str]) -> Evidence:
-        chosen = self._graded_games_of(names)
-        games, weights = self._games.games[chosen][["id", "opening"]].tolist(), self._games.weights[chosen].tolist()
-        return {game: (opening, weight) for (game, opening), weight in zip(games, weights, strict=True)}
 
     def _games_of(self, names: Collection[str]) -> int:
         """The crosstable has a game between two of them twice."""

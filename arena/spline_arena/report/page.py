@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..presentation.overview import overview_of
 from ..ratings import rate
+from ..ratings.tally import tally
 from ..running.search_stats import SearchStats
 from ..store import RunReader
 from ..store.selections import grades_of
@@ -35,7 +36,8 @@ def write_report(
 
 
 def _render(run: RunReader, search_stats: dict[str, SearchStats] | None, public: bool) -> str:
-    ratings, history = rate([run]), rating_history(run)
+    counts = tally([run])
+    ratings, history = rate([run], counts=counts), rating_history(run, counts)
     forfeits = find_forfeits(run)
     selection = select_games(run, required=forfeits.reported)
     grades = summarise_grades(run)

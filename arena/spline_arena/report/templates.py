@@ -54,7 +54,7 @@ class Templates:
             lstrip_blocks=True,
         )
         jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-        jinja.globals |= {**{helper.__name__: helper for helper in _HELPERS}}
+        jinja.globals |= {helper.__name__: helper for helper in _HELPERS}
         macros = vars(jinja.get_template("macros.html").module)
         jinja.globals |= {name: macro for name, macro in macros.items() if not name.startswith("_")}
 

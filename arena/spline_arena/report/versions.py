@@ -6,10 +6,10 @@ from datetime import datetime
 from math import ceil
 from typing import NamedTuple
 
-from ..contest.results import Entry
 from ..model.engine_record import EngineRecord
 from ..presentation.entries import by_family, current_version
 from ..ratings import Standing
+from ..ratings.results import Entry
 from .charts import Axis, rating_axis
 
 MOST_LABELS = 10

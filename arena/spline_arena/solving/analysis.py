@@ -57,10 +57,7 @@ def analyse(
     opinion: Estimate | None = None,
     listener: Listener = ignore,
 ) -> Analysis:
-    """Analyse a position with an engine of its own.
-
-    Starts and ends its own engine. Of a game that has no solver, there is only an estimate: `opinion`, if given.
-    """
+    """Analyse a position with an engine of its own. A game with no solver gets only an estimate, or the `opinion`."""
     game = line.position.game
     analysis = unsolved(line)
     if game.solvable != "no":

@@ -4,7 +4,6 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from statistics import NormalDist
 from typing import NamedTuple
 
 from spline_rules import Game, Side
@@ -12,11 +11,11 @@ from spline_rules import Game, Side
 from ..model.grades import GameGrade, Slip
 from ..model.records import GameRecord
 from ..ratings.evidence import widening
+from ..ratings.pair_statistics import DEVIATIONS_95
 from ..store import RunReader
 
 PLAIN_INACCURACY = 0.05
 """A smaller one may be only the judge's noise, and so gives way to a shortening."""
-_Z_95 = NormalDist().inv_cdf(0.975)
 
 Evidence = Mapping[int, tuple[Hashable, float]]
 """By a game's id, its opening and what it counts for, as in the ratings."""
@@ -69,20 +68,16 @@ class EngineGrade:
         scatter = sum((mistakes - rate * decisions) ** 2 for mistakes, decisions in openings)
         if len(openings) > 1 and 0 < rate < 1:
             count /= max(scatter * widening(len(openings)) / (count * rate * (1 - rate)), 1)
-        centre = rate * count + _Z_95**2 / 2
-        spread = _Z_95 * math.sqrt(count * rate * (1 - rate) + _Z_95**2 / 4)
-        total = count + _Z_95**2
+        centre = rate * count + DEVIATIONS_95**2 / 2
+        spread = DEVIATIONS_95 * math.sqrt(count * rate * (1 - rate) + DEVIATIONS_95**2 / 4)
+        total = count + DEVIATIONS_95**2
         return max((centre - spread) / total, 0.0), min((centre + spread) / total, 1.0)
 
 
 def evidence_in(run: RunReader) -> Evidence:
     from ..ratings.tally import tally
 
-    if next(run.grades(), None) is None:
-        return {}
-    counts = tally([run])
-    worths = zip(counts.games["opening"].tolist(), counts.weights.tolist(), strict=True)
-    return dict(zip(counts.games["id"].tolist(), worths, strict=True))
+    return tally([run]).evidence() if next(run.grades(), None) else {}
 
 
 def grades_by_engine(names: Iterable[str], games: Iterable[GameGrade], evidence: Evidence) -> list[EngineGrade]:

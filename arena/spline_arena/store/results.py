@@ -1,4 +1,4 @@
-"""What the formats ask of a run."""
+"""What the formats and the ratings ask of a run."""
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import lru_cache, partial
@@ -9,6 +9,7 @@ from spline_rules import Game, RulesError
 from ..model.records import FORFEIT_REASONS
 from ..model.variation import up_to_symmetry
 from .reader import LAST_ID, RunReader
+from .rows import Row
 
 WHITE_HALF_POINTS = {"white": 2, None: 1, "black": 0}
 OPENINGS_REMEMBERED = 32_768
@@ -47,6 +48,17 @@ class PlayedPair(NamedTuple):
         if engine == self.engines[0]:
             return self
         return self._replace(half_points=4 - self.half_points, moves=self.moves[::-1], engines=self.engines[::-1])
+
+
+def rated_games(run: RunReader, up_to: int) -> Iterator[Row]:
+    """The games in schedule order. An engine's games against itself, as in a tuning, say nothing of its rating."""
+    columns = "id, white, black, opening, moves, winner, reason"
+    return run.query(f"SELECT {columns} FROM games WHERE id <= ? AND white != black ORDER BY id", (up_to,))
+
+
+def planned_pairs(run: RunReader) -> Iterator[Row]:
+    """Two engines, and the number of pairs in the matches in which the first had White first."""
+    return run.query("SELECT first, second, sum((games + 1) / 2) FROM matches GROUP BY 1, 2")
 
 
 def points_by_round(run: RunReader) -> Iterator[tuple[int, str, str, float, int]]:

@@ -1,12 +1,13 @@
 """The configs and books that ship with the arena."""
 
-from importlib.resources import files
 from pathlib import Path
 
 from spline_rules import Game
 
 
 def configs_folder() -> Path:
+    from importlib.resources import files
+
     return Path(str(files("spline_configs")))
 
 

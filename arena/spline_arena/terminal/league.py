@@ -6,14 +6,13 @@ from textwrap import indent
 
 from rich.text import Text
 
-from ..contest.results import Entry
 from ..league import events
 from ..model.engine_record import EngineRecord
 from ..model.events import Event
 from ..model.league_state import Entrant
 from ..model.tournament import Tournament
 from ..presentation.entries import by_family, describe_placement
-from ..ratings.results import Placement
+from ..ratings.results import Entry, Placement
 from ..support.text import plural, printable, shorten
 from .commentary import Commentary
 from .console import note, results, warn

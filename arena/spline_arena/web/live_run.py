@@ -9,6 +9,7 @@ from ..formats import FORMATS
 from ..presentation.overview import overview_of
 from ..presentation.search_stats import measure_searches
 from ..ratings import Rating, Ratings, rate
+from ..ratings.tally import tally
 from ..report.context import Studies, page_context, rating_history
 from ..report.forfeits import Forfeits, find_forfeits
 from ..report.mistakes import summarise_grades
@@ -34,7 +35,7 @@ NEWEST_GAMES = 8
 FEATURED_AMONG = 100
 
 _STUDIES: dict[str, Callable[[RunReader], object]] = {
-    "history": rating_history,
+    "history": lambda run: rating_history(run, tally([run])),
     "grades": summarise_grades,
     "time_use": lambda run: time_use(select_games(run, ())),
 }
