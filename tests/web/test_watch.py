@@ -1,5 +1,6 @@
 """Runs that grow while a browser shows them."""
 
+import json
 import re
 import shutil
 from contextlib import ExitStack, closing
@@ -346,3 +347,12 @@ def test_a_build_error_stays_open_and_in_place_as_entries_arrive(visit, results)
             expect(report).to_contain_text("error in bee-v1")
             assert abs(report.bounding_box()["y"] - height) < 2
         expect(page.locator("#versions summary")).to_be_focused()
+
+
+def test_the_list_gives_a_tests_verdict_and_note_as_the_command_does(visit, server, results):
+    simulate_run(results / "idea", {"new": 40, "old": 10}, format="sprt", games=1000, note="<b>deeper</b>")
+    row = visit("/", width=360).locator(".runs li", has_text="idea")
+    expect(row).to_contain_text("new v old: H1, stronger")
+    expect(row).to_contain_text("<b>deeper</b>")
+    [listed] = json.loads(arena("list", results / "idea", "--format", "json").stdout)["runs"]
+    assert listed["verdict"] == "H1" and listed in server.ask("/api/runs").json["runs"]
