@@ -224,7 +224,7 @@ def test_hostile_names_stay_text(tmp_path):
     for name in [*names[:-1], r"\x1b[31m"]:
         assert name in done.stdout
     assert "\x1b" not in done.stdout + done.stderr
-    [run] = (tmp_path / "results").iterdir()
+    [run] = tmp_path.glob("results/[!.]*")
     assert len(list((run / "logs").iterdir())) == 12
     assert sorted(path.name for path in tmp_path.iterdir()) == ["arena.yaml", "results"]
 

@@ -26,7 +26,7 @@ def test_the_bundled_round_robin_from_any_folder(tmp_path):
     assert f"Config: {ROOT / 'configs' / 'round-robin.yaml'}" in done.stderr
     assert max(map(len, done.stdout.splitlines())) <= 80
     assert done.stdout in (ROOT / "README.md").read_text(encoding="utf-8"), "the README's table is out of date"
-    [run] = (tmp_path / "results").iterdir()
+    [run] = tmp_path.glob("results/[!.]*")
     table = json.loads(arena("ratings", run, "--format", "json").stdout)["engines"]
     assert (len(table), table[0]["name"], table[-1]["name"]) == (5, "perfect", "random")
     assert sum(engine["forfeits"] for engine in table) == 0
@@ -97,7 +97,7 @@ def test_each_run_has_a_new_folder_whose_config_runs_again(tmp_path):
     )
     for _ in range(2):
         assert "Config: configs/round-robin.yaml" in arena("run", "round-robin.yaml", cwd=tmp_path).stderr
-    first, second = (tmp_path / "results").iterdir()
+    first, second = tmp_path.glob("results/[!.]*")
     arena("run", first / "config.yaml", "--out", tmp_path / "again")
     assert untimed(stored_games(tmp_path / "again")) == untimed(stored_games(second))
     assert stored_games(second)[0].white == "made"
