@@ -23,7 +23,7 @@ from support.hosting import needs_a_sandbox, new_contest
 from support.leagues import submission
 from support.processes import wait_until
 from support.runs import made_up_game, random_opening, simulate_run, store_games, tournament_of
-from support.server import behind_nginx
+from support.server import behind_nginx, serving
 
 from .test_board import offline
 
@@ -108,10 +108,14 @@ def test_more_tabs_than_a_browser_has_connections_all_follow(visit, results, ser
             expect(page.locator("#game-count")).to_have_text("1–2 of 2")
 
 
-def test_no_link_or_request_leaves_a_proxys_prefix(tab, server, results, tmp_path):
+def test_no_link_or_request_leaves_a_proxys_prefix(tab, results, tmp_path):
     league = store_games(results / "50% proxied?#", NAMES, [game(1), game(2)])
     simulate_run(league / "final", dict.fromkeys("abc", 25), format="knockout", games=2)
-    with behind_nginx(server, tmp_path) as url, troubles_of(tab, f"{url}/") as troubles:
+    with (
+        serving(results, "--public", "--allow-engines") as server,
+        behind_nginx(server, tmp_path) as url,
+        troubles_of(tab, f"{url}/") as troubles,
+    ):
 
         def arrive(landmark):
             expect(tab.locator(landmark).first).to_be_visible()
