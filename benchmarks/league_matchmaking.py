@@ -16,7 +16,7 @@ from statistics import fmean, linear_regression
 from harness import arena, build_baseline
 from simulation import by_skill, scratch_league
 
-from spline_arena.formats.league import League
+from spline_arena.formats.league import LeagueFormat
 from spline_arena.ratings.fit import Fit
 from spline_arena.ratings.tally import tally
 from spline_arena.store import RunReader
@@ -43,7 +43,7 @@ def errors(run: RunReader, skills: Mapping[str, float]) -> tuple[float, float]:
 
 def after_a_league(skills: Mapping[str, float], seed: int, games: int | None = None) -> tuple[float, float]:
     with scratch_league(skills, by_skill(skills, seed), seed) as league:
-        league.follow(League(league.run, games=games))
+        league.follow(LeagueFormat(league.run, games=games))
         return errors(league.run, skills)
 
 

@@ -18,7 +18,7 @@ import numpy
 from pools import POOLS, among, draw_openings, open_pool, read_pool
 from simulation import BOOK, scratch_league
 
-from spline_arena.formats.league import League
+from spline_arena.formats.league import LeagueFormat
 from spline_arena.model.records import GameRecord, GameTask
 from spline_arena.model.tournament import SprtSettings
 from spline_arena.ratings import rate
@@ -118,7 +118,7 @@ def play_league(pool: Tally, openings: int, seed: int) -> Tally:
     with scratch_league(names[:3], look_up, seed, BOOK[:openings]) as league:
         for name in names[3:]:
             league.add(name)
-            league.follow(League(league.run))
+            league.follow(LeagueFormat(league.run))
         return tally([league.run])
 
 

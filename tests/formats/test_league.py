@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from spline_arena.formats.league import League
+from spline_arena.formats.league import LeagueFormat
 from spline_arena.model.engine_record import EngineRecord
 from spline_arena.model.events import ignore
 from spline_arena.model.tournament import EngineSpec
@@ -26,7 +26,7 @@ def add(run, name):
 
 
 def play(run, judge=None, stop_after=None, **bounds):
-    league, games = League(run, **bounds), MadeUpGames(SPLINE, judge or by_skill(SKILLS), stop_after, variety=1)
+    league, games = LeagueFormat(run, **bounds), MadeUpGames(SPLINE, judge or by_skill(SKILLS), stop_after, variety=1)
     with suppress(Stopped):
         Runner(run, league, games, ignore).play_to_the_end()
     return league
@@ -99,7 +99,7 @@ def test_time_bounds_a_play(tmp_path):
 
 def test_matches_planned_ahead_allow_for_those_under_way(tmp_path):
     with new_league(tmp_path, ["weak", "middling", "strong", "bot-v1"]) as run:
-        league, matches = League(run), []
+        league, matches = LeagueFormat(run), []
         while planned := league.next_matches():
             run.add_matches(planned)
             matches += planned

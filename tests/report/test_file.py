@@ -101,7 +101,8 @@ def test_a_public_page_shows_no_reason_and_nobody_who_failed_to_build(tmp_path):
         EngineRecord("b", EngineSpec("b", ("./b",)), failure=Failure("play", "REASON"), family="b", **arrival),
         EngineRecord("UNBUILT", None, failure=Failure("build", "no Makefile"), family="UNBUILT", **arrival),
     ]
-    with RunWriter.create(tmp_path / "league", tournament_of([], format="league"), [()], records=records) as run:
+    with RunWriter.create(tmp_path / "league", tournament_of([], format="league"), [()]) as run:
+        run.save(EngineRecord, records)
         run.add([made_up_game(1, "a", "b", "white")])
     private = arena("report", tmp_path / "league", "--output", "/dev/stdout").stdout
     public = arena("report", tmp_path / "league", "--public", "--output", "/dev/stdout").stdout

@@ -5,7 +5,7 @@ import pytest
 from spline_arena.api.jobs import _documents
 from spline_arena.books.openings import RunOpenings, choose_openings, read_book
 from spline_arena.config import load_config
-from spline_arena.formats.league import League
+from spline_arena.formats.league import LeagueFormat
 from spline_arena.model.events import ignore
 from spline_arena.model.tournament import SprtSettings
 from spline_arena.model.variation import up_to_symmetry
@@ -81,7 +81,9 @@ def test_an_sprt_between_engines_that_repeat_themselves_reaches_a_verdict(tmp_pa
 @pytest.mark.parametrize(("variety", "fresh"), [(1, True), (None, False)])
 def test_a_league_goes_on_to_fresh_openings_only_between_engines_that_repeat_themselves(tmp_path, variety, fresh):
     with on_the_hard_book(tmp_path, format="league") as run:
-        Runner(run, League(run, games=400), MadeUpGames(SPARGO, white_wins, None, variety), ignore).play_to_the_end()
+        Runner(
+            run, LeagueFormat(run, games=400), MadeUpGames(SPARGO, white_wins, None, variety), ignore
+        ).play_to_the_end()
         different = len(positions(SPARGO, openings_played(run)))
         assert different > 175 if fresh else different == len(BOOK)
 

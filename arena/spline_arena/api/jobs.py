@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..books.book_file import format_book
 from ..formats import FORMATS
 from ..model.events import Event, Listener, Warned
 from ..model.file_names import REPORT
@@ -151,6 +150,7 @@ def _start(plan: Plan, out: Path | None, log: bool, cluster: str | None, listene
 
 def _documents(tournament: Tournament, openings: Sequence[Opening]) -> dict[str, str]:
     """The files beside a run from which it can be played again."""
+    from ..books.book_file import format_book
     from ..config import resolved_config
 
     pairs, book = (tournament.games + tournament.check) // 2, BOOK if any(openings) else "none"

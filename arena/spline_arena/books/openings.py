@@ -104,7 +104,7 @@ class RunOpenings:
 
 
 def _fresh_openings(stored: Sequence[Opening], tournament: Tournament) -> Iterator[Opening]:
-    """After a bundled book come its lines made a little shorter or longer, as mining more would hold up the games."""
+    """The openings after the stored ones. A bundled book's lines are made shorter or longer, as mining is slow."""
     game, seed, name = tournament.rules, tournament.seed, tournament.openings
     if name == "random":
         seen: set[object] = {up_to_symmetry(game.start().after(opening)) for opening in stored}

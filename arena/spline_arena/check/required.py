@@ -200,7 +200,7 @@ def _greets_when_input_ends(subject: Subject) -> bool:
 
 
 def _answers_once(subject: Subject) -> None:
-    """A second answer that comes late would be taken, in a game, for the answer to the next question."""
+    """Checks that no second answer follows, as a game would take it for the answer to the next question."""
     with subject.started() as engine:
         engine.show(start(subject.game))
         engine.send(Go(QUICK), IS_READY)

@@ -96,7 +96,7 @@ class Answers:
     def _after_repeat(
         self, move: str, position: Position, deadline: float, said: InfoLines, on_info: OnInfo | None
     ) -> tuple[str, InfoLines, float]:
-        """The last move may be meant again. Most engines answer in order, so then `readyok` comes before any other."""
+        """Tells a late repeat of the last move from a new answer, by whether another move comes before `readyok`."""
         true_move = None
         with suppress(EngineSilent):
             self.readyoks_owed += 1
@@ -115,7 +115,7 @@ class Answers:
         return true_move, said, self._process.seconds_taken()
 
     def _await_true_answer(self, said: InfoLines, on_info: OnInfo | None, deadline: float | None = None) -> str | None:
-        """With no deadline the wait is short, and an engine that merely plays illegal moves costs it only once."""
+        """Waits for a move that may still come. With no deadline it waits briefly, until one wait has been in vain."""
         if self._was_awaited_in_vain and deadline is None:
             return None
         until = deadline or min(perf_counter() + SECONDS_FOR_THE_TRUE_ANSWER, self._process.deadline)
@@ -146,7 +146,7 @@ class Answers:
                 on_info(info)
 
     def _aside(self, line: str) -> None:
-        """A line that is not the answer to a search."""
+        """Takes note of a line that is not the answer to a search."""
         match line.split(maxsplit=1):
             case ["readyok", *_] if self.readyoks_owed:
                 self.readyoks_owed -= 1

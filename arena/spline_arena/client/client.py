@@ -46,11 +46,7 @@ class HandshakeFailed(EngineRefused):
         self.args = fault, hints  # They make it again when it is unpickled.
 
     def __str__(self) -> str:
-        return self.describe()
-
-    def describe(self, with_command: bool = True) -> str:
-        notes = "".join(f"\nNote: {hint}" for hint in self.hints)
-        return f"engine {describe_fault(self.fault, with_command)}{notes}"
+        return "\nNote: ".join([f"engine {describe_fault(self.fault)}", *self.hints])
 
 
 def as_failure(fault: Fault, hints: Sequence[str] = ()) -> Failure:
@@ -109,7 +105,7 @@ class EngineClient:
         self.close(politely=error_type is None)
 
     def close(self, politely: bool = True) -> None:
-        """Politely, the engine is sent `quit` and has `timeouts.quit` to obey."""
+        """Ends the engine. Politely, it is first sent `quit`, and has `timeouts.quit` to obey."""
         if politely:
             self.process.close_input(b"quit\n")
         self.process.end(self.timeouts.quit_ms / 1000 if politely else 0)

@@ -133,7 +133,7 @@ def _read_config(path: Path) -> FolderEngine:
 
 
 def with_a_python(found: FolderEngine, original: Path | None) -> FolderEngine:
-    """A revision has the virtual environment of its working folder. For a Python that is not here, the arena's runs."""
+    """Gives a revision its working folder's virtual environment, and replaces a missing Python by the arena's."""
     [spec] = found.tournament.engines
     spec = with_its_environment(spec, original) if original else spec
     program, *arguments = spec.command
@@ -159,7 +159,7 @@ def _main_source(sources: list[Path], folder: Path) -> Path:
 
 
 def _read_source(source: Path) -> FolderEngine:
-    """It is built and run as the starter of its language is."""
+    """The engine in a source file, which is built and run as the starter of its language is."""
     language = language_of(source)
     assert language
     starter = Path(language.source)

@@ -172,7 +172,7 @@ class _Opener:
         return kept_folder(digest_of(file)[:16], file.suffix[1:], fill, self._scratch)
 
     def _at_revision(self, folder: Path, commit: str) -> tuple[FolderEngine, Path | None]:
-        """A checkout has the whole repository, as a build may reach outside the folder. A stranger's may not."""
+        """Reads a checkout. Unless it is a stranger's, it has the whole repository, as a build may need more."""
         top = folder if self._from_a_stranger else top_of(folder)
 
         def checked_out(*given: set[Path]) -> Path:
@@ -199,7 +199,7 @@ class _Opener:
 
 
 def _named_in(spec: EngineSpec, working_tree: Path) -> Path | None:
-    """Its folder, or its program or script, if an absolute path puts that in the working tree."""
+    """The engine's folder, program or script, if an absolute path puts that in the working tree."""
     files = [file for word in spec.command if (file := locate(spec, word)) and not is_a_tool(file)]
     paths = (working_folder(spec), *files[-1:])
     return next(

@@ -239,7 +239,7 @@ class _Finder:
 
 
 def _paths_in(path: Path) -> list[PurePosixPath]:
-    """Those of a folder's first levels, or of a whole archive."""
+    """The paths of the files in a folder's first levels, or in a whole archive."""
     if path.is_dir():
         found = (each for depth in range(1, MOST_LEVELS + 1) for each in path.glob("/".join("*" * depth)))
         files = (each for each in found if not (each.is_dir() or is_clutter(each)))
@@ -272,13 +272,13 @@ def _upload(path: Path) -> int:
 
 
 def _given_name(path: Path) -> str:
-    """Without the site's prefix."""
+    """The file's name without the site's prefix."""
     site = _site(path)
     return site["file"] if site and (site["file"] or "").strip(".") else path.name
 
 
 def _plain_name(path: Path) -> str:
-    """Without what Canvas added either."""
+    """The file's name without the site's prefix, and without the number that Canvas gives a second upload."""
     return _CANVAS_ADDITION.sub("", _given_name(path)) if _upload(path) else _given_name(path)
 
 

@@ -33,7 +33,7 @@ class Lateness(NamedTuple):
 
 
 def lateness_of(entrant: Entrant, usual_deadline: str | None) -> Lateness | None:
-    """Of the version that stands for the entrant. A file's date proves only that it had been handed in by then."""
+    """How late the entrant's current version was. A file's date proves only that it was handed in by then."""
     its = (each for each in entrant.hand_ins if entrant.current and each.entry == entrant.current.name)
     if not (hand_in := next(its, None)):
         return None
@@ -50,7 +50,7 @@ def lateness_of(entrant: Entrant, usual_deadline: str | None) -> Lateness | None
 
 
 def limit_flag(limit: Limit) -> str:
-    """Only an engine itself counts its nodes and its depth."""
+    """The flag for a limit that the arena cannot enforce, as only an engine counts its nodes and its depth."""
     return "no time limit" if not limit.is_timed else "limit not enforced" if limit.nodes or limit.depth else ""
 
 
@@ -73,7 +73,7 @@ def same_files(entrants: Iterable[Entrant]) -> list[list[Entrant]]:
 
 
 def flags_of(run: RunReader) -> dict[str, list[str]]:
-    """By alias."""
+    """Each entrant's flags, by alias."""
     entrants = run.state().entrants
     flags: dict[str, list[str]] = {alias: [] for alias in entrants}
     for group in same_files(entrants.values()):

@@ -37,7 +37,7 @@ class Filled(NamedTuple):
 
 
 def points_by_person(run: RunReader, listener: Listener) -> dict[Person, float]:
-    """Of everybody who is not withdrawn. Raises BadInput while a mark is missing or stale."""
+    """The points of everybody who is not withdrawn. Raises BadInput while a mark is missing or stale."""
     require_a_contest(run)
     terms, marks, entrants = contest.terms(run), marks_of(run), run.state().entrants.values()
     if all(term.points is None for term in terms):
@@ -96,7 +96,7 @@ def _id_columns(header: list[str]) -> list[int]:
 
 
 def _column_called(sheet: Sheet, heading: str) -> int:
-    """By its whole heading, or else by that less the number or kind which a site puts after it."""
+    """Finds a column by its whole heading, or else by that less the number or kind that a site adds."""
     for spell in (str.strip, letters, lambda text: letters(text.rpartition(" (")[0] or text)):
         found = [index for index, name in enumerate(sheet.header) if spell(name) in (heading.strip(), letters(heading))]
         if len(found) > 1:

@@ -83,7 +83,7 @@ class _Host:
         return bool(built or played or graded)
 
     def _field(self) -> object:
-        """It changes whenever there may be somebody to place."""
+        """A value that changes whenever there may be somebody to place."""
         return self._run.state().active, self._run.count_voided()
 
     def _build(self) -> float:
@@ -119,7 +119,7 @@ class _Host:
         return True
 
     def _grade(self, ids: list[int]) -> bool:
-        """Newest first. While there is other work, grading gets only a short turn now and then."""
+        """Grades these games, newest first. While there is other work, it takes only a short turn now and then."""
         with self._league.turn() as turn:
 
             def has_other_work() -> bool:

@@ -189,14 +189,14 @@ def _suffix_of(name: str) -> str:
 
 
 def _shown_name(name: str) -> str:
-    """It has no folder, and keeps its end, where the suffix is."""
+    """An upload's name without its folder. A long one keeps its end, where the suffix is."""
     last = printable(name.replace("\\", "/").rpartition("/")[2].strip())
     return shorten(last[::-1], LONGEST_NAME)[::-1]
 
 
 @lru_cache(maxsize=100_000)
 def _bytes_of_an_entry(folder: str) -> int:
-    """An entry is frozen, so it is weighed once."""
+    """The size of an entry on disk. It is frozen, so it is measured once."""
     return bytes_on_disk(Path(folder))
 
 

@@ -148,7 +148,7 @@ def _sorted_out(paths: Sequence[Path], state: LeagueState, scratch: Path, owner:
 
 
 def _hand_in_of(found: Found, entrant: Entrant, revision: Source | None) -> tuple[HandIn, Source | Failure]:
-    """A clone is taken at its last commit before the entrant's deadline, unless the organiser named a `revision`."""
+    """The hand-in and its source. Unless a `revision` is named, a clone's is its last commit that was in time."""
     path, time, known_by = Path(os.path.abspath(found.path)), found.time, "files" if revision else found.known_by
     source: Source | Failure
     try:

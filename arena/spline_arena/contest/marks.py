@@ -35,7 +35,7 @@ class Mark:
 
     @property
     def points(self) -> float:
-        """A mark that is too close to call gets the benefit of the doubt."""
+        """The term's points, unless it failed. A mark that is too close to call gets them."""
         return 0 if self.result == "fail" else self.term.points or 0
 
 
@@ -101,7 +101,7 @@ def find_mark(run: RunReader, matches: Sequence[Match], term: Term) -> tuple[boo
 
 
 def _pairs(run: RunReader, matches: Sequence[Match]) -> Iterator[PlayedPair]:
-    """Up to the first game that is still to be played, as games that end early are no fair sample."""
+    """The pairs before the first unplayed game, as the games that end early are no fair sample."""
     for match in matches:
         gap = next(run.missing_ids(match), None)
         yield from played_pairs(run, match.first_id - 1, gap - 1 if gap else match.ids[-1])

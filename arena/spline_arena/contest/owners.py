@@ -82,7 +82,7 @@ class Owners:
         return best if best and likeness(best) else None
 
     def _by_moodle(self, name: str, number: str) -> People:
-        """A group's folder has the group's number, which may be some person's too. So the name must bear it out."""
+        """The owner of a Moodle folder. A group's number may be some person's too, so the name must agree."""
         if team := self._teams.get(_slug(name)):
             return team
         namesakes = self._namesakes.get(_spelling(name), ())

@@ -35,7 +35,7 @@ class EntrantResult:
 
 
 def entrant_results(run: RunReader, ratings: Ratings | None, marks: Mapping[str, list[Mark]]) -> list[EntrantResult]:
-    """Best first, and then in the order of the roster or of their names."""
+    """Each entrant's result, best first, and then in the order of the roster or of their names."""
     standings = {standing.name: standing for standing in (ratings.standings if ratings else ()) if standing.rank}
     entrants = sorted(run.state().entrants.values(), key=lambda each: "" if each.people else each.alias)
     counting = {each.alias: each.counting.name for each in entrants if each.counting}

@@ -148,7 +148,7 @@ def _team_of(person: Person) -> str | int:
 
 
 def _aliases(path: Path, people: Collection[Person], given: dict[int, str], facts: Facts) -> dict[int, str]:
-    """By person. An entrant's is the one in the list, or else one that a member has had, or else a new one."""
+    """Each person's alias: the one in the list, or else one that a member of the team has had, or a new one."""
     teams = defaultdict(list)
     for person in people:
         teams[_team_of(person)].append(person)

@@ -42,7 +42,7 @@ class Sheet:
 
 
 def read_sheet(path: Path, is_header: Callable[[list[str]], bool], needs: str) -> Sheet:
-    """Of a CSV's separators, or a workbook's sheets, the first that gives a header is used. Raises BadInput."""
+    """Reads a table, by the first separator or the first sheet that gives a header. Raises BadInput."""
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise BadInput(f"{path}: a {path.suffix} file cannot be read; save it as .xlsx or as CSV UTF-8")
     data, widest = read_bytes(path, MOST_MEBIBYTES), list[str]()
@@ -109,7 +109,7 @@ def _is_a_workbook(path: Path) -> bool:
 
 
 def _workbook(path: Path, data: bytes, values: bool) -> Any:
-    """With `values`, a formula's cell holds its result."""
+    """Opens an .xlsx file. With `values`, a formula's cell holds its result."""
     from openpyxl import load_workbook
 
     try:

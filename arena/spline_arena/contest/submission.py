@@ -74,7 +74,7 @@ def _page_of(link: str) -> str:
 
 @contextmanager
 def _as_one_file(typed: str, listener: Listener) -> Iterator[Path]:
-    """A file is sent as it is. Of a folder or a revision, what git ignores is not, unless the engine names it."""
+    """The file itself, or an archive of a folder or a revision, less the ignored files that it does not name."""
     if (path := Path(typed).expanduser()).is_file() and find_source(typed).kind != "folder":
         yield path
         return

@@ -6,12 +6,12 @@ from ..support.errors import ArenaError
 from .base import Format
 from .fixed import Gauntlet, RoundRobin
 from .knockout import Knockout
-from .league import League
+from .league import LeagueFormat
 from .sprt import Sprt
 from .swiss import Swiss
 from .tuning import Tuning
 
-_ALL: tuple[type[Format], ...] = (RoundRobin, Gauntlet, Swiss, Knockout, Sprt, League, Tuning)
+_ALL: tuple[type[Format], ...] = (RoundRobin, Gauntlet, Swiss, Knockout, Sprt, LeagueFormat, Tuning)
 FORMATS = {kind.name: kind for kind in _ALL}
 
 

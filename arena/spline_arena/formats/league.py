@@ -28,7 +28,7 @@ FEWEST_GAMES_BETWEEN_FITS = 32
 GAMES_READ_A_GAME, PAIRINGS_FITTED_A_GAME = 50, 1000
 
 
-class League(Format):
+class LeagueFormat(Format):
     """A league's play: `games` more games or `seconds`, whichever ends first, or else until newcomers are placed.
 
     Whoever is active is read from the run for each match, so entries may arrive and retire at any time.
@@ -148,7 +148,7 @@ class League(Format):
             self._under_way[pairing_of(match.first, match.second)] += sum(1 for _ in self.run.missing_ids(match))
 
     def _fit_is_due(self, matchmaker: Matchmaker) -> bool:
-        """Also before a play ends, so that the next one agrees that the newcomers are placed."""
+        """Whether to fit again. A play ends with a fit, so that the next one agrees that its newcomers are placed."""
         if self._until_placed and not matchmaker.newcomers() and not self._under_way_among_active():
             return self._games_since_fit > 0
         return self._games_since_fit >= self._games_between_fits

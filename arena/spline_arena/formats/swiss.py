@@ -90,7 +90,7 @@ def _finished_rounds(run: RunReader) -> list[Round]:
 
 
 def standings_after(names: list[str], rounds: list[Round]) -> list[SwissStanding]:
-    """Best first. A bye counts once all the others have played in its round."""
+    """The table after these rounds, best first. A bye counts once all the others have played in its round."""
     points, game_points = dict.fromkeys(names, 0.0), dict.fromkeys(names, 0.0)
     opponents: dict[str, list[str | None]] = {name: [] for name in names}
     for scores in rounds:

@@ -100,7 +100,7 @@ class Admitter:
         return local_failure(failure, *scratch.glob("*/*/"), scratch / "copy", *origin)
 
     def _on_its_terms(self, source: Source | EngineSpec, scratch: Path, overrides: Sequence[Override]) -> NamedEngine:
-        """An engine of the league's config keeps its own limits."""
+        """Opens the source, held to the league's terms. An engine of the league's config keeps its own limits."""
         settings = self._settings
         if isinstance(source, EngineSpec):
             spec = replace(settings.on_its_terms(source), memory_bytes=source.memory_bytes or settings.memory_bytes)

@@ -120,7 +120,7 @@ def publish(league: Path, final: Path | None, undo: bool) -> Path:
 
 
 def _age_order(final: Path) -> tuple[datetime, int, str]:
-    """Of two that began in one second, final-10 is newer than final-9."""
+    """A key that sorts finals from the oldest. Within one second, final-10 comes after final-9."""
     with RunReader.open(final) as run:
         return datetime.fromisoformat(run.started), len(final.name), final.name
 

@@ -9,7 +9,7 @@ from ..config import TOURNAMENT_KEYS, check_config
 from ..config.document import Document
 from ..config.loader import CheckedConfig, ConfigSource
 from ..config.notation import name_of_folder
-from ..formats.league import League
+from ..formats.league import LeagueFormat
 from ..model.contest import Facts, Person
 from ..model.engine_record import EngineRecord
 from ..model.events import Building, Listener, Warned
@@ -42,7 +42,7 @@ def found_league(
     if settings.deadline and not settings.roster:
         raise BadInput("deadline: only a contest has one; give it a roster too")
     blanks = [EngineRecord(spec.name, None, family=spec.name, version=1) for spec in settings.engines]
-    facts = Facts([], [], roster_of(Path(settings.roster), Facts([], blanks, [], [])) if settings.roster else [], [])
+    entries, people = [], roster_of(Path(settings.roster), Facts(entries=blanks)) if settings.roster else []
     folders = EntryFolders(folder, lambda: records_in(folder))
     with one_guardian():
         admitter = Admitter(folders, settings, openings[0], listener)
@@ -55,8 +55,8 @@ def found_league(
                     listener(Warned(f"{spec.name}: {warning}"))
                 # Not every bundled engine plays a plug-in's game, and nobody asked for this one.
                 if admission.record.spec or are_chosen or not spec.is_bundled:
-                    facts.entries.append(admission.record)
-            with RunWriter.create(folder, settings, openings, facts=facts) as run:
+                    entries.append(admission.record)
+            with RunWriter.create(folder, settings, openings, facts=Facts(entries=entries, people=people)) as run:
                 run.set_finished(True)
 
 
@@ -71,7 +71,7 @@ def require_room(folder: Path) -> None:
 
 def check_league_config(config: ConfigSource, overrides: Sequence[str]) -> CheckedConfig:
     checked = check_config(config, overrides, fewest_engines=0, trusted=True)
-    if checked.tournament.format != League.name:
+    if checked.tournament.format != LeagueFormat.name:
         raise BadInput("a league chooses its own games; for another format, end it with arena league final")
     return checked
 
@@ -89,19 +89,19 @@ def _read_config(folder: Path, config: Path | None, overrides: Sequence[str]) ->
     """
     document, are_chosen = Document(config or {}), True
     if isinstance(document.data, dict | None):
-        others = {name for name, key in TOURNAMENT_KEYS.items() if not key.applies_to(League.name)}
+        others = {name for name, key in TOURNAMENT_KEYS.items() if not key.applies_to(LeagueFormat.name)}
         kept = {key: value for key, value in (document.data or {}).items() if key not in others}
         if not config or ("roster" in kept and "engines" not in kept):
             yardsticks = Document({"engines": default_yardsticks(_game_of(kept, overrides))})
             kept, are_chosen = kept | yardsticks.data, False
-        document.data = {"name": name_of_folder(folder), **kept, "format": League.name}
+        document.data = {"name": name_of_folder(folder), **kept, "format": LeagueFormat.name}
     checked = check_league_config(document, overrides)
     return checked.tournament, openings_of(checked), are_chosen
 
 
 def _game_of(config: Mapping[str, object], overrides: Sequence[str]) -> str:
     choices = [override for override in overrides if override.partition("=")[0].strip() == "game"]
-    document = Document({"format": League.name, "openings": "none", "game": config.get("game", Tournament.game)})
+    document = Document({"format": LeagueFormat.name, "openings": "none", "game": config.get("game", Tournament.game)})
     with suppress(BadInput):  # The whole config's check names the line.
         return check_league_config(document, choices).tournament.game
     return Tournament.game

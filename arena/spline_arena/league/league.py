@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..formats.league import League as LeagueFormat
+from ..formats.league import LeagueFormat
 from ..model.events import Listener, ignore
 from ..model.file_names import DATABASE, HAND_INS
 from ..process.disk import lock

@@ -52,7 +52,7 @@ class EntryField(Field):
         return [self._with_a_local_fault(game) for game in games]
 
     def _with_a_local_fault(self, game: GameRecord) -> GameRecord:
-        """Entrants read what their engines printed, so its paths start from the entry's folder."""
+        """The game with its fault's paths made relative to the entry's folder, as entrants read them."""
         if not (fault := game.fault) or not (spec := self._entries[fault.engine].spec):
             return game
         cause, stderr, *dialogue = (
@@ -128,7 +128,7 @@ class LiveField(EntryField):
                 self._fail(game.fault.engine, Failure("play", f"it forfeited {count}", last))
 
     def _remember(self, game: GameRecord) -> None:
-        """A game that the opponent forfeits may end before this engine has had to do anything."""
+        """Notes who forfeited a game. Its opponent gets no credit, as it may not have had to do anything yet."""
         for name in (game.fault.engine,) if game.fault else (game.white, game.black):
             self._forfeited[name].append(game.fault is not None)
 

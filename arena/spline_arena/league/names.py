@@ -92,7 +92,7 @@ def checked_note(note: str | None, flag: str = "--note") -> str | None:
 
 
 def _spellings(source: Source) -> list[str]:
-    """Its possible families, shortest first."""
+    """The families that a source could have, shortest first."""
     if source.path:
         folders = source.path.parent.parts[1:]
         prefixes = (Path(*folders[start:]) for start in reversed(range(len(folders) + 1)))

@@ -5,13 +5,13 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from time import sleep
 
-from ..formats.league import League as Schedule
+from ..formats.league import LeagueFormat
 from ..model.events import Listener, Warned
 from ..programs.sharing import share
 from ..running.events import PlayBegan
 from ..running.executors.base import Executor
 from ..running.runner import Runner
-from ..running.setup import new_executor
+from ..running.setup import new_executor, prepare
 from ..store import RunReader, RunWriter
 from ..support.errors import ArenaError, BadInput
 from ..support.text import listing, shell_command
@@ -39,7 +39,7 @@ def play_league(
         field = LiveField(run, games, listener, turn.is_over)
         with prepared_executor(run, cluster, listener) as executor:
             listener(PlayBegan(run.folder, run.count(), False, again))
-            stored, schedule = run.count(), Schedule(run, games, seconds)
+            stored, schedule = run.count(), LeagueFormat(run, games, seconds)
             runner = Runner(run, schedule, executor, listener, field=field)
             try:
                 while field.has_a_pair() or (seconds and _wait_for_a_pair(field, schedule, turn, listener)):
@@ -62,7 +62,7 @@ def place_newcomers(league: League, should_pause: Callable[[], bool]) -> bool:
     """Play until the newcomers are placed or `should_pause` says so, and return whether they are. Raises RunInUse."""
     listener = league.listener
     with league.playing() as run:
-        field, schedule = LiveField(run, None, listener, should_pause), Schedule(run)
+        field, schedule = LiveField(run, None, listener, should_pause), LeagueFormat(run)
         if field.has_a_pair():
             with prepared_executor(run, None, listener) as executor:
                 run.set_finished(False)
@@ -73,11 +73,10 @@ def place_newcomers(league: League, should_pause: Callable[[], bool]) -> bool:
 
 @contextmanager
 def prepared_executor(run: RunWriter, cluster: str | None, listener: Listener) -> Iterator[Executor]:
-    """The entries are sent with their games. They were built and tried when they were added."""
+    """An executor that is ready for a league's games. It builds no entry, as each is sent with its games."""
     try:
         with new_executor(stand_in(run.settings), run.logged, cluster, listener) as executor:
-            for warning in executor.prepare().warnings:
-                listener(Warned(warning))
+            prepare(executor, listener)
             yield executor
     finally:
         for spec in (record.spec for record in run.engine_records() if record.spec and not record.spec.sandbox):
@@ -98,19 +97,19 @@ def require_rated(run: RunReader, names: Collection[str], listener: Listener, or
 
 
 def warn_of_waiting_hand_ins(run: RunReader, listener: Listener) -> None:
-    """An upload that came in time may still be in the queue when the contest is judged."""
+    """Warns of uploads that came in time and are not built yet."""
     if aliases := [alias for alias, entrant in run.state().entrants.items() if entrant.to_build]:
         have = "has a hand-in that is" if len(aliases) == 1 else "have hand-ins that are"
         command = shell_command("arena", "league", "host", run.folder)
         listener(Warned(f"{listing(aliases)} {have} not built yet, and so left out; first let this finish: {command}"))
 
 
-def _tell_placements(run: RunWriter, schedule: Schedule, listener: Listener) -> None:
+def _tell_placements(run: RunWriter, schedule: LeagueFormat, listener: Listener) -> None:
     yardsticks = {each.name for each in run.engine_records() if each.is_bundled and not each.arrived}
     listener(NewcomersRated([each for each in schedule.placements() if each.name not in yardsticks]))
 
 
-def _wait_for_a_pair(field: LiveField, schedule: Schedule, turn: CoresTurn, listener: Listener) -> bool:
+def _wait_for_a_pair(field: LiveField, schedule: LeagueFormat, turn: CoresTurn, listener: Listener) -> bool:
     listener(WaitingForEntries())
     while not schedule.decided:
         if field.has_a_pair():

@@ -149,7 +149,7 @@ class Builder:
             self._held.close()  # Another arena may be waiting to add.
 
     def close(self) -> None:
-        """Nothing more is stored, so no entry is blamed for a build that is killed here."""
+        """Kills the builds that are under way. It stores no outcome, so no entry is blamed for that."""
         self._may_run.set()
         while wait(self._jobs, 0.01).not_done:
             for job in self._jobs.values():
@@ -165,7 +165,7 @@ class Builder:
                 contest.save_hand_in(self._run, replace(hand_in, is_building=False))
 
     def _slow_jobs(self) -> list[_Job]:
-        """The longest comes first."""
+        """The jobs that have given up their places, longest first."""
         return [job for job in self._jobs.values() if self._is_hosting and job.seconds >= SECONDS_UNTIL_SLOW]
 
     def _due(self) -> list[HandIn]:
@@ -290,7 +290,7 @@ def store_admission(league: League, offer: Offer, admission: Admission) -> Admis
 
 
 def _identity(hand_in: HandIn) -> object:
-    """Two with the same are one hand-in, from a download that was added twice."""
+    """A key that a hand-in shares with itself when its download is added again."""
     return hand_in.entry, hand_in.people, hand_in.marked_late, hand_in.upload or hand_in.moment
 
 

@@ -94,7 +94,7 @@ def _on_new_terms(record: EngineRecord, before: Tournament, now: Tournament, fol
 def _tried(
     record: EngineRecord, settings: Tournament, opening: Opening, league: Path, listener: Listener
 ) -> EngineRecord:
-    """An active entry that cannot play on the new terms is set aside."""
+    """The entry after a trial on the new terms. An active one that cannot play on them is set aside."""
     if not record.spec:
         return record
     if record.status == "active":

@@ -4,6 +4,7 @@ An entrant is a person or a team, and is known by an alias. Its entries are name
 games or ratings ever holds a name or an ID. Times are in ISO 8601, with their offset.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
@@ -94,7 +95,7 @@ class Term:
 class Facts(NamedTuple):
     """All that decides what counts in a league, each in the order of its storing."""
 
-    hand_ins: list[HandIn]
-    entries: list[EngineRecord]
-    people: list[Person]
-    decisions: list[Decision]
+    hand_ins: Sequence[HandIn] = ()
+    entries: Sequence[EngineRecord] = ()
+    people: Sequence[Person] = ()
+    decisions: Sequence[Decision] = ()

@@ -169,7 +169,7 @@ def _deadline(people: Sequence[Person], usual: str | None, decided: Decided) -> 
 
 
 def _in_order(hand_ins: Iterable[HandIn]) -> tuple[HandIn, ...]:
-    """By time. Among those that a course site numbered, its numbers decide, as their times are only the downloads'."""
+    """Sorts by time, or by the course site's numbers where it gave them, as those times are only the downloads'."""
     by_time = sorted(hand_ins, key=lambda hand_in: (hand_in.moment, hand_in.number))
     by_upload = iter(sorted((each for each in by_time if each.upload), key=lambda hand_in: hand_in.upload))
     return tuple(next(by_upload) if hand_in.upload else hand_in for hand_in in by_time)
@@ -210,7 +210,7 @@ def _with_versions(entrant: Entrant, records: Sequence[EngineRecord], decided: D
 
 
 def _counting(sound: set[str], candidates: dict[str, int], decided: Decided) -> str | None:
-    """`candidates` are the sound versions that came in time, newest last, each with the number of its hand-in."""
+    """The version that counts. `candidates` came in time and can play: newest last, with their hand-ins' numbers."""
     newest = next(reversed(candidates), None)
     chosen = [decided["choose", name] for name in sound if ("choose", name) in decided]
     preferred = [decided["prefer", name] for name in candidates if ("prefer", name) in decided]

@@ -33,7 +33,7 @@ def roster_rows(state: LeagueState) -> list[dict[str, str | None]]:
 
 
 def name_of(term: Term, terms: Sequence[Term], as_typed: bool = True) -> str:
-    """Its yardstick, with its share if there are several against that."""
+    """A term's name: its yardstick, with its share if there are several terms against that."""
     is_one_of_several = sum(each.yardstick == term.yardstick for each in terms) > 1
     return (term.label if as_typed else term.yardstick) + (f" {100 * term.share:g}%" if is_one_of_several else "")
 

@@ -99,7 +99,7 @@ def describe_grade(rules: Game, game: GameRecord, grade: GameGrade) -> str:
 
 
 def describe_slip(slip: Slip) -> str:
-    """What follows the name of its kind."""
+    """What a slip cost and what was better, as a clause."""
     if slip.kind == "mistake":
         return f"it throws away the win that {listing(slip.better, 'or')} keeps"
     if slip.kind == "shortening":

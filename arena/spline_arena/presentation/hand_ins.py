@@ -53,7 +53,7 @@ def describe_hand_in(entrant: Entrant, hand_in: HandIn, queue: Sequence[HandIn])
 
 
 def report_hand_ins(run: RunReader, entrant: Entrant, queue: Sequence[HandIn]) -> list[HandInReport]:
-    """For the entrant, in the order of their arrival."""
+    """What an entrant is told of each of its hand-ins, in the order of their arrival."""
     logs, reports = contest.logs_of(run, entrant.hand_ins), []
     for number, hand_in in enumerate(sorted(entrant.hand_ins, key=lambda each: each.number), start=1):
         status, record = entrant.status_of(hand_in), entrant.version_of(hand_in)

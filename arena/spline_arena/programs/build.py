@@ -61,7 +61,7 @@ def _as_text(output: bytes) -> str:
 
 
 def _build_once(spec: EngineSpec, timeouts: Timeouts, follower: Follower | None, checkout: Path) -> None:
-    """Only a build that has succeeded gets a receipt, and any other starts again from a fresh copy."""
+    """Builds a kept checkout from a fresh copy, unless its receipt shows that this build has succeeded."""
     key = hashlib.sha256(os.fsencode(relative_path(spec.base, checkout))).hexdigest()[:16]
     with open(checkout / f".built-{key}", "a+", encoding="utf-8") as receipt:
         lock(receipt)
@@ -77,7 +77,7 @@ def _build_once(spec: EngineSpec, timeouts: Timeouts, follower: Follower | None,
 
 
 def _state_of_build(spec: EngineSpec) -> str:
-    """It covers the compiler and its flags, as the version that this is compared with will get the present ones."""
+    """A build's receipt. It covers the compiler and its flags, so that two versions are built alike."""
     compiler = stamp_of(resolve(spec, spec.build, building=True).command[0])
     flags = {} if spec.sandbox else build_flags()
     files = fingerprint(replace(spec, options={}))
@@ -95,7 +95,7 @@ def _restore(spec: EngineSpec, untouched: Path) -> None:
 
 
 def _remove_given_products(spec: EngineSpec, timeouts: Timeouts) -> None:
-    """Of the ignored files that a revision was given, those that its build makes without them are no data."""
+    """Removes those of a revision's ignored files that its build makes by itself, as they are no data."""
     if bare := without_data(base := Path(spec.base)):
         with suppress(EngineRefused):
             build(replace(spec, base=str(bare)), timeouts)

@@ -157,14 +157,14 @@ def _named_inside(spec: EngineSpec) -> Iterator[Path]:
 
 
 def _with_files_present(spec: EngineSpec) -> EngineSpec:
-    """What is missing of its `files` may be made by its build."""
+    """The engine without those of its `files` that are missing, if it has a build that may make them."""
     return replace(
         spec, files=tuple(word for word in spec.files if not spec.build or locate_listed(spec, word).exists())
     )
 
 
 def _copy(snapshot: Snapshot, target: Path, with_outputs: bool) -> Copy:
-    """An entry starts with its outputs as they are, if they fit, as it may read them too."""
+    """Copies a snapshot for an entry. Its outputs go with it if they fit, as it may read them too."""
     root, spec = snapshot.root, snapshot.spec_in(target)
     contents = contents_of(target, snapshot.copy(target))
     if outside := [name for name in contents if not is_inside(target / name, target)]:
@@ -184,7 +184,7 @@ def _copy(snapshot: Snapshot, target: Path, with_outputs: bool) -> Copy:
 
 
 def _is_its_own(home: Path, spec: EngineSpec, target: Path) -> bool:
-    """In the sandbox only a `dir` is, as the folder of a lone script may hold the other entrants' too."""
+    """Whether to copy all of `home`. In the sandbox it must be a `dir`, as it may hold other entrants' files."""
     if spec.dir != ".":
         return not spec.sandbox or "." in spec.files
     return not spec.sandbox and not target.is_relative_to(home) and not holds_home(home)
@@ -207,7 +207,7 @@ def _within(spec: EngineSpec, home: Path, is_moved: Callable[[Path], bool]) -> E
 
 
 def _with_paths_moved(spec: EngineSpec, move: Callable[[Path], str | None]) -> EngineSpec:
-    """`move` is given each absolute path among the words, and says what to write for it, or None to leave it."""
+    """The engine with each absolute path in its words replaced by what `move` gives, unless that is None."""
 
     def moved(word: str) -> str:
         spelled = with_home(word)
@@ -227,7 +227,7 @@ def _with_paths_moved(spec: EngineSpec, move: Callable[[Path], str | None]) -> E
 
 
 def _require_self_contained(spec: EngineSpec, parts: list[Path]) -> None:
-    """Outside the sandbox an argument may still name a file of this machine by its absolute path, as a log's does."""
+    """Refuses a path that leads out of the `parts`. Outside the sandbox, an argument may be an absolute path."""
 
     def is_within(path: Path) -> bool:
         return any(is_inside(path, part) for part in parts)

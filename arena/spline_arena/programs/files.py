@@ -57,7 +57,7 @@ def digest_of(path: Path, algorithm: str = "sha256", header: bytes = b"") -> str
 
 
 def cache_folder() -> Path:
-    """It is relative for a user who has no home, and must then not be written."""
+    """The user's cache. For a user who has no home the path is relative, and must not be written to."""
     return user_folder("cache") / "spline-arena"
 
 

@@ -79,7 +79,7 @@ def last_commit_before(folder: Path, moment: datetime) -> str | None:
 
 
 def time_of_commit(folder: Path, commit: str = "HEAD") -> int:
-    """In seconds since 1970, as the commit gives it."""
+    """The time that a commit gives, in seconds since 1970."""
     return int(run_git(folder, "rev-list", "--max-count=1", "--timestamp", commit, "--").split()[0])
 
 

@@ -37,7 +37,7 @@ def path_dependencies(folder: Path) -> Iterator[Path]:
 
 
 def read_manifest(path: Path) -> dict[str, Any]:
-    """Nothing if it is missing or wrong, as the project's own tool will then say why."""
+    """A TOML file's contents. A missing or wrong one is empty, as the project's own tool will say why."""
     try:
         is_readable = path.is_file() and path.stat().st_size <= LARGEST_MANIFEST
         return tomllib.loads(path.read_text("utf-8")) if is_readable else {}

@@ -101,7 +101,7 @@ def check_out(
 
 
 def _too_large(files: Collection[Path]) -> set[Path]:
-    """Those that are read where they lie, as the working folder then plays where it lies too."""
+    """The files to link to and not to copy: the large ones, if together they pass the limit."""
     sizes = {path: path.stat().st_size for path in files}
     return (
         {path for path, size in sizes.items() if size > MOST_BYTES // 100}

@@ -68,5 +68,5 @@ def _large_files(spec: EngineSpec) -> list[Path]:
 
 
 def _draft_of(path: Path) -> Path:
-    """An editor's swap file is clutter, so one that a killed arena leaves is no part of the engine."""
+    """A path for a draft. It is named as a swap file, so one that a killed arena leaves counts as clutter."""
     return path.with_name(f".{os.getpid()}.swp")

@@ -135,7 +135,7 @@ class Fit:
 
 
 def fitted_skills(tally: Tally) -> Skills:
-    """The latest are kept, as the end of a play asks for the same ones to place, to report and to print."""
+    """The skills that a tally gives. The latest are kept, as the end of a play asks for them three times."""
     key = tally.games.tobytes(), *(engine.arrived for engine in tally.engines)
     if (skills := _latest.get(key)) is None:
         _latest.clear()

@@ -63,7 +63,7 @@ def write_feedback(run: RunReader, folder: Path, listener: Listener = ignore) ->
 
 
 def _write(run: RunReader, text: str, path: Path) -> None:
-    """The draft is made in the league's folder, so that a kill leaves none among the pages that are sent out."""
+    """Writes a file whole. Its draft is in the league's folder, so that a kill leaves none among the pages."""
     try:
         with TemporaryDirectory(prefix=".", dir=run.folder if os.access(run.folder, os.W_OK) else None) as drafts:
             (draft := Path(drafts, path.name)).write_text(text, encoding="utf-8", newline="")
@@ -158,7 +158,7 @@ class FeedbackPages:
         return selections.grades_of(run, self._games.games["id"][self._graded_games_of(names)].tolist())
 
     def _games_of(self, names: Collection[str]) -> int:
-        """The crosstable has a game between two of them twice."""
+        """The number of games that any of these played. The crosstable has a game between two of them twice."""
         scores = self._ratings.crosstable.items()
         return sum(
             score.games for (one, other), score in scores if one in names and (other not in names or one < other)
@@ -166,7 +166,7 @@ class FeedbackPages:
 
 
 def _as_seen_by(names: Collection[str], game: GameRecord) -> GameRecord:
-    """It is as the public sees it, but for the entrant's own fault, less the command that ran on this machine."""
+    """The game as the public sees it, but with the entrant's own fault, less that fault's command."""
     seen, fault = public_game(game), game.fault
     return seen._replace(fault=replace(fault, reproduce="")) if fault and fault.engine in names else seen
 
@@ -189,7 +189,7 @@ def _with_slips(grades: Iterable[GameGrade], names: Collection[str]) -> list[int
 
 
 def _file_names(results: Sequence[EntrantResult]) -> dict[str, str]:
-    """By the ID, the team or the name. They differ even where capitals do not count, whatever the ranks."""
+    """Each page's file name, from the ID, the team or the name. They differ even where capitals do not count."""
     files: dict[str, str] = {}
     taken = set()
     for result in sorted(results, key=lambda result: result.name):

@@ -31,7 +31,7 @@ def review_data(game: GameRecord, grade: GameGrade, positions: Sequence[Position
 
 
 def _error(slip: Slip, position: Position) -> dict[str, Any]:
-    """Where each better move only places a ball, its name is its cell. Otherwise `picks` are those of the first."""
+    """A slip for the scripts. It has the `picks` of the best move, unless each better move only places a ball."""
     better = sorted(slip.better, key=lambda move: not position.play(move).outcome)  # A win at once comes first.
     error = {"kind": slip.kind, "ply": slip.ply, "better": better, "before": slip.before, "after": slip.after}
     if all(position.game.picks(position, move) == [(Pick("place", position.turn.value, move),)] for move in better):

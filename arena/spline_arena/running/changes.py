@@ -91,7 +91,7 @@ class ProgramCheck:
                 refuse({name: self._changed(spec, touched)}, "while it played")
 
     def note_what_copies_wrote(self) -> None:
-        """Nothing else writes to a copy, so its engine is still the same program, though one that may learn."""
+        """Adds a remark for each copy that has changed. Only its own engine writes there, so the run goes on."""
         for name, spec in self._specs.items():
             if is_a_copy(Path(spec.base)):
                 program = self._programs[name]

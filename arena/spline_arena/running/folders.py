@@ -54,7 +54,7 @@ def folders_within(out: Path, names: Sequence[str]) -> list[Path]:
 
 
 def require_room_for(folder: Path, documents: Mapping[str, str]) -> None:
-    """An identical file is what the same call left behind, if it was killed before its run was made."""
+    """Refuses to overwrite a file, unless it is the same, as one is that a killed start has left behind."""
     for name in (*documents, REPORT):
         path = folder / name
         if path.exists() and path.read_bytes() not in (b"", documents.get(name, "").encode()):

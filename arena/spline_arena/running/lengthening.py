@@ -52,7 +52,7 @@ def _further_openings(tournament: Tournament, present: list[Opening], listener: 
 
 
 def _present_book(tournament: Tournament) -> str:
-    """A book that is gone from its place may have moved with the config."""
+    """The run's book. One that is gone from its place is looked for beside the config."""
     book = Path(tournament.openings)
     moved = Path(tournament.engines[0].base, book.name)
     return str(moved) if book.is_absolute() and not book.exists() and moved.exists() else tournament.openings

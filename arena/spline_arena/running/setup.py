@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..client.preflight import Preflight, preflight
 from ..formats import FORMATS, format_of
+from ..model.contest import Facts
 from ..model.engine_record import EngineRecord
 from ..model.events import Listener, Warned
 from ..model.file_names import is_a_copy
@@ -64,14 +65,14 @@ def start_run(
             builds = any(spec.build and spec.name not in built for spec in copied.engines)
             records = records if builds else [_with_digests(record, copied, listener) for record in records]
             try:
-                tried = _prepare(executor, listener)
+                tried = prepare(executor, listener)
             except EngineRefused as error:
                 raise _as_in_their_folders(error, tournament, records, built) from None
             copied = FORMATS[tournament.format].settle(copied, tried.options)
             require_room_for(folder, texts := documents(copied))
             records = [_with_digests(record, copied, listener) for record in records] if builds else records
             stored = [_as_stored(record, tried.reported_names[record.name], folder, not cluster) for record in records]
-            run = RunWriter.create(folder, copied, openings, None, log, texts, stored)
+            run = RunWriter.create(folder, copied, openings, log, texts, Facts(entries=stored))
         with run:
             for remark in remarks:
                 run.add_remark(remark)
@@ -99,7 +100,7 @@ def resume_run(folder: Path, games: int | None, force: bool, cluster: str | None
             in_play(run.engine_records()),
             new_executor(without_builds, run.logged, cluster, listener) as executor,
         ):
-            _prepare(executor, listener)
+            prepare(executor, listener)
             if unbuilt and not cluster:
                 changes |= {name: files for name, files in check.changes(unbuilt).items() if name in unbuilt}
             if not force:
@@ -133,7 +134,8 @@ def _to_build(run: RunWriter, check: ProgramCheck, on_a_cluster: bool, force: bo
     }
 
 
-def _prepare(executor: Executor, listener: Listener) -> Preflight:
+def prepare(executor: Executor, listener: Listener) -> Preflight:
+    """Build and try the engines, and pass their warnings on."""
     tried = executor.prepare()
     for warning in tried.warnings:
         listener(Warned(warning))
@@ -143,7 +145,7 @@ def _prepare(executor: Executor, listener: Listener) -> Preflight:
 def _as_in_their_folders(
     error: EngineRefused, tournament: Tournament, records: Sequence[EngineRecord], built: set[str]
 ) -> EngineRefused:
-    """The copies are about to be removed, so the engines are tried where they lie, for paths that will still hold."""
+    """The error from trying the engines in their own folders, as the copies' paths are about to be removed."""
     if not any(record.program.source and record.program.built_here for record in records):
         return error
     try:
@@ -172,7 +174,7 @@ def _as_stored(record: EngineRecord, reported_name: str, folder: Path, built_her
 
 
 def _follow_a_move(run: RunWriter) -> None:
-    """A command's folder may have moved together with the run. One that needs nothing in its folder runs anywhere."""
+    """Finds the commands' folders that have moved with the run. An engine that needs none runs anywhere."""
     programs, moved = run.programs, []
     for spec in (spec for spec in run.tournament.engines if not os.path.isdir(spec.base)):
         program = programs[spec.name]

@@ -239,7 +239,7 @@ class Grader(ExitStack):
         return proof
 
     def _time_for_each_move(self, line: Variation) -> int | None:
-        """Without an exact solver most moves are never proved, so they share the position's time."""
+        """The solver's time for one move. With no exact solver most are never proved, so they share the time."""
         if self._time_ms is None or self._rules.has_exact_solver:
             return self._time_ms
         return max(self._time_ms // len(line.position.legal_moves()), 1)
@@ -259,7 +259,7 @@ class Grader(ExitStack):
         return None
 
     def _largest_shortening(self, lines: list[Variation], plies: list[int]) -> Slip | None:
-        """`plies` go backwards, and are followed for as long as the solver finds how long the game would last."""
+        """The move that brought the loss nearest. It goes back through `plies` until the solver finds no length."""
         slips = []
         for ply in plies if self._rules.solvable != "no" else ():
             after, before = (self.solver.solve_to_the_end(lines[at], self._time_ms) for at in (ply, ply - 1))

@@ -7,7 +7,6 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from secrets import token_hex
 from typing import Self
 
 from ..model.contest import Decision, DecisionKind
@@ -135,12 +134,12 @@ class RunEditor(RunReader):
         """A transaction that changes the engines, the settings or a league's facts, so that `state` is out of date."""
         with self.transaction() as connection:
             yield connection
-            self._set("facts", token_hex(8))
+            self._set("facts", os.urandom(8).hex())
         self.forget_tournament()
 
     @classmethod
     def _take_hold(cls, folder: Path, cleanup: ExitStack) -> None:
-        """An editor keeps nobody out."""
+        """Takes the lock that this kind of run needs. An editor needs none."""
 
     @classmethod
     def _connect(cls, database: Path, cleanup: ExitStack) -> Self:

@@ -64,7 +64,7 @@ def _from_format_1(connection: sqlite3.Connection, folder: Path) -> None:
 
 
 def _grades_in(path: Path, run_started: str) -> list[tuple[int, str]]:
-    """The file has a heading, and then a game a line. If it is another run's, it holds no grades of this one."""
+    """The rows of a grades.jsonl, which has a heading and then a game a line. Another run's file gives none."""
     try:
         heading, *lines = path.read_text("utf-8").splitlines()
         is_its_own = json.loads(heading)["run_started"] == run_started

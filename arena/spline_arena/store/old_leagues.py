@@ -78,7 +78,7 @@ def _failure(engine: Old, league: str) -> str | None:
 
 
 def _missing_hand_ins(entries: list[Old], hand_ins: list[Old]) -> list[Old]:
-    """An arena that was killed could leave an entry with no hand-in."""
+    """A hand-in for each entry that a killed arena left without one."""
     known, last = {each["entry"] for each in hand_ins}, max((each["number"] for each in hand_ins), default=0)
     return [
         {"number": number, "alias": each["family"], "source": each["name"], "received": each["arrived"]}
@@ -88,7 +88,7 @@ def _missing_hand_ins(entries: list[Old], hand_ins: list[Old]) -> list[Old]:
 
 
 def _hand_in(old: Old, team: list[Old], deadline: str | None, folder: Path) -> tuple[object, ...]:
-    """It was filed under an alias, so it belongs to all who had that. None that was taken may now be too late."""
+    """A hand-in's new row. It belongs to all who had its alias, and none that was taken becomes too late."""
     number, received = old["number"], datetime.fromisoformat(old["received"])
     deadlines = (person["deadline"] or deadline for person in team)
     is_in_time = any(not each or received <= datetime.fromisoformat(each) for each in deadlines)
@@ -103,7 +103,7 @@ def _hand_in(old: Old, team: list[Old], deadline: str | None, folder: Path) -> t
 def _decisions(
     engines: list[Old], roster: list[Old], hand_ins: list[Old], newest_only: bool
 ) -> list[tuple[str, str, object]]:
-    """Those that give every entry the status that it had."""
+    """The decisions that give every entry the status that it had."""
     withdrawn = {person["alias"] for person in roster if person["withdrawn"]}
     decisions: list[tuple[str, str, object]] = [
         ("withdraw", str(person["number"]), None) for person in roster if person["alias"] in withdrawn

@@ -18,7 +18,7 @@ _SCORES = "SELECT scores FROM old_games WHERE id = game UNION ALL SELECT scores 
 
 
 def searches_to_reports(connection: sqlite3.Connection) -> None:
-    """In a reader's copy the new tables are views, so that only the games which are read are converted."""
+    """Converts the games. A reader's copy gets views, so that only the games which are read are converted."""
     is_a_copy = not connection.execute("PRAGMA database_list").fetchone()[2]
     connection.create_function("as_reports", 3, _as_reports)
     for table, (key, columns) in _TABLES.items():

@@ -130,7 +130,7 @@ class RunReader:
         return self._derive(Facts(hand_ins, entries, people, self.records(Decision)))
 
     def facts(self) -> Facts:
-        """Another arena may add to them meanwhile, so the hand-ins are read before what they refer to."""
+        """The stored facts. Another arena may add some meanwhile, so hand-ins are read before what they refer to."""
         return Facts(self.records(HandIn), self.records(EngineRecord), self.records(Person), self.records(Decision))
 
     def records(self, kind: type[Record], condition: str = "1", *values: object) -> list[Record]:
@@ -257,7 +257,7 @@ class RunReader:
             raise ArenaError(f"cannot read {self.folder / DATABASE}: {error}") from None
 
     def _migrate(self) -> None:
-        """A reader goes on in a copy, so that the run stays as it is."""
+        """Goes on in a migrated copy, so that the run stays as it is."""
         self._connection = temporary_copy(self._connection, self.folder, self._cleanup)
         with self.reading("its older format"):
             self._connection.execute("BEGIN")
@@ -283,7 +283,7 @@ class RunReader:
             return derive(facts._replace(entries=[*map(self._in_place, facts.entries)]), self.settings)
 
     def _in_place(self, record: EngineRecord) -> EngineRecord:
-        """A frozen engine is stored by its place within the run's folder, so that the folder can be moved."""
+        """The record with an absolute `base`. That of a copy is stored relative, so that the run can be moved."""
         if record.spec is None or os.path.isabs(record.spec.base):
             return record
         return replace(record, spec=replace(record.spec, base=os.path.abspath(self.folder / record.spec.base)))

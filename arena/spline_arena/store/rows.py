@@ -118,5 +118,5 @@ def insert(table: str, values: int, verb: str = "INSERT") -> str:
 
 
 def insert_record(kind: type) -> str:
-    """It takes the place of any with the same key."""
+    """The SQL that stores a record, in place of any with the same key."""
     return insert(f"{TABLE_OF[kind]} ({', '.join(COLUMNS_OF[kind])})", len(COLUMNS_OF[kind]), "REPLACE")

@@ -9,7 +9,7 @@ from pathlib import Path
 from time import sleep
 
 from ..model.contest import Facts
-from ..model.engine_record import EngineRecord, Program
+from ..model.engine_record import EngineRecord
 from ..model.file_names import DATABASE, LOGS
 from ..model.records import GameRecord, Match, Opening
 from ..model.tournament import EngineSpec, Tournament
@@ -37,26 +37,16 @@ class RunWriter(RunEditor):
         folder: Path,
         tournament: Tournament,
         openings: Sequence[Opening],
-        programs: Mapping[str, Program] | None = None,
         log: bool = False,
         documents: Mapping[str, str] | None = None,
-        records: Sequence[EngineRecord] = (),
         facts: Facts | None = None,
     ) -> "RunWriter":
         """Make a run, or leave nothing of it. `documents` are text files to put beside the database, by name.
 
-        `records` are given in place of the tournament's engines where there is more to say of them, and a league
-        gives all its `facts`.
+        The entries of any `facts` take the place of the tournament's engines.
         """
-        meta = {
-            "tournament": _settings(tournament),
-            "started": local_time(),
-            "finished": False,
-            "log": log,
-        }
-        records = records or [
-            EngineRecord(spec.name, spec, programs[spec.name] if programs else Program()) for spec in tournament.engines
-        ]
+        meta = {"tournament": _settings(tournament), "started": local_time(), "finished": False, "log": log}
+        facts = facts or Facts(entries=[EngineRecord(spec.name, spec) for spec in tournament.engines])
         with ExitStack() as cleanup, writing(folder):
             folder.mkdir(parents=True, exist_ok=True)
             RunWriter._take_hold(folder, cleanup)
@@ -67,7 +57,7 @@ class RunWriter(RunEditor):
                         unless_made.callback(_remove, folder / name)
                 for name, text in (documents or {}).items():
                     replace_text(folder / name, [text])
-                _create_database(folder, meta, facts or Facts([], list(records), [], []), openings)
+                _create_database(folder, meta, facts, openings)
                 run = RunWriter._connect(folder / DATABASE, cleanup)
                 run.set_finished(False)  # A first change starts the log, which needs room too.
                 unless_made.pop_all()
@@ -109,7 +99,7 @@ class RunWriter(RunEditor):
 
     @classmethod
     def _take_hold(cls, folder: Path, cleanup: ExitStack) -> None:
-        """The system drops the lock when its holder dies, so it is never stale."""
+        """Locks the run. The system drops the lock when its holder dies, so it is never stale."""
         held = cleanup.enter_context((folder / ".lock").open("ab"))
         for _ in range(_TRIES_AT_THE_LOCK):
             if lock(held, wait=False):

@@ -18,6 +18,8 @@ class Private(str):
 
 def printable(text: str, keep: str = "") -> str:
     """Spell out every character that a terminal would act on, but for those in `keep`."""
+    if text.isprintable():
+        return text
     return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text)
 
 

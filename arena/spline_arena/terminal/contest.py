@@ -58,7 +58,7 @@ def print_roster_change(change: RosterChange, state: LeagueState, folder: Path) 
 
 
 def print_extension(before: Sequence[Entrant], state: LeagueState, is_for_everybody: bool) -> None:
-    """`before` are the entrants whom it covers, before any late upload of theirs was built."""
+    """Prints the new deadlines. `before` are the entrants, as they were before any late upload was built."""
     by_deadline, lines = defaultdict(list), []
     for entrant in (state.entrants[each.alias] for each in before):
         by_deadline[entrant.deadline].append(entrant.label)
@@ -118,7 +118,7 @@ def _lines(lines: Sequence[str]) -> Block:
 
 
 def _describe_taken(taken: Taken, folder: Path) -> str:
-    """It names the file, so that the organiser can see that it went to the right entrant."""
+    """What became of a hand-in. It names the file, so that the organiser can see whose it was taken to be."""
     entrant, hand_in, admission, is_cut_off, is_their_last = taken
     whose = f"{entrant.label}, from {Path(hand_in.source).name or hand_in.source}"
     lines = [f"{whose}{', marked late' if hand_in.marked_late else ''}: {describe_admission(admission)}"]
@@ -150,7 +150,7 @@ def print_marks(results: Sequence[EntrantResult], terms: Sequence[Term], flags: 
 def note_changed_marks(
     before: Mapping[str, Sequence[Mark]], results: Sequence[EntrantResult], terms: Sequence[Term]
 ) -> None:
-    """`before` has the marks that each entry had."""
+    """Says which marks differ from those that each entry had `before`."""
     changes, kept = defaultdict(list), {(term.yardstick, term.share) for term in terms}
     for result in results:
         now = {(mark.term.yardstick, mark.term.share): mark.result for mark in result.marks}

@@ -66,7 +66,7 @@ def _table_blocks(overview: Overview) -> list[Block]:
 
 
 def _notes(notes: Sequence[str], advice: Sequence[Advice]) -> Block:
-    """A command is never wrapped, so that it can be copied."""
+    """The notes and the advice. A command is never wrapped, so that it can be copied."""
     lines = [line for note in notes for line in paragraph(note, bullet="Note: ")]
     for text, command in advice:
         lines += [*paragraph(text, bullet="Note: "), Text(f"      {printable(command)}")]

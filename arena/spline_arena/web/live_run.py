@@ -127,7 +127,7 @@ class LiveRun:
         return [as_row(self._runs.summary(*final)) for final in self._runs.finals_of(self.name, self.folder).items()]
 
     def _complete(self, run: RunReader, ratings: Ratings, found: dict[str, Any]) -> Studies:
-        """The history is drawn on to the present ratings, and a new forfeit is looked up at once."""
+        """The studies so far, with the history carried on to the present ratings, and with any new forfeit."""
         # The ratings count the forfeits of their own games, and any game that they leave out may be one too.
         signs = sum(standing.forfeits for standing in ratings.standings), run.count() - ratings.games
         if signs != self._forfeits_found_for:
@@ -150,10 +150,10 @@ class LiveRun:
 
 
 def _study_rest(cost: float) -> float:
-    """One that is quick keeps up with the table."""
+    """The seconds to wait after a study that took `cost`. A quick one keeps up with the table."""
     return min(STUDY_REST * cost, TABLE_SECONDS) if cost < QUICK_STUDY_SECONDS else STUDY_REST * cost
 
 
 def _table_rest(cost: float) -> float:
-    """A small run is followed closely, a large one as seldom as two seconds allow, and a huge one on half a core."""
+    """The seconds to wait after a table: few for a small run, and for a huge one twice what the table took."""
     return max(min(TABLE_REST * cost, TABLE_SECONDS), 2 * cost)

@@ -81,7 +81,7 @@ def _which_version(spec: EngineSpec) -> str:
 
 
 def _may_play(spec: EngineSpec, rules: Game, app: AppState) -> bool:
-    """An engine is asked once for its options. One that does not answer is offered, so that a game shows why."""
+    """Whether an engine's options allow this game. One that does not answer is offered, so a game shows why."""
     if spec.name not in app.declared_options:
         app.declared_options[spec.name] = None
         with suppress(OSError, ArenaError, EngineFailure), ExitStack() as started:

@@ -71,7 +71,7 @@ Asked = TypeVar("Asked", bound=Query)
 
 
 async def read_query(request: Request, kind: type[Asked]) -> Asked:
-    """From the query of a GET, or the JSON of a POST, which a form on another site cannot send."""
+    """Reads the query of a GET, or the JSON of a POST, which a form on another site cannot send."""
     try:
         if request.method != "POST":
             return msgspec.convert(dict(request.query_params), kind, strict=False)

@@ -62,7 +62,7 @@ def _bracket_results(bracket: Bracket) -> list[Result]:
 
 
 def _table_results(run: RunReader) -> list[Result]:
-    """In each round the best seeds meet last."""
+    """The matches in the order of their showing. In each round the best seeds meet last."""
     seed = {name: place for place, name in enumerate(run.tournament.names)}
     results = [
         Result(number, first, second, *score)

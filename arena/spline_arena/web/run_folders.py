@@ -36,7 +36,7 @@ class FileStamp(NamedTuple):
 
 
 def stamp_of_run(folder: Path) -> FileStamp:
-    """It changes when the run does."""
+    """A stamp that changes when the run does."""
     files = []
     for name in (DATABASE, f"{DATABASE}-wal"):
         with suppress(OSError):
@@ -112,7 +112,7 @@ class RunFolders:
         return {name: stamp_of_run(folder) for name, folder in self._with_finals().items()}
 
     def summaries(self) -> list[Listing]:
-        """The newest comes first. Of two that began in one second, that is the one that was written to last."""
+        """The runs, newest first. Of two that began in one second, that is the one that was written to last."""
         folders = self._with_finals()
         self._summaries = {name: known for name, known in self._summaries.copy().items() if name in folders}
         listed = sorted((self._stamped(name, folder) for name, folder in folders.items()), key=_age, reverse=True)

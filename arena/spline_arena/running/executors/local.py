@@ -156,7 +156,7 @@ class LocalExecutor(Executor):
         self._idle.append(worker)
 
     def _replace(self, worker: _Worker) -> None:
-        """Its games are no longer wanted, and one that hangs could take minutes to end."""
+        """Replaces a worker whose games are no longer wanted, as one that hangs could take minutes to end."""
         worker.interrupt()
         worker.hang_up()
         worker.group.wait(SECONDS_TO_EXIT)

@@ -74,7 +74,7 @@ class RemoteWorker:
         return await self._call(tasks.play, self._job.key, batch)
 
     async def _plays_otherwise(self, specs: Iterable[EngineSpec]) -> str | None:
-        """Two installations of one version may differ, as when one is of a later commit."""
+        """The problem, if a bundled engine plays differently there, as it may at another commit of one version."""
         board = self._job.tournament.game, self._job.tournament.size
         for name in sorted({spec.command[-1] for spec in specs if spec.is_bundled}):
             if await self._call(signature_of, name, *board) != await asyncio.to_thread(signature_of, name, *board):

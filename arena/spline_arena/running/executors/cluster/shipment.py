@@ -46,7 +46,7 @@ def pack(specs: Sequence[EngineSpec], store: Path | None = None) -> tuple[list[S
 
 
 def _snapshot(spec: EngineSpec, folder: Path | None) -> Snapshot:
-    """A file that is named by an absolute path is looked for on the worker."""
+    """The files to send for an engine. One that is named by an absolute path is looked for on the worker."""
     named = {name: path for name, path in needed_files(spec).items() if not (os.path.isabs(name) or is_a_tool(path))}
     try:
         snapshot = snapshot_of_folder(spec, folder) if folder else snapshot_of_command(spec, named)
