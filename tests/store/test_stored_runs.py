@@ -18,7 +18,7 @@ from support.hosting import hosting, needs_a_sandbox, outcome, pages_of
 from support.leagues import statuses
 from support.runs import copy_of_stored_run, play_on
 
-VERSIONS = (1, 2, 3)
+VERSIONS = range(1, FORMAT_VERSION + 1)
 
 
 def contents(folder):
@@ -168,9 +168,9 @@ def assert_as_before(rows, before, ignoring=("folder", "rank", "mu", "sigma")):
     assert [{key: row[key] for key in old} for row, old in zip(rows, kept, strict=True)] == kept
 
 
-@pytest.mark.parametrize("name", ["league", "contest"])
-def test_a_league_of_format_3_has_the_same_entries_and_statuses(tmp_path, name):
-    league = copy_of_stored_run(f"format-3-{name}", tmp_path)
+@pytest.mark.parametrize("name", ["3-league", "3-contest", "4-league", "4-contest"])
+def test_a_stored_league_has_the_same_entries_and_statuses(tmp_path, name):
+    league = copy_of_stored_run(f"format-{name}", tmp_path)
     before, stored = json.loads((league / "list.json").read_text())["entries"], (league / "run.sqlite").read_bytes()
     assert_as_before(printed("list", league)["entries"], before)
     assert (league / "run.sqlite").read_bytes() == stored
@@ -232,3 +232,24 @@ def test_a_contest_of_format_3_has_the_same_roster_marks_and_links_and_goes_on(t
     assert "doe-v1 is active again" in arena("league", "retire", contest, 5, "--undo").stdout
     with hosting(contest) as server:
         assert outcome(server, pages_of(contest)["7"], 1)["entry"] == "fox-v1"
+
+
+def test_a_contest_of_format_4_has_the_same_roster_marks_and_links(tmp_path):
+    contest = copy_of_stored_run("format-4-contest", tmp_path)
+    assert_as_before(printed("roster", contest)["roster"], json.loads((contest / "roster.json").read_text())["roster"])
+    arena("league", "feedback", contest, "--output", tmp_path / "pages")
+    new, old = (
+        sorted(csv.DictReader((folder / "marks.csv").read_text("utf-8-sig").splitlines()), key=itemgetter("id"))
+        for folder in (tmp_path / "pages", contest)
+    )
+    assert_as_before(new, old)
+    links = arena("league", "roster", contest, "--links", "https://example.org/ai/").stdout
+    assert links == (contest / "links.csv").read_text()
+
+
+def test_a_finished_tuning_of_format_4_can_be_lengthened(tmp_path):
+    run = copy_of_stored_run("format-4-tuning", tmp_path)
+    before = games_of(run)
+    result = json.loads(arena("resume", run, "--games", 10, "--format", "json", cwd=tmp_path).stdout)
+    assert list(result["options"]) == ["Exploration"]
+    assert games_of(run)[: len(before)] == before and len(games_of(run)) > len(before)

@@ -1,0 +1,2 @@
+engines:
+  - {command: "{python} bot.py"}

@@ -1,0 +1,4 @@
+from spline_protocol import run
+
+# four
+run(lambda at, search: search.random.choice(at.legal_moves()))

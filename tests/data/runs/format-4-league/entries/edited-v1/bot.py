@@ -1,0 +1,5 @@
+from spline_protocol import run
+
+# edited
+run(lambda at, search: search.random.choice(at.legal_moves()))
+# edited
