@@ -1,6 +1,7 @@
 """Misbehaving engines, arenas in the background, and the search for what they leave behind."""
 
 import os
+import re
 import sqlite3
 import subprocess
 import time
@@ -76,4 +77,8 @@ def stored_games(run):
 
 
 def untimed(games):
-    return [game._replace(times_us=None, worker=None, cpu_us=None, ended=None) for game in games]
+    def timeless(game):
+        reports = [line and re.sub(r" (nps|time) \d+", "", line) for line in game.reports]
+        return game._replace(times_us=None, worker=None, cpu_us=None, ended=None, reports=reports)
+
+    return [*map(timeless, games)]

@@ -55,10 +55,12 @@ class Overview:
 
     @property
     def last_word(self) -> str:
-        return self.verdict.sentence if self.verdict else " ".join(self.headline).strip()
+        return " ".join(self.headline).strip()
 
     @property
     def headline(self) -> Headline:
+        if self.verdict:
+            return Headline(self.verdict.sentence)
         if self.conclusion and self.conclusion.headline:
             return self.conclusion.headline
         if not self.ratings.games:
