@@ -155,8 +155,11 @@ def test_a_tuning_counts_its_self_play_and_says_what_is_rated(visit, results):
             for match in matches:
                 one, other = match.first_id, match.first_id + 1
                 crash = "crash" if one in (5, 61) else None
-                run.add([made_up_game(one, match.first, match.second, "white", forfeit=crash, seed=1)])
-                run.add([made_up_game(other, match.second, match.first, "white", seed=2)])
+                # The higher Aim wins, as a tuning that moves nothing has no check.
+                aims = [float(dict(options).get("Aim", 0.5)) for options in (match.first_options, match.second_options)]
+                winners = ("white", "black") if aims[0] > aims[1] else ("black", "white")
+                run.add([made_up_game(one, match.first, match.second, winners[0], forfeit=crash, seed=1)])
+                run.add([made_up_game(other, match.second, match.first, winners[1], seed=2)])
 
     with RunWriter.create(results / "tuning", tuning, [random_opening(number) for number in range(2)]) as run:
         play(run, 2)
