@@ -25,8 +25,7 @@ class Measured(NamedTuple):
     plies: int
     forfeits: int
     cpu_seconds: float
-    """Of the main process alone, as are the mebibytes."""
-    peak_mebibytes: float
+    """Of the main process alone."""
 
 
 def build_baseline(folder: Path) -> Path:
@@ -58,12 +57,12 @@ def played(**settings: Any) -> Iterator[Path]:
 def measure_run(*arguments: str, program: list[str] = ARENA, **settings: Any) -> Measured:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "arena.yaml").write_text(json.dumps(settings))
-        started, cpu, peak = time.perf_counter(), 0.0, 0
+        started, cpu = time.perf_counter(), 0.0
         with Path(folder, "output").open("w+") as output:
             command = [*program, "run", "arena.yaml", "--out", "run", *arguments]
             process = psutil.Popen(command, cwd=folder, stdout=output, stderr=output)
             while process.poll() is None:
-                cpu, peak = sum(process.cpu_times()[:2]), max(peak, process.memory_info().rss)
+                cpu = sum(process.cpu_times()[:2])
                 time.sleep(0.02)
             seconds = time.perf_counter() - started
             if process.returncode:
@@ -71,4 +70,4 @@ def measure_run(*arguments: str, program: list[str] = ARENA, **settings: Any) ->
         with closing(sqlite3.connect(Path(folder, "run", "run.sqlite"))) as database:
             counts = "SELECT count(*), sum(json_array_length(times_us)), count(fault) FROM games"
             games, plies, forfeits = database.execute(counts).fetchone()
-    return Measured(seconds, games, plies, forfeits, cpu, peak / 2**20)
+    return Measured(seconds, games, plies, forfeits, cpu)
