@@ -32,6 +32,7 @@ from .events import Admission
 from .trial import Trial, is_outdated, local_failure, local_text, require_a_working_sandbox, try_out
 
 NO_BUNDLED_ENGINES = "a contest's entries cannot use spline_engine; spline_protocol and spline_rules are there"
+DISK_ERRORS = errno.ENOSPC, errno.EDQUOT, errno.EROFS
 
 _IMPORTS_THEM = re.compile(r"No module named 'spline_engine['.]")
 
@@ -93,7 +94,7 @@ class Admitter:
         except BadInput as error:
             failure = Failure("source", str(error))
         except OSError as error:
-            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS):
+            if error.errno in DISK_ERRORS:
                 raise ArenaError(f"cannot write to {self._folders.league}: {error.strerror}") from None
             failure = Failure("source", f"{error.filename or 'it'} cannot be copied: {error.strerror}")
         origin = [source.path] if isinstance(source, Source) and source.path else []

@@ -4,7 +4,6 @@ A build that outlasts a turn is paused until the next. On a host, a slow build a
 upload, so one that hangs holds up neither the games nor the queue.
 """
 
-import errno
 import os
 import shutil
 from collections.abc import Iterator, Sequence
@@ -30,7 +29,7 @@ from ..programs.sources import Source
 from ..store import contest
 from ..support.errors import ArenaError, BadInput
 from ..support.text import listing, local_time
-from .admission import Admitter
+from .admission import DISK_ERRORS, Admitter
 from .events import Admission
 from .league import League
 from .names import next_version
@@ -175,7 +174,7 @@ class Builder:
         return sorted(due, key=lambda each: self._again_at.get(each.number, 0))
 
     def _start_jobs(self, admitter: Admitter) -> None:
-        """An owner has one job at a time, so that its versions are numbered in turn."""
+        """Starts the jobs that there is room for. An owner has one at a time, so its versions are numbered in turn."""
         slow, wanted = self._slow_jobs(), {hand_in.number for hand_in in self._due()}
         for job in slow:
             if job.is_stopped or job.offer.hand_in.number not in wanted:
@@ -230,7 +229,7 @@ class Builder:
             return admitter.admit(job.offer.source, blank, versions, job.offer.overrides, follow)
         except Exception as error:
             is_the_machines = isinstance(error, ArenaError) and not isinstance(error, BadInput)
-            is_the_disks = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
+            is_the_disks = getattr(error, "errno", None) in DISK_ERRORS
             if is_the_machines or is_the_disks or not self._is_hosting:
                 raise
             # An upload that trips the arena up would otherwise stop the contest at every restart.
