@@ -9,7 +9,7 @@ INSTALL_INPUTS := pyproject.toml setup.py engine/kernel_build.py arena/plies_bui
 # Without cached bytecode, every engine would compile its source each time that it starts.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint-js package wheels wine newest lowest benchmarks dev
+.PHONY: run test lint-js package wheels windows-wheel wine newest lowest benchmarks dev
 
 run: .venv/installed
 	$(BIN)/arena run round-robin.yaml
@@ -33,11 +33,15 @@ node_modules/installed: package.json
 package: dev
 	.ci/package
 
-wheels: dev $(WINDOWS_PYTHON)
+wheels: windows-wheel
 	SPLINE_REQUIRE_KERNEL=1 $(BIN)/python -m build --no-isolation
-	.ci/windows-wheel dist
+	cp build/windows-wheel/*.whl dist
 
-wine: dev $(WINDOWS_PYTHON)
+windows-wheel: dev $(WINDOWS_PYTHON)
+	rm -rf build/windows-wheel
+	.ci/windows-wheel build/windows-wheel
+
+wine: windows-wheel
 	.ci/wine
 
 $(WINDOWS_PYTHON):

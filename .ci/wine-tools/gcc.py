@@ -10,7 +10,8 @@ from pathlib import Path
 
 
 def on_linux(word: object) -> str:
-    return shlex.quote(str(word).replace("Z:", "").replace("\\", "/"))
+    path = str(word).replace("C:", f"{os.environ['BRIDGE']}/prefix/drive_c")
+    return shlex.quote(path.replace("Z:", "").replace("\\", "/"))
 
 
 with tempfile.TemporaryDirectory(dir=os.environ["BRIDGE"]) as name:

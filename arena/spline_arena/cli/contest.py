@@ -83,7 +83,7 @@ def roster(folder: Path, file: Path | None, url: str | None, renewed: str | None
             ]
         # The shell has made the file of `> links.csv` for all to read.
         with suppress(OSError):
-            if stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
+            if os.chmod in os.supports_fd and stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
                 os.chmod(sys.stdout.fileno(), 0o600)
     if output_format == "json":
         click.echo(json.dumps({"roster": rows}, indent=2))

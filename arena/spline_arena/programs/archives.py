@@ -17,7 +17,6 @@ from typing import IO, Any, NamedTuple, Self
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from ..model.file_names import FOLDER_CONFIG
-from ..process.disk import make_link
 from ..support.paths import relative_path
 from ..support.text import megabytes, shorten
 from .files import (
@@ -161,7 +160,7 @@ def _chosen(members: Iterable[_Member], allowance: Allowance, clutter: frozenset
     for member in members:
         # macOS spells an accent apart from its letter, and a program's source does not.
         path = PurePosixPath(unicodedata.normalize("NFC", member.path))
-        if path.is_absolute() or ".." in path.parts:
+        if Path(path).anchor or ".." in Path(path).parts:  # Windows also knows drives and backslashes.
             raise leads_out("the path", member.path)
         if len(raw := os.fsencode(path)) > LONGEST_PATH or max(map(len, raw.split(b"/"))) > LONGEST_NAME:
             raise SourceRefused(f"the name {shorten(member.path, 60)} is too long for a file; shorten it")
@@ -197,7 +196,7 @@ def _write(members: list[_Member], root: Path) -> None:
 def _write_one(member: _Member, target: Path) -> None:
     with member.open() or BytesIO() as source:
         if stat.S_ISLNK(member.mode):
-            make_link(target, os.fsdecode(source.read(LONGEST_PATH).partition(b"\0")[0]) or ".")
+            target.symlink_to(os.fsdecode(source.read(LONGEST_PATH).partition(b"\0")[0]) or ".")
             return
         with target.open("xb") as copy:
             shutil.copyfileobj(source, copy)

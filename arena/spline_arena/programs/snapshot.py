@@ -14,7 +14,6 @@ from pathlib import Path
 
 from ..model.file_names import FOLDER_CONFIG
 from ..model.tournament import EngineSpec
-from ..process.disk import make_link
 from ..process.launch import listed_paths, locate, locate_listed, may_own, named_files, with_home, working_folder
 from ..support.paths import relative_path
 from ..support.text import listing
@@ -136,7 +135,7 @@ class Snapshot:
         for path in paths:
             copy = target / path.relative_to(root)
             if path in links:
-                make_link(copy, _link_target(path, root))
+                copy.symlink_to(_link_target(path, root))
             elif lfs_pointer(path):
                 raise SourceRefused(f"{path.relative_to(root)} is only a Git LFS pointer; fetch it with git lfs pull")
             else:

@@ -10,8 +10,6 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ..process.users import is_another_users as is_another_users
-
 
 @dataclass(frozen=True)
 class Access:

@@ -22,9 +22,10 @@ from spline_rules import RulesError
 
 from ..contest.inbox import Refused
 from ..process.group import one_guardian, reserve_descriptors
+from ..process.users import is_another_users
 from ..support.errors import ArenaError, BadInput
 from ..support.text import printable
-from .access import Access, Guard, is_another_users
+from .access import Access, Guard
 from .app_state import AppState, home_of
 from .playing import MOST_ENGINES, Playing
 from .responses import Body
