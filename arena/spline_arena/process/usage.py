@@ -22,7 +22,8 @@ else:
 
         def members_of(leader: int) -> Iterable[psutil.Process]:
             with suppress(psutil.Error):
-                return [process := psutil.Process(leader), *process.children(recursive=True)]
+                process = psutil.Process(leader)
+                return [process, *process.children(recursive=True)]
             return []
 
     def family_of(leader: int, most: int = 4096) -> dict[int, int]:
