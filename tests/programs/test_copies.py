@@ -120,6 +120,16 @@ def test_linked_data_and_a_file_from_set_are_copied_too(tmp_path):
     assert spline_arena.resume("second", games=4).ratings().games == 4
 
 
+def test_a_revision_has_the_ignored_folder_for_its_log_and_the_ignored_data_behind_a_link(tmp_path):
+    folder = reading(tmp_path / "work/bot", "echo started >> logs/bot.log || exit 1; echo id name $(cat net.bin)")
+    for name, text in {".gitignore": "nets/\nlogs/\n", "nets/a": "linked", "bot/logs/bot.log": "old"}.items():
+        (path := folder.parent / name).parent.mkdir(exist_ok=True)
+        path.write_text(text)
+    (folder / "net.bin").symlink_to("../nets/a")
+    commit(folder.parent)
+    assert match("work/bot@HEAD", "random", out="run")[1][0] == "linked"
+
+
 def test_what_a_copy_lacks_is_explained_and_no_run_is_left(tmp_path):
     (tmp_path / "net.bin").write_text("beside")
     reading(tmp_path / "bot", "echo id name $(cat ../net.bin); test -e ../net.bin || exit 1")

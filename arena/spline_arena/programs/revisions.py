@@ -90,7 +90,9 @@ def check_out(
             if is_inside(copy := target / path.relative_to(top), target) and not os.path.lexists(copy):
                 allowance.add_file(path.name, path.stat().st_size)
                 copy.parent.mkdir(parents=True, exist_ok=True)
-                if path in linked:
+                if path.is_dir():
+                    copy.mkdir()
+                elif path in linked:
                     make_link(copy, path)
                 else:
                     shutil.copy(path, copy)
@@ -113,7 +115,8 @@ def _too_large(files: Collection[Path]) -> set[Path]:
 def _key(top: Path, files: Collection[Path], flags: dict[str, str]) -> str:
     linked = _too_large(files)
     states = {
-        str(path.relative_to(top)): path.stat().st_mtime_ns if path in linked else digest_of(path) for path in files
+        str(path.relative_to(top)): path.stat().st_mtime_ns if path in linked else path.is_dir() or digest_of(path)
+        for path in files
     }
     return hashlib.sha256(json.dumps([states, flags], sort_keys=True).encode()).hexdigest()[:8]
 
@@ -121,7 +124,7 @@ def _key(top: Path, files: Collection[Path], flags: dict[str, str]) -> str:
 def uncommitted_files(top: Path, folder: Path, specs: Iterable[EngineSpec]) -> tuple[set[Path], set[Path]]:
     """What these engines have in the working folder that is no change on trial: what they name, and ignored data.
 
-    Compiled files and the programs that they run are never data.
+    Compiled files and the programs that they run are never data. An empty folder, or one for logs, is.
     """
     named, data = set[Path](), set[Path]()
     shown, tracked = unignored_files(top) or set(), list_files(top, "--cached")
@@ -137,9 +140,12 @@ def uncommitted_files(top: Path, folder: Path, specs: Iterable[EngineSpec]) -> t
             )
         if not spec.sandbox:
             snapshot = snapshot_of_folder(spec, folder, unlimited())
+            data |= snapshot.folders - shown - {path.parent for path in (*snapshot.files, *snapshot.folders)}
             snapshot.leave_out_products()
             programs = set(filter(is_code, run_files(spec)))
-            data |= {path for path in snapshot.files - shown - programs if path.is_file() and not is_compiled(path)}
+            files = snapshot.files - programs
+            files |= {path.resolve() for path in files & snapshot.followed}
+            data |= {path for path in files - shown if path.is_file() and not is_compiled(path)}
     named, data = ({path for path in paths if path.is_relative_to(top)} for paths in (named, data))
     return named, data - named
 
