@@ -197,6 +197,10 @@ def test_the_verdict_ignores_the_order_of_arrival_and_later_games(tmp_path):
         assert sprt_as_json(live) == sprt_as_json(Sprt(run)) == sprt_as_json(in_order)
 
 
+def test_an_llr_that_rounds_to_zero_has_no_minus(tmp_path):
+    assert describe_sprt(stored_test(tmp_path / "run", ["wb", "bw"]))[1].startswith("LLR +0.00;")
+
+
 def test_draws_are_half_points(tmp_path):
     sprt = finished(tmp_path, lambda game_id, *_: None if game_id % 2 else "black", game="spline-plus", games=4)
     assert sprt.test.sample.counts == [0, 0, 0, 2, 0]

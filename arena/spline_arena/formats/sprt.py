@@ -90,7 +90,7 @@ class Sprt(FixedPairings):
 def _evidence(sprt: Sprt) -> list[str]:
     test, settings, openings = sprt.test, sprt.tournament.sprt, sprt.test.sample.openings
     sentences = [
-        f"LLR {test.llr:+.2f}; the bounds are {test.lower:+.2f} for H0 ({settings.elo0:g} Elo) and "
+        f"LLR {test.llr:+z.2f}; the bounds are {test.lower:+.2f} for H0 ({settings.elo0:g} Elo) and "
         f"{test.upper:+.2f} for H1 ({settings.elo1:g} Elo)."
     ]
     effects = ("those games count as losses", "the test leaves those out")
@@ -107,7 +107,7 @@ def _evidence(sprt: Sprt) -> list[str]:
 def describe_progress(sprt: Sprt, stored: int) -> str:
     """A line that leaves room for a clock in 80 columns. It shows the bound that the LLR is heading for."""
     test = sprt.test
-    llr = f"LLR {test.llr:+.2f}/{test.upper if test.llr >= 0 else test.lower:+.2f}"
+    llr = f"LLR {test.llr:+z.2f}/{test.upper if test.llr >= 0 else test.lower:+.2f}"
     if test.has_the_same_moves:
         return f"{plural(stored, 'game')}: {SAME_MOVES} so far, {llr}"
     if (estimate := test.elo) is None:
