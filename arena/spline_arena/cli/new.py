@@ -35,11 +35,11 @@ def command(language_name: str, folder: Path, game_name: str, size: int) -> None
     marked = "evaluate" if knows_rules(language_name, game) else "it plays at random; see THE SEARCH GOES HERE"
     # A bundled engine's name would mean that engine.
     engine = shell_command(f"./{folder}" if str(folder).lower() in BUILTIN_ENGINES else folder)
-    start = "" if is_in_a_repository(folder) else "git init && "
+    start = "" if is_in_a_repository(folder) else f"git -C {engine} init && "
     lines = [
         f"Wrote a {language.title} engine for {game.title} in {folder}: {', '.join(written)}",
         f"  Rate it:       arena run {shell_command(folder / FOLDER_CONFIG)}",
-        f"  Commit it:     (cd {engine} && {start}git add . && git commit -m first)",
+        f"  Commit it:     {start}git -C {engine} add . && git -C {engine} commit -m first",
         f"  Improve it:    {marked} in {folder / language.source}",
         f"  Is it better?  arena match {engine} {engine}@HEAD --sprt",
     ]
