@@ -103,10 +103,11 @@ def test_no_override_is_a_crash(load, overrides):
         assert "--set" in str(error) or "a.yaml" in str(error)
 
 
-@pytest.mark.parametrize("plies", [1, 8, 16])
-def test_random_openings_have_the_plies_that_were_asked_for(load, plies):
+# Up to symmetry, there are three first moves.
+@pytest.mark.parametrize(("plies", "fewest"), [(1, 3), (8, 16), (16, 16)])
+def test_random_openings_have_the_plies_that_were_asked_for(load, plies, fewest):
     tournament, openings = load(f"openings: {{random: {plies}}}\ngames: 32")
-    assert {len(opening) for opening in openings} == {plies} and len(set(openings)) == len(openings) >= 15
+    assert {len(opening) for opening in openings} == {plies} and len(set(openings)) == len(openings) >= fewest
     assert not any(tournament.rules.start().after(opening).outcome for opening in openings)
 
 
