@@ -14,7 +14,7 @@ import psutil
 BENCHMARKS = Path(__file__).resolve().parents[1] / "benchmarks"
 CPU_SECONDS = 2.5
 MOST_SECONDS = 30
-ARGUMENTS = {"evaluation.py": ["spline"], "rules_speed.py": [str(BENCHMARKS.parent)]}
+ARGUMENTS = {"evaluation.py": ["spline"]}
 
 
 def cpu_seconds(process: psutil.Process) -> float:
