@@ -209,11 +209,11 @@ def test_the_program_beside_the_config_runs_even_from_a_path_with_spaces(tmp_pat
         (folder / "the bot").chmod(0o755)
     engines = [
         {"name": "a", "command": "'./the bot' {python}"},
-        {"name": "b", "command": ["../the bot", "{python}"], "dir": "work"},
+        {"name": "b", "command": ["../the bot", "{python}"], "dir": "work", "outputs": ["where"]},
     ]
     arena("run", write_config(home, games=2, limit={"nodes": 1}, engines=engines), "--out", "run", cwd=tmp_path)
     assert [game.reason for game in stored_games(tmp_path / "run")] == ["line", "line"]
-    assert (home / "work" / "where").read_text() == f"{home / 'work'}\n"
+    assert (home / "work" / "where").read_text() == f"{tmp_path / 'run' / 'copies' / 'b' / 'work'}\n"
 
 
 def test_hostile_names_stay_text(tmp_path):

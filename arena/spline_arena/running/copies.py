@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..client.preflight import build_all
+from ..client.preflight import build_all, preflight
 from ..model.engine_record import EngineRecord, Program
 from ..model.events import Building, Listener, Warned
 from ..model.file_names import COPIES, COPIES_MARK, is_a_copy, is_an_entry, kept_checkout_of
@@ -39,7 +39,14 @@ def copy_engines(tournament: Tournament, run: Path, on_a_cluster: bool, listener
         require_sandbox()
     built = [spec for spec in own if not (runs_from_clutter(spec) or _is_stored(Path(spec.base)))]
     if problems := build_all(built, tournament.timeouts, lambda name: listener(Building(name))):
-        raise EngineRefused("\n".join(dict.fromkeys(problems.values())))
+        # The others that are ready are tried too, so that every problem is reported at once.
+        ready = [spec for spec in tournament.engines if spec.name not in problems and (spec in built or not spec.build)]
+        causes = list(dict.fromkeys(problems.values()))
+        try:
+            preflight(replace(tournament, engines=tuple(replace(spec, build=()) for spec in ready)), lambda _: None)
+        except EngineRefused as error:
+            causes.append(str(error))
+        raise EngineRefused("\n".join(causes))
     copier, records = _Copier(run / COPIES, on_a_cluster), []
     for spec in tournament.engines:
         record = EngineRecord(spec.name, spec, Program(built_here=spec in built))
