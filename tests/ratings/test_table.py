@@ -258,7 +258,7 @@ def test_other_games_are_not_pooled(stored, other):
         pool([stored("ab", []), stored("ab", [], **other)])
 
 
-def test_pooling_warns_of_what_changed_under_one_name(tmp_path):
+def test_pooling_refuses_what_changed_under_one_name(tmp_path):
     def run_of(folder, engine, digest="1"):
         with RunWriter.create(tmp_path / folder, tournament_of([engine, "b"]), [()]) as run:
             run.set_programs({"a": Program("A", {f"{folder}/bot": digest})})
@@ -273,5 +273,7 @@ def test_pooling_warns_of_what_changed_under_one_name(tmp_path):
         ("limits", run_of("faster", replace(engine, limit=Limit(nodes=5)))),
         ("options", run_of("tuned", replace(engine, options={"Hash": "1"}))),
     ]:
-        [warning] = pool([first, changed])[1]
+        with pytest.raises(BadInput, match=f"a had different {aspect}"):
+            pool([first, changed])
+        [warning] = pool([first, changed], force=True)[1]
         assert warning.startswith(f"a had different {aspect}")

@@ -93,7 +93,7 @@ def test_pooling_warns_of_an_unlisted_module_and_of_another_book(tmp_path):
 
     with played("a", "1") as first, played("b", "1", seed=2) as alike, played("c", "2", openings="none") as other:
         assert pool([first, alike])[1] == []
-        programs, books = pool([first, other])[1]
+        programs, books = pool([first, other], force=True)[1]
     assert programs.startswith("mine had different programs")
     assert f"different books, and a rating depends on its openings: random in {first.folder}; none in" in books
 

@@ -106,12 +106,13 @@ def read_overview(
     anchor: str | None = None,
     sequential: bool = False,
     conservative: bool = False,
+    force: bool = False,
 ) -> Overview:
     """The table of one run, or of several pooled."""
     from ..ratings import pool, rate
 
     with ExitStack() as stack:
-        runs, warnings = pool([stack.enter_context(RunReader.open(folder)) for folder in folders])
+        runs, warnings = pool([stack.enter_context(RunReader.open(folder)) for folder in folders], force)
         for warning in warnings:
             listener(Warned(warning))
         return overview_of(runs, rate(runs, sequential=sequential, anchor=anchor, conservative=conservative))

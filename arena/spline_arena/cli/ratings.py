@@ -24,7 +24,10 @@ from .parameters import PATH, format_option
     show_default=True,
     help="Fit all the games at once, or update game by game, which depends on their order.",
 )
-def command(folders: tuple[Path, ...], output_format: str, anchor: str | None, sort: str, method: str) -> None:
+@click.option("--force", is_flag=True, help="Pool runs in which a name had different programs, options or limits.")
+def command(
+    folders: tuple[Path, ...], output_format: str, anchor: str | None, sort: str, method: str, force: bool
+) -> None:
     """Print the rating table of one run, or of several pooled.
 
     Runs are pooled by engine name. A run that is still being played can be read.
@@ -32,7 +35,7 @@ def command(folders: tuple[Path, ...], output_format: str, anchor: str | None, s
     \b
     Examples:
       arena ratings results/my-run
-      arena ratings results/* --anchor random --format csv
+      arena ratings results/monday results/tuesday --anchor random --format csv
     """
     from ..api.jobs import read_overview
     from ..presentation import exports
@@ -40,7 +43,9 @@ def command(folders: tuple[Path, ...], output_format: str, anchor: str | None, s
     from ..terminal.watcher import Watcher
 
     sequential, conservative = method == "sequential", sort == "conservative"
-    overview = read_overview(folders, Watcher(), anchor=anchor, sequential=sequential, conservative=conservative)
+    overview = read_overview(
+        folders, Watcher(), anchor=anchor, sequential=sequential, conservative=conservative, force=force
+    )
     if output_format == "table":
         print_overview(overview)
         if sys.stderr.isatty():

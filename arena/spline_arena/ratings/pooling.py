@@ -24,8 +24,11 @@ class _Book(NamedTuple):
     openings: frozenset[Opening]
 
 
-def pool(runs: Sequence[RunReader]) -> tuple[list[RunReader], list[str]]:
-    """The distinct runs, and warnings about rating them together. Runs of different games or sizes are refused."""
+def pool(runs: Sequence[RunReader], force: bool = False) -> tuple[list[RunReader], list[str]]:
+    """The distinct runs, and warnings about rating them together.
+
+    Runs of different games or sizes are refused. So, without `force`, are runs in which a name stood for two engines.
+    """
     distinct = list({run.folder.resolve(): run for run in runs}.values())
     first = distinct[0]
     for run in distinct:
@@ -35,7 +38,10 @@ def pool(runs: Sequence[RunReader]) -> tuple[list[RunReader], list[str]]:
                 f"and {run.folder} is {_board(run)}"
             )
     repeated = ["a run that is named twice counts once"] if len(distinct) < len(runs) else []
-    return distinct, repeated + _changed_programs(distinct) + _changed_settings(distinct) + _changed_books(distinct)
+    changed = _changed_programs(distinct) + _changed_settings(distinct)
+    if changed and not force:
+        raise BadInput("\n".join([*changed, "To rate each name as one engine all the same, give --force."]))
+    return distinct, repeated + changed + _changed_books(distinct)
 
 
 def _board(run: RunReader) -> str:
@@ -49,7 +55,7 @@ def _changed_programs(runs: Sequence[RunReader]) -> list[str]:
         for engine in run.tournament.engines:
             builds[engine.name].append((_Build(engine.command, programs[engine.name]), f"one in {run.folder}"))
     different = {name: _distinct(seen, _is_same_build) for name, seen in builds.items()}
-    return [_warning(name, "programs", places) for name, places in different.items() if len(places) > 1]
+    return [_difference(name, "programs", places) for name, places in different.items() if len(places) > 1]
 
 
 def _is_same_build(one: _Build, other: _Build) -> bool:
@@ -66,11 +72,13 @@ def _changed_settings(runs: Sequence[RunReader]) -> list[str]:
             settings = tuple(sorted(engine.options.items())), tuple(sorted(engine.env.items()))
             versions[engine.name, "options"].setdefault(settings, f"one set in {run.folder}")
             versions[engine.name, "limits"].setdefault(engine.limit, f"{engine.limit} in {run.folder}")
-    return [_warning(name, aspect, list(seen.values())) for (name, aspect), seen in versions.items() if len(seen) > 1]
+    return [
+        _difference(name, aspect, list(seen.values())) for (name, aspect), seen in versions.items() if len(seen) > 1
+    ]
 
 
-def _warning(name: str, aspect: str, places: Sequence[str]) -> str:
-    return f"{name} had different {aspect} but is rated as one engine: {'; '.join(places)}"
+def _difference(name: str, aspect: str, places: Sequence[str]) -> str:
+    return f"{name} had different {aspect}: {'; '.join(places)}"
 
 
 def _changed_books(runs: Sequence[RunReader]) -> list[str]:
