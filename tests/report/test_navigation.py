@@ -86,6 +86,9 @@ def test_a_phone_shows_the_chance_of_being_stronger(open_report, folder):
 
 def test_every_jump_adds_an_entry_and_no_step_does(open_report, folder):
     page = open_report(folder)
+    # Chromium keeps only 50 entries, which earlier tests may have used.
+    page.context.new_cdp_session(page).send("Page.resetNavigationHistory")
+    page.reload()
     first, featured = entries(page), on_show(page)
     page.click("nav >> text=Games")
     page.click("[data-game='7']")

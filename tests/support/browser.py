@@ -21,7 +21,8 @@ QUIET = [
 @contextmanager
 def browser_tab(**settings):
     """Fails if a script throws, in this tab or in any other of `tab.context`."""
-    chromium = shutil.which("chromium")
+    # The headless shell draws no window of its own, which would take much of the tests' time.
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     if not chromium:
         pytest.skip("chromium is not on PATH")
     with sync_playwright() as playwright:
