@@ -55,8 +55,8 @@ def run_git(
 def _read_to_the_end(child: Popen[bytes], seconds: int) -> bytes:
     assert child.stdout
     deadline, timer = monotonic() + seconds, Timer(seconds, child.kill)
-    timer.start()
     try:
+        timer.start()  # An interrupt that lands here must cancel it too.
         if len(answer := child.stdout.read(LONGEST_ANSWER + 1)) > LONGEST_ANSWER:
             raise GitFailed(f"git's list of its files is over the limit of {megabytes(LONGEST_ANSWER)}")
         if child.wait() and monotonic() >= deadline:
