@@ -3,12 +3,13 @@ import signal
 
 import pytest
 
+from spline_arena.model.events import Advanced
 from spline_arena.model.variation import Variation
 from spline_arena.solving.analysis import Analyst
 from spline_arena.solving.budget import choose_hash_mb, default_time_ms
 from spline_arena.solving.solver import SolverClient
 from spline_arena.support.errors import ArenaError
-from spline_arena.terminal import progress
+from spline_arena.terminal import printer
 from spline_rules import get_game
 from support.cli import arena
 from support.data import load
@@ -151,10 +152,10 @@ def test_only_an_answer_that_is_sure_to_come_has_no_time_limit():
 
 def test_progress_off_a_terminal_is_a_plain_line_ever_more_rarely(monkeypatch, capsys):
     now = 0
-    monkeypatch.setattr(progress, "monotonic", lambda: now)
-    with progress.Progress() as shown:
+    monkeypatch.setattr(printer, "monotonic", lambda: now)
+    with printer.Printer() as shown:
         for now in range(200):
-            shown.show(f"second {now}")
+            shown(Advanced(f"second {now}"))
     lines = capsys.readouterr().err.splitlines()
     assert lines[:2] == ["0:05 second 5", "0:10 second 10"] and lines[-1] == "2:20 second 140"
 

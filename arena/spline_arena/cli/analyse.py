@@ -65,24 +65,24 @@ def command(
     from ..solving.budget import default_time_ms
     from ..terminal.analysis import as_text
     from ..terminal.layout import print_blocks
-    from ..terminal.watcher import Watcher
+    from ..terminal.printer import Printer
 
     if place is not None:
         if fen is not None:
             raise BadInput("--from and --fen each give the position to start from; leave one out")
         game_name, size, earlier = _take_up(place, game_name, size)
         moves = (*earlier, *moves)
-    ready = make_ready([] if engine is None else [engine], game_name, size, Watcher(), overrides)
+    ready = make_ready([] if engine is None else [engine], game_name, size, Printer(), overrides)
     game = ready.game
     line = read_variation(game, split_moves(" ".join(moves)), fen)
     time_ms = time_ms or default_time_ms(game, value_only)
-    with Watcher() as watcher:
+    with Printer() as printer:
         opinion = None
         if engine is not None and not line.position.outcome:
-            client = EngineClient(ready.spec, game, ready.timeouts, watcher.showing_stderr(ready.spec.name))
-            with Searcher(client, watcher) as searcher:
+            client = EngineClient(ready.spec, game, ready.timeouts, printer.showing_stderr(ready.spec.name))
+            with Searcher(client, printer) as searcher:
                 opinion = estimate(searcher, line, ready.spec.limit)
-        analysis = analyse(line, time_ms, value_only=value_only, hash_mb=hash_mb, opinion=opinion, listener=watcher)
+        analysis = analyse(line, time_ms, value_only=value_only, hash_mb=hash_mb, opinion=opinion, listener=printer)
     if output_format == "json":
         click.echo(json.dumps(as_json(analysis)))
     else:

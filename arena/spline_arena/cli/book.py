@@ -55,19 +55,19 @@ def command(
     from ..books.mining import mine
     from ..books.recipes import recipe_for
     from ..store import RunReader
-    from ..terminal.watcher import Watcher
+    from ..terminal.printer import Printer
 
     _refuse_idle_options(("game_name", "size", "seed") if folder else ("time_ms",), "with" if folder else "without")
     openings: dict[Opening, str | None] = {}
     with _new_file(output) as file, ExitStack() as stack:
-        watcher = stack.enter_context(Watcher())
+        printer = stack.enter_context(Printer())
         if folder:
-            found = mine_run(stack.enter_context(RunReader.open(folder)), time_ms, watcher)
+            found = mine_run(stack.enter_context(RunReader.open(folder)), time_ms, printer)
             source, setting = shell_command(folder), f" --time {time_ms}ms" if time_ms else ""
             remark = "Each line below is the last position in which the loser of a game still had a win."
         else:
             game, count = get_game(game_name, size), count or USUAL_COUNT
-            mined = stack.enter_context(closing(mine(game, recipe_for(game), count, seed, watcher)))
+            mined = stack.enter_context(closing(mine(game, recipe_for(game), count, seed, printer)))
             found = ((opening, None) for opening in mined)
             source, setting = f"--game {game.name} --size {game.size}", f" --seed {seed}"
             remark = "Engines whose search has changed since will mine other openings from this seed."

@@ -59,10 +59,10 @@ def command(
     from ..process.launch import hints_for
     from ..terminal import check as view
     from ..terminal.console import note, warn
-    from ..terminal.watcher import Watcher
+    from ..terminal.printer import Printer
 
     results: list[CheckResult] = []
-    with ready_as_an_entry(words, game_name, size, Watcher(), overrides) as ready:
+    with ready_as_an_entry(words, game_name, size, Printer(), overrides) as ready:
         game = ready.game
         if ready.given_limit:
             warn("the checks choose their own limits, so the one from --set is not used")

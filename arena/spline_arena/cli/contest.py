@@ -64,12 +64,12 @@ def roster(folder: Path, file: Path | None, url: str | None, renewed: str | None
     from ..presentation.entrants import roster_rows
     from ..presentation.exports import rows_as_csv
     from ..terminal.contest import print_roster, print_roster_change
-    from ..terminal.watcher import Watcher
+    from ..terminal.printer import Printer
 
     if renewed is not None and url is None:
         raise BadInput("--new-link needs --links URL, to print the new link")
     if file:
-        with open_league(folder, Watcher()) as league:
+        with open_league(folder, Printer()) as league:
             print_roster_change(update_roster(league, file), league.run.state(), folder)
     with read_league(folder) as run:
         require_a_contest(run)
@@ -112,13 +112,13 @@ def extend(folder: Path, when: str, names: tuple[str, ...]) -> None:
     from ..league.league import open_league
     from ..support.dates import read_moment
     from ..terminal.contest import print_extension
-    from ..terminal.league import AdmissionWatcher
+    from ..terminal.league import AdmissionPrinter
 
     try:
         deadline = read_moment(when)
     except ValueError as error:
         raise BadInput(f"{error}. It comes before any ID, in quotes") from None
-    with AdmissionWatcher() as watcher, open_league(folder, watcher) as league:
+    with AdmissionPrinter() as printer, open_league(folder, printer) as league:
         require_a_contest(league.run)
         entrants = roster.extend(league.run, deadline, names)
         if any(entrant.to_build for entrant in entrants):
@@ -177,11 +177,11 @@ def mark(folder: Path, against: tuple[Any, ...], games: int | None, output_forma
     from ..presentation.entrants import marks_as_json
     from ..terminal.console import note
     from ..terminal.contest import note_changed_marks, print_marks
-    from ..terminal.watcher import Watcher
+    from ..terminal.printer import Printer
 
     if games and games % 2:
         raise BadInput(f"--games must be even, as each opening is played with both colours; try {games + 1}")
-    with Watcher() as watcher, open_league(folder, watcher) as league:
+    with Printer() as printer, open_league(folder, printer) as league:
         before = marks_of(league.run)
         terms = mark_entries(league, against, games)
         flags = flags_of(league.run) if league.run.settings.roster else {}
@@ -239,12 +239,12 @@ def feedback(folder: Path, output: Path) -> None:
     from ..league.league import read_league
     from ..report.feedback import MARKS, write_feedback
     from ..terminal.console import note
-    from ..terminal.watcher import Watcher
+    from ..terminal.printer import Printer
 
     os.umask(OWNER_ALONE)
     with read_league(folder) as run:
-        with Watcher() as watcher:
-            results = write_feedback(run, output, watcher)
+        with Printer() as printer:
+            results = write_feedback(run, output, printer)
         if run.count() and not next(run.grades(), None):
             note(f"To have their mistakes in the pages, first run: {shell_command('arena', 'grade', folder)}")
     click.echo(printable(f"Wrote {plural(len(results), 'page')} and {MARKS} in {output}"))
@@ -269,11 +269,11 @@ def gradebook(folder: Path, sheet: Path, column: str, output: Path) -> None:
     from ..league.league import read_league
     from ..store import contest
     from ..terminal.contest import print_gradebook
-    from ..terminal.watcher import Watcher
+    from ..terminal.printer import Printer
 
     os.umask(OWNER_ALONE)
     with read_league(folder) as run:
-        points, flags = points_by_person(run, Watcher()), flags_of(run)
+        points, flags = points_by_person(run, Printer()), flags_of(run)
         filled = fill_gradebook(sheet, column, points, output)
         print_gradebook(filled, output, contest.terms(run), run.state(), flags)
 

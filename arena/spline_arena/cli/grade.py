@@ -64,16 +64,16 @@ def command(
     from ..store import RunReader
     from ..terminal.grades import as_text
     from ..terminal.layout import print_blocks
-    from ..terminal.watcher import Watcher
+    from ..terminal.printer import Printer
 
     with RunReader.open(folder) as run:
         if engine is not None:
             run.require_engine(engine)
-        with Watcher() as watcher:
+        with Printer() as printer:
             start_judge = (
-                _chosen_judge(run.tournament, judge, nodes, overrides, watcher) if judge or nodes or overrides else None
+                _chosen_judge(run.tournament, judge, nodes, overrides, printer) if judge or nodes or overrides else None
             )
-            view = GradeView(run, update_grades(run, time_ms, start_judge, watcher), engine)
+            view = GradeView(run, update_grades(run, time_ms, start_judge, printer), engine)
         _refresh_report(run.folder)
         if output_format == "json":
             click.echo(json.dumps(view.as_json()))

@@ -30,7 +30,7 @@ def command(folder: Path, port: int, host: str, disk: str) -> None:
     from ..contest.hosting import hosted, keep_working
     from ..support.quantities import read_bytes
     from ..terminal.console import note
-    from ..terminal.hosting import HostWatcher
+    from ..terminal.hosting import HostPrinter
     from ..web.host_process import serving_a_contest
 
     try:
@@ -38,7 +38,7 @@ def command(folder: Path, port: int, host: str, disk: str) -> None:
     except ValueError as error:
         raise BadInput(f"--disk: {error}") from None
     with (
-        hosted(folder, HostWatcher()) as league,
+        hosted(folder, HostPrinter()) as league,
         serving_a_contest(league.folder, host, port, most_disk) as (urls, is_served),
     ):
         click.echo("\n".join(urls))

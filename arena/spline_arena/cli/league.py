@@ -57,12 +57,12 @@ def init(folder: Path, config: Path | None, old: Path | None, overrides: tuple[s
     from ..config import find_config
     from ..contest.setup import found_contest
     from ..terminal.console import note
-    from ..terminal.watcher import Watcher
+    from ..terminal.printer import Printer
 
     if config and old:
         raise BadInput("--from takes the old league's settings, so leave out CONFIG; change them with --set")
-    with Watcher() as watcher:
-        settings = found_contest(folder, config and find_config(config), old, list(overrides), watcher)
+    with Printer() as printer:
+        settings = found_contest(folder, config and find_config(config), old, list(overrides), printer)
     _print_list(folder, "table")
     what, argument = ("hand-ins", "DOWNLOAD") if settings.roster else ("entries", "ENGINE...")
     note(f"To add {what}: {shell_command('arena', 'league', 'add', folder, argument)}")
@@ -104,13 +104,13 @@ def add(
     from ..league.adding import add_entries
     from ..league.league import open_league, read_league
     from ..terminal.contest import print_intake, print_preview
-    from ..terminal.league import AdmissionWatcher
+    from ..terminal.league import AdmissionPrinter
 
     if dry_run:
         with read_league(folder) as run:
             print_preview(preview_hand_ins(run, engines, name), run.state(), folder)
         return
-    with AdmissionWatcher() as watcher, open_league(folder, watcher) as league:
+    with AdmissionPrinter() as printer, open_league(folder, printer) as league:
         if league.run.settings.roster is None:
             intake, records = None, add_entries(league, engines, name, note, overrides)
         else:

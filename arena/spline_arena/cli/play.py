@@ -45,21 +45,21 @@ def command(
     from ..human import HumanGame, Opponent
     from ..model.tournament import Limit
     from ..terminal.play import Prompt
-    from ..terminal.watcher import Watcher
+    from ..terminal.printer import Printer
 
     # Importing it gives `input` line editing and a history.
     with suppress(ImportError):
         import readline  # noqa: F401
 
-    with Watcher() as watcher:
-        ready = make_ready([words] if words else [], game_name, size, watcher, overrides)
+    with Printer() as printer:
+        ready = make_ready([words] if words else [], game_name, size, printer, overrides)
         game = ready.game
 
         def seat(client: EngineClient, limit: Limit | None = None) -> Opponent:
-            return Opponent(watcher.enter_context(Searcher(client, watcher)), limit or Limit(movetime_ms=movetime_ms))
+            return Opponent(printer.enter_context(Searcher(client, printer)), limit or Limit(movetime_ms=movetime_ms))
 
         if words:
-            client = EngineClient(ready.spec, game, ready.timeouts, watcher.showing_stderr(ready.spec.name))
+            client = EngineClient(ready.spec, game, ready.timeouts, printer.showing_stderr(ready.spec.name))
         else:
             client = start_strongest(game)
         adviser = cache(lambda: seat(start_strongest(game)))

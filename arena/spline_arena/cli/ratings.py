@@ -40,11 +40,11 @@ def command(
     from ..api.jobs import read_overview
     from ..presentation import exports
     from ..terminal.overview import print_overview, print_search_stats
-    from ..terminal.watcher import Watcher
+    from ..terminal.printer import Printer
 
     sequential, conservative = method == "sequential", sort == "conservative"
     overview = read_overview(
-        folders, Watcher(), anchor=anchor, sequential=sequential, conservative=conservative, force=force
+        folders, Printer(), anchor=anchor, sequential=sequential, conservative=conservative, force=force
     )
     if output_format == "table":
         print_overview(overview)

@@ -49,7 +49,7 @@ def command(
     from ..api.readiness import ready_as_copies
     from ..process.launch import resolve
     from ..terminal.console import warn
-    from ..terminal.watcher import Watcher
+    from ..terminal.printer import Printer
     from ..web.access import Access
     from ..web.app_state import AppState
     from ..web.run_folders import RunFolders
@@ -65,9 +65,9 @@ def command(
             warn(f"there is no folder {folder} yet; its runs will be shown when there is")
 
     with ExitStack() as stack:
-        with Watcher() as watcher:
+        with Printer() as printer:
             settings = [USUAL_LIMIT, *overrides] if engines else overrides
-            ready = stack.enter_context(ready_as_copies(engines, watcher, settings))
+            ready = stack.enter_context(ready_as_copies(engines, printer, settings))
         for spec in ready.specs:
             resolve(spec, spec.command)  # A missing program is refused now, and not in the middle of a game.
         serve(AppState(runs, access, ready.specs, ready.timeouts, ready.game), host, port, announce)

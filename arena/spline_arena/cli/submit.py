@@ -18,16 +18,16 @@ def command(source: str, link: str, no_wait: bool) -> None:
       arena submit bot https://example.org/ai/entrant/SECRET
     """
     from ..contest.submission import await_outcome, submit
-    from ..terminal.watcher import Watcher
+    from ..terminal.printer import Printer
 
-    with Watcher() as watcher:
-        receipt = submit(source, link, watcher)
+    with Printer() as printer:
+        receipt = submit(source, link, printer)
     received = f"Hand-in {receipt['number']}, {receipt['name']}, was received at {receipt['received']}."
     click.echo(printable(received))
     if no_wait:
         return
-    with Watcher() as watcher:
-        hand_in = await_outcome(link, receipt["number"], watcher)
+    with Printer() as printer:
+        hand_in = await_outcome(link, receipt["number"], printer)
     click.echo(printable("\n".join(filter(None, (hand_in["log"], hand_in["summary"], hand_in["details"]))), keep="\n"))
     if hand_in["status"] != "accepted":
         raise SystemExit(1)

@@ -60,19 +60,19 @@ def command(
     from ..solving.suite import run_suite
     from ..support.bundled import hard_book
     from ..terminal.layout import print_blocks
+    from ..terminal.printer import Printer
     from ..terminal.suite_result import as_json, as_text
-    from ..terminal.watcher import Watcher
 
     flags = [f"{flag.key}={flag.text}" for flag in flags_as_overrides(movetime_ms, nodes, depth)]
     typed = [word for word in (engine, baseline) if word is not None]
-    ready = make_ready(typed, game_name, size, Watcher(), [*flags, *overrides])
+    ready = make_ready(typed, game_name, size, Printer(), [*flags, *overrides])
     game, specs = ready.game, ready.specs
     if not (source := path or hard_book(game)):
         advice = "give one with --book; arena grade RUN --format book makes one from a run's lost games"
         raise BadInput(f"no book is bundled for {game.name} on size {game.size}; {advice}")
     openings = Book(source, game)[: count or (None if path else USUAL_COUNT)]
-    with Watcher() as watcher:
-        result = run_suite(game, openings, specs, ready.timeouts, watcher)
+    with Printer() as printer:
+        result = run_suite(game, openings, specs, ready.timeouts, printer)
     if not (result.positions or result.estimated):
         raise BadInput(f"in no position of {source} has the side to move a win, so it tests nothing")
     if output_format == "json":

@@ -9,7 +9,7 @@ from ..model.tournament import Tournament
 from ..running import events
 from ..support.text import plural, shell_command
 from .console import note, warn
-from .watcher import Watcher
+from .printer import Printer
 
 
 def print_match_settings(tournaments: Sequence[Tournament]) -> None:
@@ -18,7 +18,7 @@ def print_match_settings(tournaments: Sequence[Tournament]) -> None:
         note(line)
 
 
-class Commentary(Watcher):
+class Commentary(Printer):
     """Shows a run's events. `playing` is set until its report is written, and `stored` counts its games."""
 
     def __init__(self) -> None:

@@ -11,7 +11,7 @@ from .league import describe_admission
 SECONDS_BETWEEN_REPEATS = 600
 
 
-class HostWatcher:
+class HostPrinter:
     def __init__(self) -> None:
         self._warned_at: dict[str, float] = {}
 

@@ -17,13 +17,13 @@ from ..support.text import plural, printable, shorten
 from .commentary import Commentary
 from .console import note, results, warn
 from .layout import Block, paragraph, plain_table, print_blocks
-from .watcher import Watcher
+from .printer import Printer
 
 LONGEST_REASON_IN_LINES = 12
 _STYLES = {"active": "", "retired": "dim", "disqualified": "red"}
 
 
-class AdmissionWatcher(Watcher):
+class AdmissionPrinter(Printer):
     """What becomes of each entry is the result, so it goes to stdout."""
 
     def __call__(self, event: Event) -> None:
