@@ -1,102 +1,89 @@
-"""How well each kind of opening tells a stronger engine from a weaker one.
+"""How well each board's hard book tells a stronger engine from a weaker one, against random openings.
 
-    python benchmarks/book_separation.py [BOARD...] [--games N] [--seed N] [--openings SETTING...] [--strong]
+    python benchmarks/book_separation.py [BOARD...] [past-the-end]
 
-Prints a Markdown table. Each cell is the stronger engine's score with two standard errors, taken over colour-swapped
-pairs, and then White's score. No pairing is one that a book was mined with.
+Each figure is the stronger engine's score with two standard errors, taken over colour-swapped pairs.
+`past-the-end` plays a run that outlasts the book of 4x4 Spline, between engines that repeat themselves.
 """
 
-import argparse
 import json
 import statistics
+import sys
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-import yaml
 from harness import BASELINE, arena, played
 
-Contender = dict[str, Any]
+Engine = dict[str, Any]
+Game = dict[str, Any]
 
-BOOKS = Path(__file__).resolve().parents[1] / "configs" / "books"
-OPENINGS = ["hard", "random", "none"]
-
-
-def mcts(playouts: int) -> Contender:
-    return {"name": f"mcts {playouts:,}", "builtin": "mcts", "limit": {"nodes": playouts}}
-
-
-def alphabeta(depth: int) -> Contender:
-    return {"name": f"alphabeta d{depth}", "builtin": "alphabeta", "limit": {"depth": depth}}
+GAMES = 300
+# The books were mined with other seeds.
+SEED = 1001
+GAMES_IN_THE_BOOK, GAMES_IN_A_LONG_RUN = 2000, 8000
 
 
-def with_solver(nodes: int) -> Contender:
-    """Under a node limit, `alphabeta` turns to its solver as soon as a proof is within reach."""
-    return {"name": f"alphabeta {nodes:,}", "builtin": "alphabeta", "limit": {"nodes": nodes}}
+def bundled(name: str, nodes: int) -> Engine:
+    return {"name": f"{name} {nodes:,}", "builtin": name, "limit": {"nodes": nodes}}
 
 
-PERFECT = {"name": "perfect", "builtin": "perfect", "limit": {"nodes": 10**9}}
+PERFECT = {"name": "perfect", "builtin": "perfect", "limit": {"depth": 30}}
 BASELINE_MCTS = {
-    "name": "baseline MCTS 25,000",
+    "name": "plain C MCTS 25,000",
     "build": ["cc", "-O3", str(BASELINE), "-o", "baseline", "-lm"],
     "command": ["./baseline", "mcts"],
     "limit": {"nodes": 25_000},
 }
-MCTS_PAIRS = [(mcts(20_000), mcts(4000)), (mcts(1000), mcts(100))]
-PLAYED_BOARD_PAIRS = [(mcts(1500), mcts(500)), (alphabeta(4), alphabeta(3))]
-STRONG_PAIRS = [(with_solver(20_000), with_solver(4000)), (with_solver(100_000), with_solver(20_000))]
-PAIRS = {
-    "spline-4": [(PERFECT, BASELINE_MCTS), *MCTS_PAIRS, (alphabeta(9), alphabeta(6))],
-    "spline-5": [*MCTS_PAIRS, (with_solver(30_000), with_solver(3000))],
-    "spline-6": [*PLAYED_BOARD_PAIRS, *STRONG_PAIRS],
-    "spline-plus-4": PLAYED_BOARD_PAIRS,
-    "spire-4": [*STRONG_PAIRS, MCTS_PAIRS[1]],
-    **dict.fromkeys(("pylos-4", "spargo-4", "spargo-5", "spargo-6"), STRONG_PAIRS),
+SEARCHERS = bundled("alphabeta", 20_000), bundled("alphabeta", 4000)
+PAIRINGS = {
+    "spline-4": [(PERFECT, BASELINE_MCTS), (bundled("mcts", 1000), bundled("mcts", 100))],
+    **{board: [SEARCHERS] for board in ("spline-5", "spline-6", "spire-4", "spline-plus-4", "spargo-4")},
 }
 
 
-def play(
-    board: str, engines: tuple[Contender, Contender], openings: str, games: int, seed: int
-) -> list[dict[str, Any]]:
-    game, size = board.rsplit("-", 1)
-    settings = {"game": game, "size": int(size), "games": games, "openings": yaml.safe_load(openings), "seed": seed}
-    with played(engines=engines, **settings) as run:
-        return [json.loads(line) for line in arena("games", run, "--format", "jsonl").splitlines()]
+def games_of(run: Path) -> list[Game]:
+    return [json.loads(line) for line in arena("games", run, "--format", "jsonl").splitlines()]
 
 
-def scores(name: str, games: list[dict[str, Any]]) -> str:
+def score(engine: Engine, games: list[Game]) -> str:
     pairs: dict[int, float] = defaultdict(float)
     for game in games:
-        points = 0.5 if game["winner"] is None else game[game["winner"]] == name
+        points = 0.5 if game["winner"] is None else game[game["winner"]] == engine["name"]
         pairs[(game["id"] + 1) // 2] += points / 2
     error = statistics.stdev(pairs.values()) / len(pairs) ** 0.5
-    white = statistics.mean({"white": 1, None: 0.5, "black": 0}[game["winner"]] for game in games)
-    return f"{statistics.mean(pairs.values()):.0%} ± {200 * error:.0f} ({white:.0%})"
+    return f"{statistics.mean(pairs.values()):.0%} ± {200 * error:.0f}"
+
+
+def print_board(board: str) -> None:
+    game, size = board.rsplit("-", 1)
+    for stronger, weaker in PAIRINGS[board]:
+        figures = []
+        for openings in "hard", "random":
+            settings = {"game": game, "size": int(size), "games": GAMES, "openings": openings, "seed": SEED}
+            with played(engines=[stronger, weaker], **settings) as run:
+                figures.append(f"{openings} {score(stronger, games_of(run))}")
+        print(f"{board}, {stronger['name']} v {weaker['name']}: {', '.join(figures)}", flush=True)
+
+
+def print_past_the_end() -> None:
+    repetitive = {**bundled("mcts", 1000), "options": {"Seed": 1}}
+    with played(engines=[{**PERFECT, "options": {"Seed": 1}}, repetitive], games=GAMES_IN_A_LONG_RUN) as run:
+        games, duplicates = games_of(run), json.loads(arena("ratings", run, "--format", "json"))["duplicates"]
+    book, rest = games[:GAMES_IN_THE_BOOK], games[GAMES_IN_THE_BOOK:]
+    print(f"perfect v {repetitive['name']}: {score(PERFECT, book)} on the book, {score(PERFECT, rest)} past its end")
+    print(f"{duplicates} of its {len(games):,} games are duplicates")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("boards", nargs="*", metavar="BOARD", help=f"any of {', '.join(PAIRS)}; all by default")
-    parser.add_argument("--games", type=int, default=200, help="for each figure")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--openings", nargs="+", help="as a config has them; by default any hard book, random and none")
-    parser.add_argument("--strong", action="store_true", help="only alphabeta at 4,000, 20,000 and 100,000 nodes")
-    arguments = parser.parse_args()
-    if unknown := set(arguments.boards) - set(PAIRS):
-        parser.error(f"there is no board {min(unknown)}")
-    kinds = arguments.openings or OPENINGS
-    print(f"| {' | '.join(['Board', 'Stronger', 'Weaker', *kinds])} |\n{'|---' * (3 + len(kinds))}|")
-    for board in arguments.boards or PAIRS:
-        has_book = (BOOKS / f"{board}.txt").exists()
-        for pair in STRONG_PAIRS if arguments.strong else PAIRS[board]:
-            names = [engine["name"] for engine in pair]
-            cells = [
-                scores(names[0], play(board, pair, kind, arguments.games, arguments.seed))
-                if has_book or kind != "hard"
-                else ""
-                for kind in kinds
-            ]
-            print(f"| {' | '.join([board, *names, *cells])} |", flush=True)
+    parts = [*PAIRINGS, "past-the-end"]
+    if not set(sys.argv[1:]) <= set(parts):
+        sys.exit(f"{__doc__}\nThe boards are {', '.join(PAIRINGS)}.")
+    for part in sys.argv[1:] or parts:
+        if part in PAIRINGS:
+            print_board(part)
+        else:
+            print_past_the_end()
 
 
 if __name__ == "__main__":

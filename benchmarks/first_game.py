@@ -1,8 +1,8 @@
-"""How long `arena match` takes from the command to its first stored game, less the builds.
+"""How long `arena match` takes from the command to its first stored game, less the build.
 
 `with-net` is `bot` with a net of 50 MB that git ignores. All but the first try have copied it before.
 
-python benchmarks/first_game.py [CASE...]
+python benchmarks/first_game.py
 """
 
 import os
@@ -24,16 +24,7 @@ from harness import ARENA, arena
 
 TRIES = 5
 NET_BYTES = 50 << 20
-# The builds that each repeats: a revision is built only the first time.
-CASES = {
-    "bot bot@HEAD --sprt": 1,
-    "bot mcts": 1,
-    "with-net mcts": 1,
-    "with-net with-net@HEAD --sprt": 1,
-    "mcts alphabeta": 0,
-    "mcts alphabeta --sprt --size 5": 0,
-    "mcts alphabeta --sprt --game pylos": 0,
-}
+CASES = ["bot bot@HEAD --sprt", "with-net with-net@HEAD --sprt", "bot mcts", "with-net mcts"]
 
 
 def cost_of(command: list[str], folder: Path) -> tuple[float, float]:
@@ -91,18 +82,13 @@ def main() -> None:
         (with_net / ".git/info/exclude").write_text("net.bin\n")
         build = shlex.split(yaml.safe_load((bot / "arena.yaml").read_text())["engines"][0]["build"])
         build_seconds, build_cpu = medians(cost_of, build, bot)
-        bare, _ = medians(cost_of, [sys.executable, "-c", "pass"], folder)
-        print(
-            f"One build takes {build_seconds:.2f} s, and a bare Python {bare:.3f} s. Medians of {TRIES}, less builds:"
-        )
-        print(f"{'arena match':<36}{'seconds':>8}{'bare Pythons':>14}{'CPU seconds':>13}")
+        print(f"One build takes {build_seconds:.2f} s. Medians of {TRIES}, less that build:")
+        print(f"{'arena match':<36}{'seconds':>8}{'CPU seconds':>13}")
         # The cases take turns, so that a change in the machine's load falls on all alike.
-        cases = sys.argv[1:] or CASES
-        rounds = [[to_the_first_game(arguments, folder) for arguments in cases] for _ in range(TRIES)]
-        for arguments, *tries in zip(cases, *rounds, strict=True):
-            (seconds, cpu), builds = map(median, zip(*tries, strict=True)), CASES[arguments]
-            seconds, cpu = seconds - builds * build_seconds, cpu - builds * build_cpu
-            print(f"{arguments:<36}{seconds:>8.2f}{seconds / bare:>14.0f}{cpu:>13.2f}")
+        rounds = [[to_the_first_game(arguments, folder) for arguments in CASES] for _ in range(TRIES)]
+        for arguments, *tries in zip(CASES, *rounds, strict=True):
+            seconds, cpu = map(median, zip(*tries, strict=True))
+            print(f"{arguments:<36}{seconds - build_seconds:>8.2f}{cpu - build_cpu:>13.2f}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Time and memory of `arena league add` on a Canvas download, as it grows. Each hand-in is tried in the sandbox.
+"""Time and memory of `arena league add` on a Canvas download. Each hand-in is tried in the sandbox.
 
 python benchmarks/hand_in_speed.py [HAND-INS...]
 """
@@ -57,5 +57,5 @@ def measure(count: int) -> str:
 
 
 if __name__ == "__main__":
-    for count in [*map(int, sys.argv[1:])] or (50, 500):
+    for count in [*map(int, sys.argv[1:])] or [200]:
         print(f"{count} hand-ins: {measure(count)}", flush=True)

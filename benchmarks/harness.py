@@ -11,8 +11,6 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import psutil
-
 BASELINE = Path(__file__).resolve().parents[1] / "examples" / "baseline" / "spline.c"
 ARENA = [sys.executable, "-P", "-m", "spline_arena"]
 
@@ -24,8 +22,6 @@ class Measured(NamedTuple):
     games: int
     plies: int
     forfeits: int
-    cpu_seconds: float
-    """Of the main process alone."""
 
 
 def build_baseline(folder: Path) -> Path:
@@ -54,20 +50,13 @@ def played(**settings: Any) -> Iterator[Path]:
         yield run
 
 
-def measure_run(*arguments: str, program: list[str] = ARENA, **settings: Any) -> Measured:
+def measure_run(*arguments: str, **settings: Any) -> Measured:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "arena.yaml").write_text(json.dumps(settings))
-        started, cpu = time.perf_counter(), 0.0
-        with Path(folder, "output").open("w+") as output:
-            command = [*program, "run", "arena.yaml", "--out", "run", *arguments]
-            process = psutil.Popen(command, cwd=folder, stdout=output, stderr=output)
-            while process.poll() is None:
-                cpu = sum(process.cpu_times()[:2])
-                time.sleep(0.02)
-            seconds = time.perf_counter() - started
-            if process.returncode:
-                sys.exit(Path(output.name).read_text())
+        started = time.perf_counter()
+        arena("run", Path(folder, "arena.yaml"), "--out", Path(folder, "run"), *arguments)
+        seconds = time.perf_counter() - started
         with closing(sqlite3.connect(Path(folder, "run", "run.sqlite"))) as database:
             counts = "SELECT count(*), sum(json_array_length(times_us)), count(fault) FROM games"
             games, plies, forfeits = database.execute(counts).fetchone()
-    return Measured(seconds, games, plies, forfeits, cpu)
+    return Measured(seconds, games, plies, forfeits)

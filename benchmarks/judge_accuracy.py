@@ -1,4 +1,4 @@
-"""How often the largest blunder of a lost game is a true mistake, and what grading costs in Pylos.
+"""How often the largest blunder of a lost game is a true mistake.
 
     python benchmarks/judge_accuracy.py [--games N] [--boards spire-4 spline-5]
 
@@ -6,7 +6,6 @@ The judge and the players have their solver off. The solver then says whether th
 """
 
 import argparse
-import resource
 from collections import Counter
 from itertools import accumulate
 from pathlib import Path
@@ -15,7 +14,6 @@ from tempfile import TemporaryDirectory
 import spline_arena
 from spline_arena.model.tournament import EngineSpec, builtin_command
 from spline_arena.model.variation import Variation
-from spline_arena.solving.grading import update_grades
 from spline_arena.solving.judge import USUAL_NODES, Judge
 from spline_arena.solving.solver import SolverClient
 from spline_arena.store import RunReader
@@ -54,10 +52,6 @@ def largest_blunders(run: RunReader, nodes: int) -> Counter[str]:
     return found
 
 
-def cpu_seconds() -> float:
-    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--games", type=int, default=100)
@@ -76,10 +70,6 @@ def main() -> None:
                 f"({found['true'] / max(judged, 1):.0%}); {found['unsolved']} of those games could not be solved, "
                 f"and {found['no blunder']} more had no blunder{missed}"
             )
-        with play("pylos-4", min(arguments.games, 20), arguments.seed, Path(folder)) as run:
-            before = cpu_seconds()
-            graded = len(update_grades(run))
-            print(f"pylos-4: grading takes {(cpu_seconds() - before) / graded:.2f} CPU-seconds a game")
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ FLAGS = run_path(str(ROOT / "engine/kernel_build.py"))["FLAGS"]
 TRIES = 5
 PLAYOUTS = 500_000
 MCTS_PLAYOUTS = 100_000
-PERFT_DEPTHS = {4: 7, 5: 6}
+PERFT_DEPTH = 7
 # The baseline's table has entries of 16 bytes and is fastest when no larger than it needs. Ours gets as much memory.
 TABLE_BITS = {4: 18, 5: 23}
 SOLVED_PLIES = range(12, 21)
@@ -96,24 +96,24 @@ def solve(kernel: Kernel, position: Position) -> str:
     return f"solved {'win' if bound > 0 else 'loss'} nodes {budget.spent()}"
 
 
-def compare_basics(baseline: Path, size: int) -> None:
-    kernel, depth = kernels.load(get_game("spline", size)), PERFT_DEPTHS[size]
-    start, board = kernel.game.start(), f"{size}×{size}"
+def compare_basics(baseline: Path) -> None:
+    kernel = kernels.load(get_game("spline", 4))
+    start = kernel.game.start()
     theirs, ours = compare(
-        f"{board} perft {depth}",
-        lambda: run_baseline(baseline, size, f"go perft {depth}"),
-        lambda: kernel.root(start).perft(depth, kernel.budget(RARELY)),
+        f"4×4 perft {PERFT_DEPTH}",
+        lambda: run_baseline(baseline, 4, f"go perft {PERFT_DEPTH}"),
+        lambda: kernel.root(start).perft(PERFT_DEPTH, kernel.budget(RARELY)),
     )
     assert theirs[1] == ours[0], "the perft counts differ"
     theirs, ours = compare(
-        f"{board} {PLAYOUTS:,} playouts",
-        lambda: run_baseline(baseline, size, f"playouts {PLAYOUTS}"),
+        f"4×4 {PLAYOUTS:,} playouts",
+        lambda: run_baseline(baseline, 4, f"playouts {PLAYOUTS}"),
         lambda: kernel.root(start).random_wins(PLAYOUTS, kernel.dice(1)),
     )
     assert abs(int(theirs[1]) - int(ours[0])) < PLAYOUTS / 200, "White's share of the playouts differs"
     compare(
-        f"{board} MCTS, {MCTS_PLAYOUTS:,} playouts",
-        lambda: run_baseline(baseline, size, f"go nodes {MCTS_PLAYOUTS}"),
+        f"4×4 MCTS, {MCTS_PLAYOUTS:,} playouts",
+        lambda: run_baseline(baseline, 4, f"go nodes {MCTS_PLAYOUTS}"),
         lambda: grow_tree(kernel),
     )
 
@@ -153,8 +153,7 @@ def compare_positions(baseline: Path) -> None:
 
 def compare_spline(folder: Path) -> None:
     baseline = build_baseline(BASELINE, folder)
-    for size in PERFT_DEPTHS:
-        compare_basics(baseline, size)
+    compare_basics(baseline)
     compare_empty_board(baseline)
     compare_positions(baseline)
 

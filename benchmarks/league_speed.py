@@ -16,7 +16,7 @@ from simulation import SimulatedLeague, by_skill
 from spline_arena.model.tournament import Limit
 
 # The numbers of entries and of games.
-CASES = [(10, 240), (1000, 24_000), (1000, 240_000), (3000, 24_000)]
+CASES = [(1000, 24_000), (3000, 24_000)]
 VERSIONS, GAMES_IN_A_MATCH, NEIGHBOURS = 5, 4, 25
 
 
@@ -47,15 +47,14 @@ def cpu_seconds(*arguments: object) -> float:
 
 
 def main(parent: Path) -> None:
-    print("| Entries | Games | `ratings` | Against the first | `league play` |\n|--:|--:|--:|--:|--:|")
+    print("| Entries | Games | `ratings` | `league play` |\n|--:|--:|--:|--:|")
     parent.mkdir(exist_ok=True)
-    smallest, engine = None, build_baseline(parent)
+    engine = build_baseline(parent)
     for entries, games in CASES:
         if not (folder := parent / f"{entries}-{games}").exists():
             store_league(folder, entries, games, engine)
         rating, playing = cpu_seconds("ratings", folder), cpu_seconds("league", "play", folder, "--games", 20)
-        smallest = smallest or rating
-        print(f"| {entries:,} | {games:,} | {rating:.1f} | {rating / smallest:.1f} | {playing:.1f} |", flush=True)
+        print(f"| {entries:,} | {games:,} | {rating:.1f} | {playing:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

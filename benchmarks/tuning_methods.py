@@ -10,7 +10,7 @@ from collections.abc import Callable
 from statistics import median
 from typing import NamedTuple
 
-from spline_arena.formats.tuning.optimisers import LocalFit, Optimiser, RandomSource, Spsa
+from spline_arena.formats.tuning.optimisers import LocalFit, Optimiser, Spsa
 from spline_arena.formats.tuning.surface import Trial, without_effect
 from spline_arena.ratings.libraries import Floats, np
 from spline_arena.ratings.pair_statistics import expected_score
@@ -27,16 +27,6 @@ def valley(offset: Floats) -> float:
     return bowl(offset) / 4 + float(offset.sum() ** 2)
 
 
-def cliff(offset: Floats) -> float:
-    """Too much of an option costs four times what too little does."""
-    return bowl(np.where(offset > 0, 2 * offset, offset))
-
-
-def spike(offset: Floats) -> float:
-    """Steep near the optimum, and nearly flat far from it."""
-    return float(np.log1p((offset / 0.1) ** 2).sum())
-
-
 class World(NamedTuple):
     label: str
     options: int
@@ -51,62 +41,16 @@ class World(NamedTuple):
 
 WORLDS = [
     World("3 options, 2,000 games", 3, 0, 2000),
-    World("10 options of which 3 do nothing, 20,000 games", 10, 3, 20_000),
-    World("the same, from the optimum", 10, 3, 20_000, starts_at_the_optimum=True),
-    World("10 options from the optimum, 1,000 games", 10, 3, 1000, starts_at_the_optimum=True),
+    World("10 options from the optimum, of which 3 do nothing, 1,000 games", 10, 3, 1000, starts_at_the_optimum=True),
     World("3 that interact, 2,000 games", 3, 0, 2000, valley),
-    World("3 with one steep side, 2,000 games", 3, 0, 2000, cliff),
-    World("3 with a narrow peak, 2,000 games", 3, 0, 2000, spike),
     World("3 with ranges ten times too wide, 2,000 games", 3, 0, 2000, useful_share=0.1),
     World("3 with only 40 Elo to gain, 2,000 games", 3, 0, 2000, elo_to_gain=40),
 ]
 
 
-class CmaEs(Optimiser):
-    """The cmaes library. Each generation is ranked by one pair of games for each member, against another member."""
-
-    def __init__(self, start: Floats, pairs: int, seed: int) -> None:
-        from cmaes import CMA
-
-        self._size = 2 * round(pairs**0.5)
-        self._search = CMA(start, 0.2, np.array([[0, 1]] * len(start)), seed=seed, population_size=self._size)
-        self._generation: list[tuple[Floats, float]] = []
-        self.best = start
-
-    def propose(self, dice: RandomSource) -> tuple[Floats, Floats]:
-        return self._search.ask(), self._search.ask()
-
-    def learn(self, trial: Trial) -> None:
-        self._generation += [(trial.first, -trial.score), (trial.second, trial.score - 1)]
-        if len(self._generation) == self._size:
-            self._search.tell(self._generation)
-            self._generation, self.best = [], self._search.mean
-
-
-class AveragedSpsa(Optimiser):
-    """SPSA's answer is noisy to the end, so this one is the mean of the second half of its path."""
-
-    def __init__(self, start: Floats, pairs: int) -> None:
-        self._spsa = Spsa(start, 0 * start, pairs, 0 * start + 1 / 6, 0 * start + 0.01)
-        self._until_counted = pairs // 2
-        self.best = start
-
-    def propose(self, dice: RandomSource) -> tuple[Floats, Floats]:
-        return self._spsa.propose(dice)
-
-    def learn(self, trial: Trial) -> None:
-        self._spsa.learn(trial)
-        self._until_counted -= 1
-        self.best = self.best + (self._spsa.best - self.best) / max(-self._until_counted, 1)
-
-
-METHODS: dict[str, Callable[[Floats, int, int], Optimiser]] = {
-    "arena": lambda start, pairs, _: LocalFit(start, 0 * start, pairs),
-    "local-fit": lambda start, pairs, _: LocalFit(start, 0 * start, pairs),
-    "spsa": lambda start, pairs, _: Spsa(start, 0 * start, pairs, 0 * start + 1 / 6, 0 * start + 0.01),
-    "spsa-averaged": lambda start, pairs, _: AveragedSpsa(start, pairs),
-    "spsa-customary": lambda start, pairs, _: Spsa(start, 0 * start, pairs, 0 * start + 1 / 20, 0 * start + 0.002),
-    "cmaes": CmaEs,
+METHODS: dict[str, Callable[[Floats, int], Optimiser]] = {
+    "arena": lambda start, pairs: LocalFit(start, 0 * start, pairs),
+    "spsa": lambda start, pairs: Spsa(start, 0 * start, pairs, 0 * start + 1 / 6, 0 * start + 0.01),
 }
 
 
@@ -123,7 +67,7 @@ def elo_short(world: World, method: str, seed: int) -> float:
         return scale * world.shape(weights * (point - optimum))
 
     start = optimum if world.starts_at_the_optimum else start
-    optimiser, trials = METHODS[method](start, world.games // 2, seed), []
+    optimiser, trials = METHODS[method](start, world.games // 2), []
     for _ in range(world.games // 2):
         first, second = optimiser.propose(dice)
         trials.append(Trial(first, second, dice.binomial(2, expected_score(loss(second) - loss(first))) / 2))
