@@ -6,8 +6,7 @@ import numpy as np
 
 from spline_rules import Position, Side, Turn, draw, get_game
 
-from .api.errors import as_arena_errors
-from .support.errors import BadInput
+from .support.errors import BadInput, as_arena_errors
 
 try:
     from gymnasium import spaces

@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 import spline_arena
-from spline_arena.config import config_of, load_config, read_engine
-from spline_arena.config.match_config import compare_with_revisions
+from spline_arena.config.loader import load_config
+from spline_arena.config.match_config import compare_with_revisions, config_of
+from spline_arena.config.notation import read_engine
 from spline_arena.support.errors import BadInput
 from support.cli import arena, games_of
 from support.data import ROOT
@@ -184,6 +185,6 @@ def test_no_bundled_engine_seems_to_ignore_a_limit(tmp_path, limit):
 
 
 def test_numpy_is_not_loaded_before_the_first_game():
-    modules = "api.jobs", "config", "cli.playing", "running.setup"
+    modules = "api.jobs", "config.loader", "cli.playing", "running.setup"
     script = f"import sys, {', '.join(f'spline_arena.{name}' for name in modules)}; sys.exit('numpy' in sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -7,7 +7,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spline_arena.config import load_config
+from spline_arena.config.loader import load_config
 from spline_arena.model.tournament import Limit, Timeouts, builtin_command
 from spline_arena.support.errors import BadInput
 from spline_arena.support.quantities import read_milliseconds, read_whole_number

@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 from spline_arena.api.readiness import make_ready
-from spline_arena.config import config_of, load_config, read_engine
+from spline_arena.config.loader import load_config
+from spline_arena.config.match_config import config_of
+from spline_arena.config.notation import read_engine
 from spline_arena.model.tournament import Limit
 from spline_arena.support.errors import BadInput
 from support.cli import arena, games_of, write_config

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spline_arena.config import load_config
+from spline_arena.config.loader import load_config
 from spline_arena.model.tournament import Limit
 from spline_arena.support.errors import BadInput
 

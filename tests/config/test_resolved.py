@@ -6,8 +6,11 @@ import pytest
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
-from spline_arena.config import TOURNAMENT_KEYS, config_of, load_config, read_engine, resolved_config
-from spline_arena.config.sections import ENGINE_KEYS, keys_of
+from spline_arena.config.loader import load_config
+from spline_arena.config.match_config import config_of
+from spline_arena.config.notation import read_engine
+from spline_arena.config.resolved import resolved_config
+from spline_arena.config.sections import ENGINE_KEYS, TOURNAMENT_KEYS, keys_of
 from spline_arena.formats import FORMATS
 from spline_arena.model.keys import Kind
 from spline_arena.model.tournament import Limit

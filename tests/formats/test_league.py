@@ -8,7 +8,7 @@ from spline_arena.formats.league import LeagueFormat
 from spline_arena.model.engine_record import EngineRecord
 from spline_arena.model.events import ignore
 from spline_arena.model.tournament import EngineSpec
-from spline_arena.ratings import rate
+from spline_arena.ratings.table import rate
 from spline_arena.running.runner import Runner
 from spline_arena.store import RunEditor, RunWriter
 from support.runs import SPLINE, MadeUpGames, Stopped, by_skill, distinct_openings, tournament_of

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from spline_arena.formats.sprt import Sprt
 from spline_arena.model.tournament import SprtSettings
-from spline_arena.ratings import rate
 from spline_arena.ratings.pair_statistics import PAIR_SCORES, elo_of, estimate_elo, expected_score, misfit
 from spline_arena.ratings.sprt import SequentialTest
+from spline_arena.ratings.table import rate
 from spline_arena.store import RunReader, RunWriter
 from spline_rules import get_game, symmetries
 from support.runs import made_up_game, made_up_pair, random_opening, simulate_run, store_games

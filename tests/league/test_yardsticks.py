@@ -1,6 +1,6 @@
 from spline_arena.league.founding import found_league
 from spline_arena.model.events import ignore
-from spline_arena.ratings import rate
+from spline_arena.ratings.table import rate
 from spline_arena.store import RunReader
 from support.cli import arena, write_config
 from support.leagues import statuses

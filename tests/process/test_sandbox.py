@@ -16,7 +16,8 @@ import yaml
 
 import spline_arena
 from spline_arena.client.client import EngineError
-from spline_arena.config import load_config, resolved_config
+from spline_arena.config.loader import load_config
+from spline_arena.config.resolved import resolved_config
 from spline_arena.model.events import ignore
 from spline_arena.model.tournament import EngineSpec, Tournament
 from spline_arena.process.launch import EngineRefused

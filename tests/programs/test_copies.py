@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import spline_arena
-from spline_arena.config import load_config
+from spline_arena.config.loader import load_config
 from spline_arena.config.notation import open_source
 from spline_arena.model.events import ignore
 from spline_arena.programs.limits import MOST_BYTES

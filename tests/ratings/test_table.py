@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from spline_arena.model.engine_record import Program
 from spline_arena.model.tournament import EngineSpec, Limit
 from spline_arena.presentation.head_to_head import describe_head_to_head
-from spline_arena.ratings import Results, pool, rate
 from spline_arena.ratings.evidence import Sample, pairs_between
-from spline_arena.ratings.table import history_of
+from spline_arena.ratings.pooling import pool
+from spline_arena.ratings.results import Results
+from spline_arena.ratings.table import history_of, rate
 from spline_arena.ratings.tally import tally
 from spline_arena.store import RunReader, RunWriter
 from spline_arena.support.errors import BadInput

@@ -7,7 +7,7 @@ from spline_arena.formats.knockout import bracket
 from spline_arena.formats.sprt import Sprt
 from spline_arena.formats.swiss import swiss_standings
 from spline_arena.model.records import Fault
-from spline_arena.ratings import rate
+from spline_arena.ratings.table import rate
 from spline_arena.store import RunEditor, RunReader
 from spline_arena.support.text import printable
 from support.browser import fits_its_window

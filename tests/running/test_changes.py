@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import spline_arena
-from spline_arena.config import load_config
+from spline_arena.config.loader import load_config
 from spline_arena.model.events import Warned
 from spline_arena.ratings.pooling import pool
 from spline_arena.running.setup import start_run

@@ -4,12 +4,12 @@ import pytest
 
 from spline_arena.api.jobs import _documents
 from spline_arena.books.openings import RunOpenings, choose_openings, read_book
-from spline_arena.config import load_config
+from spline_arena.config.loader import load_config
 from spline_arena.formats.league import LeagueFormat
 from spline_arena.model.events import ignore
 from spline_arena.model.tournament import SprtSettings
 from spline_arena.model.variation import up_to_symmetry
-from spline_arena.ratings import rate
+from spline_arena.ratings.table import rate
 from spline_arena.running.lengthening import lengthen
 from spline_arena.running.runner import Runner
 from spline_arena.store import RunWriter

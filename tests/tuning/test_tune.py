@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import spline_arena
-from spline_arena.config import load_config
+from spline_arena.config.loader import load_config
 from spline_arena.formats import format_of
 from spline_arena.model.tournament import TunedOption
 from spline_arena.store import RunReader, RunWriter

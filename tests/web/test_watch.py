@@ -14,7 +14,7 @@ from spline_arena.formats import format_of
 from spline_arena.model.engine_record import EngineRecord
 from spline_arena.model.failure import Failure
 from spline_arena.model.tournament import TunedOption
-from spline_arena.ratings import rate
+from spline_arena.ratings.table import rate
 from spline_arena.store import RunWriter
 from spline_rules import get_game
 from support.browser import fits_its_window, troubles_of

@@ -13,8 +13,7 @@ from ..client.client import EngineClient
 from ..client.searcher import seconds_to_wait
 from ..client.thought import Thought
 from ..config.document import as_typed
-from ..support.errors import ArenaError, BadInput
-from .errors import as_arena_errors
+from ..support.errors import ArenaError, BadInput, as_arena_errors
 from .readiness import make_ready
 
 USUAL_MOVETIME_MS = 1000

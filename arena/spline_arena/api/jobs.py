@@ -39,9 +39,10 @@ def read_config(
     listener: Listener,
     further_engines: Sequence[str] = (),
 ) -> Plan:
-    from ..config import find_config, load_config, read_engine
     from ..config.document import Document
+    from ..config.loader import find_config, load_config
     from ..config.match_config import add_engines
+    from ..config.notation import read_engine
 
     if isinstance(config, Path):
         config = find_config(config)
@@ -109,7 +110,8 @@ def read_overview(
     force: bool = False,
 ) -> Overview:
     """The table of one run, or of several pooled."""
-    from ..ratings import pool, rate
+    from ..ratings.pooling import pool
+    from ..ratings.table import rate
 
     with ExitStack() as stack:
         runs, warnings = pool([stack.enter_context(RunReader.open(folder)) for folder in folders], force)
@@ -152,7 +154,7 @@ def _start(plan: Plan, out: Path | None, log: bool, cluster: str | None, listene
 def _documents(tournament: Tournament, openings: Sequence[Opening]) -> dict[str, str]:
     """The files beside a run from which it can be played again."""
     from ..books.book_file import format_book
-    from ..config import resolved_config
+    from ..config.resolved import resolved_config
 
     pairs, book = (tournament.games + tournament.check) // 2, BOOK if any(openings) else "none"
     if pairs > len(openings) and has_fresh_openings(tournament.openings):

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from random import randint
 
-from ..config import config_of, load_config, read_engine
-from ..config.match_config import compare_with_revisions, distinct_names
-from ..config.notation import NamedEngine
+from ..config.loader import load_config
+from ..config.match_config import compare_with_revisions, config_of, distinct_names
+from ..config.notation import NamedEngine, read_engine
 from ..config.overrides import Override, place_of, read_override
 from ..model.events import Listener, Warned
 from ..running.events import CommitFound

@@ -12,10 +12,9 @@ from ..presentation.game_list import game_as_json
 from ..presentation.overview import Overview
 from ..running.events import GamesStored
 from ..store import RunReader
-from ..support.errors import BadInput
+from ..support.errors import BadInput, as_arena_errors
 from ..support.text import plural
 from . import jobs
-from .errors import as_arena_errors
 from .results import PlayedGame, RatingTable
 
 AnyPath = str | os.PathLike[str]

@@ -8,9 +8,8 @@ from typing import Any, NoReturn
 
 import click
 
-from ..api.errors import as_arena_errors
 from ..process.console import interruptible, prepare_streams
-from ..support.errors import ArenaError
+from ..support.errors import ArenaError, as_arena_errors
 from ..support.text import printable
 
 JOBS = {

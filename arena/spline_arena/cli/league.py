@@ -54,7 +54,7 @@ def init(folder: Path, config: Path | None, old: Path | None, overrides: tuple[s
       arena league init contest --set roster=class.csv
       arena league init slower --from contest --set limit.movetime=1s
     """
-    from ..config import find_config
+    from ..config.loader import find_config
     from ..contest.setup import found_contest
     from ..terminal.console import note
     from ..terminal.printer import Printer
@@ -251,7 +251,7 @@ def publish(folder: Path, run: Path | None, undo: bool) -> None:
 def _print_list(folder: Path, output_format: str) -> None:
     from ..league.league import read_league
     from ..presentation.entries import entries_of, entry_as_json
-    from ..ratings import rate
+    from ..ratings.table import rate
     from ..terminal.league import print_entries
 
     with read_league(folder) as run:

@@ -55,7 +55,7 @@ def command(
 
 def _names_a_config(typed: str) -> bool:
     """As with `run`, the ending may be left off, unless the rest is also the name of a folder or a file."""
-    from ..config import find_config
+    from ..config.loader import find_config
     from ..support.errors import BadInput
 
     if typed.lower().endswith((".yaml", ".yml")):

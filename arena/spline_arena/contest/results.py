@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from ..model.contest import Person
 from ..model.league_state import Entrant
-from ..ratings import Ratings
-from ..ratings.results import Entry, entrants_ranks
+from ..ratings.results import Entry, Ratings, entrants_ranks
 from ..store import RunReader
 from .marks import Mark
 

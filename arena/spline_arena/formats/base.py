@@ -10,7 +10,8 @@ from spline_protocol.messages import Option
 from ..model.events import Advanced
 from ..model.records import GameRecord, Match
 from ..model.tournament import Tournament
-from ..ratings import HeadToHead, Ratings
+from ..ratings.pair_statistics import HeadToHead
+from ..ratings.results import Ratings
 from ..store import RunReader
 from .conclusion import Conclusion
 

@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import combinations, pairwise
 
 from ..model.records import Match
-from ..ratings import Ratings
 from ..ratings.evidence import REPLAYS_TO_TELL, TOO_REPETITIVE, Sample
 from ..ratings.notes import SURE
+from ..ratings.results import Ratings
 from ..store.results import played_pairs
 from ..support.bundled import is_bundled_book
 from ..support.text import plural

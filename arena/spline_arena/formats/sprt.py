@@ -8,7 +8,8 @@ from math import ceil
 from ..model.events import Advanced
 from ..model.records import GameRecord
 from ..model.tournament import Tournament
-from ..ratings import HeadToHead, Ratings
+from ..ratings.pair_statistics import HeadToHead
+from ..ratings.results import Ratings
 from ..ratings.sprt import CAUTION, SequentialTest, Stop
 from ..store.results import played_pairs
 from ..support.bundled import has_fresh_openings

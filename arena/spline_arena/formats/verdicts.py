@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from ..model.tournament import Tournament
-from ..ratings import HeadToHead, Ratings
 from ..ratings.evidence import Sample, pairs_between
+from ..ratings.pair_statistics import HeadToHead
+from ..ratings.results import Ratings
 from ..ratings.sprt import SequentialTest, Stop
 from ..store import RunReader
 from ..support.text import plural

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..books.openings import choose_openings
-from ..config import check_config
+from ..config.loader import check_config
 from ..config.overrides import Override
 from ..formats import FORMATS
 from ..formats.fixed import Gauntlet
@@ -18,7 +18,7 @@ from ..model.events import Warned
 from ..model.file_names import UNPUBLISHED, finals_in, is_a_run
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Tournament
-from ..ratings import rate
+from ..ratings.table import rate
 from ..store import RunReader
 from ..store.connection import find_database, writing
 from ..store.writer import require_no_run

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..config import TOURNAMENT_KEYS, check_config
 from ..config.document import Document
-from ..config.loader import CheckedConfig, ConfigSource
+from ..config.loader import CheckedConfig, ConfigSource, check_config
 from ..config.notation import name_of_folder
+from ..config.sections import TOURNAMENT_KEYS
 from ..formats.league import LeagueFormat
 from ..model.contest import Facts, Person
 from ..model.engine_record import EngineRecord

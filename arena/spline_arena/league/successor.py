@@ -7,9 +7,9 @@ from pathlib import Path
 
 import yaml
 
-from ..config import resolved_config
 from ..config.notation import name_of_folder
 from ..config.overrides import read_override
+from ..config.resolved import resolved_config
 from ..model.engine_record import EngineRecord
 from ..model.events import Advanced, Listener, Warned
 from ..model.failure import Failure

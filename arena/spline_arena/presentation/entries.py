@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ..model.engine_record import EngineRecord
 from ..model.league_state import Entrant
-from ..ratings import Ratings
-from ..ratings.results import Entry, Placement
+from ..ratings.results import Entry, Placement, Ratings
 from ..support.text import listing, plural
 from .figures import chance
 

@@ -2,7 +2,7 @@
 
 from math import floor, log10
 
-from ..ratings import Ratings, Results
+from ..ratings.results import Ratings, Results
 
 
 def percent(share: float | None) -> str:

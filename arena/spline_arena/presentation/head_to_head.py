@@ -1,7 +1,6 @@
 """The result of two engines' pairs of games, in words."""
 
-from ..ratings import HeadToHead
-from ..ratings.pair_statistics import SPLIT, EloEstimate, describe_elo
+from ..ratings.pair_statistics import SPLIT, EloEstimate, HeadToHead, describe_elo
 from .figures import percent
 
 SHARE_WORTH_A_MENTION = 0.9

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ..formats import Format, format_of
 from ..formats.conclusion import Conclusion, Headline, Verdict
 from ..formats.verdicts import verdict_of_a_match
-from ..ratings import Ratings
 from ..ratings.notes import SURE
+from ..ratings.results import Ratings
 from ..running.search_stats import SearchStats
 from ..store import RunReader
 from ..support.text import Private, listing, plural, shell_command

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
-from ..ratings import Ratings, Standing
+from ..ratings.results import Ratings, Standing
 from .figures import chance, decimals_for, percent
 
 View = Literal["terminal", "page"]

@@ -61,7 +61,7 @@ def summarise(run: RunReader, overview: Overview | None = None) -> Summary:
 
 def _rate_and_summarise(run: RunReader) -> Summary:
     """For a run that has no stored summary, such as one of an older format."""
-    from ..ratings import rate
+    from ..ratings.table import rate
 
     return summarise(run, overview_of([run], rate([run]), search_stats={}))
 

@@ -7,7 +7,7 @@ from math import ceil, floor, log10
 from typing import NamedTuple
 
 from ..formats.conclusion import Curve
-from ..ratings import Rating
+from ..ratings.results import Rating
 
 MOST_STEPS = 7
 

@@ -12,7 +12,7 @@ from ..presentation.figures import decimals_for
 from ..presentation.head_to_head import describe_head_to_head
 from ..presentation.overview import Overview
 from ..presentation.rating_columns import columns_for
-from ..ratings import Rating
+from ..ratings.results import Rating
 from ..ratings.table import history_of
 from ..ratings.tally import Tally
 from ..store import RunReader

@@ -19,9 +19,9 @@ from ..model.events import Advanced, Listener, Warned, ignore
 from ..model.grades import GameGrade
 from ..model.records import GameRecord
 from ..presentation.entrants import marks_as_csv
-from ..ratings import rate
 from ..ratings.libraries import Flags, np
 from ..ratings.results import Entry
+from ..ratings.table import rate
 from ..ratings.tally import tally
 from ..solving.grades import counted_slips, evidence_in, grades_by_engine, turning_point
 from ..store import RunReader, contest, selections

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from ..presentation.overview import overview_of
-from ..ratings import rate
+from ..ratings.table import rate
 from ..ratings.tally import tally
 from ..running.search_stats import SearchStats
 from ..store import RunReader

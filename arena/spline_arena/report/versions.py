@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from ..model.engine_record import EngineRecord
 from ..presentation.entries import by_family, current_version
-from ..ratings import Standing
-from ..ratings.results import Entry
+from ..ratings.results import Entry, Standing
 from .charts import Axis, rating_axis
 
 MOST_LABELS = 10

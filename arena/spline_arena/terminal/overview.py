@@ -12,7 +12,7 @@ from ..presentation.head_to_head import describe_head_to_head, describe_pairs
 from ..presentation.overview import Advice, Overview
 from ..presentation.rating_columns import describe_endings, table_cells
 from ..presentation.search_stats import search_stats_cells
-from ..ratings import Ratings, Results
+from ..ratings.results import Ratings, Results
 from ..support.text import printable
 from .console import note, results
 from .layout import Block, columns, pad, paragraph, print_blocks

@@ -8,7 +8,8 @@ from typing import Any
 from ..formats import FORMATS
 from ..presentation.overview import overview_of
 from ..presentation.search_stats import measure_searches
-from ..ratings import Rating, Ratings, rate
+from ..ratings.results import Rating, Ratings
+from ..ratings.table import rate
 from ..ratings.tally import tally
 from ..report.context import Studies, page_context, rating_history
 from ..report.forfeits import Forfeits, find_forfeits

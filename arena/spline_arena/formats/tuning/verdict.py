@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ...model.records import OptionValues
-from ...ratings import HeadToHead
 from ...ratings.evidence import Sample, pairs_between
 from ...ratings.libraries import Floats, np
+from ...ratings.pair_statistics import HeadToHead
 from ...store import RunReader
 from ...store.results import forfeited_colours
 from ...support.text import Private, listing, plural
