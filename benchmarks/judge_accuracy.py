@@ -39,7 +39,7 @@ def largest_blunders(run: RunReader, nodes: int) -> Counter[str]:
     with Judge(rules, engine, nodes) as judge, SolverClient(rules, hash_mb=1024) as solver:
         for game in (game for game in run.games() if game.winner):
             lines = list(accumulate(game.moves, Variation.then, initial=Variation(rules.start())))
-            blunders = judge.review(lines[game.opening_plies :]).blunders
+            _, blunders = judge.review(lines[game.opening_plies :])
             losers = [blunder for blunder in blunders if rules.turn_at(blunder.ply - 1) != game.winner]
             if not (largest := max(losers, key=lambda blunder: blunder.before - blunder.after, default=None)):
                 found["no blunder"] += 1

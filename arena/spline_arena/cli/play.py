@@ -42,9 +42,8 @@ def command(
     from ..client.bundled import start_strongest
     from ..client.client import EngineClient
     from ..client.searcher import Searcher
-    from ..human import HumanGame, Opponent
     from ..model.tournament import Limit
-    from ..terminal.play import Prompt
+    from ..terminal.play import HumanGame
     from ..terminal.printer import Printer
 
     # Importing it gives `input` line editing and a history.
@@ -53,15 +52,11 @@ def command(
 
     with Printer() as printer:
         ready = make_ready([words] if words else [], game_name, size, printer, overrides)
-        game = ready.game
-
-        def seat(client: EngineClient, limit: Limit | None = None) -> Opponent:
-            return Opponent(printer.enter_context(Searcher(client, printer)), limit or Limit(movetime_ms=movetime_ms))
-
+        game, limit = ready.game, Limit(movetime_ms=movetime_ms)
         if words:
             client = EngineClient(ready.spec, game, ready.timeouts, printer.showing_stderr(ready.spec.name))
         else:
             client = start_strongest(game)
-        adviser = cache(lambda: seat(start_strongest(game)))
-        played = HumanGame(game, Side(side), seat(client, ready.given_limit), lambda variation: adviser()(variation))
-        Prompt(played, client.spec.name).run()
+        opponent = printer.enter_context(Searcher(client, printer))
+        adviser = cache(lambda: printer.enter_context(Searcher(start_strongest(game), printer)))
+        HumanGame(Side(side), opponent, ready.given_limit or limit, lambda played: adviser().think(played, limit)).run()

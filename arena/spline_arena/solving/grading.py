@@ -1,11 +1,10 @@
 """Grades games: the solver proves the mistakes as far back as it can, and the judge estimates the moves before."""
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from itertools import islice, pairwise
-from queue import SimpleQueue
+from itertools import pairwise
 from time import monotonic
 from typing import Literal
 
@@ -28,7 +27,6 @@ from .solver import SolverClient, Value
 Proof = Literal["no decision", "kept the win", "mistake", "unsolved"]
 
 SECONDS_BETWEEN_STORES = 2
-GAMES_WORTH_A_CORE = 2
 LEAST_INACCURACY = 0.01
 
 
@@ -50,28 +48,25 @@ def update_grades(
     if start_judge:
         with start_judge() as judge:
             chosen = str(judge)
-
-    def new_grader() -> Grader:
-        return Grader(rules, time_ms, start_judge, listener)
-
     sound = {grade.id: grade for grade in grades.values() if not _could_improve(grade, time_ms, chosen)}
     wanted = run.games() if games is None else games
     due = [game.id for game in wanted if game.id not in sound or _lacks_slips(sound[game.id], game)]
     work = ((game, sound.get(game.id)) for game in map(run.game, due) if game)
     unstored: list[GameGrade] = []
-    stored_at = monotonic()
+    stored_at, can_store = monotonic(), True
+    graders = [Grader(rules, time_ms, start_judge, listener) for _ in range(min(usable_cores(), len(due)))]
     try:
-        with closing(_on_all_cores(work, len(due), new_grader)) as new_grades:
+        with closing(_side_by_side(graders, work)) as new_grades:
             for count, grade in enumerate(new_grades, start=1):
                 grades[grade.id] = grade
                 unstored.append(grade)
                 listener(Advanced("games graded", count, len(due)))
-                if monotonic() - stored_at > SECONDS_BETWEEN_STORES:
-                    stored_at = monotonic() if _store(run, unstored, listener) else float("inf")
+                if can_store and monotonic() - stored_at > SECONDS_BETWEEN_STORES:
+                    can_store, stored_at = _store(run, unstored, listener), monotonic()
     except JudgeFailed as error:
         raise JudgeFailed(f"{error}\nThe grades of {plural(len(grades), 'game')} are kept.") from None
     finally:
-        if unstored and stored_at != float("inf"):
+        if unstored and can_store:
             _store(run, unstored, listener)
     if chosen and not any(grade.judge for grade in grades.values()):
         listener(Warned("the judge had nothing to do, as every move was proved"))
@@ -99,28 +94,22 @@ def _store(run: RunReader, grades: list[GameGrade], listener: Listener) -> bool:
     return True
 
 
-def _on_all_cores(
-    games: Iterable[tuple[GameRecord, GameGrade | None]], count: int, new_grader: Callable[[], "Grader"]
+def _side_by_side(
+    graders: list["Grader"], work: Iterator[tuple[GameRecord, GameGrade | None]]
 ) -> Generator[GameGrade, None, None]:
-    """The searches run in the engines' processes, so a thread for each core is enough to keep it busy."""
-    graders = [new_grader() for _ in range(min(usable_cores(), -(-count // GAMES_WORTH_A_CORE)))]
-    idle: SimpleQueue[Grader] = SimpleQueue()
-
-    def grade(work: tuple[GameRecord, GameGrade | None]) -> GameGrade:
-        grader = idle.get()
-        try:
-            return grader.review(*work)
-        finally:
-            idle.put(grader)
-
-    waiting, running = iter(games), set[Future[GameGrade]]()
-    with ExitStack() as started:
+    """Each grader reviews one game at a time, in a thread. That keeps a core busy, as its engines do the searching."""
+    idle, busy = [*graders], dict[Future[GameGrade], Grader]()
+    with ExitStack() as started, ThreadPoolExecutor(len(graders) or 1) as threads:
         for grader in graders:
-            idle.put(started.enter_context(grader))
-        threads = started.enter_context(ThreadPoolExecutor(len(graders) or 1))
+            started.enter_context(grader)
         try:
-            while running := running | {threads.submit(grade, g) for g in islice(waiting, len(graders) - len(running))}:
-                done, running = wait(running, return_when=FIRST_COMPLETED)
+            while True:
+                for grader, (game, grade) in zip(idle, work, strict=False):
+                    busy[threads.submit(grader.review, game, grade)] = grader
+                if not busy:
+                    return
+                done, _ = wait(busy, return_when=FIRST_COMPLETED)
+                idle = [busy.pop(future) for future in done]
                 yield from (future.result() for future in sorted(done, key=lambda future: bool(future.exception())))
         except BaseException:
             for grader in graders:
@@ -129,7 +118,7 @@ def _on_all_cores(
 
 
 class Grader(ExitStack):
-    """A solver and a judge, each started when it is first needed. `time_ms` is the solver's for each position."""
+    """Grades games with a solver and a judge, each started when first needed. `time_ms` is for each position."""
 
     def __init__(
         self,
@@ -184,7 +173,7 @@ class Grader(ExitStack):
         return replace(grade, lesser_slips=[slip for slip in largest if slip])
 
     def grade(self, game: GameRecord) -> GameGrade:
-        """The mistakes and blunders. The judge is told of no proof, since it may see no more of the better move."""
+        """The mistakes and blunders. The judge gets no proofs, so that an estimate is never compared with one."""
         lines = variations_along(self._rules, game.moves)
         grade = self._prove(game, lines)
         if not grade.unsolved:
@@ -206,7 +195,7 @@ class Grader(ExitStack):
         unsolved = 0
         for ply in range(len(game.moves), game.opening_plies, -1):
             line, move = lines[ply - 1], game.moves[ply - 1]
-            proof = "unsolved" if self._rules.solvable == "no" else self._prove_move(line, move)
+            proof = self._prove_move(line, move)
             if proof == "unsolved":
                 unsolved = ply - game.opening_plies
                 break
@@ -220,18 +209,15 @@ class Grader(ExitStack):
         )
 
     def _prove_move(self, line: Variation, move: str) -> Proof:
-        played = self.solver.value_of_move(line, move, self._time_ms)
+        played = "unknown" if self._rules.solvable == "no" else self.solver.value_of_move(line, move, self._time_ms)
         if played == "unknown":
             return "unsolved"
-        if played == "win":
-            return self._prove_winning_move(line)
-        before = self.solver.solve(line, self._time_ms).value
-        return "mistake" if before == "win" else "unsolved" if before == "unknown" else "no decision"
-
-    def _prove_winning_move(self, line: Variation) -> Proof:
+        if played != "win":
+            before = self.value(line)
+            return "mistake" if before == "win" else "unsolved" if before == "unknown" else "no decision"
         proof: Proof = "no decision"
-        for move in line.position.legal_moves():
-            value = self.solver.value_of_move(line, move, self._time_for_each_move(line))
+        for other in line.position.legal_moves():
+            value = self.solver.value_of_move(line, other, self._time_for_each_move(line))
             if value == "unknown":
                 proof = "unsolved"
             elif value != "win":

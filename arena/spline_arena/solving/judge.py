@@ -37,13 +37,6 @@ class BestMove(NamedTuple):
     chance: float
 
 
-class Review(NamedTuple):
-    """White's expected score in each position of a game, and the blunders between them."""
-
-    chances: list[float]
-    blunders: list[Blunder]
-
-
 class Judge(Searcher):
     """The strongest bundled engine, or `engine`. With no `nodes`, the latter searches to its own limit."""
 
@@ -69,12 +62,17 @@ class Judge(Searcher):
         """What a grade keeps of its judge. It changes with the judge's files and options."""
         return f"{self._label} at {self.limit}"
 
-    def review(self, variations: Sequence[Variation], least: float = LEAST_BLUNDER) -> Review:
-        """Judge the moves between consecutive positions. One that loses `least` of its side's score is a blunder.
+    def review(
+        self, variations: Sequence[Variation], least: float = LEAST_BLUNDER
+    ) -> tuple[list[float], list[Blunder]]:
+        """White's expected score in each of a game's positions, and the moves that lose `least` of their side's.
 
         It works backwards, so that what the search has learnt of the later positions serves it in the earlier ones.
         """
-        self.forget()
+        try:
+            self.client.new_game(seed=1)  # So that no verdict depends on what was judged before.
+        except EngineError as error:
+            raise JudgeFailed(f"the judge {error}") from None
         chances, blunders = [_for_white(self._chance(variations[-1]), variations[-1].position)], []
         for variation, played in reversed(list(pairwise(variations))):
             position, after = variation.position, _for_white(chances[-1], variation.position)
@@ -83,18 +81,12 @@ class Judge(Searcher):
             if best.chance - after >= least:
                 figures = round(best.chance, 3), round(after, 3)
                 blunders.append(Blunder(len(played.moves), played.moves[-1], best.move, *figures))
-        return Review([round(chance, 3) for chance in reversed(chances)], blunders[::-1])
+        return [round(chance, 3) for chance in reversed(chances)], blunders[::-1]
 
     def blunder(self, variation: Variation, move: str, least: float = LEAST_BLUNDER) -> Blunder | None:
-        """The verdict on one move."""
-        return next(iter(self.review([variation, variation.then(move)], least).blunders), None)
-
-    def forget(self) -> None:
-        """Start afresh, so that a verdict does not depend on what was judged before."""
-        try:
-            self.client.new_game(seed=1)
-        except EngineError as error:
-            raise JudgeFailed(f"the judge {error}") from None
+        """The blunder that a move is, if it is one."""
+        _, blunders = self.review([variation, variation.then(move)], least)
+        return blunders[0] if blunders else None
 
     def _best(self, variation: Variation, played: str, after: float, least: float) -> BestMove:
         """The best move, given that the one played is known to be worth `after`."""

@@ -34,26 +34,27 @@ class BlunderAt(NamedTuple):
     after: float
 
 
+class EngineResult(NamedTuple):
+    spec: EngineSpec
+    misses: list[Miss]
+    blunders: list[BlunderAt]
+
+    def unlike(self, other: "EngineResult") -> "EngineResult":
+        """Only the positions in which the other engine did not fail too."""
+        shared = {miss.moves for miss in other.misses} | {blunder.moves for blunder in other.blunders}
+        misses = [miss for miss in self.misses if miss.moves not in shared]
+        return EngineResult(self.spec, misses, [blunder for blunder in self.blunders if blunder.moves not in shared])
+
+
 @dataclass
 class SuiteResult:
     """The solver settled the `positions`, and the `judge` the `estimated` ones. The `skipped` ones are not won."""
 
-    engines: Sequence[EngineSpec]
-    misses: list[list[Miss]]
-    """Each engine's, as the next is too."""
-    blunders: list[list[BlunderAt]]
+    engines: list[EngineResult]
     positions: int = 0
     estimated: int = 0
     skipped: int = 0
     judge: str | None = None
-
-    def missed_only_by(self, engine: int, other: int) -> list[Miss]:
-        shared = {miss.moves for miss in self.misses[other]}
-        return [miss for miss in self.misses[engine] if miss.moves not in shared]
-
-    def blundered_only_by(self, engine: int, other: int) -> list[BlunderAt]:
-        shared = {blunder.moves for blunder in self.blunders[other]}
-        return [blunder for blunder in self.blunders[engine] if blunder.moves not in shared]
 
 
 def run_suite(
@@ -63,7 +64,7 @@ def run_suite(
     timeouts: Timeouts,
     listener: Listener = ignore,
 ) -> SuiteResult:
-    result = SuiteResult(engines, [[] for _ in engines], [[] for _ in engines])
+    result = SuiteResult([EngineResult(spec, [], []) for spec in engines])
     with Grader(game, proof_ms(game), listener=listener) as grader:
         searchers = [grader.enter_context(Searcher(EngineClient(spec, game, timeouts), listener)) for spec in engines]
         for done, opening in enumerate(openings):
@@ -83,15 +84,15 @@ def _try_position(
     replies = [grader.value(variation.then(move)) for move in played] if value == "win" else ["unknown"]
     if "unknown" in replies:
         result.estimated, result.judge = result.estimated + 1, str(grader.judge)
-        for blunders, move in zip(result.blunders, played, strict=True):
+        for engine, move in zip(result.engines, played, strict=True):
             if found := grader.judge.blunder(variation, move):
-                blunders.append(BlunderAt(variation.moves, move, found.better, found.before, found.after))
+                engine.blunders.append(BlunderAt(variation.moves, move, found.better, found.before, found.after))
         return
     result.positions += 1
-    for misses, move, reply in zip(result.misses, played, replies, strict=True):
+    for engine, move, reply in zip(result.engines, played, replies, strict=True):
         if reply != "loss":
             winning = grader.solver.winning_moves(variation, default_position_ms(variation.position.game))
-            misses.append(Miss(variation.moves, move, winning))
+            engine.misses.append(Miss(variation.moves, move, winning))
 
 
 def _fresh_move(searcher: Searcher, variation: Variation, seed: int) -> str:

@@ -6,10 +6,11 @@ from typing import Any
 from rich.text import Text
 
 from ..presentation.figures import percent
-from ..solving.suite import BlunderAt, Miss, SuiteResult
+from ..solving.suite import BlunderAt, EngineResult, Miss, SuiteResult
 from ..support.text import plural
 from .layout import Block, columns, paragraph
 
+MISSES_SHOWN = 10
 CAUTION = (
     "This is a regression check, not a rating: an engine that solves fewer positions can still win more games. "
     "For strength, use arena match."
@@ -17,27 +18,24 @@ CAUTION = (
 
 
 def as_json(result: SuiteResult) -> dict[str, Any]:
-    fields = {"positions": result.positions, "skipped": result.skipped, **_engine_as_json(result, 0), "note": CAUTION}
-    fields |= {"estimated": result.estimated, "judge": result.judge}
-    if len(result.engines) > 1:
-        fields["new_blunders"] = [blunder._asdict() for blunder in result.blundered_only_by(0, 1)]
-        fields["baseline"] = _engine_as_json(result, 1)
-        fields["newly_failed"] = [miss._asdict() for miss in result.missed_only_by(0, 1)]
-        fields["newly_solved"] = [miss._asdict() for miss in result.missed_only_by(1, 0)]
+    engine, *baselines = result.engines
+    fields = {"positions": result.positions, "skipped": result.skipped, **_engine_as_json(engine, result.positions)}
+    fields |= {"note": CAUTION, "estimated": result.estimated, "judge": result.judge}
+    for baseline in baselines:
+        fields["baseline"] = _engine_as_json(baseline, result.positions)
+        fields["new_blunders"] = [blunder._asdict() for blunder in engine.unlike(baseline).blunders]
+        fields["newly_failed"] = [miss._asdict() for miss in engine.unlike(baseline).misses]
+        fields["newly_solved"] = [miss._asdict() for miss in baseline.unlike(engine).misses]
     return fields
 
 
-def _engine_as_json(result: SuiteResult, engine: int) -> dict[str, Any]:
-    misses = result.misses[engine]
+def _engine_as_json(engine: EngineResult, positions: int) -> dict[str, Any]:
     return {
-        "engine": result.engines[engine].name,
-        "solved": result.positions - len(misses),
-        "failures": [miss._asdict() for miss in misses],
-        "blunders": [blunder._asdict() for blunder in result.blunders[engine]],
+        "engine": engine.spec.name,
+        "solved": positions - len(engine.misses),
+        "failures": [miss._asdict() for miss in engine.misses],
+        "blunders": [blunder._asdict() for blunder in engine.blunders],
     }
-
-
-MISSES_SHOWN = 10
 
 
 def as_text(result: SuiteResult) -> Iterator[Block]:
@@ -52,33 +50,31 @@ def as_text(result: SuiteResult) -> Iterator[Block]:
 
 def _proved(result: SuiteResult) -> Iterator[Block]:
     rows = []
-    for spec, misses in zip(result.engines, result.misses, strict=True):
+    for spec, misses, _ in result.engines:
         solved = result.positions - len(misses)
         share = percent(solved / result.positions)
         rows.append(["", spec.name, str(spec.limit), f"{result.positions:,}", f"{solved:,}", share])
     yield columns(["", "Engine", "Limit", "Positions", "Solved", "Share"], rows)
-    name = result.engines[0].name
-    if len(result.engines) == 1:
-        yield _list_misses(f"{name} throws the win away in", result.misses[0])
+    first, last = result.engines[0], result.engines[-1]
+    if first is last:
+        yield _list_misses(f"{first.spec.name} throws the win away in", first.misses)
     else:
-        baseline, gained = result.engines[1].name, len(result.missed_only_by(1, 0))
-        yield _list_misses(
-            f"Against {baseline}, {name} newly solves {gained:,}, and newly fails", result.missed_only_by(0, 1)
-        )
+        gain = f"{first.spec.name} newly solves {len(last.unlike(first).misses):,}"
+        yield _list_misses(f"Against {last.spec.name}, {gain}, and newly fails", first.unlike(last).misses)
 
 
 def _estimated(result: SuiteResult) -> Iterator[Block]:
     rows = [
         ["", spec.name, str(spec.limit), f"{result.estimated:,}", f"{len(blunders):,}"]
-        for spec, blunders in zip(result.engines, result.blunders, strict=True)
+        for spec, _, blunders in result.engines
     ]
     caution = f"The solver has no proof for these positions, so their blunders are estimated, by {result.judge}."
     yield columns(["", "Engine", "Limit", "Positions", "Blunders"], rows) + paragraph(caution)
-    name, *baseline = (spec.name for spec in result.engines)
-    if baseline:
-        yield _list_misses(f"Unlike {baseline[0]}, {name} blunders in", result.blundered_only_by(0, 1))
+    first, last = result.engines[0], result.engines[-1]
+    if first is last:
+        yield _list_misses(f"{first.spec.name} blunders in", first.blunders)
     else:
-        yield _list_misses(f"{name} blunders in", result.blunders[0])
+        yield _list_misses(f"Unlike {last.spec.name}, {first.spec.name} blunders in", first.unlike(last).blunders)
 
 
 def _list_misses(lead: str, misses: Sequence[Miss | BlunderAt]) -> Block:

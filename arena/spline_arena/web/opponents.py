@@ -1,5 +1,6 @@
 """Whom a person may play. A request chooses from this list by key, and so can never name a command."""
 
+import random
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
@@ -14,7 +15,6 @@ from ..client.client import EngineClient
 from ..client.handshake import greet
 from ..client.options import EngineSettings
 from ..client.searcher import Searcher
-from ..human import Opponent
 from ..model.file_names import COPIES_MARK, is_a_copy
 from ..model.tournament import EngineSpec, Limit, Timeouts
 from ..model.variation import Variation
@@ -43,7 +43,8 @@ class OpponentChoice:
 
     def move(self, variation: Variation) -> str:
         with Searcher(self.start(variation.position.game)) as searcher:
-            return Opponent(searcher, self.limit)(variation).move
+            searcher.client.new_game(random.getrandbits(31))
+            return searcher.think(variation, self.limit).move
 
 
 def _strength(name: str, note: str, start: Callable[[Game], EngineClient], limit: Limit) -> OpponentChoice:
