@@ -174,11 +174,11 @@ def test_a_read_only_folder_can_be_read_and_refuses_writing_clearly(tmp_path):
 
 def test_too_few_descriptors_are_refused_and_just_enough_suffice(tmp_path):
     config = write_config(tmp_path, concurrency=8, games=8, limit={"movetime": "30s"}, engines=[bot("a"), bot("b")])
-    refused = arena("run", config, cwd=tmp_path, code=2, preexec_fn=limit(resource.RLIMIT_NOFILE, 31))
-    assert "concurrency 8 needs 32 file descriptors" in refused.stderr
+    refused = arena("run", config, cwd=tmp_path, code=2, preexec_fn=limit(resource.RLIMIT_NOFILE, 39))
+    assert "concurrency 8 needs 40 file descriptors" in refused.stderr
 
     def on_one_core():
-        limit(resource.RLIMIT_NOFILE, 32)()
+        limit(resource.RLIMIT_NOFILE, 40)()
         if hasattr(os, "sched_setaffinity"):
             os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 
@@ -202,7 +202,7 @@ def test_forfeit_after_forfeit_in_a_schedule_of_ten_million_games_uses_no_more_a
                 (len(ours[0].children(True)), sum(p.num_fds() for p in ours), sum(p.memory_info().rss for p in ours))
             )
     (_, descriptors, memory), (processes, later_descriptors, later_memory) = usage
-    assert processes <= 5
+    assert processes <= 6, "a worker and two engines, each with its guardian"
     assert later_descriptors <= descriptors + 8
     assert later_memory < memory + 10 * 2**20 < 200 * 2**20
     assert {game.reason for game in stored_games(tmp_path / "run")} == {"crash"}

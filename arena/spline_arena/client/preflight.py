@@ -8,7 +8,6 @@ from typing import NamedTuple
 from spline_protocol.messages import Option
 
 from ..model.tournament import EngineSpec, Timeouts, Tournament
-from ..process.group import one_guardian
 from ..process.launch import EngineRefused, launch_warnings
 from ..process.sandbox import require_sandbox
 from ..programs.build import build
@@ -24,7 +23,6 @@ class Preflight(NamedTuple):
     """What each engine declares, keyed in lower case."""
 
 
-@one_guardian()
 def preflight(tournament: Tournament, announce: Callable[[str], None]) -> Preflight:
     """Build and start every engine.
 

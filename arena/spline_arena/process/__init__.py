@@ -1,1 +1,1 @@
-"""Starting a program and watching it run: pipes, process groups, caps, cores and the sandbox."""
+"""Running a program: pipes, process groups, caps, cores and the sandbox."""

@@ -7,14 +7,15 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from threading import Event, Thread
 from typing import IO, Any
 
 from ..support.text import megabytes
 from .group import ProcessGroup, describe_exit
 from .launch import Launch, working_folder
 from .sandbox import require_sandbox
-from .sandbox.caps import KEEPERS, caps_in_sandbox
-from .watchdog import Caps, Watchdog
+from .sandbox.caps import Caps, caps_of
+from .usage import family_of, memory_in_use
 
 if sys.platform == "linux":
     from .sandbox.command import confined
@@ -23,6 +24,10 @@ if sys.platform == "linux":
 # Python on Windows would read and print in the code page, and an engine is to behave as it will on a host.
 _USUAL_ENVIRONMENT = {"PYTHONUTF8": "1"} if sys.platform == "win32" else {}
 
+SECONDS_BETWEEN_LOOKS = 0.04
+MOST_LOOKS_SKIPPED = 3
+KEEPERS = 2
+"""The sandbox's own processes: bubblewrap outside, and init.py inside."""
 # The share of a memory cap that a runtime's heap may take. Unless told, it sizes its heap by the machine.
 HEAP_SHARE = 0.6
 
@@ -31,40 +36,39 @@ _OUT_OF_PROCESSES = re.compile(r"Resource temporarily unavailable|can't start ne
 
 
 class CappedGroup(ProcessGroup):
-    """A started program or build, held to its caps.
+    """A started program or build. A thread kills it when it passes one of its `caps`, and `breach` then says which.
 
     Raises OSError if the program cannot be started, and EngineRefused if the sandbox cannot be had.
     """
 
     def __init__(self, launch: Launch, **popen_arguments: Any) -> None:
         spec = launch.spec
+        self.caps = caps_of(launch)
+        self.breach: str | None = None
         self._sandboxed = spec.sandbox is not None
         self._report: IO[bytes] | None = None
-        self._exit_in_sandbox: int | None = None
-        self._watchdog: Watchdog | None = None
         self._lent: Sequence[Path] = ()
-        self._wrote_too_much = False
-        self.caps: Caps
-        keepers = 0
-        if sys.platform == "linux" and self._sandboxed:
-            keepers = KEEPERS
-            self.caps = caps_in_sandbox(launch)
+        self._exit_in_sandbox: int | None = None
+        self._wrote_too_much = self._temporary_was_full = False
+        self._ending = Event()
+        self._monitor = Thread(target=self._enforce_caps, name="caps", daemon=True)
+        if not self._sandboxed:
+            environment = _USUAL_ENVIRONMENT | _heap_settings(launch, self.caps) | os.environ | launch.environment
+            super().__init__(launch.command, cwd=working_folder(spec), env=environment, **popen_arguments)
+        elif sys.platform == "linux":
             with confined(launch, self.caps, _heap_settings(launch, self.caps)) as made:
                 super().__init__(made.command, cwd="/", env={}, pass_fds=made.descriptors, **popen_arguments)
             self._report, self._lent = made.report, made.lent
             self._require_started(made.report)
         else:
-            if self._sandboxed:
-                require_sandbox()
-            self.caps = Caps(None if launch.building else spec.memory_bytes)
-            environment = _USUAL_ENVIRONMENT | _heap_settings(launch, self.caps) | os.environ | launch.environment
-            super().__init__(launch.command, cwd=working_folder(spec), env=environment, **popen_arguments)
-        watched = any(self.caps) or (spec.pause and not launch.building)
-        self._watchdog = Watchdog(self, self.caps, keepers) if watched else None
+            require_sandbox()
+        if any(self.caps) or (spec.pause and not launch.building):
+            self._monitor.start()
 
     def kill(self) -> None:
-        if self._watchdog:
-            self._watchdog.stop()
+        self._ending.set()
+        if self._monitor.is_alive():
+            self._monitor.join()
         super().kill()
         if sys.platform == "linux" and (report := self._report):
             for folder in self._lent:
@@ -75,26 +79,16 @@ class CappedGroup(ProcessGroup):
                 self._exit_in_sandbox = os.waitstatus_to_exitcode(int(report.read(16) or b""))
                 self._wrote_too_much = self._exit_in_sandbox == -signal.SIGXFSZ
 
-    @property
-    def exit_code(self) -> int:
-        """The program's, negative for a signal, once the group has been killed."""
-        return int(self.leader.returncode if self._exit_in_sandbox is None else self._exit_in_sandbox)
-
-    @property
-    def breach(self) -> str | None:
-        """The cap for which the arena killed it."""
-        return self._watchdog.breach if self._watchdog else None
-
     def ending(self) -> str:
-        return describe_exit(self.exit_code)
+        """How the program ended, once the group has been killed."""
+        return describe_exit(self.leader.returncode if self._exit_in_sandbox is None else self._exit_in_sandbox)
 
     def cap_behind(self, stderr: str) -> str | None:
         """The cap that it seems to have run into, by its last words and its exit."""
         caps = self.caps
         if caps.file_bytes and (self._wrote_too_much or _says(stderr, "File too large", "File size limit")):
             return f"the size of a file is capped at {megabytes(caps.file_bytes)}"
-        was_full = self._watchdog and self._watchdog.temporary_was_full
-        if caps.temporary_bytes and (was_full or _says(stderr, "No space left on device")):
+        if caps.temporary_bytes and (self._temporary_was_full or _says(stderr, "No space left on device")):
             return f"its temporary folder is capped at {megabytes(caps.temporary_bytes)}"
         if caps.processes and _OUT_OF_PROCESSES.search(stderr):
             return f"it is capped at {caps.processes} processes and {caps.threads} threads"
@@ -114,6 +108,46 @@ class CappedGroup(ProcessGroup):
             for pipe in filter(None, (self.leader.stdin, self.leader.stdout, self.leader.stderr)):
                 pipe.close()
             raise
+
+    def _enforce_caps(self) -> None:
+        looked_in_pause, skipped = None, 0
+        while not self.breach and not self._ending.wait(SECONDS_BETWEEN_LOOKS):
+            pause = self.pauses if self.paused else None
+            # It cannot grow while it is paused. But it may have run between two looks, and never at one.
+            if pause is not None and (pause == looked_in_pause or skipped < MOST_LOOKS_SKIPPED):
+                skipped += 1
+                continue
+            looked_in_pause, skipped = pause, 0
+            if breach := self._look():
+                self.breach = breach
+                self.send_kill()
+
+    def _look(self) -> str | None:
+        """The cap that it has passed. Children that have left the group are found too, to be paused and killed."""
+        caps, keepers = self.caps, KEEPERS if self._sandboxed else 0
+        family = family_of(self.leader.pid, most=(caps.processes or 4096) + keepers)
+        members = list(family)[keepers:]
+        if not self._sandboxed:
+            self.adopt(members)
+        if caps.processes and len(members) > caps.processes:
+            return f"passed its cap of {caps.processes} processes"
+        if caps.threads and sum(family.values()) - keepers > caps.threads:
+            return f"passed its cap of {caps.threads} threads"
+        if caps.memory_bytes and memory_in_use(members, caps.memory_bytes) > caps.memory_bytes:
+            return f"used too much memory, which is capped at {megabytes(caps.memory_bytes)}"
+        if caps.temporary_files and members and self._temporary_files(members[0]) > caps.temporary_files:
+            return f"passed its cap of {caps.temporary_files:,} temporary files"
+        return None
+
+    def _temporary_files(self, member: int) -> int:
+        if sys.platform == "linux":
+            with suppress(OSError):
+                folders = [os.statvfs(f"/proc/{member}/root{folder}") for folder in ("/tmp", "/dev/shm")]
+                # While the sandbox is being set up, these are still the machine's own folders.
+                if folders[0].f_blocks * folders[0].f_frsize == self.caps.temporary_bytes:
+                    self._temporary_was_full = not folders[0].f_bavail
+                    return sum(folder.f_files - folder.f_ffree for folder in folders)
+        return 0
 
 
 def _says(stderr: str, *phrases: str) -> bool:

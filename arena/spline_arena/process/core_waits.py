@@ -72,10 +72,9 @@ class CoreWaits:
         """Threads that have ended stay here, with their last figures."""
         self._unfinished_waits: dict[int, float] = {}
 
-    def cpu_ms(self) -> int | None:
+    def cpu_ms(self) -> int:
         """The engine's CPU time since the start."""
-        now_us, first_us = self._cpu.microseconds(), self._first_cpu_us
-        return None if now_us is None or first_us is None else round((now_us - first_us) / 1000)
+        return round((self._cpu.microseconds() - self._first_cpu_us) / 1000)
 
     def measure(self) -> float:
         """Bring the `seconds` up to date, and return them."""
@@ -90,7 +89,7 @@ class CoreWaits:
             if not thread.gives_way:
                 waiting[number] = thread.waiting - first.waiting + self._unfinished_waits.get(number, 0)
         cores = cores_open_to(living) or 1
-        work = max(sum(running.values()), (self.cpu_ms() or 0) / 1000)
+        work = max(sum(running.values()), self.cpu_ms() / 1000)
         waited = sum(max(seconds - (work - running[number]) / cores, 0) for number, seconds in waiting.items())
         # Several threads may wait at the same time, and even an idle machine would have needed this long.
         needed = max([work / cores, *running.values()])

@@ -4,14 +4,15 @@ import signal
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext as one_guardian
 from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any
 
 if sys.platform == "win32":
-    from .windows import Family, one_guardian, reserve_descriptors
+    from .windows import Family, reserve_descriptors
 else:
-    from .posix import Family, one_guardian, reserve_descriptors
+    from .posix import Family, reserve_descriptors
 
 __all__ = ["ProcessGroup", "describe_exit", "one_guardian", "reserve_descriptors", "started_groups"]
 

@@ -54,7 +54,7 @@ class CpuMeter:
         self._waited_for_ns = self._highest_ns = 0
         self._next_survey = self._interval = 0.0
 
-    def microseconds(self) -> int | None:
+    def microseconds(self) -> int:
         if (now := time.monotonic()) >= self._next_survey:
             self._survey(now)
         try:
@@ -91,7 +91,7 @@ def _kilobytes(path: str) -> dict[str, int]:
 
 
 def read_proc(path: str) -> bytes:
-    """The watchdog reads such files all the time, and `open` would double the cost."""
+    """Such files are read many times a second, and `open` would double the cost."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
         return b"".join(iter(lambda: os.read(descriptor, 4096), b""))

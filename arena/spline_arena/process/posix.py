@@ -1,104 +1,54 @@
 """Linux's and macOS's side of process groups, pipes and locks."""
 
 import fcntl
-import itertools
 import os
 import resource
 import select
 import signal
-import subprocess
 import sys
-import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from subprocess import DEVNULL, PIPE, Popen
 from typing import IO, Any
-
-from . import guardian
 
 assert sys.platform != "win32"
 
 READ_SIZE = 1 << 16
 _INTERRUPTS = {signal.SIGINT, signal.SIGTERM}
-_tokens = itertools.count()
-
-
-class _Guardian:
-    """The process that runs `guardian.py`. It lives for as long as anything holds it."""
-
-    def __init__(self) -> None:
-        self._lock = threading.RLock()
-        self._holders = 0
-        self._process: subprocess.Popen[bytes] | None = None
-
-    def hold(self) -> None:
-        with self._lock:
-            self._holders += 1
-
-    def release(self) -> None:
-        with self._lock:
-            self._holders -= 1
-            if not self._holders and self._process:
-                process, self._process = self._process, None
-                process.kill()  # It has nothing to watch, and may not even have started up yet.
-                process.communicate()
-
-    def tell(self, line: bytes) -> None:
-        with self._lock, suppress(OSError):
-            os.write(self.input(), line)
-
-    def input(self) -> int:
-        with self._lock:
-            if self._process is None or self._process.poll() is not None:
-                self._process = subprocess.Popen(
-                    [sys.executable, "-I", "-S", guardian.__file__],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                    start_new_session=True,
-                )
-            assert self._process.stdin is not None
-            return self._process.stdin.fileno()
-
-
-_guardian = _Guardian()
+# It kills the groups on the last line of its input, which ends when the parent does, even by SIGKILL. Linux's
+# parent-death signal would not do, as it misses the children of a wrapper script.
+_GUARDIAN = "/bin/sh", "-c", 'while read -r line; do set -- $line; done; kill -s KILL -- "$@"', "guardian"
 
 
 @contextmanager
-def one_guardian() -> Iterator[None]:
-    """Keep one guardian for a job that starts group after group, and would otherwise start one for each."""
-    _guardian.hold()
+def interrupts_held() -> Iterator[None]:
+    """Delays an interrupt while a child with a `preexec_fn` starts, as Python's fork hooks would lose it."""
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, _INTERRUPTS)
     try:
         yield
     finally:
-        _guardian.release()
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 class Family:
-    """A child and its descendants, as process groups that the guardian watches."""
+    """A child and its descendants, as process groups. A guardian process kills them if this process dies."""
 
     def __init__(self, command: Sequence[str], **popen_arguments: Any) -> None:
-        self._token = token = next(_tokens)
-        self._adopted: dict[int, int] = {}
-        """The other groups that descendants have formed, each with its token."""
-
         def before_exec() -> None:
-            # The child reports itself, so there is no moment at which it runs unwatched.
-            os.write(guardian_input, b"%d %d\n" % (token, os.getpid()))
+            # The child reports itself, so it never runs unguarded.
+            self._guard([os.getpid()])
             signal.pthread_sigmask(signal.SIG_UNBLOCK, _INTERRUPTS)
 
-        # A KeyboardInterrupt inside one of Python's fork hooks would be lost.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, _INTERRUPTS)
-        _guardian.hold()
-        try:
-            guardian_input = _guardian.input()
-            self.leader: subprocess.Popen[bytes] = subprocess.Popen(
-                command, bufsize=0, start_new_session=True, preexec_fn=before_exec, **popen_arguments
-            )
-        except BaseException:
-            self.forget()
-            raise
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        with interrupts_held():
+            self._guardian = Popen(_GUARDIAN, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
+            try:
+                self.leader: Popen[bytes] = Popen(
+                    command, bufsize=0, start_new_session=True, preexec_fn=before_exec, **popen_arguments
+                )
+            except BaseException:
+                self.forget()
+                raise
+        self._groups = {self.leader.pid}
 
     def kill(self) -> None:
         self._signal(signal.SIGKILL)
@@ -111,24 +61,27 @@ class Family:
 
     def adopt(self, descendants: Iterable[int]) -> None:
         """From now on, signal the groups that these have left for too, for as long as they exist."""
-        adopted = {group: token for group, token in self._adopted.items() if _send(group, 0)}
-        for token in set(self._adopted.values()) - set(adopted.values()):
-            _guardian.tell(b"%d\n" % token)
+        groups = {self.leader.pid} | {group for group in self._groups if _send(group, 0)}
         for descendant in descendants:
             with suppress(OSError):
-                if (group := os.getpgid(descendant)) != self.leader.pid and group not in adopted:
-                    adopted[group] = next(_tokens)
-                    _guardian.tell(b"%d %d\n" % (adopted[group], group))
-        self._adopted = adopted
-
-    def _signal(self, number: int) -> None:
-        for group in (self.leader.pid, *self._adopted):
-            _send(group, number)
+                groups.add(os.getpgid(descendant))
+        if groups != self._groups:
+            self._groups = groups
+            self._guard(groups)
 
     def forget(self) -> None:
-        for token in (self._token, *self._adopted.values()):
-            _guardian.tell(b"%d\n" % token)
-        _guardian.release()
+        """Ends the guardian, once the groups are dead."""
+        self._guardian.kill()
+        self._guardian.communicate()
+
+    def _guard(self, groups: Iterable[int]) -> None:
+        assert self._guardian.stdin
+        with suppress(OSError):
+            os.write(self._guardian.stdin.fileno(), b" ".join(b"-%d" % group for group in groups) + b"\n")
+
+    def _signal(self, number: int) -> None:
+        for group in self._groups:
+            _send(group, number)
 
 
 def _send(group: int, number: int) -> bool:
@@ -155,7 +108,7 @@ class Output:
 class Pipes:
     """The pipes of a child. Whatever is read from its stderr goes to `on_stderr`."""
 
-    def __init__(self, child: subprocess.Popen[bytes], on_stderr: Callable[[bytes], None]) -> None:
+    def __init__(self, child: Popen[bytes], on_stderr: Callable[[bytes], None]) -> None:
         assert child.stdin and child.stdout and child.stderr
         self._files = child.stdin, child.stdout, child.stderr
         self._stdin, self._stdout, self._stderr = (file.fileno() for file in self._files)

@@ -51,7 +51,7 @@ else:
             self._seconds: dict[psutil.Process, float] = {}
             self._next_survey = 0.0
 
-        def microseconds(self) -> int | None:
+        def microseconds(self) -> int:
             if monotonic() >= self._next_survey:
                 self._members = list(members_of(self._leader))
                 self._next_survey = monotonic() + SECONDS_BETWEEN_SURVEYS

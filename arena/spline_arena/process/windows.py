@@ -7,7 +7,7 @@ import subprocess
 import sys
 from asyncio import windows_utils
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from math import ceil
 from time import sleep
 from typing import IO, Any, cast
@@ -27,14 +27,8 @@ _jobs: dict[int, Any] = {}
 """The job of each live group, by its leader's id."""
 
 
-@contextmanager
-def one_guardian() -> Iterator[None]:
-    """None is needed, as Windows ends a job when the last handle to it is closed."""
-    yield
-
-
 class Family:
-    """A child and its descendants, as a job, which none of them can leave."""
+    """A child and its descendants, as a job, which none of them can leave. Windows ends it if this process dies."""
 
     def __init__(self, command: Sequence[str], pass_fds: Sequence[int] = (), **popen_arguments: Any) -> None:
         self._job = cast(Any, win32job).CreateJobObject(None, "")  # Its stub returns None.

@@ -14,7 +14,6 @@ from ..model.events import Listener, Warned
 from ..model.file_names import is_a_copy
 from ..model.records import Opening
 from ..model.tournament import Tournament
-from ..process.group import one_guardian
 from ..process.launch import EngineRefused
 from ..programs.projects import runs_from_clutter
 from ..store import RunWriter
@@ -54,7 +53,7 @@ def start_run(
 
     `remarks` are for the notes under its tables.
     """
-    with ExitStack() as stack, one_guardian():
+    with ExitStack() as stack:
         with run_folder(out, tournament.name) as folder:
             records = copy_engines(tournament, folder, bool(cluster), listener)
             stack.enter_context(in_play(records))
@@ -83,7 +82,7 @@ def start_run(
 
 def resume_run(folder: Path, games: int | None, force: bool, cluster: str | None, listener: Listener) -> Path:
     """Play what a run lacks, after lengthening its matches to `games` if that is given. Return its folder."""
-    with one_guardian(), RunWriter.reopen(folder) as run:
+    with RunWriter.reopen(folder) as run:
         new_length = games if games is not None and adds_games(run, games) else None
         if run.finished and not new_length:
             listener(NothingToPlay(run.folder))

@@ -21,7 +21,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from spline_rules import RulesError
 
 from ..contest.inbox import Refused
-from ..process.group import one_guardian, reserve_descriptors
+from ..process.group import reserve_descriptors
 from ..process.users import is_another_users
 from ..support.errors import ArenaError, BadInput
 from ..support.text import printable
@@ -80,7 +80,7 @@ async def _without_last_slash(request: Request) -> Response:
 
 def serve(app: AppState, host: str, port: int, on_listening: Callable[[list[str]], None]) -> None:
     """`on_listening` is given its URLs as soon as connections are taken."""
-    with closing(listen(host, port)) as listener, one_guardian():
+    with closing(listen(host, port)) as listener:
         on_listening(urls_of(host, listener))
         serve_on(app, listener)
 

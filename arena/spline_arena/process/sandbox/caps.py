@@ -1,12 +1,24 @@
-"""The most that a program may use in the sandbox."""
+"""The most that a program may use. Outside the sandbox, only its memory can be capped."""
+
+from typing import NamedTuple
 
 from ..launch import Launch
-from ..watchdog import Caps
-
-KEEPERS = 2
-"""The sandbox's own processes: bubblewrap outside, and init.py inside."""
 
 MB = 1 << 20
+
+
+class Caps(NamedTuple):
+    """The most that a process group may use. None is no cap."""
+
+    memory_bytes: int | None = None
+    processes: int | None = None
+    threads: int | None = None
+    file_bytes: int | None = None
+    temporary_bytes: int | None = None
+    temporary_files: int | None = None
+    output_bytes: int | None = None
+
+
 IN_PLAY = Caps(
     1024 * MB, 64, 512, file_bytes=64 * MB, temporary_bytes=128 * MB, temporary_files=10_000, output_bytes=16 * MB
 )
@@ -15,7 +27,9 @@ IN_A_BUILD = Caps(
 )
 
 
-def caps_in_sandbox(launch: Launch) -> Caps:
+def caps_of(launch: Launch) -> Caps:
+    if not launch.spec.sandbox:
+        return Caps(None if launch.building else launch.spec.memory_bytes)
     if launch.building:
         return IN_A_BUILD
     return IN_PLAY._replace(memory_bytes=launch.spec.memory_bytes or IN_PLAY.memory_bytes)

@@ -14,16 +14,12 @@ from typing import IO, NamedTuple
 from ...model.file_names import is_a_copy, is_a_run
 from ...support.text import printable
 from ..launch import Launch, SandboxUnavailable, working_folder
-from ..watchdog import Caps
-from .caps import IN_PLAY, MB
+from .caps import IN_PLAY, MB, Caps
+from .root import NOBODY, hand_over, is_real_root, make_readable, new_user_namespace
 from .toolchains import is_in_the_system, is_on_path, may_start_any_tool, python_paths, real_tool, usual_tools
 from .view import Mounts, system_view, view_of
 
-if sys.platform == "linux":
-    from .root import NOBODY, hand_over, is_real_root, make_readable, new_user_namespace
-
 assert sys.platform == "linux"
-
 
 SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 ISOLATION = ("--as-pid-1", "--hostname", "sandbox", "--cap-drop", "ALL")
@@ -154,7 +150,7 @@ def _holding(data: bytes, closing: ExitStack) -> int:
 
 
 def _most_threads(caps: Caps) -> int:
-    """Before 5.14, Linux counted all of the user's processes against this limit. The watchdog's caps are below it."""
+    """Before 5.14, Linux counted all of the user's processes against this limit. The caps are below it."""
     is_recent = [int(number) for number in re.findall(r"\d+", os.uname().release)[:2]] >= [5, 14]
     return 2 * caps.threads if caps.threads and is_recent else 0
 

@@ -12,19 +12,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from ..posix import interrupts_held
+
 assert sys.platform == "linux"
 
 NOBODY = 65534
-
-# It makes a namespace in which no other can be made, and holds it until its input ends.
-_HOLD_A_NAMESPACE = """
-import ctypes
-if ctypes.CDLL(None).unshare(0x10000000) == 0:
-    with open("/proc/sys/user/max_user_namespaces", "w") as limit:
-        limit.write("0")
-    print(flush=True)
-    open(0).read()
-"""
+_CLONE_NEWUSER = 0x10000000
 
 
 def is_real_root() -> bool:
@@ -37,10 +30,21 @@ def is_real_root() -> bool:
 
 def new_user_namespace() -> int:
     """A descriptor for one with root and nobody. Each sandbox has its own, as Linux counts threads by namespace."""
-    command = [sys.executable, "-I", "-S", "-c", _HOLD_A_NAMESPACE]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as holder:
-        if not (holder.stdout and holder.stdout.readline()):
-            raise OSError("no user namespace could be made")
+    from ctypes import CDLL
+
+    unshare = CDLL(None).unshare
+
+    def enter_one() -> None:
+        if unshare(_CLONE_NEWUSER):
+            raise OSError
+        Path("/proc/sys/user/max_user_namespaces").write_bytes(b"0")  # No other can be made within it.
+
+    try:
+        with interrupts_held():
+            holder = subprocess.Popen("/bin/sh", stdin=subprocess.PIPE, preexec_fn=enter_one)
+    except subprocess.SubprocessError:
+        raise OSError("no user namespace could be made") from None
+    with holder:  # The shell waits in the namespace until its input is closed.
         for name in ("uid_map", "gid_map"):
             Path(f"/proc/{holder.pid}/{name}").write_text(f"0 0 1\n{NOBODY} {NOBODY} 1\n")
         return os.open(f"/proc/{holder.pid}/ns/user", os.O_RDONLY)

@@ -33,7 +33,7 @@ _ASKED_THROUGH = {"python3": "python", "cargo": "rustc", "javac": "java"}
 
 
 def is_in_the_system(path: Path) -> bool:
-    return any(path.is_relative_to(folder) for folder in SYSTEM_FOLDERS)
+    return any(path.parts[: len(folder.parts)] == folder.parts for folder in SYSTEM_FOLDERS)
 
 
 def is_on_path(program: Path) -> bool:

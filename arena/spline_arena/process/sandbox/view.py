@@ -26,19 +26,23 @@ class Mounts:
 
     def __init__(self) -> None:
         self._arguments: dict[Path, tuple[str, ...]] = {}
-        self._shown: dict[Path, bool] = {}
+        self._shown: dict[str, bool] = {}
+        """Keyed by text, as `Path.parents` would be the slowest part of a start."""
         self._read_only: list[Path] = [Path("/")]
         self.writable: list[Path] = []
 
     def shows(self, path: Path) -> bool:
-        return next((self._shown[folder] for folder in (path, *path.parents) if folder in self._shown), False)
+        name = str(path)
+        while name and name not in self._shown:
+            name = name.rpartition("/")[0]
+        return self._shown.get(name or "/", False)
 
-    def shown_folders(self) -> tuple[Path, ...]:
-        return tuple(path for path, is_shown in self._shown.items() if is_shown)
+    def shown_folders(self) -> list[Path]:
+        return [Path(name) for name, is_shown in self._shown.items() if is_shown]
 
     def show(self, path: Path, source: Path | None = None, writable: bool = False) -> None:
         self._arguments[path] = "--bind" if writable else "--ro-bind", str(source or path), str(path)
-        self._shown[path] = True
+        self._shown[str(path)] = True
         self.writable += [source or path] if writable else []
 
     def show_also(self, paths: Iterable[Path]) -> None:
@@ -54,7 +58,7 @@ class Mounts:
     def empty(self, path: Path, writable_bytes: int | None = None) -> None:
         options = ("--perms", "1777", "--size", str(writable_bytes)) if writable_bytes else ()
         self._arguments[path] = *options, "--tmpfs", str(path)
-        self._shown[path] = False
+        self._shown[str(path)] = False
         if not writable_bytes:
             self._read_only.append(path)
 
@@ -67,7 +71,7 @@ class Mounts:
         above = {folder for path in self._arguments for folder in path.parents[:-1] if not self.shows(folder)}
         steps = {folder: ("--dir", str(folder)) for folder in above} | self._arguments
         mounts = [word for path in sorted(steps) for word in steps[path]]
-        sealed = [path for path in self._read_only if not self._shown.get(path)]
+        sealed = [path for path in self._read_only if not self._shown.get(str(path))]
         return mounts + [word for path in sealed for word in ("--remount-ro", str(path))]
 
 

@@ -47,7 +47,8 @@ class LocalExecutor(Executor):
         if cores := self._tournament.cores:
             require_cores(cores, self._concurrency)
             self._claim_cores(cores)
-        needed = SPARE_DESCRIPTORS + (1 + (cores or 0)) * self._concurrency
+        # Each worker takes one for its messages, one for its guardian, and one for each core that it holds.
+        needed = SPARE_DESCRIPTORS + (2 + (cores or 0)) * self._concurrency
         if (allowed := reserve_descriptors(needed)) < needed:
             raise BadInput(
                 f"concurrency {self._concurrency} needs {needed} file descriptors, and the limit on open files is "

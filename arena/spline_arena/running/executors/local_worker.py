@@ -9,7 +9,6 @@ from contextlib import suppress
 from time import monotonic
 
 from ...model.records import Batch
-from ...process.group import one_guardian
 from ...process.worker import Abandoned, Parent
 from ...support.errors import ArenaError
 from ..referee.match_player import MatchPlayer
@@ -20,7 +19,7 @@ IDLE_SECONDS = 0.1
 
 def serve(arena: Parent) -> None:
     gc.freeze()  # A collection would be charged to the engine that is thinking, so keep them short.
-    with one_guardian(), MatchPlayer(*arena.listen()) as player, suppress(Abandoned):
+    with MatchPlayer(*arena.listen()) as player, suppress(Abandoned):
         arena.may_be_abandoned(True)
         with suppress(EOFError, ConnectionError):
             while True:
