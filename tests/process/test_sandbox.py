@@ -341,8 +341,6 @@ sys.executable = "/usr/bin/python3"
 sys.prefix = sys.base_prefix = "/usr"
 toolchains.PYTHON_PACKAGES, sys.path = (), []
 os.environ.update(PATH="/usr/bin:/bin", HOME="/nonexistent")
-from spline_arena.process import guardian
-guardian.__file__ = os.devnull
 os.chdir("/")
 os.setgroups([]), os.setgid(65534), os.setuid(65534)
 with tempfile.TemporaryDirectory() as folder:
