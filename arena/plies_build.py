@@ -19,6 +19,8 @@ cimport cython
 # What plain Python has no way to say.
 REWRITES = (
     (r"^from \.\.\.process\.pipes import .*$", ""),
+    (r"^from time import", "from cpython.time cimport"),
+    (r"^def ", r"@cython.ccall\ndef "),
     (r"^class (\w+):", r"@cython.final\n@cython.cclass\nclass \1:"),
     (r"^    def (?!__)", r"    @cython.cfunc\n    def "),
     (r"^(    \w+): bool$", r"\1: cython.bint"),

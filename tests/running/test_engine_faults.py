@@ -6,6 +6,7 @@ from functools import cache
 
 import pytest
 
+from spline_arena.model.searches import read_report
 from spline_arena.model.tournament import EngineSpec
 from spline_arena.process.engine_process import EngineProcess, EngineSilent
 from spline_arena.process.launch import resolve
@@ -69,8 +70,9 @@ def test_an_untidy_engine_plays_normally(run, name):
 def test_the_last_score_of_each_move_is_stored(run):
     for name, score in (("chatty", "mate -2"), ("sloppy", "cp 7")):
         game = run.games(name)[0]
-        assert game.scores == [[None, score][ply % 2] for ply in range(4, len(game.moves))]
-        assert len(game.times_us) == len(game.scores)
+        scores = [read_report(report)[0] for report in game.reports]
+        assert scores == [[None, score][ply % 2] for ply in range(4, len(game.moves))]
+        assert len(game.times_us) == len(scores)
 
 
 def test_no_process_is_left(run):

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 from spline_arena.client.client import EngineClient
 from spline_arena.model.records import Batch, GameTask, Match
-from spline_arena.model.searches import InfoLines, read_report, report_in
+from spline_arena.model.searches import InfoLines, read_report
 from spline_arena.model.tournament import Limit, Tournament
 from spline_arena.running.referee import plies, referee
 from spline_arena.running.referee.match_player import MatchPlayer
+from spline_arena.running.referee.plies import report_in
 from support.engines import PATIENT, scripted
 
 NUMBERS = st.integers(-9, 10**5).map(str) | st.sampled_from(["0", "-0", "007", "+3", "2.5", "1e3", "x", "٣", "9" * 19])
@@ -92,7 +93,8 @@ def one_move_games(answers, pause=False):
     with MatchPlayer(Tournament(engines, timeouts=PATIENT), log=False) as player:
         for game in player.play(Batch(Match(1, "w", "b", 1, 100), tasks)):
             searches = list(map(read_report, game.reports))
-            games.append((game.moves, game.reason, game.scores, searches, game.warnings, bool(game.fault)))
+            scores = [search[0] for search in searches]
+            games.append((game.moves, game.reason, scores, searches, game.warnings, bool(game.fault)))
             if game.fault:
                 break
     return games

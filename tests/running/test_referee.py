@@ -79,8 +79,8 @@ def test_engines_wait_paused_and_the_least_recently_used_goes_first(tmp_path, mo
 def test_a_game_keeps_each_search_s_figures_and_the_cpu_of_an_engine_s_children():
     child = "run os.fork() or (act('spin 0.03'), os._exit(0));run os.wait()"
     game = one_game([], Limit(nodes=1), before=f"{child};info depth 2 nodes 9 score cp 5 lowerbound pv 1a1 1a2")
-    assert game.scores[:2] == ["cp 5 lowerbound", None]
-    assert read_report(game.reports[0])[1:] == (2, 9, "1a1 1a2")
+    assert game.reports[1] is None
+    assert read_report(game.reports[0]) == ("cp 5 lowerbound", 2, 9, "1a1 1a2")
     assert game.cpu_us[0] > 60_000 > game.cpu_us[1] > 0
 
 

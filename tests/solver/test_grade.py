@@ -8,6 +8,7 @@ import pytest
 
 from spline_arena.books.book_file import Book
 from spline_arena.model.records import Fault, GameRecord
+from spline_arena.model.searches import read_report
 from spline_arena.solving.grades import EngineGrade
 from spline_arena.store import RunReader, RunWriter
 from spline_rules import get_game
@@ -73,14 +74,14 @@ def test_positions_have_the_values_of_a_plain_search_once_graded(tmp_path):
     assert {row["value"] for row in positions(run)} == {""}
     arena("grade", run)
     rows = positions(run)
-    assert len(rows) == sum(len(game.scores) for game in games)
+    assert len(rows) == sum(len(game.reports) for game in games)
     for row in rows:
         game, ply = games[int(row["game"]) - 1], int(row["ply"])
         position = SMALL.start().after(game.moves[: ply - 1])
         assert (row["fen"], row["move"], row["score"]) == (
             position.fen(),
             game.moves[ply - 1],
-            game.scores[ply - 2] or "",
+            read_report(game.reports[ply - 2])[0] or "",
         )
         assert row["result"] == str(int(game.winner == position.turn))
         assert row["value"] == str(int(is_won(position))) or (game.fault and not row["value"])

@@ -23,7 +23,7 @@ GAME = made_up_game(1, "a", "b", "white")
 
 
 def test_all_that_is_stored_comes_back(tmp_path):
-    reports = ["info depth 3 pv 1a1 1b1", *[None] * (len(GAME.scores) - 1)]
+    reports = ["info depth 3 pv 1a1 1b1", *[None] * (len(GAME.reports) - 1)]
     games = [GAME._replace(reports=reports, cpu_us=(5, 0)), GAME._replace(id=3)]
     matches = [Match(1, "a", "b", 1, 2, 7, (("Hash", "1"),)), Match(2, "b", "a", 3, 2)]
     late = EngineRecord(

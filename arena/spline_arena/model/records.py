@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from spline_rules import Game, Side
 
-from .searches import read_report
 from .tournament import EngineSpec
 
 FORFEIT_REASONS = ("time", "illegal", "crash")
@@ -95,11 +94,6 @@ class GameRecord(NamedTuple):
     """Only under `--log`, on its way to a file. The store does not keep it."""
     warnings: tuple[str, ...] = ()
     """What the engines newly warned of, each after its engine's name, on its way to the user. Not kept either."""
-
-    @property
-    def scores(self) -> list[str | None]:
-        """The score in each report, such as `cp 12` or `mate -3`."""
-        return [read_report(report)[0] for report in self.reports]
 
     def mover(self, ply: int) -> str:
         """The engine that moves at a ply, counted from 1."""

@@ -62,22 +62,9 @@ class InfoLines:
 
     def report(self) -> str | None:
         """The last line as it came, if it says all that `best` does. Otherwise that, as one line."""
-        if self._unread and self._nodes is None and _says_all(self._unread[-1], " ".join(self._unread)):
+        if self._unread and self._nodes is None and says_all(self._unread[-1], " ".join(self._unread)):
             return self._unread[-1]
         return report_of(_search_in(self.best()))
-
-
-def report_in(said: str) -> str | None:
-    """The report for some whole lines of an engine's. A lone `info` line is not even looked at."""
-    earlier, _, last = said[:-1].rpartition("\n")
-    is_lone = not earlier and last[:5] == "info " and len(last) <= LONGEST_KEPT_LINE and "string" not in last
-    if is_lone or _says_all(last, earlier):
-        return last
-    lines = InfoLines()
-    for line in map(str.strip, said.split("\n")):
-        if line.startswith("info"):
-            lines.add(line)
-    return lines.report()
 
 
 def report_of(search: Search) -> str | None:
@@ -102,7 +89,8 @@ def _search_in(info: Info | None) -> Search:
     return f"{info.score}{bound}" if info.score else None, info.depth, info.nodes, " ".join(info.pv[:LONGEST_KEPT_PV])
 
 
-def _says_all(line: str, others: str) -> bool:
+def says_all(line: str, others: str) -> bool:
+    """Whether the last line of a search makes the others needless."""
     plain = len(line) <= LONGEST_KEPT_LINE and _PLAIN_LINE(line)
     return bool(plain and plain[2] and (plain[3] or "nodes" not in others))
 

@@ -17,7 +17,7 @@ from ..support.errors import ArenaError
 from .group import ProcessGroup, describe_exit
 
 # Messages that are closer together than this share a wake-up and a commit, which cost as much as many fast games.
-GATHER_SECONDS = 0.05
+GATHER_SECONDS = 0.1
 if sys.platform == "win32":
     from multiprocessing.connection import PipeConnection as Connection
 

@@ -3,11 +3,12 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self, cast
 from weakref import WeakSet
@@ -172,8 +173,14 @@ class RunReader:
         return map(self._game, self._pages(f"{_GAMES} WHERE id > ? ORDER BY id", after))
 
     def game(self, game_id: int) -> GameRecord | None:
-        rows = list(self.query(f"{_GAMES} WHERE id = ?", (game_id,))) if 0 < game_id <= LAST_ID else []
-        return self._game(rows[0]) if rows else None
+        return next(self.games_with([game_id]), None) if 0 < game_id <= LAST_ID else None
+
+    def games_with(self, ids: Iterable[int]) -> Iterator[GameRecord]:
+        """The games that have these ids, in the order given. An id with no game is skipped."""
+        rest = iter(ids)
+        while page := list(islice(rest, ROWS_PER_PAGE)):
+            rows = {row[0]: row for row in self.query(f"{_GAMES} WHERE id IN ({', '.join('?' * len(page))})", page)}
+            yield from (self._game(rows[game_id]) for game_id in page if game_id in rows)
 
     def count_voided(self) -> int:
         return self._number("SELECT count(*) FROM voided")

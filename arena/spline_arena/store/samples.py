@@ -19,9 +19,7 @@ def sample_of_games(run: RunReader) -> Iterator[GameRecord]:
         return
     latest = pairs // 4
     spread, earlier = pairs - latest, run.last_id() // 2 - latest
-    for step in range(spread):
-        first_id = 2 * (step * earlier // spread) + 1
-        yield from filter(None, (run.game(first_id), run.game(first_id + 1)))
+    yield from run.games_with(2 * (step * earlier // spread) + game for step in range(spread) for game in (1, 2))
     yield from run.games(after=2 * earlier)
 
 

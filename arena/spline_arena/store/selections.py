@@ -69,7 +69,7 @@ def matching_games(run: RunReader, wanted: GameFilter, with_voided: bool = False
     def ids_in(table: str) -> set[int]:
         return {game_id for (game_id,) in run.query(f"SELECT id FROM {table} WHERE {condition}", values)}
 
-    rated = filter(None, map(run.game, sorted(ids_in("games")))) if any(wanted) else run.games()
+    rated = run.games_with(sorted(ids_in("games"))) if any(wanted) else run.games()
     void = ids_in("voided") if with_voided else set()
     return merge(rated, (game for game in run.voided_games() if game.id in void), key=lambda game: game.id)
 

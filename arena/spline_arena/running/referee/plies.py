@@ -1,7 +1,7 @@
 """The moves of a game, with its clocks. Between fast engines, this loop sets the speed of a run.
 
 It runs as it stands, and arena/plies_build.py also compiles it. There each class becomes a C structure, whose fields
-are those that are annotated, and each method becomes a C function. The overview in client/__init__.py says how it
+are those that are annotated, and each function becomes a C function. The overview in client/__init__.py says how it
 shares an exchange with the client.
 """
 
@@ -14,7 +14,7 @@ from spline_rules import Outcome, Position, RulesError, Side
 
 from ...client.answers import Answers
 from ...client.client import EngineClient, EngineError
-from ...model.searches import report_in
+from ...model.searches import LONGEST_KEPT_LINE, InfoLines, says_all
 from ...model.tournament import Limit, Timeouts
 from ...process.engine_process import SECONDS_TO_FIRST_LOOK, Begun
 from ...process.pipes import Pipes, quickest
@@ -197,6 +197,20 @@ class SeatedEngine:
             self._move_by_ending |= {f"{self.move}\n": self.move, f"{self.move}\r\n": self.move}
         self._is_idle = self.engine.is_idle
         return after
+
+
+def report_in(said: str) -> str | None:
+    """The report for some whole lines of an engine's. A lone `info` line is kept without being parsed."""
+    start = said.rfind("\n", 0, -1) + 1
+    last = said[start:-1]
+    is_lone = start == 0 and last.startswith("info ") and len(last) <= LONGEST_KEPT_LINE and "string" not in last
+    if is_lone or says_all(last, said[:start]):
+        return last
+    lines = InfoLines()
+    for line in map(str.strip, said.split("\n")):
+        if line.startswith("info"):
+            lines.add(line)
+    return lines.report()
 
 
 def prepare(white: SeatedEngine, black: SeatedEngine, seeds: tuple[int, int]) -> None:

@@ -31,9 +31,10 @@ class Referee:
         moves = list(task.opening)
         fault = cpu_before = cpu_us = None
         players = self._player(white), self._player(black)
+        white_cpu, black_cpu = white.process.cpu.microseconds, black.process.cpu.microseconds
         try:
             self._loop.prepare(*players, seeds_of(self._tournament, task.id))
-            cpu_before = _cpu_us(white, black)
+            cpu_before = white_cpu(), black_cpu()
             outcome = self._loop.play_out(self._start.after(moves), *players, moves, times_us, reports)
             winner, reason = outcome.winner and str(outcome.winner), outcome.reason
         except self._loop.Forfeit as forfeit:
@@ -41,8 +42,8 @@ class Referee:
             reason, fault = forfeit.error.reason, forfeit.error.fault
         except self._loop.LateThroughLoad:
             return None
-        if cpu_before and (cpu_after := _cpu_us(white, black)):
-            cpu_us = cpu_after[0] - cpu_before[0], cpu_after[1] - cpu_before[1]
+        if cpu_before:
+            cpu_us = white_cpu() - cpu_before[0], black_cpu() - cpu_before[1]
         sides = task.id, round_number, task.white, task.black
         opening = len(task.opening)
         return GameRecord(*sides, moves, opening, winner, reason, times_us, reports, fault, None, cpu_us, int(time()))
@@ -69,8 +70,3 @@ def seeds_of(tournament: Tournament, game_id: int) -> tuple[int, int]:
         game_id -= 1
     digest = blake2b(b"%d %d" % (tournament.seed, game_id), digest_size=16).digest()
     return int.from_bytes(digest[:8]), int.from_bytes(digest[8:])
-
-
-def _cpu_us(white: EngineClient, black: EngineClient) -> tuple[int, int] | None:
-    of_white, of_black = white.process.cpu.microseconds(), black.process.cpu.microseconds()
-    return None if of_white is None or of_black is None else (of_white, of_black)
