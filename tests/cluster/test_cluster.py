@@ -159,6 +159,16 @@ def test_a_worker_whose_bundled_engine_plays_differently_is_set_aside(cluster, t
     cluster.remove_worker("later")
 
 
+def test_a_worker_with_another_file_at_an_absolute_path_is_set_aside(cluster, tmp_path):
+    for folder, text in ((tmp_path, "new"), (cluster.folder / "north", "new"), (cluster.folder / "south", "old")):
+        (folder / "net").write_text(text)
+    # This path names a different file in each process, as it would on each machine.
+    engines = [bot("a", "slow", 0.01, files=["/proc/self/cwd/net"]), bot("b")]
+    done = run_on(cluster, write_config(tmp_path, **QUICK, games=10, engines=engines), cwd=tmp_path)
+    assert "worker south is set aside:\n  its /proc/self/cwd/net is missing, or differs" in done.stderr
+    assert {game["worker"] for game in games_of(tmp_path / "run")} == {"north"}
+
+
 def test_an_engine_that_starts_nowhere_stops_the_run(cluster, tmp_path):
     refused = run_on(cluster, write_config(tmp_path, engines=[{"command": "/no/such/bot"}, bot("b")]), code=1)
     assert "no worker can play" in refused.stderr

@@ -14,7 +14,7 @@ from ....process.group import ProcessGroup, started_groups
 from ...referee.match_player import MatchPlayer
 from ..base import is_a_timed_contest
 
-WATCH_SECONDS = 0.05
+SECONDS_BETWEEN_CHECKS = 0.05
 # The arena may be killed between two batches, with no word to its workers. These bound what it leaves behind.
 IDLE_ENGINE_SECONDS = 1
 IDLE_FILES_SECONDS = 3600
@@ -37,8 +37,8 @@ class Deployment:
         self._claims: dict[MatchPlayer, CoreClaim] = {}
         self._releases: list[Thread] = []
         self._last_used = monotonic()
-        self._watcher = Thread(target=self._watch, daemon=True)
-        self._watcher.start()
+        self._monitor = Thread(target=self._run_until_closed, daemon=True)
+        self._monitor.start()
 
     @contextmanager
     def working(self, still_wanted: Callable[[], bool]) -> Iterator[None]:
@@ -58,7 +58,7 @@ class Deployment:
             if self.closed:
                 yield None
                 return
-            sleep(WATCH_SECONDS)
+            sleep(SECONDS_BETWEEN_CHECKS)
         claim = self._claims.get(player)
         try:
             with claim.pinning_this_thread() if claim else nullcontext():
@@ -69,7 +69,7 @@ class Deployment:
 
     def close(self) -> None:
         self.closed = True
-        self._watcher.join()
+        self._monitor.join()
 
     def _free_player(self, match: Match) -> MatchPlayer | None:
         with self._lock:
@@ -85,9 +85,10 @@ class Deployment:
             self._claims[player] = claim
         return player
 
-    def _watch(self) -> None:
+    def _run_until_closed(self) -> None:
+        """Releases idle engines, and cleans up once the arena has gone."""
         while not self.closed:
-            sleep(WATCH_SECONDS)
+            sleep(SECONDS_BETWEEN_CHECKS)
             self._release_idle(IDLE_ENGINE_SECONDS)
             tasks = self._tasks.copy()
             forgotten = not tasks and monotonic() - self._last_used > IDLE_FILES_SECONDS
@@ -96,7 +97,7 @@ class Deployment:
         while self._tasks:
             for group in self._groups.copy():
                 group.send_kill()
-            sleep(WATCH_SECONDS)
+            sleep(SECONDS_BETWEEN_CHECKS)
         self._release_idle(0)
         for release in self._releases:
             release.join()
@@ -107,7 +108,7 @@ class Deployment:
             stale = [player for player, since in self._idle.items() if monotonic() - since >= seconds]
             for player in stale:
                 del self._idle[player]
-        # Engines may take seconds to quit, and the watch must go on meanwhile.
+        # Engines may take seconds to quit, and the checks must go on meanwhile.
         self._releases = [release for release in self._releases if release.is_alive()]
         for player in stale:
             self._releases.append(release := Thread(target=self._release, args=(player,), daemon=True))

@@ -1,7 +1,7 @@
 """The arena's handle on one Dask worker."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
@@ -17,7 +17,7 @@ from ....model.records import Batch
 from ....model.tournament import EngineSpec, Tournament
 from ....support.errors import ArenaError
 from . import tasks
-from .shipment import ShippedFile, pack
+from .shipment import ShippedFile, digest_if_present, pack, unsent_files
 
 # Small enough that the scheduler, through which the pieces pass, never stalls on one.
 PIECE_BYTES = 4 << 20
@@ -73,13 +73,22 @@ class RemoteWorker:
                 return tasks.Played([], problem=problem, engine=spec.name)
         return await self._call(tasks.play, self._job.key, batch)
 
-    async def _plays_otherwise(self, specs: Iterable[EngineSpec]) -> str | None:
-        """The problem, if a bundled engine plays differently there, as it may at another commit of one version."""
+    async def _plays_otherwise(self, specs: Sequence[EngineSpec]) -> str | None:
+        """The problem, if an engine would be another program there.
+
+        A bundled one can be, at another commit of one version.
+        """
         board = self._job.tournament.game, self._job.tournament.size
         for name in sorted({spec.command[-1] for spec in specs if spec.is_bundled}):
-            if await self._call(signature_of, name, *board) != await asyncio.to_thread(signature_of, name, *board):
+            if await self._differs(signature_of, name, *board):
                 return f"its bundled {name} plays differently; install the same spline-arena there as here"
+        for path in sorted({path for spec in specs for path in unsent_files(spec)}):
+            if await self._differs(digest_if_present, path):
+                return f"its {path} is missing, or differs from the one here; copy that file there"
         return None
+
+    async def _differs(self, function: Callable[..., object], *arguments: object) -> bool:
+        return await self._call(function, *arguments) != await asyncio.to_thread(function, *arguments)
 
     async def _admit(self, spec: EngineSpec) -> Failure | None:
         if problem := await self._plays_otherwise([spec]):

@@ -45,8 +45,17 @@ def pack(specs: Sequence[EngineSpec], store: Path | None = None) -> tuple[list[S
     return list(files.values()), sources
 
 
+def unsent_files(spec: EngineSpec) -> list[Path]:
+    """The files that an engine names by absolute path. Each worker must have the same ones."""
+    return [path for name, path in needed_files(spec).items() if os.path.isabs(name) and not is_a_tool(path)]
+
+
+def digest_if_present(path: Path) -> str | None:
+    return digest_of(path) if path.is_file() else None
+
+
 def _snapshot(spec: EngineSpec, folder: Path | None) -> Snapshot:
-    """The files to send for an engine. One that is named by an absolute path is looked for on the worker."""
+    """The files to send for an engine."""
     named = {name: path for name, path in needed_files(spec).items() if not (os.path.isabs(name) or is_a_tool(path))}
     try:
         snapshot = snapshot_of_folder(spec, folder) if folder else snapshot_of_command(spec, named)
