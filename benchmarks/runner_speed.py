@@ -3,14 +3,13 @@
     python benchmarks/runner_speed.py [--cutegames PATH] [--games N] [--rounds N] [--info-lines 0,1,6] [CASE...]
 
 The arena's time is that of a whole `arena run`, from the start of Python to the written report. It runs with its
-bytecode, as an installed package does. The cases against Cute Games need its path.
+bytecode, as an installed package does. The case against Cute Games needs its path.
 Each case runs once for each count of `info` lines that the engines print, and flush, before a move.
 """
 
 import argparse
 import json
 import os
-import select
 import statistics
 import subprocess
 import tempfile
@@ -19,7 +18,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from unittest.mock import patch
 
 from harness import both_sides, build_baseline, measure_run
@@ -30,7 +29,6 @@ from spline_arena.running.referee import plies, referee
 from spline_arena.running.referee.match_player import MatchPlayer
 
 CLOCK_MS, INCREMENT_MS = 10_000, 100
-GAMES_AT_10_MS = 40
 TABLE_BITS = "18"
 
 
@@ -40,45 +38,8 @@ class Setting(NamedTuple):
     games: int
     info_lines: int = 0
 
-    def command(self, player: str = "random") -> list[str]:
-        return [str(self.baseline), player, TABLE_BITS, str(self.info_lines)]
-
-
-def arena_rate(setting: Setting, player: str = "random", **settings: Any) -> tuple[float, float]:
-    """Plies a second, and plies a game."""
-    usual = {"games": setting.games, "limit": {"clock": f"{CLOCK_MS}ms", "increment": f"{INCREMENT_MS}ms"}}
-    engines = both_sides(command=setting.command(player))
-    run = measure_run(**(usual | settings), openings="none", engines=engines)
-    assert not run.forfeits
-    return run.plies / run.seconds, run.plies / run.games
-
-
-def bare_loop(setting: Setting) -> float:
-    """No referee, clock or store. The engine's `bestmove none` ends a game, and that exchange counts as a ply too."""
-    engines = [subprocess.Popen(setting.command(), stdin=-1, stdout=-1, bufsize=0) for _ in range(2)]
-    sides = []
-    for engine in engines:
-        assert engine.stdin and engine.stdout
-        readable = select.poll()
-        readable.register(engine.stdout, select.POLLIN)
-        sides.append((engine.stdin.fileno(), readable, engine.stdout.fileno()))
-    go = b"\ngo p1time %d p2time %d p1inc %d p2inc %d\n" % (CLOCK_MS, CLOCK_MS, INCREMENT_MS, INCREMENT_MS)
-    exchanges, started = 0, time.perf_counter()
-    for _ in range(setting.games):
-        position, move = b"position startpos moves", b""
-        while move != b" none":
-            position += move
-            stdin, readable, stdout = sides[exchanges & 1]
-            os.write(stdin, position + go)
-            found = b""
-            while not found:
-                readable.poll(1000)
-                _, found, move = os.read(stdout, 4096)[:-1].partition(b"bestmove")
-            exchanges += 1
-    seconds = time.perf_counter() - started
-    for engine in engines:
-        engine.communicate()
-    return exchanges / seconds
+    def command(self) -> list[str]:
+        return [str(self.baseline), "random", TABLE_BITS, str(self.info_lines)]
 
 
 def cute_games_seconds(setting: Setting, games: int, concurrency: int) -> float:
@@ -98,25 +59,16 @@ def cute_games_seconds(setting: Setting, games: int, concurrency: int) -> float:
     return time.perf_counter() - started
 
 
-def against_cute_games(setting: Setting, concurrency: int, **settings: Any) -> tuple[float, float]:
-    ours, plies_a_game = arena_rate(setting, concurrency=concurrency, **settings)
+def all_cores(setting: Setting) -> tuple[float, float]:
+    concurrency = len(os.sched_getaffinity(0))
+    limit = {"clock": f"{CLOCK_MS}ms", "increment": f"{INCREMENT_MS}ms"}
+    engines = both_sides(command=setting.command())
+    run = measure_run(games=setting.games, limit=limit, concurrency=concurrency, openings="none", engines=engines)
+    assert not run.forfeits
     # It does not count plies, but the same two players make games of the same mean length. A fifth of the games is
     # enough, as it has next to no start-up.
     games = setting.games // 10 * 2
-    return ours, plies_a_game * games / cute_games_seconds(setting, games, concurrency)
-
-
-def all_cores(setting: Setting) -> tuple[float, float]:
-    return against_cute_games(setting, len(os.sched_getaffinity(0)))
-
-
-def pinned(setting: Setting) -> tuple[float, float]:
-    return against_cute_games(setting, 1, cores=1)
-
-
-def one_core(setting: Setting) -> tuple[float, float]:
-    with only_one_core():
-        return arena_rate(setting, concurrency=1)[0], bare_loop(setting)
+    return run.plies / run.seconds, run.plies / run.games * games / cute_games_seconds(setting, games, concurrency)
 
 
 def compiled(setting: Setting) -> tuple[float, float]:
@@ -137,11 +89,6 @@ def compiled(setting: Setting) -> tuple[float, float]:
     return statistics.median(ours), statistics.median(theirs)
 
 
-def sandbox(setting: Setting) -> tuple[float, float]:
-    settings = {"games": GAMES_AT_10_MS, "limit": {"movetime": "10ms"}, "concurrency": 1}
-    return arena_rate(setting, "mcts", sandbox=True, **settings)[0], arena_rate(setting, "mcts", **settings)[0]
-
-
 @contextmanager
 def only_one_core() -> Iterator[None]:
     cores = os.sched_getaffinity(0)
@@ -154,10 +101,7 @@ def only_one_core() -> Iterator[None]:
 
 CASES: dict[str, tuple[Callable[[Setting], tuple[float, float]], str]] = {
     "all-cores": (all_cores, "all cores busy, against Cute Games"),
-    "one-core": (one_core, "one core, against the bare Python loop"),
     "compiled": (compiled, "the referee's compiled loop, against the same interpreted"),
-    "pinned": (pinned, "concurrency 1 with cores: 1, against Cute Games"),
-    "sandbox": (sandbox, "sandboxed and paused, at 10 ms a move, against neither"),
 }
 
 
@@ -172,7 +116,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         setting = Setting(build_baseline(Path(folder)), arguments.cutegames, arguments.games)
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        arena_rate(setting._replace(games=2))  # This writes the bytecode.
+        measure_run(games=2, engines=both_sides(command=setting.command()))  # This writes the bytecode.
         for case, lines in product(arguments.cases or CASES, map(int, arguments.info_lines.split(","))):
             measure, title = CASES[case]
             if "Cute Games" in title and not setting.cute_games:
