@@ -13,10 +13,12 @@ import spline_arena
 from spline_arena.config.loader import load_config
 from spline_arena.config.match_config import compare_with_revisions, config_of
 from spline_arena.config.notation import read_engine
+from spline_arena.store import RunWriter
 from spline_arena.support.errors import BadInput
 from support.cli import arena, games_of
 from support.data import ROOT
 from support.repositories import commit, git
+from support.runs import made_up_game, simulate_run
 
 NUMBERED = shlex.join([sys.executable, str(Path(__file__).with_name("engines") / "numbered.py")])
 CRASHER = shlex.join([sys.executable, str(ROOT / "tests" / "support" / "bot.py"), "exit"])
@@ -163,7 +165,8 @@ def test_forfeits_and_ignored_limits_are_reported_and_each_match_has_its_own_see
     limits = "--nodes", 100, "--depth", 2, "--games", 2
     done = arena("match", *engines, *names, *limits, "--max-forfeits", 3, "--out", "run", cwd=tmp_path, code=3)
     assert "--max-forfeits 3 is not met: crasher forfeited 4 games" in done.stderr
-    assert re.search(r"cheat +9\.0 +5k +[\d.]+[kM]? +[\d.]+ (µs|ms|s)\n", done.stderr)
+    speeds = arena("match", *engines[:2], *names[:2], *limits, cwd=tmp_path).stderr
+    assert re.search(r"cheat +9\.0 +5k +[\d.]+[kM]? +[\d.]+ (µs|ms|s)\n", speeds)
     table = json.loads(arena("resume", "run", "--max-forfeits", 4, "--format", "json", cwd=tmp_path).stdout)
     assert [note.partition(",")[0] for note in table["notes"] if "ignore" in note] == [
         "cheat seems to ignore its limit of 100 nodes",
@@ -182,6 +185,21 @@ def test_no_bundled_engine_seems_to_ignore_a_limit(tmp_path, limit):
     config = {"engines": engines, "limit": limit, "games": 2, "format": "gauntlet", "concurrency": 1}
     table = spline_arena.play(config, out=tmp_path / "run").ratings()
     assert table.efforts["alphabeta"].nodes and not [note for note in table.notes if "ignore" in note]
+
+
+def test_a_match_of_two_ends_with_its_verdict_however_it_is_played(tmp_path):
+    run = simulate_run(tmp_path / "run", {"new": 40, "old": 10}, games=20)
+    assert "μ" in (table := arena("ratings", run).stdout) and table.endswith("new is stronger than old.\n")
+    assert "μ" not in (end := arena("resume", run).stdout) and end.endswith("new is stronger than old.\n")
+
+
+def test_games_that_end_after_a_verdict_are_not_rated(tmp_path):
+    run = simulate_run(tmp_path / "run", {"new": 40, "old": 10}, format="sprt", games=1000)
+    with RunWriter.reopen(run) as writer:
+        writer.add([made_up_game(writer.last_id() + 1, "new", "old", "black")])
+    table = json.loads(arena("ratings", run, "--format", "json").stdout)
+    assert table["games"] == table["engines"][0]["games"] == table["sprt"]["games"] < len(games_of(run))
+    assert "leave out games after the verdict" in arena("report", run, "--output", "/dev/stdout").stdout
 
 
 def test_numpy_is_not_loaded_before_the_first_game():

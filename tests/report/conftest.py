@@ -2,7 +2,7 @@ from itertools import count
 
 import pytest
 
-from spline_arena.report import write_report
+from spline_arena.report.page import write_report
 from spline_arena.store import RunReader
 from support.browser import browser_tab, troubles_of
 

@@ -11,8 +11,8 @@ from spline_arena.model.engine_record import EngineRecord
 from spline_arena.model.failure import Failure
 from spline_arena.model.records import Fault
 from spline_arena.model.tournament import EngineSpec
-from spline_arena.report import write_report
-from spline_arena.report.selection import MOST_GAMES, MOST_PLIES, select_games
+from spline_arena.report.page import write_report
+from spline_arena.report.studies import MOST_GAMES, MOST_PLIES, select_games
 from spline_arena.store import RunReader, RunWriter
 from spline_arena.support.errors import ArenaError
 from spline_rules import get_game
@@ -89,7 +89,7 @@ def test_long_games_make_the_selection_smaller(tmp_path):
     game = made_up_game(1, "a", "b", "white", rules=get_game("spline", 6))
     folder = store_games(tmp_path, ["a", "b"], [game._replace(id=n + 1) for n in range(MOST_GAMES)], size=6)
     with RunReader.open(folder) as run:
-        chosen = len(select_games(run, required=[]).games)
+        chosen = len(select_games(run))
     assert chosen % 2 == 0
     assert chosen == pytest.approx(MOST_PLIES / len(game.moves), abs=2)
 

@@ -8,7 +8,7 @@ from spline_arena.formats.sprt import Sprt
 from spline_arena.formats.swiss import swiss_standings
 from spline_arena.model.records import Fault
 from spline_arena.ratings.table import rate
-from spline_arena.store import RunEditor, RunReader
+from spline_arena.store import RunReader
 from spline_arena.support.text import printable
 from support.browser import fits_its_window
 from support.runs import HOSTILE_NAMES, made_up_game, simulate_run, store_games
@@ -157,12 +157,3 @@ def test_the_theme_follows_the_system_until_it_is_switched(open_report, league):
     page.reload()
     assert not is_dark(page)
     page.evaluate("localStorage.clear()")
-
-
-def test_backticks_in_a_sentence_become_code_but_not_those_of_a_name(open_report, tmp_path):
-    folder = simulate_run(tmp_path, {"a`1`": 25, "b`2`": 25}, games=4, variety=2)
-    with RunEditor.reopen(folder) as run:
-        run.add_remark("Raise `games` for a`1` and b`2`.")
-    page = open_report(folder)
-    assert page.locator("#ratings code").all_text_contents() == ["games"]
-    expect(page.locator("#ratings ul.notes")).to_contain_text("Raise games for a`1` and b`2`.")

@@ -1,7 +1,7 @@
 """Whole jobs, each of which tells a listener how it is going."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -111,31 +111,31 @@ def read_overview(
 ) -> Overview:
     """The table of one run, or of several pooled."""
     from ..ratings.pooling import pool
-    from ..ratings.table import rate
 
     with ExitStack() as stack:
         runs, warnings = pool([stack.enter_context(RunReader.open(folder)) for folder in folders], force)
         for warning in warnings:
             listener(Warned(warning))
-        return overview_of(runs, rate(runs, sequential=sequential, anchor=anchor, conservative=conservative))
+        return overview_of(runs, sequential=sequential, anchor=anchor, conservative=conservative)
 
 
 def conclude(folder: Path, listener: Listener) -> Overview:
     """How a run stands once it has been played. Its summary is stored, and its report written."""
     from ..presentation.run_list import summarise
-    from ..report import write_report
+    from ..report.page import write_report
 
-    overview = read_overview([folder], listener)
-    try:
-        with RunEditor.reopen(folder) as editor:
-            if FORMATS[editor.tournament.format].has_an_end:
-                editor.set_summary(summarise(editor, overview))
-        with RunReader.open(folder) as run:
-            write_report(run, folder / REPORT, overview.search_stats)
-    except ArenaError as error:
-        listener(Warned(f"the games are stored, but there is no new report: {error}"))
-    else:
-        listener(ReportWritten(folder / REPORT))
+    with RunReader.open(folder) as run:
+        overview = overview_of([run])
+        try:
+            write_report(run, folder / REPORT, overview)
+        except ArenaError as error:
+            listener(Warned(f"the games are stored, but there is no new report: {error}"))
+        else:
+            listener(ReportWritten(folder / REPORT))
+    # Without its summary, a run is only slower to list.
+    with suppress(ArenaError), RunEditor.reopen(folder) as editor:
+        if FORMATS[editor.tournament.format].has_an_end:
+            editor.set_summary(summarise(editor, overview))
     return overview
 
 

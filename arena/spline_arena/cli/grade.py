@@ -115,7 +115,7 @@ def _print_book(view: "GradeView") -> None:
 def _refresh_report(folder: Path) -> None:
     """From a new reader: of a run that is playing, the earlier one is a snapshot without the new grades."""
     from ..model.file_names import REPORT
-    from ..report import write_report
+    from ..report.page import write_report
     from ..store import RunReader
     from ..terminal.console import note, warn
 

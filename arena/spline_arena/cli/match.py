@@ -73,9 +73,9 @@ def command(
     requirements.refuse_the_impossible(plans[0].tournament, remedy="add --sprt")
     print_match_settings([plan.tournament for plan in plans])
     if base is None:
-        with watching(Commentary(), output_format, is_a_match=True) as listener:
+        with watching(Commentary(), output_format) as listener:
             overview = play_tournament(plans[0], out, log, cluster, listener)
-        show(overview, output_format, is_a_match=True)
+        show(overview, output_format)
         requirements.enforce(overview)
     else:
         with Commentary() as listener:

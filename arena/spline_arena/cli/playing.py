@@ -57,22 +57,22 @@ class Requirements:
             yield f"--max-forfeits {self.most_forfeits} is not met: {listed}"
 
 
-def show(overview: Overview, output_format: str = "table", is_a_match: bool = False) -> None:
+def show(overview: Overview, output_format: str = "table") -> None:
     if output_format == "json":
         click.echo(as_json(overview), nl=False)
     else:
-        print_result(overview, is_a_match)
+        print_result(overview)
 
 
 @contextmanager
-def watching(commentary: Shown, output_format: str = "table", is_a_match: bool = False) -> Iterator[Shown]:
+def watching(commentary: Shown, output_format: str = "table") -> Iterator[Shown]:
     """Shows a run as it plays. If it is interrupted, shows how it stands and how to go on."""
     try:
         with commentary:
             yield commentary
     except KeyboardInterrupt:
         if playing := commentary.playing:
-            show(read_overview([playing.folder], ignore), output_format, is_a_match)
+            show(read_overview([playing.folder], ignore), output_format)
             note(f"Interrupted after {plural(commentary.stored, 'game')}. To go on: {playing.resume_command}")
         raise
 

@@ -22,7 +22,7 @@ def command(folder: Path, output: Path | None, public: bool) -> None:
       arena report results/my-run --public --output standings.html
     """
     from ..model.file_names import REPORT
-    from ..report import write_report
+    from ..report.page import write_report
     from ..store import RunReader
 
     with RunReader.open(folder) as run:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..formats import Format, format_of
 from ..formats.conclusion import Conclusion, Headline, Verdict
@@ -11,11 +11,15 @@ from ..ratings.notes import SURE
 from ..ratings.results import Ratings
 from ..running.search_stats import SearchStats
 from ..store import RunReader
+from ..store.reader import LAST_ID
 from ..support.text import Private, listing, plural, shell_command
 from .commits import Commit, commits_of
 from .entries import describe_inactive, entries_of
 from .figures import percent
 from .search_stats import measure_searches, overrun_notes
+
+if TYPE_CHECKING:
+    from ..ratings.tally import Tally
 
 
 class Advice(NamedTuple):
@@ -41,6 +45,7 @@ class Overview:
     size: int
     planned: int
     finished: bool
+    counts: "Tally"
     ratings: Ratings
     conclusion: Conclusion | None
     advice: list[Advice]
@@ -48,6 +53,8 @@ class Overview:
     seed: int | None
     departed: frozenset[str]
     """The entries of a league that play no more."""
+    is_a_match: bool
+    """Whether it is played for a verdict: a test, a tuning, or any fixed number of games between two engines."""
     verdict: Verdict | None
     cautions: list[str]
     """Those of the notes that are about the engines and not about the table."""
@@ -73,11 +80,18 @@ class Overview:
         return Headline(best.name, f"is rated highest{among}{'' if self.finished else ' so far'}, with {score}.{doubt}")
 
 
-def overview_of(
-    runs: Sequence[RunReader], ratings: Ratings, search_stats: dict[str, SearchStats] | None = None
-) -> Overview:
-    """The overview of one run or several. The search statistics are measured unless they are given."""
+def overview_of(runs: Sequence[RunReader], search_stats: dict[str, SearchStats] | None = None, **how: Any) -> Overview:
+    """Rates one run or several, with the options of `rate`. The search statistics are measured unless given."""
+    from ..ratings.table import rate  # It loads numpy, which a run does not need until its last game is played.
+    from ..ratings.tally import tally
+
     schedules, tournament, pooled = [format_of(run) for run in runs], runs[0].tournament, len(runs) > 1
+    conclusion, finished = None if pooled else schedules[0].conclusion(), all(run.finished for run in runs)
+    verdict = conclusion.verdict if conclusion else None
+    # Games that were under way at a test's verdict are not rated, so that the test has one count of games.
+    last_id = verdict.games if verdict and verdict.games and schedules[0].decided else LAST_ID
+    counts = tally(runs, last_id)
+    ratings = rate(runs, last_id, counts=counts, **how)
     played = f"{plural(ratings.games, 'game')} of {tournament.board}"
     remarks: dict[str, None] = dict.fromkeys(Private(remark) for run in runs for remark in run.remarks())
     advice = [_missing_games(schedule) for schedule in schedules if schedule.has_an_end and not schedule.run.finished]
@@ -94,9 +108,8 @@ def overview_of(
     match = ratings.match if pooled else schedules[0].head_to_head(ratings)
     if search_stats is None:
         search_stats = measure_searches(runs, [standing.name for standing in ratings.standings])
-    conclusion, finished = None if pooled else schedules[0].conclusion(), all(run.finished for run in runs)
-    verdict = conclusion.verdict if conclusion else None
-    if not verdict and finished and all(schedule.has_fixed_pairings for schedule in schedules):
+    is_a_match = bool(verdict or (match and all(schedule.has_fixed_pairings for schedule in schedules)))
+    if is_a_match and finished and not verdict:
         verdict = verdict_of_a_match(runs, ratings)
     cautions = [*overrun_notes(search_stats), *remarks]
     return Overview(
@@ -106,12 +119,14 @@ def overview_of(
         size=tournament.size,
         planned=sum(schedule.planned_games() for schedule in schedules),
         finished=finished,
+        counts=counts,
         ratings=replace(ratings, match=match, notes=[*ratings.notes, *cautions]),
         conclusion=conclusion,
         advice=advice,
         search_stats=search_stats,
         seed=None if pooled else tournament.seed,
         departed=departed,
+        is_a_match=is_a_match,
         verdict=verdict,
         cautions=cautions,
         commits=commits_of(runs),

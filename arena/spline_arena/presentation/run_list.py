@@ -26,7 +26,11 @@ def listing_of(name: str, folder: Path, with_result: bool = True) -> Listing:
         with RunReader.open(folder) as run:
             settings, finished = run.settings, run.finished
             kind = FORMATS.get(settings.format)
-            has_a_result = with_result and finished and kind and kind.has_an_end
+            if with_result and finished and kind and kind.has_an_end:
+                # A run of an older format has no stored summary.
+                summary = run.summary() or summarise(run, overview_of([run], search_stats={}))
+            else:
+                summary = summarise(run)
             return {
                 "name": name,
                 "title": settings.name,
@@ -36,7 +40,7 @@ def listing_of(name: str, folder: Path, with_result: bool = True) -> Listing:
                 "size": settings.size,
                 "finished": finished,
                 "started": run.started,
-                **vars(run.summary() or _rate_and_summarise(run) if has_a_result else summarise(run)),
+                **vars(summary),
             }
     except (ArenaError, RulesError) as error:
         return {"name": name, "error": str(error)}
@@ -57,13 +61,6 @@ def summarise(run: RunReader, overview: Overview | None = None) -> Summary:
     return replace(
         summary, verdict=verdict.accepted, result=verdict.brief, winner=verdict.winner, test_games=verdict.games
     )
-
-
-def _rate_and_summarise(run: RunReader) -> Summary:
-    """For a run that has no stored summary, such as one of an older format."""
-    from ..ratings.table import rate
-
-    return summarise(run, overview_of([run], rate([run]), search_stats={}))
 
 
 def describe_engines(run: Listing) -> str:

@@ -1,31 +1,37 @@
-"""Writes a run's report."""
+"""A run's page: what its templates are given, and the report, which is that page as a file."""
 
 import os
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
+from typing import Any
 
-from ..presentation.overview import overview_of
-from ..ratings.table import rate
-from ..ratings.tally import tally
-from ..running.search_stats import SearchStats
+from ..formats import FORMATS
+from ..presentation.commits import describe_commits
+from ..presentation.entries import entries_of
+from ..presentation.figures import decimals_for
+from ..presentation.head_to_head import describe_head_to_head
+from ..presentation.overview import Overview, overview_of
+from ..presentation.rating_columns import columns_for
 from ..store import RunReader
 from ..store.selections import grades_of
 from ..support.errors import ArenaError
 from ..support.text_file import replace_text
-from .context import Studies, page_context, rating_history
-from .forfeits import find_forfeits
-from .mistakes import summarise_grades
-from .public import public_game
+from .charts import curve_chart, history_chart, rating_axis
+from .forfeits import Forfeits, find_forfeits
+from .public import public_game, public_openings, public_overview, public_records, without_paths
 from .replay import replay_data
-from .selection import select_games
+from .studies import Studies, select_games, study
 from .templates import BROWSING_SCRIPTS, Templates
-from .time_use import time_use
+from .versions import lay_out_versions
+
+COLOURED_ENGINES = 8
+LONGEST_TABLE = 14
 
 
-def write_report(
-    run: RunReader, path: Path, search_stats: dict[str, SearchStats] | None = None, *, public: bool = False
-) -> None:
+def write_report(run: RunReader, path: Path, overview: Overview | None = None, *, public: bool = False) -> None:
     """Write a run's page. A `public` one holds no path, command, environment or stderr."""
-    page = _render(run, search_stats, public)
+    page = _render(run, overview or overview_of([run]), public)
     try:
         if path.exists() and not path.is_file():
             path.write_text(page, encoding="utf-8")  # A pipe or a device must not be replaced by a file.
@@ -35,22 +41,67 @@ def write_report(
         raise ArenaError(f"cannot write {path}: {error.strerror}") from None
 
 
-def _render(run: RunReader, search_stats: dict[str, SearchStats] | None, public: bool) -> str:
-    counts = tally([run])
-    ratings, history = rate([run], counts=counts), rating_history(run, counts)
+def _render(run: RunReader, overview: Overview, public: bool) -> str:
     forfeits = find_forfeits(run)
-    selection = select_games(run, required=forfeits.reported)
-    grades = summarise_grades(run)
-    studies = Studies(history, forfeits, grades, time_use(selection))
-    context = page_context(run, overview_of([run], ratings, search_stats), studies, public=public)
-    games = [*map(public_game, selection.games)] if public else selection.games
-    ranking = [standing.name for standing in ratings.standings]
-    data = replay_data(
-        run.tournament.rules, ranking, games, grades_of(run, [game.id for game in games] if grades else ())
-    )
-    return Templates().page(
-        "page.html",
-        {**context, "selection": selection.statement},
-        (*BROWSING_SCRIPTS, "main.js"),
-        {**data, "graded": grades is not None, "public": public},
-    )
+    games = select_games(run, required=forfeits.reported)
+    studies = study(run, overview.counts, games)
+    context = page_context(run, overview, forfeits, studies, public=public)
+    context["selection"] = "This page holds every game."
+    if len(games) < run.count():
+        context["selection"] = (
+            f"This page holds {len(games):,} of the {run.count():,} games: colour-swapped pairs spread evenly "
+            "over the run, and each game with a forfeit report. The ratings and results count them all."
+        )
+    ranking = [standing.name for standing in overview.ratings.standings]
+    grades = grades_of(run, [game.id for game in games] if studies.grades else ())
+    data = replay_data(run.tournament.rules, ranking, [*map(public_game, games)] if public else games, grades)
+    data |= {"graded": studies.grades is not None, "public": public}
+    return Templates().page("page.html", context, (*BROWSING_SCRIPTS, "main.js"), data)
+
+
+def page_context(
+    run: RunReader, overview: Overview, forfeits: Forfeits, studies: Studies, *, public: bool
+) -> dict[str, Any]:
+    tournament, records = run.tournament, run.engine_records()
+    if public:
+        overview, records = public_overview(overview), public_records(records, tournament.roster is not None)
+        forfeits = replace(forfeits, reported=[*map(public_game, forfeits.reported)])
+    ratings = overview.ratings
+    standings = ratings.standings
+    ranking = [standing.name for standing in standings]
+    versions = lay_out_versions(entries_of(records, ratings))
+    return {
+        "public": public,
+        "served": False,
+        "for_an_entrant": False,
+        "tournament": tournament,
+        "openings": public_openings(tournament.openings) if public else tournament.openings.rpartition("/")[2],
+        "started": datetime.fromisoformat(run.started),
+        "finished": run.finished,
+        "limits": {engine.name: str(engine.limit) for engine in tournament.engines},
+        "series": dict.fromkeys(tournament.names, "series-other")
+        | {name: f"series-{n}" for n, name in enumerate(ranking[:COLOURED_ENGINES])},
+        "format": FORMATS[tournament.format].title,
+        "headline": overview.headline,
+        "note": without_paths(tournament.note or "") if public else tournament.note,
+        "commits": describe_commits(overview.commits),
+        "conclusion": overview.conclusion,
+        "curve_chart": curve_chart,
+        "head_to_head": ratings.match and describe_head_to_head(ratings.match),
+        "ratings": ratings,
+        "games_played": run.count(),
+        "unrated": "games after the verdict" if FORMATS[tournament.format].verdicts else "self-play",
+        "standings": standings,
+        "ranks": ratings.ranks,
+        "versions": versions,
+        "older": versions.older.intersection(ranking) if versions else (),
+        "statuses": {record.name: record.status_text for record in records if record.status != "active"},
+        "long": "scrolls long" if len(standings) > LONGEST_TABLE else "scrolls",
+        "decimals": decimals_for(ratings),
+        "columns": columns_for(ratings, "page"),
+        "rating_axis": rating_axis((row.mu, row.sigma) for row in standings if row.rank or not ratings.games),
+        "history": history_chart(studies.history, ranking),
+        "time_use": studies.time_use,
+        "forfeits": forfeits,
+        "grades": studies.grades,
+    }

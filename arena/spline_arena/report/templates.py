@@ -1,15 +1,14 @@
 """Makes pages from the assets. A page is one document, which holds its styles, its data and its one script."""
 
-import re
 from base64 import b64encode
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from ..model.records import describe_fault
 from ..presentation import figures
@@ -81,23 +80,3 @@ class Templates:
 def _joined(folders: tuple[Path, ...], assets: tuple[str, ...]) -> Markup:
     paths = (next(folder / asset for folder in folders if (folder / asset).is_file()) for asset in assets)
     return Markup("\n".join(path.read_text(encoding="utf-8") for path in paths))
-
-
-class Prose:
-    """Turns a sentence that the terminal prints too into HTML.
-
-    Words in backticks become code. A backtick in one of the `names` is only a part of that name.
-    """
-
-    def __init__(self, names: Iterable[str]) -> None:
-        guarded = sorted((printable(name) for name in names if "`" in name), key=len, reverse=True)
-        self._code = re.compile("|".join([*(re.escape(escape(name)) for name in guarded), "`(?P<code>[^`]+)`"]))
-
-    def __call__(self, text: str) -> Markup:
-        escaped = str(escape(printable(text)))
-        return Markup(
-            self._code.sub(lambda found: f"<code>{found['code']}</code>" if found["code"] else found[0], escaped)
-        )
-
-    def each(self, texts: Iterable[str]) -> list[Markup]:
-        return [*map(self, texts)]

@@ -21,13 +21,13 @@ KEY = ">Next: chance of being better than the next. White, Black: score as that 
 CROSSTABLE_NAME = 16
 
 
-def print_result(overview: Overview, is_a_match: bool) -> None:
+def print_result(overview: Overview) -> None:
     """The end of a run. A test, a tuning or a match of two engines has its verdict in place of the rating table."""
-    print_search_stats(overview)
-    is_a_test = overview.conclusion and overview.conclusion.verdict
-    is_brief = is_a_test or (is_a_match and overview.verdict)
-    blocks = _grounds(overview) if is_brief else _table_blocks(overview)
-    print_blocks([*blocks, paragraph(overview.last_word, "bold") if is_a_match or overview.verdict else []])
+    if overview.is_a_match:
+        print_search_stats(overview)
+        print_blocks([*_grounds(overview), paragraph(overview.last_word, "bold")])
+    else:
+        print_overview(overview)
 
 
 def print_overview(overview: Overview) -> None:
