@@ -53,21 +53,19 @@ def command(
     from ..web.access import Access
     from ..web.app_state import AppState
     from ..web.run_folders import RunFolders
-    from ..web.server import serve
+    from ..web.server import listen, serve_on, urls_of
 
     asked = allow_engines or bool(engines)
     access = Access.for_address(host, other_names=names, public=public, engines_asked_for=asked)
     runs = RunFolders(folder or RESULTS_FOLDER, public=access.public)
-
-    def announce(urls: list[str]) -> None:
-        click.echo("\n".join(urls))
-        if folder and not folder.exists():
-            warn(f"there is no folder {folder} yet; its runs will be shown when there is")
-
     with ExitStack() as stack:
         with Printer() as printer:
             settings = [USUAL_LIMIT, *overrides] if engines else overrides
             ready = stack.enter_context(ready_as_copies(engines, printer, settings))
         for spec in ready.specs:
             resolve(spec, spec.command)  # A missing program is refused now, and not in the middle of a game.
-        serve(AppState(runs, access, ready.specs, ready.timeouts, ready.game), host, port, announce)
+        listener = stack.enter_context(listen(host, port))
+        click.echo("\n".join(urls_of(host, listener)))
+        if folder and not folder.exists():
+            warn(f"there is no folder {folder} yet; its runs will be shown when there is")
+        serve_on(AppState(runs, access, ready.specs, ready.timeouts, ready.game), listener)

@@ -33,4 +33,4 @@ def find_forfeits(run: RunReader, only: Container[str] | None = None) -> Forfeit
         if counts[engine][reason] <= REPORTS_OF_A_KIND:
             candidates.append((counts[engine][reason], game_id))
     ids = [game_id for _, game_id in sorted(candidates)[:MOST_REPORTS]]
-    return Forfeits(dict(counts), [game for game in map(run.game, sorted(ids)) if game and game.fault])
+    return Forfeits(dict(counts), [game for game in run.games_with(sorted(ids)) if game.fault])

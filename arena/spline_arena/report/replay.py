@@ -1,6 +1,7 @@
 """The games of a run as the page's scripts read them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
 from typing import Any
 
 from spline_rules import Game, Pick, Position
@@ -12,7 +13,7 @@ from ..presentation.figures import reason_in_words
 from ..presentation.grades import describe_grade
 from ..solving.grades import chances_of, marked_slips, turning_point
 from ..support.text import printable, shorten
-from .steps import Step, board_data, ending_data, move_data, walk
+from .steps import Step, board_data, ending_data, move_data, step_data, steps_between
 
 LONGEST_CAUSE = 200
 LONGEST_PV = 99
@@ -26,18 +27,15 @@ def replay_data(
     Engines go by their place in `ranking`. Games repeat each other's steps, so those go by their place in a list.
     """
     places = {name: place for place, name in enumerate(ranking)}
-    listed = [game_data(rules, game, grades.get(game.id)) for game in games]
+    listed = [_game_data(rules, game, grades.get(game.id)) for game in games]
     steps: dict[Step, int] = {}
-
-    def numbered(some: Sequence[Step]) -> list[int]:
-        return [steps.setdefault(step, len(steps)) for step in some]
-
-    for data in listed:
-        data |= {"white": places[data["white"]], "black": places[data["black"]], "steps": numbered(data["steps"])}
+    for game, data in zip(games, listed, strict=True):
+        numbers = [steps.setdefault(step, len(steps)) for step in data["steps"]]
+        data |= {"white": places[game.white], "black": places[game.black], "steps": numbers}
     return {
         **board_data(rules),
         "engines": [printable(name) for name in ranking],
-        "steps": [step.data(rules) for step in steps],
+        "steps": [step_data(rules, step) for step in steps],
         "games": listed,
         "featured": featured_game(games, ranking),
     }
@@ -47,8 +45,8 @@ def game_summary(rules: Game, game: GameRecord, grade: GameGrade | None) -> dict
     """What the list shows and filters by."""
     data: dict[str, Any] = {
         "id": game.id,
-        "white": game.white,
-        "black": game.black,
+        "white": printable(game.white),
+        "black": printable(game.black),
         "winner": game.winner,
         "reason": reason_in_words(game.reason),
         "plies": len(game.moves),
@@ -63,16 +61,17 @@ def game_summary(rules: Game, game: GameRecord, grade: GameGrade | None) -> dict
     return data
 
 
-def game_data(rules: Game, game: GameRecord, grade: GameGrade | None) -> dict[str, Any]:
-    """What the replay shows. `steps` holds a Step for each ply."""
-    positions, steps = [rules.start()], []
-    for step, position in walk(rules.start(), game.moves):
-        steps.append(step)
-        positions.append(position)
-    data = game_summary(rules, game, grade)
-    data |= {
+def served_game(rules: Game, game: GameRecord, grade: GameGrade | None) -> dict[str, Any]:
+    """One game as the server sends it, with its own steps."""
+    data = _game_data(rules, game, grade)
+    return data | {"steps": [step_data(rules, step) for step in data["steps"]]}
+
+
+def _game_data(rules: Game, game: GameRecord, grade: GameGrade | None) -> dict[str, Any]:
+    positions = list(accumulate(game.moves, rules.play, initial=rules.start()))
+    data = game_summary(rules, game, grade) | {
         "opening": game.opening_plies,
-        "steps": steps,
+        "steps": steps_between(positions, game.moves),
         "ending": ending_data(positions[-1]),
         "times": game.times_us,
     }

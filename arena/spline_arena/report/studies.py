@@ -45,7 +45,7 @@ def select_games(run: RunReader, required: Sequence[GameRecord] = ()) -> list[Ga
     """Pairs of games spread over the run, and the `required` ones: so few that a page does not grow with its run."""
     chosen = {game.id: game for game in required}
     plies = 0
-    for game in filter(None, map(run.game, spread_ids(run, MOST_GAMES))):
+    for game in run.games_with(spread_ids(run, MOST_GAMES)):
         if plies >= MOST_PLIES and game.id % 2:
             break
         chosen[game.id] = game

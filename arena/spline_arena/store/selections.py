@@ -9,7 +9,6 @@ from ..model.grades import GameGrade
 from ..model.records import FORFEIT_REASONS, GameRecord
 from .reader import LAST_ID, RunReader
 
-MATCHES_IN_VIEW = 1000
 RESULT_CONDITIONS = {
     "": "1",
     "won": "CASE winner WHEN 'white' THEN white WHEN 'black' THEN black END = ?",
@@ -27,11 +26,6 @@ FROM games WHERE reason IN (?, ?, ?) ORDER BY id
 # Multiples of the golden ratio: any first few pairs in this order are spread evenly over the schedule and, unlike
 # every nth pair, do not keep step with the openings.
 _SPREAD = "SELECT id FROM games ORDER BY (id + 1) / 2 * 2654435769 % 4294967296, id LIMIT ?"
-_LATEST = """
-SELECT * FROM (SELECT id FROM games ORDER BY id DESC LIMIT ?) UNION
-SELECT (SELECT max(id) FROM games WHERE id >= first_id AND id < first_id + last.games)
-FROM (SELECT * FROM matches ORDER BY first_id DESC LIMIT ?) AS last ORDER BY 1 DESC
-"""
 
 
 def forfeits(run: RunReader) -> Iterator[tuple[int, str, str]]:
@@ -100,9 +94,8 @@ def _condition(wanted: GameFilter) -> tuple[str, list[str]]:
 
 
 def latest_ids(run: RunReader, count: int) -> list[int]:
-    """The highest ids, and the highest so far in each of the last matches, since matches advance side by side."""
-    rows = run.query(_LATEST, (count, MATCHES_IN_VIEW))
-    return [game_id for (game_id,) in rows if game_id]
+    """The games that ended last, newest first."""
+    return [game_id for (game_id,) in run.query("SELECT id FROM games ORDER BY ended DESC, id DESC LIMIT ?", (count,))]
 
 
 def latest_ids_of(run: RunReader, engines: Collection[str], count: int) -> list[int]:

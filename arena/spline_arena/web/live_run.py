@@ -5,10 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..formats import FORMATS
+from ..presentation.exports import ratings_as_json
 from ..presentation.overview import overview_of
 from ..presentation.search_stats import measure_searches
 from ..report.forfeits import find_forfeits
 from ..report.page import page_context
+from ..report.public import public_overview
 from ..report.replay import featured_game
 from ..report.steps import board_data
 from ..report.studies import Studies, select_games, study
@@ -18,7 +20,7 @@ from ..support.text import printable
 from .live import LiveValue, Made, PageState
 from .reveal import can_be_revealed, official_standings
 from .run_folders import RunFolders, as_row, path_of, stamp_of_run
-from .run_json import identity_of, ratings_document
+from .run_json import identity_of
 
 TABLE_SECONDS = 1.5
 # The studies may take a 60th of one core, and a small run's table a 35th.
@@ -48,8 +50,6 @@ class LiveRun:
         self._studies = self._live(lambda run: study(run, overview_of([run], {}).counts, select_games(run)))
         self._search_stats = self._live(lambda run: measure_searches([run], run.tournament.names))
         self._featured: int | None = None
-        self._latest: list[int] = []
-        self._newest: list[int] = []
 
     def _stamp(self) -> object:
         stamp = stamp_of_run(self.folder)
@@ -90,7 +90,8 @@ class LiveRun:
             }
             ranking, rules = [standing.name for standing in overview.ratings.standings], run.tournament.rules
             if not (self._featured and run.game(self._featured)):
-                self._featured = self._choose_featured(run, ranking)
+                games = run.games_with(spread_ids(run, FEATURED_AMONG))
+                self._featured = featured_game((g for g in games if {g.white, g.black} <= {*ranking}), ranking)
             data = {
                 "identity": self._identity,
                 "engines": [*map(printable, ranking)],
@@ -98,20 +99,11 @@ class LiveRun:
                 "finished": run.finished,
                 "graded": context["grades"].games if context["grades"] else 0,
                 "featured": self._featured,
-                "newest": self._find_newest(run),
+                "newest": latest_ids(run, NEWEST_GAMES),
             }
             constants = {**board_data(rules), "game": rules.name, "path": context["path"], "public": self.public}
-            return PageState(context, data, constants, ratings_document(overview, public=self.public))
-
-    def _choose_featured(self, run: RunReader, ranking: list[str]) -> int | None:
-        games = filter(None, map(run.game, spread_ids(run, FEATURED_AMONG)))
-        return featured_game((game for game in games if {game.white, game.black} <= {*ranking}), ranking)
-
-    def _find_newest(self, run: RunReader) -> list[int]:
-        """The newest games are those that the last state had not seen."""
-        seen, self._latest = set(self._latest), latest_ids(run, NEWEST_GAMES)
-        self._newest = [*(game_id for game_id in self._latest if game_id not in seen), *self._newest][:NEWEST_GAMES]
-        return self._newest
+            document = ratings_as_json(public_overview(overview) if self.public else overview)
+            return PageState(context, data, constants, document)
 
 
 def _table_rest(cost: float) -> float:

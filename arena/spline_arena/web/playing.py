@@ -15,20 +15,22 @@ from spline_rules import Game, RulesError, game_names, get_game
 from spline_rules.catalogue import game_class
 
 from ..client.client import EngineError, HandshakeFailed
+from ..model.records import GameRecord
 from ..model.variation import Variation
 from ..process.machine import usable_cores
-from ..report.steps import board_data, move_data
+from ..report.replay import served_game
+from ..report.steps import board_data, line_data, move_data
 from ..report.templates import BOARD_SCRIPTS
+from ..solving.budget import default_position_ms
+from ..solving.grading import Grader
 from ..support.errors import ArenaError
 from ..support.text import printable
 from .app_state import AppState
 from .evaluation import evaluate_moves
 from .jobs import EngineJobs
 from .opponents import ADVISER, GIVEN, USUAL_STRENGTH, opponent_choices
-from .positions import line_data
 from .queries import BoardQuery, PositionQuery, read_query
 from .responses import Body
-from .reviews import review_game
 
 MOST_ENGINES = 8
 LINES_OF_STDERR = 3
@@ -59,12 +61,7 @@ class Playing:
         def make() -> Body:
             opponents = list(opponent_choices(rules, self._app)) if name == "play" else []
             usual = next((one for one in opponents if one.group == GIVEN), USUAL_STRENGTH)
-            context = {
-                "rules": rules,
-                "boards": _boards(),
-                "opponents": opponents,
-                "usual": usual.key,
-            }
+            context = {"rules": rules, "boards": _boards(), "opponents": opponents, "usual": usual.key}
             data = {**board_data(rules), "game": rules.name}
             return self._app.page(f"{name}.html", context, (*SCRIPTS, *PAGE_SCRIPTS[name]), data)
 
@@ -87,9 +84,8 @@ class Playing:
         try:
             return Body.of_json(await self._jobs.run(request, lambda: work(asked, variation))).to(request)
         except ArenaError as error:
-            return Body.of_json({"error": "The engine failed."} if self._app.access.public else _told(error)).to(
-                request, 502
-            )
+            told = {"error": "The engine failed."} if self._app.access.public else _describe_failure(error)
+            return Body.of_json(told).to(request, 502)
 
     def _require_engines(self) -> None:
         if not self._app.access.starts_engines:
@@ -103,7 +99,7 @@ class Playing:
         return {"move": opponent.move(variation)}
 
 
-def _told(error: ArenaError) -> dict[str, str]:
+def _describe_failure(error: ArenaError) -> dict[str, str]:
     """An engine's own error is at the end of its stderr, which is far down the whole report."""
     if not isinstance(error, EngineError | HandshakeFailed):
         return {"error": printable(str(error), keep="\n")}
@@ -121,7 +117,13 @@ def _analysis(asked: PositionQuery, variation: Variation) -> dict[str, Any]:
 
 
 def _review(asked: PositionQuery, variation: Variation) -> dict[str, Any]:
-    return review_game(variation, asked.ply or 0)
+    """Grades the moves after `ply` as `arena grade` would. The game need not be over."""
+    rules, moves = variation.position.game, list(variation.moves)
+    winner, reason, _ = variation.position.outcome or (None, "", ())
+    record = GameRecord(0, 0, "White", "Black", moves, min(asked.ply or 0, len(moves)), winner, reason, [], [])
+    with Grader(rules, default_position_ms(rules)) as grader:
+        data = served_game(rules, record, grader.review(record))
+    return {key: data[key] for key in ("steps", "opening", "grade", "review")}
 
 
 @cache

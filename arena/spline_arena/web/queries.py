@@ -23,16 +23,12 @@ NonNegative = Annotated[int, Meta(ge=0, lt=2**62)]
 Words = Annotated[str, Meta(max_length=1000)]
 
 
-class Query(msgspec.Struct, frozen=True):
-    """The fields of a request."""
-
-
-class GamesQuery(Query, frozen=True):
+class GamesQuery(msgspec.Struct, frozen=True):
     after: NonNegative = 0
     limit: Annotated[int, Meta(ge=1, le=MOST_GAMES_A_PAGE)] = 100
 
 
-class ListQuery(Query, frozen=True):
+class ListQuery(msgspec.Struct, frozen=True):
     engine: Words = ""
     opponent: Words = ""
     result: Literal["", "won", "lost", "white", "black", "draw", "forfeit", "mistake", "blunder"] = ""
@@ -40,7 +36,7 @@ class ListQuery(Query, frozen=True):
     around: NonNegative = 0
 
 
-class BoardQuery(Query, frozen=True):
+class BoardQuery(msgspec.Struct, frozen=True):
     game: Annotated[str, Meta(max_length=100)] = Tournament.game
     size: Annotated[int, Meta(ge=0, le=100)] = Tournament.size
 
@@ -67,7 +63,7 @@ class PositionQuery(BoardQuery, frozen=True, forbid_unknown_fields=True):
             raise HTTPException(400, f"In this address, {printable(str(error))}.") from None
 
 
-Asked = TypeVar("Asked", bound=Query)
+Asked = TypeVar("Asked", bound=msgspec.Struct)
 
 
 async def read_query(request: Request, kind: type[Asked]) -> Asked:

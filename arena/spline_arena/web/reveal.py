@@ -107,7 +107,7 @@ def _deciding_game(run: RunReader, result: Result) -> int | None:
     sides = {result.first, result.second}
     matches = (match for match in run.matches() if match.round == result.round and {match.first, match.second} == sides)
     points, half, deciding = dict.fromkeys(sides, 0.0), (result.first_points + result.second_points) / 2, None
-    for game in filter(None, (run.game(game_id) for match in matches for game_id in match.ids)):
+    for game in run.games_with(game_id for match in matches for game_id in match.ids):
         deciding = game.id
         for colour, name in (("white", game.white), ("black", game.black)):
             points[name] += 0.5 if game.winner is None else game.winner == colour

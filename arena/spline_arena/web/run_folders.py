@@ -113,10 +113,8 @@ class RunFolders:
 
     def summaries(self) -> list[Listing]:
         """The runs, newest first. Of two that began in one second, that is the one that was written to last."""
-        folders = self._with_finals()
-        self._summaries = {name: known for name, known in self._summaries.copy().items() if name in folders}
-        listed = sorted((self._stamped(name, folder) for name, folder in folders.items()), key=_age, reverse=True)
-        return [summary for _, summary in listed]
+        self._summaries = {name: self._stamped(name, folder) for name, folder in self._with_finals().items()}
+        return [summary for _, summary in sorted(self._summaries.values(), key=_age, reverse=True)]
 
     def summary(self, name: str, folder: Path) -> Listing:
         return self._stamped(name, folder)[1]

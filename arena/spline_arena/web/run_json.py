@@ -4,11 +4,9 @@ from itertools import islice
 from typing import Any
 
 from ..model.records import GameRecord, describe_fault
-from ..presentation.exports import ratings_as_json
 from ..presentation.game_list import game_as_json
-from ..presentation.overview import Overview
-from ..report.public import public_game, public_overview
-from ..report.replay import game_data, game_summary
+from ..report.public import public_game
+from ..report.replay import game_summary, served_game
 from ..store import RunReader
 from ..store.selections import GameFilter, count_matching, grades_of, matching_ids
 from ..support.text import printable
@@ -21,10 +19,6 @@ def identity_of(run: RunReader) -> str:
     """Tells a run from another that has taken its folder's name."""
     tournament = run.tournament
     return f"{run.started} {tournament.seed} {tournament.format} {tournament.board}"
-
-
-def ratings_document(overview: Overview, *, public: bool) -> dict[str, Any]:
-    return ratings_as_json(public_overview(overview) if public else overview)
 
 
 def games_document(run: RunReader, after: int, limit: int, *, public: bool) -> dict[str, Any]:
@@ -40,12 +34,10 @@ def games_document(run: RunReader, after: int, limit: int, *, public: bool) -> d
 def replay_document(run: RunReader, game_id: int, *, public: bool) -> dict[str, Any]:
     if not (stored := run.game(game_id)):
         return {"game": None, "voided": any(game.id == game_id for game in run.voided_games())}
-    rules = run.tournament.rules
-    data = game_data(rules, _shown(stored, public), run.grade(game_id))
-    data["steps"] = [step.data(rules) for step in data["steps"]]
+    data = served_game(run.tournament.rules, _shown(stored, public), run.grade(game_id))
     if stored.fault and not public:
         data["report"] = describe_fault(stored.fault)
-    return {"game": _with_printable_names(data), "identity": identity_of(run)}
+    return {"game": data, "identity": identity_of(run)}
 
 
 def list_document(
@@ -62,8 +54,8 @@ def list_document(
         offset = max(min(place, total - 1), 0) // GAMES_A_PAGE * GAMES_A_PAGE
     ids = matching_ids(run, wanted, offset, GAMES_A_PAGE) if erring is None else erring[offset:][:GAMES_A_PAGE]
     rules, grades = run.tournament.rules, grades_of(run, ids)
-    rows = [game_summary(rules, _shown(game, public), grades.get(game.id)) for game in map(run.game, ids) if game]
-    return {"total": total, "offset": offset, "games": [*map(_with_printable_names, rows)]}
+    rows = [game_summary(rules, _shown(game, public), grades.get(game.id)) for game in run.games_with(ids)]
+    return {"total": total, "offset": offset, "games": rows}
 
 
 def _ids_with_errors(run: RunReader, wanted: GameFilter) -> list[int]:
@@ -80,7 +72,3 @@ def _ids_with_errors(run: RunReader, wanted: GameFilter) -> list[int]:
 
 def _shown(game: GameRecord, public: bool) -> GameRecord:
     return public_game(game) if public else game
-
-
-def _with_printable_names(game: dict[str, Any]) -> dict[str, Any]:
-    return {**game, "white": printable(game["white"]), "black": printable(game["black"])}

@@ -3,9 +3,8 @@
 import asyncio
 import socket
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from time import time
 from urllib.parse import quote
 
@@ -76,13 +75,6 @@ def make_app(app: AppState, more_routes: Sequence[Route] = ()) -> ASGIApp:
 async def _without_last_slash(request: Request) -> Response:
     page, query = quote(request.path_params["path"].rpartition("/")[2]), request.scope["query_string"].decode("latin-1")
     return RedirectResponse(f"../{page}?{query}".removesuffix("?"))
-
-
-def serve(app: AppState, host: str, port: int, on_listening: Callable[[list[str]], None]) -> None:
-    """`on_listening` is given its URLs as soon as connections are taken."""
-    with closing(listen(host, port)) as listener:
-        on_listening(urls_of(host, listener))
-        serve_on(app, listener)
 
 
 def serve_on(app: AppState, listener: socket.socket, more_routes: Sequence[Route] = ()) -> None:

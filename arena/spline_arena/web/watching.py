@@ -13,14 +13,13 @@ from starlette.routing import Route
 from spline_rules import get_game
 
 from ..model.file_names import is_published
-from ..report.steps import board_data
+from ..report.steps import board_data, line_data
 from ..report.templates import BOARD_SCRIPTS, BROWSING_SCRIPTS
 from ..store import RunReader
 from ..store.selections import GameFilter
 from .app_state import AppState, home_of
 from .live import LIVE_SCRIPTS, LivePage, LiveValue, PageState, live_routes
 from .live_run import LiveRun
-from .positions import line_data
 from .queries import GamesQuery, ListQuery, read_query
 from .responses import Body
 from .reveal import reveal_step
