@@ -5,10 +5,9 @@ import pytest
 
 from spline_arena.books import mining
 from spline_arena.books.book_file import Book
-from spline_arena.books.candidates import LostGames, RandomPositions, is_quiet
+from spline_arena.books.mining import Duel, LostGames, RandomPositions, Recipe, Trap, is_quiet, recipe_for
 from spline_arena.books.openings import find_book, read_book
 from spline_arena.books.players import BookPlayer
-from spline_arena.books.recipes import Duel, Recipe, Trap, recipe_for
 from spline_arena.model.tournament import Limit
 from spline_arena.model.variation import Variation, up_to_symmetry
 from spline_arena.solving.solver import SolverClient
@@ -122,7 +121,7 @@ def test_a_run_gives_the_position_before_each_losers_last_mistake(tmp_path):
     for game, grade in zip(games, grades, strict=False):
         plies = [m["ply"] for m in grade["mistakes"] if m["engine"] != getattr(game, game.winner)]
         expected += [tuple(game.moves[: ply - 1]) for ply in plies[-1:]]
-    arena("book", run, "--output", tmp_path / "book.txt")
+    assert f"Wrote {len(expected)} openings to" in arena("book", run, "--output", tmp_path / "book.txt").stderr
     assert list(Book(tmp_path / "book.txt", SPLINE)) == expected != []
     assert arena("book", run, "--count", 2).stdout.splitlines()[2:] == [" ".join(line) for line in expected[:2]]
     assert "--seed has no effect with a RUN" in arena("book", run, "--seed", 2, code=2).stderr

@@ -31,7 +31,7 @@ def read(tmp_path_factory):
 def run(tmp_path_factory):
     """Each opening twice. In game 1 the engines said all that they can, and some that they should not."""
     games = [made_up_game(number, "a", "b", "white", opening=OPENINGS[(number - 1) // 2]) for number in range(1, 5)]
-    silent = [None] * (len(games[0].scores) - 3)
+    silent = [None] * (len(games[0].reports) - 3)
     reports = ["info depth 7 score cp 35 nodes 48211 pv 1d4 1c3", "info score mate -3 nodes 5 pv 1a2 } 1a3"]
     games[0] = games[0]._replace(reports=[*reports, "info score cp -120 upperbound", *silent], cpu_us=(70, 80))
     return store_games(tmp_path_factory.mktemp("run"), "ab", games)

@@ -31,7 +31,7 @@ _RANDOM_PLIES = re.compile(r"(\d+) random pl(?:y|ies)")
 
 
 def find_book(setting: str | None, game: Game, base: Path) -> str:
-    """The name of a book: one of KINDS, a bundled book's, or a path. Raises ValueError if there is no such book."""
+    """The name of a book: one of KINDS, a bundled book's, or an absolute path. Raises ValueError if there is none."""
     if setting is None:
         return "hard" if hard_book(game) else "random"
     kind = setting.strip().lower()
@@ -41,17 +41,11 @@ def find_book(setting: str | None, game: Game, base: Path) -> str:
         return kind
     path = base / os.path.expanduser(setting)
     if os.path.isfile(path):
-        # A file of the user's must not be taken for the bundled book of the same name.
-        return os.path.join(os.curdir, path) if str(path) in bundled_books() or _plies_of(str(path)) else str(path)
+        return os.path.abspath(path)
     named = [book for book in bundled_books() if book.startswith(f"{game.name}-{game.size}")]
     if kind not in named:
         raise ValueError(f"there is no book {path}; {suggestion(setting, [*KINDS, *named])}")
     return kind
-
-
-def lasting_name(name: str) -> str:
-    """The name as a run stores it, so that it can be lengthened from any folder."""
-    return os.path.abspath(name) if is_a_file(name) else name
 
 
 def is_a_file(name: str) -> bool:
@@ -143,7 +137,7 @@ def _new_openings(
 ) -> Iterator[Opening]:
     """Takes plies off the `lines`, or adds random ones, for unfinished positions that are not yet `seen`.
 
-    Each change of length is tried until it has run dry.
+    Each change of length is tried until it gives no new positions.
     """
     # Thousands of openings share their first plies.
     after, legal_moves = lru_cache(POSITIONS_REMEMBERED)(game.play), lru_cache(POSITIONS_REMEMBERED)(game.legal_moves)

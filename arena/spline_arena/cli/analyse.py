@@ -56,7 +56,7 @@ def command(
       arena analyse --size 5 --value-only
     """
     from ..api.readiness import make_ready
-    from ..books.syntax import split_moves
+    from ..books.book_file import split_moves
     from ..client.client import EngineClient
     from ..client.searcher import Searcher
     from ..model.variation import read_variation

@@ -8,6 +8,7 @@ import click
 from click.core import ParameterSource
 
 from spline_rules import get_game
+from spline_rules.catalogue import BUNDLED
 
 from ..model.records import Opening
 from ..support.errors import ArenaError, BadInput
@@ -52,9 +53,9 @@ def command(
     """
     from ..books.book_file import format_book
     from ..books.lost_games import mine_run
-    from ..books.mining import mine
-    from ..books.recipes import recipe_for
+    from ..books.mining import mine, recipe_for
     from ..store import RunReader
+    from ..terminal.console import note
     from ..terminal.printer import Printer
 
     _refuse_idle_options(("game_name", "size", "seed") if folder else ("time_ms",), "with" if folder else "without")
@@ -67,6 +68,8 @@ def command(
             remark = "Each line below is the last position in which the loser of a game still had a win."
         else:
             game, count = get_game(game_name, size), count or USUAL_COUNT
+            if game.name not in BUNDLED:
+                raise BadInput(f"only a bundled game can be mined; for {game.name}, play a run and use arena book RUN")
             mined = stack.enter_context(closing(mine(game, recipe_for(game), count, seed, printer)))
             found = ((opening, None) for opening in mined)
             source, setting = f"--game {game.name} --size {game.size}", f" --seed {seed}"
@@ -80,6 +83,8 @@ def command(
                 lines = [opening for opening, its_judge in openings.items() if its_judge == judge]
                 click.echo(format_book(lines, heading + (_by_estimate(judge) if judge else remark)), file, nl=False)
                 heading = ""
+            if output and openings:
+                note(f"Wrote {plural(len(openings), 'opening')} to {output}")
     if count and len(openings) < count:
         raise ArenaError(f"found only {plural(len(openings), 'hard opening')} of the {count:,} asked for")
     if not openings:

@@ -8,7 +8,7 @@ from typing import Any
 
 from spline_rules import RulesError, get_game
 
-from ..books.openings import choose_openings, find_book, lasting_name, random_book, read_book
+from ..books.openings import choose_openings, find_book, random_book, read_book
 from ..formats import FORMATS
 from ..formats.tuning import Tuning
 from ..model.keys import PATH, as_a_name
@@ -97,7 +97,7 @@ def _read_openings(given: Section, document: Document) -> tuple[str, Sequence[Op
         if isinstance(openings := given.get("openings"), RandomOpenings):
             return random_book(openings.random or 0, game), None, []
         name = find_book(openings, game, _folder_of(("openings",), document))
-        return lasting_name(name), read_book(name, game), []
+        return name, read_book(name, game), []
     except RulesError as error:
         document.problems.append((document.line_of(("game",)), f"game: {error}"))
     except ValueError as error:
