@@ -52,8 +52,7 @@ class SequentialTest:
         self.sample = Sample()
         self._pairs_of_the_same_moves = 0
         self._weights = [0.0] * len(PAIR_SCORES)
-        self._path = [(0, 0.0)]
-        self._path_step = 1
+        self._llrs = [0.0]
 
     @property
     def verdict(self) -> str | None:
@@ -90,7 +89,8 @@ class SequentialTest:
     @property
     def path(self) -> list[tuple[int, float]]:
         """(games, LLR) from the start to now, thinned evenly in a long test."""
-        return [*(point for point in self._path if point[0] < 2 * self.pairs), (2 * self.pairs, self.llr)]
+        step = 2 ** (self.pairs // MOST_PATH_POINTS).bit_length()
+        return [(2 * pairs, self._llrs[pairs]) for pairs in (*range(0, self.pairs, step), self.pairs)]
 
     def pairs_to_go(self) -> float | None:
         """Wald's mean time to a bound, if the LLR drifts on as it has. None until there is a drift to go by."""
@@ -119,17 +119,11 @@ class SequentialTest:
             self._pairs_of_the_same_moves += pair.has_the_same_moves
         self._weights = self.sample.weights()
         self.llr = log_likelihood_ratio(self._weights, self.settings.elo0, self.settings.elo1)
-        self._extend_path()
+        self._llrs.append(self.llr)
         self.stop = self._reason_to_stop()
 
-    def _extend_path(self) -> None:
-        if self.pairs % self._path_step == 0:
-            self._path.append((2 * self.pairs, self.llr))
-        if len(self._path) > MOST_PATH_POINTS:
-            self._path, self._path_step = self._path[::2], 2 * self._path_step
-
     def _is_sure_of_the_same_moves(self) -> bool:
-        """Whether they have lasted so long that a difference as wide as the hypotheses' would have shown."""
+        """Whether the moves have been the same for so long that a gap as wide as the hypotheses' would have shown."""
         gap = expected_score(self.settings.elo1 - self.settings.elo0)
         has_ended = not self.lower < self.llr < self.upper
         return self.has_the_same_moves and (has_ended or misfit(self._weights, gap) >= max(self.upper, -self.lower))

@@ -14,7 +14,7 @@ from ..support.text import suggestion
 from .evidence import Sample, pairs_between
 from .fit import fitted_skills
 from .libraries import np
-from .notes import write_notes
+from .notes import notes_on
 from .results import Rating, Ratings, Results, Standing, entrants_ranks
 from .skills import NOISE, Skills, fit_sequentially
 from .tally import DRAWN, LOST, WON, Tally, tally
@@ -49,7 +49,7 @@ def rate(
         match = Sample(pairs_between(runs, first, second, up_to)).head_to_head(first, second)
     endings = zip(counts.reasons, np.bincount(counts.games["reason"]).tolist(), strict=True)
     commonest_first = dict(sorted(endings, key=lambda ending: (-ending[1], ending[0])))
-    notes = write_notes(standings, crosstable, duplicates)
+    notes = list(notes_on(standings, crosstable, duplicates))
     ranks = ranks_of(runs, standings)
     return Ratings(standings, ranks, crosstable, commonest_first, duplicates, advantage, anchor, notes, colour, match)
 
