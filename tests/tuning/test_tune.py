@@ -85,6 +85,12 @@ def test_the_text_has_a_line_to_paste_and_the_page_a_chart_for_each_option(tunin
     assert charts == ["Aim", "Care", "Idle"]
     again, _ = load_config(run / "config.yaml")
     assert ([option.name for option in again.tune], again.check) == (charts, 200)
+    assert again.names == ["dial (tuned)", "dial (start)"]
+
+
+def test_an_error_calls_the_engine_by_its_name(tmp_path):
+    error = arena("tune", "mcts", "--set", "mcts.options.Hsah=1", cwd=tmp_path, code=1).stderr
+    assert "engine mcts (tuned): it has no option 'Hsah'" in error
 
 
 def test_an_engine_is_tuned_with_no_config_and_no_gain_is_said_plainly(tmp_path):
@@ -213,7 +219,7 @@ def test_any_value_of_tune_is_read_or_refused(value):
     except BadInput as error:
         assert "tune" in str(error)
     else:
-        assert tournament.names == ["tuned", "start"]
+        assert tournament.names == ["dial (tuned)", "dial (start)"]
 
 
 def test_it_takes_the_board_the_limit_and_the_length_as_a_match_does(tmp_path):

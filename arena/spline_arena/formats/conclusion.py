@@ -1,7 +1,7 @@
 """What a format has to show beyond the ratings, in parts that the terminal and the page each know how to draw."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 
@@ -21,8 +21,7 @@ class RankingRow(NamedTuple):
     opponents: Sequence[str | None] = ()
 
 
-@dataclass(frozen=True)
-class Ranking:
+class Ranking(NamedTuple):
     """Engines, best first, with a figure for each column."""
 
     heading: str
@@ -58,17 +57,15 @@ class Bracket:
     champion: str | None
 
 
-@dataclass(frozen=True)
-class Curve:
+class Curve(NamedTuple):
     """A figure against the number of games, between labelled `bounds`. Only the page draws it."""
 
     label: str
     path: Sequence[tuple[float, float]]
-    bounds: Mapping[str, float] = field(default_factory=dict)
+    bounds: Mapping[str, float] = {}
 
 
-@dataclass(frozen=True)
-class Snippet:
+class Snippet(NamedTuple):
     """A line to copy, which is never wrapped."""
 
     text: str

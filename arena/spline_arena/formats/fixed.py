@@ -1,6 +1,5 @@
 """The formats whose pairings are known from the start."""
 
-from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -17,12 +16,14 @@ from .base import Format, new_match
 from .conclusion import Conclusion, Findings
 
 
-class FixedPairings(Format):
+class RoundRobin(Format):
+    name = "round-robin"
+    title = "Round robin"
     can_be_lengthened = True
     has_fixed_pairings = True
 
-    @abstractmethod
-    def pairings(self) -> Iterable[tuple[str, str]]: ...
+    def pairings(self) -> Iterable[tuple[str, str]]:
+        return combinations(self.tournament.names, 2)
 
     def next_matches(self) -> Sequence[Match]:
         stretches = self._next_stretches()
@@ -46,8 +47,8 @@ class FixedPairings(Format):
     def _next_stretches(self) -> list[tuple[int, int]]:
         """The number of games and the first opening of each match that every pairing plays next.
 
-        A run that outlasts its book is planned in stages, each of which begins with a look at the replays so far. If
-        the engines repeat themselves, it goes on to fresh openings, or on a user's own book it stops.
+        A run that outlasts its book is planned in stages. If the replays so far show that the engines repeat
+        themselves, it goes on to fresh openings, or on a user's own book it stops.
         """
         planned, wanted = self.run.last_planned_id() // self._pairing_count, self.tournament.games
         source, book = self.tournament.openings, 2 * self.run.count_openings()
@@ -82,15 +83,7 @@ class FixedPairings(Format):
         return sum(1 for _ in self.pairings())
 
 
-class RoundRobin(FixedPairings):
-    name = "round-robin"
-    title = "Round robin"
-
-    def pairings(self) -> Iterable[tuple[str, str]]:
-        return combinations(self.tournament.names, 2)
-
-
-class Gauntlet(FixedPairings):
+class Gauntlet(RoundRobin):
     name = "gauntlet"
     title = "Gauntlet"
 

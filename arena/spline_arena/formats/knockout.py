@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ..model.records import Match
 from ..store import RunReader
+from ..store.reader import LAST_ID
 from .base import Format, new_match
 from .conclusion import Bracket, Conclusion, Headline, Tie
 from .match_scores import MatchScore, Round, read_rounds
@@ -20,13 +21,16 @@ class Knockout(Format):
     title = "Knockout"
 
     def next_matches(self) -> Sequence[Match]:
-        rounds, planned = bracket(self.run), list(self.run.matches())
-        number = planned[-1].round if planned else 0
-        if planned and (tie_breaks := _tie_breaks(rounds[number - 1], planned[-1])):
-            return self._numbered(tie_breaks)
-        ties = rounds[number] if number < len(rounds) else []
-        games = self.tournament.games
-        return self._numbered(new_match(number + 1, t.first, t.second, games) for t in ties if t.first and t.second)
+        """For each open tie of the earliest round that has one, its match or else a tie-break on the next opening."""
+        games, matches = self.tournament.games, []
+        for number, ties in enumerate(bracket(self.run, self.run.last_planned_id()), start=1):
+            for tie in ties:
+                if tie.first and tie.second and not tie.winner:
+                    pairs = round(tie.first_points + tie.second_points) // 2
+                    matches.append(new_match(number, tie.first, tie.second, 2 if pairs else games, pairs))
+            if matches:
+                break
+        return self._numbered(matches)
 
     def planned_games(self) -> int:
         tie_breaks = sum(match.games for match in self.run.matches() if match.first_opening)
@@ -44,19 +48,9 @@ class Knockout(Format):
         )
 
 
-def _tie_breaks(ties: Sequence[Tie], latest: Match) -> list[Match]:
-    """A tie with more games than are planned is from a run of format 1, and gets the matches that it had."""
-    pairs_planned = latest.first_opening + latest.games // 2
-    return [
-        new_match(latest.round, tie.first, tie.second, 2, pairs_planned)
-        for tie in ties
-        if tie.first and tie.second and (not tie.winner or tie.first_points + tie.second_points > 2 * pairs_planned)
-    ]
-
-
-def bracket(run: RunReader) -> list[list[Tie]]:
+def bracket(run: RunReader, up_to: int = LAST_ID) -> list[list[Tie]]:
     """Every round, the final last. The winners of ties 2k and 2k + 1 of a round meet in tie k of the next."""
-    names, stored = run.tournament.names, read_rounds(run)
+    names, stored = run.tournament.names, read_rounds(run, up_to)
     remaining = [names[seed] if seed < len(names) else None for seed in _seed_order(len(names))]
     rounds: list[list[Tie]] = []
     while len(remaining) > 1:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from ..store import RunReader
+from ..store.reader import LAST_ID
 from ..store.results import points_by_round
 
 
@@ -22,9 +23,9 @@ Round = dict[tuple[str, str], MatchScore]
 """By (engine, opponent), both ways round."""
 
 
-def read_rounds(run: RunReader) -> dict[int, Round]:
+def read_rounds(run: RunReader, up_to: int = LAST_ID) -> dict[int, Round]:
     rounds: dict[int, Round] = defaultdict(dict)
-    for number, white, black, points, games in points_by_round(run):
+    for number, white, black, points, games in points_by_round(run, up_to):
         before = rounds[number].get((white, black), MatchScore())
         score = MatchScore(before.points + points, before.against + games - points)
         rounds[number][white, black] = score

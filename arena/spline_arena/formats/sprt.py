@@ -1,6 +1,6 @@
-"""One match, which ends as soon as it is clear whether the first engine is stronger than the second."""
+"""One match, which ends as soon as a sequential probability ratio test has a verdict on the first engine."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from math import ceil
@@ -14,14 +14,12 @@ from ..ratings.sprt import CAUTION, SequentialTest, Stop
 from ..store.results import played_pairs
 from ..support.bundled import has_fresh_openings
 from ..support.text import plural
-from .conclusion import Conclusion, Curve, Findings, Headline
-from .fixed import FixedPairings
+from .conclusion import Conclusion, Curve, Findings
+from .fixed import RoundRobin
 from .verdicts import SAME_MOVES, verdict_of_a_test
 
 
-class Sprt(FixedPairings):
-    """One match that stops once a sequential probability ratio test has a verdict."""
-
+class Sprt(RoundRobin):
     name = "sprt"
     title = "SPRT"
     # A test ends by itself, and hardly any could end within the 40 games of another format's match.
@@ -41,10 +39,6 @@ class Sprt(FixedPairings):
         self._catch_up(test)
         return test
 
-    def pairings(self) -> Iterable[tuple[str, str]]:
-        first, second = self.tournament.names
-        return [(first, second)]
-
     def observe(self, games: Sequence[GameRecord]) -> None:
         if any(game.id <= 2 * self.test.pairs + 2 for game in games):
             self._catch_up(self.test)
@@ -55,7 +49,7 @@ class Sprt(FixedPairings):
 
     def progress(self, stored: int) -> Advanced:
         """The test's state, with no total: a bar towards the most games would promise a wait that seldom comes."""
-        return Advanced(describe_progress(self, stored), stored)
+        return Advanced(_describe_progress(self, stored), stored)
 
     def longer_run_would_help(self, ratings: Ratings) -> bool:
         return not self.decided and not self.test.all_split
@@ -77,8 +71,7 @@ class Sprt(FixedPairings):
             "The test ends at either bound, and games that end later are not a part of it.",
             [Curve("The log-likelihood ratio", test.path, bounds), Findings(heading, _evidence(self))],
             {"sprt": _as_json(test, verdict.sentence)},
-            Headline(verdict.sentence),
-            verdict._replace(games=2 * test.pairs),
+            verdict=verdict._replace(games=2 * test.pairs),
         )
 
     def _catch_up(self, test: SequentialTest) -> None:
@@ -105,7 +98,7 @@ def _evidence(sprt: Sprt) -> list[str]:
     return sentences
 
 
-def describe_progress(sprt: Sprt, stored: int) -> str:
+def _describe_progress(sprt: Sprt, stored: int) -> str:
     """A line that leaves room for a clock in 80 columns. It shows the bound that the LLR is heading for."""
     test = sprt.test
     llr = f"LLR {test.llr:+z.2f}/{test.upper if test.llr >= 0 else test.lower:+.2f}"

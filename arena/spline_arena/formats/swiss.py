@@ -34,24 +34,28 @@ class Swiss(Format):
     title = "Swiss"
 
     def next_matches(self) -> Sequence[Match]:
-        names, total = self.tournament.names, round_count(self.tournament)
-        played = self.run.last_planned_id() // _games_per_round(self.tournament)
-        if played >= total:
+        names, games, total = self.tournament.names, self.tournament.games, _round_count(self.tournament)
+        planned = self.run.last_planned_id()
+        rounds = list(read_rounds(self.run, planned).values())
+        if len(rounds) >= total:
             return []
-        table = standings_after(names, _finished_rounds(self.run)[:played])
         seeds = {name: seed for seed, name in enumerate(names)}
+        table = standings_after(names, rounds)
         players = [Player(seeds[row.name], row.name, row.points, Counter(row.opponents)) for row in table]
         # A round that has games but no matches was begun in format 1, when every field was paired as one block.
-        pairs = pair_round(players, total, in_blocks=self.run.last_id() <= self.run.last_planned_id())
-        return self._numbered(self._match(played + 1, *pair) for pair in pairs)
+        pairs = pair_round(players, total, in_blocks=self.run.last_id() <= planned)
+        return self._numbered(
+            new_match(len(rounds) + 1, first.name, second.name, games, first.met[second.name] * games // 2)
+            for first, second in pairs
+        )
 
     def planned_games(self) -> int:
-        return round_count(self.tournament) * _games_per_round(self.tournament)
+        return _round_count(self.tournament) * _games_per_round(self.tournament)
 
     def conclusion(self) -> Conclusion:
         table = swiss_standings(self.run)
         leader, played = table[0], len(table[0].opponents)
-        so_far = f"{played} of {plural(round_count(self.tournament), 'round')}"
+        so_far = f"{played} of {plural(_round_count(self.tournament), 'round')}"
         headline = Headline(leader.name, f"tops the standings with {leader.points:g} of {plural(played, 'point')}.")
         return Conclusion(
             "Standings",
@@ -61,18 +65,16 @@ class Swiss(Format):
             headline if played else None,
         )
 
-    def _match(self, round_number: int, first: Player, second: Player) -> Match:
-        games = self.tournament.games
-        return new_match(round_number, first.name, second.name, games, first.met[second.name] * games // 2)
 
-
-def round_count(tournament: Tournament) -> int:
+def _round_count(tournament: Tournament) -> int:
     return tournament.rounds or (len(tournament.engines) - 1).bit_length()
 
 
 def swiss_standings(run: RunReader) -> list[SwissStanding]:
     """The standings after the last finished round, best first."""
-    return standings_after(run.tournament.names, _finished_rounds(run))
+    both_sides = 2 * _games_per_round(run.tournament)
+    finished = [each for each in read_rounds(run).values() if sum(score.games for score in each.values()) == both_sides]
+    return standings_after(run.tournament.names, finished)
 
 
 def as_ranking(title: str, table: Sequence[SwissStanding]) -> Ranking:
@@ -82,11 +84,6 @@ def as_ranking(title: str, table: Sequence[SwissStanding]) -> Ranking:
 
 def _games_per_round(tournament: Tournament) -> int:
     return len(tournament.engines) // 2 * tournament.games
-
-
-def _finished_rounds(run: RunReader) -> list[Round]:
-    both_sides = 2 * _games_per_round(run.tournament)
-    return [r for r in read_rounds(run).values() if sum(score.games for score in r.values()) == both_sides]
 
 
 def standings_after(names: list[str], rounds: list[Round]) -> list[SwissStanding]:

@@ -16,7 +16,7 @@ OPENINGS_REMEMBERED = 32_768
 
 _POINTS = """
 SELECT round, white, black, total(CASE winner WHEN 'white' THEN 1 WHEN 'black' THEN 0 ELSE 0.5 END), count(*)
-FROM games GROUP BY 1, 2, 3 ORDER BY 1, 2, 3
+FROM games WHERE id <= ? GROUP BY 1, 2, 3 ORDER BY 1, 2, 3
 """
 _PAIRS = """
 SELECT a.id, a.white, a.black, a.opening, a.moves, b.moves, a.winner, b.winner, a.reason, b.reason
@@ -61,9 +61,9 @@ def planned_pairs(run: RunReader) -> Iterator[Row]:
     return run.query("SELECT first, second, sum((games + 1) / 2) FROM matches GROUP BY 1, 2")
 
 
-def points_by_round(run: RunReader) -> Iterator[tuple[int, str, str, float, int]]:
+def points_by_round(run: RunReader, up_to: int) -> Iterator[tuple[int, str, str, float, int]]:
     """The round, White, Black, White's points and the number of games."""
-    return run.query(_POINTS)
+    return run.query(_POINTS, (up_to,))
 
 
 def forfeited_colours(run: RunReader, up_to: int) -> Iterator[tuple[int, str, str]]:

@@ -1,9 +1,8 @@
 """The two ways to search for better values: a local quadratic fit, and SPSA.
 
-A point has one coordinate for each option, from 0 at its min to 1 at its max.
+A point has one coordinate for each option, from 0 at its min to 1 at its max. Each optimiser proposes two points to
+play each other, and paces itself for `pairs` trials. It depends only on the trials so far, so a resume can rebuild it.
 """
-
-from abc import ABC, abstractmethod
 
 from ...ratings.libraries import Floats, np
 from .surface import Surface, Trial
@@ -25,22 +24,7 @@ PERTURBATION_DECAY, GAIN_DECAY = 0.101, 0.602
 WARM_UP_SHARE = 0.1
 
 
-class Optimiser(ABC):
-    """A way to search. Its state depends only on the trials that it has heard of, so a resume can rebuild it."""
-
-    best: Floats
-    pairs: int
-    """The number of trials for which it paces itself."""
-
-    @abstractmethod
-    def propose(self, dice: RandomSource) -> tuple[Floats, Floats]:
-        """Two points to play each other. Several proposals may be out at once."""
-
-    @abstractmethod
-    def learn(self, trial: Trial) -> None: ...
-
-
-class LocalFit(Optimiser):
+class LocalFit:
     """Plays points from a cloud around the best so far, and moves the cloud to the peak of a quadratic fitted to them.
 
     The cloud's width takes the place of a step size. `grain` is the step of an integer option, and 0 for a decimal one.
@@ -96,7 +80,7 @@ class LocalFit(Optimiser):
         return np.maximum(width, self._narrowest)
 
 
-class Spsa(Optimiser):
+class Spsa:
     """Simultaneous perturbation, by the rule that OpenBench and fishtest share.
 
     `c_end` and `r_end` are the last pair's perturbation and learning rate. `grain` is an integer's step, or 0.
@@ -125,3 +109,6 @@ class Spsa(Optimiser):
     def _perturbation(self) -> Floats:
         wanted: Floats = self._c_end * (self.pairs / (self._learned + 1)) ** PERTURBATION_DECAY
         return np.maximum(wanted, self._grain / 2)
+
+
+Optimiser = LocalFit | Spsa
