@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from spline_arena.contest.inbox import MOST_AN_HOUR, MOST_AT_ONCE, Inbox, Refused
-from spline_arena.league.turns import CoresTurn
+from spline_arena.league.league import open_league
 from spline_arena.store import RunEditor, RunReader
 from support.cli import arena
 from support.hosting import hosting, links_of, needs_a_sandbox, new_contest, outcome, pages_of, upload
@@ -176,7 +176,7 @@ def test_a_receipt_survives_sigkill(tmp_path):
     with hosting(contest) as server:
         assert upload(server, pages["s1"], with_a_build("sleep 300")).status == 201
         wait_until(lambda: "$ sh" in server.ask(f"{pages['s1']}/hand-ins/1").json["log"])
-        with CoresTurn(contest):
+        with open_league(contest) as league, league.turn():
             assert upload(server, pages["s1"], zipped(bot_files(remark="second"))).status == 201
             server.process.kill()
         wait_until(lambda: not server.family.alive())
@@ -201,7 +201,7 @@ def test_a_hanging_build_holds_nobody_up_and_never_runs_beside_a_game(tmp_path):
         hanging = server.ask(f"{pages['s1']}/hand-ins/1").json
         assert hanging["status"] == "building" and hanging["log"].endswith("started")
         builds = [each for each in psutil.Process(server.process.pid).children(True) if each.name() == "sleep"]
-        with CoresTurn(contest):
+        with open_league(contest) as league, league.turn():
             assert [build.status() for build in builds] == [psutil.STATUS_STOPPED] * 2
         wait_until(lambda: stored_count(contest))
         arena("league", "retire", contest, "s1")

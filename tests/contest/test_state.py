@@ -14,8 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from spline_arena.contest.links import links_of
 from spline_arena.contest.results import entrant_results
-from spline_arena.contest.roster import updated_roster, withdraw
-from spline_arena.contest.setup import update_roster
+from spline_arena.contest.roster import update_roster, updated_roster, withdraw
 from spline_arena.league.events import Admission
 from spline_arena.league.final import finalists_of
 from spline_arena.league.league import League

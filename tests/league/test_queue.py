@@ -52,7 +52,7 @@ def standing(league, person):
 def build_until(builder, is_done):
     while not is_done():
         assert builder.has_work()
-        list(builder.take_a_turn())
+        builder.take_a_turn()
 
 
 def test_an_honest_upload_that_is_slow_too_passes_more_hanging_builds_than_may_run_and_nobody_is_blamed(league):

@@ -1,4 +1,4 @@
-from spline_arena.league.founding import found_league
+from spline_arena.contest.founding import found_league
 from spline_arena.model.events import ignore
 from spline_arena.ratings.table import rate
 from spline_arena.store import RunReader

@@ -5,10 +5,10 @@ import json
 import shutil
 import zipfile
 
+from spline_arena.contest.founding import found_league
 from spline_arena.league import decisions
 from spline_arena.league.adding import add_entries
 from spline_arena.league.final import plan_final
-from spline_arena.league.founding import found_league
 from spline_arena.league.league import open_league
 from spline_arena.model.events import ignore
 from spline_arena.store import RunReader

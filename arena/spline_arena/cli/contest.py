@@ -10,7 +10,8 @@ from typing import Any
 
 import click
 
-from ..support.errors import BadInput
+from ..process.machine import require_linux
+from ..support.errors import ArenaError, BadInput
 from ..support.text import plural, printable, shell_command, shorten
 from .parameters import PATH, WholeNumber, format_option, league_argument
 
@@ -59,8 +60,8 @@ def roster(folder: Path, file: Path | None, url: str | None, renewed: str | None
       arena league roster contest --links https://example.org/ai/ > links.csv
     """
     from ..contest.links import links_of
-    from ..contest.setup import require_a_contest, update_roster
-    from ..league.league import open_league, read_league
+    from ..contest.roster import update_roster
+    from ..league.league import open_league, read_league, require_a_contest
     from ..presentation.entrants import roster_rows
     from ..presentation.exports import rows_as_csv
     from ..terminal.contest import print_roster, print_roster_change
@@ -93,6 +94,46 @@ def roster(folder: Path, file: Path | None, url: str | None, renewed: str | None
         click.echo(rows_as_csv(rows), nl=False)
 
 
+@click.command("host")
+@league_argument
+@click.option(
+    "--port", metavar="N", type=WholeNumber(0, 65535), default=8044, show_default=True, help="0 takes any free one."
+)
+@click.option("--host", "address", metavar="ADDRESS", default="127.0.0.1", show_default=True, help="Where to listen.")
+@click.option("--disk", metavar="SIZE", default="2GB", show_default=True, help="For each entrant's uploads and builds.")
+def host(folder: Path, port: int, address: str, disk: str) -> None:
+    """Run a contest unattended: take hand-ins, build, play and grade.
+
+    Entrants hand in and follow their engines through private links, which `roster --links` prints. All else that is
+    served is public. The first line printed is the URL. The other league commands work meanwhile.
+
+    \b
+    Examples:
+      arena league host contest --host 0.0.0.0
+      arena league roster contest --links https://example.org/ai/ > links.csv
+    """
+    require_linux("arena league host")
+    from ..contest.hosting import hosted, keep_working
+    from ..support.quantities import read_bytes
+    from ..terminal.console import note
+    from ..terminal.league import HostPrinter
+    from ..web.host_process import serving_a_contest
+
+    try:
+        most_disk = read_bytes(disk)
+    except ValueError as error:
+        raise BadInput(f"--disk: {error}") from None
+    with (
+        hosted(folder, HostPrinter()) as league,
+        serving_a_contest(league.folder, address, port, most_disk) as (urls, is_served),
+    ):
+        click.echo("\n".join(urls))
+        if len(league.run.secrets()) < len(league.run.state().people):
+            note(f"For the entrants' links: {shell_command('arena', 'league', 'roster', folder, '--links', urls[-1])}")
+        keep_working(league, is_served)
+    raise ArenaError("the web server has ended; every hand-in that has a receipt is kept, so start the host again")
+
+
 @click.command("extend")
 @league_argument
 @click.argument("when")
@@ -107,8 +148,6 @@ def extend(folder: Path, when: str, names: tuple[str, ...]) -> None:
       arena league extend contest "2027-03-16 12:00" 3143
     """
     from ..contest import roster
-    from ..contest.intake import build_uploads
-    from ..contest.setup import require_a_contest
     from ..league.league import open_league
     from ..support.dates import read_moment
     from ..terminal.contest import print_extension
@@ -119,12 +158,8 @@ def extend(folder: Path, when: str, names: tuple[str, ...]) -> None:
     except ValueError as error:
         raise BadInput(f"{error}. It comes before any ID, in quotes") from None
     with AdmissionPrinter() as printer, open_league(folder, printer) as league:
-        require_a_contest(league.run)
-        entrants = roster.extend(league.run, deadline, names)
-        if any(entrant.to_build for entrant in entrants):
-            build_uploads(league)
-        state = league.run.state()
-    print_extension(entrants, state, is_for_everybody=not names)
+        entrants = roster.extend(league, deadline, names)
+    print_extension(entrants, is_for_everybody=not names)
 
 
 @click.command("choose")

@@ -5,7 +5,7 @@ import click
 
 from ..support.errors import BadInput
 from ..support.text import printable, shell_command
-from . import contest, host
+from . import contest
 from .parameters import (
     PATH,
     Time,
@@ -55,14 +55,17 @@ def init(folder: Path, config: Path | None, old: Path | None, overrides: tuple[s
       arena league init slower --from contest --set limit.movetime=1s
     """
     from ..config.loader import find_config
-    from ..contest.setup import found_contest
+    from ..contest.founding import found_league, found_successor
     from ..terminal.console import note
     from ..terminal.printer import Printer
 
     if config and old:
         raise BadInput("--from takes the old league's settings, so leave out CONFIG; change them with --set")
     with Printer() as printer:
-        settings = found_contest(folder, config and find_config(config), old, list(overrides), printer)
+        if old:
+            settings = found_successor(folder, old, overrides, printer)
+        else:
+            settings = found_league(folder, config and find_config(config), overrides, printer)
     _print_list(folder, "table")
     what, argument = ("hand-ins", "DOWNLOAD") if settings.roster else ("entries", "ENGINE...")
     note(f"To add {what}: {shell_command('arena', 'league', 'add', folder, argument)}")
@@ -180,7 +183,7 @@ def list_entries(folder: Path, output_format: str) -> None:
     _print_list(folder, output_format)
 
 
-for contest_command in (contest.roster, host.command, contest.extend, contest.choose):
+for contest_command in (contest.roster, contest.host, contest.extend, contest.choose):
     command.add_command(contest_command)
 for marking_command in (contest.mark, contest.void, contest.feedback, contest.gradebook):
     command.add_command(marking_command)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from ..league.league import require_a_contest
 from ..league.playing import warn_of_waiting_hand_ins
 from ..league.trial import check_frozen
 from ..model.contest import Person
@@ -15,7 +16,6 @@ from ..support.text import listing, printable, suggestion
 from .class_list import cells_of, columns_of, id_key, is_no_student, letters, name_in, plain_id, words
 from .marking import command_for
 from .marks import marks_of, points_of
-from .setup import require_a_contest
 from .sheets import Sheet, read_sheet, write_column
 
 _OTHER_IDS = ("idnumber", "sisuserid", "sisloginid", "username", "email", "emailaddress")

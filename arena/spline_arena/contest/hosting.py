@@ -6,19 +6,16 @@ from pathlib import Path
 from time import monotonic, sleep
 
 from ..league.adding import follow_upgrades
-from ..league.events import UploadBuilt
-from ..league.league import League, open_league
+from ..league.league import SHORTEST_TURN_SECONDS, League, open_league, require_a_contest
 from ..league.playing import place_newcomers
 from ..league.queue import TURN_SECONDS, Builder
 from ..league.trial import require_a_working_sandbox
-from ..league.turns import SHORTEST_SECONDS
 from ..model.events import Advanced, Event, Listener, Warned
 from ..solving.grading import update_grades
 from ..store import selections
 from ..store.writer import RunInUse
 from ..support.errors import ArenaError, BadInput
 from ..support.text import shell_command
-from .setup import require_a_contest
 
 SECONDS_BETWEEN_LOOKS = 0.25
 LONGEST_PLAY_SECONDS = 30
@@ -74,9 +71,11 @@ class _Host:
         """Give a turn to each kind of work that is due, and say whether any was."""
         if (edition := self._run.edition()) == self._idle_at_edition and not self._builder.has_work():
             return False
-        built = self._build() if self._builder.has_work() else 0
+        began = monotonic()
+        if built := self._builder.has_work():
+            self._builder.take_a_turn()
         to_place = self._field() != self._placed_field
-        played = to_place and monotonic() >= self._next_play and self._play(at_least=min(built, TURN_SECONDS))
+        played = to_place and monotonic() >= self._next_play and self._play(min(monotonic() - began, TURN_SECONDS))
         ungraded = selections.ungraded_ids(self._run, GAMES_GRADED_IN_A_TURN)
         graded = bool(ungraded) and monotonic() >= self._next_grading and self._grade(ungraded)
         self._idle_at_edition = None if built or to_place or ungraded else edition
@@ -86,22 +85,15 @@ class _Host:
         """A value that changes whenever there may be somebody to place."""
         return self._run.state().active, self._run.count_voided()
 
-    def _build(self) -> float:
-        """Returns the seconds that it took."""
-        began = monotonic()
-        for offer, admission in self._builder.take_a_turn():
-            self._listener(UploadBuilt(self._run.state().owner_of(offer.hand_in), admission))
-        return monotonic() - began
-
     def _play(self, at_least: float) -> bool:
-        """The games get as long as the builds had, but soon make way for a new upload.
+        """Places newcomers for a turn, unless `arena league play` is running, and says whether it did.
 
-        They are left to any `arena league play` that is running.
+        The games make way for a new upload soon, and for slow builds after `at_least` seconds.
         """
         with self._league.turn() as turn:
 
             def should_pause() -> bool:
-                if turn.seconds < SHORTEST_SECONDS:
+                if turn.seconds < SHORTEST_TURN_SECONDS:
                     return False
                 has_work = self._builder.has_work if turn.seconds > at_least else self._builder.has_new_uploads
                 return turn.seconds > LONGEST_PLAY_SECONDS or turn.is_over() or has_work()

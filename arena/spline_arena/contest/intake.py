@@ -3,16 +3,16 @@
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from ..league.adding import add_entries, follow_upgrades
 from ..league.events import Admission
-from ..league.league import League
+from ..league.league import League, require_a_contest
 from ..league.names import checked_note
-from ..league.queue import Builder, Offer, build_all
+from ..league.queue import Offer, build_all
 from ..league.trial import local_failure
 from ..model.contest import HandIn, Person
 from ..model.engine_record import EngineRecord
@@ -27,11 +27,10 @@ from ..programs.limits import Allowance, SourceRefused
 from ..programs.sources import Source, find_source, revision_source
 from ..store import RunReader
 from ..support.dates import minute
-from ..support.errors import ArenaError, BadInput
+from ..support.errors import BadInput
 from ..support.text import local_time, printable
 from .downloads import Download, Found, Unsettled, archive_around, find_hand_ins
 from .roster import find_people
-from .setup import require_a_contest
 
 _NO_NEWEST = "nothing shows which of theirs is the newest"
 
@@ -69,8 +68,8 @@ def add_hand_ins(
         raise BadInput("--set: a hand-in plays as it came; for an entry of your own, give it a --name")
     paths, revisions = _paths_of([word for word in typed if word not in bundled])
     others = add_entries(league, bundled, None, note) if bundled else []
+    follow_upgrades(league)
     with league.entries() as folders, folders.scratch() as scratch:
-        follow_upgrades(league)
         with league.turn():
             places = [path for path in paths if path.resolve() != league.folder.resolve()]
             download = _sorted_out(places, league.run.state(), scratch, owner)
@@ -96,19 +95,6 @@ def preview_hand_ins(run: RunReader, typed: Sequence[str], name: str | None) -> 
         raise BadInput(f"{name} is nobody on the roster")
     with TemporaryDirectory() as scratch:
         return _sorted_out(_paths_of(typed)[0], state, Path(scratch), owner)
-
-
-def build_uploads(league: League) -> None:
-    """Build the uploads that wait, unless a host is there to do it."""
-    with ExitStack() as held:
-        try:
-            held.enter_context(league.hosting())
-        except ArenaError:
-            return
-        builder = held.enter_context(closing(Builder(league)))
-        while builder.has_work():
-            for _, admission in builder.take_a_turn():
-                league.listener(admission)
 
 
 def _paths_of(typed: Sequence[str]) -> tuple[list[Path], dict[Path, Source]]:

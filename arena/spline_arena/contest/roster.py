@@ -3,12 +3,14 @@
 import secrets
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from ..league.decisions import StatusChange, change_between, retire
+from ..league.league import AlreadyHosted, League, require_a_contest
 from ..model.contest import EVERYBODY, Facts, Person
 from ..model.events import Listener, Warned
 from ..model.file_names import is_a_run
@@ -61,6 +63,15 @@ def updated_roster(path: Path, facts: Facts, listener: Listener) -> RosterChange
     return RosterChange(people, people[len(before) :], [person for person in people if person.number not in rows])
 
 
+def update_roster(league: League, path: Path) -> RosterChange:
+    """Read a class list into a contest."""
+    require_a_contest(league.run)
+    with league.run.transaction():
+        change = updated_roster(path, league.run.facts(), league.listener)
+        league.run.save(Person, change.people)
+    return change
+
+
 def find_people(people: Sequence[Person], typed: str) -> tuple[Person, ...]:
     """The person with this ID or name, or the members of this alias or team. Raises BadInput if two have the name."""
     wanted = id_key(typed.strip())
@@ -88,23 +99,30 @@ def withdraw(run: RunEditor, name: str, undo: bool) -> tuple[list[Person], Statu
         return changed, change_between(before, run.state())
 
 
-def extend(run: RunEditor, deadline: str, names: Sequence[str]) -> list[Entrant]:
-    """Give these people, or else everybody, a later deadline, in place of any extension. Returns their entrants."""
+def extend(league: League, deadline: str, names: Sequence[str]) -> list[Entrant]:
+    """Give these people, or else everybody, a later deadline, in place of any extension. Returns their entrants.
+
+    The uploads that are no longer late are built, unless a host is there to do it.
+    """
+    require_a_contest(run := league.run)
     with run.transaction():
         known, moment = run.state().people, datetime.fromisoformat(deadline)
         if unknown := [name for name in names if not find_people(known, name)]:
             raise BadInput(f"nobody on the roster has the id {listing(unknown, 'or')}")
         people = {person.number: person for name in names for person in find_people(known, name)}
-        for usual in [person.deadline or run.settings.deadline for person in people.values()] or [
-            run.settings.deadline
-        ]:
-            if not usual:
+        for own in [person.deadline for person in people.values()] or [None]:
+            if not (usual := own or run.settings.deadline):
                 raise BadInput("there is no deadline to extend")
             if moment < (before := datetime.fromisoformat(usual)):
                 raise BadInput(f"{minute(moment)} is before the deadline, {minute(before)}; give a later time")
         run.decide("extend", [*map(str, people)] or [EVERYBODY], deadline)
-        aliases = {person.alias for person in people.values() or known}
-        return [entrant for alias, entrant in run.state().entrants.items() if alias in aliases]
+    if run.state().queue:
+        from ..league.queue import build_all  # It is slow to load, and the roster's other jobs do not need it.
+
+        with suppress(AlreadyHosted), league.hosting():
+            build_all(league)
+    aliases = {person.alias for person in people.values() or known}
+    return [entrant for alias, entrant in run.state().entrants.items() if alias in aliases]
 
 
 def entry_of(run: RunReader, typed: str) -> str:

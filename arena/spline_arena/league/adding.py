@@ -20,7 +20,7 @@ from ..support.errors import BadInput
 from ..support.paths import has_folder
 from ..support.text import local_time, printable
 from .league import League
-from .names import LONGEST_FAMILY, apart_from_yardsticks, checked_note, families_of, stored_spelling
+from .names import LONGEST_FAMILY, checked_note, families_of, stored_spelling
 from .queue import Offer, build_all
 from .trial import is_outdated
 
@@ -33,27 +33,22 @@ def add_entries(
         raise BadInput(f"--name needs 1 to {LONGEST_FAMILY} characters")
     note = checked_note(note)
     sources, slips = _find_sources(engines, league.folder, league.listener)
+    follow_upgrades(league)
     with league.entries():
-        follow_upgrades(league)
         known = league.run.engine_records()
         families = [stored_spelling(name, known)] * len(sources) if name else families_of(sources, known)
         if taken := [person.alias for person in league.run.state().people if person.alias in families]:
             raise BadInput(f"{taken[0]} is an entrant's alias; give your own entry another --name")
         # A --set may call an engine by its name in the league, or as it would in a match.
-        names = [
-            {family: None, name_in_a_match(source): None} for source, family in zip(sources, families, strict=True)
-        ]
+        names = [dict.fromkeys([family, name_in_a_match(each)]) for each, family in zip(sources, families, strict=True)]
         by_name = overrides_by_engine([*chain(*names)], settings) if sources and settings else defaultdict(list)
-        offers = [
-            Offer(
-                HandIn(printable(source.typed), local_time()),
-                source,
-                family if source.kind == "bundled" else apart_from_yardsticks(family, known),
-                note,
-                [override for each in its_names for override in by_name[each]],
-            )
-            for source, family, its_names in zip(sources, families, names, strict=True)
-        ]
+        offers = []
+        for source, family, its_names in zip(sources, families, names, strict=True):
+            # A folder that is called greedy is no version of the bundled engine.
+            if source.kind != "bundled" and any(each.family == family and each.is_bundled for each in known):
+                family += "-entry"
+            overrides = [override for each in its_names for override in by_name[each]]
+            offers.append(Offer(HandIn(printable(source.typed), local_time()), source, family, note, overrides))
         records = [admission.record for admission in build_all(league, offers)]
     if not name:
         _warn_of_namesakes(records, known, league.listener)
@@ -73,7 +68,9 @@ def follow_upgrades(league: League) -> None:
             run.set_programs({old.name: signed})
         elif is_outdated(old, rules, league.listener):
             note = "after an upgrade of spline-arena"
-            [new] = build_all(league, [Offer(HandIn(old.name, local_time()), old.spec, old.family or old.name, note)])
+            offer = Offer(HandIn(old.name, local_time()), old.spec, old.family or old.name, note)
+            with league.entries():
+                [new] = build_all(league, [offer])
             run.decide("retire", [old.name], f"replaced by {new.record.name}, as spline-arena was upgraded")
 
 
@@ -98,7 +95,7 @@ def _find_sources(engines: Sequence[str], league: Path, listener: Listener) -> t
 
 
 def _warn_of_namesakes(added: Sequence[EngineRecord], known: Sequence[EngineRecord], listener: Listener) -> None:
-    """A source of the same name as an earlier one has become its next version, and may be somebody else's."""
+    """Warns of each source that became the next version of an entry from another path, as it may be another's."""
     newest, names = {record.family: record for record in known}, {record.name for record in known}
     for record in added:
         last = newest.get(record.family)

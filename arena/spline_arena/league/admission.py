@@ -29,7 +29,7 @@ from ..support.errors import ArenaError, BadInput
 from ..support.paths import relative_path
 from .entry_folders import EntryFolders
 from .events import Admission
-from .trial import Trial, is_outdated, local_failure, local_text, require_a_working_sandbox, try_out
+from .trial import Trial, is_outdated, local_failure, local_text, try_out
 
 NO_BUNDLED_ENGINES = "a contest's entries cannot use spline_engine; spline_protocol and spline_rules are there"
 DISK_ERRORS = errno.ENOSPC, errno.EDQUOT, errno.EROFS
@@ -51,14 +51,13 @@ class _Candidate(NamedTuple):
 
 
 class Admitter:
-    """Admits engines on a league's terms. Several threads may do so at once."""
+    """Admits engines on a league's terms. Several threads may do so at once, while its entries' folders are held."""
 
-    def __init__(self, folders: EntryFolders, settings: Tournament, opening: Opening, listener: Listener) -> None:
-        self._folders = folders
+    def __init__(self, league: Path, settings: Tournament, opening: Opening, listener: Listener) -> None:
+        self._folders = EntryFolders(league)
         self._settings = settings
         self._opening = opening
         self._listener = listener
-        require_a_working_sandbox(settings)
 
     def admit(
         self,
@@ -68,7 +67,7 @@ class Admitter:
         overrides: Sequence[Override] = (),
         follower: Follower = lambda *_: None,
     ) -> Admission:
-        """The one of `versions` that has the source's files, or else the `blank` record filled in or turned away."""
+        """Admit the source as the `blank` record, unless one of its family's `versions` has the same files."""
         with self._folders.scratch() as scratch:
             candidate = source if isinstance(source, Failure) else self._copy(source, scratch, overrides)
             twin = next((each for each in reversed(versions) if self._is_twin(each, candidate)), None)
@@ -153,13 +152,11 @@ class Admitter:
             trial = error.failure
         if isinstance(trial, Failure):
             remove_folder(place)
-            failure = replace(
-                trial, hints=(*trial.hints, *candidate.warnings, *filter(None, [describe_left_out(left_out)]))
-            )
-            if spec.hide_bundled and _IMPORTS_THEM.search(failure.output):
-                failure = replace(failure, kind="bundled engines", hints=(NO_BUNDLED_ENGINES, *failure.hints))
+            hints = (*trial.hints, *candidate.warnings, describe_left_out(left_out))
+            if spec.hide_bundled and _IMPORTS_THEM.search(trial.output):
+                trial, hints = replace(trial, kind="bundled engines"), (NO_BUNDLED_ENGINES, *hints)
             # The folder is gone, and so is any command that ran in it.
-            failure = local_failure(replace(failure, command=""), place)
+            failure = local_failure(replace(trial, hints=tuple(filter(None, hints)), command=""), place)
             return Admission(replace(record, failure=failure), log="" if failure.stage == "build" else log)
         share(trial.spec)
         spec = replace(trial.spec, base=relative_path(place, self._folders.league))

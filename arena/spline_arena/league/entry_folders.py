@@ -5,33 +5,34 @@ behind is cleared away by the next, and nothing else ever is.
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, count
 from pathlib import Path
 from tempfile import mkdtemp
+from typing import Self
 
 from ..model.engine_record import EngineRecord
 from ..model.events import Listener, Warned
-from ..model.file_names import ENTRIES
+from ..model.file_names import ENTRIES, is_a_run
 from ..process.disk import lock
 from ..programs.files import remove_folder
+from ..store import RunReader
 from ..support.text import file_stem
 
 LONGEST_FOLDER_NAME = 60
 
 
 class EntryFolders:
-    """The league's `entries/`. `records` gives the entries that the store lists."""
+    """A league's `entries/`."""
 
-    def __init__(self, league: Path, records: Callable[[], Iterable[EngineRecord]]) -> None:
+    def __init__(self, league: Path) -> None:
         self.league = Path(os.path.abspath(league))
         self._folder = self.league / ENTRIES
         self._marks = self._folder / ".unfinished"
-        self._records = records
 
     @contextmanager
-    def held(self, listener: Listener) -> Iterator[None]:
+    def held(self, listener: Listener) -> Iterator[Self]:
         """Lock the folders. One arena adds at a time, so that versions are numbered in turn."""
         self._folder.mkdir(parents=True, exist_ok=True)
         with (self._folder / ".lock").open("a") as held:
@@ -41,7 +42,7 @@ class EntryFolders:
             self._sweep()
             self._marks.mkdir(exist_ok=True)
             try:
-                yield
+                yield self
             finally:
                 self._sweep()
 
@@ -63,9 +64,11 @@ class EntryFolders:
         return copy.rename(place)
 
     def _sweep(self) -> None:
-        if self._marks.is_dir():
-            listed = {Path(record.spec.base).name for record in self._records() if record.spec}
-            for mark in self._marks.iterdir():
-                if mark.is_file() and mark.name not in listed:
-                    remove_folder(self._folder / mark.name)
-            remove_folder(self._marks)
+        """Remove the marks, and the folder of each that the store does not list."""
+        marked = {mark.name for mark in self._marks.glob("*") if mark.is_file()}
+        if marked and is_a_run(self.league):
+            with RunReader.open(self.league) as run:
+                marked -= {Path(record.spec.base).name for record in run.records(EngineRecord) if record.spec}
+        for name in marked:
+            remove_folder(self._folder / name)
+        remove_folder(self._marks)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from ..model.engine_record import EngineRecord
 from ..model.events import Event
-from ..model.league_state import Entrant
 from ..ratings.results import Placement
 
 
@@ -22,34 +21,19 @@ class Admission(Event):
     warnings: Sequence[str] = ()
     replaced: Sequence[str] = ()
     """The versions that played until now."""
+    uploader: str = ""
+    """Of an upload to a host, its entrant's label."""
 
 
 @dataclass(frozen=True)
-class UploadBuilt(Event):
-    entrant: Entrant
-    admission: Admission
+class StatusChanged(Event):
+    """An entry has joined or left the field that is playing."""
 
-
-@dataclass(frozen=True)
-class EntryJoined(Event):
-    name: str
-
-
-@dataclass(frozen=True)
-class EntryLeft(Event):
     record: EngineRecord
 
 
 @dataclass(frozen=True)
-class WaitingForEntries(Event):
-    pass
-
-
-@dataclass(frozen=True)
 class NewcomersRated(Event):
+    """A play has ended. With no `placements`, it found no newcomer."""
+
     placements: Sequence[Placement]
-
-
-@dataclass(frozen=True)
-class AllPlaced(Event):
-    """A play without bounds found no newcomer."""

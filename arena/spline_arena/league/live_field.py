@@ -12,7 +12,7 @@ from ..model.tournament import EngineSpec
 from ..programs.sharing import unshare
 from ..running.executors.field import Field
 from ..store import RunWriter
-from .events import EntryJoined, EntryLeft
+from .events import StatusChanged
 from .league import League
 from .trial import check_frozen, local_failure, local_text
 
@@ -144,11 +144,11 @@ class LiveField(EntryField):
                 self._active.add(name)
                 self._has_grown = True
                 self._run.forget_tournament()
-                self._listener(EntryJoined(name))
+                self._listener(StatusChanged(record))
             elif record.status != "active" and name in self._active:
                 self._active.remove(name)
                 self._inspected.discard(name)
-                self._listener(EntryLeft(record))
+                self._listener(StatusChanged(record))
 
 
 def _too_many(forfeited: deque[bool]) -> str | None:

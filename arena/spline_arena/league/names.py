@@ -1,9 +1,9 @@
 """What a league's entries are called. The versions of one engine share a name, their *family*."""
 
 import unicodedata
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from ..model.engine_record import EngineRecord
@@ -28,17 +28,11 @@ def families_of(sources: Sequence[Source], records: Sequence[EngineRecord]) -> l
         origin, family = composed(record.program.source or ""), composed(record.family or "")
         if family in spellings.get(origin, ()) and family not in chosen.values():
             chosen.setdefault(origin, family)
-    taken = set(chosen.values())
-    for level in count():
-        wanted = defaultdict(list)
-        for origin in spellings.keys() - chosen.keys():
-            names = spellings[origin]
-            wanted[names[level] if level < len(names) else f"{names[0][: LONGEST_FAMILY - 5]}-{level}"].append(origin)
-        if not wanted:
-            break
-        for name, rivals in wanted.items():
-            if name not in taken and (len(rivals) == 1 or level >= max(len(spellings[each]) for each in rivals)):
-                taken.add(chosen.setdefault(min(rivals), name))
+    claims = Counter(name for names in spellings.values() for name in set(names))
+    for origin, names in sorted(spellings.items()):
+        its_own = (name for name in names if claims[name] == 1)
+        numbered = (f"{names[0][: LONGEST_FAMILY - 5]}-{number}" for number in count(2))
+        chosen.setdefault(origin, next(name for name in chain(its_own, names, numbered) if name not in chosen.values()))
     return [stored_spelling(chosen[composed(source.origin)], records) for source in sources]
 
 
@@ -50,11 +44,6 @@ def stored_spelling(family: str, records: Sequence[EngineRecord]) -> str:
 
 def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
-
-
-def apart_from_yardsticks(family: str, records: Sequence[EngineRecord]) -> str:
-    """The family, renamed if it is a bundled engine's: a folder called greedy is no version of that."""
-    return f"{family}-entry" if any(each.family == family and each.is_bundled for each in records) else family
 
 
 def next_version(family: str, source: object, records: Sequence[EngineRecord]) -> tuple[str, int]:

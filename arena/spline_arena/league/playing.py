@@ -1,13 +1,13 @@
 """Plays a league's games, with the runner and the executors of any run."""
 
 from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from time import sleep
 
 from ..formats.league import LeagueFormat
 from ..model.events import Listener, Warned
 from ..programs.sharing import share
+from ..ratings.results import Placement
 from ..running.events import PlayBegan
 from ..running.executors.base import Executor
 from ..running.runner import Runner
@@ -16,46 +16,35 @@ from ..store import RunReader, RunWriter
 from ..support.errors import ArenaError, BadInput
 from ..support.text import listing, shell_command
 from .adding import follow_upgrades
-from .events import AllPlaced, NewcomersRated, WaitingForEntries
+from .events import NewcomersRated
 from .league import League, open_league
 from .live_field import LiveField
 from .trial import stand_in
-from .turns import CoresTurn
-
-SECONDS_BETWEEN_LOOKS = 0.25
 
 
 def play_league(
     folder: Path, games: int | None, seconds: float | None, cluster: str | None, listener: Listener
 ) -> Path:
-    """Play a league's games, and return its folder.
-
-    With neither bound, until the newcomers are placed. Only a play with `seconds` waits for a second entry.
-    """
+    """Play so many games, or for so long, or else until the newcomers are placed. Returns the league's folder."""
     again = shell_command("arena", "league", "play", folder, *(["--cluster", cluster] if cluster else []))
-    with open_league(folder, listener) as league, ExitStack() as held:
+    with open_league(folder, listener) as league:
         follow_upgrades(league)
-        turn, run = held.enter_context(league.turn()), held.enter_context(league.playing())
-        field = LiveField(run, games, listener, turn.is_over)
-        with prepared_executor(run, cluster, listener) as executor:
+        with league.turn() as turn, league.playing() as run, prepared_executor(run, cluster, listener) as executor:
             listener(PlayBegan(run.folder, run.count(), False, again))
-            stored, schedule = run.count(), LeagueFormat(run, games, seconds)
+            field, schedule = LiveField(run, games, listener, turn.is_over), LeagueFormat(run, games, seconds)
             runner = Runner(run, schedule, executor, listener, field=field)
             try:
-                while field.has_a_pair() or (seconds and _wait_for_a_pair(field, schedule, turn, listener)):
+                while field.has_a_pair():
                     run.set_finished(False)
                     runner.play_to_the_end()
-                    if field.resume() and not schedule.decided:
-                        turn.pass_on()
-                    elif schedule.decided or field.has_a_pair():
+                    if schedule.decided or not field.resume():
                         break
+                    turn.pass_on()
             except ArenaError as error:
                 raise ArenaError(f"{error}\nThe league has stopped and its games are kept. To go on: {again}") from None
-        if run.count() > stored:
-            _tell_placements(run, schedule, listener)
-        elif field.has_a_pair() and not (games or seconds):
-            listener(AllPlaced())
-    return run.folder
+            if (placements := _newcomers(run, schedule)) or (field.has_a_pair() and not (games or seconds)):
+                listener(NewcomersRated(placements))
+    return league.folder
 
 
 def place_newcomers(league: League, should_pause: Callable[[], bool]) -> bool:
@@ -67,7 +56,7 @@ def place_newcomers(league: League, should_pause: Callable[[], bool]) -> bool:
             with prepared_executor(run, None, listener) as executor:
                 run.set_finished(False)
                 Runner(run, schedule, executor, listener, field=field).play_to_the_end()
-            _tell_placements(run, schedule, listener)
+            listener(NewcomersRated(_newcomers(run, schedule)))
         return not field.resume()
 
 
@@ -104,16 +93,7 @@ def warn_of_waiting_hand_ins(run: RunReader, listener: Listener) -> None:
         listener(Warned(f"{listing(aliases)} {have} not built yet, and so left out; first let this finish: {command}"))
 
 
-def _tell_placements(run: RunWriter, schedule: LeagueFormat, listener: Listener) -> None:
+def _newcomers(run: RunReader, schedule: LeagueFormat) -> list[Placement]:
+    """Where the play's newcomers stand, less the bundled engines that the league began with."""
     yardsticks = {each.name for each in run.engine_records() if each.is_bundled and not each.arrived}
-    listener(NewcomersRated([each for each in schedule.placements() if each.name not in yardsticks]))
-
-
-def _wait_for_a_pair(field: LiveField, schedule: LeagueFormat, turn: CoresTurn, listener: Listener) -> bool:
-    listener(WaitingForEntries())
-    while not schedule.decided:
-        if field.has_a_pair():
-            return True
-        turn.pass_on()
-        sleep(SECONDS_BETWEEN_LOOKS)
-    return False
+    return [each for each in schedule.placements() if each.name not in yardsticks]

@@ -33,6 +33,7 @@ from .admission import DISK_ERRORS, Admitter
 from .events import Admission
 from .league import League
 from .names import next_version
+from .trial import require_a_working_sandbox
 
 TURN_SECONDS = 10
 SECONDS_UNTIL_SLOW = 3
@@ -84,23 +85,25 @@ def is_nearly_full(folder: Path, wanted: int = 0) -> bool:
     return shutil.disk_usage(folder).free < wanted + SPARE_BYTES
 
 
-def build_all(league: League, offers: Sequence[Offer]) -> list[Admission]:
-    """The outcome of each offer, in their order."""
-    outcomes: dict[Offer, Admission] = {}
+def build_all(league: League, offers: Sequence[Offer] | None = None) -> list[Admission]:
+    """Run a Builder until it is done, and return the outcome of each offer."""
     with closing(Builder(league, offers)) as builder:
         while builder.has_work():
-            for offer, admission in builder.take_a_turn():
-                outcomes[offer] = admission
-                league.listener(Advanced("hand-ins", len(outcomes), len(offers)) if offer.hand_in.people else admission)
-    return [outcomes[offer] for offer in offers]
+            builder.take_a_turn()
+    return [builder.outcomes[offer] for offer in offers or ()]
 
 
 class Builder:
-    """Builds the given `offers`, or else the uploads that wait in the store. After `close`, those wait again."""
+    """Builds `offers`, whose caller holds the entries' folders, or else the uploads that wait in the store.
+
+    It stores each outcome, and tells the league's listener. After `close`, the unfinished uploads wait again.
+    """
 
     def __init__(self, league: League, offers: Sequence[Offer] | None = None) -> None:
+        self.outcomes: dict[Offer, Admission] = {}
         self._league, self._run = league, league.run
-        self._is_hosting, self._offers = offers is None, list(offers or ())
+        self._is_hosting, self._offers = offers is None, offers or ()
+        self._admitter = Admitter(league.folder, self._run.settings, self._run.openings()[0], league.listener)
         # Without a roster, the order of arrival fixes the scale of the ratings.
         self._places = max(usable_cores(), 2) if self._run.settings.roster else 1
         self._threads = ThreadPoolExecutor(self._places + MOST_SLOW_BUILDS)
@@ -109,32 +112,32 @@ class Builder:
         """When each upload that was put back may start again, by its number."""
         self._may_run = Switch()
         self._held = ExitStack()
-        self._admitter: Admitter | None = None
         self._put_back()
 
     def has_work(self) -> bool:
-        return bool(self._jobs or self._offers or self._due())
+        return bool(self._jobs or len(self.outcomes) < len(self._offers) or self._due())
 
     def has_new_uploads(self) -> bool:
         """Whether one waits that has not yet had the time which a quick build needs."""
         slow = {job.offer.hand_in.number for job in self._slow_jobs()}
         return any(each.number not in slow and each.number not in self._again_at for each in self._due())
 
-    def take_a_turn(self) -> Iterator[tuple[Offer, Admission]]:
-        """Build until nothing waits or the time is up, and yield each outcome once it is stored."""
-        if not self._admitter:
-            folders = self._held.enter_context(self._league.entries())
-            self._admitter = Admitter(folders, self._run.settings, self._run.openings()[0], self._league.listener)
+    def take_a_turn(self) -> None:
+        """Build until nothing waits or the time is up."""
+        if not self._jobs:
+            require_a_working_sandbox(self._run.settings)
+            if self._is_hosting:
+                self._held.enter_context(self._league.entries())
         with self._league.turn() as turn:
             self._may_run.set()
             logged_at = 0.0
             while turn.seconds < TURN_SECONDS and self.has_work():
-                self._start_jobs(self._admitter)
+                self._start_jobs()
                 began = monotonic()
                 wait(self._jobs, SECONDS_BETWEEN_LOOKS, FIRST_COMPLETED)
                 for job in self._jobs.values():
                     job.seconds += monotonic() - began
-                yield from self._finish_jobs()
+                self._finish_jobs()
                 if turn.seconds > logged_at + SECONDS_BETWEEN_LOGS:
                     logged_at = turn.seconds
                     self._tell_of_builds()
@@ -142,9 +145,8 @@ class Builder:
             self._may_run.clear()
             while not all(job.is_paused or future.done() for future, job in self._jobs.items()):
                 sleep(SECONDS_BETWEEN_LOOKS)
-        yield from self._finish_jobs()
+        self._finish_jobs()
         if not self._jobs:
-            self._admitter = None
             self._held.close()  # Another arena may be waiting to add.
 
     def close(self) -> None:
@@ -173,7 +175,7 @@ class Builder:
         due = (each for each in queue if self._again_at.get(each.number, 0) <= now)
         return sorted(due, key=lambda each: self._again_at.get(each.number, 0))
 
-    def _start_jobs(self, admitter: Admitter) -> None:
+    def _start_jobs(self) -> None:
         """Starts the jobs that there is room for. An owner has one at a time, so its versions are numbered in turn."""
         slow, wanted = self._slow_jobs(), {hand_in.number for hand_in in self._due()}
         for job in slow:
@@ -188,10 +190,10 @@ class Builder:
                 if offer.hand_in.number not in self._again_at and slow[0].seconds >= SECONDS_UNTIL_STOPPED:
                     slow[0].stop()
                 return
-            self._start(admitter, offer)
+            self._start(offer)
 
     def _waiting(self) -> Iterator[Offer]:
-        yield from self._offers
+        yield from (offer for offer in self._offers if offer not in self.outcomes)
         for hand_in in self._due():
             # An upload is an archive or a source file, and never a command, whatever it begins with.
             path = Path(os.path.abspath(self._run.folder), HAND_INS, hand_in.file or "")
@@ -199,7 +201,7 @@ class Builder:
             source = Source("archive" if archive_suffix(path) else "file", hand_in.source, alias, path)
             yield Offer(hand_in, source, alias)
 
-    def _start(self, admitter: Admitter, offer: Offer) -> None:
+    def _start(self, offer: Offer) -> None:
         if self._is_hosting:
             offer = replace(offer, hand_in=contest.save_hand_in(self._run, replace(offer.hand_in, is_building=True)))
         state, source = self._run.state(), offer.source
@@ -212,9 +214,9 @@ class Builder:
         blank = EngineRecord(name, None, program, None, local_time(), offer.family, version, offer.note)
         job, context = _Job(offer), copy_context()
         context.run(started_groups.set, job.groups)
-        self._jobs[self._threads.submit(context.run, self._admit, admitter, job, blank, versions)] = job
+        self._jobs[self._threads.submit(context.run, self._admit, job, blank, versions)] = job
 
-    def _admit(self, admitter: Admitter, job: _Job, blank: EngineRecord, versions: Sequence[EngineRecord]) -> Admission:
+    def _admit(self, job: _Job, blank: EngineRecord, versions: Sequence[EngineRecord]) -> Admission:
         def follow(group: ProcessGroup, log: str) -> None:
             job.log = log
             job.lacked_room |= is_nearly_full(self._run.folder)
@@ -226,7 +228,7 @@ class Builder:
                 group.resume()
 
         try:
-            return admitter.admit(job.offer.source, blank, versions, job.offer.overrides, follow)
+            return self._admitter.admit(job.offer.source, blank, versions, job.offer.overrides, follow)
         except Exception as error:
             is_the_machines = isinstance(error, ArenaError) and not isinstance(error, BadInput)
             is_the_disks = getattr(error, "errno", None) in DISK_ERRORS
@@ -234,7 +236,7 @@ class Builder:
                 raise
             # An upload that trips the arena up would otherwise stop the contest at every restart.
             summary = f"the arena could not take it ({type(error).__name__}); tell the organiser"
-            return admitter.admit(Failure("source", summary), blank, versions)
+            return self._admitter.admit(Failure("source", summary), blank, versions)
 
     def _tell_of_builds(self) -> None:
         for job in (job for job in self._jobs.values() if job.log):
@@ -243,15 +245,20 @@ class Builder:
             elif not job.offer.hand_in.people:
                 self._league.listener(Building(job.offer.family))
 
-    def _finish_jobs(self) -> Iterator[tuple[Offer, Admission]]:
+    def _finish_jobs(self) -> None:
+        tell = self._league.listener
         for future in [future for future in self._jobs if future.done()]:
             job, admission = self._jobs.pop(future), future.result()
             if admission.record.failure and self._is_put_back(job):
                 continue
-            self._offers = [offer for offer in self._offers if offer is not job.offer]
-            for warning in () if self._is_hosting else admission.warnings:
-                self._league.listener(Warned(f"{admission.record.name}: {warning}"))
-            yield job.offer, store_admission(self._league, job.offer, admission)
+            admission, hand_in = store_admission(self._league, job.offer, admission), job.offer.hand_in
+            if self._is_hosting:
+                tell(replace(admission, uploader=self._run.state().owner_of(hand_in).label))
+                continue
+            self.outcomes[job.offer] = admission
+            for warning in admission.warnings:
+                tell(Warned(f"{admission.record.name}: {warning}"))
+            tell(Advanced("hand-ins", len(self.outcomes), len(self._offers)) if hand_in.people else admission)
 
     def _is_put_back(self, job: _Job) -> bool:
         """Let an upload wait again if it failed through no fault of its own."""

@@ -66,7 +66,7 @@ def try_out(
         return Failure("start", f"{error.filename or 'one of its files'} cannot be read: {error.strerror}")
     written = changed_files(after_play, as_built) + [name for name in as_built if name not in after_play]
     warnings = [*launch_warnings(spec), *engine.warnings]
-    warnings += [f"it writes {listing(written)}, so changes there are not watched"] if written else []
+    warnings += [f"it writes {listing(written)}, so changes there are not checked"] if written else []
     outside = (name for name in after_play if os.path.isabs(name) and name not in written and not is_a_tool(Path(name)))
     warnings += [f"{name} is outside its folder, and is not frozen with it" for name in outside]
     folder = working_folder(spec)

@@ -16,11 +16,6 @@ def members_of(run: RunReader, alias: str) -> list[Person]:
     return run.records(Person, "alias = ?", alias)
 
 
-def save_people(run: RunEditor, people: Iterable[Person]) -> None:
-    """Store each in place of any with their number. Nobody is ever removed."""
-    run.save(Person, people)
-
-
 def save_hand_in(run: RunEditor, hand_in: HandIn) -> HandIn:
     """Store it, and return it with its number. One that has none gets the next."""
     with run.transaction():

@@ -4,8 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from rich.text import Text
-
 from ..contest.downloads import Download, Unsettled
 from ..contest.flags import same_files
 from ..contest.gradebook import Filled
@@ -22,7 +20,7 @@ from ..support.dates import minute
 from ..support.text import listing, plural, printable, shell_command
 from .console import note
 from .layout import Block, paragraph, plain_table, print_blocks
-from .league import describe_admission
+from .league import describe_admission, unwrapped
 
 
 def print_roster(state: LeagueState) -> None:
@@ -43,8 +41,8 @@ def print_roster(state: LeagueState) -> None:
     reasons = {
         row["alias"]: row["hand_in_reason"] for row in people if row["hand_in"] not in (None, "playing", "withdrawn")
     }
-    lines = [Text(printable(f"{state.entrants[alias or ''].label}: {reason}")) for alias, reason in reasons.items()]
-    print_blocks([plain_table(rows), lines])
+    lines = (f"{state.entrants[alias or ''].label}: {reason}" for alias, reason in reasons.items())
+    print_blocks([plain_table(rows), unwrapped(lines)])
 
 
 def print_roster_change(change: RosterChange, state: LeagueState, folder: Path) -> None:
@@ -57,19 +55,18 @@ def print_roster_change(change: RosterChange, state: LeagueState, folder: Path) 
         note(f"To withdraw one: {shell_command('arena', 'league', 'retire', folder, absent[0].id)}")
 
 
-def print_extension(before: Sequence[Entrant], state: LeagueState, is_for_everybody: bool) -> None:
-    """Prints the new deadlines. `before` are the entrants, as they were before any late upload was built."""
+def print_extension(entrants: Sequence[Entrant], is_for_everybody: bool) -> None:
     by_deadline, lines = defaultdict(list), []
-    for entrant in (state.entrants[each.alias] for each in before):
+    for entrant in entrants:
         by_deadline[entrant.deadline].append(entrant.label)
     for deadline, labels in by_deadline.items():
         who = "everybody" if is_for_everybody and len(by_deadline) == 1 else listing(labels)
         lines += [f"The deadline for {who} is {minute(deadline)}."] if deadline else []
-    if waiting := [each.label for each in before if state.entrants[each.alias].to_build]:
+    if waiting := [each.label for each in entrants if each.to_build]:
         lines.append(f"The host will now build the upload of {listing(waiting)}.")
-    if any(hand_in.known_by == "commit" for each in before for hand_in in each.hand_ins):
+    if any(hand_in.known_by == "commit" for each in entrants for hand_in in each.hand_ins):
         lines.append("To take their later commits, add the clones again.")
-    print_blocks([_lines(lines)])
+    print_blocks([unwrapped(lines)])
 
 
 def print_preview(download: Download, state: LeagueState, folder: Path) -> None:
@@ -77,7 +74,7 @@ def print_preview(download: Download, state: LeagueState, folder: Path) -> None:
         {"Entrant": state.entrants[found.people[0].alias].label, "Hand-in": found.shown} for found in download.hand_ins
     ]
     summary = f"Nothing was added. It would take {plural(len(rows), 'hand-in')}, and leave {len(download.not_taken):,}."
-    print_blocks([plain_table(rows) if rows else [], _unsettled(download.not_taken, folder), _lines([summary])])
+    print_blocks([plain_table(rows) if rows else [], _unsettled(download.not_taken, folder), unwrapped([summary])])
 
 
 def print_intake(intake: Intake, state: LeagueState, folder: Path) -> None:
@@ -99,7 +96,7 @@ def print_intake(intake: Intake, state: LeagueState, folder: Path) -> None:
     missing = [entrant.label for entrant in state.entrants.values() if entrant.status == "missing"]
     ending = [f"Hand-ins: {summary}."] if summary else []
     ending += [f"Nothing yet from {listing(missing)}."] if missing and summary else []
-    print_blocks([_lines(lines), _unsettled(intake.not_taken, folder), _lines(copies), _lines(ending)])
+    print_blocks([unwrapped(lines), _unsettled(intake.not_taken, folder), unwrapped(copies), unwrapped(ending)])
 
 
 def _unsettled(not_taken: Mapping[str, Unsettled], folder: Path) -> Block:
@@ -110,11 +107,7 @@ def _unsettled(not_taken: Mapping[str, Unsettled], folder: Path) -> Block:
             command = shell_command("arena", "league", "add", folder, *map(Path, paths), "--name")
             whom = f"{person.name} ({person.id})" if person else "somebody"
             lines.append(f"  To give it to {whom}: {command} {shell_command(person.id) if person else 'ID'}")
-    return _lines(lines)
-
-
-def _lines(lines: Sequence[str]) -> Block:
-    return [Text(printable(line, keep="\n")) for line in lines]
+    return unwrapped(lines)
 
 
 def _describe_taken(taken: Taken, folder: Path) -> str:
@@ -180,7 +173,7 @@ def print_gradebook(
     if (games := terms[0].most_games) < DEFAULT_GAMES:
         lines.append(f"The marks had at most {games:,} games each, so more are close, and a close one gets the points.")
     wrote = f"Wrote {output}, with points under {filled.column} in {plural(filled.filled, 'row')}."
-    print_blocks([_lines(lines), _flagged(entrants, flags), _lines([wrote])])
+    print_blocks([unwrapped(lines), _flagged(entrants, flags), unwrapped([wrote])])
 
 
 def _flagged(entrants: Sequence[Entrant], flags: Mapping[str, Sequence[str]]) -> Block:
@@ -188,7 +181,7 @@ def _flagged(entrants: Sequence[Entrant], flags: Mapping[str, Sequence[str]]) ->
     for entrant in entrants:
         for flag in flags.get(entrant.alias, ()):
             labels[flag].append(entrant.label)
-    return _lines([f"Flagged '{flag}': {listing(those)}" for flag, those in labels.items()])
+    return unwrapped([f"Flagged '{flag}': {listing(those)}" for flag, those in labels.items()])
 
 
 def _mark_cell(mark: Mark | None) -> str:

@@ -1,18 +1,20 @@
 """What a league's commands say."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from textwrap import indent
+from time import monotonic, strftime
 
 from rich.text import Text
 
-from ..league import events
+from ..league.events import Admission, NewcomersRated, StatusChanged
 from ..model.engine_record import EngineRecord
-from ..model.events import Event
+from ..model.events import Event, Warned
 from ..model.league_state import Entrant
 from ..model.tournament import Tournament
 from ..presentation.entries import by_family, describe_placement
-from ..ratings.results import Entry, Placement
+from ..ratings.results import Entry
+from ..support.dates import minute
 from ..support.text import plural, printable, shorten
 from .commentary import Commentary
 from .console import note, results, warn
@@ -20,6 +22,7 @@ from .layout import Block, paragraph, plain_table, print_blocks
 from .printer import Printer
 
 LONGEST_REASON_IN_LINES = 12
+SECONDS_BETWEEN_REPEATS = 600
 _STYLES = {"active": "", "retired": "dim", "disqualified": "red"}
 
 
@@ -27,8 +30,8 @@ class AdmissionPrinter(Printer):
     """What becomes of each entry is the result, so it goes to stdout."""
 
     def __call__(self, event: Event) -> None:
-        if isinstance(event, events.Admission):
-            results().print(Text(printable(describe_admission(event), keep="\n")), soft_wrap=True)
+        if isinstance(event, Admission):
+            print_blocks([unwrapped([describe_admission(event)])])
         else:
             super().__call__(event)
 
@@ -38,62 +41,86 @@ class LeagueCommentary(Commentary):
 
     def __init__(self) -> None:
         super().__init__()
-        self._closing_words: list[Block] = []
+        self._closing_words: Block = []
 
     def __call__(self, event: Event) -> None:
         match event:
-            case events.EntryJoined(name):
-                note(f"{name} has joined")
-            case events.EntryLeft(record) if record.status == "disqualified":
+            case StatusChanged(record) if record.failure:
                 warn(_why_it_is_out(record))
-            case events.EntryLeft(record):
-                note(f"{record.name} has retired")
-            case events.WaitingForEntries():
-                note("Waiting for two active entries")
-            case events.NewcomersRated(placements):
-                self._closing_words = [_closing_words(placements)]
-            case events.AllPlaced():
-                self._closing_words = [paragraph("Every entry is placed. To play on, give --games or --time.")]
-            case events.Admission():
+            case StatusChanged(record):
+                note(f"{record.name} has {'joined' if record.status == 'active' else 'retired'}")
+            case NewcomersRated(placements):
+                lines = [*map(describe_placement, placements)]
+                self._closing_words = unwrapped(lines or ["Every entry is placed. To play on, give --games or --time."])
+            case Admission():
                 note(describe_admission(event))
             case _:
                 super().__call__(event)
 
     def print_closing_words(self) -> None:
-        if any(self._closing_words):
+        if self._closing_words:
             results().print()
-            print_blocks(self._closing_words)
+            print_blocks([self._closing_words])
+
+
+class HostPrinter:
+    """Prints a line for each thing that an organiser may want to look up later."""
+
+    def __init__(self) -> None:
+        self._warned_at: dict[str, float] = {}
+
+    def __call__(self, event: Event) -> None:
+        match event:
+            case Admission():
+                _log(describe_admission(event))
+            case StatusChanged(record) if record.failure:
+                _log(_why_it_is_out(record))
+            case NewcomersRated(placements):
+                for placement in placements:
+                    if placement.placed:
+                        _log(describe_placement(placement))
+            case Warned(text) if monotonic() >= self._warned_at.get(text, float("-inf")) + SECONDS_BETWEEN_REPEATS:
+                self._warned_at[text] = monotonic()
+                warn(text)
+
+
+def _log(text: str) -> None:
+    note(f"{strftime('%Y-%m-%d %H:%M:%S')}  {text.splitlines()[0]}")
+
+
+def unwrapped(lines: Iterable[str]) -> Block:
+    """Lines that are printed as they are, so that a command in one can be copied."""
+    return [Text(printable(line, keep="\n")) for line in lines]
 
 
 def print_entries(league: Tournament, entries: Sequence[Entry], entrants: Mapping[str, Entrant]) -> None:
     terms = [league.board, str(league.limit)]
     terms += ["in the sandbox"] * league.sandbox + ["newest versions only"] * league.newest_only
     terms += [plural(len(entrants), "entrant")] if league.roster else []
-    terms += [f"deadline {league.deadline.replace('T', ' ')}"] if league.deadline else []
+    terms += [f"deadline {minute(datetime.fromisoformat(league.deadline))}"] if league.deadline else []
     title = paragraph(f"{league.name}: {', '.join(terms)}", "bold")
     grouped = [entry for versions in by_family(entries).values() for entry in versions]
-    reasons = [_reason_block(entry.record) for entry in grouped if entry.record.status == "disqualified"]
+    reasons = [unwrapped([_why_it_is_out(entry.record)]) for entry in grouped if entry.record.failure]
     print_blocks([title, _table(grouped, entrants) if entries else paragraph("It has no entries yet."), *reasons])
 
 
 def _table(entries: Sequence[Entry], entrants: Mapping[str, Entrant]) -> Block:
     labels = {alias: entrant.label for alias, entrant in entrants.items() if entrant.people}
-    rows = [_row(entry) | {"Entrant": labels.get(entry.record.family or "", "")} for entry in entries]
+    rows = [
+        {
+            "Entry": record.name,
+            "Status": record.status_text,
+            "μ ± 2σ": f"{standing.mu:4.1f} ± {2 * standing.sigma:.1f}" if standing else "",
+            "Games": f"{standing.total.games:,}" if standing else "",
+            "Added": datetime.fromisoformat(record.arrived).strftime("%Y-%m-%d %H:%M") if record.arrived else "",
+            "Revision": _revision(record),
+            "Options": shorten(record.options_text, 100),
+            "Note": shorten(record.note or "", 100),
+            "Entrant": labels.get(record.family or "", ""),
+        }
+        for record, standing in entries
+    ]
     return plain_table(rows, [_STYLES[entry.record.status] for entry in entries], right={"Games"})
-
-
-def _row(entry: Entry) -> dict[str, str]:
-    record, standing = entry
-    return {
-        "Entry": record.name,
-        "Status": record.status_text,
-        "μ ± 2σ": f"{standing.mu:4.1f} ± {2 * standing.sigma:.1f}" if standing else "",
-        "Games": f"{entry.games:,}" if entry.games else "",
-        "Added": datetime.fromisoformat(record.arrived).strftime("%Y-%m-%d %H:%M") if record.arrived else "",
-        "Revision": _revision(record),
-        "Options": shorten(record.options_text, 100),
-        "Note": shorten(record.note or "", 100),
-    }
 
 
 def _revision(record: EngineRecord) -> str:
@@ -102,15 +129,11 @@ def _revision(record: EngineRecord) -> str:
     return commit if commit.startswith(typed) else f"{typed} = {commit}".removesuffix(" = ")
 
 
-def _closing_words(placements: Sequence[Placement]) -> Block:
-    return [Text(printable(describe_placement(placement))) for placement in placements]
+def describe_admission(admission: Admission) -> str:
+    return ": ".join(filter(None, (admission.uploader, _outcome(admission))))
 
 
-def _reason_block(record: EngineRecord) -> Block:
-    return [Text(line) for line in printable(_why_it_is_out(record), keep="\n").split("\n")]
-
-
-def describe_admission(admission: events.Admission) -> str:
+def _outcome(admission: Admission) -> str:
     record = admission.record
     if admission.is_new and record.failure:
         return _why_it_is_out(record)
