@@ -144,3 +144,12 @@ def test_no_stale_mark_is_exported(contest):
     arena("league", "void", contest / "marking", *against, "--reason", "a backup")
     row = feedback(contest)["1"]
     assert row["greedy result"] and row["random result"] == ""
+
+
+def test_a_mark_s_void_games_are_replaced(contest):
+    hand_in(contest, (1, 10, GOOD))
+    mark(contest, "random")
+    arena("league", "void", contest / "marking", 2, "--reason", "a backup")
+    assert feedback(contest)["1"]["random result"] == ""
+    assert json.loads(mark(contest, "random").stdout)["marks"][0]["against"]["random"]["games"] == 4
+    assert len(games_of(contest / "marking")) == 6

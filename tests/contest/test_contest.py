@@ -20,7 +20,8 @@ SHORTER = {
     "games: 40": "games: 2\nengines: [{builtin: greedy}, {name: alphabeta-10k, builtin: random}]",
     "{movetime: 100ms}": "{nodes: 1}",
     "play contest": "play contest --games 40",
-    "45%:40": "45%:40 --against greedy=90% --games 20",
+    "35%:60": "2%:60",
+    "45%:40": "98%:40 --against greedy=90% --games 20",
 }
 ROSTER = """Spring class
 Student;ID;Section;Team;Alias
@@ -109,7 +110,7 @@ def test_everybody_has_a_row_with_their_newest_version_and_their_flags(home):
 def test_the_points_reach_the_site_s_sheet(home):
     rows = rows_of(home)
     for row in (row for row in rows.values() if row["counts"]):
-        reached = [row[f"alphabeta-10k {share}% result"] != "fail" for share in (35, 45)]
+        reached = [row[f"alphabeta-10k {share}% result"] != "fail" for share in (2, 98)]
         assert float(row["points"]) == 60 * reached[0] + 40 * reached[1]
         assert float(row["greedy low"]) <= float(row["greedy score"]) <= float(row["greedy high"]) < 0.9
     with (home / "filled.csv").open(encoding="utf-8") as file:

@@ -108,6 +108,10 @@ def test_a_withdrawn_entrant_stays_so(contest, tmp_path):
     arena("league", "retire", contest, "ann", "--undo")
     roster = json.loads(arena("league", "roster", contest, "--format", "json").stdout)["roster"]
     assert [row["status"] for row in roster] == ["active", "withdrawn", "missing", "missing"]
+    add(contest, {"cy.zip": zipped(bot_files(remark="own"))})
+    arena("league", "retire", contest, "ann")
+    marked = arena("league", "mark", contest, "--against", "random=50%", "--games", 2).stdout
+    assert marked.endswith("Flagged 'no time limit': Third (cy)\n")
 
 
 def test_a_new_version_with_no_games_is_not_left_out_in_silence(contest, tmp_path):

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from spline_arena.contest.links import links_of
-from spline_arena.contest.results import entrant_results
+from spline_arena.contest.marks import entrant_results
 from spline_arena.contest.roster import update_roster, updated_roster, withdraw
 from spline_arena.league.events import Admission
 from spline_arena.league.final import finalists_of
@@ -226,11 +226,9 @@ class Contest(RuleBasedStateMachine):
         run, state = self.run, self.run.state()
         counts = {row["id"]: row["counts"] for row in roster_rows(state)}
         results = entrant_results(run, None, {})
-        sheet = marks_as_csv(
-            state, results, [], {}, dict.fromkeys(state.entrants, ""), dict.fromkeys(state.entrants, ()), at(0)
-        )
+        sheet = marks_as_csv(run, results, {}, dict.fromkeys(state.entrants, ""))
         assert {row["id"]: row["counts"] or None for row in csv.DictReader(io.StringIO(sheet[1:]))} == counts
-        assert {row["id"]: row["entry"] for row in marks_as_json(results, [])["marks"]} == counts
+        assert {row["id"]: row["entry"] for row in marks_as_json(results)["marks"]} == counts
         assert run.state().active == {spec.name for spec in finalists_of(run, False)} == {*counts.values()} - {None}
         for person in state.people:
             on_its_page = run.state_of(person.alias).entrants[person.alias]

@@ -3,7 +3,6 @@
 import json
 import os
 import shlex
-from dataclasses import replace
 from datetime import datetime
 
 import pytest
@@ -116,8 +115,8 @@ def test_a_late_merge_does_not_hide_the_commit_that_was_in_time(contest, tmp_pat
 def test_lateness_says_no_more_than_is_known(day, known_by, marked, extended, hours, flag):
     hand_in = HandIn("bot.zip", f"2020-03-0{day}T00:00:00+00:00", known_by, marked_late=marked, entry="a-v1")
     deadline = datetime.fromisoformat(DEADLINE).replace(day=5 if extended else 1)
-    entrant = Entrant("a", (Person("1", "A", "a"),), deadline, (hand_in,))
-    assert lateness_of(replace(entrant, counting=EngineRecord("a-v1", None)), DEADLINE)[1:] == (hours, flag)
+    entrant = Entrant("a", (Person("1", "A", "a"),), deadline, (hand_in,), (EngineRecord("a-v1", None),))
+    assert lateness_of(entrant, DEADLINE)[1:] == (hours, flag)
 
 
 def test_a_starter_and_a_limit_in_nodes_are_flagged(tmp_path):
@@ -138,8 +137,9 @@ def test_a_trial_says_what_it_changes_and_a_stale_mark_reaches_no_gradebook(cont
     real = json.loads(arena("league", "mark", contest, *terms, "--format", "json").stdout)["marks"][0]
     assert (real["against"]["random 95%"]["result"], real["points"]) == ("fail", 2.5)
     games = stored_games(contest / "marking")
-    trial = arena("league", "mark", contest, *terms[2:], "--games", 2).stderr
+    trial = arena("league", "mark", contest, "--against", "random=50%:10", "--games", 2).stderr
     assert "The mark random=5% is dropped for Ann Jones (1)" in trial
+    assert "a trial of 2 games left Ann Jones (1) close; first run" in arena(*filling, code=2).stderr
     run_what_follows("To go back", trial)
     assert stored_games(contest / "marking") == games
     add(contest, {"jonesann_1_9_bot.zip": zipped(bot_files(remark="newer"))}, "--name", "1")

@@ -9,7 +9,7 @@ from itertools import combinations
 
 from playwright.sync_api import expect
 
-from spline_arena.contest.results import entrant_results
+from spline_arena.contest.marks import entrant_results
 from spline_arena.formats import format_of
 from spline_arena.model.engine_record import EngineRecord
 from spline_arena.model.failure import Failure

@@ -197,7 +197,7 @@ def mark(folder: Path, against: tuple[Any, ...], games: int | None, output_forma
     """Mark each entrant pass, fail or close against yardsticks.
 
     All play the same openings, and a mark's games stop once its result is clear. After Ctrl-C, the same command goes
-    on where it stopped. The points of the marks that pass, or are close, add up.
+    on where it stopped. The points of the marks that pass add up, with those that are close after 100 games or more.
 
     \b
     Example:
@@ -205,8 +205,7 @@ def mark(folder: Path, against: tuple[Any, ...], games: int | None, output_forma
     """
     from ..contest.flags import flags_of
     from ..contest.marking import mark_entries
-    from ..contest.marks import marks_of
-    from ..contest.results import entrant_results
+    from ..contest.marks import entrant_results, marks_of
     from ..league.league import open_league
     from ..model.file_names import MARKING
     from ..presentation.entrants import marks_as_json
@@ -219,14 +218,13 @@ def mark(folder: Path, against: tuple[Any, ...], games: int | None, output_forma
     with Printer() as printer, open_league(folder, printer) as league:
         before = marks_of(league.run)
         terms = mark_entries(league, against, games)
-        flags = flags_of(league.run) if league.run.settings.roster else {}
-        results = entrant_results(league.run, None, marks_of(league.run))
+        results, flags = entrant_results(league.run, None, marks_of(league.run)), flags_of(league.run)
     yardsticks = {term.yardstick for term in terms}
     results = [each for each in results if not (each.entrant.counting and each.entrant.counting.name in yardsticks)]
     note_changed_marks(before, results, terms)
     note(f"To see the games: {shell_command('arena', 'games', league.folder / MARKING)}")
     if output_format == "json":
-        click.echo(json.dumps(marks_as_json(results, terms), indent=2))
+        click.echo(json.dumps(marks_as_json(results), indent=2))
     else:
         print_marks(results, terms, flags)
 
@@ -299,18 +297,14 @@ def gradebook(folder: Path, sheet: Path, column: str, output: Path) -> None:
     Example:
       arena league gradebook contest grades.csv --column "Bot (77)" --output filled.csv
     """
-    from ..contest.flags import flags_of
     from ..contest.gradebook import fill_gradebook, points_by_person
     from ..league.league import read_league
-    from ..store import contest
     from ..terminal.contest import print_gradebook
     from ..terminal.printer import Printer
 
     os.umask(OWNER_ALONE)
     with read_league(folder) as run:
-        points, flags = points_by_person(run, Printer()), flags_of(run)
-        filled = fill_gradebook(sheet, column, points, output)
-        print_gradebook(filled, output, contest.terms(run), run.state(), flags)
+        print_gradebook(fill_gradebook(sheet, column, points_by_person(run, Printer()), output), output, run)
 
 
 def _ids_in(typed: str) -> range:

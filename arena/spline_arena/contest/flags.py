@@ -5,8 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+
+from spline_rules import Game
 
 from ..model.contest import HandIn
 from ..model.engine_record import EngineRecord
@@ -73,21 +76,19 @@ def same_files(entrants: Iterable[Entrant]) -> list[list[Entrant]]:
 
 
 def flags_of(run: RunReader) -> dict[str, list[str]]:
-    """Each entrant's flags, by alias."""
-    entrants = run.state().entrants
+    """Each entrant's flags, by alias. Only a contest has any."""
+    entrants = run.state().entrants if run.settings.roster else {}
     flags: dict[str, list[str]] = {alias: [] for alias in entrants}
     for group in same_files(entrants.values()):
         for entrant in group:
             others = [person.id for other in group if other is not entrant for person in other.people]
-            flags[entrant.alias].append(f"same files as {listing(others or ['another entrant'])}")
-    kinds = ((language, standalone) for language in LANGUAGES for standalone in (False, True))
-    starters = {_essence(starter_files(each, run.settings.rules, standalone=alone)) for each, alone in kinds}
+            flags[entrant.alias].append(f"same files as {listing(others)}")
     for alias, entrant in entrants.items():
         if not (record := entrant.current):
             continue
         if (lateness := lateness_of(entrant, run.settings.deadline)) and lateness.flag:
             flags[alias].insert(0, lateness.flag)
-        if record.spec and _essence(_code_in(Path(record.spec.base))) in starters:
+        if record.spec and _essence(_code_in(Path(record.spec.base))) in _starters(run.settings.rules):
             flags[alias].append("an unchanged starter")
         if (latest := entrant.latest) and latest.failure and latest is not record:
             flags[alias].append(f"its newest version, {latest.name}, does not play")
@@ -95,6 +96,11 @@ def flags_of(run: RunReader) -> dict[str, list[str]]:
             flags[alias].append("tried to use the bundled engines")
         flags[alias] += _overruns(run, record)
     return flags
+
+
+@cache
+def _starters(rules: Game) -> set[frozenset[str]]:
+    return {_essence(starter_files(each, rules, standalone=alone)) for each in LANGUAGES for alone in (False, True)}
 
 
 def _code_in(folder: Path) -> dict[str, str]:

@@ -2,20 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ..league.league import require_a_contest
 from ..league.playing import warn_of_waiting_hand_ins
 from ..league.trial import check_frozen
-from ..model.contest import Person
+from ..model.contest import Person, Term
 from ..model.events import Listener
-from ..store import RunReader, contest
+from ..ratings.marking import DEFAULT_GAMES
+from ..store import RunReader
 from ..support.errors import BadInput
 from ..support.text import listing, printable, suggestion
 from .class_list import cells_of, columns_of, id_key, is_no_student, letters, name_in, plain_id, words
 from .marking import command_for
-from .marks import marks_of, points_of
+from .marks import entrant_results, marks_of
 from .sheets import Sheet, read_sheet, write_column
 
 _OTHER_IDS = ("idnumber", "sisuserid", "sisloginid", "username", "email", "emailaddress")
@@ -37,21 +39,20 @@ class Filled(NamedTuple):
 
 
 def points_by_person(run: RunReader, listener: Listener) -> dict[Person, float]:
-    """The points of everybody who is not withdrawn. Raises BadInput while a mark is missing or stale."""
+    """The points of everybody who is not withdrawn. Raises BadInput while a mark is missing, stale or only a trial."""
     require_a_contest(run)
-    terms, marks, entrants = contest.terms(run), marks_of(run), run.state().entrants.values()
+    terms = run.records(Term)
     if all(term.points is None for term in terms):
         raise BadInput("no mark gives any points yet; use arena league mark, as with --against greedy=90%:20")
-    points, stale = dict[Person, float](), []
-    for entrant in (each for each in entrants if not each.withdrawn):
-        earned = points_of(entrant, marks.get(entrant.counting.name, []) if entrant.counting else [], terms)
-        if earned is None or (entrant.counting and check_frozen(entrant.counting)):
-            stale.append(entrant.label)
-        points |= {person: earned or 0.0 for person in entrant.people if not person.withdrawn}
-    if stale:
+    results = [each for each in entrant_results(run, None, marks_of(run)) if not each.entrant.withdrawn]
+    changed = {record.name for record in run.state().counting if check_frozen(record)}
+    if stale := [each.entrant.label for each in results if each.is_unmarked or changed & {m.entry for m in each.marks}]:
         warn_of_waiting_hand_ins(run, listener)
         raise BadInput(f"a mark is missing or stale for {listing(stale)}; first run: {command_for(terms, run.folder)}")
-    return points
+    if close := [each.entrant.label for each in results if each.points is None]:
+        in_full = command_for([replace(term, most_games=DEFAULT_GAMES) for term in terms], run.folder)
+        raise BadInput(f"a trial of {terms[0].most_games} games left {listing(close)} close; first run: {in_full}")
+    return {person: each.points or 0 for each in results for person in each.entrant.people if not person.withdrawn}
 
 
 def fill_gradebook(path: Path, heading: str, points: Mapping[Person, float], output: Path) -> Filled:

@@ -47,12 +47,11 @@ def mark_entries(league: League, against: Sequence[Against], games: int | None) 
     if len({(term.yardstick, term.share) for term in terms}) < len(terms):
         raise BadInput("--against names one yardstick twice at the same share")
     names = {term.yardstick for term in terms}
-    counting = (entrant.counting for entrant in state.entrants.values())
-    entries = {record.name: record for record in counting if record and record.name not in names}
+    entries = {record.name: record for record in state.counting if record.name not in names}
     if not entries:
         raise BadInput(f"{league.folder} has no entrant with an active entry")
     with league.turn(), _marking_run(league.run, [*entries.values(), *yardsticks.values()]) as run:
-        if (earlier := contest.terms(league.run)) and set(earlier) - set(terms):
+        if (earlier := league.run.records(Term)) and set(earlier) - set(terms):
             restoring = command_for(earlier, league.folder)
             league.listener(Warned(f"these marks replace the last ones, whose games are kept. To go back: {restoring}"))
         contest.set_terms(league.run, terms)
@@ -122,7 +121,7 @@ class _Unmarked(EntryField):
 
 
 class _Marker(Format):
-    """Plans a match of the most games for each open pairing, and closes the pairing once its marks are found."""
+    """Plans the most games for each open pairing, less those it has, and closes it once its marks are found."""
 
     def __init__(self, run: RunWriter, pairings: set[Pairing], terms: Sequence[Term]) -> None:
         super().__init__(run)
@@ -131,15 +130,16 @@ class _Marker(Format):
         self._open, self._total = pairings, len(pairings)
         self._matches = matches_by_pairing(run)
         self._close(set(pairings))
-        # Every pairing takes the league's openings from the first on, so all entrants meet the same ones.
-        planned = {pairing: sum(match.games for match in self._matches[pairing]) for pairing in sorted(self._open)}
-        run.add_matches(
-            self._numbered(
-                new_match(1, *pairing, self._most_games - games, first_opening=games // 2)
-                for pairing, games in planned.items()
-                if games < self._most_games
-            )
-        )
+        # A void game spoils its pair, and a pair begins at an odd id.
+        spoilt = {(game.id - 1) | 1 for game in run.voided_games()}
+        further = []
+        for pairing in sorted(self._open):
+            planned = sum(match.games for match in self._matches[pairing])
+            lost = 2 * sum(first_id in match.ids for match in self._matches[pairing] for first_id in spoilt)
+            if (lacking := self._most_games - planned + lost) > 0:
+                # Every pairing takes the league's openings from the first on, so all entrants meet the same ones.
+                further.append(new_match(1, *pairing, lacking, first_opening=planned // 2))
+        run.add_matches(self._numbered(further))
         self._matches = matches_by_pairing(run)
 
     def next_matches(self) -> Sequence[Match]:
@@ -161,5 +161,5 @@ class _Marker(Format):
     def _close(self, pairings: set[Pairing]) -> None:
         for pairing in pairings & self._open:
             terms = (term for term in self._terms if term.yardstick == pairing[1])
-            if all(find_mark(self.run, self._matches[pairing], term)[0] for term in terms):
+            if all(find_mark(self.run, self._matches[pairing], term) for term in terms):
                 self._open.discard(pairing)

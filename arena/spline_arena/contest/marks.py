@@ -1,17 +1,21 @@
-"""The marks, which follow from their terms and from the games in the league's `marking/`."""
+"""Each entrant's result: its rank, and the marks that follow from their terms and from the games in `marking/`."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Literal
 
-from ..model.contest import Term
+from ..model.contest import Person, Term
 from ..model.file_names import MARKING, is_a_run
 from ..model.league_state import Entrant
 from ..model.records import GameRecord, Match
 from ..ratings import marking
-from ..store import RunReader, contest, selections
+from ..ratings.results import Entry, Ratings, entrants_ranks
+from ..store import RunReader, selections
 from ..store.results import PlayedPair, played_pairs
+
+FEWEST_GAMES_FOR_POINTS = 100
+"""Marks that may take fewer are a trial, in which a weak entry is close too."""
 
 Pairing = tuple[str, str]
 """An entry and a yardstick."""
@@ -19,7 +23,7 @@ Pairing = tuple[str, str]
 
 @dataclass(frozen=True)
 class Mark:
-    """How an entry fared on one term."""
+    """How an entry fared on one term. `last_id` is of the last game that it counts."""
 
     entry: str
     term: Term
@@ -29,26 +33,82 @@ class Mark:
     high: float
     result: Literal["pass", "fail", "close"]
     last_id: int
-    """Of the last game that it counts."""
-    forfeits: tuple[GameRecord, ...] = ()
-    """Those of its games that the entry forfeited."""
 
     @property
-    def points(self) -> float:
-        """The term's points, unless it failed. A mark that is too close to call gets them."""
-        return 0 if self.result == "fail" else self.term.points or 0
+    def points(self) -> float | None:
+        """The term's points, unless it failed. A close mark gets them too, but in a trial they are left open."""
+        if self.result == "fail" or not self.term.points:
+            return 0
+        return None if self.result == "close" and self.term.most_games < FEWEST_GAMES_FOR_POINTS else self.term.points
 
 
-def points_of(entrant: Entrant, marks: Sequence[Mark], terms: Sequence[Term]) -> float | None:
-    """None if no term gives any, or while a mark is missing or an upload waits that could replace the version."""
-    if all(term.points is None for term in terms) or entrant.withdrawn or is_unmarked(entrant, marks, terms):
-        return None
-    return round(sum(mark.points for mark in marks), 6)
+@dataclass(frozen=True)
+class EntrantResult:
+    """`rank` is among the `ranked` entrants whose counting version has games, and `marks` are that version's."""
+
+    entrant: Entrant
+    versions: list[Entry]
+    rank: int | None = None
+    ranked: int = 0
+    terms: Sequence[Term] = ()
+    marks: Sequence[Mark] = ()
+
+    @property
+    def name(self) -> str:
+        return self.entrant.alias
+
+    @property
+    def current(self) -> Entry | None:
+        return next((entry for entry in self.versions if entry.record is self.entrant.current), None)
+
+    @property
+    def people(self) -> Sequence[Person | None]:
+        return self.entrant.people or [None]
+
+    @property
+    def is_unmarked(self) -> bool:
+        """Whether a mark is missing, or an upload waits that could replace the version."""
+        counting = self.entrant.counting
+        due = [term for term in self.terms if counting and term.yardstick != counting.name]
+        return bool(self.terms and self.entrant.to_build) or len(self.marks) < len(due)
+
+    @property
+    def points(self) -> float | None:
+        """The marks' sum. It is None if no term gives any, for a withdrawn entrant, and while any are open."""
+        earned = [mark.points for mark in self.marks]
+        is_open = self.is_unmarked or None in earned
+        if is_open or self.entrant.withdrawn or all(term.points is None for term in self.terms):
+            return None
+        return round(sum(filter(None, earned)), 6)
+
+    def mark_on(self, term: Term) -> Mark | None:
+        return next((mark for mark in self.marks if mark.term == term), None)
 
 
-def is_unmarked(entrant: Entrant, marks: Sequence[Mark], terms: Sequence[Term]) -> bool:
-    due = [term for term in terms if entrant.counting and term.yardstick != entrant.counting.name]
-    return bool(terms and entrant.to_build) or len(marks) < len(due)
+def entrant_results(run: RunReader, ratings: Ratings | None, marks: Mapping[str, list[Mark]]) -> list[EntrantResult]:
+    """Each entrant's result, best first, and then in the order of the roster or of their names."""
+    standings = {standing.name: standing for standing in (ratings.standings if ratings else ()) if standing.rank}
+    ranks, terms, results = entrants_ranks(run.state(), standings.values()), run.records(Term), []
+    entrants = sorted(run.state().entrants.values(), key=lambda each: "" if each.people else each.alias)
+    ranked = sum(each.counting.name in ranks for each in entrants if each.counting)
+    for entrant in entrants:
+        name = entrant.counting.name if entrant.counting else ""
+        versions = [Entry(record, standings.get(record.name)) for record in entrant.versions]
+        results.append(EntrantResult(entrant, versions, ranks.get(name), ranked, terms, marks.get(name, [])))
+    return sorted(results, key=lambda result: result.rank or ranked + 1)
+
+
+def marks_of(league: RunReader) -> dict[str, list[Mark]]:
+    """The marks of each version that counts. A mark whose games are not all played yet is left out."""
+    if not is_a_run(league.folder / MARKING):
+        return {}
+    counting, terms = {each.name for each in league.state().counting}, league.records(Term)
+    with RunReader.open(league.folder / MARKING) as run:
+        matches = matches_by_pairing(run)
+        return {
+            entry: [mark for term in terms if (mark := find_mark(run, matches[entry, term.yardstick], term))]
+            for entry in counting
+        }
 
 
 def games_of(league: RunReader, marks: Sequence[Mark]) -> list[GameRecord]:
@@ -61,25 +121,6 @@ def games_of(league: RunReader, marks: Sequence[Mark]) -> list[GameRecord]:
         return [game for game in games if game.id <= last.get(game.white, last.get(game.black, 0))]
 
 
-def marks_of(league: RunReader) -> dict[str, list[Mark]]:
-    """The marks of each version that counts. A mark whose games are not all played yet is left out."""
-    terms, marks = contest.terms(league), defaultdict(list)
-    if not (terms and is_a_run(league.folder / MARKING)):
-        return {}
-    counting = {each.counting.name for each in league.state().entrants.values() if each.counting}
-    with RunReader.open(league.folder / MARKING) as run:
-        matches, forfeits = matches_by_pairing(run), defaultdict(list)
-        for game in selections.matching_games(run, selections.GameFilter(result="forfeit")):
-            if game.fault:
-                forfeits[game.fault.engine, game.black if game.white == game.fault.engine else game.white].append(game)
-        for entry in counting:
-            for term in terms:
-                if mark := find_mark(run, matches[entry, term.yardstick], term)[1]:
-                    own = (game for game in forfeits[entry, term.yardstick] if game.id <= mark.last_id)
-                    marks[entry].append(replace(mark, forfeits=tuple(own)))
-    return dict(marks)
-
-
 def matches_by_pairing(run: RunReader) -> dict[Pairing, list[Match]]:
     matches = defaultdict(list)
     for match in run.matches():
@@ -87,17 +128,14 @@ def matches_by_pairing(run: RunReader) -> dict[Pairing, list[Match]]:
     return matches
 
 
-def find_mark(run: RunReader, matches: Sequence[Match], term: Term) -> tuple[bool, Mark | None]:
-    """Whether a pairing's `matches` need no more games, and then its mark, unless every game is void."""
+def find_mark(run: RunReader, matches: Sequence[Match], term: Term) -> Mark | None:
+    """The mark that a pairing's `matches` give, or None while it needs more games."""
     pairs = list(_pairs(run, matches))
     found = marking.mark(pairs, term.share, term.most_games, run.count_openings())
-    # Voided games can leave a pairing short of the most games, with none left to play.
-    is_planned = sum(match.games for match in matches) >= term.most_games
-    is_done = found.finished or (is_planned and not any(next(run.missing_ids(match), None) for match in matches))
-    if not is_done or found.score is None:
-        return is_done, None
+    if not found.finished or found.score is None:
+        return None
     last_id = pairs[found.games // 2 - 1].first_id + 1
-    return True, Mark(matches[0].first, term, found.games, found.score, found.low, found.high, found.result, last_id)
+    return Mark(matches[0].first, term, found.games, found.score, found.low, found.high, found.result, last_id)
 
 
 def _pairs(run: RunReader, matches: Sequence[Match]) -> Iterator[PlayedPair]:

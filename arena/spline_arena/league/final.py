@@ -127,7 +127,7 @@ def _age_order(final: Path) -> tuple[datetime, int, str]:
 
 def finalists_of(run: RunReader, with_yardsticks: bool) -> list[EngineSpec]:
     state = run.state()
-    records = state.entries.values() if with_yardsticks else (each.counting for each in state.entrants.values())
-    specs = {each.name: each.spec for each in records if each and each.counts and each.spec}
+    records = state.entries.values() if with_yardsticks else state.counting
+    specs = {each.name: each.spec for each in records if each.counts and each.spec}
     ranking = [standing.name for standing in rate([run]).standings if standing.name in specs] if specs else []
     return [specs[name] for name in ranking]

@@ -47,9 +47,7 @@ class Entrant:
 
     @property
     def current(self) -> EngineRecord | None:
-        """The version that stands for it: the one that counts, or else the last that was admitted, or else the last."""
-        admitted = [record for record in self.versions if record.spec]
-        return self.counting or next(reversed(admitted or self.versions), None)
+        return current_version(self.versions) if self.versions else None
 
     @property
     def latest(self) -> EngineRecord | None:
@@ -108,26 +106,30 @@ class LeagueState(NamedTuple):
     def active(self) -> set[str]:
         return {name for name, record in self.entries.items() if record.status == "active"}
 
+    @property
+    def counting(self) -> list[EngineRecord]:
+        """The version that counts for each entrant that has one."""
+        return [entrant.counting for entrant in self.entrants.values() if entrant.counting]
+
     def owner_of(self, hand_in: HandIn) -> Entrant:
         return next(each for each in self.entrants.values() if any(p.number in hand_in.people for p in each.people))
 
 
-def entrants_of(people: Iterable[Person]) -> dict[str, Entrant]:
-    """The people by alias, in the order of the roster, with nothing of what they handed in."""
-    members: dict[str, list[Person]] = defaultdict(list)
-    for person in people:
-        members[person.alias].append(person)
-    return {alias: Entrant(alias, tuple(team)) for alias, team in members.items()}
+def current_version(versions: Sequence[EngineRecord]) -> EngineRecord:
+    """The version that stands for them all: the one that counts, or else the last admitted, or else the last."""
+    return max(reversed(versions), key=lambda record: (record.counts, record.spec is not None))
 
 
 def derive(facts: Facts, settings: Tournament) -> LeagueState:
     decided: Decided = {(each.kind, each.subject): each for each in facts.decisions}
-    teams = entrants_of(replace(each, withdrawn=("withdraw", str(each.number)) in decided) for each in facts.people)
+    teams: dict[str, tuple[Person, ...]] = defaultdict(tuple)
+    for person in facts.people:
+        teams[person.alias] += (replace(person, withdrawn=("withdraw", str(person.number)) in decided),)
     hand_ins, versions = _by_owner(facts)
     entries: dict[str, EngineRecord] = {}
     entrants = []
     for alias in dict.fromkeys([*teams, *versions]):
-        people = teams[alias].people if alias in teams else ()
+        people = teams.get(alias, ())
         entrant = Entrant(alias, people, _deadline(people, settings.deadline, decided), _in_order(hand_ins[alias]))
         entrants.append(entrant := _with_versions(entrant, versions[alias], decided, settings.newest_only))
         # The members of a team that has parted may share an entry. It plays if it does so for any of them.

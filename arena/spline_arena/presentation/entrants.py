@@ -4,12 +4,12 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..contest.flags import Lateness, lateness_of
-from ..contest.marks import Mark, points_of
-from ..contest.results import EntrantResult
+from ..contest.flags import Lateness, flags_of, lateness_of
+from ..contest.marks import EntrantResult, Mark
 from ..model.contest import Person, Term
 from ..model.league_state import Entrant, LeagueState
 from ..solving.grades import EngineGrade
+from ..store import RunReader
 from .exports import rows_as_csv
 from .hand_ins import describe_hand_in
 
@@ -38,19 +38,15 @@ def name_of(term: Term, terms: Sequence[Term], as_typed: bool = True) -> str:
     return (term.label if as_typed else term.yardstick) + (f" {100 * term.share:g}%" if is_one_of_several else "")
 
 
-def marks_as_json(results: Sequence[EntrantResult], terms: Sequence[Term]) -> dict[str, Any]:
+def marks_as_json(results: Sequence[EntrantResult]) -> dict[str, Any]:
     """A row for each person."""
-    figures = ("games", "score", "low", "high", "result")
     rows = [
         {
             "id": person and person.id,
             "name": person.name if person else result.name,
             "entry": result.entrant.counting and result.entrant.counting.name,
-            "against": {
-                name_of(mark.term, terms): {key: getattr(mark, key) for key in figures} | {"share": mark.term.share}
-                for mark in result.marks
-            },
-            "points": points_of(result.entrant, result.marks, terms),
+            "against": {name_of(mark.term, result.terms): _figures_of(mark) for mark in result.marks},
+            "points": result.points,
         }
         for result in results
         for person in result.people
@@ -59,19 +55,13 @@ def marks_as_json(results: Sequence[EntrantResult], terms: Sequence[Term]) -> di
 
 
 def marks_as_csv(
-    state: LeagueState,
-    results: Sequence[EntrantResult],
-    terms: Sequence[Term],
-    grades: Mapping[str, EngineGrade],
-    pages: Mapping[str, str],
-    flags: Mapping[str, Sequence[str]],
-    deadline: str | None,
+    run: RunReader, results: Sequence[EntrantResult], grades: Mapping[str, EngineGrade], pages: Mapping[str, str]
 ) -> str:
-    """A row for each person. `grades` are by entry, and the `pages`' file names and the `flags` by entrant."""
+    """A row for each person. `grades` are by entry, and the `pages`' file names by entrant."""
+    state, flags, deadline = run.state(), flags_of(run), run.settings.deadline
     has_identifiers = any(person.identifier for person in state.people)
     rows = []
     for result in results:
-        marks = {mark.term: mark for mark in result.marks}
         for person in result.people:
             row = ({"id": person.id} if person else {}) | _result_cells(result, grades) | {"page": pages[result.name]}
             if person:
@@ -80,12 +70,16 @@ def marks_as_csv(
                 row |= {"identifier": person.identifier} if has_identifiers else {}
                 row |= {"flags": "; ".join(flags[result.name])}
                 row |= _time_cells(lateness_of(result.entrant, deadline))
-            for term in terms:
-                name = name_of(term, terms, as_typed=False)
-                row |= {f"{name} {key}": cell for key, cell in _mark_cells(term, marks.get(term)).items()}
-            row |= {"points": None if person and person.withdrawn else points_of(result.entrant, result.marks, terms)}
+            for term in result.terms:
+                name = name_of(term, result.terms, as_typed=False)
+                row |= {f"{name} {key}": cell for key, cell in _mark_cells(term, result.mark_on(term)).items()}
+            row |= {"points": None if person and person.withdrawn else result.points}
             rows.append(row | _newest_cells(result.entrant, state))
     return BYTE_ORDER_MARK + rows_as_csv(rows)
+
+
+def _figures_of(mark: Mark) -> dict[str, object]:
+    return {key: getattr(mark, key) for key in ("games", "score", "low", "high", "result")} | {"share": mark.term.share}
 
 
 def _status(entrant: Entrant, person: Person) -> str:

@@ -22,13 +22,6 @@ def by_family(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
     return families
 
 
-def current_version(versions: Sequence[Entry]) -> Entry:
-    """The version that stands for its name: the one that counts, or else the last active, admitted or added."""
-    counting = [entry for entry in versions if entry.record.counts]
-    active = [entry for entry in versions if entry.record.status == "active"]
-    return (counting or active or [entry for entry in versions if entry.record.spec] or versions)[-1]
-
-
 def entry_as_json(entry: Entry, entrants: Mapping[str, Entrant], ranks: Mapping[str, int]) -> dict[str, object]:
     record, standing = entry
     owner = entrants.get(record.family or "")

@@ -11,9 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ..contest.flags import flags_of
-from ..contest.marks import Mark, games_of, is_unmarked, marks_of
-from ..contest.results import EntrantResult, entrant_results
+from ..contest.marks import EntrantResult, Mark, entrant_results, games_of, marks_of
 from ..league.playing import require_rated
 from ..model.events import Advanced, Listener, Warned, ignore
 from ..model.grades import GameGrade
@@ -24,7 +22,7 @@ from ..ratings.results import Entry
 from ..ratings.table import rate
 from ..ratings.tally import tally
 from ..solving.grades import counted_slips, evidence_in, grades_by_engine, turning_point
-from ..store import RunReader, contest, selections
+from ..store import RunReader, selections
 from ..support.errors import ArenaError, BadInput
 from ..support.text import listing
 from .forfeits import find_forfeits
@@ -44,9 +42,9 @@ def write_feedback(run: RunReader, folder: Path, listener: Listener = ignore) ->
     pages = FeedbackPages(run, marks_of(run))
     if not (results := pages.results):
         raise BadInput(f"{run.folder} has no entrants yet, other than bundled engines")
-    counting, terms = {r.entrant.counting.name: r for r in results if r.entrant.counting}, contest.terms(run)
+    counting = {result.entrant.counting.name: result for result in results if result.entrant.counting}
     require_rated(run, counting, listener, or_stop=True)
-    if unmarked := [name for name, result in counting.items() if is_unmarked(result.entrant, result.marks, terms)]:
+    if unmarked := [name for name, result in counting.items() if result.is_unmarked]:
         listener(Warned(f"there are marks still to be found for {listing(unmarked)}; run arena league mark again"))
     files = _file_names(results)
     try:
@@ -57,8 +55,7 @@ def write_feedback(run: RunReader, folder: Path, listener: Listener = ignore) ->
         listener(Advanced("pages", done, len(results)))
         _write(run, pages.render(run, result), folder / files[result.name])
     totals = {engine.name: engine for engine in grades_by_engine(run.tournament.names, run.grades(), evidence_in(run))}
-    flags = flags_of(run) if run.tournament.roster else {}
-    _write(run, marks_as_csv(run.state(), results, terms, totals, files, flags, run.settings.deadline), folder / MARKS)
+    _write(run, marks_as_csv(run, results, totals, files), folder / MARKS)
     return results
 
 
@@ -90,7 +87,9 @@ class FeedbackPages:
         ids = {game.id for game in context["forfeits"].reported}.union(_with_slips(grades.values(), names))
         ids.update(selections.latest_ids_of(run, names, LATEST_GAMES), [featured] if featured else [])
         games = [_as_seen_by(names, game) for game in map(run.game, sorted(ids)) if game]
-        marked = [_as_seen_by(names, game)._replace(id=MARKING_IDS + game.id) for game in games_of(run, result.marks)]
+        own = {entry.record.name for entry in result.versions}
+        marked = [_as_seen_by(own, game)._replace(id=MARKING_IDS + game.id) for game in games_of(run, result.marks)]
+        context["marking_forfeits"] = [game for game in marked if game.fault and game.fault.engine in own]
         context["selection"] = (
             f"{len(games):,} of your games: the latest, and some with a forfeit or a costly move."
             + (f" Then all {len(marked):,} of your marks' games, whose numbers begin with M." if marked else "")
@@ -112,7 +111,7 @@ class FeedbackPages:
         forfeits = find_forfeits(run, names)
         current = result.current.record.name if result.current else ""
         versions = [_for_its_entrant(entry) for entry in result.versions]
-        latest, evidence = result.entrant.latest, self._games.evidence(self._graded_games_of(names))
+        latest, evidence = result.entrant.latest, self._games.evidence(self._is_graded & self._games_of(names))
         return {
             "public": False,
             "served": False,
@@ -131,7 +130,7 @@ class FeedbackPages:
             "has_games": bool(names),
             "forfeits": replace(forfeits, reported=[_as_seen_by(names, game) for game in forfeits.reported]),
             "grades": sum_up_grades(self._names, self._grades_of(run, names).values(), evidence, only=names),
-            "games_played": self._games_of(names),
+            "games_played": int(self._games_of(names).sum()),
         }
 
     def featured(self, run: RunReader, result: EntrantResult) -> int | None:
@@ -150,19 +149,13 @@ class FeedbackPages:
     def _templates(self) -> Templates:
         return Templates()
 
-    def _graded_games_of(self, names: Collection[str]) -> Flags:
+    def _games_of(self, names: Collection[str]) -> Flags:
+        """For each game, whether one of `names` played it."""
         games, own = self._games.games, np.array([name in names for name in self._games.names], bool)
-        return np.asarray(self._is_graded & (own[games["white"]] | own[games["black"]]))
+        return np.asarray(own[games["white"]] | own[games["black"]])
 
     def _grades_of(self, run: RunReader, names: Collection[str]) -> dict[int, GameGrade]:
-        return selections.grades_of(run, self._games.games["id"][self._graded_games_of(names)].tolist())
-
-    def _games_of(self, names: Collection[str]) -> int:
-        """The number of games that any of these played. The crosstable has a game between two of them twice."""
-        scores = self._ratings.crosstable.items()
-        return sum(
-            score.games for (one, other), score in scores if one in names and (other not in names or one < other)
-        )
+        return selections.grades_of(run, self._games.games["id"][self._is_graded & self._games_of(names)].tolist())
 
 
 def _as_seen_by(names: Collection[str], game: GameRecord) -> GameRecord:

@@ -7,7 +7,8 @@ from math import ceil
 from typing import NamedTuple
 
 from ..model.engine_record import EngineRecord
-from ..presentation.entries import by_family, current_version
+from ..model.league_state import current_version
+from ..presentation.entries import by_family
 from ..ratings.results import Entry, Standing
 from .charts import Axis, rating_axis
 
@@ -53,20 +54,19 @@ def lay_out_versions(entries: Sequence[Entry], even_founders: bool = False) -> V
     families = [versions for versions in by_family(entries).values() if even_founders or versions[-1].record.arrived]
     if not families:
         return None
-    lineages = [_family(versions) for versions in sorted(families, key=_best_first)]
+    lineages = sorted(map(_family, families), key=_best_first)
     charted = [lineage for lineage in lineages if len(lineage.rated) > 1]
     uncharted = [version for lineage in lineages if len(lineage.rated) < 2 for version in lineage.versions[::-1]]
     older = (version.record.name for lineage in lineages for version in lineage.versions if not version.is_current)
     return Versions(charted, uncharted, frozenset(older))
 
 
-def _best_first(versions: Sequence[Entry]) -> float:
-    standing = current_version(versions).standing
-    return -standing.mu if standing else float("inf")
+def _best_first(family: Family) -> float:
+    return next((-each.standing.mu for each in family.versions if each.is_current and each.standing), float("inf"))
 
 
 def _family(entries: Sequence[Entry]) -> Family:
-    current, labels_apart = current_version(entries), ceil(len(entries) / MOST_LABELS)
+    current, labels_apart = current_version([entry.record for entry in entries]), ceil(len(entries) / MOST_LABELS)
     versions = [
         Version(
             entry.record,
@@ -74,8 +74,8 @@ def _family(entries: Sequence[Entry]) -> Family:
             datetime.fromisoformat(entry.record.arrived) if entry.record.arrived else None,
             round(100 * (place + 0.5) / len(entries), 2),
             is_labelled=(len(entries) - 1 - place) % labels_apart == 0,
-            is_current=entry is current,
+            is_current=entry.record is current,
         )
         for place, entry in enumerate(entries)
     ]
-    return Family(current.record.family or current.record.name, versions)
+    return Family(current.family or current.name, versions)

@@ -40,10 +40,6 @@ def save_logs(run: RunEditor, logs: Mapping[int, str]) -> None:
         connection.executemany("REPLACE INTO logs VALUES (?, ?)", logs.items())
 
 
-def terms(run: RunReader) -> list[Term]:
-    return run.records(Term)
-
-
 def set_terms(run: RunEditor, new: Iterable[Term]) -> None:
     """Replace all the terms of the marks."""
     with run.transaction() as connection:

@@ -5,17 +5,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..contest.downloads import Download, Unsettled
-from ..contest.flags import same_files
+from ..contest.flags import flags_of, same_files
 from ..contest.gradebook import Filled
 from ..contest.intake import Intake, Taken
-from ..contest.marks import Mark, points_of
-from ..contest.results import EntrantResult
+from ..contest.marks import FEWEST_GAMES_FOR_POINTS, EntrantResult, Mark
 from ..contest.roster import RosterChange
 from ..model.contest import Term
 from ..model.league_state import Entrant, LeagueState
 from ..presentation.entrants import name_of, roster_rows
 from ..presentation.figures import percent
-from ..ratings.marking import DEFAULT_GAMES
+from ..store import RunReader
 from ..support.dates import minute
 from ..support.text import listing, plural, printable, shell_command
 from .console import note
@@ -124,12 +123,11 @@ def _describe_taken(taken: Taken, folder: Path) -> str:
 def print_marks(results: Sequence[EntrantResult], terms: Sequence[Term], flags: Mapping[str, Sequence[str]]) -> None:
     rows = []
     for result in results:
-        entrant, marks = result.entrant, {mark.term: mark for mark in result.marks}
-        points = points_of(entrant, result.marks, terms)
+        entrant, points = result.entrant, result.points
         for person in result.people:
             row = {"ID": person.id if person else "", "Name": person.name if person else result.name}
             row["Entry"] = entrant.counting.name if entrant.counting else f"({entrant.status_text})"
-            row |= {f"v {name_of(term, terms)}": _mark_cell(marks.get(term)) for term in terms}
+            row |= {f"v {name_of(term, terms)}": _mark_cell(result.mark_on(term)) for term in terms}
             rows.append(row | {"Points": "" if points is None else f"{points:g}"})
     counts = Counter((mark.term, mark.result) for result in results for mark in result.marks)
     totals: Block = []
@@ -137,6 +135,8 @@ def print_marks(results: Sequence[EntrantResult], terms: Sequence[Term], flags: 
         tallies = (f"{counts[term, result]:,} {result}" for result in ("pass", "fail", "close"))
         totals += paragraph(f"v {name_of(term, terms)}: {', '.join(tallies)}.")
     totals += paragraph("Each cell has the score, its 95% interval and the games. Close: too near the mark to tell.")
+    if any(mark.points is None for result in results for mark in result.marks):
+        totals += paragraph(f"With --games under {FEWEST_GAMES_FOR_POINTS}, a close mark leaves the points open.")
     print_blocks([plain_table(rows), totals, _flagged([each.entrant for each in results], flags)])
 
 
@@ -156,10 +156,9 @@ def note_changed_marks(
         note(f"The mark {change} for {listing(labels)}.")
 
 
-def print_gradebook(
-    filled: Filled, output: Path, terms: Sequence[Term], state: LeagueState, flags: Mapping[str, Sequence[str]]
-) -> None:
-    entrants, most = [each for each in state.entrants.values() if not each.withdrawn], sum(t.points or 0 for t in terms)
+def print_gradebook(filled: Filled, output: Path, run: RunReader) -> None:
+    entrants = [each for each in run.state().entrants.values() if not each.withdrawn]
+    most = sum(term.points or 0 for term in run.records(Term))
     groups = {
         "Only in the sheet, or withdrawn, and left as they were": filled.only_in_sheet,
         "Only on the roster, and so with no row": filled.only_on_roster,
@@ -170,15 +169,13 @@ def print_gradebook(
     lines = [f"{heading}: {'; '.join(people)}" for heading, people in groups.items() if people]
     if filled.points_possible not in (None, most):
         lines.append(f"The marks are out of {most:g}, and the column is out of {filled.points_possible:g}.")
-    if (games := terms[0].most_games) < DEFAULT_GAMES:
-        lines.append(f"The marks had at most {games:,} games each, so more are close, and a close one gets the points.")
     wrote = f"Wrote {output}, with points under {filled.column} in {plural(filled.filled, 'row')}."
-    print_blocks([unwrapped(lines), _flagged(entrants, flags), unwrapped([wrote])])
+    print_blocks([unwrapped(lines), _flagged(entrants, flags_of(run)), unwrapped([wrote])])
 
 
 def _flagged(entrants: Sequence[Entrant], flags: Mapping[str, Sequence[str]]) -> Block:
     labels = defaultdict(list)
-    for entrant in entrants:
+    for entrant in (each for each in entrants if not each.withdrawn):
         for flag in flags.get(entrant.alias, ()):
             labels[flag].append(entrant.label)
     return unwrapped([f"Flagged '{flag}': {listing(those)}" for flag, those in labels.items()])

@@ -22,7 +22,7 @@ from starlette.routing import Route
 from spline_rules import Game
 
 from ..contest import inbox
-from ..contest.results import EntrantResult
+from ..contest.marks import EntrantResult
 from ..model.file_names import FOLDER_CONFIG, HAND_INS
 from ..model.league_state import Entrant, LeagueState
 from ..model.tournament import Limit
