@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ import spline_arena
 from spline_arena.config.loader import load_config
 from spline_arena.config.notation import open_source
 from spline_arena.model.events import ignore
+from spline_arena.programs.kept import LAST_USED
 from spline_arena.programs.limits import MOST_BYTES
 from spline_arena.programs.sources import find_source
 from spline_arena.running.setup import start_run
@@ -19,16 +21,10 @@ from spline_rules import get_game
 from support.cli import arena
 from support.leagues import add, new_league
 from support.programs import MATCH, match, reading, reported_names
-from support.repositories import commit
+from support.repositories import commit, git
 from support.server import serving
 
 LARGE = 1 << 20
-
-
-@pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    monkeypatch.chdir(tmp_path)
 
 
 def play(folder, out, **arguments):
@@ -133,9 +129,17 @@ def test_a_revision_has_the_ignored_folder_for_its_log_and_the_ignored_data_behi
 def test_what_a_copy_lacks_is_explained_and_no_run_is_left(tmp_path):
     (tmp_path / "net.bin").write_text("beside")
     reading(tmp_path / "bot", "echo id name $(cat ../net.bin); test -e ../net.bin || exit 1")
-    assert "a run plays a copy of that. List under files" in arena(*MATCH, "bot", "random", code=1).stderr
-    assert not Path("results").exists()
+    refusal = arena(*MATCH, "bot", "random", code=1).stderr
+    assert "a run plays a copy of that. List under files" in refusal
+    assert not Path("results").exists() and "To reproduce" not in refusal
     assert match("bot", "random", "--set", "bot.files=[../net.bin]", out="run")[1][0] == "beside"
+
+
+@pytest.mark.parametrize("typed", ["bot", "bot@HEAD"])
+def test_the_command_that_reproduces_a_failed_start_still_works(tmp_path, typed):
+    commit(reading(tmp_path / "bot", "exit 7"))
+    command = arena(*MATCH, typed, "random", code=1).stderr.partition("To reproduce:")[2]
+    assert subprocess.run(command, shell=True).returncode == 7
 
 
 def test_a_folder_past_the_limit_plays_where_it_lies_and_its_revision_has_the_same_data(tmp_path):
@@ -146,6 +150,8 @@ def test_a_folder_past_the_limit_plays_where_it_lies_and_its_revision_has_the_sa
     said, names = match("bot", "bot@HEAD", out="run")
     assert names == ["very_larg"] * 2 and not list(Path("run").rglob("net.bin"))
     assert "bot plays where it lies" in said and "over the limit of 100 MB; net.bin" in said
+    [played] = Path("data").glob("*/*/*/bot/net.bin")
+    assert not (played.parents[1] / LAST_USED).exists(), "the checkout that the run plays is never removed"
 
 
 def test_a_run_knows_each_engine_s_commit_and_can_be_made_now_and_played_later(tmp_path):
@@ -163,8 +169,12 @@ def test_a_run_knows_each_engine_s_commit_and_can_be_made_now_and_played_later(t
 def test_runs_store_equal_files_once_and_neither_an_engine_nor_a_deletion_harms_another(tmp_path):
     script = f"test -e {tmp_path}/learn && echo >> net.bin; true"
     folder, results = reading(tmp_path / "bot", script, {"net.bin": "1" * LARGE}), Path("results")
+    git(tmp_path, "init")
+    results.mkdir()
+    (results / "notes.txt").touch()
     for name in "abc":
         play(folder, results / name)
+    assert git(tmp_path, "status", "--porcelain", "-uall", "results") == "?? results/notes.txt\n"
     assert bytes_stored(results) == LARGE and (folder / "net.bin").stat().st_nlink == 1
 
     Path("learn").touch()
@@ -212,3 +222,10 @@ def test_a_hand_in_has_no_ignored_file_that_it_does_not_name(tmp_path, in_a_repo
         copy = engine.copy(tmp_path / f"sent-{typed}", ignoring=True)
         assert sorted(copy.contents) == [".gitignore", "arena.yaml", "bot.py", "lib/c", "net.bin"]
         assert sorted(copy.snapshot.left_out) == (["keys/", "lib/b.bin", "old.bin"] if typed == "bot" else [])
+
+
+def test_a_hand_in_has_no_env_file_that_it_does_not_name(tmp_path):
+    reading(tmp_path / "bot", files={".env": "KEY=1", "lib/.env.local": "", ".env.bot": ""}, env={"A": ".env.bot"})
+    copy = open_source(find_source("bot"), tmp_path / "scratch", True).copy(tmp_path / "sent", ignoring=True)
+    assert sorted(copy.contents) == [".env.bot", "arena.yaml", "bot.py"]
+    assert sorted(copy.snapshot.left_out) == [".env", "lib/.env.local"]

@@ -37,11 +37,9 @@ run(lambda at, search: at.legal_moves()[0], name=f"{mine.NAME} {sys.prefix}")
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+def with_uv(monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("UV_PYTHON", sys.executable)
-    monkeypatch.chdir(tmp_path)
 
 
 def lay_out(folder, files):

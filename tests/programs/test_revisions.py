@@ -1,28 +1,18 @@
 """A revision is its commit, with the working folder's ignored data, so two sides differ only in what git shows."""
 
+import os
 import shutil
 import subprocess
 
 import pytest
 
-import spline_arena
+from spline_arena.programs.kept import LAST_USED
 from support.cli import arena
 from support.leagues import add, frozen_files, new_league
-from support.programs import MATCH, match, reading
+from support.programs import MATCH, match, name_of, reading
 from support.repositories import commit, git
 
 needs_lfs = pytest.mark.skipif(not shutil.which("git-lfs"), reason="needs Git LFS")
-
-
-@pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    monkeypatch.chdir(tmp_path)
-
-
-def name_of(engine):
-    with spline_arena.connect(engine) as connection:
-        return connection.name
 
 
 def with_lfs(folder, net):
@@ -87,6 +77,12 @@ def test_a_revision_gets_the_ignored_data_and_none_of_the_build_products(tmp_pat
         assert match("bot", "bot@HEAD", out=out)[1] == ["netnew", "netold"]
 
 
+def test_a_build_that_is_kept_is_not_announced(tmp_path):
+    commit(reading(tmp_path / "bot", "exit 1", build="true"))
+    first, second = (arena(*MATCH, "bot@HEAD", "random", code=1).stderr for _ in range(2))
+    assert "Building bot@HEAD" in first and "Building" not in second
+
+
 def test_a_checkout_that_lacked_a_submodule_is_made_again_once_that_is_there(tmp_path):
     (library := tmp_path / "library").mkdir()
     (library / "value").write_text("committed")
@@ -100,3 +96,25 @@ def test_a_checkout_that_lacked_a_submodule_is_made_again_once_that_is_there(tmp
     (tmp_path / "bot/library/value").write_text("edited")
     said, names = match("bot", "bot@HEAD", out="run")
     assert names == ["edited", "committed"] and "does not differ" not in said
+
+
+def test_a_committed_link_out_of_the_repository_leads_to_the_same_file(tmp_path):
+    (tmp_path / "net.bin").write_text("outside")
+    (folder := reading(tmp_path / "bot")).joinpath("net.bin").symlink_to("../net.bin")
+    commit(folder)
+    assert match("bot", "bot@HEAD", out="run")[1] == ["outside"] * 2
+
+
+def test_a_revision_that_has_long_been_unused_is_removed_when_another_is_checked_out(tmp_path):
+    def used(net):
+        last = commit(reading(tmp_path / "bot", files={"net.bin": net}))
+        assert name_of(f"bot@{last}") == net
+        return next(tmp_path.glob(f"data/*/*/{last}*"))
+
+    unused, used_again, of_an_old_run = used("1"), used("2"), used("3")
+    for place in (unused, used_again):
+        os.utime(place / LAST_USED, (0, 0))
+    (of_an_old_run / LAST_USED).unlink()
+    assert name_of("bot@HEAD~") == "2"
+    newest = used("4")
+    assert set(newest.parent.iterdir()) == {used_again, of_an_old_run, newest}

@@ -17,7 +17,7 @@ from support.cli import ARENA, arena
 from support.engines import PLAYS_THE_FIRST_MOVE, upgraded, without_the_compiled_kernel
 from support.leagues import add, new_league, statuses, submission
 from support.processes import Family, wait_until
-from support.programs import MATCH, QUIET_BOT
+from support.programs import MATCH, QUIET_BOT, name_of
 from support.repositories import commit
 
 needs_make = pytest.mark.skipif(not (shutil.which("make") and shutil.which("cc")), reason="needs make and cc")
@@ -30,12 +30,6 @@ int main(int count, char **words) { puts("id name %s"); fflush(stdout); execv(wo
 """
 
 
-@pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.fixture
 def league(tmp_path):
     return new_league(tmp_path / "league")
@@ -43,11 +37,6 @@ def league(tmp_path):
 
 def zipped(folder):
     return shutil.make_archive(folder.with_name(f"packed-{folder.name}"), "zip", folder)
-
-
-def name_of(engine):
-    with spline_arena.connect(engine) as connection:
-        return connection.name
 
 
 def built_by_make(folder, makefile, command="./bot", **files):

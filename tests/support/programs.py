@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import spline_arena
 from spline_arena.store import RunReader
 
 from .cli import arena
@@ -17,6 +18,11 @@ def reading(folder, script="echo id name $(head -c 9 net.bin || echo none)", fil
     """A folder whose engine runs this shell script before it plays."""
     command = ["sh", "-c", f'{script}; exec "$@"', "-", "{python}", "-IS", "bot.py"]
     return submission(folder, files={"bot.py": QUIET_BOT, **(files or {})}, settings=QUICK, command=command, **entry)
+
+
+def name_of(engine):
+    with spline_arena.connect(engine) as connection:
+        return connection.name
 
 
 def reported_names(run):

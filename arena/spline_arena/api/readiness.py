@@ -13,7 +13,8 @@ from spline_rules import Game, get_game
 from ..config.engine_overrides import overridden, overrides_by_engine
 from ..config.match_config import distinct_names
 from ..config.notation import NamedEngine, open_source, read_engine
-from ..model.events import Building, Listener, Warned, ignore
+from ..model.events import Listener, Warned, ignore
+from ..model.file_names import COPIES_MARK
 from ..model.tournament import EngineSpec, Limit, Timeouts, Tournament
 from ..process.launch import EngineRefused
 from ..programs.build import build
@@ -59,13 +60,8 @@ def ready_as_copies(typed: Sequence[str], listener: Listener, settings: Sequence
     ready = _described(_with_settings([read_engine(words) for words in typed], settings), None, None, listener)
     with TemporaryDirectory(prefix="arena-") as scratch:
         records = copy_engines(Tournament(tuple(ready.specs), timeouts=ready.timeouts), Path(scratch), False, listener)
-        specs = [record.spec for record in records if record.spec]
-        for spec, record in zip(specs, records, strict=True):
-            if spec.build and not record.program.built_here:
-                listener(Building(spec.name))
-                build(spec, ready.timeouts)
         with in_play(records):
-            yield ready._replace(specs=specs)
+            yield ready._replace(specs=[record.spec for record in records if record.spec])
 
 
 @contextmanager
@@ -101,6 +97,7 @@ def _copied(source: Source, scratch: Path, settings: Sequence[str]) -> tuple[Nam
     if not (engine.folder or (os.path.isfile(program) and not os.access(program, os.X_OK))):
         return engine, ""
     try:
+        (scratch / COPIES_MARK).touch()
         copy = engine.copy(scratch / "copy")
     except (SourceRefused, OSError) as error:
         remedy = "To check it where it lies, build it and give its command: arena check -- COMMAND"
@@ -112,8 +109,7 @@ def _built(engines: Sequence[NamedEngine], game_name: str | None, size: int | No
     ready = _described(engines, game_name, size, listener)
     for spec, engine in zip(ready.specs, engines, strict=True):
         if spec.build:
-            listener(Building(spec.name))
-            build(spec, engine.timeouts)
+            build(spec, engine.timeouts, listener=listener)
     return ready
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from time import perf_counter
 from typing import Self
 
@@ -11,6 +12,7 @@ from spline_protocol.messages import Command, Go, GoSolve, Info, Limits, SetPosi
 from spline_rules import Game, Position, RulesError
 
 from ..model.failure import Failure
+from ..model.file_names import is_temporary
 from ..model.records import Fault, describe_fault
 from ..model.tournament import EngineSpec, Timeouts
 from ..process.engine_process import Begun, EngineFailure, EngineProcess, EngineSilent
@@ -93,6 +95,7 @@ class EngineClient:
             self._warnings_taken = len(self.warnings)
         except EngineFailure as failure:
             fault = diagnose(self.process, self._launch, failure, b"ugi\n" + self._setup, "failed its handshake")
+            fault = replace(fault, reproduce="") if is_temporary(Path(spec.base)) else fault
             raise HandshakeFailed(fault, hints_for(spec, fault.stderr)) from None
         except BaseException:
             self.process.end()

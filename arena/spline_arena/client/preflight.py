@@ -1,13 +1,14 @@
 """Before any game: build each engine, start it once and see that it can play."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from spline_protocol.messages import Option
 
-from ..model.tournament import EngineSpec, Timeouts, Tournament
+from ..model.events import Listener, ignore
+from ..model.tournament import EngineSpec, Tournament
 from ..process.launch import EngineRefused, launch_warnings
 from ..process.sandbox import require_sandbox
 from ..programs.build import build
@@ -23,22 +24,22 @@ class Preflight(NamedTuple):
     """What each engine declares, keyed in lower case."""
 
 
-def preflight(tournament: Tournament, announce: Callable[[str], None]) -> Preflight:
-    """Build and start every engine.
+def preflight(tournament: Tournament, listener: Listener = ignore) -> Preflight:
+    """Build and try every engine. Every build comes first, as one engine may run what another's build makes."""
+    build_engines(tournament, tournament.engines, listener)
+    return try_engines(tournament)
 
-    Raises EngineRefused with every engine's problem. `announce` is given an engine's name as its build starts.
-    """
+
+def try_engines(tournament: Tournament) -> Preflight:
+    """Start every engine, all of which are built. Raises EngineRefused with every engine's problem."""
     if any(spec.sandbox for spec in tournament.engines):
         require_sandbox()
-    # Every build comes first, as one engine may run what another's build makes.
-    unbuilt = build_all(tournament.engines, tournament.timeouts, announce)
-    problems = list(dict.fromkeys(unbuilt.values()))
+    problems = []
     names: dict[str, str] = {}
     options: dict[str, dict[str, Option]] = {}
     warned: dict[str, list[str]] = defaultdict(list)
-    to_try = (spec for spec in tournament.engines if spec.name not in unbuilt)
     with QuittingEngines() as quitting:
-        for specs in _alike(to_try, lambda spec: replace(spec, name="", limit=EngineSpec.limit)):
+        for specs in _alike(tournament.engines, lambda spec: replace(spec, name="", limit=EngineSpec.limit)):
             try:
                 engine = EngineClient(specs[0], tournament.rules, tournament.timeouts)
             except EngineRefused as error:
@@ -54,15 +55,25 @@ def preflight(tournament: Tournament, announce: Callable[[str], None]) -> Prefli
     return Preflight(names, [f"{', '.join(engines)}: {warning}" for warning, engines in warned.items()], options)
 
 
-def build_all(engines: Iterable[EngineSpec], timeouts: Timeouts, announce: Callable[[str], None]) -> dict[str, str]:
-    """The problem of each engine that was not built."""
+def problems_of(tournament: Tournament, engines: Iterable[EngineSpec]) -> list[str]:
+    """Tries engines that are built, only to learn what is wrong with them."""
+    try:
+        try_engines(replace(tournament, engines=tuple(engines)))
+    except EngineRefused as error:
+        return [str(error)]
+    return []
+
+
+def build_engines(tournament: Tournament, engines: Sequence[EngineSpec], listener: Listener) -> None:
+    """Raises EngineRefused if a build fails. The rest are then tried, so that every problem is reported at once."""
+    if any(spec.sandbox for spec in engines):
+        require_sandbox()
     problems: dict[str, str] = {}
     built = []
     to_build = (spec for spec in engines if spec.build)
     for specs in _alike(to_build, lambda spec: (spec.build, spec.base, spec.dir, spec.env, spec.sandbox)):
-        announce(specs[0].name)
         try:
-            build(specs[0], timeouts)
+            build(specs[0], tournament.timeouts, listener=listener)
             built += [(spec, fingerprint(spec)) for spec in specs]
         except EngineRefused as error:
             problems |= {spec.name: str(error) for spec in specs}
@@ -72,7 +83,9 @@ def build_all(engines: Iterable[EngineSpec], timeouts: Timeouts, announce: Calla
                 f"engine {spec.name}: another engine's build has replaced its {', '.join(changed)}; "
                 "give each build its own output or dir"
             )
-    return problems
+    if problems:
+        of_the_rest = problems_of(tournament, (spec for spec in engines if spec.name not in problems))
+        raise EngineRefused("\n".join(dict.fromkeys([*problems.values(), *of_the_rest])))
 
 
 def _alike(specs: Iterable[EngineSpec], what_matters: Callable[[EngineSpec], object]) -> Iterable[list[EngineSpec]]:

@@ -16,10 +16,11 @@ from ..process.launch import locate, working_folder
 from ..programs.copies import Copy, add_files, copy_command, copy_folder
 from ..programs.files import digest_of, is_a_tool
 from ..programs.git import SHORT_COMMIT
+from ..programs.kept import kept_folder
 from ..programs.limits import Allowance, SourceRefused, unlimited
 from ..programs.revisions import check_out, describe_state, top_of, uncommitted_files
 from ..programs.snapshot import contents_of
-from ..programs.sources import Source, find_source, kept_folder
+from ..programs.sources import Source, find_source
 from ..support.errors import BadInput
 from ..support.paths import relative_path
 from .engine_folder import FolderEngine, name_for_a_lone_file, read_folder, with_a_python

@@ -49,6 +49,11 @@ def is_a_copy(folder: Path) -> bool:
     return os.path.exists(folder.parent / COPIES_MARK)
 
 
+def is_temporary(folder: Path) -> bool:
+    """Whether it is a copy of an engine that no stored run holds, and that goes if the engine fails to start."""
+    return is_a_copy(folder) and not is_a_run(folder.parent.parent)
+
+
 def is_an_entry(folder: Path) -> bool:
     """Whether it is a league's copy of an engine."""
     return folder.parent.name == ENTRIES and os.path.exists(folder.parent / ".lock")

@@ -38,8 +38,12 @@ def make_link(link: Path, target: Path | str) -> None:
         shutil.copy2(source, link)
 
 
-def bytes_taken(status: os.stat_result) -> int:
-    """A file's room on the disk."""
+def bytes_taken(path: Path) -> int:
+    """A file's room on the disk, which is none if it has just been removed."""
+    try:
+        status = path.lstat()
+    except OSError:
+        return 0
     if sys.platform == "win32":
         return status.st_size
     return max(status.st_blocks * 512, 4096)

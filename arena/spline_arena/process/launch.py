@@ -36,10 +36,6 @@ class EngineRefused(ArenaError):
         return f"engine {self.engine}: {self.failure}" if self.engine else str(self.failure)
 
 
-class SandboxUnavailable(EngineRefused):
-    """The sandbox cannot be had on this machine, which is no fault of the engine's."""
-
-
 class Launch(NamedTuple):
     """An engine's program, or its build's."""
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT
 from time import monotonic
 
+from ..model.events import Building, Listener, ignore
 from ..model.failure import Failure
 from ..model.file_names import kept_checkout_of
 from ..model.tournament import EngineSpec, Timeouts
@@ -22,7 +23,8 @@ from ..process.launch import EngineRefused, explain_start_failure, hints_for, re
 from ..process.pipes import Output
 from ..support.paths import relative_path
 from ..support.text import duration, megabytes, printable
-from .files import LONG_AGO, files_within, remove_folder, stamp_of
+from .files import LONG_AGO, files_within, stamp_of
+from .kept import renew
 from .limits import SourceRefused, unlimited
 from .revisions import build_flags, without_data
 from .snapshot import Snapshot, fingerprint
@@ -37,15 +39,16 @@ Follower = Callable[[CappedGroup, bytes], None]
 """Called many times a second with a build's processes and the end of their output. Time spent in it is not theirs."""
 
 
-def build(spec: EngineSpec, timeouts: Timeouts, follower: Follower | None = None) -> None:
+def build(spec: EngineSpec, timeouts: Timeouts, follower: Follower | None = None, listener: Listener = ignore) -> None:
     """Run its `build`, in the sandbox if the spec says so. Raises EngineRefused, with the end of what that printed.
 
-    A kept checkout is built once, and any other folder every time.
+    A kept checkout is built once, and any other folder every time. The listener hears only of a build that runs.
     """
     try:
         if checkout := kept_checkout_of(Path(spec.base)):
-            _build_once(spec, timeouts, follower, checkout)
+            _build_once(spec, timeouts, checkout, listener)
         else:
+            listener(Building(spec.name))
             _run(spec, timeouts, follower)
     except (OSError, SourceRefused) as error:
         raise EngineRefused(Failure("build", f"it cannot be built: {error}"), spec.name) from None
@@ -60,7 +63,7 @@ def _as_text(output: bytes) -> str:
     return printable(output.decode(errors="replace").expandtabs(4), keep="\n")
 
 
-def _build_once(spec: EngineSpec, timeouts: Timeouts, follower: Follower | None, checkout: Path) -> None:
+def _build_once(spec: EngineSpec, timeouts: Timeouts, checkout: Path, listener: Listener) -> None:
     """Builds a kept checkout from a fresh copy, unless its receipt shows that this build has succeeded."""
     key = hashlib.sha256(os.fsencode(relative_path(spec.base, checkout))).hexdigest()[:16]
     with open(checkout / f".built-{key}", "a+", encoding="utf-8") as receipt:
@@ -70,9 +73,10 @@ def _build_once(spec: EngineSpec, timeouts: Timeouts, follower: Follower | None,
             if receipt.read() == _state_of_build(spec):
                 return
         receipt.truncate(0)
+        listener(Building(spec.name))
         _restore(spec, checkout / f".source-{key}")
         _remove_given_products(spec, timeouts)
-        _run(spec, timeouts, follower)
+        _run(spec, timeouts, None)
         receipt.write(_state_of_build(spec))
 
 
@@ -87,11 +91,11 @@ def _state_of_build(spec: EngineSpec) -> str:
 def _restore(spec: EngineSpec, untouched: Path) -> None:
     """Put a checkout back as it was before any build. The first call keeps that state in `untouched`."""
     if not untouched.exists():
-        _renew(untouched, partial(shutil.copytree, spec.base, symlinks=True))
+        renew(untouched, partial(shutil.copytree, spec.base, symlinks=True))
     snapshot = Snapshot(replace(spec, base=str(untouched), files=(), outputs=()), unlimited())
     snapshot.add_folder(untouched)
     snapshot.leave_out_products()
-    _renew(Path(spec.base), snapshot.copy)
+    renew(Path(spec.base), snapshot.copy)
 
 
 def _remove_given_products(spec: EngineSpec, timeouts: Timeouts) -> None:
@@ -102,18 +106,6 @@ def _remove_given_products(spec: EngineSpec, timeouts: Timeouts) -> None:
         for path in (path for path in files_within(base) if path.lstat().st_mtime == LONG_AGO):
             if (twin := bare / path.relative_to(base)).is_file() and twin.stat().st_mtime != LONG_AGO:
                 path.unlink()
-
-
-def _renew(folder: Path, fill: Callable[[Path], object]) -> None:
-    """Replace the folder with a new one. It is never seen half written."""
-    new, old = (folder.with_name(f".{folder.name}.{state}") for state in ("new", "old"))
-    for leftover in (new, old):
-        remove_folder(leftover)
-    fill(new)
-    with suppress(FileNotFoundError):
-        folder.rename(old)
-    new.rename(folder)
-    remove_folder(old)
 
 
 def _run(spec: EngineSpec, timeouts: Timeouts, follower: Follower | None) -> None:
@@ -160,11 +152,5 @@ def _follow(
 
 
 def bytes_on_disk(folder: Path) -> int:
-    total = 0
-    for inner, _, names in os.walk(folder):
-        for name in names:
-            try:
-                total += bytes_taken(os.lstat(Path(inner, name)))
-            except OSError:
-                continue
-    return total
+    paths = (Path(inner, name) for inner, _, names in os.walk(folder) for name in names)
+    return sum(map(bytes_taken, paths))

@@ -12,10 +12,10 @@ from ..model.tournament import EngineSpec
 from ..process.launch import locate, locate_listed, named_files, with_home, working_folder
 from ..support.paths import has_folder, relative_path
 from .files import digest_of, files_within, holds_home, is_a_program, is_a_tool, is_code, is_inside, make_executable
+from .git import unignored_files
 from .limits import Allowance, SourceRefused, TooLarge, leads_out
 from .projects import path_dependencies, with_its_environment
 from .snapshot import Snapshot, contents_of, digest_of_engine, needed_files, output_paths, run_files
-from .trees import unignored_files
 
 NODE_MODULES = "node_modules"
 
@@ -67,7 +67,7 @@ def copy_folder(spec: EngineSpec, target: Path, original: Path | None, is_a_hand
     """Copy an engine that has its `base` to itself, less what a build has made. Raises SourceRefused.
 
     `original` is the working folder that it stands for. A hand-in cannot reach outside its folder, and `ignoring`
-    leaves out what git ignores, unless the engine names it.
+    leaves out what git ignores and any `.env` file, unless the engine names it.
     """
     base = Path(spec.base)
     spec = _within(with_its_environment(spec, original or base), original or base, lambda _: True)
@@ -83,6 +83,9 @@ def copy_folder(spec: EngineSpec, target: Path, original: Path | None, is_a_hand
     for part in (part for part in parts if part.is_dir() and (part == base or not part.is_relative_to(base))):
         shown = unignored_files(part) if ignoring else None
         snapshot.add_folder(part, only=None if shown is None else shown.union(named, *(path.parents for path in named)))
+    for path in snapshot.files - named:
+        if ignoring and path.name.startswith(".env"):
+            snapshot.leave_out(path, "may hold secrets")
     snapshot.add_files(named)
     snapshot.leave_out_products()
     return _copy(snapshot, target, with_outputs=not ignoring)
@@ -158,9 +161,8 @@ def _named_inside(spec: EngineSpec) -> Iterator[Path]:
 
 def _with_files_present(spec: EngineSpec) -> EngineSpec:
     """The engine without those of its `files` that are missing, if it has a build that may make them."""
-    return replace(
-        spec, files=tuple(word for word in spec.files if not spec.build or locate_listed(spec, word).exists())
-    )
+    files = (word for word in spec.files if not spec.build or locate_listed(spec, word).exists())
+    return replace(spec, files=tuple(files))
 
 
 def _copy(snapshot: Snapshot, target: Path, with_outputs: bool) -> Copy:
@@ -197,11 +199,8 @@ def _within(spec: EngineSpec, home: Path, is_moved: Callable[[Path], bool]) -> E
     folder = working_folder(spec) if working_folder(spec).is_relative_to(home) else home / spec.dir
 
     def move(path: Path) -> str | None:
-        return (
-            relative_word(path, folder)
-            if path.is_relative_to(home) and is_moved(path) and not is_a_tool(path)
-            else None
-        )
+        is_its_own = path.is_relative_to(home) and is_moved(path) and not is_a_tool(path)
+        return relative_word(path, folder) if is_its_own else None
 
     return _with_paths_moved(spec, move)
 

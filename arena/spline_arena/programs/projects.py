@@ -59,10 +59,10 @@ def _paths_in(table: Any) -> Iterator[str]:
 def _members(folder: Path) -> list[Path]:
     """The members of the Cargo workspace whose root this is."""
     patterns = _table(read_manifest(folder / CARGO_MANIFEST), "workspace", "members")
-    plain = (
-        (each for each in patterns if re.fullmatch(r"\w[\w/-]*\*?", str(each))) if isinstance(patterns, list) else ()
-    )
-    return [member for pattern in plain for member in folder.glob(str(pattern))]
+    if not isinstance(patterns, list):
+        return []
+    plain = (pattern for pattern in map(str, patterns) if re.fullmatch(r"\w[\w/-]*\*?", pattern))
+    return [member for pattern in plain for member in folder.glob(pattern)]
 
 
 def makes_its_environment(spec: EngineSpec) -> bool:
@@ -96,11 +96,10 @@ def with_its_environment(spec: EngineSpec, base: Path) -> EngineSpec:
 
 def _editable_paths(environment: Path, folder: Path, base: Path) -> list[str]:
     """Where, from `folder`, the environment finds the project's own packages."""
-    parts, paths = [place.resolve() for place in (base, *path_dependencies(folder))], []
+    parts, paths = [place.resolve() for place in (base, *path_dependencies(folder))], list[Path]()
     for site in (*environment.glob("lib/*/site-packages"), *environment.glob("Lib/site-packages")):
-        paths += [
-            Path(line) for file in sorted(site.glob("*.pth")) for line in os.fsdecode(file.read_bytes()).splitlines()
-        ]
+        for file in sorted(site.glob("*.pth")):
+            paths += map(Path, os.fsdecode(file.read_bytes()).splitlines())
         paths += [folder.resolve() for _ in site.glob("__editable__*finder.py")]
     own = (path for path in paths if path.is_absolute() and any(map(path.resolve().is_relative_to, parts)))
     return list(dict.fromkeys(relative_path(path.resolve(), folder.resolve()) for path in own))

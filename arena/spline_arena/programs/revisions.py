@@ -25,13 +25,21 @@ from .files import (
     is_compiled,
     is_inside,
     lfs_pointer,
-    remove_folder,
 )
-from .git import SHORT_COMMIT, GitFailed, commit_named, is_in_a_repository, run_git
+from .git import (
+    SHORT_COMMIT,
+    GitFailed,
+    commit_named,
+    committed_files,
+    export,
+    is_in_a_repository,
+    list_files,
+    run_git,
+    unignored_files,
+)
+from .kept import discard, kept_folder, kept_place
 from .limits import MOST_BYTES, Allowance, SourceRefused, unlimited
 from .snapshot import Snapshot, declared_files, run_files
-from .sources import kept_folder, kept_place
-from .trees import committed_files, export, list_files, unignored_files
 
 WITH_DATA = "+"
 """In a checkout's key, what follows this stands for the ignored data that no config names."""
@@ -70,13 +78,11 @@ def check_out(
     Without a `scratch` it is kept, for as long as the repository has nothing that it lacks. Raises SourceRefused.
     """
     inside = folder.relative_to(top)
-    key = f"{commit[:SHORT_COMMIT]}-{_key(top, named, build_flags())}" + (
-        WITH_DATA + _key(top, data, {}) if data else ""
-    )
+    key = f"{commit[:SHORT_COMMIT]}-{_key(top, named)}{WITH_DATA + _key(top, data) if data else ''}"
     record = kept_place(key, scratch) / LACKING
     with suppress(FileNotFoundError):
         if any(map(os.path.exists, json.loads(record.read_bytes()))):
-            remove_folder(record.parent)
+            discard(record.parent)
 
     def fill(target: Path) -> None:
         if not run_git(folder, "ls-tree", commit):
@@ -85,6 +91,7 @@ def check_out(
         if pointer := next(filter(lfs_pointer, files_within(target / inside) if lacking else ()), None):
             name = pointer.relative_to(target)
             raise SourceRefused(f"the repository lacks its LFS file {name}; to get it: git lfs fetch origin {commit}")
+        _mend_links(target, top)
         record.write_text(json.dumps(list(map(str, lacking))))
         for path in (*named, *data):
             if is_inside(copy := target / path.relative_to(top), target) and not os.path.lexists(copy):
@@ -102,23 +109,29 @@ def check_out(
     return kept_folder(key, top.name, fill, scratch) / inside
 
 
+def _mend_links(checkout: Path, top: Path) -> None:
+    """Makes each link that leads out of the repository lead where it does from the working tree."""
+    for link in [path for path in checkout.rglob("*") if path.is_symlink()]:
+        way = os.path.normpath(link.parent.relative_to(checkout) / link.readlink())
+        if Path(way).parts[:1] == (os.pardir,):
+            link.unlink()
+            link.symlink_to(os.path.normpath(top / way))
+
+
 def _too_large(files: Collection[Path]) -> set[Path]:
     """The files to link to and not to copy: the large ones, if together they pass the limit."""
     sizes = {path: path.stat().st_size for path in files}
-    return (
-        {path for path, size in sizes.items() if size > MOST_BYTES // 100}
-        if sum(sizes.values()) > MOST_BYTES
-        else set()
-    )
+    large = {path for path, size in sizes.items() if size > MOST_BYTES // 100}
+    return large if sum(sizes.values()) > MOST_BYTES else set()
 
 
-def _key(top: Path, files: Collection[Path], flags: dict[str, str]) -> str:
+def _key(top: Path, files: Collection[Path]) -> str:
+    """A digest of what a checkout depends on, beside its commit."""
     linked = _too_large(files)
     states = {
-        str(path.relative_to(top)): path.stat().st_mtime_ns if path in linked else path.is_dir() or digest_of(path)
-        for path in files
+        str(path): path.stat().st_mtime_ns if path in linked else path.is_dir() or digest_of(path) for path in files
     }
-    return hashlib.sha256(json.dumps([states, flags], sort_keys=True).encode()).hexdigest()[:8]
+    return hashlib.sha256(json.dumps([str(top), states, build_flags()], sort_keys=True).encode()).hexdigest()[:8]
 
 
 def uncommitted_files(top: Path, folder: Path, specs: Iterable[EngineSpec]) -> tuple[set[Path], set[Path]]:
@@ -135,9 +148,8 @@ def uncommitted_files(top: Path, folder: Path, specs: Iterable[EngineSpec]) -> t
         mixed = holding_tracked & {locate_listed(spec, word) for word in spec.files}
         for path in (*declared_files(spec), *packages_of(spec)):
             is_on_trial = not mixed.isdisjoint(path.parents) and (path in shown or is_code(path))
-            named |= (
-                set() if is_on_trial or is_a_tool(path) or not tracked.isdisjoint((path, *path.parents)) else {path}
-            )
+            if not (is_on_trial or is_a_tool(path)) and tracked.isdisjoint((path, *path.parents)):
+                named.add(path)
         if not spec.sandbox:
             snapshot = snapshot_of_folder(spec, folder, unlimited())
             data |= snapshot.folders - shown - {path.parent for path in (*snapshot.files, *snapshot.folders)}

@@ -28,6 +28,7 @@ def share(spec: EngineSpec) -> None:
                 continue
             digest, mode = digest_of(path), status.st_mode & 0o555
             pool.mkdir(exist_ok=True)
+            (pool / ".gitignore").write_text("*\n")
             if has_digest(kept := pool / f"{digest}-{mode:o}", digest):
                 os.link(kept, draft := _draft_of(path))
                 draft.replace(path)
@@ -35,7 +36,7 @@ def share(spec: EngineSpec) -> None:
                 kept.unlink(missing_ok=True)
                 os.link(path, kept)
                 path.chmod(mode)
-    for kept in pool.glob("*"):
+    for kept in pool.glob("*-*"):
         with suppress(OSError):
             if kept.stat().st_nlink == 1:
                 kept.unlink()

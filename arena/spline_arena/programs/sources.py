@@ -3,20 +3,18 @@
 import os
 import shlex
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
-from tempfile import mkdtemp
 from typing import Literal
 
-from ..model.file_names import CHECKOUTS, FOLDER_CONFIG
+from ..model.file_names import FOLDER_CONFIG
 from ..model.tournament import BUILTIN_ENGINES
-from ..process.disk import user_folder
 from ..support.errors import BadInput
 from ..support.paths import has_folder
 from ..support.text import split_command, suggestion
-from .files import archive_suffix, is_a_program, is_code, remove_folder
+from .files import archive_suffix, is_a_program, is_code
 from .git import GitFailed, commit_named, run_git
 
 
@@ -82,29 +80,6 @@ def revision_source(folder: Path, revision: str, typed: str) -> Source:
     path = Path(os.path.abspath(folder))
     said = tuple(f"git warns: {warning}" for warning in warnings)
     return Source("revision", typed, path.name, path, revision=revision, commit=commit, warnings=said)
-
-
-def kept_place(key: str, scratch: Path | None) -> Path:
-    """The folder of this name in `scratch`, or else in the user's data. An engine that is too large plays there."""
-    return (scratch or Path(os.path.abspath(user_folder("data")), *CHECKOUTS)) / key
-
-
-def kept_folder(key: str, name: str, fill: Callable[[Path], None], scratch: Path | None) -> Path:
-    """The folder `name` in a kept place. It is filled if it is new, and appears whole."""
-    folder = kept_place(key, scratch) / (name or "engine")
-    if not folder.is_dir():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        # Its name cannot be foreseen, so no link can leave it and come back by name.
-        draft = Path(mkdtemp(prefix=".", dir=folder.parent))
-        try:
-            fill(draft)
-            draft.rename(folder)
-        except OSError:
-            if not folder.is_dir():  # Otherwise another arena was quicker.
-                raise
-        finally:
-            remove_folder(draft)
-    return folder
 
 
 def _file(typed: str, path: Path) -> Source:

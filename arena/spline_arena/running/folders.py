@@ -66,9 +66,9 @@ def _hide_from_git(run: Path, has_made_results: bool) -> None:
     if RESULTS_FOLDER.resolve() not in run.resolve().parents or (RESULTS_FOLDER / ".gitignore").exists():
         return
     holds_only_runs = all(is_a_run(path) or path.name == SHARED_FILES for path in RESULTS_FOLDER.iterdir())
-    for folder in [RESULTS_FOLDER] if has_made_results or holds_only_runs else [run, RESULTS_FOLDER / SHARED_FILES]:
-        with suppress(OSError), (folder / ".gitignore").open("x") as rules:
-            rules.write("*\n")
+    hidden = RESULTS_FOLDER if has_made_results or holds_only_runs else run
+    with suppress(OSError), (hidden / ".gitignore").open("x") as rules:
+        rules.write("*\n")
 
 
 def _in_the_way(path: Path) -> BadInput:

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from ..client.preflight import Preflight, preflight
+from ..client.preflight import Preflight, build_engines
 from ..formats import FORMATS, format_of
 from ..model.contest import Facts
 from ..model.engine_record import EngineRecord
@@ -20,8 +20,8 @@ from ..store import RunWriter
 from ..support.errors import ArenaError
 from ..support.paths import relative_path
 from ..support.text import shell_command
-from .changes import ProgramCheck, digests_of, present_digests, refuse
-from .copies import copy_engines, in_play, send_outputs_home
+from .changes import ProgramCheck, digests_of, refuse
+from .copies import copy_engines, explain_refusal, in_play, send_outputs_home
 from .events import NothingToPlay, PlayBegan
 from .executors.base import Executor
 from .executors.local import LocalExecutor
@@ -31,11 +31,6 @@ from .runner import Runner
 
 Documents = Callable[[Tournament], Mapping[str, str]]
 """The text files to put in a run's folder, by name."""
-
-ONLY_AS_A_COPY = (
-    "It starts in its own folder, but a run plays a copy of that. List under files: whatever it needs from outside the "
-    "folder, or from a cache in it."
-)
 
 
 def start_run(
@@ -58,19 +53,16 @@ def start_run(
             records = copy_engines(tournament, folder, bool(cluster), listener)
             stack.enter_context(in_play(records))
             copied = replace(tournament, engines=tuple(record.spec for record in records if record.spec))
-            built = {record.name for record in records if record.program.built_here}
-            executor = stack.enter_context(new_executor(_less_builds(copied, built), log, cluster, listener))
-            # A file that an engine first writes as it is tried is no part of it, but one that a build makes is.
-            builds = any(spec.build and spec.name not in built for spec in copied.engines)
-            records = records if builds else [_with_digests(record, copied, listener) for record in records]
+            executor = stack.enter_context(new_executor(copied, log, cluster, listener))
+            # The digests come first, as a file that an engine writes when it is tried is no part of it.
+            records = [_with_digests(record, copied, listener) for record in records]
             try:
                 tried = prepare(executor, listener)
             except EngineRefused as error:
-                raise _as_in_their_folders(error, tournament, records, built) from None
+                raise error if cluster else explain_refusal(error, tournament) from None
             copied = FORMATS[tournament.format].settle(copied, tried.options)
             require_room_for(folder, texts := documents(copied))
-            records = [_with_digests(record, copied, listener) for record in records] if builds else records
-            stored = [_as_stored(record, tried.reported_names[record.name], folder, not cluster) for record in records]
+            stored = [_as_stored(record, tried.reported_names[record.name], folder) for record in records]
             run = RunWriter.create(folder, copied, openings, log, texts, Facts(entries=stored))
         with run:
             for remark in remarks:
@@ -94,16 +86,13 @@ def resume_run(folder: Path, games: int | None, force: bool, cluster: str | None
         changes = check.changes(unbuilt, missing_counts=False)  # A missing file may be one that a build will make.
         if not force:
             refuse(changes, "since the run began")
-        without_builds = _less_builds(tournament, {*tournament.names} - unbuilt)
-        with (
-            in_play(run.engine_records()),
-            new_executor(without_builds, run.logged, cluster, listener) as executor,
-        ):
-            prepare(executor, listener)
+        with in_play(run.engine_records()), new_executor(tournament, run.logged, cluster, listener) as executor:
             if unbuilt and not cluster:
+                build_engines(tournament, [spec for spec in tournament.engines if spec.name in unbuilt], listener)
                 changes |= {name: files for name, files in check.changes(unbuilt).items() if name in unbuilt}
-            if not force:
-                refuse(changes, "since the run began")
+                if not force:
+                    refuse(changes, "since the run began")
+            prepare(executor, listener)
             check.accept(changes, built=set() if cluster else unbuilt)
             if new_length:
                 lengthen(run, new_length, listener)
@@ -119,11 +108,6 @@ def new_executor(tournament: Tournament, log: bool, cluster: str | None, listene
     return connect(cluster, tournament, log, listener)
 
 
-def _less_builds(tournament: Tournament, built: set[str]) -> Tournament:
-    engines = (replace(spec, build=()) if spec.name in built else spec for spec in tournament.engines)
-    return replace(tournament, engines=tuple(engines))
-
-
 def _to_build(run: RunWriter, check: ProgramCheck, on_a_cluster: bool, force: bool) -> set[str]:
     """The engines that a resume builds. A virtual environment in a copy may have been moved."""
     changes, programs = check.changes(run.tournament.names if force else ()), run.programs
@@ -134,39 +118,24 @@ def _to_build(run: RunWriter, check: ProgramCheck, on_a_cluster: bool, force: bo
 
 
 def prepare(executor: Executor, listener: Listener) -> Preflight:
-    """Build and try the engines, and pass their warnings on."""
+    """Try the engines, and pass their warnings on."""
     tried = executor.prepare()
     for warning in tried.warnings:
         listener(Warned(warning))
     return tried
 
 
-def _as_in_their_folders(
-    error: EngineRefused, tournament: Tournament, records: Sequence[EngineRecord], built: set[str]
-) -> EngineRefused:
-    """The error from trying the engines in their own folders, as the copies' paths are about to be removed."""
-    if not any(record.program.source and record.program.built_here for record in records):
-        return error
-    try:
-        preflight(_less_builds(tournament, built), lambda _: None)
-    except EngineRefused as where_they_lie:
-        return where_they_lie
-    return EngineRefused(f"{error}\nNote: {ONLY_AS_A_COPY}")
-
-
 def _with_digests(record: EngineRecord, tournament: Tournament, listener: Listener) -> EngineRecord:
     assert record.spec
-    spec, copied = record.spec, record.program.fingerprint
-    if spec.build and not record.program.built_here:  # Its build may have rewritten a file, such as uv.lock.
-        copied = present_digests(spec, copied)
-    return replace(record, program=replace(record.program, fingerprint=digests_of(spec, copied, tournament, listener)))
+    digests = digests_of(record.spec, record.program.fingerprint, tournament, listener)
+    return replace(record, program=replace(record.program, fingerprint=digests))
 
 
-def _as_stored(record: EngineRecord, reported_name: str, folder: Path, built_here: bool) -> EngineRecord:
+def _as_stored(record: EngineRecord, reported_name: str, folder: Path) -> EngineRecord:
     """What is in the run is stored by its place there, so that the run can be moved."""
     assert record.spec
     spec, place = record.spec, relative_path(record.spec.base, folder)
-    program = replace(record.program, reported_name=reported_name, built_here=built_here)
+    program = replace(record.program, reported_name=reported_name)
     if is_a_copy(Path(spec.base)) or (spec.is_bundled and place == os.curdir):
         return replace(record, spec=replace(spec, base=place), program=program)
     return replace(record, program=replace(program, from_the_run=place))

@@ -2,14 +2,14 @@
 
 import sys
 
-from ..launch import SandboxUnavailable
+from ..launch import EngineRefused
 
 if sys.platform == "linux":
     from .command import require_sandbox
 else:
 
     def require_sandbox() -> None:
-        raise SandboxUnavailable(
+        raise EngineRefused(
             "the sandbox works only on Linux, so no engine is run; for engines that you trust, set sandbox=false"
         )
 

@@ -13,7 +13,7 @@ from typing import IO, NamedTuple
 
 from ...model.file_names import is_a_copy, is_a_run
 from ...support.text import printable
-from ..launch import Launch, SandboxUnavailable, working_folder
+from ..launch import EngineRefused, Launch, working_folder
 from .caps import IN_PLAY, MB, Caps
 from .root import NOBODY, hand_over, is_real_root, make_readable, new_user_namespace
 from .toolchains import is_in_the_system, is_on_path, may_start_any_tool, python_paths, real_tool, usual_tools
@@ -63,13 +63,13 @@ class Confined(NamedTuple):
 
 
 def require_sandbox() -> None:
-    """Try the sandbox. Raises SandboxUnavailable, with what to install."""
+    """Try the sandbox. Raises EngineRefused, with what to install."""
     _working_bubblewrap(os.environ.get("PATH"))
 
 
 @contextmanager
 def confined(launch: Launch, caps: Caps, defaults: Mapping[str, str]) -> Iterator[Confined]:
-    """The command that starts a program in the sandbox, for use inside this block. Raises SandboxUnavailable."""
+    """The command that starts a program in the sandbox, for use inside this block. Raises EngineRefused."""
     bubblewrap = _working_bubblewrap(os.environ.get("PATH"))
     program = Path(launch.command[0])
     tools = [*usual_tools(behind_stand_ins=launch.building or may_start_any_tool(program)), Path(sys.executable)]
@@ -177,5 +177,5 @@ def _working_bubblewrap(search_path: str | None) -> str:
     return os.path.abspath(bubblewrap)
 
 
-def _unavailable(cause: str, remedy: str) -> SandboxUnavailable:
-    return SandboxUnavailable(f"the sandbox cannot be had, so no engine is run: {printable(cause[:300])}\n{remedy}")
+def _unavailable(cause: str, remedy: str) -> EngineRefused:
+    return EngineRefused(f"the sandbox cannot be had, so no engine is run: {printable(cause[:300])}\n{remedy}")

@@ -20,7 +20,7 @@ class Executor(ABC):
 
     @abstractmethod
     def prepare(self) -> Preflight:
-        """Build and try every engine. Raises ArenaError if the games cannot begin."""
+        """Try every engine, which a cluster first builds. Raises ArenaError if the games cannot begin."""
 
     @abstractmethod
     def play(self, backlog: Backlog) -> Generator[Sequence[GameRecord], None, None]:

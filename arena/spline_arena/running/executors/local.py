@@ -6,8 +6,8 @@ from time import monotonic, sleep
 
 from spline_protocol.messages import Option
 
-from ...client.preflight import Preflight, preflight
-from ...model.events import Building, Listener, Warned
+from ...client.preflight import Preflight, try_engines
+from ...model.events import Listener, Warned
 from ...model.records import Batch, GameRecord, Match
 from ...model.tournament import EngineSpec, Tournament
 from ...process.cores import CoreClaim, claim_cores, home_core, keep_to_one_core, require_cores
@@ -55,7 +55,7 @@ class LocalExecutor(Executor):
                 f"{allowed}; lower concurrency, or raise the limit with ulimit -n"
             )
         self._idle.append(self._add_worker())  # It starts up while the engines are tried.
-        tried = preflight(self._tournament, lambda name: self._listener(Building(name)))
+        tried = try_engines(self._tournament)
         for spec in self._tournament.engines:
             self._allow_for_threads(spec, tried.options[spec.name].get(THREADS))
         is_timed = any(engine.limit.is_timed for engine in self._tournament.engines)

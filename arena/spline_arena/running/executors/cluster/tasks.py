@@ -69,7 +69,7 @@ def set_up(run_key: str, tournament: Tournament, files: list[ShippedFile], log: 
     deployment = _deployments[run_key] = Deployment(replace(tournament, engines=engines), folder, log)
     try:
         with deployment.working(_still_wanted()):
-            return preflight(deployment.tournament, announce=lambda _: None)
+            return preflight(deployment.tournament)
     except EngineRefused as error:
         tear_down(run_key)
         return f"{error}\nA worker is sent only an engine's own folder and the files that its config names."
