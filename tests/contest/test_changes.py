@@ -127,7 +127,7 @@ def test_an_entry_whose_frozen_files_changed_is_set_aside_as_in_play(contest, co
     (contest / "entries/a-v2/bot.py").unlink()
     (contest / "entries/a-v2/bot.py").write_text(GOOD["bot.py"])
     done = mark(contest, "random") if command == "mark" else arena("league", "final", contest)
-    assert "a-v2 was set aside: its frozen copy has changed: bot.py" in done.stderr
+    assert "a-v2 was set aside: its files have changed: bot.py" in done.stderr
     played = {game["white"] for game in games_of(contest / ("marking" if command == "mark" else "final"))}
     assert played - {"random"} == {"a-v1", "b-v1"}
 

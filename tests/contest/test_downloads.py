@@ -77,6 +77,8 @@ def test_a_path_has_one_owner_or_is_listed(tmp_path, path, owner):
         {"jones-final-1.zip": "?1", "s14_assignment-101.zip": "?101", "3143_final-1.zip": "c"},
         {"hw_3143.zip": "c", "hw_101_bot.zip": "b", "hw_nobody.zip": "?"},
         {"1_final-101.zip": "?101", "1_final-3143.zip": "?3143"},
+        {"jones-final-1.zip": "?1", "jones-final-old.zip": "?"},
+        {"hw-1.zip": "a", **{f"hw-{number}.zip": "?" for number in range(2, 11)}},
         {"week 3/section A/101.zip": "b", "week 3/section B/3143.zip": "c"},
         {"all/jones.zip": "?", "all/Sixth.zip": "?ann"},
     ],

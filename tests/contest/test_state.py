@@ -26,7 +26,7 @@ from spline_arena.model.events import ignore
 from spline_arena.model.failure import Failure
 from spline_arena.model.tournament import EngineSpec
 from spline_arena.presentation.entrants import marks_as_csv, marks_as_json, roster_rows
-from spline_arena.presentation.hand_ins import report_hand_ins
+from spline_arena.presentation.hand_ins import report_hand_in
 from spline_arena.store import RunWriter, contest
 from support.runs import tournament_of
 
@@ -232,7 +232,7 @@ class Contest(RuleBasedStateMachine):
         assert run.state().active == {spec.name for spec in finalists_of(run, False)} == {*counts.values()} - {None}
         for person in state.people:
             on_its_page = run.state_of(person.alias).entrants[person.alias]
-            reports = report_hand_ins(run, on_its_page, state.queue)
+            reports = [report_hand_in(run, on_its_page, n + 1, state.queue) for n in range(len(on_its_page.hand_ins))]
             told = {each["entry"] for each in reports if "the version that counts" in each["summary"]}
             assert told == {counts[person.id]} - {None}
 

@@ -43,7 +43,7 @@ def opponents_of(name, games):
 def test_newcomers_are_placed_and_then_play_stops(tmp_path):
     with new_league(tmp_path, ["weak", "middling", "strong"]) as run:
         add(run, "bot-v1")
-        assert [place.name for place in play(run).placements()] == ["bot-v1", "strong", "middling", "weak"]
+        assert [place.standing.name for place in play(run).placements()] == ["bot-v1", "strong", "middling", "weak"]
         before = run.last_id()
         assert (play(run).placements(), run.last_id()) == ([], before)
 
@@ -51,9 +51,11 @@ def test_newcomers_are_placed_and_then_play_stops(tmp_path):
         [place] = play(run).placements()
         games = list(run.games(after=before))
         assert all("bot-v2" in (game.white, game.black) for game in games)
-        assert (place.name, place.rank, place.ranked, place.games, place.placed) == ("bot-v2", 1, 5, len(games), True)
-        assert (place.previous, place.mu) == ("bot-v1", ratings_of(run)["bot-v2"].mu)
-        assert place.better_than_previous > 0.99
+        assert (place.rank, place.ranked, place.placed) == (1, 5, True)
+        row = place.standing
+        assert (row.name, row.total.games) == ("bot-v2", len(games))
+        assert (row.previous, row.mu) == ("bot-v1", ratings_of(run)["bot-v2"].mu)
+        assert row.better_than_previous > 0.99
         opponents = opponents_of("bot-v2", games)
         assert opponents["bot-v1"] + opponents["strong"] > 0.8 * opponents.total()
         assert opponents["weak"]

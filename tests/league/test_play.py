@@ -107,10 +107,19 @@ def test_those_that_fail_in_play_are_set_aside_and_the_rest_play_on(tmp_path):
     assert reasons.keys() == {"broken-v2", "gone-v1", "edited-v1"}
     assert "forfeited 5 games in a row" in reasons["broken-v2"]
     assert "no longer starts" in reasons["gone-v1"] and "does not suit me" in reasons["gone-v1"]
-    assert "frozen copy has changed: bot.py" in reasons["edited-v1"]
+    assert "files have changed: bot.py" in reasons["edited-v1"]
     played = games_by_entry(league)
     assert (stored_count(league), played["gone-v1"], played["edited-v1"]) == (66, 0, before_the_edit)
     assert played["broken-v2"] <= 8 < played["broken-v1"]
+
+
+def test_a_changed_file_outside_an_entry_sets_it_aside_and_makes_a_new_version(league, tmp_path):
+    (net := tmp_path / "net.bin").write_text("first")
+    add(league, folder := submission(tmp_path / "c", "good", net))
+    net.write_text("second")
+    play(league, games=6)
+    assert records(league)["c-v1"].reason == f"its files have changed: {net}"
+    assert [(record.name, record.status) for record in add(league, folder)] == [("c-v2", "active")]
 
 
 def test_add_and_retire_take_effect_in_play_even_through_a_hang_and_a_kill_loses_nothing(league, tmp_path):

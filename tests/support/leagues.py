@@ -50,7 +50,7 @@ def retire(league, name, undo=False):
 def final_of(league, overrides, top=None):
     """The tournament of a final with the yardsticks."""
     with open_league(league) as opened:
-        return plan_final(opened, overrides, top=top, with_yardsticks=True, on_a_cluster=False).tournament
+        return plan_final(opened, overrides, top=top, with_yardsticks=True, on_a_cluster=False)[0]
 
 
 def records(league):

@@ -112,7 +112,7 @@ class _Finder:
         engines = [item for item in items if _may_be_an_engine(item.path)]
         prefixes = shared_prefixes([item.path.name for item in engines])
         owners = {item: self._owner(item, prefixes, is_typed=not level) for item in items}
-        # A download's own name may begin with an ID, as a course's number can. What is inside one is never another.
+        # One that has an owner stays closed, unless it was typed alone: a download's name may begin with a number.
         closed = [item for item in engines if level == MOST_LEVELS or (owners[item] and (level or len(items) > 1))]
         inside = {item: self._names_in(item.path) for item in engines if item not in closed}
         held = {item: self._count_owners(names) for item, names in inside.items()}
@@ -125,7 +125,7 @@ class _Finder:
         self.take(owners)
 
     def take(self, owners: Mapping[_Item, People]) -> None:
-        """The files that have the same name and ID from a site are one submission."""
+        """Takes each item for its owners, or lists it. Files with one name and ID from a site are one submission."""
         submissions: dict[tuple[People, object], list[_Item]] = defaultdict(list)
         for item, people in owners.items():
             if not (site := _site(item.path)):
@@ -195,7 +195,7 @@ class _Finder:
         self.download.not_taken[item.shown] = Unsettled(reason, tuple(file.shown for file in files), likeliest)
 
     def _owner(self, item: _Item, prefixes: list[str], is_typed: bool) -> People:
-        """A path that is typed stands for its folder if it is alone there, as in submissions/3143/bot.zip."""
+        """The owner by its name. A typed path that is alone in its folder, as 3143/bot.zip, may go by the folder's."""
         site, folder = _site(item.path), item.path.parent
         people = self._owners.of(site.string if site else item.path.name, prefixes, is_a_clone(item.path))
         if is_typed and not (site or people) and Path(item.shown).parent.name and len(os.listdir(folder)) == 1:
@@ -208,7 +208,7 @@ class _Finder:
         return len({people[0].alias for name in names if (people := self._owners.of(name, prefixes))})
 
     def _names_in(self, path: Path) -> list[str]:
-        """What is in a folder or an archive, below any lone folder that is nobody's. There is nothing in an engine."""
+        """The names in a folder or an archive, below any lone folder that is nobody's. An engine gives none."""
         paths = [] if _site(path) or is_a_clone(path) else _paths_in(path)
         while True:
             names = sorted({f"{each.parts[0]}/" if len(each.parts) > 1 else each.parts[0] for each in paths})
@@ -283,9 +283,9 @@ def _plain_name(path: Path) -> str:
 
 
 def _copy_files(files: Sequence[Path], folder: Path) -> None:
-    """Each gets its plain name, and a later one replaces an earlier one of that name.
+    """Copies a submission's files under their plain names. A later one replaces an earlier one of that name.
 
-    The entrant may have numbered it, as in net-256.bin. So data, and code that a config names, answers to both.
+    The number in net-256.bin may be the entrant's own. So data, and code that a config names, gets both names.
     """
     names = {file: _plain_name(file) for file in files}
     configs = b"".join(file.read_bytes() for file in files if names[file].lower() in _ENGINE_MARKS)

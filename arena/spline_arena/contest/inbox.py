@@ -45,7 +45,7 @@ class Refused(ArenaError):
 
 
 class Upload(NamedTuple):
-    """One that is arriving in `draft`."""
+    """An upload that is being written to `draft`."""
 
     alias: str
     person: int
@@ -91,7 +91,7 @@ class Inbox:
 
     @contextmanager
     def receiving(self, upload: Upload) -> Iterator[None]:
-        """The block writes the draft and keeps it. A failure of the disk becomes a refusal, which names no path."""
+        """Counts the upload as under way, and then removes its draft. A disk's failure becomes a refusal."""
         self._arriving.add(upload)
         try:
             yield
@@ -159,10 +159,9 @@ def require_in_the_contest(entrant: Entrant, person: int) -> None:
 
 
 def own_hand_in(entrant: Entrant, number: int) -> HandIn:
-    """An entrant's numbers count only its own hand-ins, so they tell nothing of anybody else's."""
     if not 0 < number <= len(entrant.hand_ins):
         raise Refused("not found", "You have no hand-in of that number.")
-    return sorted(entrant.hand_ins, key=lambda each: each.number)[number - 1]
+    return entrant.by_arrival[number - 1]
 
 
 def is_over(entrant: Entrant, moment: float) -> bool:
@@ -170,7 +169,7 @@ def is_over(entrant: Entrant, moment: float) -> bool:
 
 
 def why_not_chosen(state: LeagueState, entrant: Entrant, hand_in: HandIn, moment: float) -> str | None:
-    """A sentence, if the entrant cannot make this hand-in count at that moment."""
+    """Why the entrant cannot make this hand-in count at that moment, or None if it can."""
     if is_over(entrant, moment):
         return "The deadline has passed, so the version that counts stays."
     if entrant.counting and ("choose", entrant.counting.name) in state.decided:

@@ -32,17 +32,13 @@ from ..support.text import local_time, printable
 from .downloads import Download, Found, Unsettled, archive_around, find_hand_ins
 from .roster import find_people
 
-_NO_NEWEST = "nothing shows which of theirs is the newest"
-
 
 class Taken(NamedTuple):
     """What became of a hand-in. It `is_cut_off` if it is a clone with commits after the deadline."""
 
-    entrant: Entrant
     hand_in: HandIn
     admission: Admission
     is_cut_off: bool
-    is_their_last: bool
 
 
 class Intake(NamedTuple):
@@ -73,16 +69,15 @@ def add_hand_ins(
         with league.turn():
             places = [path for path in paths if path.resolve() != league.folder.resolve()]
             download = _sorted_out(places, league.run.state(), scratch, owner)
-        entrants, offers = league.run.state().entrants, dict[Offer, Found]()
+        entrants, offers = league.run.state().entrants, []
         for found in download.hand_ins:
-            entrant = entrants[found.people[0].alias]
-            hand_in, source = _hand_in_of(found, entrant, revisions.get(found.path))
-            offers[Offer(hand_in, source, entrant.alias, note, is_preferred=bool(owner))] = found
-        admissions = build_all(league, list(offers))
-    entrants, last = league.run.state().entrants | entrants, {offer.family: offer for offer in offers}
+            alias = found.people[0].alias
+            hand_in, source = _hand_in_of(found, entrants[alias], revisions.get(found.path))
+            offers.append(Offer(hand_in, source, alias, note, is_preferred=bool(owner)))
+        admissions = build_all(league, offers)
     taken = [
-        Taken(entrants[offer.family], offer.hand_in, admission, _is_cut_off(offer, found), offer is last[offer.family])
-        for (offer, found), admission in zip(offers.items(), admissions, strict=True)
+        Taken(offer.hand_in, admission, is_cut_off=offer.hand_in.time != local_time(found.time))
+        for found, offer, admission in zip(download.hand_ins, offers, admissions, strict=True)
     ]
     return Intake(taken, download.not_taken, others)
 
@@ -127,8 +122,9 @@ def _sorted_out(paths: Sequence[Path], state: LeagueState, scratch: Path, owner:
     for own in () if owner else by_alias.values():
         own.sort(key=_age)
         if len(own) > 1 and _age(own[-1]) == _age(own[-2]) and _contents(own[-1].path) != _contents(own[-2].path):
+            reason = "nothing shows which of theirs is the newest"
             for found in own:
-                not_taken[found.shown] = Unsettled(_NO_NEWEST, (found.shown,), found.people[0])
+                not_taken[found.shown] = Unsettled(reason, (found.shown,), found.people[0])
             own.clear()
     return Download([found for alias in state.entrants for found in by_alias[alias]], not_taken)
 
@@ -151,12 +147,8 @@ def _hand_in_of(found: Found, entrant: Entrant, revision: Source | None) -> tupl
     return HandIn(printable(found.shown), local_time(time), known_by, people, found.late, found.upload), source
 
 
-def _is_cut_off(offer: Offer, found: Found) -> bool:
-    return offer.hand_in.known_by == "commit" and offer.hand_in.time != local_time(found.time)
-
-
 def _age(found: Found) -> tuple[int, float, float]:
-    """Sorts from the oldest. A download often gives all its files one time, and then an archive's own times tell."""
+    """A key that sorts from the oldest. Where a download gives its files one time, the times in an archive decide."""
     packed = 0.0
     with suppress(SourceRefused):
         if archive_suffix(found.path) and found.path.is_file():

@@ -24,6 +24,8 @@ from .class_list import id_key, letters, words
 CANVAS = re.compile(r"(?i)(?P<name>[^_]*)_(?P<late>late_)?(?P<id>\d+)_(?P<upload>\d{1,18})_(?P<file>.+)")
 MOODLE = re.compile(r"(?i)(?P<name>.*)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*))?")
 _WORD = re.compile(r"[^\W_]+")
+_VERSION = re.compile(r"\d\d?(?![^\W_])")
+FEWEST_NAMES_OF_A_CLASS = 10
 
 People = tuple[Person, ...]
 """The person whom a name stands for, or the members of the team that it stands for."""
@@ -34,10 +36,16 @@ def site_name(name: str) -> re.Match[str] | None:
 
 
 def shared_prefixes(names: Sequence[str]) -> list[str]:
-    """Each run of whole words with which all the names begin, from the empty one."""
-    first, *others = map(_folded, names or [""])
-    prefixes = (first[: gap.end()] for gap in re.finditer(r"[\W_]+", first) if set(others) - {first})
-    return ["", *(prefix for prefix in prefixes if all(name.startswith(prefix) for name in others))]
+    """Each run of whole words with which all the names begin, from the empty one.
+
+    Among a few names, one that a number under 100 follows is left out, as jones-final-2 is a version and no ID.
+    """
+    first, *others = folded = [*map(_folded, names or [""])]
+    starts = (first[: gap.end()] for gap in re.finditer(r"[\W_]+", first) if set(others) - {first})
+    shared = (start for start in starts if all(name.startswith(start) for name in others))
+    if len(names) < FEWEST_NAMES_OF_A_CLASS:
+        shared = (start for start in shared if not any(_VERSION.match(name, len(start)) for name in folded))
+    return ["", *shared]
 
 
 class Owners:
@@ -53,7 +61,7 @@ class Owners:
         self._namesakes.pop("", None)
 
     def of(self, name: str, prefixes: Iterable[str] = ("",), is_a_clone: bool = False) -> People:
-        """Nobody, unless everything that the name points to is one entrant."""
+        """The owner of a hand-in of this name, or nobody if it fits no entrant or several."""
         site = site_name(name)
         if site and site.re is MOODLE:
             return self._by_moodle(site["name"], site["id"])
@@ -95,7 +103,7 @@ class Owners:
     def _by_canvas(self, name: str, number: str, upload: str) -> list[People]:
         if not (person := self._by_id.get(id_key(number))):
             return []
-        # Unless the name bears it out, this may be a pair's own way of writing both their IDs.
+        # If the name is not that person's, the two numbers may be the IDs of a pair who named the file themselves.
         is_borne_out = _spelling(name) in (_spelling(person.name), _spelling(person.team or " "))
         partner = None if is_borne_out else self._by_id.get(id_key(upload))
         return [(person,), (partner,)] if partner else [(person,)]

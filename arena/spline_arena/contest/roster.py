@@ -151,7 +151,7 @@ def _by_number(path: Path, rows: Sequence[Person], known: Sequence[Person]) -> d
 
 
 def _updated(old: Person | None, row: Person, listed: ClassList) -> Person:
-    """A list with no logins, or with no names, leaves those as they were."""
+    """The person with the row's cells. A list with no logins, or with no names, leaves those as they were."""
     if old is None:
         return row
     changes = {column: getattr(row, column) for column in {"team", "deadline", "email"} & listed.columns}

@@ -88,7 +88,7 @@ def write_column(sheet: Sheet, column: int, numbers: Mapping[int, float], output
 
 
 def _tidied(cells: list[str]) -> list[str]:
-    """A line break within a cell is kept, as it shows a quote that was never closed."""
+    """The cells with their spaces tidied. A line break is kept, as it shows a quote that was never closed."""
     return [re.sub(r"[^\S\r\n]+", " ", normalize("NFC", cell)).strip() for cell in cells]
 
 

@@ -29,7 +29,7 @@ from ..support.errors import ArenaError, BadInput
 from ..support.paths import relative_path
 from .entry_folders import EntryFolders
 from .events import Admission
-from .trial import Trial, is_outdated, local_failure, local_text, try_out
+from .trial import Trial, check_frozen, is_outdated, local_failure, local_text, try_out
 
 NO_BUNDLED_ENGINES = "a contest's entries cannot use spline_engine; spline_protocol and spline_rules are there"
 DISK_ERRORS = errno.ENOSPC, errno.EDQUOT, errno.EROFS
@@ -121,10 +121,11 @@ class Admitter:
         return _Candidate(spec, digest_of_engine(spec, {SIGNATURE: signature}))
 
     def _is_twin(self, record: EngineRecord, candidate: _Candidate | Failure) -> bool:
+        """Whether the entry is the same program as the candidate, or could not be read for the same reason."""
         if isinstance(candidate, Failure):
             return not record.digest and record.failure is not None and record.failure.summary == candidate.summary
         if record.digest == candidate.digest:
-            return True
+            return not check_frozen(record)
         if (limit := record.program.first_limit) and candidate.copy:
             return record.digest == digest_of_engine(replace(candidate.spec, limit=limit), candidate.copy.contents)
         if record.spec and record.is_bundled:

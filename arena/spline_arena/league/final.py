@@ -7,7 +7,6 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 from ..books.openings import choose_openings
 from ..config.loader import check_config
@@ -31,14 +30,9 @@ KEYS_OF_A_FINAL = ("name", "format", "games", "rounds", "limit", "openings", "se
 _WHY_HIDDEN = "No public server shows this run while this file is here. `arena league publish` removes it.\n"
 
 
-class Final(NamedTuple):
-    tournament: Tournament
-    openings: list[Opening]
-
-
 def plan_final(
     opened: League, overrides: Sequence[Override], *, top: int | None, with_yardsticks: bool, on_a_cluster: bool
-) -> Final:
+) -> tuple[Tournament, list[Opening]]:
     """The tournament and the openings of a league's final.
 
     Each version that counts plays, seeded by its rating. The seed is new, so nobody knows the openings.
@@ -82,8 +76,8 @@ def plan_final(
         concurrency=chosen.concurrency or league.concurrency,
     )
     if "openings" in given:
-        return Final(replace(tournament, openings=chosen.openings), checked.openings())
-    return Final(tournament, choose_openings(book, league.rules, chosen.games // 2, chosen.seed))
+        return replace(tournament, openings=chosen.openings), checked.openings()
+    return tournament, choose_openings(book, league.rules, chosen.games // 2, chosen.seed)
 
 
 @contextmanager

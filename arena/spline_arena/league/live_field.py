@@ -17,7 +17,7 @@ from .league import League
 from .trial import check_frozen, local_failure, local_text
 
 MOST_FORFEITS_IN_A_ROW = 5
-# For one that fails only with one colour, or in every other game.
+# These catch an entry that fails only with one colour, or in every other game.
 RECENT_GAMES, MOST_RECENT_FORFEITS = 20, 10
 GAMES_REMEMBERED_FROM_EARLIER_PLAY = 500
 
@@ -62,7 +62,7 @@ class EntryField(Field):
 
 
 class LiveField(EntryField):
-    """A league's active entries, which it lets store at most `most_games` more games."""
+    """A league's active entries. At most `most_games` more of their games are stored."""
 
     def __init__(
         self, run: RunWriter, most_games: int | None, listener: Listener, should_pause: Callable[[], bool]

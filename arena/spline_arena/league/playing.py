@@ -77,7 +77,7 @@ def require_rated(run: RunReader, names: Collection[str], listener: Listener, or
     from ..ratings.matchmaking import placements
 
     warn_of_waiting_hand_ins(run, listener)
-    rated = {each.name: each for each in placements(run, set(names)) if each.games} if run.count() else {}
+    rated = {each.standing.name: each for each in placements(run, set(names))} if run.count() else {}
     advice = f"first run: {shell_command('arena', 'league', 'play', run.folder)}"
     if or_stop and rated and (unplayed := [name for name in names if name not in rated]):
         raise BadInput(f"{listing(unplayed)} would have no rank, for lack of games; {advice}")
@@ -96,4 +96,4 @@ def warn_of_waiting_hand_ins(run: RunReader, listener: Listener) -> None:
 def _newcomers(run: RunReader, schedule: LeagueFormat) -> list[Placement]:
     """Where the play's newcomers stand, less the bundled engines that the league began with."""
     yardsticks = {each.name for each in run.engine_records() if each.is_bundled and not each.arrived}
-    return [each for each in schedule.placements() if each.name not in yardsticks]
+    return [each for each in schedule.placements() if each.standing.name not in yardsticks]

@@ -23,7 +23,7 @@ from ..programs.files import has_digest, is_a_tool
 from ..programs.snapshot import changed_files, fingerprint
 from ..support.text import listing, printable
 
-# A build or a league's games may be busy beside the trial. Whether an entry keeps time is for its games to show.
+# The trial allows extra time, as other builds may run beside it. The games hold an entry to the real limit.
 EXTRA_SECONDS = 3
 
 
@@ -37,10 +37,9 @@ class Trial(NamedTuple):
 
 
 def stand_in(settings: Tournament) -> Tournament:
-    """The league with only an engine that is known to be sound, whose failure to start would be the machine's."""
-    return replace(
-        settings, engines=(settings.on_its_terms(EngineSpec("random", builtin_command("random"), settings.limit)),)
-    )
+    """The league's settings with `random` as the only engine. If that fails to start, the machine is at fault."""
+    spec = EngineSpec("random", builtin_command("random"), settings.limit)
+    return replace(settings, engines=(settings.on_its_terms(spec),))
 
 
 def require_a_working_sandbox(settings: Tournament) -> None:
@@ -67,8 +66,6 @@ def try_out(
     written = changed_files(after_play, as_built) + [name for name in as_built if name not in after_play]
     warnings = [*launch_warnings(spec), *engine.warnings]
     warnings += [f"it writes {listing(written)}, so changes there are not checked"] if written else []
-    outside = (name for name in after_play if os.path.isabs(name) and name not in written and not is_a_tool(Path(name)))
-    warnings += [f"{name} is outside its folder, and is not frozen with it" for name in outside]
     folder = working_folder(spec)
     outputs = (name if os.path.isabs(name) else relative_word(Path(spec.base, name), folder) for name in written)
     spec = replace(spec, outputs=(*spec.outputs, *outputs))
@@ -78,15 +75,12 @@ def try_out(
 
 
 def check_frozen(record: EngineRecord) -> Failure | None:
-    """A failure, if the entry's files are no longer those that were admitted."""
+    """A failure, if the entry's copy, or a file outside that it names, has changed since it was admitted."""
     if record.spec is None or record.spec.is_bundled:
         return None
-    changed = [
-        name
-        for name, digest in record.program.fingerprint.items()
-        if not (name.startswith("/") or has_digest(Path(record.spec.base, name), digest))
-    ]
-    return Failure("play", printable(f"its frozen copy has changed: {', '.join(changed[:5])}")) if changed else None
+    files = ((name, Path(record.spec.base, name), digest) for name, digest in record.program.fingerprint.items())
+    changed = [name for name, path, digest in files if not (has_digest(path, digest) or _is_installed(name))]
+    return Failure("play", printable(f"its files have changed: {', '.join(changed[:5])}")) if changed else None
 
 
 def is_outdated(record: EngineRecord, game: Game, listener: Listener) -> bool:
@@ -106,6 +100,11 @@ def local_text(printed: str, *folders: Path | str) -> str:
 def local_failure(failure: Failure, *folders: Path | str) -> Failure:
     summary, output, *hints = (local_text(text, *folders) for text in (failure.summary, failure.output, *failure.hints))
     return replace(failure, summary=summary, output=output, hints=tuple(hints))
+
+
+def _is_installed(name: str) -> bool:
+    """Whether the file is the machine's interpreter, which an update may change."""
+    return os.path.isabs(name) and is_a_tool(Path(name))
 
 
 def _play_both_sides(engine: EngineClient, settings: Tournament, opening: Sequence[str]) -> list[str]:

@@ -46,6 +46,11 @@ class Entrant:
         return first.id if first.name == first.id else f"{first.name} ({first.id})"
 
     @property
+    def by_arrival(self) -> list[HandIn]:
+        """Its hand-ins as its page numbers them. Those numbers tell nothing of anybody else's."""
+        return sorted(self.hand_ins, key=lambda hand_in: hand_in.number)
+
+    @property
     def current(self) -> EngineRecord | None:
         return current_version(self.versions) if self.versions else None
 

@@ -55,10 +55,11 @@ def describe_inactive(entries: Sequence[Entry]) -> list[str]:
 
 
 def describe_placement(placement: Placement) -> str:
-    rating = f"{placement.mu:.1f}" + (f" ± {2 * placement.sigma:.1f}" if placement.sigma else "")
-    place = f"#{placement.rank} of {placement.ranked}, " if placement.rank else ""
-    sentence = f"{placement.name} is {place}at {rating}"
-    sentence += f" after {plural(placement.games, 'game')}{'' if placement.placed else ', and is not yet placed'}."
-    if placement.previous:
-        sentence += f" Chance that it is stronger than {placement.previous}: {chance(placement.better_than_previous)}."
+    row, rank, ranked, placed = placement
+    rating = f"{row.mu:.1f}" + (f" ± {2 * row.sigma:.1f}" if row.sigma else "")
+    place = f"#{rank} of {ranked}, " if rank else ""
+    sentence = f"{row.name} is {place}at {rating} after {plural(row.total.games, 'game')}"
+    sentence += "." if placed else ", and is not yet placed."
+    if row.previous:
+        sentence += f" Chance that it is stronger than {row.previous}: {chance(row.better_than_previous)}."
     return sentence

@@ -2,28 +2,11 @@
 
 import os
 from collections.abc import Sequence
-from typing import Literal, TypedDict
+from typing import Any
 
 from ..model.contest import HandIn
 from ..model.league_state import Entrant
 from ..store import RunReader, contest
-
-Status = Literal["waiting", "building", "accepted", "refused"]
-_UNDER_WAY: dict[str, Status] = {"waiting": "waiting", "building": "building"}
-
-
-class HandInReport(TypedDict):
-    """`number` counts the entrant's own. `summary` is one sentence, and `details` are the rest of a refusal."""
-
-    number: int
-    name: str
-    received: str
-    size: int
-    entry: str | None
-    status: Status
-    summary: str
-    details: str
-    log: str
 
 
 def describe_hand_in(entrant: Entrant, hand_in: HandIn, queue: Sequence[HandIn]) -> str:
@@ -52,24 +35,22 @@ def describe_hand_in(entrant: Entrant, hand_in: HandIn, queue: Sequence[HandIn])
     return "It is not built, as a newer hand-in plays."
 
 
-def report_hand_ins(run: RunReader, entrant: Entrant, queue: Sequence[HandIn]) -> list[HandInReport]:
-    """What an entrant is told of each of its hand-ins, in the order of their arrival."""
-    logs, reports = contest.logs_of(run, entrant.hand_ins), []
-    for number, hand_in in enumerate(sorted(entrant.hand_ins, key=lambda each: each.number), start=1):
-        status, record = entrant.status_of(hand_in), entrant.version_of(hand_in)
-        is_accepted = record and not record.failure and status != "late"
-        reports.append(
-            HandInReport(
-                number=number,
-                # The path of what the organiser added may tell of the organiser's folders.
-                name=os.path.basename(hand_in.source.rstrip("/")),
-                received=hand_in.time,
-                size=hand_in.size,
-                entry=hand_in.entry,
-                status=_UNDER_WAY.get(status, "accepted" if is_accepted else "refused"),
-                summary=describe_hand_in(entrant, hand_in, queue),
-                details=record.failure.for_its_entrant().details if record and record.failure else "",
-                log=logs.get(hand_in.number, ""),
-            )
-        )
-    return reports
+def report_hand_in(run: RunReader, entrant: Entrant, number: int, queue: Sequence[HandIn]) -> dict[str, Any]:
+    """What an entrant is told of its own hand-in of that number, as JSON. `details` are the rest of a refusal."""
+    hand_in = entrant.by_arrival[number - 1]
+    status: str = entrant.status_of(hand_in)
+    record = entrant.version_of(hand_in)
+    if status not in ("waiting", "building"):
+        status = "accepted" if record and not record.failure and status != "late" else "refused"
+    return {
+        "number": number,
+        # The path of what the organiser added may tell of the organiser's folders.
+        "name": os.path.basename(hand_in.source.rstrip("/")),
+        "received": hand_in.time,
+        "size": hand_in.size,
+        "entry": hand_in.entry,
+        "status": status,
+        "summary": describe_hand_in(entrant, hand_in, queue),
+        "details": record.failure.for_its_entrant().details if record and record.failure else "",
+        "log": contest.logs_of(run, [hand_in]).get(hand_in.number, ""),
+    }

@@ -36,11 +36,8 @@ def mark(pairs: Iterable[PlayedPair], share: float, most_games: int = DEFAULT_GA
     sample, finished = Sample(), False
     for pair in pairs:
         sample.add(pair)
-        if (
-            finished := _is_clear(sample, share)
-            or sample.is_exhausted(book_size)
-            or 2 * (sample.pairs + 1) > most_games
-        ):
+        finished = _is_clear(sample, share) or sample.is_exhausted(book_size) or 2 * (sample.pairs + 1) > most_games
+        if finished:
             break
     if not sample.pairs:
         return MarkSoFar(0, None, 0, 1, "close", finished=most_games < 2)

@@ -136,14 +136,8 @@ def placements(run: RunReader, names: Collection[str]) -> list[Placement]:
     unplaced = set(compress(counts.names, _is_unplaced(_own_information(counts, skills.mean / NOISE), counts.played)))
     standings = standings_of(counts, skills, counts.anchors())
     ranks = ranks_of([run], standings)
-    return [
-        Placement(
-            *(row.name, ranks.get(row.name), len(ranks), row.mu, row.sigma, row.total.games, row.name not in unplaced),
-            *(row.previous, row.better_than_previous),
-        )
-        for row in standings
-        if row.rank and row.name in names
-    ]
+    rows = (row for row in standings if row.rank and row.name in names)
+    return [Placement(row, ranks.get(row.name), len(ranks), row.name not in unplaced) for row in rows]
 
 
 def _own_information(counts: Tally, skills: Floats) -> Floats:

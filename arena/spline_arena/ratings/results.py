@@ -107,20 +107,12 @@ class Ratings:
 
 
 class Placement(NamedTuple):
-    """Where a league's newcomer stands.
+    """Where a league's newcomer stands. `rank` is the one in `Ratings.ranks`, of which there are `ranked`."""
 
-    `rank` is the one in `Ratings.ranks`, of which there are `ranked`. `previous` is the version that it followed.
-    """
-
-    name: str
+    standing: Standing
     rank: int | None
     ranked: int
-    mu: float
-    sigma: float
-    games: int
     placed: bool
-    previous: str | None
-    better_than_previous: float | None
 
 
 def entrants_ranks(state: LeagueState, standings: Iterable[Standing]) -> dict[str, int]:

@@ -77,8 +77,7 @@ def print_preview(download: Download, state: LeagueState, folder: Path) -> None:
 
 
 def print_intake(intake: Intake, state: LeagueState, folder: Path) -> None:
-    lines = [_describe_taken(each, folder) for each in intake.taken]
-    offered = {each.entrant.alias for each in intake.taken}
+    offered = {state.owner_of(each.hand_in).alias for each in intake.taken}
     copies = [
         f"{listing([each.label for each in group])} handed in the same files."
         for group in same_files(state.entrants.values())
@@ -95,7 +94,23 @@ def print_intake(intake: Intake, state: LeagueState, folder: Path) -> None:
     missing = [entrant.label for entrant in state.entrants.values() if entrant.status == "missing"]
     ending = [f"Hand-ins: {summary}."] if summary else []
     ending += [f"Nothing yet from {listing(missing)}."] if missing and summary else []
-    print_blocks([unwrapped(lines), _unsettled(intake.not_taken, folder), unwrapped(copies), unwrapped(ending)])
+    taken = _taken(intake.taken, state, folder)
+    print_blocks([taken, _unsettled(intake.not_taken, folder), unwrapped(copies), unwrapped(ending)])
+
+
+def _taken(taken: Sequence[Taken], state: LeagueState, folder: Path) -> Block:
+    """What became of each hand-in. It names the file, so that the organiser can see whose it was taken to be."""
+    lines, newest = [], {state.owner_of(each.hand_in).alias: each.hand_in for each in taken}
+    for hand_in, admission, is_cut_off in taken:
+        owner = state.owner_of(hand_in)
+        whose = f"{owner.label}, from {Path(hand_in.source).name or hand_in.source}"
+        lines.append(f"{whose}{', marked late' if hand_in.marked_late else ''}: {describe_admission(admission)}")
+        if hand_in is newest[owner.alias] and admission.record.replaced_by:
+            command = shell_command("arena", "league", "choose", folder, admission.record.name)
+            lines.append(f"  It is older than the one that counts, or that was chosen. To change that: {command}")
+        if is_cut_off:
+            lines.append("  Its commits after the deadline are left out.")
+    return unwrapped(lines)
 
 
 def _unsettled(not_taken: Mapping[str, Unsettled], folder: Path) -> Block:
@@ -107,17 +122,6 @@ def _unsettled(not_taken: Mapping[str, Unsettled], folder: Path) -> Block:
             whom = f"{person.name} ({person.id})" if person else "somebody"
             lines.append(f"  To give it to {whom}: {command} {shell_command(person.id) if person else 'ID'}")
     return unwrapped(lines)
-
-
-def _describe_taken(taken: Taken, folder: Path) -> str:
-    """What became of a hand-in. It names the file, so that the organiser can see whose it was taken to be."""
-    entrant, hand_in, admission, is_cut_off, is_their_last = taken
-    whose = f"{entrant.label}, from {Path(hand_in.source).name or hand_in.source}"
-    lines = [f"{whose}{', marked late' if hand_in.marked_late else ''}: {describe_admission(admission)}"]
-    if is_their_last and admission.record.replaced_by:
-        command = shell_command("arena", "league", "choose", folder, admission.record.name)
-        lines.append(f"It is older than the one that counts, or that was chosen. To change that: {command}")
-    return "\n  ".join([*lines, *["Its commits after the deadline are left out."] * is_cut_off])
 
 
 def print_marks(results: Sequence[EntrantResult], terms: Sequence[Term], flags: Mapping[str, Sequence[str]]) -> None:

@@ -27,7 +27,7 @@ from ..model.file_names import FOLDER_CONFIG, HAND_INS
 from ..model.league_state import Entrant, LeagueState
 from ..model.tournament import Limit
 from ..presentation import manual
-from ..presentation.hand_ins import describe_hand_in, report_hand_ins
+from ..presentation.hand_ins import describe_hand_in, report_hand_in
 from ..process.sandbox.caps import IN_PLAY
 from ..programs.files import CLUTTER_MARKS, CLUTTER_NAMES
 from ..programs.limits import MOST_BYTES, MOST_FILES
@@ -69,7 +69,7 @@ class _Queue(NamedTuple):
 
 @dataclass
 class _Page:
-    """One entrant's. It is drawn anew when its people change, as the alias may have changed hands."""
+    """One entrant's page. It is drawn anew when its people change, as the alias may have changed hands."""
 
     people: object
     live: LiveValue[PageState]
@@ -104,16 +104,14 @@ class EntrantPages:
         ]
 
     async def hand_in(self, request: Request) -> Response:
-        alias, number = self._owner(request), request.path_params["number"]
-        entrant = self._run.state_of(alias).entrants[alias]
+        entrant, number = self._entrant(request), request.path_params["number"]
         inbox.own_hand_in(entrant, number)
         queue = (await self._queue.latest()).state.queue
-        return Body.of_json(report_hand_ins(self._run, entrant, queue)[number - 1]).to(request)
+        return Body.of_json(report_hand_in(self._run, entrant, number, queue)).to(request)
 
     async def files(self, request: Request) -> Response:
         """An upload as it was sent, or else the files of its version."""
-        alias, number = self._owner(request), request.path_params["number"]
-        entrant = self._run.state_of(alias).entrants[alias]
+        entrant, number = self._entrant(request), request.path_params["number"]
         hand_in = inbox.own_hand_in(entrant, number)
         if hand_in.file and (sent := self._folder / HAND_INS / hand_in.file).is_file():
             return FileResponse(sent, media_type="application/octet-stream", filename=hand_in.source)
@@ -133,6 +131,9 @@ class EntrantPages:
 
     def _owner(self, request: Request) -> str:
         return inbox.require_owner(self._run, request.path_params["secret"])[0]
+
+    def _entrant(self, request: Request) -> Entrant:
+        return self._run.state_of(alias := self._owner(request)).entrants[alias]
 
     async def _live_page(self, request: Request) -> LiveValue[PageState]:
         alias = self._owner(request)
@@ -176,7 +177,7 @@ class EntrantPages:
         return entrant, is_chosen, inbox.is_over(entrant, time()), waiting, self._stamp_of_feedback(entrant)
 
     def _stamp_of_feedback(self, entrant: Entrant) -> object:
-        """Every game moves every rating a little, so this has only what shows."""
+        """A value that changes when the feedback visibly does. Ratings are rounded, as every game moves them all."""
         feedback, result = self._result_of(entrant)
         versions = [
             (record.name, record.status, standing and (standing.total.games, round(standing.mu, 1)))
@@ -185,7 +186,7 @@ class EntrantPages:
         return versions, result.entrant.hand_ins[-1:], result.rank, result.ranked, feedback.count_graded(result)
 
     def _result_of(self, entrant: Entrant) -> tuple[FeedbackPages, EntrantResult]:
-        """Its result as it was last worked out, which may be of a moment ago. The alias may have had other people."""
+        """The entrant's result as it was last worked out. It is found by its people, as an alias can change hands."""
         feedback = self._feedback.value
         assert feedback
         found = next((each for each in feedback.results if each.entrant.people == entrant.people), None)
@@ -196,7 +197,8 @@ class EntrantPages:
         with RunReader.open(self._folder) as run:
             state = run.state_of(alias)
             entrant = state.entrants[alias]
-            hand_ins = report_hand_ins(run, entrant, self._queue.value.state.queue if self._queue.value else [])
+            queue = self._queue.value.state.queue if self._queue.value else []
+            hand_ins = [report_hand_in(run, entrant, number, queue) for number in range(1, len(entrant.hand_ins) + 1)]
             stamp = self._stamp_of_feedback(entrant)
             if not page.feedback or page.feedback[0] != stamp:
                 page.feedback = stamp, *_feedback_of(run, *self._result_of(entrant))

@@ -27,7 +27,7 @@ THREADS = 8
 
 
 class Uploads:
-    """They have threads of their own, so that a receipt never waits for a page to be drawn."""
+    """The routes. They store in threads of their own, so that a receipt never waits for a page to be drawn."""
 
     def __init__(self, app: AppState, inbox: Inbox) -> None:
         self._app = app
@@ -44,7 +44,7 @@ class Uploads:
         ]
 
     async def check(self, request: Request) -> Response:
-        """Whether an upload would be taken, so that nobody sends 100 MB to learn that it is not. It begins here."""
+        """Says whether an upload would be taken, before it is sent. The upload that follows is timed from here."""
         size = request.query_params.get("size", "")
         if not (size.isdecimal() and len(size) < 20):
             raise HTTPException(400, "Give the size in bytes.")
