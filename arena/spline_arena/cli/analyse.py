@@ -60,10 +60,9 @@ def command(
     from ..client.client import EngineClient
     from ..client.searcher import Searcher
     from ..model.variation import read_variation
-    from ..presentation.analysis import as_json
     from ..solving.analysis import analyse, estimate
     from ..solving.budget import default_time_ms
-    from ..terminal.analysis import as_text
+    from ..terminal.analysis import as_json, as_text
     from ..terminal.layout import print_blocks
     from ..terminal.printer import Printer
 

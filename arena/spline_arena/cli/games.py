@@ -1,3 +1,5 @@
+import csv
+import json
 import sys
 from pathlib import Path
 
@@ -29,20 +31,23 @@ def command(folder: Path, engine: str, opponent: str, result: str | None, output
       arena games results/my-run --format positions > positions.csv
     """
     from ..contest.roster import entry_of
-    from ..presentation import game_list, pgn
+    from ..presentation.game_list import game_as_json, position_rows
+    from ..presentation.pgn import as_pgn
     from ..store import RunReader
     from ..store.selections import GameFilter, matching_games
     from ..terminal.game_list import as_table
 
     if result in ("won", "lost") and not engine:
         raise BadInput(f"--result {result} needs --engine, to say who {result}")
-    forms = {"table": as_table, "pgn": pgn.as_pgn, "positions": game_list.as_positions}
     with RunReader.open(folder) as run:
         engine, opponent = (name and entry_of(run, name) for name in (engine, opponent))
         for name in filter(None, (engine, opponent)):
             run.require_engine(name)
         wanted = GameFilter(engine, opponent, result or "")
         games = matching_games(run, wanted, with_voided=output_format in ("table", "jsonl"))
-        sys.stdout.writelines(
-            game_list.as_jsonl(games) if output_format == "jsonl" else forms[output_format](run, games)
-        )
+        if output_format == "positions":
+            csv.writer(sys.stdout, lineterminator="\n").writerows(position_rows(run, games))
+        elif output_format == "jsonl":
+            sys.stdout.writelines(f"{json.dumps(game_as_json(game))}\n" for game in games)
+        else:
+            sys.stdout.writelines((as_pgn if output_format == "pgn" else as_table)(run, games))

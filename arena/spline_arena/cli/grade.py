@@ -1,19 +1,12 @@
 import json
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from ..model.events import Listener
-from ..model.tournament import Tournament
+from ..model.file_names import REPORT
 from ..support.errors import ArenaError, BadInput
-from ..support.text import listing, plural, printable
 from .parameters import AT_LEAST_ONE, Time, engine_set_option, format_option, run_argument
-
-if TYPE_CHECKING:
-    from ..presentation.grades import GradeView
-    from ..solving.judge import Judge
 
 
 @click.command()
@@ -59,10 +52,14 @@ def command(
       arena grade results/my-run --judge my-best-bot --nodes 100000
       arena grade results/my-run --engine mine --format book > practice.txt
     """
+    from ..api.readiness import make_ready
     from ..presentation.grades import GradeView
+    from ..report.page import write_report
     from ..solving.grading import update_grades
+    from ..solving.judge import Judge
     from ..store import RunReader
-    from ..terminal.grades import as_text
+    from ..terminal.console import note, warn
+    from ..terminal.grades import as_book, as_text
     from ..terminal.layout import print_blocks
     from ..terminal.printer import Printer
 
@@ -70,62 +67,22 @@ def command(
         if engine is not None:
             run.require_engine(engine)
         with Printer() as printer:
-            start_judge = (
-                _chosen_judge(run.tournament, judge, nodes, overrides, printer) if judge or nodes or overrides else None
-            )
-            view = GradeView(run, update_grades(run, time_ms, start_judge, printer), engine)
-        _refresh_report(run.folder)
+            ready = make_ready([judge] if judge else [], run.tournament.game, run.tournament.size, printer, overrides)
+            if nodes and ready.given_limit:
+                raise BadInput("--nodes and --set each give the judge's limit; leave one out")
+            start_judge = partial(Judge, ready.game, ready.spec if judge else None, nodes, ready.timeouts, printer)
+            grades = update_grades(run, time_ms, start_judge if judge or nodes or overrides else None, printer)
+        if (page := run.folder / REPORT).exists():
+            try:
+                with RunReader.open(folder) as graded:  # If the run is playing, the first reader lacks the new grades.
+                    write_report(graded, page)
+                note(f"The grades are now marked in {page}")
+            except (OSError, ArenaError) as error:
+                warn(f"the report was not refreshed: {error}")
+        view = GradeView(run, grades, engine)
         if output_format == "json":
             click.echo(json.dumps(view.as_json()))
         elif output_format == "book":
-            _print_book(view)
+            click.echo(as_book(view), nl=False)
         else:
             print_blocks(as_text(view))
-
-
-def _chosen_judge(
-    tournament: Tournament, typed: str | None, nodes: int | None, overrides: tuple[str, ...], listener: Listener
-) -> "Callable[[], Judge]":
-    from ..api.readiness import make_ready
-    from ..solving.judge import Judge
-
-    ready = make_ready([] if typed is None else [typed], tournament.game, tournament.size, listener, overrides)
-    if nodes and ready.given_limit:
-        raise BadInput("--nodes and --set each give the judge's limit; leave one out")
-    return lambda: Judge(ready.game, ready.spec if typed else None, nodes, ready.timeouts, listener)
-
-
-def _print_book(view: "GradeView") -> None:
-    from ..books.book_file import format_book
-    from ..terminal.console import warn
-
-    proved, estimated = view.failed_positions()
-    who, where = printable(view.only or "an engine"), printable(view.run.tournament.name)
-    if not (proved or estimated):
-        warn("no mistake or blunder was found, so the book is empty")
-    if proved or not estimated:
-        heading = f"{plural(len(proved), 'position')} in which {who} threw a win away, in {where}."
-        click.echo(format_book(proved, heading), nl=False)
-    if estimated:
-        heading = f"{plural(len(estimated), 'position')} in which {who} made a blunder, in {where}."
-        caution = f"Blunders are estimated by {printable(listing(view.judges))}, and not proved."
-        click.echo(format_book(estimated, f"{heading}\n{caution}"), nl=False)
-
-
-def _refresh_report(folder: Path) -> None:
-    """From a new reader: of a run that is playing, the earlier one is a snapshot without the new grades."""
-    from ..model.file_names import REPORT
-    from ..report.page import write_report
-    from ..store import RunReader
-    from ..terminal.console import note, warn
-
-    page = folder / REPORT
-    if not page.exists():
-        return
-    try:
-        with RunReader.open(folder) as run:
-            write_report(run, page)
-    except (OSError, ArenaError) as error:
-        warn(f"the report was not refreshed: {error}")
-    else:
-        note(f"The grades are now marked in {page}")

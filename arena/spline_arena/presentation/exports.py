@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..support.text import printable
-from .commits import describe_commits
 from .head_to_head import describe_head_to_head
 from .overview import Overview
 from .rating_columns import COLUMNS, describe_endings, standing_as_json, table_cells
@@ -31,7 +30,7 @@ def ratings_as_json(overview: Overview) -> dict[str, Any]:
         "game": overview.game,
         "size": overview.size,
         "seed": overview.seed,
-        "commits": [commit._asdict() for commit in overview.commits],
+        "commits": overview.commits,
         "games": ratings.games,
         "planned": overview.planned,
         "finished": overview.finished,
@@ -73,7 +72,7 @@ def as_markdown(overview: Overview) -> str:
     table = "\n".join(f"| {' | '.join(row)} |" for row in cells)
     sentences = [describe_endings(ratings)] if ratings.games else []
     sentences += describe_head_to_head(ratings.match) if ratings.match else []
-    sentences += [describe_commits(overview.commits), *ratings.notes, overview.last_word if overview.verdict else ""]
+    sentences += [overview.describe_commits(), *ratings.notes, overview.last_word if overview.verdict else ""]
     return "\n\n".join([table, *map(_inert_in_markdown, filter(None, sentences))]) + "\n"
 
 

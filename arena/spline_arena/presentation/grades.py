@@ -1,14 +1,13 @@
-"""The grades of a run as rows, in words, as JSON and as a book to practise on."""
+"""The grades of a run as rows, in words and as JSON."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from spline_rules import Game
 
 from ..model.grades import Blunder, GameGrade, Mistake, Slip
-from ..model.records import GameRecord, Opening
-from ..model.variation import up_to_symmetry
+from ..model.records import GameRecord
 from ..solving.grades import EngineGrade, counted_slips, evidence_in, grades_by_engine, proven_winners, turning_point
 from ..store import RunReader
 from ..support.text import listing, plural, printable
@@ -36,20 +35,6 @@ class GradeView:
     @property
     def judges(self) -> list[str]:
         return list(dict.fromkeys(game.judge for game in self.games if game.judge))
-
-    def failed_positions(self) -> tuple[list[Opening], list[Opening]]:
-        """The position before each mistake, and before each blunder, once up to symmetry."""
-        start, seen = self.run.tournament.rules.start(), set()
-
-        def before(kind: str) -> Iterator[Opening]:
-            for game_id, _, slip in self.found(kind):
-                # A book has no way to write the empty board.
-                if (game := self.run.game(game_id)) and (opening := tuple(game.moves[: slip.ply - 1])):
-                    if (key := up_to_symmetry(start.after(opening))) not in seen:
-                        yield opening
-                    seen.add(key)
-
-        return list(before("mistake")), list(before("blunder"))
 
     def found(self, kind: str) -> list[Found]:
         every = (Found(game.id, game.mover(slip.ply), slip) for game in self.games for slip in counted_slips(game))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..formats import Format, format_of
+from ..formats import FORMATS, Format, format_of
 from ..formats.conclusion import Conclusion, Headline, Verdict
 from ..formats.verdicts import verdict_of_a_match
 from ..ratings.notes import SURE
@@ -13,13 +13,14 @@ from ..running.search_stats import SearchStats
 from ..store import RunReader
 from ..store.reader import LAST_ID
 from ..support.text import Private, listing, plural, shell_command
-from .commits import Commit, commits_of
 from .entries import describe_inactive, entries_of
 from .figures import percent
 from .search_stats import measure_searches, overrun_notes
 
 if TYPE_CHECKING:
     from ..ratings.tally import Tally
+
+DIRTY = "-dirty"
 
 
 class Advice(NamedTuple):
@@ -58,7 +59,12 @@ class Overview:
     verdict: Verdict | None
     cautions: list[str]
     """Those of the notes that are about the engines and not about the table."""
-    commits: list[Commit]
+    commits: list[dict[str, Any]]
+
+    def describe_commits(self) -> str:
+        changes = {True: " with uncommitted changes", False: ""}
+        each = (f"{one['engine']} at {one['commit']}{changes[one['uncommitted']]}" for one in self.commits)
+        return f"Commits: {', '.join(each)}." if self.commits else ""
 
     @property
     def last_word(self) -> str:
@@ -131,6 +137,16 @@ def overview_of(runs: Sequence[RunReader], search_stats: dict[str, SearchStats] 
         cautions=cautions,
         commits=commits_of(runs),
     )
+
+
+def commits_of(runs: Sequence[RunReader]) -> list[dict[str, Any]]:
+    """The commits that the engines were at. A league gives none, as one could tell whose an entry is."""
+    records = (record for run in runs if FORMATS[run.tournament.format].has_an_end for record in run.engine_records())
+    revisions = dict.fromkeys((record.name, record.revision) for record in records if record.revision)
+    return [
+        {"engine": name, "commit": revision.removesuffix(DIRTY), "uncommitted": revision.endswith(DIRTY)}
+        for name, revision in revisions
+    ]
 
 
 def _missing_games(schedule: Format) -> Advice:

@@ -10,8 +10,7 @@ from spline_rules import Game, Side
 from ..model.records import GameRecord
 from ..store import RunReader
 from ..support.text import printable
-from .game_list import RESULTS
-from .played_moves import PlayedMove, played_moves
+from .game_list import RESULTS, PlayedMove, played_moves
 
 LINE_LENGTH = 79
 
@@ -25,7 +24,7 @@ _FITS_A_COMMENT = re.compile(r"[\w+-]+", re.ASCII).fullmatch
 def as_pgn(run: RunReader, games: Iterable[GameRecord]) -> Iterator[str]:
     tournament, date, rules = run.tournament, run.started[:10].replace("-", "."), run.tournament.rules
     for game in games:
-        standard = {
+        tags = {
             "Event": tournament.name,
             "Site": "?",
             "Date": date,
@@ -33,8 +32,7 @@ def as_pgn(run: RunReader, games: Iterable[GameRecord]) -> Iterator[str]:
             "White": game.white,
             "Black": game.black,
             "Result": RESULTS[game.winner],
-        }
-        others = {
+            # PGN has the further tags in alphabetical order.
             "GameId": game.id,
             "OpeningPlies": game.opening_plies,
             "PlyCount": len(game.moves),
@@ -42,14 +40,13 @@ def as_pgn(run: RunReader, games: Iterable[GameRecord]) -> Iterator[str]:
             "Termination": _TERMINATIONS.get(game.reason, "normal"),
             "Variant": tournament.game,
         }
-        tags = [*standard.items(), *sorted(others.items())]
-        header = "".join(f'[{tag} "{printable(str(value)).translate(_ESCAPES)}"]\n' for tag, value in tags)
+        header = "".join(f'[{tag} "{printable(str(value)).translate(_ESCAPES)}"]\n' for tag, value in tags.items())
         movetext = " ".join([*_annotated_moves(game, rules), RESULTS[game.winner]])
         yield f"{header}\n{fill(movetext, LINE_LENGTH, break_on_hyphens=False, break_long_words=False)}\n\n"
 
 
 def _annotated_moves(game: GameRecord, rules: Game) -> Iterator[str]:
-    comments = {played.ply: _comment(played) for played in played_moves(game) if played.score or played.search}
+    comments = {played.ply: _comment(played) for played in played_moves(game) if played.score or played.has_figures}
     for ply, move in enumerate(game.moves, start=1):
         if rules.turn_at(ply - 1) is Side.WHITE:
             yield f"{(ply + 1) // 2}."
@@ -62,7 +59,7 @@ def _annotated_moves(game: GameRecord, rules: Game) -> Iterator[str]:
 
 def _comment(played: PlayedMove) -> str:
     """A move's comment, as chess tools read it: `{+0.35/7 0.020s, n=48211, pv="1b2 1c3"}`."""
-    depth, nodes, pv = played.search or (None, None, ())
+    *_, depth, nodes, pv = played
     evaluation = _in_points(played.score) + ("" if depth is None else f"/{depth}")
     parts = [f"{evaluation} {played.time_us / 1e6:.3f}s".lstrip()]
     if nodes is not None:

@@ -11,8 +11,7 @@ from ..model.summary import Summary
 from ..store import RunReader
 from ..support.errors import ArenaError
 from ..support.text import plural
-from .commits import DIRTY, commits_of
-from .overview import Overview, overview_of
+from .overview import DIRTY, Overview, commits_of, overview_of
 
 MOST_NAMED = 3
 COMMIT_DIGITS = 7
@@ -48,7 +47,7 @@ def listing_of(name: str, folder: Path, with_result: bool = True) -> Listing:
 
 def summarise(run: RunReader, overview: Overview | None = None) -> Summary:
     """It has a result only if the run's overview is given."""
-    names, commits = run.tournament.names, [commit._asdict() for commit in commits_of([run])]
+    names, commits = run.tournament.names, commits_of([run])
     planned = overview.planned if overview else format_of(run).planned_games()
     summary = Summary(run.tournament.limits, len(names), names[:MOST_NAMED], commits, run.count(), planned)
     if not overview:

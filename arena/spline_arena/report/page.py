@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from ..formats import FORMATS
-from ..presentation.commits import describe_commits
 from ..presentation.entries import entries_of
 from ..presentation.figures import decimals_for
 from ..presentation.head_to_head import describe_head_to_head
@@ -84,7 +83,7 @@ def page_context(
         "format": FORMATS[tournament.format].title,
         "headline": overview.headline,
         "note": without_paths(tournament.note or "") if public else tournament.note,
-        "commits": describe_commits(overview.commits),
+        "commits": overview.describe_commits(),
         "conclusion": overview.conclusion,
         "curve_chart": curve_chart,
         "head_to_head": ratings.match and describe_head_to_head(ratings.match),

@@ -17,6 +17,8 @@ Value = Literal["win", "loss", "draw", "unknown"]
 MOST_VALUES_KEPT = 200_000
 
 OPPOSITE: dict[Value, Value] = {"win": "loss", "loss": "win", "draw": "draw", "unknown": "unknown"}
+VERBS = {"win": "wins", "draw": "draws", "loss": "loses"}
+"""The best comes first."""
 
 
 class Verdict(NamedTuple):

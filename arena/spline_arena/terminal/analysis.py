@@ -1,23 +1,39 @@
-"""An analysis as text."""
+"""An analysis, as JSON and as text."""
 
 from collections.abc import Iterator
 from textwrap import shorten
+from typing import Any
 
 from rich.text import Text
 
 from spline_protocol.messages import Score
 
-from ..presentation.analysis import VERBS
-from ..presentation.played_moves import describe_search
 from ..solving.analysis import Analysis, Estimate
 from ..solving.budget import LENGTHS_MS
-from ..solving.solver import UNKNOWN, Verdict
+from ..solving.solver import UNKNOWN, VERBS, Verdict
 from ..support.text import duration, plural
 from .board import board_after
 from .layout import Block, paragraph
 
 _STYLES = {"win": "green", "draw": "", "loss": "red"}
 WIDEST_ROW = 80
+
+
+def as_json(analysis: Analysis) -> dict[str, Any]:
+    return {
+        **analysis.verdict._asdict(),
+        "to_move": analysis.line.position.turn,
+        "winning": analysis.moves_that("win"),
+        "unsolved": analysis.moves_that("unknown"),
+        "moves": [{"move": move, **verdict._asdict()} for move, verdict in analysis.moves.items()],
+        "estimate": analysis.estimate and _estimate_as_json(analysis.estimate),
+    }
+
+
+def _estimate_as_json(estimate: Estimate) -> dict[str, Any]:
+    move, score, depth, nodes, *_ = estimate.thought
+    figures = {"score": score and str(score), "depth": depth, "nodes": nodes}
+    return {"engine": estimate.engine, "move": move, **figures, "best_line": estimate.line}
 
 
 def as_text(analysis: Analysis, value_only: bool, time_ms: int | None) -> Iterator[Block]:
@@ -87,3 +103,9 @@ def _best_first(verdict: Verdict) -> tuple[int, float]:
     """The fastest win is best, and the slowest loss. A game too long to measure is taken to be the longest."""
     length = verdict.ends_at_ply or float("inf")
     return list(VERBS).index(verdict.value), length if verdict.value == "win" else -length
+
+
+def describe_search(depth: int | None, nodes: int | None) -> str:
+    """A search's depth and nodes in words, or nothing if the engine gave neither."""
+    parts = (None if depth is None else f"depth {depth}", None if nodes is None else plural(nodes, "node"))
+    return ", ".join(filter(None, parts))

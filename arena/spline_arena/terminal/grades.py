@@ -1,14 +1,18 @@
-"""Grades as text."""
+"""Grades as text, and as a book to practise on."""
 
 from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
 
+from ..books.book_file import format_book
+from ..model.records import Opening
+from ..model.variation import up_to_symmetry
 from ..presentation.grades import Found, GradeView, some_of
 from ..solving.grades import EngineGrade
 from ..solving.judge import LEAST_BLUNDER
 from ..support.text import listing, plural, printable, shell_command
+from .console import warn
 from .layout import Block, columns, pad, paragraph
 
 MOST_SHOWN = 10
@@ -44,6 +48,27 @@ def as_text(view: GradeView) -> Iterator[Block]:
     if first := [*mistakes, *blunders][:1]:
         command = shell_command("arena", "show", view.run.folder, first[0][0], "--brief")
         yield [Text(f"To see where a game turned: {command}")]
+
+
+def as_book(view: GradeView) -> str:
+    """The position before each mistake, and then before each blunder, once up to symmetry."""
+    start, positions = view.run.tournament.rules.start(), dict[object, tuple[str, Opening]]()
+    for game_id, _, slip in view.found("mistake") + view.found("blunder"):
+        # A book has no way to write the empty board.
+        if opening := tuple(view.run.require_game(game_id).moves[: slip.ply - 1]):
+            positions.setdefault(up_to_symmetry(start.after(opening)), (slip.kind, opening))
+    if not positions:
+        warn("no mistake or blunder was found, so the book is empty")
+    proved = [opening for kind, opening in positions.values() if kind == "mistake"]
+    estimated = [opening for kind, opening in positions.values() if kind == "blunder"]
+    who, where, book = printable(view.only or "an engine"), printable(view.run.tournament.name), ""
+    if proved or not estimated:
+        book += format_book(proved, f"{plural(len(proved), 'position')} in which {who} threw a win away, in {where}.")
+    if estimated:
+        heading = f"{plural(len(estimated), 'position')} in which {who} made a blunder, in {where}."
+        caution = f"Blunders are estimated by {printable(listing(view.judges))}, and not proved."
+        book += format_book(estimated, f"{heading}\n{caution}")
+    return book
 
 
 def _more(count: int) -> Block:

@@ -6,7 +6,6 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from ..formats.conclusion import Bracket, Conclusion, Findings, Part, Ranking, Snippet, Tie
-from ..presentation.commits import describe_commits
 from ..presentation.figures import percent
 from ..presentation.head_to_head import describe_head_to_head, describe_pairs
 from ..presentation.overview import Advice, Overview
@@ -50,13 +49,13 @@ def _grounds(overview: Overview) -> list[Block]:
     findings, *others = _conclusion_blocks(overview.conclusion) or [paragraph(overview.title)]
     if not (overview.conclusion and overview.conclusion.verdict):
         figures += [f"{row.name} forfeited {row.forfeits:,} of its games." for row in ratings.standings if row.forfeits]
-    figures.append(describe_commits(overview.commits))
+    figures.append(overview.describe_commits())
     return [findings + _indented(figures), *others, _notes(overview.cautions, overview.advice)]
 
 
 def _table_blocks(overview: Overview) -> list[Block]:
     ratings = overview.ratings
-    blocks = [paragraph(overview.title, "bold") + paragraph(describe_commits(overview.commits))]
+    blocks = [paragraph(overview.title, "bold") + paragraph(overview.describe_commits())]
     blocks.append(columns(*table_cells(ratings)))
     if ratings.games:
         blocks[-1] += paragraph(KEY, "dim")

@@ -8,13 +8,13 @@ from spline_rules import Position
 
 from ..model.grades import Slip
 from ..model.records import GameRecord, describe_fault
-from ..presentation.game_list import RESULTS
+from ..presentation.game_list import RESULTS, PlayedMove, played_moves
 from ..presentation.grades import describe_grade, describe_slip, some_of
-from ..presentation.played_moves import PlayedMove, describe_search, played_moves
 from ..solving.grades import chances_of, marked_slips, turning_point
 from ..solving.judge import expected_score, read_score
 from ..store import RunReader
 from ..support.text import duration, local_time, printable, shell_command, shorten
+from .analysis import describe_search
 from .board import board, board_after, legend
 from .layout import Block, paragraph, print_blocks
 
@@ -122,15 +122,14 @@ def _command(*words: object) -> Block:
 
 
 def _describe_move(played: PlayedMove, mover: str, slip: Slip | None) -> Block:
-    depth, nodes, pv = played.search or (None, None, ())
     details = (
         duration(round(played.time_us / 1000, 2)),
         played.score and f"score {played.score}",
-        describe_search(depth, nodes),
+        describe_search(played.depth, played.nodes),
     )
     lines = paragraph(f"Ply {played.ply}: {mover} plays {played.move} ({', '.join(filter(None, details))})")
-    if len(pv) > 1:
-        lines += paragraph(" ".join(pv), "dim", bullet="Expects: ")
+    if len(played.pv) > 1:
+        lines += paragraph(" ".join(played.pv), "dim", bullet="Expects: ")
     if slip:
         style = "bold red" if slip.kind == "mistake" else "bold yellow"
         lines += paragraph(describe_slip(slip), style, f"{slip.kind.title()}: ")

@@ -11,10 +11,9 @@ from ..client.bundled import start_strongest
 from ..client.searcher import Searcher
 from ..model.tournament import Limit
 from ..model.variation import Variation, up_to_symmetry
-from ..presentation.analysis import VERBS
 from ..solving.analysis import analyse, unsolved
 from ..solving.judge import expected_score
-from ..solving.solver import OPPOSITE, Verdict, final_verdict
+from ..solving.solver import OPPOSITE, VERBS, Verdict, final_verdict
 from ..support.text import plural
 
 USUAL_MS = 1500
