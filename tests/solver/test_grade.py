@@ -171,7 +171,10 @@ def test_games_that_are_played_again_leave_the_interval_as_it_was(tmp_path):
     openings = [("1a1",), ("1a2",), ("1b2",)]
     six = [made_up_game(n + 1, *("ab", "ba")[n % 2], "white", rules=SMALL, opening=openings[n // 2]) for n in range(6)]
     again = [game._replace(id=n) for n, game in enumerate(six * 20, start=1)]
-    once, often = (grade(store_games(tmp_path / str(len(games)), "ab", games, size=3)) for games in (six, again))
+    once = grade(store_games(tmp_path / "once", "ab", six, size=3))
+    with RunWriter.reopen(store_games(tmp_path / "often", "ab", again, size=3)) as playing:
+        playing.set_finished(False)
+        often = grade(playing.folder)
     for first, second in zip(once["engines"], often["engines"], strict=True):
         assert second["decisions"] == 20 * first["decisions"] > 0
         assert second["interval"] == pytest.approx(first["interval"])

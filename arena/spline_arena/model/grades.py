@@ -5,6 +5,9 @@ from typing import Literal
 
 from spline_rules import Game, Side
 
+LEAST_BLUNDER = 0.2
+"""How much of its side's expected score a move must lose to be a blunder."""
+
 
 @dataclass(frozen=True)
 class Mistake:

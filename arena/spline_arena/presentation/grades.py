@@ -8,7 +8,7 @@ from spline_rules import Game
 
 from ..model.grades import Blunder, GameGrade, Mistake, Slip
 from ..model.records import GameRecord
-from ..solving.grades import EngineGrade, counted_slips, evidence_in, grades_by_engine, proven_winners, turning_point
+from ..solving.grades import EngineGrade, counted_slips, proven_winners, sum_up_grades, turning_point
 from ..store import RunReader
 from ..support.text import listing, plural, printable
 
@@ -23,18 +23,17 @@ class GradeView:
     """The grades of every engine, or of `only` one."""
 
     def __init__(self, run: RunReader, games: Sequence[GameGrade], only: str | None) -> None:
+        from ..ratings.tally import tally  # It loads numpy, which the other users of this module do not need.
+
         self.run = run
         self.only = only
         self.games = [game for game in games if only in (None, game.white, game.black)]
-        engines = grades_by_engine(run.tournament.names, games, evidence_in(run))
-        self.engines = [engine for engine in engines if only in (None, engine.name)]
+        shown = None if only is None else [only]
+        self.totals = sum_up_grades(run.tournament.names, self.games, tally([run]).evidence(), shown)
 
     def as_json(self) -> dict[str, Any]:
-        return {"engines": [*map(_engine_as_json, self.engines)], "games": [*map(self._game_as_json, self.games)]}
-
-    @property
-    def judges(self) -> list[str]:
-        return list(dict.fromkeys(game.judge for game in self.games if game.judge))
+        engines = [_engine_as_json(engine) for engine in self.totals.engines]
+        return {"engines": engines, "games": [self._game_as_json(game) for game in self.games]}
 
     def found(self, kind: str) -> list[Found]:
         every = (Found(game.id, game.mover(slip.ply), slip) for game in self.games for slip in counted_slips(game))
@@ -99,16 +98,9 @@ def _slip_as_json(engine: str, slip: Slip) -> dict[str, Any]:
 
 
 def _engine_as_json(engine: EngineGrade) -> dict[str, Any]:
+    keys = "name", "decisions", "mistakes", "rate", "interval", "moves", "graded", "estimated", "blunders"
     return {
-        "name": engine.name,
-        "decisions": engine.decisions,
-        "mistakes": engine.mistakes,
-        "rate": engine.rate,
-        "interval": engine.interval,
-        "moves": engine.moves,
-        "graded": engine.graded,
-        "estimated": engine.estimated,
-        "blunders": engine.blunders,
+        **{key: getattr(engine, key) for key in keys},
         "plies": [
             {"ply": ply, "decisions": decisions, "mistakes": engine.mistakes_by_ply[ply]}
             for ply, decisions in sorted(engine.decisions_by_ply.items())

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..formats.conclusion import Curve
 from ..ratings.results import Rating
+from ..solving.grades import Grades
 
 MOST_STEPS = 7
 
@@ -68,6 +69,10 @@ class LineChart:
 
 def rating_axis(ratings: Iterable[tuple[float, float]]) -> Axis:
     return linear_axis([mu + sigmas * sigma for mu, sigma in ratings for sigmas in (-2, 2)] or [0, 50])
+
+
+def mistakes_axis(grades: Grades) -> Axis:
+    return linear_axis([0, *(engine.interval[1] for engine in grades.engines if engine.decisions)], least_step=0.01)
 
 
 def history_chart(history: Sequence[tuple[int, Mapping[str, Rating]]], ranking: Sequence[str]) -> LineChart | None:

@@ -21,14 +21,13 @@ from ..ratings.libraries import Flags, np
 from ..ratings.results import Entry
 from ..ratings.table import rate
 from ..ratings.tally import tally
-from ..solving.grades import counted_slips, evidence_in, grades_by_engine, turning_point
+from ..solving.grades import counted_slips, sum_up_grades, turning_point
 from ..store import RunReader, selections
 from ..support.errors import ArenaError, BadInput
 from ..support.text import listing
-from .forfeits import find_forfeits
-from .mistakes import sum_up_grades
 from .public import public_game
 from .replay import replay_data
+from .studies import find_forfeits
 from .templates import BROWSING_SCRIPTS, Templates
 from .versions import lay_out_versions
 
@@ -54,7 +53,8 @@ def write_feedback(run: RunReader, folder: Path, listener: Listener = ignore) ->
     for done, result in enumerate(results):
         listener(Advanced("pages", done, len(results)))
         _write(run, pages.render(run, result), folder / files[result.name])
-    totals = {engine.name: engine for engine in grades_by_engine(run.tournament.names, run.grades(), evidence_in(run))}
+    grades = sum_up_grades(run.tournament.names, run.grades(), tally([run]).evidence())
+    totals = {engine.name: engine for engine in grades.engines}
     _write(run, marks_as_csv(run, results, totals, files), folder / MARKS)
     return results
 
@@ -108,7 +108,7 @@ class FeedbackPages:
     def context(self, run: RunReader, result: EntrantResult) -> dict[str, Any]:
         """What the page's templates are given, all but the `selection` of games."""
         ratings, names = self._ratings, _played(result)
-        forfeits = find_forfeits(run, names)
+        forfeits, grades = find_forfeits(run, names), self._grades_of(run, names)
         current = result.current.record.name if result.current else ""
         versions = [_for_its_entrant(entry) for entry in result.versions]
         latest, evidence = result.entrant.latest, self._games.evidence(self._is_graded & self._games_of(names))
@@ -129,7 +129,7 @@ class FeedbackPages:
             "long": "scrolls",
             "has_games": bool(names),
             "forfeits": replace(forfeits, reported=[_as_seen_by(names, game) for game in forfeits.reported]),
-            "grades": sum_up_grades(self._names, self._grades_of(run, names).values(), evidence, only=names),
+            "grades": sum_up_grades(self._names, grades.values(), evidence, only=names) if grades else None,
             "games_played": int(self._games_of(names).sum()),
         }
 

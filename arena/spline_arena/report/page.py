@@ -16,11 +16,10 @@ from ..store import RunReader
 from ..store.selections import grades_of
 from ..support.errors import ArenaError
 from ..support.text_file import replace_text
-from .charts import curve_chart, history_chart, rating_axis
-from .forfeits import Forfeits, find_forfeits
+from .charts import history_chart, rating_axis
 from .public import public_game, public_openings, public_overview, public_records, without_paths
 from .replay import replay_data
-from .studies import Studies, select_games, study
+from .studies import Forfeits, Studies, find_forfeits, select_games, study
 from .templates import BROWSING_SCRIPTS, Templates
 from .versions import lay_out_versions
 
@@ -85,7 +84,6 @@ def page_context(
         "note": without_paths(tournament.note or "") if public else tournament.note,
         "commits": overview.describe_commits(),
         "conclusion": overview.conclusion,
-        "curve_chart": curve_chart,
         "head_to_head": ratings.match and describe_head_to_head(ratings.match),
         "ratings": ratings,
         "games_played": run.count(),

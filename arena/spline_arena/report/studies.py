@@ -1,7 +1,8 @@
-"""The parts of a run's page that each take a pass over its games. The server renews them less often than the table."""
+"""The parts of a run's page that each take a pass over its games."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..formats import FORMATS
@@ -9,13 +10,26 @@ from ..model.records import GameRecord
 from ..ratings.results import Rating
 from ..ratings.table import history_of
 from ..ratings.tally import Tally
+from ..solving.grades import Grades, sum_up_grades
 from ..store import RunReader
-from ..store.selections import spread_ids
+from ..store.selections import forfeits, spread_ids
 from .charts import Axis, logarithmic_axis
-from .mistakes import Grades, summarise_grades
 
 MOST_GAMES = 2_000
 MOST_PLIES = 60_000
+REPORTS_OF_A_KIND = 3
+MOST_REPORTS = 40
+
+
+@dataclass(frozen=True)
+class Forfeits:
+    counts: dict[str, Counter[str]]
+    """By engine, then by reason."""
+    reported: list[GameRecord]
+
+    @property
+    def total(self) -> int:
+        return sum(reasons.total() for reasons in self.counts.values())
 
 
 class TimeUse(NamedTuple):
@@ -28,6 +42,8 @@ class TimeUse(NamedTuple):
 
 
 class Studies(NamedTuple):
+    """The slowest parts, which the server renews less often than the table."""
+
     history: Sequence[tuple[int, Mapping[str, Rating]]] = ()
     """The ratings after so many games."""
     grades: Grades | None = None
@@ -38,7 +54,22 @@ def study(run: RunReader, counts: Tally, sample: Sequence[GameRecord]) -> Studie
     # Each stage of the history is a whole fit, so a large field has fewer, and a very large one none.
     engines, by_pairing = len(counts.engines), FORMATS[run.tournament.format].has_fixed_pairings
     history = [] if engines > 300 else history_of(counts, 20 if engines <= 30 else 6, by_pairing)
-    return Studies(history, summarise_grades(run), _time_use(sample, run.count()))
+    grades = sum_up_grades(run.tournament.names, run.grades(), counts.evidence()) if next(run.grades(), None) else None
+    return Studies(history, grades, _time_use(sample, run.count()))
+
+
+def find_forfeits(run: RunReader, only: Container[str] | None = None) -> Forfeits:
+    """Count the forfeits, and choose some to report. Each engine and reason gets one report before any gets two."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    candidates = []
+    for game_id, engine, reason in forfeits(run):
+        if only is not None and engine not in only:
+            continue
+        counts[engine][reason] += 1
+        if counts[engine][reason] <= REPORTS_OF_A_KIND:
+            candidates.append((counts[engine][reason], game_id))
+    ids = [game_id for _, game_id in sorted(candidates)[:MOST_REPORTS]]
+    return Forfeits(dict(counts), [game for game in run.games_with(sorted(ids)) if game.fault])
 
 
 def select_games(run: RunReader, required: Sequence[GameRecord] = ()) -> list[GameRecord]:

@@ -10,9 +10,11 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from ..model.grades import LEAST_BLUNDER
 from ..model.records import describe_fault
 from ..presentation import figures
 from ..support.text import local_time, plural, printable, shorten
+from .charts import curve_chart, mistakes_axis
 
 ASSETS = Path(__file__).with_name("assets")
 STYLES = ("page.css", "charts.css", "replay.css", "versions.css")
@@ -31,7 +33,7 @@ BOARD_SCRIPTS = (
 BROWSING_SCRIPTS = (*BOARD_SCRIPTS, "shelf.js", "game_list.js", "navigation.js")
 
 _HELPERS = (
-    *(figures.chance, figures.percent, describe_fault, local_time, plural, shorten),
+    *(figures.chance, figures.percent, describe_fault, local_time, plural, shorten, curve_chart, mistakes_axis),
     *(figures.reason_in_words, figures.number, figures.short_number, figures.microseconds, figures.won_drawn_lost),
 )
 
@@ -53,7 +55,7 @@ class Templates:
             lstrip_blocks=True,
         )
         jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-        jinja.globals |= {helper.__name__: helper for helper in _HELPERS}
+        jinja.globals |= {helper.__name__: helper for helper in _HELPERS} | {"least_blunder": LEAST_BLUNDER}
         macros = vars(jinja.get_template("macros.html").module)
         jinja.globals |= {name: macro for name, macro in macros.items() if not name.startswith("_")}
 

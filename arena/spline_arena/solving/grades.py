@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 from spline_rules import Game, Side
@@ -12,7 +13,6 @@ from ..model.grades import GameGrade, Slip
 from ..model.records import GameRecord
 from ..ratings.evidence import widening
 from ..ratings.pair_statistics import DEVIATIONS_95
-from ..store import RunReader
 
 PLAIN_INACCURACY = 0.05
 """A smaller one may be only the judge's noise, and so gives way to a shortening."""
@@ -52,6 +52,10 @@ class EngineGrade:
         return self.mistakes_by_ply.total()
 
     @property
+    def blunder_rate(self) -> float:
+        return self.blunders / (self.estimated or 1)
+
+    @property
     def rate(self) -> float | None:
         if not self.decisions:
             return None
@@ -74,21 +78,49 @@ class EngineGrade:
         return max((centre - spread) / total, 0.0), min((centre + spread) / total, 1.0)
 
 
-def evidence_in(run: RunReader) -> Evidence:
-    from ..ratings.tally import tally
+@dataclass(frozen=True)
+class Grades:
+    """The totals of some `games`. The `engines` go from the lowest rate of mistakes to the highest."""
 
-    return tally([run]).evidence() if next(run.grades(), None) else {}
+    engines: list[EngineGrade]
+    games: int
+    judges: list[str]
+    """Those whose estimates stand where the solver had no proof."""
+
+    @property
+    def title(self) -> str:
+        return "Mistakes" if not self.judges else "Mistakes and blunders" if self.has_proofs else "Blunders"
+
+    @property
+    def has_proofs(self) -> bool:
+        """Whether mistakes are worth a table: where a judge was needed, only if the solver found a decision."""
+        return not self.judges or any(engine.decisions for engine in self.engines)
+
+    @property
+    def by_blunders(self) -> list[EngineGrade]:
+        return sorted((engine for engine in self.engines if engine.estimated), key=attrgetter("blunder_rate"))
+
+    @property
+    def plies(self) -> range:
+        """From the earliest decision to the latest."""
+        plies = [ply for engine in self.engines for ply in engine.decisions_by_ply] or [1]
+        return range(min(plies), max(plies) + 1)
 
 
-def grades_by_engine(names: Iterable[str], games: Iterable[GameGrade], evidence: Evidence) -> list[EngineGrade]:
-    """The totals of each engine, from the lowest rate of mistakes to the highest, and then of blunders."""
+def sum_up_grades(
+    names: Iterable[str], games: Iterable[GameGrade], evidence: Evidence, only: Collection[str] | None = None
+) -> Grades:
     engines = {name: EngineGrade(name) for name in names}
+    by_judge = Counter[str | None]()
     for game in games:
-        for ply in range(game.first_ply, game.last_ply + 1):
-            engine = engines[game.mover(ply)]
-            engine.moves += 1
-            engine.graded += ply >= game.first_ply + game.unsolved
-            engine.estimated += ply < game.first_ply + game.unsolved and game.judge is not None
+        by_judge[game.judge] += 1
+        for first in (game.first_ply, game.first_ply + 1):
+            engine = engines[game.mover(first)]
+            moves = len(range(first, game.last_ply + 1, 2))
+            unsolved = len(range(first, game.first_ply + game.unsolved, 2))
+            engine.moves += moves
+            engine.graded += moves - unsolved
+            engine.estimated += unsolved if game.judge else 0
         for blunder in game.blunders:
             engines[game.mover(blunder.ply)].blunders += 1
         opening, weight = evidence.get(game.id, (str(game.id), 1))  # The ratings leave out self-play.
@@ -98,8 +130,9 @@ def grades_by_engine(names: Iterable[str], games: Iterable[GameGrade], evidence:
         for mistake in game.mistakes:
             engines[game.mover(mistake.ply)].mistakes_by_ply[mistake.ply] += 1
             engines[game.mover(mistake.ply)].by_opening[opening][0] += weight
-    by_blunders = sorted(engines.values(), key=lambda engine: engine.blunders / (engine.estimated or 1))
-    return sorted(by_blunders, key=lambda engine: (engine.rate is None, engine.rate, -engine.decisions))
+    shown = [engine for engine in engines.values() if only is None or engine.name in only]
+    shown.sort(key=lambda engine: (engine.rate is None, engine.rate, -engine.decisions, engine.blunder_rate))
+    return Grades(shown, by_judge.total(), sorted(filter(None, by_judge)))
 
 
 def turning_point(grade: GameGrade, record: GameRecord) -> Slip | None:

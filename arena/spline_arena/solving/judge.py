@@ -12,15 +12,13 @@ from ..client.bundled import STRONGEST, start_strongest
 from ..client.client import EngineClient, EngineError
 from ..client.searcher import Searcher
 from ..model.events import Listener, ignore
-from ..model.grades import Blunder
+from ..model.grades import LEAST_BLUNDER, Blunder
 from ..model.tournament import EngineSpec, Limit, Timeouts
 from ..model.variation import Variation
 from ..process.launch import EngineRefused
 from ..programs.snapshot import digest_of_engine, fingerprint
 from ..support.errors import ArenaError
 
-LEAST_BLUNDER = 0.2
-"""How much of its side's expected score a move must lose to be a blunder."""
 USUAL_NODES = 30_000
 USUAL_PLAYOUTS = 200
 """For a plug-in's game, which `mcts` searches on its rules in Python."""

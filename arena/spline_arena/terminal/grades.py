@@ -6,11 +6,11 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from ..books.book_file import format_book
+from ..model.grades import LEAST_BLUNDER
 from ..model.records import Opening
 from ..model.variation import up_to_symmetry
 from ..presentation.grades import Found, GradeView, some_of
 from ..solving.grades import EngineGrade
-from ..solving.judge import LEAST_BLUNDER
 from ..support.text import listing, plural, printable, shell_command
 from .console import warn
 from .layout import Block, columns, pad, paragraph
@@ -23,22 +23,23 @@ DEFINITIONS = "A decision is a move in a won position in which some move loses. 
 
 def as_text(view: GradeView) -> Iterator[Block]:
     """Mistakes and blunders each have tables of their own."""
-    moves, graded = sum(e.moves for e in view.engines), sum(e.graded for e in view.engines)
+    engines, judges = view.totals.engines, view.totals.judges
+    moves, graded = sum(engine.moves for engine in engines), sum(engine.graded for engine in engines)
     mistakes, blunders = view.found("mistake"), view.found("blunder")
-    if graded or not view.judges:
-        yield _table_of_engines(view.engines, with_coverage=graded < moves)
+    if graded or not judges:
+        yield _table_of_engines(engines, with_coverage=graded < moves)
         yield paragraph(DEFINITIONS) + paragraph(_coverage(graded, moves, len(view.games)))
     elif view.run.tournament.rules.solvable != "no":
         yield paragraph(_coverage(graded, moves, len(view.games)))
     if mistakes:
-        yield _table_of_plies([engine for engine in view.engines if engine.mistakes])
+        yield _table_of_plies([engine for engine in engines if engine.mistakes])
         shown = mistakes if view.only else mistakes[:MOST_SHOWN]
         yield _table_of_mistakes(shown) + _more(len(mistakes) - len(shown))
-    if view.judges:
-        yield _table_of_blunder_counts(view.engines)
+    if judges:
+        yield _table_of_blunder_counts(view.totals.by_blunders)
         yield paragraph(
             f"A blunder is a move that lowers its side's chances by {LEAST_BLUNDER * 100:.0f} percentage points or "
-            f"more, as estimated by {listing(view.judges)}. It is no proof, and is only looked for in the moves that "
+            f"more, as estimated by {listing(judges)}. It is no proof, and is only looked for in the moves that "
             "were not proved."
         )
     if blunders:
@@ -66,7 +67,7 @@ def as_book(view: GradeView) -> str:
         book += format_book(proved, f"{plural(len(proved), 'position')} in which {who} threw a win away, in {where}.")
     if estimated:
         heading = f"{plural(len(estimated), 'position')} in which {who} made a blunder, in {where}."
-        caution = f"Blunders are estimated by {printable(listing(view.judges))}, and not proved."
+        caution = f"Blunders are estimated by {printable(listing(view.totals.judges))}, and not proved."
         book += format_book(estimated, f"{heading}\n{caution}")
     return book
 
@@ -85,8 +86,7 @@ def _coverage(graded: int, moves: int, games: int) -> str:
 
 
 def _table_of_blunder_counts(engines: Sequence[EngineGrade]) -> Block:
-    judged = sorted((engine for engine in engines if engine.estimated), key=lambda e: e.blunders / e.estimated)
-    rows = [["", e.name, f"{e.estimated:,}", f"{e.blunders:,}", f"{e.blunders / e.estimated:.1%}"] for e in judged]
+    rows = [["", e.name, f"{e.estimated:,}", f"{e.blunders:,}", f"{e.blunder_rate:.1%}"] for e in engines]
     return columns(["", "Engine", "Moves estimated", "Blunders", "Rate"], rows)
 
 

@@ -8,12 +8,11 @@ from ..formats import FORMATS
 from ..presentation.exports import ratings_as_json
 from ..presentation.overview import overview_of
 from ..presentation.search_stats import measure_searches
-from ..report.forfeits import find_forfeits
 from ..report.page import page_context
 from ..report.public import public_overview
 from ..report.replay import featured_game
 from ..report.steps import board_data
-from ..report.studies import Studies, select_games, study
+from ..report.studies import Studies, find_forfeits, select_games, study
 from ..store import RunReader
 from ..store.selections import latest_ids, spread_ids
 from ..support.text import printable
