@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shutil
 import signal
@@ -11,6 +12,7 @@ import spline_arena
 from spline_arena.config.overrides import read_override
 from spline_arena.league.playing import play_league
 from spline_arena.model.events import ignore
+from spline_arena.programs.sharing import SMALLEST_SHARED
 from spline_arena.support.errors import BadInput
 from support.browser import browser_tab, troubles_of
 from support.cli import arena, write_config
@@ -161,6 +163,18 @@ def test_no_game_is_played_beside_a_build_under_a_time_limit(tmp_path):
             wait_until(lambda: games_by_entry(league)["c-v1"])
         playing.send_signal(signal.SIGKILL)
     assert during == 0
+
+
+@pytest.mark.skipif(os.getuid() != 0, reason="only root can write to a shared file")
+def test_a_final_that_ends_does_not_share_the_files_that_its_league_is_playing(tmp_path):
+    league = new_league(tmp_path / "league", games=2)
+    add(league, *(submission(tmp_path / name, files={"net.bin": "1" * SMALLEST_SHARED}) for name in "ab"))
+    with Family().arena("league", "play", league, "--time", "10m") as playing:
+        wait_until(lambda: stored_count(league))
+        arena("league", "final", league)
+        links = [path.stat().st_nlink for path in league.glob("entries/*-v1/net.bin")]
+        playing.kill()
+    assert links == [1, 1]
 
 
 def test_a_timed_play_ends_in_the_middle_of_a_game(tmp_path):

@@ -98,13 +98,13 @@ def test_a_late_upload_is_kept_and_an_extension_makes_it_count(league):
 
 
 def test_the_organiser_s_own_entry_waits_for_a_turn_too(league, tmp_path):
-    mine = submission(tmp_path / "bot", build=["touch", str(tmp_path / "built")])
+    mine = submission(tmp_path / "bot", build=["sh", "-c", f"touch {tmp_path}/built; sleep 2.2"])
     command = [*ARENA, "league", "add", league.folder, mine, "--name", "mine"]
     with league.turn():
         adding = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
         assert any("waiting for a turn" in line for line in adding.stderr)
         assert not (tmp_path / "built").exists()
-    adding.communicate()
+    assert adding.communicate()[1].count("Building mine") == 1
     assert statuses(league.folder)["mine-v1"] == "active" and (tmp_path / "built").exists()
 
 

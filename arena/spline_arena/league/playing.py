@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..formats.league import LeagueFormat
 from ..model.events import Listener, Warned
-from ..programs.sharing import share
+from ..programs.sharing import shared_afterwards
 from ..ratings.results import Placement
 from ..running.events import PlayBegan
 from ..running.executors.base import Executor
@@ -63,13 +63,10 @@ def place_newcomers(league: League, should_pause: Callable[[], bool]) -> bool:
 @contextmanager
 def prepared_executor(run: RunWriter, cluster: str | None, listener: Listener) -> Iterator[Executor]:
     """An executor that is ready for a league's games. It builds no entry, as each is sent with its games."""
-    try:
-        with new_executor(stand_in(run.settings), run.logged, cluster, listener) as executor:
-            prepare(executor, listener)
-            yield executor
-    finally:
-        for spec in (record.spec for record in run.engine_records() if record.spec and not record.spec.sandbox):
-            share(spec)
+    specs = [spec for spec in run.tournament.engines if not spec.sandbox]
+    with shared_afterwards(specs), new_executor(stand_in(run.settings), run.logged, cluster, listener) as executor:
+        prepare(executor, listener)
+        yield executor
 
 
 def require_rated(run: RunReader, names: Collection[str], listener: Listener, or_stop: bool) -> None:

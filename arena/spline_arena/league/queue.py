@@ -71,6 +71,7 @@ class _Job:
     seconds: float = 0
     groups: set[ProcessGroup] = field(default_factory=set)
     log: str = ""
+    is_announced: bool = False
     is_paused: bool = False
     is_stopped: bool = False
     lacked_room: bool = False
@@ -242,7 +243,8 @@ class Builder:
         for job in (job for job in self._jobs.values() if job.log):
             if self._is_hosting:
                 contest.save_logs(self._run, {job.offer.hand_in.number: job.log})
-            elif not job.offer.hand_in.people:
+            elif not (job.offer.hand_in.people or job.is_announced):
+                job.is_announced = True
                 self._league.listener(Building(job.offer.family))
 
     def _finish_jobs(self) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from spline_rules import Game
 
 from ..client.client import EngineClient, EngineError, as_failure
-from ..client.preflight import preflight
+from ..client.preflight import try_engines
 from ..client.searcher import first_move_limits, seconds_to_wait
 from ..client.signature import SIGNATURE, bundled_fingerprint
 from ..model.engine_record import EngineRecord, Program
@@ -45,7 +45,7 @@ def stand_in(settings: Tournament) -> Tournament:
 def require_a_working_sandbox(settings: Tournament) -> None:
     """Try the league's sandbox, if it has one, so that no entry is blamed for the machine."""
     if settings.sandbox:
-        preflight(stand_in(settings), lambda _: None)
+        try_engines(stand_in(settings))
 
 
 def try_out(

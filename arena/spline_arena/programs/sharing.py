@@ -5,12 +5,13 @@ A pool has one more link to each such file, named by its digest. A shared file i
 
 import os
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ..model.file_names import RESULTS_FOLDER, SHARED_FILES, is_a_copy, is_an_entry
 from ..model.tournament import EngineSpec
-from ..process.disk import CAN_SHARE_FILES
+from ..process.disk import CAN_SHARE_FILES, lock
 from .files import digest_of, files_within, has_digest
 from .snapshot import is_output
 
@@ -40,6 +41,26 @@ def share(spec: EngineSpec) -> None:
         with suppress(OSError):
             if kept.stat().st_nlink == 1:
                 kept.unlink()
+
+
+@contextmanager
+def shared_afterwards(specs: Sequence[EngineSpec]) -> Iterator[None]:
+    """Share the copies' files once they have played.
+
+    A league and its final may play the same entries at once. Each then holds a lock, and the last to end shares them.
+    """
+    leagues = {base.parent for spec in specs if is_an_entry(base := Path(spec.base))}
+    with ExitStack() as opened:
+        writable = (folder for folder in leagues if CAN_SHARE_FILES and os.access(folder, os.W_OK))
+        locks = [opened.enter_context((folder / ".playing").open("a")) for folder in writable]
+        for file in locks:
+            lock(file, shared=True)
+        try:
+            yield
+        finally:
+            if all(lock(file, wait=False) for file in locks):
+                for spec in specs:
+                    share(spec)
 
 
 def unshare(spec: EngineSpec) -> None:

@@ -19,7 +19,7 @@ from ..programs.kept import keep_for_good
 from ..programs.limits import SourceRefused, TooLarge
 from ..programs.projects import runs_from_clutter, with_its_environment
 from ..programs.revisions import describe_state
-from ..programs.sharing import share, unshare
+from ..programs.sharing import shared_afterwards, unshare
 from ..programs.snapshot import Snapshot, is_output, output_paths, own_folders
 from ..support.paths import relative_path
 from ..support.text import file_stem
@@ -147,16 +147,15 @@ def _data_elsewhere(spec: EngineSpec) -> dict[str, Path]:
 def in_play(records: Sequence[EngineRecord]) -> Iterator[None]:
     """While they play, the copies share no file that they could write, and have their folders' outputs."""
     specs = [record.spec for record in records if record.spec]
-    try:
-        for spec in specs:
-            unshare(spec)
-        for spec, home in _with_homes(records):
-            _pass_outputs(spec, home, Path(spec.base))
-        yield
-    finally:
-        send_outputs_home(records)
-        for spec in specs:
-            share(spec)
+    with shared_afterwards(specs):
+        try:
+            for spec in specs:
+                unshare(spec)
+            for spec, home in _with_homes(records):
+                _pass_outputs(spec, home, Path(spec.base))
+            yield
+        finally:
+            send_outputs_home(records)
 
 
 def send_outputs_home(records: Sequence[EngineRecord]) -> None:
