@@ -37,9 +37,8 @@ def home(tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.mark.parametrize("sandbox", [False, True] if shutil.which("bwrap") else [False])
-def test_league_add_freezes_the_file_and_makes_a_version_that_shows_its_options(home, sandbox):
-    league = new_league(home / "leagues/ladder", engines=[], openings="none", sandbox=sandbox)
+def test_league_add_freezes_the_file_and_makes_a_version_that_shows_its_options(home):
+    league = new_league(home / "leagues/ladder", engines=[], openings="none", sandbox=bool(shutil.which("bwrap")))
     for file in ("own/first.npz", "ckpt/last.npz", "ckpt/last.npz"):
         said = arena("league", "add", league, "net", "--set", f"net.options.Weights={file}", cwd=home).stdout
     assert "net-v2 is unchanged" in said

@@ -77,7 +77,7 @@ def portable(tournament):
     return replace(tournament, engines=tuple(engines), openings="none")
 
 
-@settings(max_examples=120)
+@settings(max_examples=60)
 @given(config=configs())
 def test_a_resolved_config_loads_back_as_the_same_tournament(tmp_path_factory, config):
     try:

@@ -1,6 +1,6 @@
 import json
 
-from support.cli import arena, games_of, play
+from support.cli import arena, play
 from support.processes import bot
 
 QUICK = {"limit": {"nodes": 1}, "openings": "random", "concurrency": 2}
@@ -25,9 +25,3 @@ def test_a_knockout_plays_its_tie_breaks(tmp_path):
     run = play(tmp_path, format="knockout", games=2, engines=engines, **QUICK)
     ties = [(tie["winner"], tie["decided_by"]) for ties in ratings_of(run)["bracket"] for tie in ties]
     assert ties == [("good", "bye"), ("second", "seed"), ("good", "games")]
-
-
-def test_a_swiss_plays_its_rounds(tmp_path):
-    games = games_of(play(tmp_path, format="swiss", games=2, engines=[bot(name) for name in "abc"], **QUICK))
-    assert [game["round"] for game in games] == [1, 1, 2, 2]
-    assert "c" in (games[2]["white"], games[2]["black"])

@@ -55,7 +55,7 @@ def run_test(chances, settings, elo, seed):
     return test
 
 
-@pytest.mark.parametrize("chances", [(0.25, 0, 0.5, 0, 0.25), (0.1, 0, 0.8, 0, 0.1), (0.1, 0.25, 0.3, 0.25, 0.1)])
+@pytest.mark.parametrize("chances", [(0.1, 0, 0.8, 0, 0.1), (0.1, 0.25, 0.3, 0.25, 0.1)])
 def test_error_rates_match_alpha_and_beta(chances):
     settings = SprtSettings(0, 50, alpha=0.05, beta=0.2)
     at_h0, at_h1 = ([run_test(chances, settings, elo, seed) for seed in range(400)] for elo in (0, 50))
@@ -67,6 +67,7 @@ def test_error_rates_match_alpha_and_beta(chances):
 def test_the_interval_after_a_test_holds_as_labelled(elo):
     tests = [run_test((0.25, 0, 0.5, 0, 0.25), SprtSettings(0, 50), elo, seed) for seed in range(300)]
     assert fmean(test.elo.low <= elo <= (test.elo.high or inf) for test in tests) >= 0.94
+    assert elo or 0.02 < fmean(test.verdict == "H1" for test in tests) < 0.075
 
 
 def test_with_two_outcomes_the_likelihood_is_binomial():

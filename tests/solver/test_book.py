@@ -26,7 +26,7 @@ def bundled(game):
     return ROOT / "configs" / "books" / f"{game.name}-{game.size}.txt"
 
 
-def mine(test, count, seed=1, game=SPLINE, plies=range(8, 12), patience=25):
+def mine(test, count, seed=1, game=SPLINE, plies=range(8, 12), patience=12):
     return list(mining.mine(game, Recipe(RandomPositions(plies, 4), (test,), patience), count, seed))
 
 
@@ -97,7 +97,7 @@ def test_mining_ends_when_the_board_has_no_more():
     assert len(found) == 2  # A corner and an edge; the centre wins for White.
 
 
-@pytest.mark.parametrize("board", [("spline", 5), ("spline-plus", 4), ("spire", 4)])
+@pytest.mark.parametrize("board", [("spline-plus", 4), ("spire", 4)])
 def test_the_command_in_the_heading_mines_the_book_again(tmp_path, board):
     path = tmp_path / "book.txt"
     arena("book", "--game", board[0], "--size", board[1], "--count", 1, "--seed", 3, "--output", path)

@@ -223,7 +223,7 @@ def test_any_value_of_tune_is_read_or_refused(value):
 
 
 def test_it_takes_the_board_the_limit_and_the_length_as_a_match_does(tmp_path):
-    flags = "--game", "spargo", "--size", 5, "--nodes", 2, "--games", 4, "--set", "check=2"
+    flags = "--game", "spargo", "--size", 5, "--nodes", 2, "--games", 4, "--set=check=2", "--set=openings=none"
     arena("tune", "mcts", "Exploration", *flags, "--out", tmp_path)
     with RunReader.open(tmp_path) as run:
         assert (run.tournament.board, run.tournament.engines[0].limit.nodes, run.count()) == ("5x5 spargo", 2, 4)
