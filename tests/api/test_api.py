@@ -6,6 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy
 import psutil
 import pytest
 
@@ -106,7 +107,7 @@ def test_an_engine_answers_on_after_a_bad_question():
         for moves, limits, message in ((["2a1"], {}, "would float"), ([], {"nodes": 0}, "at least 1")):
             with pytest.raises(spline_arena.ArenaError, match=message):
                 engine.go(moves, **limits)
-        reply = engine.go(["1e5"], depth=3)
+        reply = engine.go(["1e5"], depth=numpy.int64(3))
     assert (reply.depth, reply.pv[0], reply.score.unit) == (3, reply.move, "cp")
     assert reply.nodes > 0
 

@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 import spline_arena
+from spline_arena.api.matches import plan_matches
 from spline_arena.config.loader import load_config
-from spline_arena.config.match_config import compare_with_revisions, config_of
+from spline_arena.config.match_config import config_of
 from spline_arena.config.notation import read_engine
 from spline_arena.store import RunWriter
 from spline_arena.support.errors import BadInput
@@ -50,9 +51,9 @@ def bot(tmp_path, monkeypatch):
 
 
 def is_unchanged(*overrides):
-    engines = [read_engine("bot"), read_engine("bot@HEAD")]
-    [comparison] = compare_with_revisions(engines, load_config(config_of(engines, {}), overrides)[0].engines)
-    return comparison.is_the_same
+    heard = []
+    plan_matches(["bot", "bot@HEAD"], None, overrides, heard.append)
+    return any("bot does not differ from bot@HEAD" in event.text for event in heard)
 
 
 def test_a_folder_plays_its_last_commit_and_the_run_can_be_lengthened_later(bot, tmp_path):
@@ -66,7 +67,7 @@ def test_a_folder_plays_its_last_commit_and_the_run_can_be_lengthened_later(bot,
     assert f"bot@HEAD is commit {git(bot, 'rev-parse', 'HEAD')[:12]}" in done.stderr
     assert ((bot.parent / ".git" / "index").read_bytes(), git(bot, "status", "--porcelain")) == before[::-1]
 
-    for typed, name in (("bot", "second"), ("bot@HEAD", "first")):
+    for typed, name in ((Path("bot"), "second"), ("bot@HEAD", "first")):
         with spline_arena.connect(typed) as engine:
             assert (engine.name, engine.go(["1a1"], nodes=1).move[1] in "abc") == (name, True)
     assert [path.read_text() for path in tmp_path.glob("data/**/builds")] == ["x\n"], "a revision is built once"

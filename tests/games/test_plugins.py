@@ -87,6 +87,10 @@ def test_analyse_says_that_there_is_no_solver_and_gives_an_estimate(env):
     assert "There is no solver for Squares" in output and "mcts would play" in output
 
 
+def test_a_book_of_a_plugin_s_game_can_come_only_from_a_run(env):
+    assert "use arena book RUN" in arena("book", "--game", "squares", env=env, code=2).stderr
+
+
 def test_the_author_can_run_the_contract(env):
     assert python(env, "-m", "spline_rules.contract", "squares").stdout == "squares keeps the contract.\n"
     failed = python(env, "-m", "spline_rules.contract", "buggy")

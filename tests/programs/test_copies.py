@@ -156,7 +156,7 @@ def test_a_folder_past_the_limit_plays_where_it_lies_and_its_revision_has_the_sa
 
 def test_a_run_knows_each_engine_s_commit_and_can_be_made_now_and_played_later(tmp_path):
     first = commit(folder := reading(tmp_path / "bot", files={"net.bin": "1", ".gitignore": "*.tmp", "a.tmp": ""}))
-    start_run(*load_config(folder / "arena.yaml"), lambda _: {}, Path("clean"), False, None, ignore, play=False)
+    start_run(*load_config(folder / "arena.yaml"), Path("clean"), False, None, ignore, play=False)
     (folder / "net.bin").write_text("2")
     match("bot", "bot@HEAD", "random", out="dirty")
     for run, revisions in (("clean", [first, None]), ("dirty", [f"{first}-dirty", first, None])):

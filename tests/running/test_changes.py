@@ -26,7 +26,7 @@ def config_with_own_bot(folder, games=2, settings=None, **entry):
 
 def warnings_of(config, out):
     events = []
-    start_run(*load_config(config), lambda _: {}, out, False, None, events.append)
+    start_run(*load_config(config), out, False, None, events.append)
     return [event.text for event in events if isinstance(event, Warned)]
 
 

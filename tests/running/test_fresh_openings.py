@@ -2,9 +2,9 @@ from itertools import islice
 
 import pytest
 
-from spline_arena.api.jobs import _documents
 from spline_arena.books.openings import RunOpenings, choose_openings, read_book
 from spline_arena.config.loader import load_config
+from spline_arena.config.resolved import files_to_play_again
 from spline_arena.formats.league import LeagueFormat
 from spline_arena.model.events import ignore
 from spline_arena.model.tournament import SprtSettings
@@ -100,7 +100,8 @@ def test_a_users_book_is_never_added_to_and_the_run_stops_once_it_tells_no_more(
 
 @pytest.mark.parametrize(("games", "keeps_the_name"), [(198, False), (200, True)])
 def test_the_config_of_a_run_that_outlasts_its_book_still_names_that_book(tmp_path, games, keeps_the_name):
-    for name, text in _documents(tournament_of("ab", game="spargo", openings="hard", games=games), BOOK).items():
+    tournament = tournament_of("ab", game="spargo", openings="hard", games=games)
+    for name, text in files_to_play_again(tournament, BOOK).items():
         (tmp_path / name).write_text(text, encoding="utf-8")
     again, openings = load_config(tmp_path / "config.yaml")
     assert (again.openings == "hard", openings) == (keeps_the_name, BOOK)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from threading import RLock
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self, SupportsIndex
 
 from spline_protocol import Limits
 
@@ -55,7 +55,7 @@ class Connection:
         fen: str | None = None,
     ) -> Thought:
         """The engine's move after `moves`, which start from `fen` or the empty board. With no limit it has a second."""
-        _require_positive(movetime=movetime, nodes=nodes, depth=depth)
+        movetime, nodes, depth = _limit("movetime", movetime), _limit("nodes", nodes), _limit("depth", depth)
         if not (movetime or nodes or depth):
             movetime = USUAL_MOVETIME_MS
         limits = Limits(movetime=movetime, nodes=nodes, depth=depth)
@@ -64,9 +64,8 @@ class Connection:
 
     def solve(self, moves: Sequence[str] = (), *, movetime: int | None = None, fen: str | None = None) -> Solution:
         """The value and winning moves after `moves`. It is `unknown` if the engine cannot find them all in the time."""
-        _require_positive(movetime=movetime)
         with self._turn() as client:
-            winning = client.winning_moves(_listed(moves), movetime, fen=fen)
+            winning = client.winning_moves(_listed(moves), _limit("movetime", movetime), fen=fen)
         return Solution("unknown") if winning is None else Solution("win" if winning else "loss", winning)
 
     def new_game(self, seed: int = 0) -> None:
@@ -102,14 +101,15 @@ def _listed(moves: Sequence[str]) -> list[str]:
     return moves.split() if isinstance(moves, str) else list(moves)
 
 
-def _require_positive(**limits: int | None) -> None:
-    for name, limit in limits.items():
-        if limit is not None and (not isinstance(limit, int) or limit < 1):
-            raise BadInput(f"{name} must be a whole number of at least 1, not {limit!r}")
+def _limit(name: str, limit: int | None) -> int | None:
+    """Any whole number, such as NumPy's, as an int."""
+    if limit is not None and (not isinstance(limit, SupportsIndex) or limit < 1):
+        raise BadInput(f"{name} must be a whole number of at least 1, not {limit!r}")
+    return limit and int(limit)
 
 
 def connect(
-    engine: str | Sequence[str],
+    engine: str | os.PathLike[str] | Sequence[str],
     *,
     game: str | None = None,
     size: int | None = None,
@@ -120,6 +120,7 @@ def connect(
     An engine in a folder is built first, and gives the default game and size. Otherwise they are spline and 4.
     """
     with as_arena_errors():
-        ready = make_ready([engine if isinstance(engine, str) else [str(word) for word in engine]], game, size)
+        words = os.fspath(engine) if isinstance(engine, str | os.PathLike) else [str(word) for word in engine]
+        ready = make_ready([words], game, size)
         spec = replace(ready.spec, options=ready.spec.options | as_typed(options or {}))
         return Connection(EngineClient(spec, ready.game, ready.timeouts))

@@ -1,28 +1,25 @@
 """Whole jobs, each of which tells a listener how it is going."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from ..config.document import Document
+from ..config.loader import find_config, load_config
+from ..config.overrides import Override
 from ..formats import FORMATS
-from ..model.events import Event, Listener, Warned
+from ..formats.league import LeagueFormat
+from ..model.events import Listener, Noted, Warned
 from ..model.file_names import REPORT
 from ..model.records import Opening
 from ..model.tournament import Tournament
 from ..presentation.overview import Overview, overview_of
-from ..running.events import ConfigFound, PlayBegan, ReportWritten, RunNotMade
+from ..running.folders import folders_within
+from ..running.setup import resume_run, start_run
 from ..store import RunEditor, RunReader
-from ..support.bundled import has_fresh_openings
 from ..support.errors import ArenaError, BadInput
 from ..support.text import shell_command
-from ..support.text_file import replace_text
-
-if TYPE_CHECKING:
-    from ..config.overrides import Override
-
-CONFIG, BOOK = "config.yaml", "openings.txt"
 
 
 class Plan(NamedTuple):
@@ -34,24 +31,17 @@ class Plan(NamedTuple):
 
 
 def read_config(
-    config: Path | Mapping[str, object],
-    overrides: "Sequence[str | Override]",
-    listener: Listener,
-    further_engines: Sequence[str] = (),
+    config: Path | Mapping[str, object], overrides: Sequence[Override], listener: Listener, engines: Sequence[str] = ()
 ) -> Plan:
-    from ..config.document import Document
-    from ..config.loader import find_config, load_config
-    from ..config.match_config import add_engines
-    from ..config.notation import read_engine
-
+    """The run that a config describes, with any further ENGINEs."""
     if isinstance(config, Path):
         config = find_config(config)
-        listener(ConfigFound(config))
-    document, engines = Document(config), [read_engine(words) for words in further_engines]
-    for engine in engines:
-        for warning in engine.warnings:
-            listener(Warned(f"{engine.spec.name}: {warning}"))
-    add_engines(document, engines)
+        listener(Noted(f"Config: {config}"))
+    document = Document(config)
+    if engines:
+        from ..config.match_config import add_engines, read_engines
+
+        add_engines(document, read_engines(engines, listener))
     return Plan(*load_config(document, overrides))
 
 
@@ -66,8 +56,6 @@ def make_runs(
 
     Returns their folders, which are in `out` if that is given, and by its name the error of each that failed.
     """
-    from ..running.folders import folders_within
-
     folders: list[Path] = []
     errors: dict[str, str] = {}
     places = folders_within(out, [plan.tournament.name for plan in plans]) if out else [None] * len(plans)
@@ -76,47 +64,22 @@ def make_runs(
             folders.append(_start(plan, place, log, cluster, listener, play=False))
         except ArenaError as error:
             if str(error) not in errors.values():
-                listener(RunNotMade(str(error)))
+                listener(Noted(f"error: {error}"))
             errors[plan.tournament.name] = str(error)
     return folders, errors
 
 
 def play_the_rest(folder: Path, games: int | None, force: bool, cluster: str | None, listener: Listener) -> Overview:
-    from ..league.league import is_a_league
+    with RunReader.open(folder) as run:
+        is_a_league = run.settings.format == LeagueFormat.name
+    if not is_a_league:
+        return conclude(resume_run(folder, games, force, cluster, listener), listener)
+    if games is not None:
+        play = shell_command("arena", "league", "play", folder, "--games", games)
+        raise BadInput(f"a league has no matches to lengthen; to play so many more games: {play}")
     from ..league.playing import play_league
-    from ..running.setup import resume_run
 
-    if is_a_league(folder):
-        if games is not None:
-            play = shell_command("arena", "league", "play", folder, "--games", games)
-            raise BadInput(f"a league has no matches to lengthen; to play so many more games: {play}")
-        return conclude(play_league(folder, None, None, cluster, listener), listener)
-
-    def listen(event: Event) -> None:
-        if games and isinstance(event, PlayBegan):
-            _rewrite_documents(event.folder)
-        listener(event)
-
-    return conclude(resume_run(folder, games, force, cluster, listen), listener)
-
-
-def read_overview(
-    folders: Sequence[Path],
-    listener: Listener,
-    *,
-    anchor: str | None = None,
-    sequential: bool = False,
-    conservative: bool = False,
-    force: bool = False,
-) -> Overview:
-    """The table of one run, or of several pooled."""
-    from ..ratings.pooling import pool
-
-    with ExitStack() as stack:
-        runs, warnings = pool([stack.enter_context(RunReader.open(folder)) for folder in folders], force)
-        for warning in warnings:
-            listener(Warned(warning))
-        return overview_of(runs, sequential=sequential, anchor=anchor, conservative=conservative)
+    return conclude(play_league(folder, None, None, cluster, listener), listener)
 
 
 def conclude(folder: Path, listener: Listener) -> Overview:
@@ -131,7 +94,7 @@ def conclude(folder: Path, listener: Listener) -> Overview:
         except ArenaError as error:
             listener(Warned(f"the games are stored, but there is no new report: {error}"))
         else:
-            listener(ReportWritten(folder / REPORT))
+            listener(Noted(f"Report: {folder / REPORT}"))
     # Without its summary, a run is only slower to list.
     with suppress(ArenaError), RunEditor.reopen(folder) as editor:
         if FORMATS[editor.tournament.format].has_an_end:
@@ -140,33 +103,9 @@ def conclude(folder: Path, listener: Listener) -> Overview:
 
 
 def _start(plan: Plan, out: Path | None, log: bool, cluster: str | None, listener: Listener, play: bool) -> Path:
-    from ..running.setup import start_run
-
     tournament, openings, remarks = plan
     if not FORMATS[tournament.format].has_an_end:
         raise BadInput(f"a {tournament.format} is not played as one run; make it with: arena league init DIR CONFIG")
     for remark in remarks:
         listener(Warned(remark))
-    documents = partial(_documents, openings=openings)
-    return start_run(tournament, openings, documents, out, log, cluster, listener, remarks, play)
-
-
-def _documents(tournament: Tournament, openings: Sequence[Opening]) -> dict[str, str]:
-    """The files beside a run from which it can be played again."""
-    from ..books.book_file import format_book
-    from ..config.resolved import resolved_config
-
-    pairs, book = (tournament.games + tournament.check) // 2, BOOK if any(openings) else "none"
-    if pairs > len(openings) and has_fresh_openings(tournament.openings):
-        book = tournament.openings  # As a file of the user's, it would not go on to the same fresh openings.
-    return {
-        CONFIG: resolved_config(tournament, book),
-        BOOK: format_book(openings[:pairs], f"Each match's openings, from: {tournament.openings}"),
-    }
-
-
-def _rewrite_documents(folder: Path) -> None:
-    with RunReader.open(folder) as run:
-        documents = _documents(run.tournament, run.openings())
-    for name, text in documents.items():
-        replace_text(folder / name, [text])
+    return start_run(tournament, openings, out, log, cluster, listener, remarks, play)

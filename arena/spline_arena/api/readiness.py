@@ -11,7 +11,7 @@ from typing import NamedTuple
 from spline_rules import Game, get_game
 
 from ..config.engine_overrides import overridden, overrides_by_engine
-from ..config.match_config import distinct_names
+from ..config.match_config import distinctly_named
 from ..config.notation import NamedEngine, open_source, read_engine
 from ..model.events import Listener, Warned, ignore
 from ..model.file_names import COPIES_MARK
@@ -31,7 +31,6 @@ class ReadyEngines(NamedTuple):
     timeouts: Timeouts
     left_out: str = ""
     """Of a copy, a sentence about what it lacks."""
-
     given_limit: Limit | None = None
     """The limit from `--set`, for a command that would otherwise choose its own."""
     is_a_copy: bool = False
@@ -82,9 +81,9 @@ def ready_as_an_entry(
 
 
 def _with_settings(engines: Sequence[NamedEngine], settings: Sequence[str]) -> list[NamedEngine]:
-    names = distinct_names(engines)
-    overrides = overrides_by_engine(names, settings, shared=("limit", "timeouts"))
-    return [overridden(engine, overrides[name]) for engine, name in zip(engines, names, strict=True)]
+    engines = distinctly_named(engines)
+    overrides = overrides_by_engine([engine.spec.name for engine in engines], settings, shared=("limit", "timeouts"))
+    return [overridden(engine, overrides[engine.spec.name]) for engine in engines]
 
 
 def _copied(source: Source, scratch: Path, settings: Sequence[str]) -> tuple[NamedEngine, str]:
@@ -116,14 +115,12 @@ def _built(engines: Sequence[NamedEngine], game_name: str | None, size: int | No
 def _described(
     engines: Sequence[NamedEngine], game_name: str | None, size: int | None, listener: Listener
 ) -> ReadyEngines:
-    leader = next((engine for engine in engines if engine.folder), None)
-    usual_game, usual_size = (leader.game, leader.size) if leader else (None, None)
-    game = get_game(game_name or usual_game or Tournament.game, size or usual_size or Tournament.size)
-    specs = []
-    for engine, name in zip(engines, distinct_names(engines), strict=True):
-        specs.append(replace(engine.spec, name=name, limit=engine.given_limit or (leader or engine).spec.limit))
+    if not engines:
+        return ReadyEngines([], get_game(game_name or Tournament.game, size or Tournament.size), Timeouts())
+    first = next((engine for engine in engines if engine.folder), engines[0])
+    game = get_game(game_name or first.game or Tournament.game, size or first.size or Tournament.size)
+    for engine in engines:
         for warning in engine.warnings:
-            listener(Warned(f"{name}: {warning}"))
-    first = leader or next(iter(engines), None)
-    timeouts, given_limit = (first.timeouts, first.given_limit) if first else (Timeouts(), None)
-    return ReadyEngines(specs, game, timeouts, given_limit=given_limit)
+            listener(Warned(f"{engine.spec.name}: {warning}"))
+    specs = [replace(engine.spec, limit=engine.given_limit or first.spec.limit) for engine in engines]
+    return ReadyEngines(specs, game, first.timeouts, given_limit=first.given_limit)

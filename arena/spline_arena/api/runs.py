@@ -9,12 +9,11 @@ from typing import Any, Literal
 from ..model.events import Event, Listener, ignore
 from ..presentation.exports import ratings_as_json
 from ..presentation.game_list import game_as_json
-from ..presentation.overview import Overview
+from ..presentation.overview import Overview, overview_of
 from ..running.events import GamesStored
 from ..store import RunReader
 from ..support.errors import BadInput, as_arena_errors
 from ..support.text import plural
-from . import jobs
 from .results import PlayedGame, RatingTable
 
 AnyPath = str | os.PathLike[str]
@@ -37,10 +36,8 @@ class Run:
         """The table, with the options of `arena ratings`."""
         if sort not in ("mu", "conservative") or method not in ("converged", "sequential"):
             raise BadInput("sort is mu or conservative, and method is converged or sequential")
-        with as_arena_errors():
-            overview = jobs.read_overview(
-                [self.folder], ignore, anchor=anchor, sequential=method == "sequential", conservative=sort != "mu"
-            )
+        with as_arena_errors(), RunReader.open(self.folder) as run:
+            overview = overview_of([run], anchor=anchor, sequential=method == "sequential", conservative=sort != "mu")
         return RatingTable(ratings_as_json(overview))
 
     def games(self) -> Iterator[PlayedGame]:
@@ -64,6 +61,8 @@ def play(
     cluster: str | None = None,
 ) -> Run:
     """Play a tournament, as `arena run` does. `on_game` is called with each game once it is stored."""
+    from . import jobs
+
     source = config if isinstance(config, Mapping) else Path(config)
     with as_arena_errors():
         plan = jobs.read_config(source, (), ignore)
@@ -80,6 +79,8 @@ def resume(
     cluster: str | None = None,
 ) -> Run:
     """Play the games that a run lacks, as `arena resume` does. `games` first lengthens each match to so many."""
+    from . import jobs
+
     with as_arena_errors():
         return _run_of(jobs.play_the_rest(Path(folder), games, force, cluster, _listener(on_game)))
 

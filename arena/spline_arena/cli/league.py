@@ -144,9 +144,9 @@ def play(folder: Path, games: int | None, time_ms: int | None, cluster: str | No
     from ..api.jobs import conclude
     from ..league.playing import play_league
     from ..terminal.league import LeagueCommentary
-    from .playing import show, watching
+    from .playing import commenting, show
 
-    with watching(LeagueCommentary()) as listener:
+    with commenting(LeagueCommentary()) as listener:
         overview = conclude(play_league(folder, games, time_ms and time_ms / 1000, cluster, listener), listener)
     show(overview)
     listener.print_closing_words()
@@ -222,10 +222,10 @@ def final(
     from ..league.league import open_league
     from ..terminal.console import note
     from ..terminal.league import LeagueCommentary
-    from .playing import show, watching
+    from .playing import commenting, show
 
     settings = [Override("format", kind, kind), *map(read_override, overrides)]
-    with watching(LeagueCommentary()) as listener, open_league(folder, listener) as league:
+    with commenting(LeagueCommentary()) as listener, open_league(folder, listener) as league:
         planned = plan_final(league, settings, top=top, with_yardsticks=yardsticks, on_a_cluster=cluster is not None)
         with league.turn(), hidden_folder(folder, out) as run:
             overview = play_tournament(Plan(*planned), run, False, cluster, listener)

@@ -1,25 +1,26 @@
-"""What the commands that play games share: their output, and what a script may require of a result."""
+"""What the commands that play games share: their flags, their output, and what a script may require of a result."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import click
 
-from ..api.jobs import play_the_rest, read_overview
+from ..api.jobs import Plan, play_the_rest, play_tournament
+from ..config.overrides import Override, read_override
 from ..formats import FORMATS
-from ..model.events import ignore
 from ..model.tournament import Tournament
 from ..presentation.exports import as_json
-from ..presentation.overview import Overview
+from ..presentation.overview import Overview, overview_of
+from ..store import RunReader
 from ..support.errors import ArenaError, BadInput
 from ..support.text import listing, plural, shell_command
 from ..terminal.commentary import Commentary
 from ..terminal.console import note
 from ..terminal.overview import print_result
+from .parameters import flags_as_overrides
 
 Shown = TypeVar("Shown", bound=Commentary)
 
@@ -30,8 +31,13 @@ class RequirementNotMet(ArenaError):
     exit_code = 3
 
 
-@dataclass(frozen=True)
-class Requirements:
+class PlayOptions(NamedTuple):
+    """How runs are played and shown, and what is required of their results."""
+
+    output_format: str
+    cluster: str | None
+    out: Path | None = None
+    log: bool = False
     verdict: str | None = None
     most_forfeits: int | None = None
 
@@ -65,26 +71,39 @@ def show(overview: Overview, output_format: str = "table") -> None:
 
 
 @contextmanager
-def watching(commentary: Shown, output_format: str = "table") -> Iterator[Shown]:
+def commenting(commentary: Shown, output_format: str = "table") -> Iterator[Shown]:
     """Shows a run as it plays. If it is interrupted, shows how it stands and how to go on."""
     try:
         with commentary:
             yield commentary
     except KeyboardInterrupt:
         if playing := commentary.playing:
-            show(read_overview([playing.folder], ignore), output_format)
+            with RunReader.open(playing.folder) as run:
+                show(overview_of([run]), output_format)
             note(f"Interrupted after {plural(commentary.stored, 'game')}. To go on: {playing.resume_command}")
         raise
 
 
+def read_flags(overrides: Sequence[str], **flags: Any) -> tuple[PlayOptions, list[Override]]:
+    """A new run's flags, parted into those that say how to play and those that change its config."""
+    options = PlayOptions(**{name: flags.pop(name) for name in PlayOptions._fields if name in flags})
+    return options, [*flags_as_overrides(**flags), *map(read_override, overrides)]
+
+
+def play_one(plan: Plan, options: PlayOptions) -> None:
+    with commenting(Commentary(), options.output_format) as listener:
+        overview = play_tournament(plan, options.out, options.log, options.cluster, listener)
+    show(overview, options.output_format)
+    options.enforce(overview)
+
+
 def play_in_turn(
     folders: Sequence[Path],
-    games: int | None,
-    force: bool,
-    cluster: str | None,
-    output_format: str,
-    requirements: Requirements,
-    not_made: Mapping[str, str] | None = None,
+    options: PlayOptions,
+    *,
+    games: int | None = None,
+    force: bool = False,
+    not_made: Mapping[str, str] = {},
 ) -> None:
     """Play several runs, and end with one table of them. `not_made` has the error of each run that is not there."""
     failures: dict[Path, str] = {}
@@ -93,21 +112,21 @@ def play_in_turn(
         for folder in folders:
             try:
                 with Commentary() as listener:
-                    overviews.append(play_the_rest(folder, games, force, cluster, listener))
+                    overviews.append(play_the_rest(folder, games, force, options.cluster, listener))
                 note(f"{overviews[-1].last_word}\n")
             except ArenaError as error:
                 failures[folder] = str(error)
                 note(f"error: {error}\n")
     except KeyboardInterrupt:
-        _show_runs(folders, failures, not_made or {}, output_format)
-        flags = [*(["--games", games] if games else []), *(["--cluster", cluster] if cluster else [])]
+        _show_runs(folders, failures, not_made, options.output_format)
+        flags = [*(["--games", games] if games else []), *(["--cluster", options.cluster] if options.cluster else [])]
         rest = folders[len(overviews) + len(failures) :]
         note(f"Interrupted. To go on: {shell_command('arena', 'resume', *failures, *rest, *flags)}")
         raise
-    _show_runs(folders, failures, not_made or {}, output_format)
-    if failed := [*(not_made or ()), *map(str, failures)]:
+    _show_runs(folders, failures, not_made, options.output_format)
+    if failed := [*not_made, *map(str, failures)]:
         raise ArenaError(f"{listing(failed)} failed, as shown above")
-    requirements.enforce(*overviews)
+    options.enforce(*overviews)
 
 
 def _show_runs(

@@ -1,8 +1,10 @@
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
 
+from ..support.text import printable
 from .parameters import PATH, format_option
 
 
@@ -37,16 +39,20 @@ def command(
       arena ratings results/my-run
       arena ratings results/monday results/tuesday --anchor random --format csv
     """
-    from ..api.jobs import read_overview
     from ..presentation import exports
-    from ..terminal.overview import print_overview, print_search_stats
-    from ..terminal.printer import Printer
+    from ..presentation.overview import overview_of
+    from ..ratings.pooling import pool
+    from ..store import RunReader
 
     sequential, conservative = method == "sequential", sort == "conservative"
-    overview = read_overview(
-        folders, Printer(), anchor=anchor, sequential=sequential, conservative=conservative, force=force
-    )
+    with ExitStack() as stack:
+        runs, warnings = pool([stack.enter_context(RunReader.open(folder)) for folder in folders], force)
+        overview = overview_of(runs, sequential=sequential, anchor=anchor, conservative=conservative)
+    for warning in warnings:
+        click.secho(f"warning: {printable(warning)}", fg="yellow", err=True)
     if output_format == "table":
+        from ..terminal.overview import print_overview, print_search_stats
+
         print_overview(overview)
         if sys.stderr.isatty():
             print_search_stats(overview)

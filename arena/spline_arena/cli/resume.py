@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -12,15 +13,7 @@ from .parameters import PATH, cluster_option, format_option, requirement_options
 @cluster_option
 @format_option("table", "json")
 @requirement_options
-def command(
-    folders: tuple[Path, ...],
-    games: int | None,
-    force: bool,
-    cluster: str | None,
-    output_format: str,
-    verdict: str | None,
-    most_forfeits: int | None,
-) -> None:
+def command(folders: tuple[Path, ...], games: int | None, force: bool, **flags: Any) -> None:
     """Play the games that a run is missing, or make it longer.
 
     Several runs are played in turn, and one that fails does not stop the rest.
@@ -35,22 +28,22 @@ def command(
     from ..store import RunReader
     from ..support.errors import ArenaError, BadInput
     from ..terminal.league import LeagueCommentary
-    from .playing import Requirements, play_in_turn, show, watching
+    from .playing import PlayOptions, commenting, play_in_turn, show
 
-    requirements = Requirements(verdict, most_forfeits)
+    options = PlayOptions(**flags)
     for folder in folders:
         try:
             with RunReader.open(folder) as run:
-                requirements.refuse_the_impossible(run.tournament, remedy="only an SPRT has")
+                options.refuse_the_impossible(run.tournament, remedy="only an SPRT has")
         except ArenaError as error:
             if isinstance(error, BadInput):  # A damaged run fails in its turn, but a slip shows at once.
                 raise
     if len(folders) > 1:
-        play_in_turn(folders, games, force, cluster, output_format, requirements)
+        play_in_turn(folders, options, games=games, force=force)
         return
-    with watching(LeagueCommentary(), output_format) as listener:
-        overview = play_the_rest(folders[0], games, force, cluster, listener)
-    show(overview, output_format)
-    if output_format != "json":
+    with commenting(LeagueCommentary(), options.output_format) as listener:
+        overview = play_the_rest(folders[0], games, force, options.cluster, listener)
+    show(overview, options.output_format)
+    if options.output_format != "json":
         listener.print_closing_words()
-    requirements.enforce(overview)
+    options.enforce(overview)

@@ -1,8 +1,9 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
-from .parameters import PATH, flags_as_overrides, new_run_options, requirement_options
+from .parameters import PATH, new_run_options, requirement_options
 
 
 @click.command("run")
@@ -16,18 +17,7 @@ from .parameters import PATH, flags_as_overrides, new_run_options, requirement_o
 )
 @new_run_options
 @requirement_options
-def command(
-    config: Path,
-    engines: tuple[str, ...],
-    overrides: tuple[str, ...],
-    note: str | None,
-    out: Path | None,
-    log: bool,
-    cluster: str | None,
-    output_format: str,
-    verdict: str | None,
-    most_forfeits: int | None,
-) -> None:
+def command(config: Path, engines: tuple[str, ...], **flags: Any) -> None:
     """Play a tournament and print its table.
 
     CONFIG is looked for as given, then in ./configs/, then among the bundled ones.
@@ -38,14 +28,11 @@ def command(
       arena run round-robin.yaml --engine bot
       arena run bot/arena.yaml --set games=200 --out results/my-run
     """
-    from ..api.jobs import play_tournament, read_config
-    from ..terminal.commentary import Commentary
-    from .playing import Requirements, show, watching
+    from ..api.jobs import read_config
+    from ..terminal.printer import Printer
+    from .playing import play_one, read_flags
 
-    requirements = Requirements(verdict, most_forfeits)
-    with watching(Commentary(), output_format) as listener:
-        plan = read_config(config, [*flags_as_overrides(note=note), *overrides], listener, engines)
-        requirements.refuse_the_impossible(plan.tournament, remedy="add --set format=sprt")
-        overview = play_tournament(plan, out, log, cluster, listener)
-    show(overview, output_format)
-    requirements.enforce(overview)
+    options, overrides = read_flags(**flags)
+    plan = read_config(config, overrides, Printer(), engines)
+    options.refuse_the_impossible(plan.tournament, remedy="add --set format=sprt")
+    play_one(plan, options)

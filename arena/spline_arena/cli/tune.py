@@ -1,9 +1,11 @@
+import json
 from pathlib import Path
 from typing import Any
 
 import click
 
-from .parameters import engine_board_options, flags_as_overrides, limit_options, new_run_options
+from ..support.errors import BadInput
+from .parameters import engine_board_options, limit_options, new_run_options
 
 
 @click.command("tune")
@@ -13,16 +15,7 @@ from .parameters import engine_board_options, flags_as_overrides, limit_options,
 @engine_board_options
 @limit_options
 @new_run_options
-def command(
-    typed: str,
-    names: tuple[str, ...],
-    overrides: tuple[str, ...],
-    out: Path | None,
-    log: bool,
-    cluster: str | None,
-    output_format: str,
-    **flags: Any,
-) -> None:
+def command(typed: str, names: tuple[str, ...], **flags: Any) -> None:
     """Find better option values by self-play, and check them.
 
     An ENGINE is named as in arena match. With no OPTION and no `tune` in the config, every option that is a number is
@@ -33,30 +26,25 @@ def command(
       arena tune tune.yaml
       arena tune bot Exploration CentreBonus --games 3000 --nodes 500
     """
-    import json
-
-    from ..api.jobs import play_tournament, read_config
+    from ..api.jobs import read_config
     from ..api.matches import plan_self_play
     from ..config.overrides import Override
     from ..formats.tuning import Tuning
-    from ..terminal.commentary import Commentary
-    from .playing import show, watching
+    from ..terminal.printer import Printer
+    from .playing import play_one, read_flags
 
-    implied = [Override("format", Tuning.name, "arena tune"), *flags_as_overrides(**flags)]
+    options, overrides = read_flags(**flags)
+    implied = [Override("format", Tuning.name, "arena tune")]
     implied += [Override("tune", json.dumps(names, ensure_ascii=False), "the options")] if names else []
-    with watching(Commentary(), output_format) as listener:
-        if _names_a_config(typed):
-            plan = read_config(Path(typed), [*implied, *overrides], listener)
-        else:
-            plan = plan_self_play(typed, [*implied, *overrides], listener)
-        overview = play_tournament(plan, out, log, cluster, listener)
-    show(overview, output_format)
+    if _names_a_config(typed):
+        play_one(read_config(Path(typed), implied + overrides, Printer()), options)
+    else:
+        play_one(plan_self_play(typed, implied + overrides, Printer()), options)
 
 
 def _names_a_config(typed: str) -> bool:
     """As with `run`, the ending may be left off, unless the rest is also the name of a folder or a file."""
     from ..config.loader import find_config
-    from ..support.errors import BadInput
 
     if typed.lower().endswith((".yaml", ".yml")):
         return len(typed.split()) == 1 or Path(typed).is_file()

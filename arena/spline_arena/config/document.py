@@ -5,12 +5,10 @@ Scalars stay as they were typed, because YAML's own guesses turn `no` into false
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import yaml
-from yaml.composer import Composer
 
 from ..support.errors import BadInput
 from ..support.text import shorten
@@ -23,6 +21,8 @@ MOST_NODES = 100_000
 Place = tuple[str | int, ...]
 
 _TOO_DEEP = f"nesting is deeper than the limit of {DEEPEST_NESTING} levels"
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_PLAIN_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "seq", "map", "int", "float", "bool")}
 _CHECKED_AS_A_WHOLE = ("limit", "sprt", "openings", "options", "env")
 _FENCE = re.compile(r"(```|~~~)[^`]*`*")
 _SYNTAX_HINTS = (
@@ -36,33 +36,8 @@ _SYNTAX_HINTS = (
 )
 
 
-class _Composer(Composer, yaml.resolver.BaseResolver):
-    """PyYAML's composer, with limits, over the C parser where there is one: its own composer cannot be bounded."""
-
-    def __init__(self, text: str) -> None:
-        Composer.__init__(self)
-        yaml.resolver.BaseResolver.__init__(self)
-        parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)(text)
-        self.check_event, self.peek_event, self.get_event = parser.check_event, parser.peek_event, parser.get_event
-        self._depth = self._nodes = 0
-
-    def compose_node(self, parent: yaml.Node | None, index: Any) -> Any:
-        self._depth += 1
-        self._nodes += 1
-        _require_within_limits(self._depth, self._nodes, self.peek_event().start_mark)
-        node = super().compose_node(parent, index)
-        self._depth -= 1
-        return node
-
-
 class _LimitPassed(yaml.MarkedYAMLError):
-    pass
-
-
-@dataclass
-class _Unreadable(Exception):
-    line: int
-    cause: str
+    """The config is too deep or too large."""
 
 
 class Document:
@@ -82,7 +57,7 @@ class Document:
         self.set_places: set[Place] = set()
         self.engine_folders: dict[int, Path] = {}
         self.working_trees: dict[int, Path] = {}
-        self.data: Any = self._read(self.path) if self.path else as_typed(source)
+        self.data: Any = self._parse(_read(self.path), ()) if self.path else as_typed(source)
 
     def where(self, line: int) -> str:
         if line < 0:
@@ -94,53 +69,47 @@ class Document:
             place = place[:-1]
         return self._lines[place]
 
-    def is_overridden(self, place: Place) -> bool:
-        return self.line_of(place) < 0
+    def folder_of(self, place: Place) -> Path:
+        """The folder to which a path is relative: the config's or, after `--set`, the one where that was typed."""
+        return Path() if self.line_of(place) < 0 else self.folder
+
+    def blame(self, place: Place, cause: str) -> None:
+        self.problems.append((self.line_of(place), cause))
 
     def override(self, origin: str, place: Place, text: str, as_yaml: bool) -> Any:
-        """Read the value in `text`.
-
-        From now on `origin` is blamed for that place, and for the section that holds it.
-        """
+        """The value in `text`. From now on `origin` is blamed for that place, and for the section that holds it."""
         self._overrides.append(origin)
-        line, lines, problems = -len(self._overrides), self._lines, self.problems
-        self._lines, self.problems = {}, []
-        try:
-            value = self._parse(text, place) if as_yaml else text or None
-        except _Unreadable as error:
-            raise BadInput(f"{origin}: {error.cause}") from None
-        self.problems = problems + [(line, cause) for _, cause in self.problems]
-        self._lines = {known: number for known, number in lines.items() if known[: len(place)] != place}
-        self._lines[place] = line
+        self._lines = {known: number for known, number in self._lines.items() if known[: len(place)] != place}
+        self._lines[place] = line = -len(self._overrides)
         for depth in range(1, len(place)):
-            if place[:depth] not in lines or place[depth - 1] in _CHECKED_AS_A_WHOLE:
+            if place[:depth] not in self._lines or place[depth - 1] in _CHECKED_AS_A_WHOLE:
                 self._lines[place[:depth]] = line
         if place == ("engines",):
             self.engine_folders, self.working_trees = {}, {}
-        return value
+        return self._parse(text, place) if as_yaml else text or None
 
-    def _read(self, path: Path) -> Any:
-        try:
-            return self._parse(_without_fence(read_text(path, LARGEST_CONFIG_MIB)), ())
-        except _Unreadable as error:
-            raise BadInput(f"{path}:{error.line}: {error.cause}") from None
+    def _line(self, index: int) -> int:
+        """The number for a line of the text that is being parsed. All of an override's have its own."""
+        return -len(self._overrides) or index + 1
 
     def _parse(self, text: str, place: Place) -> Any:
         if unreadable := yaml.reader.Reader.NON_PRINTABLE.search(text):
-            line = text.count("\n", 0, unreadable.start()) + 1
-            raise _Unreadable(line, f"remove the control character {unreadable[0]!a}")
+            line = self._line(text.count("\n", 0, unreadable.start()))
+            raise BadInput(f"{self.where(line)}: remove the control character {unreadable[0]!a}")
         try:
-            root = _Composer(text).get_single_node()
+            root = _compose(text)
             return self._convert(root, place, 1) if root else None
         except yaml.MarkedYAMLError as error:
-            raise _Unreadable(*_explain(error, text.split("\n"))) from None
+            index, cause = _explain(error, text.split("\n"))
+            raise BadInput(f"{self.where(self._line(index))}: {cause}") from None
 
     def _convert(self, node: yaml.Node, place: Place, depth: int) -> Any:
         self._nodes += 1
         _require_within_limits(depth, self._nodes, node.start_mark)
-        self._lines.setdefault(place, _line(node))
+        line = self._line(node.start_mark.line)
+        self._lines.setdefault(place, line)
         if node.tag not in _PLAIN_TAGS:
-            self.problems.append((_line(node), f"the YAML tag {node.tag} is not supported; remove it, or use quotes"))
+            self.problems.append((line, f"the YAML tag {node.tag} is not supported; remove it, or use quotes"))
         if isinstance(node, yaml.SequenceNode):
             return [self._convert(item, (*place, index), depth + 1) for index, item in enumerate(node.value)]
         if isinstance(node, yaml.MappingNode):
@@ -152,25 +121,23 @@ class Document:
         first_lines: dict[str, int] = {}
         merged: list[yaml.Node] = []
         for key, value in pairs:
+            line = self._line(key.start_mark.line)
             if not isinstance(key, yaml.ScalarNode):
-                self.problems.append((_line(key), "a key must be plain text"))
+                self.problems.append((line, "a key must be plain text"))
             elif key.value == "<<":
                 merged += value.value if isinstance(value, yaml.SequenceNode) else [value]
             elif key.value in mapping:
                 twice = f"duplicate key {shorten(key.value, 40)!r}, first on line {first_lines[key.value]}; keep one"
-                self.problems.append((_line(key), twice))
+                self.problems.append((line, twice))
             else:
-                first_lines[key.value] = self._lines.setdefault((*place, key.value), _line(key))
+                first_lines[key.value] = self._lines.setdefault((*place, key.value), line)
                 mapping[key.value] = self._convert(value, (*place, key.value), depth)
         for source in merged:
             if isinstance(source, yaml.MappingNode):
                 mapping = {**self._convert(source, place, depth), **mapping}
             else:
-                self.problems.append((_line(source), "<< needs a mapping, or an alias of one"))
+                self.problems.append((self._line(source.start_mark.line), "<< needs a mapping, or an alias of one"))
         return mapping
-
-
-_PLAIN_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "seq", "map", "int", "float", "bool")}
 
 
 def as_typed(value: object, depth: int = 1) -> Any:
@@ -186,9 +153,9 @@ def as_typed(value: object, depth: int = 1) -> Any:
     return None if value is None else str(value)
 
 
-def _without_fence(text: str) -> str:
-    """Blank the fence of a config that was pasted from Markdown, or either half of it. Lines keep their numbers."""
-    lines = text.split("\n")
+def _read(path: Path) -> str:
+    """The text, less the fence of a config that was pasted from Markdown, or either half. Lines keep their numbers."""
+    lines = read_text(path, LARGEST_CONFIG_MIB).split("\n")
     written = [number for number, line in enumerate(lines) if line.strip() and not line.lstrip().startswith("#")]
     for number in written[:1] + written[-1:]:
         if _FENCE.fullmatch(lines[number].strip()):
@@ -196,8 +163,15 @@ def _without_fence(text: str) -> str:
     return "\n".join(lines)
 
 
-def _line(node: yaml.Node) -> int:
-    return int(node.start_mark.line) + 1
+def _compose(text: str) -> yaml.Node | None:
+    """The tree of nodes. The limits are checked first, as deep nesting would overflow the C composer's stack."""
+    depth = nodes = 0
+    for event in yaml.parse(text, _LOADER):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        nodes += isinstance(event, yaml.NodeEvent)
+        _require_within_limits(depth, nodes, event.start_mark)
+    root: yaml.Node | None = yaml.compose(text, _LOADER)
+    return root
 
 
 def _require_within_limits(depth: int, nodes: int, mark: Any) -> None:
@@ -208,18 +182,19 @@ def _require_within_limits(depth: int, nodes: int, mark: Any) -> None:
 
 
 def _explain(error: yaml.MarkedYAMLError, lines: Sequence[str]) -> tuple[int, str]:
+    """The index of the line at fault, and what is wrong there."""
     marks = [mark for mark in (error.problem_mark, error.context_mark) if mark]
     numbers = [min(mark.line, len(lines) - 1) for mark in marks] or [0]
     if "nesting depth" in str(error.problem):  # Some builds of libyaml look far enough ahead to meet their own limit.
-        return numbers[0] + 1, _TOO_DEEP
+        return numbers[0], _TOO_DEEP
     if isinstance(error, _LimitPassed):
-        return numbers[0] + 1, str(error.problem)
+        return numbers[0], str(error.problem)
     if "another document" in str(error.problem):
-        return numbers[0] + 1, "--- starts a second config here; keep one in a file"
+        return numbers[0], "--- starts a second config here; keep one in a file"
     # The parser often notices a mistake one line late.
     for number in (*numbers, max(numbers[0] - 1, 0)):
         for pattern, hint in _SYNTAX_HINTS:
             if re.search(pattern, lines[number][:500]):
-                return number + 1, hint
+                return number, hint
     context = f" ({error.context}, from line {numbers[-1] + 1})" if error.context else ""
-    return numbers[0] + 1, f"bad YAML: {error.problem}{context}; check the indentation, quotes and brackets"
+    return numbers[0], f"bad YAML: {error.problem}{context}; check the indentation, quotes and brackets"

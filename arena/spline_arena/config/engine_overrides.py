@@ -6,38 +6,31 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..process.launch import locate
-from ..support.errors import BadInput
 from ..support.text import listing
-from .document import Document
 from .loader import check_config
 from .match_config import config_of
 from .notation import NamedEngine
-from .overrides import Override, is_spelled_as_a_file, place_of, read_override
+from .overrides import Override, for_engines, is_spelled_as_a_file, place_of, read_override
 
 
 def overrides_by_engine(
     names: Sequence[str], settings: Sequence[str], shared: Sequence[str] = ()
 ) -> dict[str, list[Override]]:
     """Check the `--set`s, and list for each name its own and those of the `shared` keys. Raises BadInput."""
-    found: dict[str, list[Override]] = {name: [] for name in names}
-    stand_ins = {"openings": "none", "engines": [{"name": name, "command": "engine"} for name in found]}
+    names = list(dict.fromkeys(names))
     for override in map(read_override, settings):
-        if not found:
-            raise BadInput(f"{override.origin}: no ENGINE is named for it to apply to")
-        match place_of(override, stand_ins):
-            case ("engines", int(), "name"):
-                raise BadInput(f"{override.origin}: an engine's name cannot be set here")
-            case ("engines", int(index), *keys):
-                found[[*found][index]].append(override._replace(key=".".join(map(str, ("engines", 0, *keys)))))
-            case (key, *_) if key in shared:
-                for overrides in found.values():
-                    overrides.append(override)
-            case _:
-                allowed = listing([*shared, "an engine's own keys"])
-                raise BadInput(f"{override.origin}: only {allowed} can be set here, as in {names[0]}.options.Hash=64")
+        if not names:
+            raise override.refusal("no ENGINE is named for it to apply to")
+        place = place_of(override, names)
+        if place[0] == "engines" and place[2:] == ("name",):
+            raise override.refusal("an engine's name cannot be set here")
+        if place[0] not in shared and not (place[0] == "engines" and place[1:]):
+            allowed = listing([*shared, "an engine's own keys"])
+            raise override.refusal(f"only {allowed} can be set here, as in {names[0]}.options.Hash=64")
     if settings:
-        check_config(Document(stand_ins), settings, fewest_engines=1)
-    return found
+        stand_ins = [{"name": name, "command": "engine"} for name in names]
+        check_config({"openings": "none", "engines": stand_ins}, settings, fewest_engines=1)
+    return {name: for_engines(settings, names, [name]) for name in names}
 
 
 def overridden(engine: NamedEngine, overrides: Sequence[Override]) -> NamedEngine:

@@ -2,27 +2,27 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from spline_rules import RulesError, get_game
 
 from ..books.openings import choose_openings, find_book, random_book, read_book
 from ..formats import FORMATS
 from ..formats.tuning import Tuning
-from ..model.keys import PATH, as_a_name
+from ..model.keys import as_a_name
 from ..model.records import Opening
 from ..model.tournament import EngineSpec, Tournament, builtin_command
 from ..process.launch import working_folder
 from ..support.bundled import configs_folder
 from ..support.errors import BadInput
 from ..support.text import printable, suggestion
-from .document import Document, Place
+from .document import Document
 from .overrides import Override, apply_overrides, is_spelled_as_a_file
-from .problems import Section, SectionReader, add_engine_problems, list_problems
+from .problems import Section, SectionReader, list_problems
 from .sandboxing import in_the_sandbox
-from .sections import RandomOpenings, engine_name, keys_of
+from .sections import engine_name
 
 ConfigSource = Path | Mapping[str, object] | Document
 
@@ -40,8 +40,7 @@ def find_config(name: Path) -> Path:
     raise BadInput(f"there is no config {name} here, in configs/ or bundled; {suggestion(name.name, known)}")
 
 
-@dataclass(frozen=True)
-class CheckedConfig:
+class CheckedConfig(NamedTuple):
     """A config's tournament, and its book, which is None where the openings are random."""
 
     tournament: Tournament
@@ -78,8 +77,7 @@ def check_config(
     apply_overrides(document, overrides)
     if "tune" in document.data:
         document.data.setdefault("format", Tuning.name)
-    config = SectionReader(document, trusted).read()
-    add_engine_problems(document, fewest_engines)
+    config = SectionReader(document, trusted).read(fewest_engines)
     openings, book, book_problems = _read_openings(config, document)
     if document.problems or book_problems:
         problems = list_problems(document) + book_problems
@@ -94,21 +92,20 @@ def _read_openings(given: Section, document: Document) -> tuple[str, Sequence[Op
         return "", None, []
     try:
         game = get_game(given.get("game", Tournament.game), given.get("size", Tournament.size))
-        if isinstance(openings := given.get("openings"), RandomOpenings):
-            return random_book(openings.random or 0, game), None, []
-        name = find_book(openings, game, _folder_of(("openings",), document))
+        if isinstance(openings := given.get("openings"), int):
+            return random_book(openings, game), None, []
+        name = find_book(openings, game, document.folder_of(("openings",)))
         return name, read_book(name, game), []
     except RulesError as error:
-        document.problems.append((document.line_of(("game",)), f"game: {error}"))
+        document.blame(("game",), f"game: {error}")
     except ValueError as error:
-        document.problems.append((document.line_of(("openings",)), f"openings: {error}"))
+        document.blame(("openings",), f"openings: {error}")
     except BadInput as error:
         return "", None, str(error).split("\n")
     return "", None, []
 
 
-def _tournament(config: Section, document: Document, openings: str) -> Tournament:
-    given = _with_absolute_paths(config, Tournament, (), document)
+def _tournament(given: Section, document: Document, openings: str) -> Tournament:
     defaults: dict[str, Any] = {"games": FORMATS[given.get("format", Tournament.format)].usual_games}
     if "roster" in given:
         defaults |= {"sandbox": True, "newest_only": True}
@@ -120,14 +117,12 @@ def _tournament(config: Section, document: Document, openings: str) -> Tournamen
     if not tournament.sandbox:
         return tournament
     confined = in_the_sandbox(tournament, with_own_config=document.engine_folders).engines
-    as_stated = (spec.sandbox and replace(spec, pause=True) for spec in specs)
-    return replace(
-        tournament, engines=tuple(stated or usual for stated, usual in zip(as_stated, confined, strict=True))
-    )
+    # An engine that says what it sees, as in a run's config.yaml, is taken at its word.
+    engines = (replace(spec, pause=True) if spec.sandbox else confined[index] for index, spec in enumerate(specs))
+    return replace(tournament, engines=tuple(engines))
 
 
-def _engine(section: Section, index: int, tournament: Tournament, document: Document) -> EngineSpec:
-    given = _with_absolute_paths(section, EngineSpec, ("engines", index), document)
+def _engine(given: Section, index: int, tournament: Tournament, document: Document) -> EngineSpec:
     if "builtin" in given:
         given["command"] = builtin_command(given.pop("builtin"))
     defaults: dict[str, Any] = {
@@ -157,16 +152,3 @@ def _file_elsewhere(spec: EngineSpec, value: str, index: int, document: Document
     paths = (os.path.abspath(folder / os.path.expanduser(value)) for folder in folders if folder)
     found = next(filter(os.path.isfile, paths), None)
     return found if found and not Path(found).is_relative_to(spec.base) else None
-
-
-def _with_absolute_paths(section: Section, record: type, place: Place, document: Document) -> Section:
-    given = dict(section)
-    for name, key in keys_of(record).items():
-        if key.kind is PATH and key.field in given:
-            given[key.field] = os.path.abspath(_folder_of((*place, name), document) / given[key.field])
-    return given
-
-
-def _folder_of(place: Place, document: Document) -> Path:
-    """The folder to which a path is relative: the config's or, after `--set`, the one where that was typed."""
-    return Path() if document.is_overridden(place) else document.folder

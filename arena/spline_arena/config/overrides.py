@@ -22,8 +22,13 @@ class Override(NamedTuple):
     text: str
     origin: str
 
+    def refusal(self, cause: str) -> BadInput:
+        return BadInput(f"{self.origin}: {cause}")
 
-def read_override(setting: str) -> Override:
+
+def read_override(setting: str | Override) -> Override:
+    if isinstance(setting, Override):
+        return setting
     origin = f"--set {shorten(setting, 80)}"
     key, equals, text = (part.strip() for part in setting.partition("="))
     if not key or not equals:
@@ -33,13 +38,10 @@ def read_override(setting: str) -> Override:
 
 def apply_overrides(document: Document, overrides: Sequence[str | Override]) -> None:
     typed = document.set_places
-    for override in overrides:
-        key, text, origin = read_override(override) if isinstance(override, str) else override
-        place = place_of(Override(key, text, origin), document.data)
-        try:
-            section = _section_at(place[:-1], document.data)
-        except ValueError as error:
-            raise BadInput(f"{origin}: {error}") from None
+    for override in map(read_override, overrides):
+        engines = document.data.get("engines")
+        place = place_of(override, list(map(engine_name, engines)) if isinstance(engines, list) else [])
+        section, text = _section_at(place[:-1], document.data, override), override.text
         if text == REMOVE and isinstance(section, dict):
             section.pop(place[-1], None)
             continue
@@ -47,15 +49,42 @@ def apply_overrides(document: Document, overrides: Sequence[str | Override]) -> 
             for kind in [kind for kind in section if (*place[:-1], kind) not in typed]:
                 del section[kind]
         typed.add(place)
-        section[place[-1]] = document.override(origin, place, text, as_yaml=_is_structured(text))
+        section[place[-1]] = document.override(override.origin, place, text, as_yaml=_is_structured(text))
 
 
-def place_of(override: Override, data: dict[str, Any]) -> Place:
-    """Where its key is in a config. Raises BadInput if it names no engine that is there."""
-    try:
-        return _place_of(override.key, data)
-    except ValueError as error:
-        raise BadInput(f"{override.origin}: {error}") from None
+def for_engines(overrides: Sequence[str | Override], names: Sequence[str], chosen: Sequence[str]) -> list[Override]:
+    """The overrides for a config that has only the `chosen` of these engines. The other engines' are left out."""
+    kept = []
+    for override in map(read_override, overrides):
+        match place_of(override, names):
+            case ("engines", int(index), *keys):
+                if names[index] in chosen:
+                    place = "engines", chosen.index(names[index]), *keys
+                    kept.append(override._replace(key=".".join(map(str, place))))
+            case _:
+                kept.append(override)
+    return kept
+
+
+def place_of(override: Override, engines: Sequence[str | None]) -> Place:
+    """Where its key is in a config of these engines. An engine goes by its name, or by `engines.` and its index."""
+    key, first = override.key, override.key.partition(".")[0]
+    if key == "engines" or (first in TOURNAMENT_KEYS and first != "engines"):
+        return tuple(key.split("."))
+    rest = key.removeprefix("engines.")
+    names = {name: index for index, name in enumerate(engines) if name}
+    handles = names if rest == key else {str(index): index for index in range(len(engines))} | names
+    if matching := [name for name in handles if f"{rest}.".startswith(f"{name}.")]:
+        name = max(matching, key=len)
+        return ("engines", handles[name], *_engine_keys(name, rest[len(name) + 1 :], override))
+    if first in ENGINE_KEYS and names:
+        raise override.refusal(f"say which engine's, as in {next(iter(names))}.{key}")
+    if first[:1].isupper() and first.lower() not in TOURNAMENT_KEYS and rest == first and names:
+        raise override.refusal(f"an engine's option is set as {next(iter(names))}.options.{key}")
+    if rest != key or any(part in ENGINE_KEYS for part in key.split(".")[1:2]):
+        wanted = rest.partition(".")[0]
+        raise override.refusal(f"there is no engine {wanted!r}; {suggestion(wanted, names)}")
+    return tuple(key.split("."))
 
 
 def is_spelled_as_a_file(value: str) -> bool:
@@ -73,43 +102,21 @@ def _is_another_kind(key: str | int, limit: dict[str, Any]) -> bool:
     return key in keys_of(Limit) and key not in limit and key != "increment"
 
 
-def _place_of(key: str, data: dict[str, Any]) -> Place:
-    """Where a dotted key is in the config. An engine goes by its name, or by `engines.` and its place from 0."""
-    first = key.partition(".")[0]
-    engines = data["engines"] if isinstance(data.get("engines"), list) else []
-    names = {name: index for index, engine in enumerate(engines) if (name := engine_name(engine))}
-    if key == "engines" or (first in TOURNAMENT_KEYS and first != "engines"):
-        return tuple(key.split("."))
-    rest = key.removeprefix("engines.")
-    handles = names if rest == key else {str(index): index for index in range(len(engines))} | names
-    if matching := [name for name in handles if f"{rest}.".startswith(f"{name}.")]:
-        name = max(matching, key=len)
-        return ("engines", handles[name], *_engine_keys(name, rest[len(name) + 1 :]))
-    if first in ENGINE_KEYS and names:
-        raise ValueError(f"say which engine's, as in {next(iter(names))}.{key}")
-    if first[:1].isupper() and first.lower() not in TOURNAMENT_KEYS and rest == first and names:
-        raise ValueError(f"an engine's option is set as {next(iter(names))}.options.{key}")
-    if rest != key or any(part in ENGINE_KEYS for part in key.split(".")[1:2]):
-        wanted = rest.partition(".")[0]
-        raise ValueError(f"there is no engine {wanted!r}; {suggestion(wanted, names)}")
-    return tuple(key.split("."))
-
-
-def _engine_keys(name: str, key: str) -> list[str]:
+def _engine_keys(name: str, key: str, override: Override) -> list[str]:
     section, dot, inner = key.partition(".")
     if not key:
-        raise ValueError(f"say which of its keys, as in {name}.options.Hash or {name}.limit.nodes")
+        raise override.refusal(f"say which of its keys, as in {name}.options.Hash or {name}.limit.nodes")
     if section not in ENGINE_KEYS and section[:1].isupper():
-        raise ValueError(f"an engine's option is set as {name}.options.{key}")
+        raise override.refusal(f"an engine's option is set as {name}.options.{key}")
     return [section, inner] if section in _OPEN_SECTIONS and dot else key.split(".")
 
 
-def _section_at(place: Place, data: Any) -> Any:
+def _section_at(place: Place, data: Any, override: Override) -> Any:
     for depth, key in enumerate(place):
         # A single word, as in `openings: hard`, gives way to the keys that are set in its place.
         if isinstance(key, str) and not isinstance(data.get(key), dict | list):
             data[key] = {}
         data = data[key]
         if isinstance(data, list) and place[: depth + 1] != ("engines",):
-            raise ValueError(f"{key} is a list, so set it whole, as in {key}=[a, b]")
+            raise override.refusal(f"{key} is a list, so set it whole, as in {key}=[a, b]")
     return data

@@ -1,17 +1,18 @@
 """Reads a config's sections by their declared keys, and lists all that is wrong as lines of `file:line: cause`."""
 
+import os
 import re
 from typing import Any
 
 from spline_rules import get_game
 
 from ..formats import FORMATS
-from ..model.keys import LINE, Kind, squash
+from ..model.keys import LINE, PATH, Kind, squash
 from ..model.tournament import BUILTIN_ENGINES, MOST_ENGINES, EngineSpec, Limit, Tournament
 from ..support.text import shorten, suggestion
 from .chess_settings import advice_for
 from .document import Document, Place
-from .sections import TOURNAMENT_KEYS, RandomOpenings, engine_name, keys_of
+from .sections import TOURNAMENT_KEYS, engine_name, keys_of
 
 MOST_PROBLEMS_SHOWN = 50
 
@@ -35,12 +36,14 @@ class SectionReader:
     """
 
     def __init__(self, document: Document, trusted: bool) -> None:
-        self._document, self._trusted = document, trusted
+        self._document, self._blame, self._trusted = document, document.blame, trusted
 
-    def read(self) -> Section:
+    def read(self, fewest_engines: int) -> Section:
         """The tournament's section. Its `engines` are sections too, as the loader fills in their defaults."""
         if "engines" not in self._document.data:
-            self._add((), f"engines is missing; it is {_EXAMPLES['engines']}")
+            self._blame((), f"engines is missing; it is {_EXAMPLES['engines']}")
+        elif isinstance(engines := self._document.data["engines"], list):
+            self._check_the_field(engines, fewest_engines)
         return self._section(Tournament, self._document.data, ())
 
     def _section(self, record: type, data: dict[str, Any], place: Place) -> Section:
@@ -48,13 +51,12 @@ class SectionReader:
         given: Section = {}
         for name in [name for name in data if name not in keys]:
             shown = shorten(name, 40)
-            self._add((*place, name), f"unknown key {shown!r}; {_remedy_for_unknown_key(shown, data[name], [*keys])}")
+            self._blame((*place, name), f"unknown key {shown!r}; {_remedy_for_unknown_key(shown, data[name], [*keys])}")
         for name, key in keys.items():
             may_be_empty = not isinstance(key.kind, Kind) and key.kind not in (Limit, [EngineSpec])
             if name not in data or (data[name] is None and may_be_empty):
                 continue
-            kind = RandomOpenings if name == "openings" and isinstance(data[name], dict) else key.kind
-            if (value := self._value(kind, data[name], (*place, name))) is None:
+            if (value := self._value(key.kind, data[name], (*place, name))) is None:
                 continue
             try:
                 if record is Tournament:
@@ -63,7 +65,7 @@ class SectionReader:
                     self._check_engine_key(name, value)
                 given[key.field or name] = value
             except ValueError as error:
-                self._add((*place, name), f"{name}: {error}")
+                self._blame((*place, name), f"{name}: {error}")
         return given
 
     def _value(self, kind: Any, value: Any, place: Place) -> Any:
@@ -74,10 +76,12 @@ class SectionReader:
             value = self._as_kind(kind, value, place)
         except ValueError as error:
             is_a_time_control = name in ("clock", "movetime") and re.search(r".[+/]", str(value))
-            self._add(place, f"{name}: {error}; {advice_for('tc')}" if is_a_time_control else f"{name}: {error}")
+            self._blame(place, f"{name}: {error}; {advice_for('tc')}" if is_a_time_control else f"{name}: {error}")
         return value if len(self._document.problems) == problems else None
 
     def _as_kind(self, kind: Any, value: Any, place: Place) -> Any:
+        if kind is PATH:
+            return os.path.abspath(self._document.folder_of(place) / kind.read(value))
         if isinstance(kind, Kind):
             return kind.read(value)
         shape: Any = list if isinstance(kind, list) else dict
@@ -120,32 +124,23 @@ class SectionReader:
         if name in ("base", "sees") and not self._trusted:
             raise ValueError("an engine's own config cannot set this; remove it")
 
-    def _add(self, place: Place, cause: str) -> None:
-        self._document.problems.append((self._document.line_of(place), cause))
-
-
-def add_engine_problems(document: Document, fewest: int) -> None:
-    """Check the engines as a group. This reads them unchecked, so that an error in one does not hide these."""
-    engines = document.data.get("engines")
-    if not isinstance(engines, list):
-        return
-    line = document.line_of(("engines",))
-    kind = {squash(name): kind for name, kind in FORMATS.items()}.get(squash(str(document.data.get("format"))))
-    if kind and kind.exact_engines:
-        if len(engines) != kind.exact_engines:
-            exactly = f"engines: format {kind.name} takes exactly {kind.exact_engines}, not {len(engines)}"
-            document.problems.append((line, exactly))
-    elif not fewest <= len(engines) <= MOST_ENGINES:
-        between = f"engines: list at least {fewest} and at most {MOST_ENGINES:,}, not {len(engines)}"
-        document.problems.append((line, between))
-    first_lines: dict[str | None, int] = {}
-    for index, name in enumerate(map(engine_name, engines[:MOST_ENGINES])):
-        line = document.line_of(("engines", index, "name"))
-        if name and name in first_lines:
-            earlier, later = sorted((first_lines[name], line), key=lambda number: number < 0)
-            first = f", first on line {earlier}" if document.path and earlier > 0 else ""
-            document.problems.append((later, f"duplicate engine name {name!r}{first}; give each its own name"))
-        first_lines.setdefault(name, line)
+    def _check_the_field(self, engines: list[Any], fewest: int) -> None:
+        """Checks the engines as a group. This reads them unchecked, so that an error in one does not hide these."""
+        document, count = self._document, len(engines)
+        kind = {squash(name): kind for name, kind in FORMATS.items()}.get(squash(str(document.data.get("format"))))
+        if kind and (exact := kind.exact_engines):
+            if count != exact:
+                self._blame(("engines",), f"engines: format {kind.name} takes exactly {exact}, not {count}")
+        elif not fewest <= count <= MOST_ENGINES:
+            self._blame(("engines",), f"engines: list at least {fewest} and at most {MOST_ENGINES:,}, not {count}")
+        first_lines: dict[str | None, int] = {}
+        for index, name in enumerate(map(engine_name, engines[:MOST_ENGINES])):
+            line = document.line_of(("engines", index, "name"))
+            if name and name in first_lines:
+                earlier, later = sorted((first_lines[name], line), key=lambda number: number < 0)
+                first = f", first on line {earlier}" if document.path and earlier > 0 else ""
+                document.problems.append((later, f"duplicate engine name {name!r}{first}; give each its own name"))
+            first_lines.setdefault(name, line)
 
 
 def list_problems(document: Document) -> list[str]:

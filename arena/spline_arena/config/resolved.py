@@ -1,18 +1,34 @@
 """A tournament written back as a config, which loads as the same tournament from any folder."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from ..books.book_file import format_book
 from ..formats import FORMATS
 from ..model.file_names import COPIES, is_a_copy
 from ..model.keys import Kind
+from ..model.records import Opening
 from ..model.tournament import EngineSpec, Tournament
+from ..support.bundled import has_fresh_openings
 from .sections import TOURNAMENT_KEYS, keys_of
 
+CONFIG, BOOK = "config.yaml", "openings.txt"
 HEADING = "# This run's settings, for reading or for a new run. `arena resume` does not read this file.\n"
+
+
+def files_to_play_again(tournament: Tournament, openings: Sequence[Opening]) -> dict[str, str]:
+    """The config and the book that a run keeps in its folder, by their names."""
+    pairs, book = (tournament.games + tournament.check) // 2, BOOK if any(openings) else "none"
+    if pairs > len(openings) and has_fresh_openings(tournament.openings):
+        book = tournament.openings  # As a file of the user's, it would not go on to the same fresh openings.
+    return {
+        CONFIG: resolved_config(tournament, book),
+        BOOK: format_book(openings[:pairs], f"Each match's openings, from: {tournament.openings}"),
+    }
 
 
 def resolved_config(tournament: Tournament, book: str) -> str:

@@ -1,7 +1,7 @@
 """The keys of each section of a config, and the JSON Schema that is made from them."""
 
 import json
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,35 +9,33 @@ from typing import Any
 from spline_rules import game_names
 
 from ..formats import FORMATS
-from ..model.keys import TEXT, Key, Kind, as_a_name, key, one_of, scalar, whole_number
+from ..model.keys import TEXT, Key, Kind, as_a_name, one_of, scalar, whole_number
 from ..model.tournament import BUILTIN_ENGINES, PYTHON, EngineSpec, Tournament
 from .tuned_options import TUNED_OPTIONS
 
-MOST_RANDOM_PLIES = 200
-
-
-@dataclass(frozen=True)
-class RandomOpenings:
-    """Openings of random moves."""
-
-    random: int | None = key(whole_number(1, MOST_RANDOM_PLIES), None, "The plies of each opening.")
-
-    def validate(self) -> None:
-        if not self.random:
-            raise ValueError("give the number of plies, as in {random: 8}")
-
-
-_RANDOM_OPENINGS_SCHEMA = {
+_PLIES = whole_number(1, 200)
+_RANDOM = {
     "type": "object",
-    "properties": {"random": whole_number(1, MOST_RANDOM_PLIES).schema},
+    "properties": {"random": _PLIES.schema},
     "required": ["random"],
     "additionalProperties": False,
 }
+
+
+def _openings(value: Any) -> str | int:
+    """The name of a book, or the plies of random openings."""
+    if not isinstance(value, dict):
+        return scalar(value)
+    if [*value] != ["random"]:
+        raise ValueError("name a book, as in openings: book.txt, or a number of plies, as in openings: {random: 8}")
+    return int(_PLIES.read(value["random"]))
+
+
 # The kinds that need more than the model's layer may import.
 _KINDS = {
     "game": one_of(game_names()),
     "format": one_of(FORMATS),
-    "openings": Kind(scalar, {"anyOf": [TEXT.schema, _RANDOM_OPENINGS_SCHEMA]}),
+    "openings": Kind(_openings, {"anyOf": [TEXT.schema, _RANDOM]}),
     "tune": TUNED_OPTIONS,
 }
 

@@ -15,6 +15,13 @@ Listener = Callable[[Event], None]
 
 
 @dataclass(frozen=True)
+class Noted(Event):
+    """A line for the user, such as where a file was found or written."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Warned(Event):
     text: str
 
@@ -34,4 +41,4 @@ class Building(Event):
 
 
 def ignore(event: Event) -> None:
-    """The listener of a job that nobody watches."""
+    """The listener of a job whose events nobody needs."""

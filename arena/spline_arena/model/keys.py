@@ -121,7 +121,7 @@ LINE = Kind(_one_line, _SCALAR)
 NAME = Kind(_name, _SCALAR)
 FOLDER = Kind(lambda value: os.path.expanduser(scalar(value)), _SCALAR)
 PATH = Kind(FOLDER.read, {"type": "string"})
-"""The loader makes it absolute. It is relative to the config or, after `--set`, to where that was typed."""
+"""It is made absolute as it is read, from the config's folder or, after `--set`, from where that was typed."""
 COMMAND = Kind(_command, {"type": ["string", "array"], "items": _SCALAR}, list)
 SWITCH = Kind(_switch, {"type": ["boolean", "string"]})
 MOMENT = Kind(_moment, {"type": "string", "examples": ["2027-03-14 23:59", "14 March 2027 18:00 +01:00"]})

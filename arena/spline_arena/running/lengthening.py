@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ..books.openings import choose_openings, read_book
+from ..config.resolved import files_to_play_again
 from ..formats import FORMATS, format_of
 from ..model.events import Listener, Warned
 from ..model.records import Opening
@@ -10,6 +11,7 @@ from ..model.tournament import MOST_GAMES, Tournament
 from ..store import RunReader, RunWriter
 from ..support.errors import BadInput
 from ..support.text import plural
+from ..support.text_file import replace_text
 
 
 def adds_games(run: RunReader, games: int) -> bool:
@@ -33,6 +35,8 @@ def lengthen(run: RunWriter, games: int, listener: Listener) -> None:
         run.add_openings(further)
         run.set_settings(longer)
         run.set_finished(False)
+    for name, text in files_to_play_again(longer, run.openings()).items():
+        replace_text(run.folder / name, [text])
     if voided:
         listener(Warned(f"{plural(voided, 'earlier game')} will be kept, but voided, and others played in their place"))
 

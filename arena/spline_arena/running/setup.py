@@ -1,16 +1,17 @@
 """Starting a run and resuming one: all that comes before the first game and after the last."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
 from ..client.preflight import Preflight, build_engines
+from ..config.resolved import files_to_play_again
 from ..formats import FORMATS, format_of
 from ..model.contest import Facts
 from ..model.engine_record import EngineRecord
-from ..model.events import Listener, Warned
+from ..model.events import Listener, Noted, Warned
 from ..model.file_names import is_a_copy
 from ..model.records import Opening
 from ..model.tournament import Tournament
@@ -22,21 +23,17 @@ from ..support.paths import relative_path
 from ..support.text import shell_command
 from .changes import ProgramCheck, digests_of, refuse
 from .copies import copy_engines, explain_refusal, in_play, send_outputs_home
-from .events import NothingToPlay, PlayBegan
+from .events import PlayBegan
 from .executors.base import Executor
 from .executors.local import LocalExecutor
 from .folders import require_room_for, run_folder
 from .lengthening import adds_games, lengthen
 from .runner import Runner
 
-Documents = Callable[[Tournament], Mapping[str, str]]
-"""The text files to put in a run's folder, by name."""
-
 
 def start_run(
     tournament: Tournament,
     openings: Sequence[Opening],
-    documents: Documents,
     out: Path | None,
     log: bool,
     cluster: str | None,
@@ -61,7 +58,7 @@ def start_run(
             except EngineRefused as error:
                 raise error if cluster else explain_refusal(error, tournament) from None
             copied = FORMATS[tournament.format].settle(copied, tried.options)
-            require_room_for(folder, texts := documents(copied))
+            require_room_for(folder, texts := files_to_play_again(copied, openings))
             stored = [_as_stored(record, tried.reported_names[record.name], folder) for record in records]
             run = RunWriter.create(folder, copied, openings, log, texts, Facts(entries=stored))
         with run:
@@ -77,7 +74,7 @@ def resume_run(folder: Path, games: int | None, force: bool, cluster: str | None
     with RunWriter.reopen(folder) as run:
         new_length = games if games is not None and adds_games(run, games) else None
         if run.finished and not new_length:
-            listener(NothingToPlay(run.folder))
+            listener(Noted(f"{run.folder} is complete; there is nothing to play"))
             return run.folder
         run.require_playable()
         _follow_a_move(run)

@@ -6,7 +6,7 @@ from time import monotonic
 
 from rich import progress
 
-from ..model.events import Advanced, Building, Event, Warned
+from ..model.events import Advanced, Building, Event, Noted, Warned
 from ..process.transcript import EchoedTranscript
 from ..support.text import printable
 from .console import messages, note, warn
@@ -33,6 +33,8 @@ class Printer(ExitStack):
 
     def __call__(self, event: Event) -> None:
         match event:
+            case Noted(text):
+                note(text)
             case Warned(text):
                 warn(text)
             case Building(engine):

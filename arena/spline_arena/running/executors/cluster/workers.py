@@ -8,9 +8,9 @@ from typing import Any
 from distributed import Client
 
 from ....client.preflight import Preflight
-from ....model.events import Listener, Warned
+from ....model.events import Listener, Noted, Warned
 from ....support.errors import ArenaError
-from ...events import WaitingForWorker, WorkerLeft, WorkerReady
+from ....support.text import plural, shell_command
 from .connection import threads_by_worker, worker_names
 from .remote import ClusterJob, RemoteWorker
 
@@ -57,7 +57,7 @@ class Workers:
             if task := self.joining.pop(worker, None):
                 task.cancel()
             if self.ready.pop(worker, None):
-                self._listener(WorkerLeft(worker.name))
+                self._listener(Noted(f"Worker {worker.name} has left; its unfinished games will be played again"))
         if arrivals := threads.keys() - self._known.keys():
             names = await worker_names(self._client, self._address)
             for address in sorted(arrivals & names.keys()):
@@ -72,7 +72,7 @@ class Workers:
             self.set_aside(worker, outcome)
         else:
             self.ready[worker] = outcome
-            self._listener(WorkerReady(worker.name, worker.threads))
+            self._listener(Noted(f"Worker {worker.name} is ready, with {plural(worker.threads, 'thread')}"))
             for warning in outcome.warnings:
                 self._listener(Warned(f"worker {worker.name}: {warning}"))
 
@@ -81,7 +81,8 @@ class Workers:
             self._alone_since = None
         elif self._alone_since is None:
             self._alone_since = monotonic()
-            self._listener(WaitingForWorker(self._address))
+            command = shell_command("dask", "worker", self._address)
+            self._listener(Noted(f"Waiting for a worker; start one with: {command}"))
         elif monotonic() - self._alone_since > MINUTES_WITHOUT_WORKERS * 60:
             raise ArenaError(f"no worker has joined {self._address} in {MINUTES_WITHOUT_WORKERS} minutes")
 
