@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from spline_arena.model.engine_record import Program
 from spline_arena.model.tournament import EngineSpec, Limit
-from spline_arena.presentation.head_to_head import describe_head_to_head
+from spline_arena.presentation.rating_columns import describe_head_to_head
 from spline_arena.ratings.evidence import Sample, pairs_between
 from spline_arena.ratings.pooling import pool
 from spline_arena.ratings.results import Results

@@ -3,7 +3,7 @@ import signal
 
 import pytest
 
-from spline_arena.model.events import Advanced
+from spline_arena.model.events import Advanced, ignore
 from spline_arena.model.variation import Variation
 from spline_arena.solving.analysis import Analyst
 from spline_arena.solving.budget import choose_hash_mb, default_time_ms
@@ -26,7 +26,7 @@ def test_every_solved_position_agrees_and_every_line_is_played_to_its_end():
         for known in load("spline4_solved"):
             position = game.start().after(known["moves"])
             line = Variation(position, tuple(known["moves"]))
-            analysis = Analyst(solver, line, None).analyse(value_only=False)
+            analysis = Analyst(solver, line, None, ignore).analyse(value_only=False)
             assert sorted(analysis.moves_that("win")) == sorted(known["winning"])
             assert analysis.verdict.ends_at_ply == known["ends_at_ply"]
             wins = [analysis.moves[move].ends_at_ply for move in known["winning"]]

@@ -96,7 +96,7 @@ def test_show_marks_each_graded_mistake(tmp_path):
     assert "Graded" not in arena("show", run, 1).stdout
     worst = max(grade(run)["games"], key=lambda game: len(game["mistakes"]))
     shown = arena("show", run, worst["id"]).stdout
-    marked = re.findall(r"^Ply (\d+): .*\nMistake: it throws away the win that (\w+)", shown, re.M)
+    marked = re.findall(r"^Ply (\d+): .* is a mistake; winning: (\w+)", shown, re.M)
     assert marked == [(str(mistake["ply"]), mistake["winning"][0]) for mistake in worst["mistakes"]] != []
     assert f"Graded: {len(marked)} mistake" in shown
 

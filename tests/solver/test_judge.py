@@ -10,9 +10,10 @@ import time
 import pytest
 
 from spline_arena.books.book_file import Book
+from spline_arena.model.grades import LEAST_BLUNDER
 from spline_arena.model.tournament import EngineSpec, builtin_command
 from spline_arena.model.variation import read_variation
-from spline_arena.solving.judge import LEAST_BLUNDER, Judge
+from spline_arena.solving.judge import Judge
 from spline_arena.store import RunReader
 from spline_rules import get_game
 from support.cli import ARENA, arena, games_of, play
@@ -105,7 +106,7 @@ def test_a_brief_replay_fits_a_screen_and_leads_to_the_position(graded):
         lines = arena("show", ".", grade["id"], "--brief", cwd=run).stdout.splitlines()
         assert len(lines) <= 24 and max(map(len, lines)) <= 80
     worst = max(result["games"], key=lambda grade: len(grade["blunders"]))
-    assert arena("show", run, worst["id"]).stdout.count("\nBlunder: ") == len(worst["blunders"])
+    assert arena("show", run, worst["id"]).stdout.count(" is a blunder, ") == len(worst["blunders"])
     blunder = worst["blunders"][0]
     place = f"{run}:{worst['id']}:{blunder['ply']}"
     done = arena("analyse", "--from", place, "--time", "50ms", "--format", "json")

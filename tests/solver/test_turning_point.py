@@ -66,7 +66,7 @@ def test_a_game_that_was_lost_throughout_turns_on_the_move_that_shortened_it_mos
     brief = arena("show", run, 1, "--brief").stdout
     assert "Ply 13: 1a4 by a loses by ply 14; 1d1 holds out until 20" in brief
     assert "Before ply 13, the turning point:" in brief
-    assert "Shortening: it loses by ply 14" in arena("show", run, 1).stdout
+    assert "1a4 by a loses by ply 14" in arena("show", run, 1).stdout
 
 
 def test_a_grade_that_lacks_the_lesser_slips_gains_them_and_keeps_the_rest(tmp_path):

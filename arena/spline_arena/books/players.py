@@ -13,7 +13,6 @@ from ..client.searcher import Searcher
 from ..model.events import Listener
 from ..model.tournament import Limit
 from ..model.variation import Variation
-from ..solving.budget import many_positions_hash_mb
 from ..solving.solver import SolverClient
 
 # Each search starts from an empty table, and a small one is quickly emptied.
@@ -43,7 +42,7 @@ class Players(ExitStack):
 
     @cached_property
     def solver(self) -> SolverClient:
-        return self.enter_context(SolverClient(self.game, many_positions_hash_mb(self.game), self._listener))
+        return self.enter_context(SolverClient(self.game, listener=self._listener))
 
     def move(self, player: BookPlayer, variation: Variation, random: Random) -> str:
         return self._fresh(player, random).think(variation, player.limit).move

@@ -73,19 +73,19 @@ def command(
         moves = (*earlier, *moves)
     ready = make_ready([] if engine is None else [engine], game_name, size, Printer(), overrides)
     game = ready.game
-    line = read_variation(game, split_moves(" ".join(moves)), fen)
+    variation = read_variation(game, split_moves(" ".join(moves)), fen)
     time_ms = time_ms or default_time_ms(game, value_only)
     with Printer() as printer:
         opinion = None
-        if engine is not None and not line.position.outcome:
+        if engine is not None and not variation.position.outcome:
             client = EngineClient(ready.spec, game, ready.timeouts, printer.showing_stderr(ready.spec.name))
             with Searcher(client, printer) as searcher:
-                opinion = estimate(searcher, line, ready.spec.limit)
-        analysis = analyse(line, time_ms, value_only=value_only, hash_mb=hash_mb, opinion=opinion, listener=printer)
+                opinion = estimate(searcher, variation, ready.spec.limit)
+        found = analyse(variation, time_ms, value_only=value_only, hash_mb=hash_mb, opinion=opinion, listener=printer)
     if output_format == "json":
-        click.echo(json.dumps(as_json(analysis)))
+        click.echo(json.dumps(as_json(found)))
     else:
-        print_blocks(as_text(analysis, value_only, time_ms))
+        print_blocks(as_text(found, value_only, time_ms))
 
 
 def _take_up(place: str, game_name: str | None, size: int | None) -> tuple[str, int, list[str]]:

@@ -21,21 +21,15 @@ def command(folder: Path, output: Path | None, public: bool) -> None:
     Example:
       arena report results/my-run --public --output standings.html
     """
-    from ..model.file_names import REPORT
+    from ..model.file_names import DATABASE, REPORT
     from ..report.page import write_report
     from ..store import RunReader
 
     with RunReader.open(folder) as run:
         path = output or run.folder / REPORT
-        _require_not_part_of_a_run(path)
+        target = Path(os.path.realpath(path))
+        if target.is_file() and target.suffix != ".html" and target.with_name(DATABASE).exists():
+            raise BadInput(f"{path} is part of a run and would be lost; give --output a name that ends in .html")
         write_report(run, path, public=public)
     if path.is_file():
         click.echo(printable(str(path)))
-
-
-def _require_not_part_of_a_run(path: Path) -> None:
-    from ..model.file_names import DATABASE
-
-    target = Path(os.path.realpath(path))
-    if target.is_file() and target.suffix != ".html" and target.with_name(DATABASE).exists():
-        raise BadInput(f"{path} is part of a run and would be lost; give --output a name that ends in .html")

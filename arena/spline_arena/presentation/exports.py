@@ -8,9 +8,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..support.text import printable
-from .head_to_head import describe_head_to_head
 from .overview import Overview
-from .rating_columns import COLUMNS, describe_endings, standing_as_json, table_cells
+from .rating_columns import COLUMNS, describe_endings, describe_head_to_head, standing_as_json, table_cells
 from .search_stats import search_stats_as_json
 
 _STARTS_A_FORMULA = re.compile(r"\s*[=+\-@]")

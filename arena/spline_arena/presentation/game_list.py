@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from ..model.records import GameRecord
 from ..model.searches import read_report
-from ..solving.budget import many_positions_hash_mb
 from ..solving.grades import proven_winners
 from ..solving.solver import SolverClient
 from ..store import RunReader
@@ -68,10 +67,10 @@ def position_rows(run: RunReader, games: Iterable[GameRecord]) -> Iterator[tuple
     rules = run.tournament.rules
     yield "fen", "move", "score", "result", "value", "game", "ply", "reason", "winning"
     with ExitStack() as stack:
-        solver = cache(lambda: stack.enter_context(SolverClient(rules, many_positions_hash_mb(rules))).client)
+        solver = cache(lambda: stack.enter_context(SolverClient(rules)).client)
         for game in games:
             grade = run.grade(game.id)
-            proven = proven_winners(grade, game, rules) if grade else {}
+            proven = proven_winners(grade, game) if grade else {}
             position = rules.start().after(game.moves[: game.opening_plies])
             for ply, move, _, score, *_ in played_moves(game):
                 result = 0.5 if game.winner is None else int(game.winner == position.turn)

@@ -10,7 +10,7 @@ from ..model.grades import Blunder, GameGrade, Mistake, Slip
 from ..model.records import GameRecord
 from ..solving.grades import EngineGrade, counted_slips, proven_winners, sum_up_grades, turning_point
 from ..store import RunReader
-from ..support.text import listing, plural, printable
+from ..support.text import plural, printable
 
 
 class Found(NamedTuple):
@@ -69,7 +69,7 @@ def describe_grade(rules: Game, game: GameRecord, grade: GameGrade) -> str:
     if turning and turning.kind not in ("mistake", "blunder"):
         lead = f"{rules.turn_at(turning.ply - 1).title()}'s costliest move was {turning.ply}. {turning.move}. "
     if not grade.unsolved:
-        winner = proven_winners(grade, game, rules).get(grade.first_ply)
+        winner = proven_winners(grade, game).get(grade.first_ply)
         start = "the opening" if game.opening_plies else "the start"
         found = "No win was thrown away." if lead and not grade.mistakes else f"Graded: {mistakes}."
         return lead + found + (f" With best play, {winner.title()} wins from {start}." if winner else "")
@@ -80,16 +80,6 @@ def describe_grade(rules: Game, game: GameRecord, grade: GameGrade) -> str:
     proved = f"Proved from ply {first_solved}: {mistakes}. Before that"
     opening = proved if first_solved <= grade.last_ply else "Graded with no proofs"
     return f"{lead}{opening}: {blunders}, as estimated by {printable(grade.judge)}."
-
-
-def describe_slip(slip: Slip) -> str:
-    """What a slip cost and what was better, as a clause."""
-    if slip.kind == "mistake":
-        return f"it throws away the win that {listing(slip.better, 'or')} keeps"
-    if slip.kind == "shortening":
-        return f"it loses by ply {slip.after:.0f}, where {slip.better[0]} holds out until ply {slip.before:.0f}"
-    fall = f"from {slip.before:.0%} to {slip.after:.0%}"
-    return f"by the judge's estimate, its side's expected score falls {fall}; {slip.better[0]} is better"
 
 
 def _slip_as_json(engine: str, slip: Slip) -> dict[str, Any]:

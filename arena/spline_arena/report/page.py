@@ -9,9 +9,8 @@ from typing import Any
 from ..formats import FORMATS
 from ..presentation.entries import entries_of
 from ..presentation.figures import decimals_for
-from ..presentation.head_to_head import describe_head_to_head
 from ..presentation.overview import Overview, overview_of
-from ..presentation.rating_columns import columns_for
+from ..presentation.rating_columns import columns_for, describe_head_to_head
 from ..store import RunReader
 from ..store.selections import grades_of
 from ..support.errors import ArenaError

@@ -97,12 +97,12 @@ def _review_data(game: GameRecord, grade: GameGrade, positions: Sequence[Positio
     A chance is a percentage, or None where it is unknown. It is proved from ply `proved` on, and estimated before.
     The `errors` are the slips that are marked, and `turning` is the ply of the one that is the turning point.
     """
-    known = chances_of(grade, game, positions[0].game)
-    percentages = {chance.ply - 1: round(100 * chance.white) for chance in known}
+    estimated, proved = chances_of(grade, game)
+    percentages = {ply - 1: round(100 * chance) for ply, chance in (estimated | proved).items()}
     turning = turning_point(grade, game)
     return {
         "chances": [percentages.get(ply) for ply in range(len(positions))],
-        "proved": min((chance.ply - 1 for chance in known if chance.proved), default=len(positions)),
+        "proved": min((ply - 1 for ply in proved), default=len(positions)),
         "errors": [_error(slip, positions[slip.ply - 1]) for slip in marked_slips(grade, game)],
         "turning": turning and turning.ply,
     }

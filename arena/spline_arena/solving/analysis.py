@@ -37,9 +37,9 @@ class Estimate(NamedTuple):
 
 @dataclass
 class Analysis:
-    """Every value is for the side to move in `line`. An unsolved position has an `estimate`."""
+    """Every value is for the side to move in `variation`. An unsolved position has an `estimate`."""
 
-    line: Variation
+    variation: Variation
     verdict: Verdict
     moves: dict[str, Verdict]
     estimate: Estimate | None = None
@@ -49,7 +49,7 @@ class Analysis:
 
 
 def analyse(
-    line: Variation,
+    variation: Variation,
     time_ms: int | None,
     *,
     value_only: bool = False,
@@ -58,36 +58,37 @@ def analyse(
     listener: Listener = ignore,
 ) -> Analysis:
     """Analyse a position with an engine of its own. A game with no solver gets only an estimate, or the `opinion`."""
-    game = line.position.game
-    analysis = unsolved(line)
+    game = variation.position.game
+    analysis = unsolved(variation)
     if game.solvable != "no":
         with SolverClient(game, choose_hash_mb(game, time_ms, hash_mb), listener) as solver:
-            analysis = Analyst(solver, line, time_ms, listener).analyse(value_only)
-    elif not opinion and not line.position.outcome:
+            analysis = Analyst(solver, variation, time_ms, listener).analyse(value_only)
+    elif not opinion and not variation.position.outcome:
         listener(Advanced("estimating"))
         with Searcher(start_strongest(game), listener) as searcher:
-            analysis.estimate = estimate(searcher, line, Limit(movetime_ms=time_ms or LONGEST_ESTIMATE_MS))
+            analysis.estimate = estimate(searcher, variation, Limit(movetime_ms=time_ms or LONGEST_ESTIMATE_MS))
     analysis.estimate = opinion or analysis.estimate
     return analysis
 
 
-def unsolved(line: Variation) -> Analysis:
+def unsolved(variation: Variation) -> Analysis:
     """What the rules alone tell."""
-    return Analysis(line, final_verdict(line.position) or UNKNOWN, dict.fromkeys(line.position.legal_moves(), UNKNOWN))
+    position = variation.position
+    return Analysis(variation, final_verdict(position) or UNKNOWN, dict.fromkeys(position.legal_moves(), UNKNOWN))
 
 
-def estimate(searcher: Searcher, line: Variation, limit: Limit) -> Estimate:
-    return Estimate(searcher.name, searcher.think(line, limit))
+def estimate(searcher: Searcher, variation: Variation, limit: Limit) -> Estimate:
+    return Estimate(searcher.name, searcher.think(variation, limit))
 
 
 class Analyst:
     """Spends `time_ms` on the most useful answers first: the value, each move's value, then how long each game is."""
 
-    def __init__(self, solver: SolverClient, line: Variation, time_ms: int | None, listener: Listener = ignore) -> None:
+    def __init__(self, solver: SolverClient, variation: Variation, time_ms: int | None, listener: Listener) -> None:
         self._solver = solver
-        self._line = line
+        self._variation = variation
         self._listener = listener
-        self._analysis = unsolved(line)
+        self._analysis = unsolved(variation)
         self._estimate_ms = min(round(time_ms * ESTIMATE_SHARE), LONGEST_ESTIMATE_MS) if time_ms else 0
         self._deadline = None if time_ms is None else monotonic() + (time_ms - self._estimate_ms) / 1000
 
@@ -97,21 +98,16 @@ class Analyst:
         if not value_only:
             self._share_time(analysis.moves_that("unknown"), self._solve_move)
         if analysis.verdict.value == "unknown":
-            self._estimate()
-        elif not value_only:
-            if self._deadline is not None:
-                self._deadline += self._estimate_ms / 1000
-            self._find_best_line()
+            self._announce("estimating")
+            analysis.estimate = estimate(self._solver, self._variation, Limit(movetime_ms=max(self._estimate_ms, 1)))
         if not value_only:
-            self._deadline = self._deadline or monotonic() + LENGTHS_MS / 1000
-            solved = [move for move, verdict in analysis.moves.items() if verdict.value != "unknown"]
-            self._share_time(solved, self._measure_move)
+            self._find_best_lines()
         return analysis
 
     def _solve_position(self, share: float) -> None:
         self._announce("solving")
         analysis = self._analysis
-        analysis.verdict = verdict = self._solver.solve(self._line, self._time_left(share))
+        analysis.verdict = verdict = self._solver.solve(self._variation, self._time_left(share))
         if verdict.value == "loss":
             analysis.moves = dict.fromkeys(analysis.moves, Verdict("loss"))
         elif verdict.best_line:
@@ -120,28 +116,29 @@ class Analyst:
     def _solve_move(self, move: str, time_ms: int | None) -> bool:
         self._announce(f"solving {move}")
         analysis = self._analysis
-        value = self._solver.value_of_move(self._line, move, time_ms)
+        value = self._solver.value_of_move(self._variation, move, time_ms)
         analysis.moves[move] = Verdict(value, best_line=(move,) if value == "win" else ())
         every_move_loses = all(verdict.value == "loss" for verdict in analysis.moves.values())
         if analysis.verdict.value == "unknown" and (value == "win" or every_move_loses):
             analysis.verdict = analysis.moves[move]
         return value != "unknown"
 
-    def _find_best_line(self) -> None:
-        self._announce("finding the best line")
-        if (verdict := self._solver.solve_to_the_end(self._line, self._time_left(1 / 2))) != UNKNOWN:
-            self._analysis.verdict = verdict
+    def _find_best_lines(self) -> None:
+        analysis = self._analysis
+        if analysis.verdict.value != "unknown":
+            self._announce("finding the best line")
+            self._deadline = self._deadline and self._deadline + self._estimate_ms / 1000  # It needed no estimate.
+            if (verdict := self._solver.solve_to_the_end(self._variation, self._time_left(1 / 2))) != UNKNOWN:
+                analysis.verdict = verdict
+        self._deadline = self._deadline or monotonic() + LENGTHS_MS / 1000
+        self._share_time([move for move, known in analysis.moves.items() if known != UNKNOWN], self._measure_move)
 
     def _measure_move(self, move: str, time_ms: int | None) -> bool:
         self._announce(f"finding the best line after {move}")
-        reply = self._solver.solve_to_the_end(self._line.then(move), time_ms)
+        reply = self._solver.solve_to_the_end(self._variation.then(move), time_ms)
         if reply != UNKNOWN:
             self._analysis.moves[move] = Verdict(OPPOSITE[reply.value], reply.ends_at_ply, (move, *reply.best_line))
         return reply != UNKNOWN
-
-    def _estimate(self) -> None:
-        self._announce("estimating")
-        self._analysis.estimate = estimate(self._solver, self._line, Limit(movetime_ms=max(self._estimate_ms, 1)))
 
     def _share_time(self, moves: Iterable[str], attempt: Callable[[str, int | None], bool]) -> None:
         """Give each move an equal share, and go round again with what the easy ones left."""

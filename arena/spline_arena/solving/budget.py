@@ -12,7 +12,6 @@ USUAL_ESTIMATE_MS = 2000
 USUAL_POSITION_MS = 100
 PROOF_MS = 2000
 LEAST_HASH_MB = 64
-MANY_POSITIONS_HASH_MB = 256
 MOST_HASH_MB = 4096
 # About what the solver writes in that time, so that a short analysis does not reserve gigabytes.
 HASH_MB_PER_SECOND = 32
@@ -26,10 +25,6 @@ def default_position_ms(game: Game) -> int | None:
 def proof_ms(game: Game) -> int | None:
     """The time for a position that is expected to be solved, as those of a book are."""
     return PROOF_MS if game.solvable != "quickly" and game.has_exact_solver else default_position_ms(game)
-
-
-def many_positions_hash_mb(game: Game) -> int | None:
-    return None if game.solvable == "quickly" else MANY_POSITIONS_HASH_MB
 
 
 def default_time_ms(game: Game, value_only: bool) -> int | None:

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import NamedTuple
 
 from spline_rules import Game, Side
 
@@ -19,14 +18,6 @@ PLAIN_INACCURACY = 0.05
 
 Evidence = Mapping[int, tuple[Hashable, float]]
 """By a game's id, its opening and what it counts for, as in the ratings."""
-
-
-class Chance(NamedTuple):
-    """White's expected score just before a ply. One that is not `proved` is the judge's estimate."""
-
-    ply: int
-    white: float
-    proved: bool
 
 
 @dataclass
@@ -159,11 +150,11 @@ def counted_slips(grade: GameGrade) -> list[Slip]:
     return mistakes + [Slip("blunder", b.ply, b.move, [b.better], b.before, b.after) for b in grade.blunders]
 
 
-def proven_winners(grade: GameGrade, record: GameRecord, game: Game) -> dict[int, Side]:
+def proven_winners(grade: GameGrade, record: GameRecord) -> dict[int, Side]:
     """Who wins with best play just before each graded ply. Only a mistake changes that, so it needs no solver."""
     mistakes = {mistake.ply for mistake in grade.mistakes}
     if grade.decisions:
-        last_to_decide = game.turn_at(grade.decisions[-1] - 1)
+        last_to_decide = Game.turn_at(grade.decisions[-1] - 1)
         winner = last_to_decide.other if grade.decisions[-1] in mistakes else last_to_decide
     elif record.winner and not record.fault:
         winner = Side(record.winner)
@@ -171,16 +162,13 @@ def proven_winners(grade: GameGrade, record: GameRecord, game: Game) -> dict[int
         return {}
     winners = {}
     for ply in reversed(range(grade.first_ply + grade.unsolved, grade.last_ply + 1)):
-        winner = winners[ply] = game.turn_at(ply - 1) if ply in mistakes else winner
+        winner = winners[ply] = Game.turn_at(ply - 1) if ply in mistakes else winner
     return winners
 
 
-def chances_of(grade: GameGrade, record: GameRecord, game: Game) -> list[Chance]:
-    """The course of a game, as far as it is known. The last is the result, if the rules ended the game."""
-    chances = {ply: Chance(ply, white, False) for ply, white in enumerate(grade.chances, start=grade.first_ply)}
-    for ply, winner in proven_winners(grade, record, game).items():
-        chances[ply] = Chance(ply, float(winner is Side.WHITE), True)
+def chances_of(grade: GameGrade, record: GameRecord) -> tuple[dict[int, float], dict[int, float]]:
+    """White's expected score just before each ply: as the judge estimates it, and as it is proved."""
+    proved = {ply: float(winner is Side.WHITE) for ply, winner in proven_winners(grade, record).items()}
     if record.reason and not record.fault:
-        end = grade.last_ply + 1
-        chances[end] = Chance(end, {"white": 1.0, "black": 0.0, None: 0.5}[record.winner], True)
-    return sorted(chances.values())
+        proved[grade.last_ply + 1] = {"white": 1.0, "black": 0.0, None: 0.5}[record.winner]
+    return dict(enumerate(grade.chances, start=grade.first_ply)), proved

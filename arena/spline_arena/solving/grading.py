@@ -10,7 +10,6 @@ from typing import Literal
 
 from spline_rules import Game
 
-from ..client.searcher import Searcher
 from ..model.events import Advanced, Listener, Warned, ignore
 from ..model.grades import Blunder, GameGrade, Mistake, Slip
 from ..model.records import GameRecord
@@ -19,10 +18,10 @@ from ..process.machine import usable_cores
 from ..store import RunEditor, RunReader
 from ..support.errors import ArenaError
 from ..support.text import plural
-from .budget import default_position_ms, many_positions_hash_mb
+from .budget import default_position_ms
 from .grades import turning_point
 from .judge import Judge, JudgeFailed
-from .solver import SolverClient, Value
+from .solver import OPPOSITE, SolverClient, Value
 
 Proof = Literal["no decision", "kept the win", "mistake", "unsolved"]
 
@@ -139,8 +138,7 @@ class Grader(ExitStack):
     @property
     def solver(self) -> SolverClient:
         if self._solver is None:
-            hash_mb = many_positions_hash_mb(self._rules)
-            self._solver = self.enter_context(SolverClient(self._rules, hash_mb, self._listener))
+            self._solver = self.enter_context(SolverClient(self._rules, listener=self._listener))
             self._require_wanted()
         return self._solver
 
@@ -154,33 +152,34 @@ class Grader(ExitStack):
     def interrupt(self) -> None:
         """From another thread, make `grade` fail at once."""
         self._is_interrupted = True
-        for engine in filter(None, list[Searcher | None]([self._solver, self._judge])):
-            engine.client.process.group.send_kill()
+        for engine in (self._solver, self._judge):
+            if engine:
+                engine.client.process.group.send_kill()
 
-    def value(self, line: Variation) -> Value:
+    def value(self, variation: Variation) -> Value:
         """What is proved for the side to move."""
-        return "unknown" if self._rules.solvable == "no" else self.solver.solve(line, self._time_ms).value
+        return "unknown" if self._rules.solvable == "no" else self.solver.solve(variation, self._time_ms).value
 
     def review(self, game: GameRecord, grade: GameGrade | None = None) -> GameGrade:
         """The game's grade, with the loser's lesser slips if it made no mistake or blunder."""
         grade = grade or self.grade(game)
         if not _lacks_slips(grade, game):
             return grade
-        lines = variations_along(self._rules, game.moves)
+        variations = variations_along(self._rules, game.moves)
         plies = range(grade.last_ply, game.opening_plies, -1)
         own = [ply for ply in plies if self._rules.turn_at(ply - 1) != game.winner]
-        largest = self._largest_inaccuracy(grade, lines, own), self._largest_shortening(lines, own)
+        largest = self._largest_inaccuracy(grade, variations, own), self._largest_shortening(variations, own)
         return replace(grade, lesser_slips=[slip for slip in largest if slip])
 
     def grade(self, game: GameRecord) -> GameGrade:
         """The mistakes and blunders. The judge gets no proofs, so that an estimate is never compared with one."""
-        lines = variations_along(self._rules, game.moves)
-        grade = self._prove(game, lines)
+        variations = variations_along(self._rules, game.moves)
+        grade = self._prove(game, variations)
         if not grade.unsolved:
             return grade
-        unsolved = lines[game.opening_plies : grade.first_ply + grade.unsolved]
+        unsolved = variations[game.opening_plies : grade.first_ply + grade.unsolved]
         chances, blunders = self.judge.review(unsolved)
-        if blunders and blunders[-1].ply == len(unsolved[-1].moves) and self._refutes(lines, blunders[-1]):
+        if blunders and blunders[-1].ply == len(unsolved[-1].moves) and self._refutes(variations, blunders[-1]):
             blunders.pop()
         return replace(grade, blunders=blunders, chances=chances, judge=str(self.judge))
 
@@ -188,70 +187,71 @@ class Grader(ExitStack):
         if self._is_interrupted:
             raise ArenaError("the grading was interrupted")
 
-    def _prove(self, game: GameRecord, lines: list[Variation]) -> GameGrade:
+    def _prove(self, game: GameRecord, variations: list[Variation]) -> GameGrade:
         """Work back from the end, where solving is easy and fills the table, to the first move that is too hard."""
         decisions: list[int] = []
         mistakes: list[Mistake] = []
         unsolved = 0
         for ply in range(len(game.moves), game.opening_plies, -1):
-            line, move = lines[ply - 1], game.moves[ply - 1]
-            proof = self._prove_move(line, move)
+            variation, move = variations[ply - 1], game.moves[ply - 1]
+            proof = self._prove_move(variation, move)
             if proof == "unsolved":
                 unsolved = ply - game.opening_plies
                 break
             if proof != "no decision":
                 decisions.insert(0, ply)
             if proof == "mistake":
-                mistakes.insert(0, Mistake(ply, move, self.solver.winning_moves(line, self._time_for_each_move(line))))
+                winning = self.solver.winning_moves(variation, self._time_for_each_move(variation))
+                mistakes.insert(0, Mistake(ply, move, winning))
         first_ply, last_ply = game.opening_plies + 1, len(game.moves)
         return GameGrade(
             game.id, game.white, game.black, first_ply, last_ply, unsolved, self._time_ms, decisions, mistakes
         )
 
-    def _prove_move(self, line: Variation, move: str) -> Proof:
-        played = "unknown" if self._rules.solvable == "no" else self.solver.value_of_move(line, move, self._time_ms)
+    def _prove_move(self, variation: Variation, move: str) -> Proof:
+        played = OPPOSITE[self.value(variation.then(move))]
         if played == "unknown":
             return "unsolved"
         if played != "win":
-            before = self.value(line)
+            before = self.value(variation)
             return "mistake" if before == "win" else "unsolved" if before == "unknown" else "no decision"
         proof: Proof = "no decision"
-        for other in line.position.legal_moves():
-            value = self.solver.value_of_move(line, other, self._time_for_each_move(line))
+        for other in variation.position.legal_moves():
+            value = self.solver.value_of_move(variation, other, self._time_for_each_move(variation))
             if value == "unknown":
                 proof = "unsolved"
             elif value != "win":
                 return "kept the win"
         return proof
 
-    def _time_for_each_move(self, line: Variation) -> int | None:
+    def _time_for_each_move(self, variation: Variation) -> int | None:
         """The solver's time for one move. With no exact solver most are never proved, so they share the time."""
         if self._time_ms is None or self._rules.has_exact_solver:
             return self._time_ms
-        return max(self._time_ms // len(line.position.legal_moves()), 1)
+        return max(self._time_ms // len(variation.position.legal_moves()), 1)
 
-    def _refutes(self, lines: list[Variation], blunder: Blunder) -> bool:
+    def _refutes(self, variations: list[Variation], blunder: Blunder) -> bool:
         """Whether the solver proves that the move wins, or that the better one loses."""
-        better = lines[blunder.ply - 1].then(blunder.better)
-        return self.value(lines[blunder.ply]) == "loss" or self.value(better) == "win"
+        better = variations[blunder.ply - 1].then(blunder.better)
+        return self.value(variations[blunder.ply]) == "loss" or self.value(better) == "win"
 
-    def _largest_inaccuracy(self, grade: GameGrade, lines: list[Variation], plies: list[int]) -> Slip | None:
+    def _largest_inaccuracy(self, grade: GameGrade, variations: list[Variation], plies: list[int]) -> Slip | None:
         """The steepest fall in the chances for which a second look finds a better move."""
         falls = dict(enumerate((before - after for before, after in pairwise(grade.chances)), start=grade.first_ply))
         for ply in sorted(falls.keys() & plies, key=lambda ply: -falls[ply] if ply % 2 else falls[ply]):
-            found = self.judge.blunder(lines[ply - 1], lines[ply].moves[-1], LEAST_INACCURACY)
-            if found and not self._refutes(lines, found):
+            found = self.judge.blunder(variations[ply - 1], variations[ply].moves[-1], LEAST_INACCURACY)
+            if found and not self._refutes(variations, found):
                 return Slip("inaccuracy", ply, found.move, [found.better], found.before, found.after)
         return None
 
-    def _largest_shortening(self, lines: list[Variation], plies: list[int]) -> Slip | None:
+    def _largest_shortening(self, variations: list[Variation], plies: list[int]) -> Slip | None:
         """The move that brought the loss nearest. It goes back through `plies` until the solver finds no length."""
         slips = []
         for ply in plies if self._rules.solvable != "no" else ():
-            after, before = (self.solver.solve_to_the_end(lines[at], self._time_ms) for at in (ply, ply - 1))
+            after, before = (self.solver.solve_to_the_end(variations[at], self._time_ms) for at in (ply, ply - 1))
             if not (after.ends_at_ply and before.ends_at_ply):
                 break
             if before.value == "loss" and after.ends_at_ply < before.ends_at_ply:
-                move, better = lines[ply].moves[-1], [before.best_line[0]]
+                move, better = variations[ply].moves[-1], [before.best_line[0]]
                 slips.append(Slip("shortening", ply, move, better, before.ends_at_ply, after.ends_at_ply))
         return max(slips, key=lambda slip: slip.cost, default=None)

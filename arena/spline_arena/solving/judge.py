@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from spline_protocol.messages import Info, Score
-from spline_protocol.replies import parse_reply
+from spline_protocol.messages import Score
 from spline_rules import Game, Position, Side
 
 from ..client.bundled import STRONGEST, start_strongest
@@ -130,12 +129,6 @@ def expected_score(score: Score) -> float:
     if score.unit == "mate":
         return float(score.value > 0)
     return 1 / (1 + 10 ** (-min(max(score.value, -4000), 4000) / 400))
-
-
-def read_score(stored: str) -> Score | None:
-    """A score as a game's record has it, such as `cp 50 lowerbound`."""
-    info = parse_reply(f"info score {stored}")
-    return info.score if isinstance(info, Info) else None
 
 
 def _for_white(chance: float, position: Position) -> float:

@@ -22,7 +22,7 @@ WIDEST_ROW = 80
 def as_json(analysis: Analysis) -> dict[str, Any]:
     return {
         **analysis.verdict._asdict(),
-        "to_move": analysis.line.position.turn,
+        "to_move": analysis.variation.position.turn,
         "winning": analysis.moves_that("win"),
         "unsolved": analysis.moves_that("unknown"),
         "moves": [{"move": move, **verdict._asdict()} for move, verdict in analysis.moves.items()],
@@ -37,8 +37,8 @@ def _estimate_as_json(estimate: Estimate) -> dict[str, Any]:
 
 
 def as_text(analysis: Analysis, value_only: bool, time_ms: int | None) -> Iterator[Block]:
-    moves, verdict = analysis.line.moves, analysis.verdict
-    yield [board_after(analysis.line.position.game, moves, analysis.line.fen)]
+    moves, verdict = analysis.variation.moves, analysis.verdict
+    yield [board_after(analysis.variation.position.game, moves, analysis.variation.fen)]
     summary = paragraph(_headline(analysis, time_ms), "bold")
     if verdict.ends_at_ply:
         summary += paragraph(" ".join(verdict.best_line), bullet="Best line: ")
@@ -55,7 +55,7 @@ def as_text(analysis: Analysis, value_only: bool, time_ms: int | None) -> Iterat
 
 
 def _headline(analysis: Analysis, time_ms: int | None) -> str:
-    position, verdict = analysis.line.position, analysis.verdict
+    position, verdict = analysis.variation.position, analysis.verdict
     if outcome := position.outcome:
         result = f"{outcome.winner.title()} won" if outcome.winner else "it was drawn"
         return f"The game is over: {result} on ply {position.ply}, {position.game.describe_ending(position)}."
@@ -74,7 +74,7 @@ def _describe_estimate(estimate: Estimate, analysis: Analysis) -> Block:
     value = analysis.moves.get(move, UNKNOWN).value
     words = [f"{estimate.engine} would play {move}" + (f", which {VERBS[value]}." if value in VERBS else ".")]
     if score:
-        words.append(f"It sees {_describe_score(score)} for {analysis.line.position.turn.title()}.")
+        words.append(f"It sees {_describe_score(score)} for {analysis.variation.position.turn.title()}.")
     if search := describe_search(depth, nodes):
         words.append(f"Its search: {search}.")
     likely = " ".join(estimate.line) if len(estimate.line) > 1 else ""

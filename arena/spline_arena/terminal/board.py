@@ -3,11 +3,10 @@
 import locale
 from collections.abc import Sequence
 from textwrap import wrap
-from typing import NamedTuple
 
 from rich.text import Text
 
-from spline_rules import Colour, Effect, Game, Position
+from spline_rules import Effect, Game, Position
 from spline_rules.geometry import FILES
 
 from ..support.text import printable
@@ -19,15 +18,9 @@ WIDEST = 80
 _GROUND = "on color(137)"
 _LAST_MOVE_GROUND = "on color(74)"
 _WINNING_GROUND = "on color(71)"
-_BALL_STYLES = {"white": "bold color(231)", "black": "color(16)", "red": "bold color(124)"}
-
-
-class _Symbols(NamedTuple):
-    white: str
-    black: str
-    red: str
-    playable: str
-    unsupported: str = "-"
+_INKS = {"white": "bold color(231)", "black": "color(16)", "red": "bold color(124)", "playable": "color(16)"}
+_SYMBOLS = {"white": "●", "black": "●", "red": "●", "playable": "·"}
+_LETTERS = {"white": "W", "black": "B", "red": "R", "playable": "."}
 
 
 def board(position: Position, last: Effect | None = None) -> Text:
@@ -59,11 +52,11 @@ def board_after(rules: Game, moves: Sequence[str], fen: str | None = None) -> Te
 
 def legend(rules: Game) -> Text:
     """One line that explains the symbols of `board`."""
-    colours: list[Colour] = ["white", "black", "red"] if rules.has_red else ["white", "black"]
+    colours = ["white", "black", "red"] if rules.has_red else ["white", "black"]
     symbols_and_meanings = [
-        *((_ball(colour, "  ", _GROUND), colour.title()) for colour in colours),
-        (_hole("  ", _GROUND), "playable"),
-        (Text(f" {_symbols().unsupported} ", "dim"), "no platform yet"),
+        *((_cell(colour), colour.title()) for colour in colours),
+        (_cell("playable"), "playable"),
+        (_cell(None), "no platform yet"),
         (Text("( )", f"color(16) {_LAST_MOVE_GROUND}"), "last move"),
     ]
     return Text("  ").join(Text.assemble(picture, f" {meaning}") for picture, meaning in symbols_and_meanings)
@@ -81,11 +74,12 @@ def _level(position: Position, level: int, marks: dict[str, str]) -> list[Text]:
     geometry = position.game.geometry
     side = geometry.size - level
     playable = geometry.cell_names(geometry.playable(position.white | position.black))
-    balls = position.game.balls(position)
+    kinds = {**dict.fromkeys(playable, "playable"), **position.game.balls(position)}
+    winning = position.outcome.line if position.outcome else ()
     rows = [Text() for _ in range(level)]
     for rank in reversed(range(side)):
         cells = (geometry.names[geometry.cell_at(level, rank, file)] for file in range(side))
-        pictures = (_cell(position, cell, balls.get(cell), cell in playable, marks.get(cell, "  ")) for cell in cells)
+        pictures = (_cell(kinds.get(cell), marks.get(cell, "  "), cell in winning) for cell in cells)
         rows.append(Text.assemble((str(rank + 1), "dim"), *pictures))
     rows.append(Text.assemble(("  " + "  ".join(FILES[:side]), "dim")))
     rows.append(Text.assemble("  ", (f"L{level + 1}", "bold")))
@@ -94,32 +88,17 @@ def _level(position: Position, level: int, marks: dict[str, str]) -> list[Text]:
     return rows
 
 
-def _cell(position: Position, cell: str, colour: Colour | None, playable: bool, marks: str) -> Text:
-    winning = position.outcome is not None and cell in position.outcome.line
-    ground = _WINNING_GROUND if winning else _GROUND if marks.isspace() else _LAST_MOVE_GROUND
-    if colour:
-        return _ball(colour, marks, ground)
-    if playable:
-        return _hole(marks, ground)
-    return Text(f"{marks[0]}{_symbols().unsupported}{marks[1]}", "dim")
+def _cell(kind: str | None, marks: str = "  ", is_winning: bool = False) -> Text:
+    """A ball or a playable cell between its two marks. A cell with no platform has no `kind`."""
+    if kind is None:
+        return Text(f"{marks[0]}-{marks[1]}", "dim")
+    ground = _WINNING_GROUND if is_winning else _GROUND if marks.isspace() else _LAST_MOVE_GROUND
+    symbol = (_SYMBOLS if _shows_coloured_balls() else _LETTERS)[kind]
+    return Text(f"{marks[0]}{symbol}{marks[1]}", f"{_INKS[kind]} {ground}")
 
 
-def _ball(colour: Colour, marks: str, ground: str) -> Text:
-    return Text(f"{marks[0]}{getattr(_symbols(), colour)}{marks[1]}", f"{_BALL_STYLES[colour]} {ground}")
-
-
-def _hole(marks: str, ground: str) -> Text:
-    return Text(f"{marks[0]}{_symbols().playable}{marks[1]}", f"color(16) {ground}")
-
-
-def _symbols() -> _Symbols:
-    """The symbol of each kind of ball.
-
-    Balls that differ only in colour are for a terminal that can show both the ball and the colour.
-    """
+def _shows_coloured_balls() -> bool:
     console = results()
     # Python writes UTF-8 in the C locale too, so the stream's encoding alone does not tell.
     unicode = not console.options.ascii_only and locale.getencoding().lower().startswith("utf")
-    if unicode and console.color_system in ("256", "truecolor") and not console.no_color:
-        return _Symbols("●", "●", "●", "·")
-    return _Symbols("W", "B", "R", ".")
+    return unicode and console.color_system in ("256", "truecolor") and not console.no_color

@@ -7,9 +7,8 @@ from rich.text import Text
 
 from ..formats.conclusion import Bracket, Conclusion, Findings, Part, Ranking, Snippet, Tie
 from ..presentation.figures import percent
-from ..presentation.head_to_head import describe_head_to_head, describe_pairs
 from ..presentation.overview import Advice, Overview
-from ..presentation.rating_columns import describe_endings, table_cells
+from ..presentation.rating_columns import describe_endings, describe_head_to_head, describe_pairs, table_cells
 from ..presentation.search_stats import search_stats_cells
 from ..ratings.results import Ratings, Results
 from ..support.text import printable

@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
+from spline_protocol.messages import Score
 from spline_rules import Position
 
 from ..model.grades import Slip
 from ..model.records import GameRecord, describe_fault
 from ..presentation.game_list import RESULTS, PlayedMove, played_moves
-from ..presentation.grades import describe_grade, describe_slip, some_of
+from ..presentation.grades import describe_grade, some_of
 from ..solving.grades import chances_of, marked_slips, turning_point
-from ..solving.judge import expected_score, read_score
+from ..solving.judge import expected_score
 from ..store import RunReader
 from ..support.text import duration, local_time, printable, shell_command, shorten
 from .analysis import describe_search
@@ -37,7 +38,8 @@ def print_replay(run: RunReader, game: GameRecord) -> None:
     for played in played_moves(game):
         mover = f"{game.mover(played.ply)} ({position.turn.title()})"
         effect, position = rules.effect(position, played.move), position.play(played.move)
-        blocks.append([*_describe_move(played, mover, slips.get(played.ply)), board(position, effect)])
+        slip = [_slip_line(game, slips[played.ply])] if played.ply in slips else []
+        blocks.append([*_describe_move(played, mover), *slip, board(position, effect)])
     blocks.append(paragraph(" ".join(game.moves) or "none", bullet="Moves: ") + _ending(game, position))
     if grade:
         blocks[-1] += paragraph(describe_grade(rules, game, grade))
@@ -51,9 +53,9 @@ def print_brief(run: RunReader, game: GameRecord) -> None:
     top = _heading(run, game) + _ending(game, rules.start().after(game.moves))
     if game.fault:
         top += paragraph(shorten(f"{game.fault.engine} {game.fault.cause}", 150))
-    chances = {chance.ply: chance.white for chance in chances_of(grade, game, rules)} if grade else {}
+    estimated, proved = chances_of(grade, game) if grade else ({}, {})
     slips = marked_slips(grade, game) if grade else []
-    blocks = [top, _chart(game, chances, slips)]
+    blocks = [top, _chart(game, estimated | proved, slips)]
     if not (grade and slips):
         last = paragraph(describe_grade(rules, game, grade)) if grade else []
         if not grade or (game.winner and grade.lesser_slips is None):
@@ -85,8 +87,9 @@ def _chart(game: GameRecord, graded: Mapping[int, float], slips: Sequence[Slip])
     """White's expected score over the plies, by the grade and by each engine's own scores."""
     rows = {"the grade": dict(graded)} if graded else {}
     for played in played_moves(game):
-        if played.score and (score := read_score(played.score)):
-            own, is_white = expected_score(score), played.ply % 2 == 1
+        if played.score:
+            unit, value, *_ = played.score.split()
+            own, is_white = expected_score(Score("mate" if unit == "mate" else "cp", int(value))), played.ply % 2 == 1
             said = rows.setdefault("White's scores" if is_white else "Black's scores", {})
             said[played.ply] = said[played.ply + 1] = own if is_white else 1 - own
     first, end = game.opening_plies + 1, len(game.moves) + 2
@@ -121,7 +124,7 @@ def _command(*words: object) -> Block:
     return [Text(f"Next: {shell_command('arena', *words)}")]
 
 
-def _describe_move(played: PlayedMove, mover: str, slip: Slip | None) -> Block:
+def _describe_move(played: PlayedMove, mover: str) -> Block:
     details = (
         duration(round(played.time_us / 1000, 2)),
         played.score and f"score {played.score}",
@@ -130,9 +133,6 @@ def _describe_move(played: PlayedMove, mover: str, slip: Slip | None) -> Block:
     lines = paragraph(f"Ply {played.ply}: {mover} plays {played.move} ({', '.join(filter(None, details))})")
     if len(played.pv) > 1:
         lines += paragraph(" ".join(played.pv), "dim", bullet="Expects: ")
-    if slip:
-        style = "bold red" if slip.kind == "mistake" else "bold yellow"
-        lines += paragraph(describe_slip(slip), style, f"{slip.kind.title()}: ")
     return lines
 
 

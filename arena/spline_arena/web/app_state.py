@@ -44,7 +44,7 @@ class AppState:
     def page(self, template: str, context: Mapping[str, Any], scripts: Sequence[str], data: Mapping[str, Any]) -> Body:
         """The scripts know `data` as `run`, and the way to the front page as `run.home`."""
         context = self._with_settings(context)
-        return Body.of_html(self.templates.page(template, context, scripts, {**data, "home": context["home"]}))
+        return Body(self.templates.page(template, context, scripts, {**data, "home": context["home"]}))
 
     def fragment(self, template: str, context: Mapping[str, Any]) -> str:
         return self.templates.fragment(template, self._with_settings(context))

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-from typing import NamedTuple
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -10,23 +9,15 @@ from starlette.responses import Response
 WORTH_COMPRESSING = 2000
 
 
-class Body(NamedTuple):
-    media_type: str
-    plain: bytes
-    compressed: bytes | None
+class Body:
+    def __init__(self, text: str, media_type: str = "text/html") -> None:
+        self.media_type = media_type
+        self.plain = text.encode(errors="replace")
+        self.compressed = gzip.compress(self.plain, 1) if len(self.plain) > WORTH_COMPRESSING else None
 
     @staticmethod
     def of_json(document: object) -> "Body":
-        return Body._of("application/json", json.dumps(document, separators=(",", ":")))
-
-    @staticmethod
-    def of_html(page: str) -> "Body":
-        return Body._of("text/html", page)
-
-    @staticmethod
-    def _of(media_type: str, text: str) -> "Body":
-        plain = text.encode(errors="replace")
-        return Body(media_type, plain, gzip.compress(plain, 1) if len(plain) > WORTH_COMPRESSING else None)
+        return Body(json.dumps(document, separators=(",", ":")), "application/json")
 
     def to(self, request: Request, status: int = 200) -> Response:
         if self.compressed and "gzip" in request.headers.get("accept-encoding", ""):
