@@ -43,7 +43,7 @@ HEADER = """\
 # cython: language_level=3, infer_types=True, cdivision=True, cpow=True, boundscheck=False, wraparound=False
 # cython: auto_pickle=False, binding=False
 from __future__ import annotations
-from cython import ccall, cclass, cfunc, exceptval, final, inline, void as Void
+from cython import ccall, cclass, cfunc, declare, exceptval, final, inline, void as Void
 """
 
 # What plain Python has no way to say.
@@ -51,6 +51,10 @@ REWRITES = (
     (r"^from __future__ .*$", ""),
     (r"^([A-Z_]+ = -?\d+)$", r"cdef const int \1"),
     (r"^([A-Z_]+ = 0x[0-9A-F]+)$", r"cdef const Word \1"),
+    (r"^(    \w+): Weight$", r'\1 = declare(Int, visibility="public")'),
+    (r"^@final$", r"@final\n@cclass"),
+    (r"^@inline$", r"@cfunc\n@inline"),
+    (r"^    @inline$", r"    @final\n    @cfunc\n    @inline"),
     (r"^( *)@(cfunc|ccall)$", r"\1@\2\n\1@exceptval(check=False)"),
 )
 
@@ -195,7 +199,7 @@ def _rewritten(path: Path, left_out: list[ast.ImportFrom]) -> Iterator[SourceLin
         if any(node.lineno <= number <= node.end_lineno for node in left_out):
             continue
         for pattern, replacement in REWRITES:
-            text = re.sub(pattern, replacement, text)
+            text = re.sub(pattern, replacement, text, flags=re.MULTILINE)
         yield from (SourceLine(part, path, number) for part in text.split("\n"))
 
 

@@ -1,6 +1,5 @@
 """`spline-engine bench`: a fixed set of searches. Their node counts change only when the searches do."""
 
-from collections.abc import Iterator
 from random import Random
 from time import process_time
 from typing import NamedTuple
@@ -24,7 +23,6 @@ class Job(NamedTuple):
 
 
 class Result(NamedTuple):
-    job: Job
     nodes: int
     answer: str
     seconds: float
@@ -55,26 +53,21 @@ def run_job(job: Job) -> Result:
     started = process_time()
     search = Search(limits, position, options, Random(1), lambda: False, reports.append)
     if job.task == "perft":
-        return Result(job, engine.perft(position, job.amount, search) or 0, "", process_time() - started)
+        return Result(engine.perft(position, job.amount, search) or 0, "", process_time() - started)
     answer = engine.solve(position, search, False).value if job.task == "solve" else engine.choose(position, search)
     last = reports[-1]
     assert isinstance(last, Info)
     score = f" {last.score}" if last.score else ""
-    return Result(job, last.nodes or 0, f"{answer}{score}", process_time() - started)
-
-
-def bench_lines() -> Iterator[str]:
-    yield f"{'search':<11}{'game':<15}{'nodes':>12}{'ms':>8}{'nodes/s':>15}  result"
-    results = []
-    for job in JOBS:
-        _, nodes, answer, seconds = run_job(job)
-        results.append((nodes, answer))
-        game = f"{job.game} {job.size}"
-        speed = nodes / max(seconds, 1e-6)
-        yield f"{job.task:<11}{game:<15}{nodes:>12,}{1000 * seconds:>8.0f}{speed:>15,.0f}  {answer}".rstrip()
-    yield f"signature {crc32(repr(results).encode()):08x}"
+    return Result(last.nodes or 0, f"{answer}{score}", process_time() - started)
 
 
 def print_bench() -> None:
-    for line in bench_lines():
-        print(line, flush=True)
+    print(f"{'search':<11}{'game':<15}{'nodes':>12}{'ms':>8}{'nodes/s':>15}  result")
+    results = []
+    for job in JOBS:
+        nodes, answer, seconds = run_job(job)
+        results.append((nodes, answer))
+        game, speed = f"{job.game} {job.size}", nodes / max(seconds, 1e-6)
+        row = f"{job.task:<11}{game:<15}{nodes:>12,}{1000 * seconds:>8.0f}{speed:>15,.0f}  {answer}"
+        print(row.rstrip(), flush=True)
+    print(f"signature {crc32(repr(results).encode()):08x}")

@@ -45,15 +45,20 @@ class Engine(ABC):
 
     def perft(self, position: Position, depth: int, search: Search) -> int | None:
         """Answer `go perft`, or return None if stopped."""
-        if depth <= 2:
-            return perft(position, depth)
-        total = 0
-        for move in position.legal_moves():
-            leaves = None if search.should_stop() else self.perft(position.play(move), depth - 1, search)
-            if leaves is None:
-                return None
-            total += leaves
-        return total
+        return count_leaves(position, depth, search)
+
+
+def count_leaves(position: Position, depth: int, search: Search) -> int | None:
+    """Perft on the game's own rules, or None if the search is stopped."""
+    if depth <= 2:
+        return perft(position, depth)
+    total = 0
+    for move in position.legal_moves():
+        leaves = None if search.should_stop() else count_leaves(position.play(move), depth - 1, search)
+        if leaves is None:
+            return None
+        total += leaves
+    return total
 
 
 class FunctionEngine(Engine):

@@ -5,7 +5,7 @@ from spline_engine.tables.options import ALPHABETA_OPTIONS, DEFAULTS, Settings
 
 from .budget import Budget
 from .heuristics import Heuristics
-from .native import Flag, Int, IntArray, Void, cclass, cfunc, final, inline, ints_in
+from .native import Flag, Int, IntArray, Void, cfunc, final, inline, ints_in
 from .node import DRAWN, LOST, MOVE_CODES, NO_MOVE, ONGOING, Node, history_slot
 from .transpositions import AT_LEAST, AT_MOST, EXACTLY, Transpositions
 
@@ -18,21 +18,18 @@ FIRST_RANK = 10000000
 HISTORY_LIMIT = 1024
 
 
-@cfunc
 @inline
 def one_ply_earlier(score: Int) -> Int:
     """A child's score as its parent sees it: negated, with any win or loss one ply further off."""
     return -score + (score > DECIDED) - (score < -DECIDED)
 
 
-@cfunc
 @inline
 def one_ply_later(score: Int) -> Int:
     return -score - (score > DECIDED) + (score < -DECIDED)
 
 
 @final
-@cclass
 class AlphaBeta:
     _heuristics: Heuristics
     _table: Transpositions
@@ -130,7 +127,6 @@ class AlphaBeta:
             first_move = self._table.move
         return self._search_moves(node, depth, alpha, beta, side, first_move)
 
-    @cfunc
     @inline
     def _settles(self, depth: Int, alpha: Int, beta: Int) -> Flag:
         """Whether the record just found makes a search needless."""
@@ -170,7 +166,6 @@ class AlphaBeta:
         self._table.store(node.key(), max(depth, 0), bound, best_move, best)
         return best
 
-    @cfunc
     @inline
     def _score_child(self, child: Node, depth: Int, alpha: Int, beta: Int, side: Int, first: Flag, cut: Int) -> Int:
         """A later move is expected to fail, so it first gets a null window, and a depth less by `cut`."""
@@ -181,7 +176,6 @@ class AlphaBeta:
                 return score
         return one_ply_earlier(self._search(child, depth, one_ply_later(beta), upper, side))
 
-    @cfunc
     @inline
     def _reduction(self, child: Node, depth: Int, index: Int) -> Int:
         """How much less deep to look, at first, into a move that comes late in the order and threatens nothing."""
@@ -189,7 +183,6 @@ class AlphaBeta:
             return 0
         return 1 + (index >= 2 * self._unreduced_moves) + (index >= 4 * self._unreduced_moves and depth >= 6)
 
-    @cfunc
     @inline
     def _rank_moves(self, node: Node, count: Int, side: Int, first_move: Int) -> Void:
         moves, ranks, history = node.moves, node.ranks, self._history
@@ -201,7 +194,6 @@ class AlphaBeta:
                 else self._heuristics.rank(node, move) + history[history_slot(move, side)]
             )
 
-    @cfunc
     @inline
     def _reward(self, node: Node, winner: Int, side: Int, depth: Int) -> Void:
         """Raise the move that refuted a position, and lower those that were tried before it."""

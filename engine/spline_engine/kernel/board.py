@@ -1,8 +1,9 @@
 """The geometry of one size of pyramid, laid out in tables for fast look-up."""
 
-from spline_engine.tables.layout import Layout
+from spline_engine.tables.layout import cells_where, padded
+from spline_rules.geometry import Geometry
 
-from .native import Cells, Cells128, Int, Ints128, Lines, Words128, bit, cclass, cfunc, final, inline, lowest
+from .native import Cells, Cells128, Int, Ints128, Lines, Words128, bit, cfunc, final, inline, lowest, word_bit
 
 # The 2×2 level and the apex.
 TOP_CELLS = 5
@@ -10,7 +11,6 @@ SYMMETRIES = 8
 
 
 @final
-@cclass
 class Board:
     cell_count: Int
     line_count: Int
@@ -27,26 +27,36 @@ class Board:
     line_cells: Cells128
     line_length: Ints128
     _corners_in_rank: Cells128
+    """For each cell, the first corners of the squares that it is part of, if they lie in its own rank."""
     _corners_in_rank_before: Cells128
     _step_up: Ints128
 
-    def __init__(self, layout: Layout) -> None:
-        self.cell_count = len(layout.geometry.names)
-        self.line_count = len(layout.geometry.lines)
-        self.base = layout.base
-        self.inner = layout.inner
-        self.side = layout.side
-        self.above = layout.above
-        self.below = layout.below
-        self.lower = layout.lower
-        self.lines_through = layout.lines_through
-        self.line_cells = layout.line_cells
-        self.line_length = layout.line_length
-        self._corners_in_rank = layout.corners_in_rank
-        self._corners_in_rank_before = layout.corners_in_rank_before
-        self._step_up = layout.step_up
+    def __init__(self, geometry: Geometry) -> None:
+        size, places = geometry.size, geometry.coordinates
+        self.cell_count = len(places)
+        self.line_count = len(geometry.lines)
+        self.base = geometry.base
+        self.inner = cells_where(
+            geometry, lambda level, rank, file: min(rank, file) > 0 and max(rank, file) < size - level - 1
+        )
+        self.side = padded([size - level for level, _, _ in places])
+        self.above = padded(geometry.above)
+        self.below = padded(geometry.below)
+        self.lower = padded([(1 << geometry.cell_at(level, 0, 0)) - 1 for level, _, _ in places])
+        self.line_cells = padded(geometry.lines)
+        self.line_length = padded([line.bit_count() for line in geometry.lines])
+        self._step_up = padded([(size - level) ** 2 - rank for level, rank, _ in places])
+        self.lines_through, self._corners_in_rank, self._corners_in_rank_before = padded([]), padded([]), padded([])
+        for cell in range(self.cell_count):
+            for line in range(self.line_count):
+                self.lines_through[cell] |= word_bit(line) if self.line_cells[line] & bit(cell) else 0
+            for square in geometry.squares[cell]:
+                corner = lowest(square)
+                if cell - corner <= 1:
+                    self._corners_in_rank[cell] |= bit(corner)
+                else:
+                    self._corners_in_rank_before[cell] |= bit(corner)
 
-    @cfunc
     @inline
     def opened_by(self, cell: Int, filled: Cells) -> Cells:
         """The cells whose platforms `cell` completes. `filled` includes it."""
@@ -64,7 +74,6 @@ class Board:
                 supported |= bit(cell)
         return supported & ~filled
 
-    @cfunc
     @inline
     def supporting(self, balls: Cells) -> Cells:
         """The cells on which any of these balls rests."""
@@ -75,7 +84,6 @@ class Board:
             balls &= balls - 1
         return cells
 
-    @cfunc
     @inline
     def resting_on(self, balls: Cells) -> Cells:
         """The cells that rest on any of these balls."""
@@ -85,7 +93,6 @@ class Board:
             balls &= balls - 1
         return cells
 
-    @cfunc
     @inline
     def lines_through_any(self, cells: Cells) -> Lines:
         lines: Lines = 0

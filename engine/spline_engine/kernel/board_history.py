@@ -1,28 +1,31 @@
-"""The boards on the way to a position, for games in which balls leave and any board may come back."""
+"""For games in which a board may come back: the boards so far, and the draws of Spline+ and Pylos."""
 
 from spline_engine.tables.memory import allocate
 from spline_rules import Position, Side
 
-from .draws import hash_of_repeat
-from .native import (
-    Cells,
-    CellsArray,
-    Int,
-    IntArray,
-    Void,
-    Word,
-    cclass,
-    cells_in,
-    cfunc,
-    final,
-    inline,
-    ints_in,
-    popcount,
-)
+from .hashing import hash_board, scramble
+from .native import Cells, CellsArray, Int, IntArray, Void, Word, cells_in, cfunc, final, inline, ints_in, popcount
+
+LAST_PLY = 200
+PLY_LIMIT_IN_SIGHT = 140
+
+
+@inline
+def hash_of_repeat(own: Cells, other: Cells, ply: Int) -> Word:
+    """Stands for a board that has come twice. It is another board if the colours are swapped."""
+    return scramble(hash_board(own, other) ^ ply & 1)
+
+
+@inline
+def hash_of_draws(seen_twice: Word, ply: Int) -> Word:
+    """Positions that differ in the draws within reach must not share what is known of them.
+
+    A board that has come only once does not count, as the fastest win never passes through a board twice.
+    """
+    return scramble(seen_twice ^ (ply if ply >= PLY_LIMIT_IN_SIGHT else ply & 1 if seen_twice else 0))
 
 
 @final
-@cclass
 class BoardHistory:
     """Shared by the nodes of all plies. Each board is the balls of its side to move, then the others."""
 
@@ -53,14 +56,12 @@ class BoardHistory:
             hashed ^= hash_of_repeat(own, other, ply) if self.repeats(ply, own, other) else 0
         return hashed
 
-    @cfunc
     @inline
     def record(self, ply: Int, own: Cells, other: Cells) -> Void:
         self._boards[2 * ply] = own
         self._boards[2 * ply + 1] = other
         self._most_balls[ply] = max(popcount(own | other), self._most_balls[ply - 1] if ply > self._first_ply else 0)
 
-    @cfunc
     @inline
     def repeats(self, ply: Int, own: Cells, other: Cells) -> Int:
         """How often a board stood before this ply, with the same side to move."""

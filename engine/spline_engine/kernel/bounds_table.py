@@ -1,9 +1,9 @@
-"""The table of `GuidedSolver`. Its keys are whole, not hashed, so it can forget a position but never mistake one."""
+"""The table of Spire's solver. Its keys are whole, not hashed, so it can forget a position but never mistake one."""
 
 from spline_engine.tables.memory import allocate_table
 
 from .hashing import scramble
-from .native import Flag, Int, Void, Word, WordArray, cclass, cfunc, final, inline, prefetch_word, words_in
+from .native import Flag, Int, Void, Word, WordArray, cfunc, final, inline, prefetch_word, words_in
 from .slots import Slots
 
 KEY_WORDS = 3
@@ -17,21 +17,18 @@ BYTE_BIAS = 128
 LARGEST_BYTE = 255
 
 
-@cfunc
 @inline
 def as_byte(score: Int, ply: Int) -> Word:
     """Count a score's plies from the position instead of from the start, as one key may come at several plies."""
     return BYTE_BIAS + (score + ply if score > 0 else score - ply)
 
 
-@cfunc
 @inline
 def as_score(byte: Int, ply: Int) -> Int:
     return byte - BYTE_BIAS - ply if byte > BYTE_BIAS else byte - BYTE_BIAS + ply
 
 
 @final
-@cclass
 class BoundsTable:
     """A record is the three words of a key. Their top bytes hold its cost, and a lower and an upper bound on its score.
 
@@ -60,12 +57,10 @@ class BoundsTable:
     def permille_full(self) -> int:
         return 1000 * self._used // (RECORDS_IN_BUCKET * self._buckets.capacity)
 
-    @cfunc
     @inline
     def expect(self, keys: WordArray, at: Word) -> Void:
         prefetch_word(self._words, self._bucket(keys, at))
 
-    @cfunc
     @inline
     def recall(self, keys: WordArray, at: Word, ply: Int, target: Int) -> Flag:
         """Look for a bound which shows that a position does, or does not, reach the target score."""
@@ -104,13 +99,11 @@ class BoundsTable:
         self._words[record + 1] = lower << KEY_BITS | keys[at + 1]
         self._words[record + 2] = upper << KEY_BITS | keys[at + 2]
 
-    @cfunc
     @inline
     def _bucket(self, keys: WordArray, at: Word) -> Word:
         hashed = scramble(scramble(scramble(keys[at] & KEY_MASK) ^ keys[at + 1] & KEY_MASK) ^ keys[at + 2] & KEY_MASK)
         return BUCKET_WORDS * self._buckets.of(hashed)
 
-    @cfunc
     @inline
     def _holds(self, record: Word, keys: WordArray, at: Word) -> Flag:
         words = self._words
@@ -119,7 +112,6 @@ class BoundsTable:
             & KEY_MASK
         )
 
-    @cfunc
     @inline
     def _place_for(self, keys: WordArray, at: Word) -> Word:
         """The key's own record, or else a free one, or else the one that is cheapest to prove again."""
@@ -152,13 +144,11 @@ class BoundsTable:
         self._free(old_end, old + BUCKET_WORDS)
         self._free(new_end, new + BUCKET_WORDS)
 
-    @cfunc
     @inline
     def _copy(self, source: Word, destination: Word) -> Void:
         for word in range(KEY_WORDS):
             self._words[destination + word] = self._words[source + word]
 
-    @cfunc
     @inline
     def _free(self, start: Word, end: Word) -> Void:
         for at in range(start, end):

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-from .native import COMPILED, Flag, Void, Word, cclass, cfunc, final, inline
+from .native import COMPILED, Flag, Void, Word, cfunc, final, inline
 
 NO_LIMIT = 0x7FFFFFFFFFFFFFFF
 
 
 @final
-@cclass
 class Budget:
     """A search spends one unit on each node. Every so often the budget asks `should_stop`."""
 
@@ -42,7 +41,6 @@ class Budget:
             raise self._error
         return self.exhausted
 
-    @cfunc
     @inline
     def spend(self) -> Flag:
         """Pay for one node, or return False."""

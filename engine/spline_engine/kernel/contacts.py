@@ -4,11 +4,10 @@ from spline_engine.tables.layout import cells_beneath, cells_beside, cells_where
 from spline_rules.geometry import Geometry
 
 from .board import Board
-from .native import Cells, Cells128, Int, bit, cclass, cfunc, final, highest, inline, lowest
+from .native import Cells, Cells128, Int, bit, cfunc, final, highest, inline, lowest
 
 
 @final
-@cclass
 class Contacts:
     beside: Cells128
     beneath: Cells128
@@ -28,7 +27,6 @@ class Contacts:
         self._last_file = self._first_file << self._size - 1
         self._high = cells_where(geometry, lambda level, rank, file: level >= 2)
 
-    @cfunc
     @inline
     def buried(self, filled: Cells) -> Cells:
         cells: Cells = 0
@@ -38,14 +36,12 @@ class Contacts:
             covers &= covers - 1
         return cells
 
-    @cfunc
     @inline
     def around(self, cells: Cells) -> Cells:
         """The cells of the base that are beside any of these, which must be on the base too."""
         along = (cells & ~self._first_file) >> 1 | (cells & ~self._last_file) << 1
         return (along | cells >> self._size | cells << self._size) & self._board.base
 
-    @cfunc
     @inline
     def touching(self, cell: Int, among: Cells, filled: Cells) -> Cells:
         """Those of `among` that are next to a cell, with no overpass between."""
@@ -70,7 +66,6 @@ class Contacts:
             unvisited = unvisited & (unvisited - 1) | joined
         return members
 
-    @cfunc
     @inline
     def removable(self, captured: Cells, filled: Cells) -> Cells:
         """The captured balls that leave the board: from the top down, each on which nothing is left resting."""

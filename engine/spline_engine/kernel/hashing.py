@@ -1,31 +1,27 @@
 """Hashes and random numbers, the same on every platform."""
 
-from .native import WORD_MASK, Cells, Int, Word, cclass, cfunc, final, high_word, inline, low_word
+from .native import WORD_MASK, Cells, Int, Word, final, high_word, inline, low_word
 
 HASH_MULTIPLIER = 0x2545F4914F6CDD1D
 LCG_MULTIPLIER = 0x5851F42D4C957F2D
 
 
-@cfunc
 @inline
 def scramble(word: Word) -> Word:
     """Make the high bits depend on all the others."""
     return ((word ^ word >> 32) * HASH_MULTIPLIER) & WORD_MASK
 
 
-@cfunc
 @inline
 def hash_cells(cells: Cells) -> Word:
     return scramble(scramble(low_word(cells)) ^ high_word(cells))
 
 
-@cfunc
 @inline
 def hash_board(own: Cells, other: Cells) -> Word:
     return scramble(scramble(hash_cells(own) ^ low_word(other)) ^ high_word(other))
 
 
-@cfunc
 @inline
 def scale(hashed: Word, count: Word) -> Word:
     """Map a hash evenly onto range(count), for a count below 2**32."""
@@ -33,14 +29,12 @@ def scale(hashed: Word, count: Word) -> Word:
 
 
 @final
-@cclass
 class Dice:
     state: Word
 
     def __init__(self, seed: Word) -> None:
         self.state = seed
 
-    @cfunc
     @inline
     def roll(self, faces: Int) -> Int:
         self.state = (self.state * LCG_MULTIPLIER + 1) & WORD_MASK

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Any
 
-from spline_engine.tables.layout import Layout, grid_place
+from spline_engine.tables.layout import grid_place
 from spline_engine.tables.options import DEFAULTS, Settings
 from spline_engine.tables.patterns import spline_patterns, spline_plus_patterns
 from spline_engine.tables.weights import spire_ordering, spline, spline_ordering, spline_plus
@@ -11,27 +11,22 @@ from spline_rules import Game, Position
 
 from .alphabeta import AlphaBeta
 from .board import Board
-from .board_history import BoardHistory
+from .board_history import LAST_PLY, BoardHistory
 from .budget import Budget
 from .contacts import Contacts
-from .draws import LAST_PLY
-from .guided_solver import GuidedSolver
 from .hashing import Dice
 from .heuristics import Heuristics
 from .mcts import Tree
 from .node import LIFT, MOVE_CODES, Node
-from .pylos import TAKEN, PylosNode
-from .pylos_heuristics import PylosHeuristics
+from .pylos import TAKEN, PylosHeuristics, PylosNode
 from .solver import Solver
-from .spargo import LAST_SPARGO_PLY, SpargoNode
-from .spargo_heuristics import SpargoHeuristics
-from .spire import MOST_SPIRE_MOVES, SpireNode
+from .spargo import LAST_SPARGO_PLY, SpargoHeuristics, SpargoNode
+from .spire import SpireHeuristics, SpireNode
 from .spire_guide import SpireGuide
-from .spire_heuristics import SpireHeuristics
+from .spire_solver import SpireSolver
 from .spline import SplineNode
 from .spline_heuristics import SplineHeuristics
-from .spline_plus import PlusNode
-from .spline_plus_heuristics import PlusHeuristics
+from .spline_plus import PlusHeuristics, PlusNode
 from .spline_solver import SplineSolver
 
 
@@ -43,7 +38,7 @@ class Kernel:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self._board = Board(Layout(game.geometry))
+        self._board = Board(game.geometry)
         self._nodes = self._node_for_each_ply()
         self.last_ply = len(self._nodes) - 1
         for node, child in pairwise(self._nodes):
@@ -150,7 +145,7 @@ class SpireKernel(Kernel):
 
     def solver(self, size: int, weights: Any = None) -> Solver:
         guide = SpireGuide(self.game.geometry, weights or spire_ordering.WEIGHTS)
-        return GuidedSolver(guide, self.last_ply, MOST_SPIRE_MOVES, size)
+        return SpireSolver(guide, self.last_ply, size)
 
     def nodes_for_an_easy_proof(self, position: Position) -> float:
         """One more empty cell about doubles a proof."""

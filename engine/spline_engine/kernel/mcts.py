@@ -5,22 +5,7 @@ from spline_engine.tables.options import DEFAULTS, Settings
 
 from .budget import Budget
 from .hashing import Dice
-from .native import (
-    Flag,
-    Float,
-    FloatArray,
-    Int,
-    IntArray,
-    Void,
-    cclass,
-    cfunc,
-    final,
-    floats_in,
-    inline,
-    ints_in,
-    log,
-    sqrt,
-)
+from .native import Flag, Float, FloatArray, Int, IntArray, Void, cfunc, final, floats_in, inline, ints_in, log, sqrt
 from .node import ONGOING, WON, Node
 
 BYTES_PER_BRANCH = 40
@@ -28,7 +13,6 @@ MOST_BRANCHES = 2000000000
 
 
 @final
-@cclass
 class Tree:
     """A branch is a move and what is known of it. It is an index into the arrays; siblings lie side by side."""
 
@@ -104,7 +88,6 @@ class Tree:
         self._record(child, result)
         return result
 
-    @cfunc
     @inline
     def _expand_if_due(self, branch: Int, node: Node) -> Flag:
         return self._visits[branch] >= self._expand_after and self._expand(branch, node)
@@ -122,7 +105,6 @@ class Tree:
         self._used += count
         return True
 
-    @cfunc
     @inline
     def _untried_child(self, branch: Int) -> Int:
         child = self._first_child[branch] + self._tried[branch]
@@ -132,7 +114,6 @@ class Tree:
         self._reset(child)
         return child
 
-    @cfunc
     @inline
     def _most_urgent_child(self, branch: Int) -> Int:
         """The child with the highest upper confidence bound."""
@@ -146,14 +127,12 @@ class Tree:
             best_bound = max(best_bound, bound)
         return best
 
-    @cfunc
     @inline
     def _reset(self, branch: Int) -> Void:
         self._children[branch] = 0
         self._visits[branch] = 0.0
         self._mean[branch] = 0.0
 
-    @cfunc
     @inline
     def _record(self, branch: Int, half_points: Int) -> Void:
         self._visits[branch] += 1

@@ -20,6 +20,8 @@ Lines: TypeAlias = int
 Word: TypeAlias = int
 """Unsigned, 64 bits."""
 Int: TypeAlias = int
+Weight: TypeAlias = int
+"""An `Int` attribute that `set_weights` can set by its name."""
 Float: TypeAlias = float
 Flag: TypeAlias = bool
 Void: TypeAlias = None
@@ -42,8 +44,8 @@ def _unchanged(decorated: _Decorated) -> _Decorated:
     return decorated
 
 
-# Cython's own decorators: a C class, a class or method that is never overridden, a C function,
-# and one that Python can call too.
+# A `cclass` is a C class, and a `final` one has no subclass. A `cfunc` is a C function or method, an `inline` one is
+# never overridden, and Python can call a `ccall` too.
 cclass = final = cfunc = ccall = inline = _unchanged
 
 popcount: Callable[[int], int] = int.bit_count

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .budget import Budget
 from .hashing import Dice
-from .native import Cells, Flag, Int, IntArray, Void, Word, ccall, cclass, cfunc, final, inline, ints_in, lowest
+from .native import Cells, Flag, Int, IntArray, Void, Word, ccall, cclass, cfunc, inline, ints_in, lowest
 
 # The state of a game, for the side to move. A finished game's state is also its worth in half points.
 LOST = 0
@@ -21,7 +21,6 @@ MOVE_CODES = 4096
 BEST_SCORE = 100
 
 
-@cfunc
 @inline
 def history_slot(move: Int, side: Int) -> Int:
     """The place of a side's move in a table of 2 * MOVE_CODES scores."""
@@ -35,6 +34,7 @@ class Node:
     ply: Int
     state: Int
     child: Node
+    """Each game also keeps it as `next`, under its own type."""
     most_moves: Int
     moves: IntArray
     ranks: IntArray
@@ -109,15 +109,11 @@ class Node:
                 leaves += self.child.count_leaves(depth - 1, budget)
         return leaves
 
-    @final
-    @cfunc
     @inline
     def score_of_win_in(self, plies: Int) -> Int:
         """The solvers' scores: the sooner the game ends, the better for the winner. The loser gets the negative."""
         return BEST_SCORE - self.ply - plies
 
-    @final
-    @cfunc
     @inline
     def add_moves(self, count: Int, first_code: Int, targets: Cells) -> Int:
         """List a move to each target after the `count` moves so far, and return the new count."""
@@ -127,8 +123,6 @@ class Node:
             targets &= targets - 1
         return count
 
-    @final
-    @cfunc
     @inline
     def pick_best(self, index: Int, count: Int) -> Int:
         """Swap the best-ranked move from `index` on into that place, and return it. Most nodes need only the first."""

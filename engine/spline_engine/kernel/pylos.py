@@ -1,15 +1,16 @@
-"""Pylos: placements, raises, the balls that a square takes back, and the two draws."""
+"""Pylos: its rules, and an evaluation of the balls in reserve and the chances of saving more."""
 
 from __future__ import annotations
 
+from spline_engine.tables.options import Settings
 from spline_rules import Position
 from spline_rules.game import own_and_other
 
 from .board import Board
-from .board_history import BoardHistory
-from .draws import LAST_PLY, hash_of_draws, hash_of_repeat
+from .board_history import LAST_PLY, BoardHistory, hash_of_draws, hash_of_repeat
 from .hashing import hash_board
-from .native import Cells, Flag, Int, Void, Word, bit, cclass, cfunc, final, inline, lowest, popcount
+from .heuristics import Heuristics, lead, set_weights
+from .native import Cells, Flag, Int, Void, Weight, Word, bit, ccall, cfunc, final, inline, lowest, popcount
 from .node import DRAWN, LIFT, LOST, MOVE_CODES, ONGOING, Node
 
 BALLS_A_SIDE = 15
@@ -17,17 +18,17 @@ BALLS_A_SIDE = 15
 TAKEN = 32
 # No more than 15 steps can complete a square, and each has at most 15 balls and 105 pairs to take back.
 MOST_PYLOS_MOVES = 2048
+RANK_PER_BALL_SAVED = 700
+BLOCKING_RANK = 600
 
 
 @final
-@cclass
 class PylosNode(Node):
     """`own` holds the balls of the side to move."""
 
     board: Board
     history: BoardHistory
     next: PylosNode
-    """`child`, with its full type."""
     seen_twice: Word
     """A hash of the boards that would draw by coming back."""
     own: Cells
@@ -35,7 +36,7 @@ class PylosNode(Node):
     playable: Cells
 
     def __init__(self, board: Board, history: BoardHistory, ply: Int) -> None:
-        Node.__init__(self, ply, MOST_PYLOS_MOVES, False)
+        Node.__init__(self, ply, MOST_PYLOS_MOVES, sees_every_win=False)
         self.board = board
         self.history = history
 
@@ -49,12 +50,10 @@ class PylosNode(Node):
         self.seen_twice = self.history.hash_of_repeats(self.ply)
         self.state = ONGOING
 
-    @cfunc
     @inline
     def free(self, balls: Cells) -> Cells:
         return balls & ~self.board.supporting(self.own | self.other)
 
-    @cfunc
     @inline
     def _origins(self, free: Cells, target: Int) -> Cells:
         """Which of the free balls could be raised to a cell."""
@@ -88,7 +87,6 @@ class PylosNode(Node):
             targets &= targets - 1
         return count
 
-    @cfunc
     @inline
     def _add_step(self, count: Int, step: Int, own: Cells) -> Int:
         if self.board.opened_by(step % LIFT, own):
@@ -138,7 +136,6 @@ class PylosNode(Node):
         self.next.seen_twice = self.seen_twice
         self.next.state = self.next._judge()
 
-    @cfunc
     @inline
     def _judge(self) -> Int:
         # Once the apex is filled there is no move either.
@@ -153,3 +150,59 @@ class PylosNode(Node):
     @cfunc
     def key(self) -> Word:
         return hash_board(self.own, self.other) ^ hash_of_draws(self.seen_twice, self.ply)
+
+
+@final
+class PylosHeuristics(Heuristics):
+    _turn: Weight
+    _reserve: Weight
+    _square: Weight
+    _threat: Weight
+    _double_threat: Weight
+    _pair: Weight
+    _raise: Weight
+    _their_raise: Weight
+    _free: Weight
+    _centre: Weight
+
+    def weigh(self, settings: Settings) -> None:
+        set_weights(self, settings, prefix="Pylos")
+
+    @ccall
+    def rank(self, node: Node, move: Int) -> Int:
+        pylos: PylosNode = node  # type: ignore[assignment]
+        target = move % LIFT
+        saved: Int = move % MOVE_CODES >= LIFT
+        saved += move >= MOVE_CODES
+        saved += move >= MOVE_CODES * TAKEN
+        blocks: Flag = self.board.opened_by(target, pylos.other | bit(target)) != 0
+        return RANK_PER_BALL_SAVED * saved + BLOCKING_RANK * blocks
+
+    @ccall
+    def evaluate(self, node: Node) -> Int:
+        pylos: PylosNode = node  # type: ignore[assignment]
+        own, other, free = pylos.own, pylos.other, pylos.free(pylos.own | pylos.other)
+        own_squares: Cells = 0
+        their_squares: Cells = 0
+        pairs: Int = 0
+        for top in range(popcount(self.board.base), self.board.cell_count):
+            square = self.board.below[top]
+            if not square & ~(own | pylos.playable):
+                pairs += popcount(square & own) == 2
+                own_squares |= square if popcount(square & own) == 3 else 0
+            if not square & ~(other | pylos.playable):
+                pairs -= popcount(square & other) == 2
+                their_squares |= square if popcount(square & other) == 3 else 0
+        threats = popcount(their_squares & pylos.playable)
+        return (
+            self._turn
+            + self._reserve * (popcount(other) - popcount(own))
+            + self._square * (own_squares != 0)
+            - self._threat * (threats > 0)
+            - self._double_threat * (threats > 1)
+            + self._pair * pairs
+            + self._raise * pylos.can_raise(own)
+            - self._their_raise * pylos.can_raise(other)
+            + self._free * lead(own, other, free)
+            + self._centre * lead(own, other, self.board.inner)
+        )

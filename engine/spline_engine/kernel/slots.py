@@ -4,13 +4,12 @@ So a short search stays in the cache and touches few new pages, no search stalls
 clear a table is only to shrink it again.
 """
 
-from .native import Flag, Word, cclass, cfunc, final, inline
+from .native import Flag, Word, final, inline
 
 FIRST_SLOTS = 64
 
 
 @final
-@cclass
 class Slots:
     capacity: Word
     count: Word
@@ -24,18 +23,15 @@ class Slots:
         self.count = self.capacity if self.capacity < FIRST_SLOTS else FIRST_SLOTS
         self._mask = (1 << int(self.count - 1).bit_length()) - 1
 
-    @cfunc
     @inline
     def of(self, hashed: Word) -> Word:
         slot = hashed >> 32 & self._mask
         return slot if slot < self.count else slot & self._mask >> 1
 
-    @cfunc
     @inline
     def can_grow(self) -> Flag:
         return self.count < self.capacity
 
-    @cfunc
     @inline
     def grow(self) -> Word:
         """Add a slot, and return the one older slot whose contents may now belong in it."""

@@ -5,7 +5,7 @@ one for holding out long enough. The game must have no draws, and no move that l
 """
 
 from .budget import Budget
-from .native import Int, Void, cclass, cfunc, final, inline
+from .native import Int, Void, cclass, inline
 from .node import NO_MOVE, Node
 
 
@@ -34,8 +34,6 @@ class Solver:
     def _bound_of_ongoing(self, root: Node, target: Int) -> int | None:
         raise NotImplementedError
 
-    @final
-    @cfunc
     @inline
     def _try_at_root(self, node: Node, move: Int) -> Void:
         if node.ply == self._root_ply:

@@ -1,7 +1,8 @@
-"""Spargo: captures, suicide, superko and the count."""
+"""Spargo: its rules, and an evaluation of the count and of how safe each group is."""
 
 from __future__ import annotations
 
+from spline_engine.tables.options import Settings
 from spline_rules import Position
 from spline_rules.game import own_and_other
 
@@ -9,14 +10,15 @@ from .board import Board
 from .board_history import BoardHistory
 from .contacts import Contacts
 from .hashing import Dice, hash_board, scramble
-from .native import Cells, Flag, Int, Void, Word, bit, cclass, cfunc, final, inline, lowest, popcount
+from .heuristics import Heuristics, set_weights
+from .native import Cells, Flag, Int, Void, Weight, Word, bit, ccall, cfunc, final, inline, lowest, popcount
 from .node import DRAWN, LOST, ONGOING, WON, Node
 
 LAST_SPARGO_PLY = 1000
+RANK_PER_CONTACT = 100
 
 
 @final
-@cclass
 class SpargoNode(Node):
     """`own` holds the balls of the side to move. Whether a move is legal is found by making it."""
 
@@ -24,7 +26,6 @@ class SpargoNode(Node):
     contacts: Contacts
     history: BoardHistory
     next: SpargoNode
-    """`child`, with its full type."""
     own: Cells
     other: Cells
     playable: Cells
@@ -33,7 +34,7 @@ class SpargoNode(Node):
     """The balls that the last move removed."""
 
     def __init__(self, board: Board, contacts: Contacts, history: BoardHistory, ply: Int) -> None:
-        Node.__init__(self, ply, board.cell_count, False)
+        Node.__init__(self, ply, board.cell_count, sees_every_win=False)
         self.board = board
         self.contacts = contacts
         self.history = history
@@ -50,7 +51,6 @@ class SpargoNode(Node):
         self.just_taken = (white | black) & ~(position.white | position.black)
         self.state = ONGOING
 
-    @cfunc
     @inline
     def _captured_by(self, cell: Int, enemies: Cells, filled: Cells) -> Cells:
         captured: Cells = 0
@@ -82,7 +82,6 @@ class SpargoNode(Node):
         self.next.just_taken = taken
         return True
 
-    @cfunc
     @inline
     def _complete(self, cell: Int) -> Void:
         """Finish the move that was last tried."""
@@ -91,7 +90,6 @@ class SpargoNode(Node):
         self.next.playable = (self.playable ^ bit(cell) | opened | taken) & ~self.board.resting_on(taken)
         self.history.record(self.ply + 1, self.next.own, self.next.other)
 
-    @cfunc
     @inline
     def _result_by_count(self) -> Int:
         margin = popcount(self.own) - popcount(self.other)
@@ -113,7 +111,6 @@ class SpargoNode(Node):
         self._complete(move)
         self.next.state = ONGOING if self.next._can_move() else self.next._result_by_count()
 
-    @cfunc
     @inline
     def _can_move(self) -> Flag:
         cells = self.playable if self.ply < LAST_SPARGO_PLY else 0
@@ -138,7 +135,6 @@ class SpargoNode(Node):
             node = node.next
         return WON - node._result_by_count() if (node.ply - self.ply) % 2 else node._result_by_count()
 
-    @cfunc
     @inline
     def _play_at_random(self, dice: Dice) -> Flag:
         """Draw playable cells until one is legal, which is as fair as drawing from the legal ones."""
@@ -151,3 +147,61 @@ class SpargoNode(Node):
             count -= 1
             self.moves[index] = self.moves[count]
         return False
+
+
+@final
+class SpargoHeuristics(Heuristics):
+    _turn: Weight
+    _ball: Weight
+    _pinned: Weight
+    _atari: Weight
+    _capture: Weight
+    _two_liberties: Weight
+    _liberty: Weight
+    _eye: Weight
+    _group: Weight
+    _height: Weight
+    _centre: Weight
+
+    def weigh(self, settings: Settings) -> None:
+        set_weights(self, settings, prefix="Spargo")
+
+    @ccall
+    def rank(self, node: Node, move: Int) -> Int:
+        spargo: SpargoNode = node  # type: ignore[assignment]
+        near = spargo.contacts.beside[move] | self.board.below[move]
+        return RANK_PER_CONTACT * (popcount(near & ~spargo.own) + popcount(near & spargo.other))
+
+    @ccall
+    def evaluate(self, node: Node) -> Int:
+        spargo: SpargoNode = node  # type: ignore[assignment]
+        return (
+            self._turn
+            + self._worth_of_side(spargo, spargo.own, self._atari)
+            - self._worth_of_side(spargo, spargo.other, self._capture)
+        )
+
+    @cfunc
+    def _worth_of_side(self, node: SpargoNode, balls: Cells, in_atari: Int) -> Int:
+        filled = node.own | node.other
+        holes = self.board.base & ~filled
+        touched = node.contacts.around(balls & self.board.base) & holes
+        total = (
+            self._ball * popcount(balls)
+            + self._pinned * popcount(balls & self.board.supporting(filled & ~balls))
+            + self._liberty * popcount(touched)
+            + self._eye * popcount(touched & ~node.contacts.around(self.board.base & ~balls))
+            + self._height * popcount(balls & ~self.board.base)
+            + self._centre * popcount(balls & self.board.inner)
+        )
+        ungrouped = balls & ~node.buried
+        while ungrouped:
+            group = node.contacts.group(lowest(ungrouped), ungrouped, filled, 0)
+            ungrouped ^= group
+            liberties = popcount(node.contacts.around(group & self.board.base) & holes)
+            if liberties:
+                total -= self._group
+            if 1 <= liberties <= 2:
+                at_risk = popcount(node.contacts.removable(group, filled))
+                total -= at_risk * (in_atari if liberties == 1 else self._two_liberties)
+        return total

@@ -1,5 +1,6 @@
-"""Spire, reduced to what still matters: where each colour may yet go, and the squares that hold a ball of it.
+"""Spire: its rules, and an evaluation of the cells that are left to one side alone.
 
+A position is reduced to what still matters: where each colour may yet go, and the squares that hold a ball of it.
 Cells lie on the grid of `tables.layout.grid_place`, where a step to the next file, rank or level is the same shift
 everywhere. A square goes by the place of its first corner.
 """
@@ -7,11 +8,13 @@ everywhere. A square goes by the place of its first corner.
 from __future__ import annotations
 
 from spline_engine.tables.layout import on_grid
+from spline_engine.tables.options import Settings
 from spline_rules import Position
 from spline_rules.game import own_and_other
 
 from .hashing import scramble
-from .native import Flag, Int, Void, Word, cclass, cfunc, final, inline, lowest, popcount, word_bit
+from .heuristics import Heuristics, lead, set_weights
+from .native import Flag, Int, Void, Weight, Word, ccall, cfunc, final, inline, lowest, popcount, word_bit
 from .node import LIFT, LOST, ONGOING, Node
 
 MOST_SPIRE_MOVES = 256
@@ -19,16 +22,15 @@ NEXT_RANK = 4
 NEXT_LEVEL = 16
 ALL_CELLS = 0x000100330777FFFF
 ALL_SQUARES = 0x0000000100330777
+RANK_PER_CELL = 100
 
 
-@cfunc
 @inline
 def squares_with_any(cells: Word) -> Word:
     pairs = cells | cells >> 1
     return (pairs | pairs >> NEXT_RANK) & ALL_SQUARES
 
 
-@cfunc
 @inline
 def squares_with_two(cells: Word) -> Word:
     """The squares that have at least two of these cells."""
@@ -36,7 +38,6 @@ def squares_with_two(cells: Word) -> Word:
     return (both | both >> NEXT_RANK | either & either >> NEXT_RANK) & ALL_SQUARES
 
 
-@cfunc
 @inline
 def in_or_on(squares: Word) -> Word:
     """The cells of these squares, and those that rest on them."""
@@ -44,14 +45,12 @@ def in_or_on(squares: Word) -> Word:
     return pairs | pairs << NEXT_RANK | squares << NEXT_LEVEL
 
 
-@cfunc
 @inline
 def over(cells: Word) -> Word:
     """The cells that rest on any of these."""
     return squares_with_any(cells) << NEXT_LEVEL
 
 
-@cfunc
 @inline
 def barred_by(ball: Word, squares: Word) -> Word:
     """Where a new ball bars its colour, given the squares that hold one of that colour already."""
@@ -59,7 +58,6 @@ def barred_by(ball: Word, squares: Word) -> Word:
 
 
 @final
-@cclass
 class SpireNode(Node):
     """`own`, `other` and `red` are the empty cells on which each colour may yet go; `own` is the side to move's.
 
@@ -67,7 +65,6 @@ class SpireNode(Node):
     """
 
     next: SpireNode
-    """`child`, with its full type."""
     own: Word
     other: Word
     red: Word
@@ -77,7 +74,7 @@ class SpireNode(Node):
     playable: Word
 
     def __init__(self, ply: Int) -> None:
-        Node.__init__(self, ply, MOST_SPIRE_MOVES, False)
+        Node.__init__(self, ply, MOST_SPIRE_MOVES, sees_every_win=False)
 
     def link(self, child: SpireNode) -> None:
         self.child = self.next = child
@@ -98,7 +95,6 @@ class SpireNode(Node):
         )
         self.state = ONGOING
 
-    @cfunc
     @inline
     def _allow(self, empty: Word, own: Word, other: Word, red: Word) -> Void:
         """Give each colour its empty cells. Nothing can be built on a cell from which every colour is barred."""
@@ -109,13 +105,11 @@ class SpireNode(Node):
         self.own, self.other, self.red = own & empty, other & empty, red & empty
         self.playable = empty & ~over(empty)
 
-    @cfunc
     @inline
     def live(self) -> Word:
         """The cells that may yet be filled."""
         return self.own | self.other | self.red
 
-    @cfunc
     @inline
     def _targets_after_red(self, cell: Int) -> Word:
         empty = self.live() ^ word_bit(cell)
@@ -159,3 +153,43 @@ class SpireNode(Node):
     def key(self) -> Word:
         cells = scramble(scramble(scramble(self.own) ^ self.other) ^ self.red)
         return scramble(scramble(scramble(cells ^ self.own_squares) ^ self.other_squares) ^ self.red_squares)
+
+
+@final
+class SpireHeuristics(Heuristics):
+    _turn: Weight
+    _safe: Weight
+    _exposed: Weight
+    _their_exposed: Weight
+    _safe_later: Weight
+    _exposed_later: Weight
+    _crowding: Weight
+
+    def weigh(self, settings: Settings) -> None:
+        set_weights(self, settings, prefix="Spire")
+
+    @ccall
+    def rank(self, node: Node, move: Int) -> Int:
+        """Take the cells that the opponent could use, and bar few of one's own."""
+        spire: SpireNode = node  # type: ignore[assignment]
+        ball = word_bit(move % LIFT)
+        taken = ball | word_bit(move // LIFT) >> 1
+        lost = (taken | barred_by(ball, spire.own_squares)) & spire.own
+        return RANK_PER_CELL * (2 * popcount(taken & spire.other) - popcount(lost))
+
+    @ccall
+    def evaluate(self, node: Node) -> Int:
+        spire: SpireNode = node  # type: ignore[assignment]
+        own, other = spire.own & ~spire.other, spire.other & ~spire.own
+        now, safe = spire.playable, ~spire.red
+        own_tops = spire.own_squares << NEXT_LEVEL & spire.own
+        their_tops = spire.other_squares << NEXT_LEVEL & spire.other
+        return (
+            self._turn
+            + self._safe * lead(own, other, now & safe)
+            + self._exposed * popcount(own & now & ~safe)
+            - self._their_exposed * popcount(other & now & ~safe)
+            + self._safe_later * lead(own, other, ~now & safe)
+            + self._exposed_later * lead(own, other, ~now & ~safe)
+            - self._crowding * (popcount(own_tops) - popcount(their_tops))
+        )

@@ -7,39 +7,40 @@ from spline_engine.tables.memory import allocate
 from spline_rules.geometry import Geometry
 
 from .board import SYMMETRIES
-from .guided_solver import NO_KEY, Guide
-from .native import Flag, Int, IntArray, Void, Word, WordArray, cclass, cfunc, final, inline, ints_in, lowest, popcount
-from .node import Node
+from .heuristics import set_weights
+from .native import Flag, Int, IntArray, Void, Weight, Word, WordArray, cfunc, final, inline, ints_in, lowest, popcount
 from .spire import NEXT_LEVEL, SpireNode, squares_with_any, squares_with_two
 
 BASE_CENTRE = 0x660
+NO_KEY = 0xFFFFFFFFFFFFFFFF
+SURE_SUCCESS = 1024
 FEWEST_CELLS_TO_KEEP = 7
 # In a key, a square goes by the cell on top of it. The 14 such cells move up to lie just above the pyramid's 30.
 SHIFT_OF_TOPS = 14
 
 
 @final
-@cclass
-class SpireGuide(Guide):
+class SpireGuide:
     _memory: object
     _images: IntArray
     """By byte of the grid, then its value, then symmetry: the image, with cells in the rules' own order."""
-    _safe: Int
-    _exposed: Int
-    _safe_later: Int
-    _exposed_later: Int
-    _their_safe: Int
-    _their_exposed: Int
-    _their_exposed_later: Int
-    _their_cells: Int
-    _red_cells: Int
-    _their_moves: Int
-    _shared_later: Int
-    _shared_without_red: Int
-    _red_later: Int
-    _their_centre: Int
-    _crowding: Int
-    _their_crowding: Int
+    _safe: Weight
+    _exposed: Weight
+    _safe_later: Weight
+    _exposed_later: Weight
+    _their_safe: Weight
+    _their_exposed: Weight
+    _their_exposed_later: Weight
+    _their_cells: Weight
+    _red_cells: Weight
+    _their_moves: Weight
+    _shared_later: Weight
+    _shared_without_red: Weight
+    _red_later: Weight
+    _their_centre: Weight
+    _crowding: Weight
+    _their_crowding: Weight
+    _history: Weight
 
     def __init__(self, geometry: Geometry, weights: Mapping[str, int]) -> None:
         self._memory = memory = allocate(4 * SYMMETRIES * 8 * 256)
@@ -47,23 +48,7 @@ class SpireGuide(Guide):
         for symmetry, images in enumerate(grid_symmetries(geometry)):
             for place, image in images.items():
                 self._tabulate(symmetry, place, 1 << image)
-        self.history_weight = weights["history"]
-        self._safe = weights["safe"]
-        self._exposed = weights["exposed"]
-        self._safe_later = weights["safe later"]
-        self._exposed_later = weights["exposed later"]
-        self._their_safe = weights["their safe"]
-        self._their_exposed = weights["their exposed"]
-        self._their_exposed_later = weights["their exposed later"]
-        self._their_cells = weights["their cells"]
-        self._red_cells = weights["red cells"]
-        self._their_moves = weights["their moves"]
-        self._shared_later = weights["shared later"]
-        self._shared_without_red = weights["shared without red"]
-        self._red_later = weights["red later"]
-        self._their_centre = weights["their centre"]
-        self._crowding = weights["crowding"]
-        self._their_crowding = weights["their crowding"]
+        set_weights(self, weights)
 
     @cfunc
     def _tabulate(self, symmetry: Int, place: Int, image: Int) -> Void:
@@ -72,12 +57,14 @@ class SpireGuide(Guide):
                 self._images[SYMMETRIES * (256 * (place // 8) + value) + symmetry] |= image
 
     @cfunc
-    def rank(self, child: Node) -> Int:
-        """A cell that only one side may use is *safe* if red is barred from it too, and otherwise *exposed*."""
-        node: SpireNode = child  # type: ignore[assignment]
+    def rank(self, node: SpireNode, successes: Int) -> Int:
+        """How likely the move that led to `node` is to have a small proof of its win, given how it has fared so far.
+
+        A cell that only one side may use is *safe* if red is barred from it too, and otherwise *exposed*.
+        """
         mine, theirs, red, now = node.other, node.own, node.red, node.playable
         only_mine, only_theirs, shared = mine & ~theirs, theirs & ~mine, mine & theirs
-        return (
+        return self._history * successes + SURE_SUCCESS * (
             self._safe * popcount(only_mine & now & ~red)
             + self._exposed * popcount(only_mine & now & red)
             + self._safe_later * popcount(only_mine & ~now & ~red)
@@ -97,26 +84,24 @@ class SpireGuide(Guide):
         )
 
     @cfunc
-    def is_worth_keeping(self, node: Node) -> Flag:
-        spire: SpireNode = node  # type: ignore[assignment]
-        return popcount(spire.live()) >= FEWEST_CELLS_TO_KEEP
+    def is_worth_keeping(self, node: SpireNode) -> Flag:
+        """Whether a position has enough play left to be cheaper to look up than to solve again."""
+        return popcount(node.live()) >= FEWEST_CELLS_TO_KEEP
 
     @cfunc
-    def write_key(self, node: Node, keys: WordArray, at: Int) -> Void:
-        """A word for each colour, in the least of the eight images."""
-        spire: SpireNode = node  # type: ignore[assignment]
-        symmetries = self._symmetries_to_try(spire.own ^ spire.other ^ spire.red)
+    def write_key(self, node: SpireNode, keys: WordArray, at: Int) -> Void:
+        """Write a word of 56 bits for each colour, in the least of the eight images."""
+        symmetries = self._symmetries_to_try(node.own ^ node.other ^ node.red)
         keys[at] = NO_KEY
         while symmetries:
             symmetry = lowest(symmetries)
-            own = self._image_of_colour(spire.own, spire.own_squares, symmetry)
-            other = self._image_of_colour(spire.other, spire.other_squares, symmetry)
-            red = self._image_of_colour(spire.red, spire.red_squares, symmetry)
+            own = self._image_of_colour(node.own, node.own_squares, symmetry)
+            other = self._image_of_colour(node.other, node.other_squares, symmetry)
+            red = self._image_of_colour(node.red, node.red_squares, symmetry)
             if precedes(own, other, red, keys, at):
                 keys[at], keys[at + 1], keys[at + 2] = own, other, red
             symmetries &= symmetries - 1
 
-    @cfunc
     @inline
     def _symmetries_to_try(self, cells: Word) -> Word:
         """Those that give the least image of one set of cells. Usually there is only one."""
@@ -128,7 +113,6 @@ class SpireGuide(Guide):
             least = min(least, image)
         return symmetries
 
-    @cfunc
     @inline
     def _image_of_colour(self, cells: Word, squares: Word, symmetry: Int) -> Word:
         """A ball in a square matters only while a second one there could bar a third, in the square or on it."""
@@ -136,24 +120,20 @@ class SpireGuide(Guide):
         image = self._image_of_base(cells, symmetry) | self._image_above_base(cells, symmetry)
         return image | self._image_above_base(tops, symmetry) << SHIFT_OF_TOPS
 
-    @cfunc
     @inline
     def _image_of_base(self, cells: Word, symmetry: Int) -> Word:
         return self._image_of_byte(cells, 0, symmetry) | self._image_of_byte(cells, 1, symmetry)
 
-    @cfunc
     @inline
     def _image_above_base(self, cells: Word, symmetry: Int) -> Word:
         second_level = self._image_of_byte(cells, 2, symmetry) | self._image_of_byte(cells, 3, symmetry)
         return second_level | self._image_of_byte(cells, 4, symmetry) | self._image_of_byte(cells, 6, symmetry)
 
-    @cfunc
     @inline
     def _image_of_byte(self, cells: Word, byte: Int, symmetry: Int) -> Word:
         return self._images[SYMMETRIES * (256 * byte + (cells >> 8 * byte & 255)) + symmetry]
 
 
-@cfunc
 @inline
 def precedes(first: Word, second: Word, third: Word, keys: WordArray, at: Int) -> Flag:
     if first != keys[at]:

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from spline_rules import Position, Side
+from spline_rules import Position
+from spline_rules.game import own_and_other
 
 from .board import TOP_CELLS, Board
 from .budget import Budget
 from .hashing import Dice, hash_cells, scramble
-from .native import Cells, Flag, Int, Lines, Void, Word, bit, ccall, cclass, cfunc, final, inline, lowest, popcount
+from .native import Cells, Flag, Int, Lines, Void, Word, bit, ccall, cfunc, final, inline, lowest, popcount
 from .node import LOST, NO_MOVE, ONGOING, WON, Node
 
 
 @final
-@cclass
 class SplineNode(Node):
     """`mine` and `my_threats` belong to the side to move. A threat is an empty cell that would complete a line."""
 
     board: Board
     next: SplineNode
-    """`child`, with its full type."""
     has_parity: Flag
     """Whether the side to move would be first on the 2×2 level, and so win there, if the levels filled in order."""
     last_move: Int
@@ -34,7 +33,7 @@ class SplineNode(Node):
     _gaps_4: Lines
 
     def __init__(self, board: Board, ply: Int) -> None:
-        Node.__init__(self, ply, board.cell_count, True)
+        Node.__init__(self, ply, board.cell_count, sees_every_win=True)
         self.board = board
         self.has_parity = (board.cell_count - TOP_CELLS + ply) % 2 == 0
 
@@ -42,9 +41,8 @@ class SplineNode(Node):
         self.child = self.next = child
 
     def load(self, position: Position) -> None:
-        white_to_move = position.turn is Side.WHITE
-        own: Cells = position.white if white_to_move else position.black
-        other: Cells = position.black if white_to_move else position.white
+        own: Cells = own_and_other(position)[0]
+        other: Cells = own_and_other(position)[1]
         self.state = ONGOING
         self.last_move = self.board.cell_count - 1
         self.filled = own | other
@@ -62,22 +60,18 @@ class SplineNode(Node):
         self.my_threats = self._gaps_in(self.mine & self.one_short(), self.filled)
         self.their_threats = self._gaps_in(self.theirs & self.one_short(), self.filled)
 
-    @cfunc
     @inline
     def one_short(self) -> Lines:
         return self._gaps_1 & ~(self._gaps_2 | self._gaps_4)
 
-    @cfunc
     @inline
     def two_short(self) -> Lines:
         return self._gaps_2 & ~(self._gaps_1 | self._gaps_4)
 
-    @cfunc
     @inline
     def three_short(self) -> Lines:
         return self._gaps_1 & self._gaps_2
 
-    @cfunc
     @inline
     def _gaps_in(self, lines: Lines, filled: Cells) -> Cells:
         cells: Cells = 0
@@ -86,12 +80,10 @@ class SplineNode(Node):
             lines &= lines - 1
         return cells & ~filled
 
-    @cfunc
     @inline
     def opened_by(self, cell: Int) -> Cells:
         return self.board.opened_by(cell, self.filled | bit(cell))
 
-    @cfunc
     @inline
     def threats_made_by(self, cell: Int) -> Cells:
         return self._gaps_in(self.board.lines_through[cell] & self.mine & self.two_short(), self.filled | bit(cell))

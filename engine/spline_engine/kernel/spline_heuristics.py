@@ -3,15 +3,14 @@
 from spline_engine.tables.patterns import Patterns, Weights
 
 from .board import Board
-from .native import Cells, Int, Lines, ccall, cclass, cfunc, final, inline, lowest, popcount
+from .heuristics import HAVING_THE_MOVE, PatternHeuristics
+from .native import Cells, Int, Lines, ccall, final, inline, lowest, popcount
 from .node import Node
-from .pattern_heuristics import HAVING_THE_MOVE, PatternHeuristics
 from .spline import SplineNode
 from .spline_ordering import Ordering
 
 
 @final
-@cclass
 class SplineHeuristics(PatternHeuristics):
     """The role is whether a side has the parity."""
 
@@ -46,7 +45,6 @@ class SplineHeuristics(PatternHeuristics):
             empty &= empty - 1
         return total
 
-    @cfunc
     @inline
     def _worth_of_side(self, node: SplineNode, lines: Lines, threats: Cells, role: Int, sign: Int) -> Int:
         total: Int = 0
@@ -58,7 +56,6 @@ class SplineHeuristics(PatternHeuristics):
             lines &= lines - 1
         return total
 
-    @cfunc
     @inline
     def _pattern_of(self, node: SplineNode, line: Int) -> Int:
         gaps = self.board.line_cells[line] & ~node.filled

@@ -1,16 +1,19 @@
 """Which Spline move to try first. The weights are tuned to make the solver's proofs small."""
 
+from spline_engine.tables.memory import allocate
 from spline_engine.tables.patterns import Weights
 
 from .board import Board
-from .native import Flag, Int, Ints128, bit, cclass, cfunc, final, popcount
+from .heuristics import set_weights
+from .native import Flag, Int, IntArray, Ints128, Void, Weight, bit, cfunc, final, inline, ints_in, popcount
 from .spline import SplineNode
 
 FORK_RANK = 100000
+ALWAYS_SUCCEEDS = 1024
+FADING_BITS = 4
 
 
 @final
-@cclass
 class Ordering:
     """For one side: the side with the parity wants a quiet game, and the other needs threats."""
 
@@ -18,42 +21,31 @@ class Ordering:
     reply: Int
     _board: Board
     _cell: Ints128
-    _extends: Int
-    _extends_two_short: Int
-    _extends_three_short: Int
-    _blocks: Int
-    _blocks_two_short: Int
-    _blocks_three_short: Int
-    _blocks_last_move: Int
-    _forces: Int
-    _threatens_above: Int
-    _opens: Int
-    _opens_mine: Int
-    _opens_theirs: Int
-    _idle: Int
+    _extends: Weight
+    _extends_two_short: Weight
+    _extends_three_short: Weight
+    _blocks: Weight
+    _blocks_two_short: Weight
+    _blocks_three_short: Weight
+    _blocks_last_move: Weight
+    _forces: Weight
+    _threatens_above: Weight
+    _opens: Weight
+    _opens_mine: Weight
+    _opens_theirs: Weight
+    _idle: Weight
 
     def __init__(self, board: Board, weights: Weights, has_parity: Flag) -> None:
         weight = {name: pair[has_parity] for name, pair in weights.items()}
+        of_level = {side: weight.pop(f"side {side}") for side in range(2, 7)}
+        supports, supports_top = weight.pop("supports"), weight.pop("supports top")
         self._board = board
         self._cell = [0] * 128
         for cell in range(board.cell_count - 1):
-            supports = weight["supports top" if board.side[cell] == 3 else "supports"]
-            self._cell[cell] = weight[f"side {board.side[cell]}"] + supports * popcount(board.above[cell])
-        self.history = weight["history"]
-        self.reply = weight["reply"]
-        self._extends = weight["extends"]
-        self._extends_two_short = weight["extends two short"]
-        self._extends_three_short = weight["extends three short"]
-        self._blocks = weight["blocks"]
-        self._blocks_two_short = weight["blocks two short"]
-        self._blocks_three_short = weight["blocks three short"]
-        self._blocks_last_move = weight["blocks last move"]
-        self._forces = weight["forces"]
-        self._threatens_above = weight["threatens above"]
-        self._opens = weight["opens"]
-        self._opens_mine = weight["opens mine"]
-        self._opens_theirs = weight["opens theirs"]
-        self._idle = weight["idle"]
+            side = board.side[cell]
+            self._cell[cell] = of_level[side] + (supports_top if side == 3 else supports) * popcount(board.above[cell])
+        self.history, self.reply = weight.pop("history"), weight.pop("reply")
+        set_weights(self, weight)
 
     @cfunc
     def rank(self, node: SplineNode, cell: Int) -> Int:
@@ -82,3 +74,60 @@ class Ordering:
             + self._opens_mine * popcount(lines_opened & node.mine)
             + self._opens_theirs * popcount(lines_opened & node.theirs)
         )
+
+
+@final
+class SolverOrder:
+    """The solver's order: how a move looks, plus how it has fared so far.
+
+    The same answer to the same move leads to positions that are proved already, so replies are remembered too.
+    """
+
+    _with_parity: Ordering
+    _without_parity: Ordering
+    _cells: Int
+    _memory: object
+    _successes: IntArray
+    """Rows of one fading score per cell: a row for each number of balls, then one for each side and last move."""
+
+    def __init__(self, board: Board, weights: Weights) -> None:
+        self._with_parity = Ordering(board, weights, True)
+        self._without_parity = Ordering(board, weights, False)
+        self._cells = board.cell_count
+        self._memory = memory = allocate(4 * 3 * self._cells * self._cells)
+        self._successes = ints_in(memory)
+
+    def clear(self) -> None:
+        for at in range(3 * self._cells * self._cells):
+            self._successes[at] = 0
+
+    @inline
+    def rank_moves(self, node: SplineNode, count: Int) -> Void:
+        ordering = self._with_parity if node.has_parity else self._without_parity
+        for index in range(count):
+            cell = node.moves[index]
+            node.ranks[index] = (
+                ALWAYS_SUCCEEDS * ordering.rank(node, cell)
+                + ordering.history * self._successes[self._history_row(node) + cell]
+                + ordering.reply * self._successes[self._reply_row(node) + cell]
+            )
+
+    @inline
+    def reward(self, node: SplineNode, winner: Int) -> Void:
+        """Raise the move that succeeded, and lower those that were tried before it."""
+        for index in range(winner + 1):
+            goal = ALWAYS_SUCCEEDS if index == winner else -ALWAYS_SUCCEEDS
+            self._move_toward(self._history_row(node) + node.moves[index], goal)
+            self._move_toward(self._reply_row(node) + node.moves[index], goal)
+
+    @inline
+    def _move_toward(self, at: Int, goal: Int) -> Void:
+        self._successes[at] += (goal - self._successes[at]) >> FADING_BITS
+
+    @inline
+    def _history_row(self, node: SplineNode) -> Int:
+        return self._cells * node.ply
+
+    @inline
+    def _reply_row(self, node: SplineNode) -> Int:
+        return self._cells * (self._cells + 2 * node.last_move + node.has_parity)

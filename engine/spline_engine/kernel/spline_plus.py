@@ -1,26 +1,28 @@
-"""Spline+: placements, lifts and drops, and the two draws."""
+"""Spline+: its rules, and an evaluation of what stands in each line and of which balls are free to move."""
 
 from __future__ import annotations
 
-from spline_rules import Position, Side
+from spline_rules import Position
+from spline_rules.game import own_and_other
 
 from .board import TOP_CELLS, Board
-from .draws import LAST_PLY, hash_of_draws, hash_of_repeat
+from .board_history import LAST_PLY, hash_of_draws, hash_of_repeat
 from .hashing import hash_cells, scramble
-from .native import Cells, Int, Lines, Void, Word, bit, ccall, cclass, cfunc, final, inline, lowest
+from .heuristics import HAVING_THE_MOVE, PatternHeuristics
+from .native import Cells, Int, Lines, Void, Word, bit, ccall, cfunc, final, inline, lowest, popcount
 from .node import DRAWN, LIFT, LOST, NO_MOVE, ONGOING, WON, Node
 
 MOST_PLUS_MOVES = 256
+PLACEMENT_RANK = 100
+PINNING_LOAD = 2
 
 
 @final
-@cclass
 class PlusNode(Node):
     """`own` holds the balls of the side to move."""
 
     board: Board
     next: PlusNode
-    """`child`, with its full type."""
     previous: PlusNode
     lifts_in_a_row: Int
     """How far back this board could have stood before: a placed ball never leaves."""
@@ -31,7 +33,7 @@ class PlusNode(Node):
     playable: Cells
 
     def __init__(self, board: Board, ply: Int) -> None:
-        Node.__init__(self, ply, MOST_PLUS_MOVES, True)
+        Node.__init__(self, ply, MOST_PLUS_MOVES, sees_every_win=True)
         self.board = board
 
     def link(self, child: PlusNode) -> None:
@@ -43,14 +45,12 @@ class PlusNode(Node):
             *history, (white, black) = position.history
             earlier = Position(position.game, white, black, position.turn.other, self.ply - 1, None, tuple(history))
             self.previous.load(earlier)
-        self.own = position.white if position.turn is Side.WHITE else position.black
-        self.other = position.black if position.turn is Side.WHITE else position.white
+        self.own, self.other = own_and_other(position)
         self.lifts_in_a_row = len(position.history)
         self.seen_twice = self.previous.seen_twice if position.history else 0
         self.state = self._judge(0)
         self.playable = self.board.playable(self.own | self.other)
 
-    @cfunc
     @inline
     def _lift_targets(self, origin: Int) -> Cells:
         """Where a ball can go: not onto its own gap, nor onto a ball that drops. Nowhere if it is pinned."""
@@ -117,7 +117,6 @@ class PlusNode(Node):
         self.next.seen_twice = self.seen_twice if move >= LIFT else 0
         self.next.state = self.next._judge(changed)
 
-    @cfunc
     @inline
     def _judge(self, changed: Lines) -> Int:
         own_length: Int = 0
@@ -145,7 +144,6 @@ class PlusNode(Node):
             count += earlier.own == self.own and earlier.other == self.other
         return count
 
-    @cfunc
     @inline
     def _threats(self, balls: Cells) -> Cells:
         """The cells, empty or not, that are all that a line lacks."""
@@ -181,3 +179,35 @@ class PlusNode(Node):
     @cfunc
     def key(self) -> Word:
         return scramble(hash_cells(self.own) ^ self.other) ^ hash_of_draws(self.seen_twice, self.ply)
+
+
+@final
+class PlusHeuristics(PatternHeuristics):
+    """The role is whether a side is to move."""
+
+    @ccall
+    def rank(self, node: Node, move: Int) -> Int:
+        return 0 if move >= LIFT else PLACEMENT_RANK
+
+    @ccall
+    def evaluate(self, node: Node) -> Int:
+        plus: PlusNode = node  # type: ignore[assignment]
+        filled = plus.own | plus.other
+        total = self.see(HAVING_THE_MOVE, 1, 1)
+        total += self._worth_of_balls(plus.own, filled, 1, 1) + self._worth_of_balls(plus.other, filled, 0, -1)
+        for line in range(self.board.line_count):
+            cells = self.board.line_cells[line]
+            own, other = popcount(cells & plus.own), popcount(cells & plus.other)
+            pattern = self.first_of_line[line] + popcount(cells & plus.playable)
+            total += self.see(pattern + 25 * own + 5 * other, 1, 1) + self.see(pattern + 25 * other + 5 * own, 0, -1)
+        return total
+
+    @inline
+    def _worth_of_balls(self, balls: Cells, filled: Cells, role: Int, sign: Int) -> Int:
+        total: Int = 0
+        while balls:
+            cell = lowest(balls)
+            load = min(popcount(self.board.above[cell] & filled), PINNING_LOAD)
+            total += self.see(self.first_of_cell[cell] + load, role, sign)
+            balls &= balls - 1
+        return total

@@ -7,20 +7,18 @@ from spline_engine.tables.patterns import Weights
 from spline_rules.geometry import Geometry
 
 from .board import Board
-from .native import Cells, Flag, Int, Lines, Void, bit, cclass, cfunc, final, inline, lowest
+from .native import Cells, Flag, Int, Lines, Void, bit, cfunc, final, inline, lowest
 from .node import NO_MOVE, Node
 from .solver import Solver
 from .spline import SplineNode
-from .spline_proof import Proof
-from .spline_proof_table import ProofTable
-from .spline_solver_order import SolverOrder
+from .spline_ordering import SolverOrder
+from .spline_proofs import Proof, ProofTable
 from .spline_symmetry import Symmetry
 
 SUCCEEDED = -1
 
 
 @final
-@cclass
 class SplineSolver(Solver):
     _board: Board
     _symmetry: Symmetry
@@ -68,7 +66,6 @@ class SplineSolver(Solver):
             if not self._budget.exhausted:
                 self._table.store(shape, self._proof, target)
 
-    @cfunc
     @inline
     def _is_out_of_range(self, node: SplineNode, target: Int) -> Flag:
         soonest_loss = -node.score_of_win_in(2)
@@ -79,7 +76,6 @@ class SplineSolver(Solver):
             self._proof.set(soonest_win, self._lines_won_at_once(node), 0)
         return not soonest_loss < target <= soonest_win
 
-    @cfunc
     @inline
     def _recall(self, node: SplineNode, shape: Cells, target: Int) -> Flag:
         """A proof names no move, so the root is always searched."""
@@ -109,7 +105,6 @@ class SplineSolver(Solver):
         self._proof.set(failure.score, self._lines_won_at_once(node), self._lines_that_punish(node))
         self._proof.widen(failure)
 
-    @cfunc
     @inline
     def _recall_moves(self, node: SplineNode, count: Int, target: Int, failure: Proof) -> Int:
         """Look up every move before searching any. Keeps the unknown ones and counts them, or returns SUCCEEDED."""
@@ -127,7 +122,6 @@ class SplineSolver(Solver):
                 failure.widen(self._proof)
         return unknown
 
-    @cfunc
     @inline
     def _recall_move(self, node: SplineNode, cell: Int, target: Int) -> Flag:
         shape = self._symmetry.shape_after(node.ply, cell)
@@ -138,7 +132,6 @@ class SplineSolver(Solver):
         self._proof.back_up(closed)
         return True
 
-    @cfunc
     @inline
     def _search_move(self, node: SplineNode, cell: Int, target: Int) -> Void:
         self._try_at_root(node, cell)
@@ -146,7 +139,6 @@ class SplineSolver(Solver):
         self._search(node.next, self._symmetry.follow(node.ply, cell), 1 - target)
         self._proof.back_up(self._board.lines_through[cell])
 
-    @cfunc
     @inline
     def _lines_won_at_once(self, node: SplineNode) -> Lines:
         """The lines that the side to move would complete now, if they were open to it."""

@@ -14,7 +14,6 @@ from .native import (
     Void,
     WordArray,
     bit,
-    cclass,
     cells_in,
     cfunc,
     final,
@@ -27,7 +26,6 @@ SYMMETRY_BITS = 3
 
 
 @final
-@cclass
 class Symmetry:
     """Follows a search down the tree with all eight images of the filled cells.
 
@@ -87,7 +85,6 @@ class Symmetry:
             least = min(least, shape)
         return least
 
-    @cfunc
     @inline
     def follow(self, balls: Int, cell: Int) -> Cells:
         """Follow a move from the position with so many balls, and return the new shape."""
@@ -96,7 +93,6 @@ class Symmetry:
             self._shapes[at + SYMMETRIES] = self._shapes[at] | self._cell_images[SYMMETRIES * cell + symmetry]
         return self.shape_after(balls, cell)
 
-    @cfunc
     @inline
     def shape_after(self, balls: Int, cell: Int) -> Cells:
         least = self._shapes[SYMMETRIES * balls] | self._cell_images[SYMMETRIES * cell]
@@ -105,18 +101,15 @@ class Symmetry:
             least = min(least, shape)
         return least
 
-    @cfunc
     @inline
     def to_shape(self, lines: Lines, shape: Cells) -> Lines:
         """Turn a set of lines the way that the board was turned to give a shape."""
         return self._turn(lines, shape & (SYMMETRIES - 1))
 
-    @cfunc
     @inline
     def from_shape(self, lines: Lines, shape: Cells) -> Lines:
         return self._turn(lines, self._inverse[shape & (SYMMETRIES - 1)])
 
-    @cfunc
     @inline
     def _turn(self, lines: Lines, symmetry: Int) -> Lines:
         image: Lines = 0

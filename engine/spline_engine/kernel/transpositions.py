@@ -2,7 +2,7 @@
 
 from spline_engine.tables.memory import allocate_table
 
-from .native import Flag, Int, Void, Word, WordArray, cclass, cfunc, final, inline, words_in
+from .native import Flag, Int, Void, Word, WordArray, final, inline, words_in
 from .slots import Slots
 
 AT_LEAST = 1
@@ -15,7 +15,6 @@ SLOTS_PER_STORE = 4
 
 
 @final
-@cclass
 class Transpositions:
     """A record is two words: the hash, then a byte each for depth and bound, four for move and two for score."""
 
@@ -39,7 +38,6 @@ class Transpositions:
         for slot in range(self._slots.count):
             self._write(slot, 0, 0)
 
-    @cfunc
     @inline
     def find(self, key: Word) -> Flag:
         at = 2 * self._slots.of(key)
@@ -53,7 +51,6 @@ class Transpositions:
         self.score -= SCORE_OFFSET
         return True
 
-    @cfunc
     @inline
     def store(self, key: Word, depth: Word, bound: Word, move: Word, score: Int) -> Void:
         for _ in range(SLOTS_PER_STORE):
@@ -61,14 +58,12 @@ class Transpositions:
                 self._grow()
         self._write(self._slots.of(key), key, depth << 56 | bound << 48 | move << 16 | score + SCORE_OFFSET)
 
-    @cfunc
     @inline
     def _grow(self) -> Void:
         """The record is copied rather than moved: the copy that is in the wrong slot is never found."""
         old = self._slots.grow()
         self._write(self._slots.count - 1, self._words[2 * old], self._words[2 * old + 1])
 
-    @cfunc
     @inline
     def _write(self, slot: Word, key: Word, data: Word) -> Void:
         self._words[2 * slot] = key

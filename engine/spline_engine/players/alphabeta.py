@@ -1,4 +1,4 @@
-"""The champion: a heuristic search, and the solver as soon as a proof is within reach."""
+"""The strongest engine: a heuristic search, and the solver as soon as a proof is within reach."""
 
 from __future__ import annotations
 
@@ -6,15 +6,13 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from spline_protocol import Option, Search, Solved
-from spline_rules import Game, Position
+from spline_rules import Position
 from spline_rules.geometry import SIZES
 
 from .. import kernel
 from ..tables.options import ALPHABETA_OPTIONS
-from .base import HASH, MEGABYTE, KernelEngine, hash_bytes
-from .control import SearchControl
-from .deepening import Deepening
-from .forced_wins import solve_by_deepening
+from .base import HASH, MEGABYTE, KernelEngine, SearchControl, hash_bytes
+from .deepening import Deepening, solve_by_deepening
 from .solving import Solution, solve
 
 if TYPE_CHECKING:
@@ -35,39 +33,35 @@ class Player(KernelEngine):
     games = MappingProxyType(dict.fromkeys(kernel.GAMES, SIZES))
     options = (HASH, SOLVER, *ALPHABETA_OPTIONS)
 
-    def new_game(self) -> None:
-        self.tables.clear_each()
-
     def choose(self, position: Position, search: Search) -> str:
-        control = SearchControl(self.kernel_for(position.game), search)
+        control = self.begin(position, search)
         search.allot((search.clock_ms or 0) / control.kernel.moves_to_plan_for(position) + 0.8 * search.increment_ms)
-        root = control.kernel.root(position)
-        deepening = Deepening(self._searcher_for(control), root, control)
+        deepening = Deepening(self._searcher_for(control), control.root, control)
         if search.limits.depth is not None:
             deepening.run(max(search.limits.depth, 1))
         elif len(deepening.moves) == 1 and not search.limits.infinite:
             deepening.run(FORCED_MOVE_DEPTH)
-        elif _plays_with_solver(position.game, search) and _proof_is_within_reach(position, control):
-            solution = Solution(self._solver_for(control), root, control)
+        elif position.game.has_exact_solver and search.options[SOLVER.name] and _proof_is_in_reach(position, control):
+            solution = Solution(self._solver_for(control), control)
             return control.kernel.move_name(_deepen_and_solve(deepening, solution, control))
         else:
             deepening.run()
         return control.kernel.move_name(deepening.moves[0])
 
     def solve(self, position: Position, search: Search, distance: bool) -> Solved:
-        control = SearchControl(self.kernel_for(position.game), search)
+        control = self.begin(position, search)
         if position.game.has_exact_solver:
-            return solve(self._solver_for(control), control.kernel.root(position), control, distance)
+            return solve(self._solver_for(control), control, distance)
         return solve_by_deepening(self._searcher_for(control), position, control, distance)
 
     def _searcher_for(self, control: SearchControl) -> AlphaBeta:
-        searcher = self.tables.get(control.kernel.alphabeta, _transposition_bytes(control), control)
+        searcher = self.table(control.kernel.alphabeta, _transposition_bytes(control), control)
         searcher.configure(control.search.options)
         return searcher
 
     def _solver_for(self, control: SearchControl) -> Solver:
         size = hash_bytes(control.search) - _transposition_bytes(control)
-        return self.tables.get(control.kernel.solver, size, control)
+        return self.table(control.kernel.solver, size, control)
 
 
 def _transposition_bytes(control: SearchControl) -> int:
@@ -75,18 +69,14 @@ def _transposition_bytes(control: SearchControl) -> int:
     return min(size // 4, MOST_FOR_TRANSPOSITIONS) if control.kernel.game.has_exact_solver else size
 
 
-def _plays_with_solver(game: Game, search: Search) -> bool:
-    return game.has_exact_solver and bool(search.options[SOLVER.name])
-
-
-def _proof_is_within_reach(position: Position, control: SearchControl) -> bool:
+def _proof_is_in_reach(position: Position, control: SearchControl) -> bool:
     search = control.search
     nodes = min(search.limits.nodes or MOST_NODES_TO_EXPECT, search.remaining_ms() * SOLVER_NODES_PER_MS)
     return min(nodes, MOST_NODES_TO_EXPECT) >= control.kernel.nodes_for_an_easy_proof(position)
 
 
 def _deepen_and_solve(deepening: Deepening, solution: Solution, control: SearchControl) -> int:
-    """The two take turns, and the solver's table carries its work from one turn to the next.
+    """Run the search and the solver in turns, and return the move. The solver's table keeps its work between turns.
 
     A proved win is played at once. After a proved loss the search goes on alone, for the move that resists best.
     """

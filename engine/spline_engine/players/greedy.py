@@ -8,6 +8,7 @@ from spline_protocol import Search, every_game
 from spline_rules import Position
 
 from .base import KernelEngine, has_kernel
+from .on_rules import greedy_move
 
 if TYPE_CHECKING:
     from ..kernel.node import Node
@@ -19,11 +20,9 @@ class Player(KernelEngine):
 
     def choose(self, position: Position, search: Search) -> str:
         if not has_kernel(position):
-            from .on_rules import greedy_move
-
             return greedy_move(position, search)
-        kernel = self.kernel_for(position.game)
-        return kernel.move_name(search.random.choice(greedy_moves(kernel.root(position))))
+        control = self.begin(position, search)
+        return control.kernel.move_name(search.random.choice(greedy_moves(control.root)))
 
 
 def greedy_moves(node: Node) -> list[int]:

@@ -9,8 +9,8 @@ from spline_protocol import Score, Search, every_game
 from spline_rules import Position
 
 from ..tables.options import MCTS_OPTIONS
-from .base import HASH, KernelEngine, has_kernel, hash_bytes
-from .control import SearchControl
+from .base import HASH, KernelEngine, SearchControl, has_kernel, hash_bytes
+from .on_rules import RulesTree
 
 if TYPE_CHECKING:
     from ..kernel.mcts import Tree
@@ -25,6 +25,9 @@ class Player(KernelEngine):
     games = every_game()
     options = (HASH, *MCTS_OPTIONS)
 
+    def new_game(self) -> None:
+        """There is nothing to forget, as each search grows a new tree."""
+
     def choose(self, position: Position, search: Search) -> str:
         depth, playouts = UNLIMITED_DEPTH, None
         if search.limits.depth is not None:
@@ -32,20 +35,17 @@ class Player(KernelEngine):
             depth = min(max(search.limits.depth, 1), UNLIMITED_DEPTH)
         if not has_kernel(position):
             return _choose_on_rules(position, search, depth, playouts)
-        kernel = self.kernel_for(position.game)
-        root = kernel.root(position)
-        control = SearchControl(kernel, search, CHECK_INTERVAL)
-        tree = self.tables.get(kernel.tree, hash_bytes(search), control)
+        control = self.begin(position, search, CHECK_INTERVAL)
+        kernel = control.kernel
+        tree = self.table(kernel.tree, hash_bytes(search), control)
         tree.configure(search.options)
         control.allow(playouts, progress=lambda: _report(tree, control))
-        tree.grow(root, depth, kernel.dice(search.random.getrandbits(64)), control.budget)
+        tree.grow(control.root, depth, kernel.dice(search.random.getrandbits(64)), control.budget)
         _report(tree, control)
         return kernel.move_name(tree.best_line()[0][0])
 
 
 def _choose_on_rules(position: Position, search: Search, depth: int, playouts: int | None) -> str:
-    from .on_rules import RulesTree
-
     tree = RulesTree(position, search, hash_bytes(search), depth)
     tree.grow(playouts)
     moves, shares = zip(*tree.best_line(), strict=True)

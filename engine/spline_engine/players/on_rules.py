@@ -1,24 +1,11 @@
-"""`greedy`, `mcts` and perft on a game's Python rules, for one that the kernel lacks, such as a plug-in's."""
+"""`greedy` and `mcts` on a game's Python rules, for one that the kernel lacks, such as a plug-in's."""
 
 from math import log, sqrt
 
 from spline_protocol import Search
-from spline_rules import Outcome, Position, Side, perft
+from spline_rules import Outcome, Position, Side
 
 BYTES_A_BRANCH = 250
-
-
-def count_leaves(position: Position, depth: int, search: Search) -> int | None:
-    """Perft, or None if the search is stopped."""
-    if depth <= 2:
-        return perft(position, depth)
-    total = 0
-    for move in position.legal_moves():
-        leaves = None if search.should_stop() else count_leaves(position.play(move), depth - 1, search)
-        if leaves is None:
-            return None
-        total += leaves
-    return total
 
 
 def greedy_move(position: Position, search: Search) -> str:

@@ -1,20 +1,13 @@
 """Plays by the solver alone: the fastest win, or else the slowest loss."""
 
-from __future__ import annotations
-
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 from spline_protocol import Search, Solved
 from spline_rules import Position
 
-from .base import HASH, KernelEngine, hash_bytes
-from .control import SearchControl
+from .base import HASH, KernelEngine, SearchControl, hash_bytes
 from .greedy import greedy_moves
 from .solving import Solution, solve
-
-if TYPE_CHECKING:
-    from ..kernel.solver import Solver
 
 LONGEST_GAME = 30
 # The time in which an idle machine finds who wins, even on the empty board.
@@ -25,21 +18,14 @@ class Player(KernelEngine):
     name = "perfect"
     games = MappingProxyType({"spline": (3, 4), "spire": (4,)})
     options = (HASH,)
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._has_warned = False
-
-    def new_game(self) -> None:
-        self.tables.clear_each()
+    _has_warned = False
 
     def choose(self, position: Position, search: Search) -> str:
-        solver, control = self._prepare(position, search)
-        root = control.kernel.root(position)
+        control = self.begin(position, search)
         horizon = None if search.limits.depth is None else min(max(search.limits.depth, 1), LONGEST_GAME)
-        moves = greedy_moves(root)
+        moves = greedy_moves(control.root)
         search.random.shuffle(moves)
-        solution = Solution(solver, root, control)
+        solution = Solution(self.table(control.kernel.solver, hash_bytes(search), control), control)
         control.allow(progress=solution.report_progress)
         solution.find_distance(horizon)
         if not solution.is_decided:
@@ -52,12 +38,8 @@ class Player(KernelEngine):
         return control.kernel.move_name(move)
 
     def solve(self, position: Position, search: Search, distance: bool) -> Solved:
-        solver, control = self._prepare(position, search)
-        return solve(solver, control.kernel.root(position), control, distance)
-
-    def _prepare(self, position: Position, search: Search) -> tuple[Solver, SearchControl]:
-        control = SearchControl(self.kernel_for(position.game), search)
-        return self.tables.get(control.kernel.solver, hash_bytes(search), control), control
+        control = self.begin(position, search)
+        return solve(self.table(control.kernel.solver, hash_bytes(search), control), control, distance)
 
     def _warn_once(self, limit: str | None, search: Search) -> None:
         if limit and not self._has_warned:

@@ -13,5 +13,5 @@ class Player(KernelEngine):
     def choose(self, position: Position, search: Search) -> str:
         if not has_kernel(position):
             return search.random.choice(position.legal_moves())
-        kernel = self.kernel_for(position.game)
-        return kernel.move_name(search.random.choice(kernel.root(position).legal_moves()))
+        control = self.begin(position, search)
+        return control.kernel.move_name(search.random.choice(control.root.legal_moves()))

@@ -6,22 +6,21 @@ from typing import TYPE_CHECKING
 
 from spline_protocol import Score, Solved
 
-from .control import SearchControl, mate_score
+from .base import SearchControl, mate_score
 from .greedy import greedy_moves
 
 if TYPE_CHECKING:
-    from ..kernel.node import Node
     from ..kernel.solver import Solver
 
 
 class Solution:
     """What is proved so far: the score lies from `lower` to `upper`, and `move` gets at least `lower`."""
 
-    def __init__(self, solver: Solver, root: Node, control: SearchControl) -> None:
+    def __init__(self, solver: Solver, control: SearchControl) -> None:
         self._solver = solver
-        self._root = root
+        self._root = control.root
         self._control = control
-        self._top_score = root.top_score()
+        self._top_score = control.root.top_score()
         self.lower = -(self._top_score - 2)
         self.upper = self._top_score - 1
         self.move: int | None = None
@@ -107,9 +106,9 @@ class Solution:
         return True
 
 
-def solve(solver: Solver, root: Node, control: SearchControl, distance: bool) -> Solved:
+def solve(solver: Solver, control: SearchControl, distance: bool) -> Solved:
     """Answer `go solve`."""
-    solution = Solution(solver, root, control)
+    solution = Solution(solver, control)
     control.allow(progress=solution.report_progress)
     if distance:
         line = solution.best_line() if solution.find_distance() else None

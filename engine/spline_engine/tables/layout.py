@@ -17,36 +17,6 @@ def cells_where(geometry: Geometry, holds: Callable[[int, int, int], bool]) -> i
     return sum(1 << cell for cell, place in enumerate(geometry.coordinates) if holds(*place))
 
 
-class Layout:
-    def __init__(self, geometry: Geometry) -> None:
-        cells = range(len(geometry.names))
-        self.geometry = geometry
-        self.base = cells_where(geometry, lambda level, rank, file: level == 0)
-        self.inner = cells_where(
-            geometry, lambda level, rank, file: min(rank, file) > 0 and max(rank, file) < geometry.size - level - 1
-        )
-        self.side = padded(geometry.size - level for level, _, _ in geometry.coordinates)
-        self.above = padded(geometry.above)
-        self.below = padded(geometry.below)
-        self.lower = padded((1 << geometry.cell_at(level, 0, 0)) - 1 for level, _, _ in geometry.coordinates)
-        self.line_cells = padded(geometry.lines)
-        self.line_length = padded(line.bit_count() for line in geometry.lines)
-        self.lines_through = padded(map(self._lines_through, cells))
-        self.corners_in_rank = padded(self._corners(cell, ranks_back=0) for cell in cells)
-        self.corners_in_rank_before = padded(self._corners(cell, ranks_back=1) for cell in cells)
-        self.step_up = padded((geometry.size - level) ** 2 - rank for level, rank, _ in geometry.coordinates)
-
-    def _lines_through(self, cell: int) -> int:
-        return sum(1 << index for index, line in enumerate(self.geometry.lines) if line >> cell & 1)
-
-    def _corners(self, cell: int, ranks_back: int) -> int:
-        """The first corners, in one rank, of the platforms that a cell is part of."""
-        level, rank, file = self.geometry.coordinates[cell]
-        inside = range(self.geometry.size - level - 1)
-        files = [corner for corner in (file - 1, file) if corner in inside and rank - ranks_back in inside]
-        return sum(1 << self.geometry.cell_at(level, rank - ranks_back, corner) for corner in files)
-
-
 def cells_beside(geometry: Geometry) -> list[int]:
     """For each cell, its neighbours in its own rank and file."""
     steps = ((0, 1), (0, -1), (1, 0), (-1, 0))

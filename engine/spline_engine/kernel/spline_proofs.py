@@ -1,4 +1,11 @@
-"""The table of Spline's solver. Its keys are whole, not hashed, so it can forget a proof but never mistake one."""
+"""The results of Spline's solver, each of which holds for a whole family of positions, and their table.
+
+That one side reaches a score relies on few facts: that certain lines are still open to it, and that certain lines are
+already closed to the other side. The same play works in every position with the same filled cells in which those
+facts hold, whatever the colours of the other balls.
+"""
+
+from __future__ import annotations
 
 from spline_engine.tables.memory import allocate_table
 
@@ -13,7 +20,6 @@ from .native import (
     Void,
     Word,
     WordArray,
-    cclass,
     cells_in,
     cfunc,
     final,
@@ -24,7 +30,6 @@ from .native import (
     words_in,
 )
 from .slots import Slots
-from .spline_proof import Proof
 from .spline_symmetry import Symmetry
 
 BUCKET = 16
@@ -35,7 +40,38 @@ LINE_MASK = 0xFFFFFFFFFFFFFF
 SCORE_BIAS = 128
 
 
-@cfunc
+@final
+class Proof:
+    """A bound on the score of the side to move, and each side's lines on which it relies.
+
+    For a lower bound, `mine` must be open and `theirs` closed. For an upper bound it is the other way round.
+    """
+
+    score: Int
+    mine: Lines
+    theirs: Lines
+
+    def __init__(self) -> None:
+        """Start as an empty proof, which a search reads if its budget runs out at once."""
+        self.set(0, 0, 0)
+
+    @inline
+    def set(self, score: Int, mine: Lines, theirs: Lines) -> Void:
+        self.score = score
+        self.mine = mine
+        self.theirs = theirs
+
+    @inline
+    def back_up(self, closed_by_move: Lines) -> Void:
+        """Turn the proof for the position after a move into one for the move, which closes some lines by itself."""
+        self.set(-self.score, self.theirs, self.mine & ~closed_by_move)
+
+    @inline
+    def widen(self, other: Proof) -> Void:
+        """Make an upper bound for some moves cover another move too."""
+        self.set(max(self.score, other.score), self.mine | other.mine, self.theirs | other.theirs)
+
+
 @inline
 def key_of(shape: Cells) -> Cells:
     """The same for all mirror images, and never FREE."""
@@ -43,9 +79,11 @@ def key_of(shape: Cells) -> Cells:
 
 
 @final
-@cclass
 class ProofTable:
-    """All the proofs for one set of filled cells share a bucket. The newest come first, and free records last."""
+    """Its keys are whole, not hashed, so it can forget a proof but never mistake one.
+
+    All the proofs for one set of filled cells share a bucket. The newest come first, and free records last.
+    """
 
     _symmetry: Symmetry
     _buckets: Slots
@@ -74,12 +112,10 @@ class ProofTable:
     def permille_full(self) -> int:
         return 1000 * self._used // (BUCKET * self._buckets.capacity)
 
-    @cfunc
     @inline
     def _bucket(self, key: Cells) -> Word:
         return BUCKET * self._buckets.of(hash_cells(key))
 
-    @cfunc
     @inline
     def expect(self, shape: Cells) -> Void:
         at = self._bucket(key_of(shape))
@@ -107,13 +143,11 @@ class ProofTable:
                 return True
         return False
 
-    @cfunc
     @inline
     def _score(self, at: Word) -> Int:
         biased: Int = self._proofs[2 * at] >> LINE_BITS
         return biased - SCORE_BIAS
 
-    @cfunc
     @inline
     def _applies(self, at: Word, mine: Lines, theirs: Lines, target: Int) -> Flag:
         first, second = self._proofs[2 * at], self._proofs[2 * at + 1]
@@ -137,7 +171,6 @@ class ProofTable:
         self._proofs[2 * at] = biased_score << LINE_BITS | self._symmetry.to_shape(proof.mine, shape)
         self._proofs[2 * at + 1] = is_lower_bound << LINE_BITS | self._symmetry.to_shape(proof.theirs, shape)
 
-    @cfunc
     @inline
     def _least_valuable(self, first: Word) -> Word:
         """A free record, or else the oldest for the fullest board, which is the cheapest to prove again."""
@@ -169,14 +202,12 @@ class ProofTable:
         self._free(old_end, old + BUCKET)
         self._free(new_end, new + BUCKET)
 
-    @cfunc
     @inline
     def _copy(self, source: Word, destination: Word) -> Void:
         self._keys[destination] = self._keys[source]
         self._proofs[2 * destination] = self._proofs[2 * source]
         self._proofs[2 * destination + 1] = self._proofs[2 * source + 1]
 
-    @cfunc
     @inline
     def _free(self, start: Word, end: Word) -> Void:
         for at in range(start, end):

@@ -1,60 +1,22 @@
-"""An exact solver for any game without draws or cycles. The game supplies a `Guide`, and the search does the rest."""
+"""The exact solver for Spire."""
 
 from spline_engine.tables.memory import allocate
 
 from .bounds_table import KEY_WORDS, BoundsTable
-from .native import (
-    Flag,
-    Int,
-    IntArray,
-    Void,
-    Word,
-    WordArray,
-    cclass,
-    cfunc,
-    final,
-    highest,
-    inline,
-    ints_in,
-    words_in,
-)
+from .native import Flag, Int, IntArray, Void, Word, WordArray, cfunc, final, highest, inline, ints_in, words_in
 from .node import BEST_SCORE, LOST, MOVE_CODES, Node, history_slot
 from .solver import Solver
+from .spire import MOST_SPIRE_MOVES, SpireNode
+from .spire_guide import NO_KEY, SURE_SUCCESS, SpireGuide
 
-NO_KEY = 0xFFFFFFFFFFFFFFFF
-SURE_SUCCESS = 1024
 SUCCESS_FADING_BITS = 4
 
 
-@cclass
-class Guide:
-    """What `GuidedSolver` needs to know of a game, besides its rules."""
-
-    history_weight: Int
-    """What a move that has always succeeded adds to its rank."""
-
-    @cfunc
-    def rank(self, child: Node) -> Int:
-        """How likely the move that led to `child` is to have a small proof of its win; higher is better."""
-        raise NotImplementedError
-
-    @cfunc
-    def is_worth_keeping(self, node: Node) -> Flag:
-        """Whether a position has enough play left to be cheaper to look up than to solve again."""
-        raise NotImplementedError
-
-    @cfunc
-    def write_key(self, node: Node, keys: WordArray, at: Int) -> Void:
-        """Write KEY_WORDS words of 56 bits. Positions may share a key only if the same play is open in both."""
-        raise NotImplementedError
-
-
 @final
-@cclass
-class GuidedSolver(Solver):
+class SpireSolver(Solver):
     """A depth-first search, which looks every move up in its table before it searches any."""
 
-    _guide: Guide
+    _guide: SpireGuide
     _table: BoundsTable
     _memory: object
     _path_keys: WordArray
@@ -64,10 +26,10 @@ class GuidedSolver(Solver):
     _successes: IntArray
     """For each side and move, a fading score of how it has fared."""
 
-    def __init__(self, guide: Guide, last_ply: int, most_moves: int, size: int) -> None:
+    def __init__(self, guide: SpireGuide, last_ply: int, size: int) -> None:
         self._guide = guide
         self._table = BoundsTable(size)
-        path_keys, child_keys = allocate(8 * KEY_WORDS * (last_ply + 1)), allocate(8 * KEY_WORDS * most_moves)
+        path_keys, child_keys = allocate(8 * KEY_WORDS * (last_ply + 1)), allocate(8 * KEY_WORDS * MOST_SPIRE_MOVES)
         successes = allocate(4 * 2 * MOVE_CODES)
         self._memory = path_keys, child_keys, successes
         self._path_keys, self._child_keys = words_in(path_keys), words_in(child_keys)
@@ -82,11 +44,11 @@ class GuidedSolver(Solver):
         return self._table.permille_full()
 
     def _bound_of_ongoing(self, root: Node, target: Int) -> int | None:
-        score = self._search(root, target)
+        score = self._search(root, target)  # type: ignore[arg-type]
         return None if self._budget.ran_out() else score
 
     @cfunc
-    def _search(self, node: Node, target: Int) -> Int:
+    def _search(self, node: SpireNode, target: Int) -> Int:
         """A bound on the score of an ongoing position, on the side of the target where the score lies."""
         if not self._budget.spend():
             return 0
@@ -109,12 +71,12 @@ class GuidedSolver(Solver):
         return score
 
     @cfunc
-    def _search_moves(self, node: Node, target: Int) -> Int:
+    def _search_moves(self, node: SpireNode, target: Int) -> Int:
         count = node.list_moves()
         can_win_in_time: Flag = target <= node.score_of_win_in(3)
         for index in range(count):
             node.play(node.moves[index])
-            if node.child.state == LOST:
+            if node.next.state == LOST:
                 self._try_at_root(node, node.moves[index])
                 return node.score_of_win_in(1)
             if can_win_in_time:
@@ -137,7 +99,7 @@ class GuidedSolver(Solver):
             move = node.pick_best(index, unknown)
             self._try_at_root(node, move)
             node.play(move)
-            score = -self._search(node.child, 1 - target)
+            score = -self._search(node.next, 1 - target)
             if self._budget.exhausted:
                 return 0
             if score >= target:
@@ -146,20 +108,18 @@ class GuidedSolver(Solver):
             best = max(best, score)
         return best
 
-    @cfunc
     @inline
-    def _prepare_move(self, node: Node, index: Int) -> Void:
+    def _prepare_move(self, node: SpireNode, index: Int) -> Void:
         """Rank the move that was just played, and start to fetch what the table knows of it."""
         successes = self._successes[history_slot(node.moves[index], node.ply & 1)]
-        node.ranks[index] = SURE_SUCCESS * self._guide.rank(node.child) + self._guide.history_weight * successes
+        node.ranks[index] = self._guide.rank(node.next, successes)
         self._child_keys[KEY_WORDS * index] = NO_KEY
-        if self._guide.is_worth_keeping(node.child):
-            self._guide.write_key(node.child, self._child_keys, KEY_WORDS * index)
+        if self._guide.is_worth_keeping(node.next):
+            self._guide.write_key(node.next, self._child_keys, KEY_WORDS * index)
             self._table.expect(self._child_keys, KEY_WORDS * index)
 
-    @cfunc
     @inline
-    def _reward(self, node: Node, winner: Int) -> Void:
+    def _reward(self, node: SpireNode, winner: Int) -> Void:
         """Raise the move that succeeded, and lower those that were tried before it."""
         for index in range(winner + 1):
             at = history_slot(node.moves[index], node.ply & 1)
