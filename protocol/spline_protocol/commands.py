@@ -2,30 +2,12 @@
 
 from collections.abc import Sequence
 
-from .messages import (
-    DISPLAY,
-    IS_READY,
-    NEW_GAME,
-    QUIT,
-    STOP,
-    UCI,
-    UGI,
-    Command,
-    Go,
-    GoPerft,
-    GoSolve,
-    Limits,
-    Query,
-    SetOption,
-    SetPosition,
-    Signal,
-)
+from .messages import Command, Go, GoPerft, GoSolve, Limits, Query, SetOption, SetPosition, Signal
 
 QUERY_TOPICS = ("p1turn", "gameover", "result")
 LARGEST_NUMBER = 2**62
 
-_SIGNALS = {signal.word: signal for signal in (UGI, UCI, IS_READY, NEW_GAME, STOP, QUIT, DISPLAY)}
-_SIGNALS["ucinewgame"] = NEW_GAME
+_SIGNALS = {signal.value: signal for signal in Signal} | {"ucinewgame": Signal.NEW_GAME}
 _NUMERIC_LIMITS = ("movetime", "depth", "nodes", "p1time", "p2time", "p1inc", "p2inc")
 _UCI_SPELLINGS = {"wtime": "p1time", "btime": "p2time", "winc": "p1inc", "binc": "p2inc"}
 
@@ -40,8 +22,8 @@ class BadPosition(BadCommand):
 
 def format_command(command: Command) -> str:
     match command:
-        case Signal(word):
-            return word
+        case Signal():
+            return command.value
         case SetOption(name, value):
             return f"setoption name {name}" + ("" if value is None else f" value {value}")
         case SetPosition(moves, fen):

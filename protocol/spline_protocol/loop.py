@@ -13,7 +13,7 @@ from time import sleep
 
 from .commands import BadCommand, parse_command
 from .engine import Chooser, Engine, FunctionEngine
-from .messages import IS_READY, QUIT, READY_OK, STOP, Command, Go, GoPerft, Info, Option, Reply, SearchCommand
+from .messages import Command, Go, GoPerft, Info, Ok, Option, Reply, SearchCommand, Signal
 from .replies import format_reply
 from .session import Session
 from .streams import claim_stdout, is_typed_for_the_engine, protect_stdin, read_stdin
@@ -65,7 +65,7 @@ class _Loop:
 
     def run(self) -> None:
         Thread(target=self._read, daemon=True).start()
-        while (command := self._inbox.get()) is not QUIT:
+        while (command := self._inbox.get()) is not Signal.QUIT:
             if isinstance(command, BadCommand):
                 self._session.reject(command)
             elif isinstance(command, SearchCommand):
@@ -79,7 +79,7 @@ class _Loop:
             self._searching = True
             waiting, self._waiting_for_ready = self._waiting_for_ready, 0
         for _ in range(waiting):
-            self._send(READY_OK)
+            self._send(Ok.READY)
         answer = self._session.search(command, stop=self._searches[0][1])
         with self._state_lock:
             self._searching = False
@@ -97,7 +97,7 @@ class _Loop:
         for search, stop in self._searches.copy():
             if isinstance(search, Go) and search.limits.infinite:
                 stop.set()
-        self._post(QUIT)
+        self._post(Signal.QUIT)
 
     def _next_input(self) -> bytes:
         while self._at_a_terminal and self._handled < self._posted and not is_typed_for_the_engine():
@@ -114,9 +114,9 @@ class _Loop:
         except BadCommand as error:
             self._post(error)
             return
-        if command is STOP or command is QUIT:
+        if command is Signal.STOP or command is Signal.QUIT:
             for search, stop in self._searches.copy():
-                if command is QUIT and isinstance(search, GoPerft):
+                if command is Signal.QUIT and isinstance(search, GoPerft):
                     timer = Timer(PERFT_SECONDS_AFTER_QUIT, stop.set)
                     timer.daemon = True
                     timer.start()
@@ -124,20 +124,20 @@ class _Loop:
                     stop.set()
         if isinstance(command, SearchCommand):
             self._searches.append((command, Event()))
-        if command is IS_READY:
+        if command is Signal.IS_READY:
             self._answer_when_ready()
-        elif command is not None and command is not STOP:
+        elif command is not None and command is not Signal.STOP:
             self._post(command)
 
     def _answer_when_ready(self) -> None:
         """`readyok` waits for the commands before it, but never for a search to end."""
         with self._state_lock:
             if self._searching:
-                self._send(READY_OK)
+                self._send(Ok.READY)
             elif self._searches:
                 self._waiting_for_ready += 1
             else:
-                self._post(IS_READY)
+                self._post(Signal.IS_READY)
 
     def _warn_once(self, warning: str) -> None:
         if warning not in self._warnings:

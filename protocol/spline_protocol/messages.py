@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Literal
 
 OptionValue = int | float | bool | str
@@ -44,11 +45,24 @@ class Score:
         return f"{self.unit} {self.value}"
 
 
-@dataclass(frozen=True)
-class Signal:
-    """A message that is one word, such as `isready` or `ugiok`."""
+class Signal(StrEnum):
+    """A command that is one word."""
 
-    word: str
+    UGI = "ugi"
+    UCI = "uci"
+    IS_READY = "isready"
+    NEW_GAME = "uginewgame"
+    STOP = "stop"
+    QUIT = "quit"
+    DISPLAY = "d"
+
+
+class Ok(StrEnum):
+    """A reply that is one word."""
+
+    UGI = "ugiok"
+    UCI = "uciok"
+    READY = "readyok"
 
 
 @dataclass(frozen=True)
@@ -69,7 +83,7 @@ class SetPosition:
 
 @dataclass(frozen=True)
 class Go:
-    """Asks for a move. `searchmoves` are the legal moves, for an engine that asks for them. The SDK has no need to."""
+    """Asks for a move. `searchmoves` are the legal moves, for an engine that asks for them; the SDK does not."""
 
     limits: Limits
     searchmoves: tuple[str, ...] = ()
@@ -209,19 +223,10 @@ class Solved:
     """Every winning move, if they were asked for."""
 
 
-UGI = Signal("ugi")
-UCI = Signal("uci")
-IS_READY = Signal("isready")
-NEW_GAME = Signal("uginewgame")
-STOP = Signal("stop")
-QUIT = Signal("quit")
-DISPLAY = Signal("d")
-UGI_OK = Signal("ugiok")
-UCI_OK = Signal("uciok")
-READY_OK = Signal("readyok")
+UGI_OK, UCI_OK = Ok.UGI, Ok.UCI
 NO_SCORE = "info score none"
 """Takes back the scores that a search has reported, as they are not those of its move."""
 
 SearchCommand = Go | GoPerft | GoSolve
 Command = Signal | SetOption | SetPosition | Query | SearchCommand
-Reply = Signal | Id | Option | Info | BestMove | Response | NodeCount | Solved
+Reply = Ok | Id | Option | Info | BestMove | Response | NodeCount | Solved

@@ -6,25 +6,9 @@ from contextlib import suppress
 from itertools import pairwise, takewhile
 from typing import Any
 
-from .messages import (
-    EMPTY,
-    READY_OK,
-    UCI_OK,
-    UGI_OK,
-    BestMove,
-    Id,
-    Info,
-    NodeCount,
-    Option,
-    OptionValue,
-    Reply,
-    Response,
-    Score,
-    Signal,
-    Solved,
-)
+from .messages import EMPTY, BestMove, Id, Info, NodeCount, Ok, Option, OptionValue, Reply, Response, Score, Solved
 
-_SIGNALS = {signal.word: signal for signal in (UGI_OK, UCI_OK, READY_OK)}
+_OKS = {ok.value: ok for ok in Ok}
 _INFO_NUMBERS = ("depth", "multipv", "nodes", "nps", "hashfull", "time")
 _INFO_FIELDS = ("depth", "multipv", "score", "nodes", "nps", "hashfull", "time", "currmove")
 _BOUNDS = {"lowerbound": "lower", "upperbound": "upper"}
@@ -36,8 +20,8 @@ _OPTION_TYPES = ("spin", "check", "combo", "string", "button")
 
 def format_reply(reply: Reply) -> str:
     match reply:
-        case Signal(word):
-            return word
+        case Ok():
+            return reply.value
         case Id(field, value):
             return f"id {field} {value}"
         case Option():
@@ -64,8 +48,8 @@ def parse_reply(line: str) -> Reply | None:
             return BestMove(words[0] if words else "")
         case ["info", *words]:
             return _parse_info(words)
-        case [word, *_] if word in _SIGNALS:
-            return _SIGNALS[word]
+        case [word, *_] if word in _OKS:
+            return _OKS[word]
         case ["id", field, *words]:
             return Id(field, " ".join(words))
         case ["option", *words]:

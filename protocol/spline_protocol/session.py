@@ -10,15 +10,7 @@ from spline_rules import Position, RulesError, Side, draw, get_game
 from .commands import BadCommand, BadPosition
 from .engine import Engine, chosen_move
 from .messages import (
-    DISPLAY,
-    IS_READY,
-    NEW_GAME,
     NO_SCORE,
-    READY_OK,
-    UCI,
-    UCI_OK,
-    UGI,
-    UGI_OK,
     BestMove,
     Command,
     Go,
@@ -28,6 +20,7 @@ from .messages import (
     Info,
     Limits,
     NodeCount,
+    Ok,
     Option,
     OptionValue,
     Query,
@@ -36,6 +29,7 @@ from .messages import (
     SearchCommand,
     SetOption,
     SetPosition,
+    Signal,
     Solved,
 )
 from .search import Search
@@ -67,13 +61,15 @@ class Session:
                 self._set_option(command)
             case Query(topic):
                 self._send(Response(answer_query(topic, self._current())))
-            case _ if command == IS_READY:
-                self._send(READY_OK)
-            case _ if command == NEW_GAME:
+            case Signal.IS_READY:
+                self._send(Ok.READY)
+            case Signal.NEW_GAME:
                 self._new_game()
-            case _ if command in (UGI, UCI):
-                self._introduce(UGI_OK if command == UGI else UCI_OK)
-            case _ if command == DISPLAY and (position := self._current()):
+            case Signal.UGI:
+                self._introduce(Ok.UGI)
+            case Signal.UCI:
+                self._introduce(Ok.UCI)
+            case Signal.DISPLAY if position := self._current():
                 self._send(f"{draw(position)}\nfen {position.fen()}")
 
     def search(self, command: SearchCommand, stop: Event) -> Reply:

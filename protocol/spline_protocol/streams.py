@@ -22,7 +22,7 @@ def claim_stdout() -> int:
 def protect_stdin(warn: Callable[[str], None]) -> None:
     """See that a debugger, which reads `sys.stdin`, never takes a piped command for its own.
 
-    It reads the terminal if a person is watching standard error. Otherwise a breakpoint is skipped, with a warning.
+    It reads the terminal if standard error is one. Otherwise a breakpoint is skipped, with a warning.
     """
     if os.isatty(0):
         return

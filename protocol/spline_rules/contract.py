@@ -7,9 +7,8 @@ from random import Random
 
 from .catalogue import game_class
 from .errors import BrokenGame, IllegalMove, MalformedMove, RulesError
-from .game import WHITE, Game, Outcome, Position, Side
+from .game import WHITE, Colour, Effect, Game, Outcome, Position, Side
 from .geometry import indices
-from .moves import Colour, Effect
 from .plugins import require_declarations
 
 __all__ = ["check_game"]

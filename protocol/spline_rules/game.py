@@ -8,7 +8,10 @@ from typing import ClassVar, Literal, NamedTuple
 from .errors import IllegalMove, MalformedMove, RulesError
 from .fen import read_fen, write_fen
 from .geometry import Geometry, indices
-from .moves import Colour, Effect, Pick
+
+Colour = Literal["white", "black", "red"]
+REPETITIONS_TO_DRAW = 3
+LAST_PLY = 200
 
 
 class Side(StrEnum):
@@ -29,6 +32,27 @@ class Outcome(NamedTuple):
     winner: Side | None
     reason: str
     line: tuple[str, ...] = ()
+
+
+class Effect(NamedTuple):
+    """The balls that a move touches, by the names of their cells. The moved and dropped ones go first, all at once;
+    then come the placed ones, which replace any ball on their cells; the removed ones leave last.
+    """
+
+    placed: tuple[tuple[str, Colour], ...] = ()
+    moved: tuple[tuple[str, str], ...] = ()
+    """From and to, for each ball that the player carries."""
+    dropped: tuple[tuple[str, str], ...] = ()
+    """From and to, for each ball that falls."""
+    removed: tuple[str, ...] = ()
+
+
+class Pick(NamedTuple):
+    """One touch of the board. A `place` that follows a `lift` puts the lifted ball down."""
+
+    action: Literal["place", "lift", "remove"]
+    colour: Colour
+    cell: str
 
 
 class Position(NamedTuple):
@@ -53,8 +77,9 @@ class Position(NamedTuple):
         return self.game.play(self, move)
 
     def after(self, moves: Iterable[str]) -> "Position":
+        """The position after these moves, which may also be one string with spaces between them."""
         position = self
-        for move in moves:
+        for move in moves.split() if isinstance(moves, str) else moves:
             position = self.game.play(position, move)
         return position
 
@@ -255,6 +280,14 @@ class Game(ABC):
 def own_and_other(position: Position) -> tuple[int, int]:
     """The balls of the side to move, and those of the other."""
     return (position.white, position.black) if position.turn is WHITE else (position.black, position.white)
+
+
+def drawn(board: tuple[int, int], history: tuple[tuple[int, int], ...], ply: int) -> Outcome | None:
+    """The draw by repetition or by length. Both are this project's own, for games whose rules do not end a cycle."""
+    # Every second board had the same side to move.
+    if history[-2::-2].count(board) + 1 >= REPETITIONS_TO_DRAW:
+        return Outcome(None, "repetition")
+    return Outcome(None, "move-limit") if ply >= LAST_PLY else None
 
 
 def perft(position: Position, depth: int) -> int:

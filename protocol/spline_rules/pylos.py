@@ -5,11 +5,9 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from .cycles import drawn
 from .errors import IllegalMove, MalformedMove, RulesError
-from .game import BLACK, WHITE, Game, Outcome, Position, Side, new_tuple, own_and_other
+from .game import BLACK, WHITE, Effect, Game, Outcome, Pick, Position, Side, drawn, new_tuple, own_and_other
 from .geometry import SquareRule, Table, indices
-from .moves import Effect, Pick
 
 BALLS_A_SIDE = 15
 
@@ -108,7 +106,9 @@ class Pylos(Game):
         return self._win(position)
 
     def spelling(self, move: str) -> str:
-        return self._write(self._parts[move])
+        names, (origin, target, taken) = self.geometry.names, self._parts[move]
+        step = names[target] if origin is None else f"{names[origin]}-{names[target]}"
+        return "x".join([step, *(names[cell] for cell in taken)])
 
     def counts(self, position: Position) -> dict[str, tuple[int, int]]:
         return {"in reserve": (BALLS_A_SIDE - position.white.bit_count(), BALLS_A_SIDE - position.black.bit_count())}
@@ -205,8 +205,3 @@ class Pylos(Game):
             raise MalformedMove(f"{move!r} is not a move; moves look like 1b2, 1a1-2b2 or 1c3x1c3x1b2")
         *origin, target = map(self.read_cell, step.split("-"))
         return _Move(origin[0] if origin else None, target, tuple(sorted(map(self.read_cell, taken), reverse=True)))
-
-    def _write(self, move: _Move) -> str:
-        names = self.geometry.names
-        step = names[move.target] if move.origin is None else f"{names[move.origin]}-{names[move.target]}"
-        return "x".join([step, *(names[cell] for cell in move.taken)])

@@ -9,9 +9,8 @@ from itertools import chain
 from operator import or_
 
 from .errors import IllegalMove
-from .game import BLACK, WHITE, Game, Outcome, Position, new_tuple, own_and_other
+from .game import BLACK, WHITE, Effect, Game, Outcome, Position, new_tuple, own_and_other
 from .geometry import Geometry, Table
-from .moves import Effect
 
 # This project's own: superko alone allows games too long to play out.
 LAST_PLY = 1000
@@ -78,7 +77,7 @@ class Spargo(Game):
         if can_move and position.ply < LAST_PLY:
             return None
         lead = position.white.bit_count() - position.black.bit_count()
-        winner = None if lead == 0 else WHITE if lead > 0 else WHITE.other
+        winner = None if lead == 0 else WHITE if lead > 0 else BLACK
         return Outcome(winner, "move-limit" if can_move else "count")
 
     def counts(self, position: Position) -> dict[str, tuple[int, int]]:

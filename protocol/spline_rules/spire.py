@@ -1,9 +1,8 @@
 """Spire: build without crowding any colour, with red balls to help or hinder, until a side cannot."""
 
 from .errors import IllegalMove, MalformedMove
-from .game import BLACK, WHITE, Game, Outcome, Position, new_tuple
+from .game import BLACK, WHITE, Colour, Effect, Game, Outcome, Position, new_tuple
 from .geometry import SquareRule, Table
-from .moves import Colour, Effect
 
 
 class Spire(Game):

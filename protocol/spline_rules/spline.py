@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from .game import BLACK, WHITE, Game, Outcome, Position, Side, new_tuple
+from .game import BLACK, WHITE, Effect, Game, Outcome, Position, Side, new_tuple
 from .geometry import SIZES, Table
-from .moves import Effect
 
 
 class Spline(Game):

@@ -1,10 +1,8 @@
 """Spline+: place a ball, or move one of your own and let the balls above it drop."""
 
-from .cycles import drawn
 from .errors import IllegalMove, MalformedMove
-from .game import BLACK, WHITE, Game, Outcome, Position, new_tuple
+from .game import BLACK, WHITE, Effect, Game, Outcome, Position, drawn, new_tuple
 from .geometry import Table, indices
-from .moves import Effect
 from .spline import Spline
 
 

@@ -14,7 +14,7 @@ names = st.sampled_from(["Hash", "Move Overhead", "Use min max", "Eval type", "n
 decimals = st.floats(allow_nan=False, allow_infinity=False)
 values = st.sampled_from(["", "a", "b c", "max", "min", "var", "default", "type", "type spin", "name"])
 commands = st.one_of(
-    st.sampled_from([m.UGI, m.IS_READY, m.NEW_GAME, m.STOP, m.QUIT]),
+    st.sampled_from(m.Signal),
     st.builds(m.SetOption, names, st.sampled_from([None, "", "1", "a b", "value"])),
     st.builds(m.SetPosition, lines, st.none() | st.just("w../. b")),
     st.builds(m.Go, st.builds(m.Limits, *[maybe] * 7, st.booleans())),
@@ -32,6 +32,7 @@ replies = st.one_of(
     st.builds(m.Option, names, st.just("check"), st.booleans()),
     st.builds(m.Option, names, st.just("string"), values),
     st.builds(m.Option, names, st.just("combo"), values, choices=st.lists(values, min_size=1, max_size=4).map(tuple)),
+    st.sampled_from(m.Ok),
     st.builds(m.BestMove, moves),
     st.builds(m.Solved, st.just("win"), moves, lines),
     st.builds(m.NodeCount, numbers),
@@ -67,7 +68,7 @@ def test_noise_is_a_message_nothing_or_a_named_error(line):
 
 
 def test_uci_spellings():
-    assert parse_command("ucinewgame") == m.NEW_GAME
+    assert parse_command("ucinewgame") == m.Signal.NEW_GAME
     assert parse_command("go wtime 9 btime -3 winc 1 binc 2") == m.Go(m.Limits(p1time=9, p2time=0, p1inc=1, p2inc=2))
 
 

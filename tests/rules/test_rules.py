@@ -148,3 +148,9 @@ def test_a_mirrored_game_has_the_same_result(game, symmetry):
     mirrored = position.game.start().after("-".join(image[cell] for cell in move.split("-")) for move in moves)
     assert len(mirrored.legal_moves()) == len(position.legal_moves())
     assert (mirrored.outcome and mirrored.outcome[:2]) == (position.outcome and position.outcome[:2])
+
+
+def test_moves_may_be_one_string():
+    start = get_game().start()
+    assert start.after(" 1a1  1A2 ") == start.after(["1a1", "1a2"])
+    assert start.after("1b2") == start.play("1b2")

@@ -1,23 +1,13 @@
 """What a check says to the engine, and how it fails."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from time import perf_counter
 
 from spline_protocol.commands import format_command
-from spline_protocol.messages import (
-    IS_READY,
-    NEW_GAME,
-    READY_OK,
-    BestMove,
-    Command,
-    Go,
-    Limits,
-    Reply,
-    SetPosition,
-)
+from spline_protocol.messages import BestMove, Command, Go, Limits, Ok, Reply, SetPosition, Signal
 from spline_protocol.replies import parse_reply
 from spline_rules import Game, Position, RulesError
 
@@ -37,7 +27,7 @@ SECONDS_FOR_A_CHECK = 10.0
 
 @dataclass
 class Failed(Exception):
-    """A check's finding. `conversation` adds what the engine said."""
+    """A check's finding. `conversation` adds the exchange and the end of stderr."""
 
     problem: str
     hint: str = ""
@@ -81,7 +71,7 @@ class Subject:
 
 
 class Conversation:
-    """A check's side of the dialogue. Unlike `EngineClient`, it forgives nothing."""
+    """A check's side of the dialogue. It fails at the slips that `EngineClient` lets pass."""
 
     def __init__(self, process: EngineProcess, patience: float) -> None:
         self.process = process
@@ -101,16 +91,17 @@ class Conversation:
         self.position = sample.position
         self.send(SetPosition(sample.moves, sample.fen))
 
-    def listen(self, wanted: Callable[[Reply], bool], seconds: float | None = None) -> Reply | None:
-        """The first reply that is wanted, or None if none comes in time."""
+    def replies(self, seconds: float | None = None) -> Iterator[Reply]:
+        """What the engine says in so many seconds, or until patience ends."""
         deadline = perf_counter() + (self.patience if seconds is None else min(seconds, self.patience))
-        try:
+        with suppress(EngineSilent):
             while True:
-                reply = parse_reply(self.process.read_line(deadline))
-                if reply is not None and wanted(reply):
-                    return reply
-        except EngineSilent:
-            return None
+                if reply := parse_reply(self.process.read_line(deadline)):
+                    yield reply
+
+    def listen(self, *wanted: Ok | type[Reply], seconds: float | None = None) -> Reply | None:
+        """The first reply that is one of these words, or of one of these types; or None if none comes in time."""
+        return next((reply for reply in self.replies(seconds) if reply in wanted or type(reply) in wanted), None)
 
     @contextmanager
     def trying(self, command: str) -> Iterator[None]:
@@ -121,23 +112,23 @@ class Conversation:
             raise Absent(f"{command} ends the engine") from None
 
     def new_game(self) -> None:
-        self.send(NEW_GAME)
+        self.send(Signal.NEW_GAME)
         self.settle("sent a bestmove that no go asked for")
 
     def settle(self, complaint: str) -> None:
         """Wait for `readyok`, and fail with this complaint if a move comes first."""
-        self.send(IS_READY)
-        reply = self.listen(lambda reply: reply == READY_OK or is_move(reply))
+        self.send(Signal.IS_READY)
+        reply = self.listen(Ok.READY, BestMove)
         if reply is None:
             hint = "Answer every isready with readyok, and flush stdout."
             raise Unanswered(f"did not answer isready within {duration(self.patience * 1000)}", hint)
-        if reply != READY_OK:
+        if reply != Ok.READY:
             raise Failed(complaint, "Print exactly one bestmove for each go, and none at any other time.")
 
     def legal_move(self, limits: Limits = QUICK) -> str:
         """Ask for a move in the position last shown, and require exactly one, and a legal one."""
         self.send(Go(limits))
-        reply = self.listen(is_move)
+        reply = self.listen(BestMove)
         if not isinstance(reply, BestMove):
             hint = "Answer every go with one line, such as 'bestmove 1b2', then flush stdout."
             raise Unanswered(f"gave no bestmove within {duration(self.patience * 1000)}", hint, self.position)
@@ -181,10 +172,6 @@ def conversation(process: EngineProcess, patience: float) -> Iterator[Conversati
         raise
     finally:
         process.end()
-
-
-def is_move(reply: Reply) -> bool:
-    return isinstance(reply, BestMove)
 
 
 def _last_exchange(dialogue: tuple[str, ...]) -> tuple[str, ...]:

@@ -2,11 +2,11 @@
 
 from time import perf_counter
 
-from spline_protocol.messages import IS_READY, READY_OK, STOP, BestMove, Go, Limits
+from spline_protocol.messages import BestMove, Go, Limits, Ok, Signal
 
 from ..model.variation import Variation
 from ..support.text import duration, plural
-from .conversation import PROMPT_SECONDS, Absent, Crashed, Failed, Subject, Unanswered, is_move
+from .conversation import PROMPT_SECONDS, Absent, Crashed, Failed, Subject, Unanswered
 from .positions import base_is_full, spread, stacked_games, start
 from .rules import count_difference
 
@@ -19,22 +19,22 @@ def stop(subject: Subject) -> str:
         with engine.trying("go infinite"):
             engine.show(start(subject.game))
             engine.send(Go(Limits(infinite=True)))
-            first = engine.listen(is_move, SEARCH_SECONDS)
+            first = engine.listen(BestMove, seconds=SEARCH_SECONDS)
             if first is None:
-                engine.send(IS_READY)
-                first = engine.listen(lambda reply: reply == READY_OK or is_move(reply), PROMPT_SECONDS)
+                engine.send(Signal.IS_READY)
+                first = engine.listen(Ok.READY, BestMove, seconds=PROMPT_SECONDS)
             if isinstance(first, BestMove):
                 raise Absent("go infinite does not wait for stop")
         began = perf_counter()
-        engine.send(STOP)
-        reply = engine.listen(is_move, PROMPT_SECONDS if first else PROMPT_SECONDS / 8)
+        engine.send(Signal.STOP)
+        reply = engine.listen(BestMove, seconds=PROMPT_SECONDS if first else PROMPT_SECONDS / 8)
         taken = round((perf_counter() - began) * 1000)
         if not isinstance(reply, BestMove):
             raise Absent("stop does not end a search")
         if first is None:
             raise Failed("obeys stop, but does not answer isready during a search", "Send readyok and search on.")
         engine.require_legal(reply.move)
-        engine.send(STOP)
+        engine.send(Signal.STOP)
         engine.settle("sent a second bestmove for one go")
     return f"ends go infinite in {duration(taken)}"
 

@@ -73,8 +73,7 @@ def spread(samples: Sequence[Variation], count: int) -> Sequence[Variation]:
 
 
 def base_is_full(position: Position) -> bool:
-    base = (1 << position.game.size**2) - 1
-    return (position.white | position.black) & base == base
+    return not position.game.geometry.base & ~(position.white | position.black)
 
 
 Reluctance = Callable[[Position, Position], int]

@@ -4,13 +4,11 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
-from operator import eq
 from pathlib import Path
 from time import perf_counter
 
 from spline_protocol.commands import format_command
-from spline_protocol.messages import IS_READY, QUIT, READY_OK, UGI, UGI_OK, Go, Limits, Reply, SetOption
+from spline_protocol.messages import BestMove, Go, Limits, Ok, Reply, SetOption, Signal
 
 from ..client.client import EngineClient
 from ..client.handshake import UCI_HINT, answers_uci
@@ -31,14 +29,13 @@ from .conversation import (
     Subject,
     Unanswered,
     conversation,
-    is_move,
 )
 from .positions import spread, stacked_games, start
 
 POSITIONS_OF_A_GAME = 32
 LONGEST_GAME = 40
 TIMING_ATTEMPTS = 3
-SECONDS_FOR_A_LATE_REPEAT = 0.4
+SECONDS_FOR_A_REPEAT = 0.4
 OTHER_LIMITS = (Limits(nodes=50), Limits(depth=1), Limits(p1time=300, p2time=300, p1inc=5, p2inc=5))
 # Each has the time that it allows, and is for White and Black in turn. The other side's clock is a trap.
 TIME_LIMITS = (
@@ -84,7 +81,8 @@ def flushing(subject: Subject) -> str:
     with suppress(Crashed), subject.started() as engine:
         engine.show(start(subject.game))
         engine.send(Go(QUICK))
-        if not engine.listen(is_move, PROMPT_SECONDS) and not _still_searching(engine) and _moves_when_pushed(subject):
+        answered = engine.listen(BestMove, seconds=PROMPT_SECONDS)
+        if not answered and not _still_searching(engine) and _moves_when_pushed(subject):
             raise Failed("its bestmove is held back until more input comes, or the input ends", FLUSH_HINT)
     return "no answer is held back"
 
@@ -115,15 +113,15 @@ def legal_moves(subject: Subject) -> str:
 
 
 def time_keeping(subject: Subject) -> str:
-    """A busy machine can make any engine late, so only lateness that repeats is a failure."""
-    for attempt in range(TIMING_ATTEMPTS - 1):
+    """Checks each kind of time limit. A busy machine can make any engine late, so only repeated lateness fails."""
+    late = 0
+    while True:
         try:
-            return _time_each_limit(subject) + (f"; late in {attempt} of {attempt + 1} tries" if attempt else "")
-        except (Crashed, Unanswered):
-            raise
-        except Failed:
-            continue
-    return _time_each_limit(subject) + f"; late in {TIMING_ATTEMPTS - 1} of {TIMING_ATTEMPTS} tries"
+            return _time_each_limit(subject) + (f"; late in {late} of {late + 1} tries" if late else "")
+        except Failed as failure:
+            late += 1
+            if late == TIMING_ATTEMPTS or isinstance(failure, Crashed | Unanswered):
+                raise
 
 
 def second_game(subject: Subject) -> str:
@@ -156,7 +154,7 @@ def unknown_lines(subject: Subject) -> str:
 
 def quitting(subject: Subject) -> str:
     with subject.started() as engine:
-        engine.send(QUIT)
+        engine.send(Signal.QUIT)
         if not engine.process.wait(PROMPT_SECONDS):
             raise Failed(f"still runs {PROMPT_SECONDS:g} s after quit", "Exit on quit, and end any other threads.")
     with subject.started() as engine:
@@ -181,8 +179,8 @@ def _unintroduced(subject: Subject) -> Iterator[Conversation]:
 
 
 def _greet(engine: Conversation) -> None:
-    engine.send(UGI)
-    if not engine.listen(lambda reply: reply == UGI_OK):
+    engine.send(Signal.UGI)
+    if not engine.listen(Ok.UGI):
         hint = "Answer ugi with a line that is just 'ugiok', on stdout, and flush. For a slow start, raise --timeout."
         if answers_uci(engine.process):
             raise Failed("sent no ugiok", f"{UCI_HINT.capitalize()}.")
@@ -192,10 +190,9 @@ def _greet(engine: Conversation) -> None:
 
 def _greets_when_input_ends(subject: Subject) -> bool:
     with suppress(Failed), _unintroduced(subject) as engine:
-        engine.send(UGI, IS_READY, QUIT)
+        engine.send(Signal.UGI, Signal.IS_READY, Signal.QUIT)
         engine.process.close_input()
-        seconds = engine.patience / 2
-        return all(engine.listen(partial(eq, expected), seconds) for expected in (UGI_OK, READY_OK))
+        return all(engine.listen(expected, seconds=engine.patience / 2) for expected in (Ok.UGI, Ok.READY))
     return False
 
 
@@ -203,32 +200,28 @@ def _answers_once(subject: Subject) -> None:
     """Checks that no second answer follows, as a game would take it for the answer to the next question."""
     with subject.started() as engine:
         engine.show(start(subject.game))
-        engine.send(Go(QUICK), IS_READY)
+        engine.send(Go(QUICK), Signal.IS_READY)
         answers: list[Reply] = []
-        while reply := engine.listen(_is_an_answer, None if len(answers) < 2 else SECONDS_FOR_A_LATE_REPEAT):
+        while reply := engine.listen(Ok.READY, BestMove, seconds=SECONDS_FOR_A_REPEAT if len(answers) > 1 else None):
             answers.append(reply)
-            if sum(map(is_move, answers)) > 1:
+            if sum(isinstance(answer, BestMove) for answer in answers) > 1:
                 raise Failed("answered twice: two bestmove lines for one go", "Print exactly one bestmove for each go.")
-            if answers.count(READY_OK) > 1:
+            if answers.count(Ok.READY) > 1:
                 raise Failed("answered twice: two readyok lines for one isready", "Print readyok only when asked.")
 
 
-def _is_an_answer(reply: Reply) -> bool:
-    return reply == READY_OK or is_move(reply)
-
-
 def _still_searching(engine: Conversation) -> bool:
-    engine.send(IS_READY)
-    return engine.listen(_is_an_answer, PROMPT_SECONDS / 4) == READY_OK
+    engine.send(Signal.IS_READY)
+    return engine.listen(Ok.READY, BestMove, seconds=PROMPT_SECONDS / 4) == Ok.READY
 
 
 def _moves_when_pushed(subject: Subject) -> bool:
     """Whether the move that did not come by itself comes at once when more output, or an exit, follows it."""
     with subject.started() as engine, suppress(EngineGone):
         engine.show(start(subject.game))
-        engine.send(Go(QUICK), IS_READY)
+        engine.send(Go(QUICK), Signal.IS_READY)
         engine.process.close_input()
-        return engine.listen(is_move, min(PROMPT_SECONDS, engine.patience) / 2) is not None
+        return engine.listen(BestMove, seconds=min(PROMPT_SECONDS, engine.patience) / 2) is not None
     return False
 
 
@@ -241,7 +234,7 @@ def _time_each_limit(subject: Subject) -> str:
             engine.show(sample)
             began = perf_counter()
             engine.send(Go(limits))
-            answered = engine.listen(is_move, allowed / 1000 + PROMPT_SECONDS)
+            answered = engine.listen(BestMove, seconds=allowed / 1000 + PROMPT_SECONDS)
             taken = round((perf_counter() - began) * 1000)
             if not answered:
                 raise Unanswered(f"no move {duration(taken)} after '{format_command(Go(limits))}'", hint)
@@ -265,7 +258,7 @@ def files_of(spec: EngineSpec) -> dict[Path, tuple[int, ...]]:
 
 
 def own_folder(subject: Subject) -> str:
-    """A contest makes the folder read-only, so an engine that has written there must show that it plays without."""
+    """If the engine wrote in its folder, checks that it also plays where that is read-only, as in a contest."""
     stamps = set() if subject.as_built is None else files_of(subject.spec).items() - subject.as_built.items()
     if not (written := sorted(path for path, _ in stamps)):
         return ""

@@ -8,18 +8,7 @@ from itertools import chain, combinations, product, zip_longest
 from time import perf_counter
 
 from spline_protocol.commands import QUERY_TOPICS, format_command
-from spline_protocol.messages import (
-    IS_READY,
-    READY_OK,
-    BestMove,
-    GoPerft,
-    Info,
-    NodeCount,
-    Query,
-    Reply,
-    Response,
-    SetPosition,
-)
+from spline_protocol.messages import BestMove, GoPerft, Info, NodeCount, Ok, Query, Response, SetPosition, Signal
 from spline_protocol.session import answer_query
 from spline_rules import Game, Position, RulesError, perft
 
@@ -44,7 +33,7 @@ def check_perft(subject: Subject) -> str:
         with engine.trying("go perft"):
             engine.show(start(game))
             engine.send(GoPerft(1))
-            first = engine.listen(lambda reply: isinstance(reply, NodeCount | BestMove), PROMPT_SECONDS)
+            first = engine.listen(NodeCount, BestMove, seconds=PROMPT_SECONDS)
         if not isinstance(first, NodeCount):
             raise Absent("add go perft to have its rules compared")
         at_depth = [partial(count_difference, engine, depth) for depth in range(4)]
@@ -83,15 +72,14 @@ def check_queries(subject: Subject) -> str:
 def count_difference(engine: Conversation, depth: int, sample: Variation) -> Failed | None:
     """Compare `go perft`: its total, and the count of each move if the engine gives those."""
     position, listed = sample.position, list[tuple[str, int]]()
-
-    def is_last(reply: Reply) -> bool:
-        if isinstance(reply, Info) and (found := re.fullmatch(r"(\S{1,40}): (\d{1,20})", reply.string or "")):
-            listed.append((found[1], int(found[2])))
-        return isinstance(reply, NodeCount | BestMove)
-
     engine.show(sample)
     engine.send(GoPerft(depth))
-    if (reply := engine.listen(is_last)) is None:
+    for reply in engine.replies():
+        if isinstance(reply, NodeCount | BestMove):
+            break
+        if isinstance(reply, Info) and (found := re.fullmatch(r"(\S{1,40}): (\d{1,20})", reply.string or "")):
+            listed.append((found[1], int(found[2])))
+    else:
         hint = "End every go perft with 'nodes COUNT', in a finished game too."
         raise Unanswered(f"did not answer go perft {depth}", hint, position)
     truth = {move: perft(position.play(move), depth - 1) if depth > 1 else 1 for move in position.legal_moves()}
@@ -125,7 +113,7 @@ def _spelled(position: Position, move: str) -> str:
 
 
 def _wrong_moves(counts: Sequence[tuple[str, int]], truth: dict[str, int]) -> Iterator[str]:
-    """A move whose count is 0 may be left out."""
+    """A line for each way in which the engine's list is wrong. It may leave out a move whose count is 0."""
     times = Counter(move for move, _ in counts)
     groups = {
         "It lacks": [move for move, count in truth.items() if count and move not in times],
@@ -146,11 +134,11 @@ def _referees_list(position: Position, truth: dict[str, int], depth: int) -> str
 
 
 def _response(engine: Conversation, topic: str) -> str | None:
-    engine.send(Query(topic), IS_READY)
-    reply = engine.listen(lambda reply: reply == READY_OK or isinstance(reply, Response))
+    engine.send(Query(topic), Signal.IS_READY)
+    reply = engine.listen(Ok.READY, Response)
     if not isinstance(reply, Response):
         return None
-    engine.listen(lambda reply: reply == READY_OK)
+    engine.listen(Ok.READY)
     return reply.answer
 
 

@@ -9,7 +9,7 @@ from .parameters import Time, engine_board_options, engine_set_option
 
 
 class OptionsFirst(click.Command):
-    """What follows a program is its own, even `--size`. Any other ENGINE has no arguments to claim."""
+    """Takes the words after a program as its arguments, even `--size`. After any other ENGINE they are options."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.allow_interspersed_args = False
@@ -53,26 +53,19 @@ def command(
       arena check --strict --size 5 -- '{python}' bot.py
     """
     from ..api.readiness import ready_as_an_entry
-    from ..check.checks import CheckResult, Status, run_checks
+    from ..check.checks import Status, run_checks
     from ..check.conversation import Subject
     from ..check.required import files_of
     from ..process.launch import hints_for
-    from ..terminal import check as view
+    from ..terminal.check import print_checks
     from ..terminal.console import note, warn
     from ..terminal.printer import Printer
 
-    results: list[CheckResult] = []
     with ready_as_an_entry(words, game_name, size, Printer(), overrides) as ready:
-        game = ready.game
         if ready.given_limit:
             warn("the checks choose their own limits, so the one from --set is not used")
-        view.print_heading(f"Checking {ready.spec.name} on {game.name} {game.size}x{game.size}")
-        for result in run_checks(Subject(ready.spec, game, timeout, files_of(ready.spec) if ready.is_a_copy else None)):
-            if not results or results[-1].check.required != result.check.required:
-                view.print_heading("Required" if result.check.required else "Optional")
-            view.print_result(result)
-            results.append(result)
-        view.print_verdict(results)
+        subject = Subject(ready.spec, ready.game, timeout, files_of(ready.spec) if ready.is_a_copy else None)
+        results = print_checks(subject, run_checks(subject))
         if failures := [result.failure for result in results if result.failure]:
             for hint in filter(None, [*hints_for(ready.spec, failures[0].stderr), ready.left_out]):
                 note(f"Note: {hint}")

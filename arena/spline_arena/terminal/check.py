@@ -6,7 +6,7 @@ from textwrap import wrap
 from rich.text import Text
 
 from ..check.checks import CheckResult, Status
-from ..check.conversation import Failed
+from ..check.conversation import Failed, Subject
 from ..support.text import plural, printable
 from .board import WIDEST, board
 from .console import results
@@ -16,11 +16,20 @@ SHOWN_STDERR_LINES = 12
 _STYLES = {Status.OK: "green", Status.FAILED: "bold red", Status.ABSENT: "dim", Status.SKIPPED: "dim"}
 
 
-def print_heading(text: str) -> None:
-    _print(Text(printable(text), "bold"))
+def print_checks(subject: Subject, checks: Iterable[CheckResult]) -> list[CheckResult]:
+    """Print each result as it comes, and then the verdict. Returns the results."""
+    game, done = subject.game, list[CheckResult]()
+    _print(Text(printable(f"Checking {subject.spec.name} on {game.name} {game.size}x{game.size}"), "bold"))
+    for result in checks:
+        if not done or done[-1].check.required != result.check.required:
+            _print(Text("Required" if result.check.required else "Optional", "bold"))
+        _print_result(result)
+        done.append(result)
+    _print_verdict(done)
+    return done
 
 
-def print_result(result: CheckResult) -> None:
+def _print_result(result: CheckResult) -> None:
     label = Text.assemble("  ", (f"{result.status:8}", _STYLES[result.status]), f"{result.check.name:15}")
     first, *rest = _wrapped(result.summary, WIDEST - len(label))
     _print(label + first)
@@ -29,7 +38,7 @@ def print_result(result: CheckResult) -> None:
         _print_failure(result.failure)
 
 
-def print_verdict(outcomes: Sequence[CheckResult]) -> None:
+def _print_verdict(outcomes: Sequence[CheckResult]) -> None:
     failed = [result.check for result in outcomes if result.status is Status.FAILED]
     required = [check.name for check in failed if check.required]
     optional = [check.name for check in failed if not check.required]

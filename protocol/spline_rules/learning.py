@@ -1,14 +1,15 @@
-"""A position as numbers and a move as actions, for a player that learns.
+"""For a player that learns: a position as numbers, a move as actions, and the turns and reflections of both.
 
 An action is one touch of the board, so a move of several parts is several actions. Its number is the index of its kind
 times the number of cells, plus its cell.
 """
 
+import re
 from collections.abc import Sequence
 
 from .errors import IllegalMove
-from .game import WHITE, Position, Side
-from .moves import Pick
+from .game import WHITE, Game, Pick, Position, Side
+from .geometry import indices
 
 
 class Turn:
@@ -103,3 +104,41 @@ class Turn:
         kinds = (placing.get(pick.colour, "place other") if pick.action == "place" else pick.action for pick in picks)
         cells = (self.position.game.geometry.index[pick.cell] for pick in picks)
         return tuple(self._kinds.index(kind) * self._cells + cell for kind, cell in zip(kinds, cells, strict=True))
+
+
+class Symmetry:
+    """`cells` and `actions` give the image of each cell and of each action, by its number."""
+
+    def __init__(self, game: Game, cells: tuple[int, ...]) -> None:
+        self._game = game
+        self.cells = cells
+        self.actions = tuple(
+            at * len(cells) + (cell if kind == "end" else image)
+            for at, kind in enumerate(game.action_kinds)
+            for cell, image in enumerate(cells)
+        )
+        names = game.geometry.names
+        self._names = {name: names[image] for name, image in zip(names, cells, strict=True)}
+
+    def move(self, move: str) -> str:
+        return self._game.spelling(re.sub(r"\d[a-f]\d", lambda cell: self._names[cell[0]], move.lower()))
+
+    def position(self, position: Position) -> Position:
+        outcome = position.outcome
+        if outcome:
+            line = sorted((self._names[name] for name in outcome.line), key=self._game.geometry.index.__getitem__)
+            outcome = outcome._replace(line=tuple(line))
+        return position._replace(
+            white=self._balls(position.white),
+            black=self._balls(position.black),
+            outcome=outcome,
+            history=tuple((self._balls(white), self._balls(black)) for white, black in position.history),
+        )
+
+    def _balls(self, balls: int) -> int:
+        return sum(1 << self.cells[cell] for cell in indices(balls))
+
+
+def symmetries(game: Game) -> list[Symmetry]:
+    """The board's eight, with the identity first. The rules of every bundled game are the same under each."""
+    return [Symmetry(game, cells) for cells in game.geometry.symmetries]
