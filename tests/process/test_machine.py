@@ -1,6 +1,8 @@
 """Control groups cannot be made without privileges, so these read a copy of the kernel's files."""
 
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -48,3 +50,11 @@ def test_a_quota_limits_the_usable_cores(tmp_path, monkeypatch, version, files, 
 )
 def test_memory_is_short_near_a_quota(tmp_path, version, files, short):
     assert memory_is_short(kernel_files(tmp_path, version, files)) is short
+
+
+def test_the_limit_on_open_files_is_raised_as_far_as_it_can_be():
+    script = (
+        "from resource import *; from spline_arena.process.group import reserve_descriptors as reserve\n"
+        "setrlimit(RLIMIT_NOFILE, (50, 200)); print(reserve(40), reserve(100), reserve(900), getrlimit(RLIMIT_NOFILE))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "40 100 200 (200, 200)\n"

@@ -32,5 +32,5 @@ def reported_names(run):
 
 def match(*engines, out):
     """What the arena warned of, and the names that the engines gave."""
-    done = arena(*MATCH, *engines, "--out", out, env={"COLUMNS": "300"})
-    return done.stderr, reported_names(out)
+    done = arena(*MATCH, *engines, "--out", out)
+    return " ".join(done.stderr.split()), reported_names(out)

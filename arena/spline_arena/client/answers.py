@@ -103,7 +103,7 @@ class Answers:
             self._process.write(b"isready\n")
             true_move = self._next_move(lambda: deadline, said, on_info, until_ready=True)
         seconds = self._process.seconds_taken()
-        # The others think on another thread, and answer isready meanwhile.
+        # An engine that thinks on another thread answers isready first, so its true move may still come.
         repeats, is_illegal = REPEATS_MOVES in self.repetitions, not is_legal(position, move)
         if true_move is None and (repeats or is_illegal):
             true_move = self._await_true_answer(said, on_info, deadline if repeats and is_illegal else None)
@@ -115,7 +115,7 @@ class Answers:
         return true_move, said, self._process.seconds_taken()
 
     def _await_true_answer(self, said: InfoLines, on_info: OnInfo | None, deadline: float | None = None) -> str | None:
-        """Waits for a move that may still come. With no deadline it waits briefly, until one wait has been in vain."""
+        """Waits for a move that may still come: until the deadline, or else briefly, unless that has failed before."""
         if self._was_awaited_in_vain and deadline is None:
             return None
         until = deadline or min(perf_counter() + SECONDS_FOR_THE_TRUE_ANSWER, self._process.deadline)

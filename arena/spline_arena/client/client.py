@@ -27,6 +27,8 @@ from .handshake import greet
 from .options import EngineSettings
 from .thought import Thought
 
+MAY_BE_A_REPEAT = "that was its last move too, so it may have answered one go twice"
+
 
 class EngineError(ArenaError):
     """An engine crashed, fell silent or broke the rules. `reason` is what a game lost this way is recorded as."""
@@ -90,7 +92,8 @@ class EngineClient:
             self._settings = EngineSettings(spec, self.options, game)
             self._setup = encode(*self._settings.in_force.values())
             self.wants_legal_moves = self._settings.wants_legal_moves
-            self._ask_if_ready(self._setup + b"isready\n")
+            self._ask(self._setup + b"isready\n", self.timeouts.startup_ms / 1000)
+            self.answers.readyoks_owed += 1
             self._read_readyok()
             self._warnings_taken = len(self.warnings)
         except EngineFailure as failure:
@@ -136,9 +139,10 @@ class EngineClient:
 
     def ask_if_ready(self, lines: bytes, begun: Begun | None = None) -> None:
         try:
-            self._ask_if_ready(lines, begun)
+            self._ask(lines, self.timeouts.startup_ms / 1000, begun)
         except EngineFailure as failure:
             raise self.error(failure) from None
+        self.answers.readyoks_owed += 1
 
     def wait_until_ready(self) -> None:
         try:
@@ -266,10 +270,6 @@ class EngineClient:
         self.answers.unasked(self.process.take_pending())
         self.process.ask(lines, seconds)
 
-    def _ask_if_ready(self, lines: bytes, begun: Begun | None = None) -> None:
-        self._ask(lines, self.timeouts.startup_ms / 1000, begun)
-        self.answers.readyoks_owed += 1
-
     def _read_readyok(self) -> None:
         try:
             self.answers.wait_for_readyok()
@@ -282,9 +282,8 @@ class EngineClient:
     def _unanswered(self, failure: EngineFailure, awaited: str, seconds: float) -> EngineFailure:
         if not isinstance(failure, EngineSilent):
             return failure
-        return EngineSilent(
-            f"gave no {awaited} within {duration(round(seconds * 1000))}; {explain_silence(self.process)}"
-        )
+        allowed, hint = duration(round(seconds * 1000)), explain_silence(self.process)
+        return EngineSilent(f"gave no {awaited} within {allowed}; {hint}")
 
     def _unfinished_position(self, moves: Sequence[str], fen: str | None) -> Position:
         try:
@@ -314,9 +313,5 @@ class EngineClient:
                 pass  # The illegal move came first.
             if self._pauses:
                 self.process.group.pause()
-        repeat = (
-            "that was its last move too, so it may have answered one go twice"
-            if self.answers.repeated_in is position
-            else ""
-        )
-        return self.error(explain_illegal(move, error), repeat)
+        note = MAY_BE_A_REPEAT if self.answers.repeated_in is position else ""
+        return self.error(explain_illegal(move, error), note)

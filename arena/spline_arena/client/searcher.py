@@ -16,10 +16,7 @@ EXTRA_SECONDS = 30
 
 
 class Searcher:
-    """An engine that is asked about single positions.
-
-    Passes the engine's warnings on to the listener, and ends the engine on leaving its `with` block.
-    """
+    """Passes the engine's warnings on to the listener, and ends the engine on leaving its `with` block."""
 
     def __init__(self, client: EngineClient, listener: Listener = ignore) -> None:
         self.name = client.spec.name

@@ -69,7 +69,7 @@ def _recall_or_measure(name: str, game: str, size: int, listener: Listener) -> s
     except (ArenaError, BrokenGame):
         return ""
     try:
-        if folder.is_absolute():  # It is not for a user who has no home.
+        if folder.is_absolute():  # A user who has no home has no cache.
             folder.mkdir(parents=True, exist_ok=True)
             replace_text(memo, [f"{state} {signature}\n"])
     except OSError as error:

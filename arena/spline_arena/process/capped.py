@@ -4,8 +4,7 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from threading import Event, Thread
 from typing import IO, Any
@@ -19,7 +18,6 @@ from .usage import family_of, memory_in_use
 
 if sys.platform == "linux":
     from .sandbox.command import confined
-    from .sandbox.root import NOBODY, hand_over
 
 # Python on Windows would read and print in the code page, and an engine is to behave as it will on a host.
 _USUAL_ENVIRONMENT = {"PYTHONUTF8": "1"} if sys.platform == "win32" else {}
@@ -46,19 +44,20 @@ class CappedGroup(ProcessGroup):
         self.caps = caps_of(launch)
         self.breach: str | None = None
         self._sandboxed = spec.sandbox is not None
-        self._report: IO[bytes] | None = None
-        self._lent: Sequence[Path] = ()
+        self._clean_up = ExitStack()
         self._exit_in_sandbox: int | None = None
         self._wrote_too_much = self._temporary_was_full = False
         self._ending = Event()
         self._monitor = Thread(target=self._enforce_caps, name="caps", daemon=True)
+        heap_settings = _heap_settings(launch, self.caps)
         if not self._sandboxed:
-            environment = _USUAL_ENVIRONMENT | _heap_settings(launch, self.caps) | os.environ | launch.environment
+            environment = _USUAL_ENVIRONMENT | heap_settings | os.environ | launch.environment
             super().__init__(launch.command, cwd=working_folder(spec), env=environment, **popen_arguments)
         elif sys.platform == "linux":
-            with confined(launch, self.caps, _heap_settings(launch, self.caps)) as made:
+            with ExitStack() as clean_up, confined(launch, self.caps, heap_settings, clean_up) as made:
                 super().__init__(made.command, cwd="/", env={}, pass_fds=made.descriptors, **popen_arguments)
-            self._report, self._lent = made.report, made.lent
+                self._clean_up = clean_up.pop_all()
+            self._clean_up.callback(self._read_exit, made.report)
             self._require_started(made.report)
         else:
             require_sandbox()
@@ -70,14 +69,7 @@ class CappedGroup(ProcessGroup):
         if self._monitor.is_alive():
             self._monitor.join()
         super().kill()
-        if sys.platform == "linux" and (report := self._report):
-            for folder in self._lent:
-                hand_over(folder, NOBODY, 0)
-            self._report = None
-            with report, suppress(ValueError, OverflowError):
-                os.set_blocking(report.fileno(), False)
-                self._exit_in_sandbox = os.waitstatus_to_exitcode(int(report.read(16) or b""))
-                self._wrote_too_much = self._exit_in_sandbox == -signal.SIGXFSZ
+        self._clean_up.close()
 
     def ending(self) -> str:
         """How the program ended, once the group has been killed."""
@@ -109,6 +101,13 @@ class CappedGroup(ProcessGroup):
                 pipe.close()
             raise
 
+    def _read_exit(self, report: IO[bytes]) -> None:
+        if sys.platform == "linux":
+            with suppress(ValueError, OverflowError):
+                os.set_blocking(report.fileno(), False)
+                self._exit_in_sandbox = os.waitstatus_to_exitcode(int(report.read(16) or b""))
+                self._wrote_too_much = self._exit_in_sandbox == -signal.SIGXFSZ
+
     def _enforce_caps(self) -> None:
         looked_in_pause, skipped = None, 0
         while not self.breach and not self._ending.wait(SECONDS_BETWEEN_LOOKS):
@@ -131,7 +130,7 @@ class CappedGroup(ProcessGroup):
             self.adopt(members)
         if caps.processes and len(members) > caps.processes:
             return f"passed its cap of {caps.processes} processes"
-        if caps.threads and sum(family.values()) - keepers > caps.threads:
+        if caps.threads and sum(map(len, family.values())) - keepers > caps.threads:
             return f"passed its cap of {caps.threads} threads"
         if caps.memory_bytes and memory_in_use(members, caps.memory_bytes) > caps.memory_bytes:
             return f"used too much memory, which is capped at {megabytes(caps.memory_bytes)}"

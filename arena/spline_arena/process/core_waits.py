@@ -29,21 +29,18 @@ def threads_of(leader: int) -> dict[int, ThreadUse]:
     """Every thread of a process and its descendants, by its id. Only Linux shows them."""
     threads: dict[int, ThreadUse] = {}
     if sys.platform == "linux":
-        for member in family_of(leader):
-            with suppress(OSError):
-                for task in os.listdir(f"/proc/{member}/task"):
-                    with suppress(OSError, IndexError):
-                        stat = read_proc(f"/proc/{member}/task/{task}/stat").rpartition(b")")[2].split()
-                        running, waiting, _ = read_proc(f"/proc/{member}/task/{task}/schedstat").split()
-                        is_idle = int(stat[38]) == os.SCHED_IDLE != os.sched_getscheduler(0)
-                        gives_way = int(stat[16]) > os.nice(0) or is_idle
-                        threads[int(task)] = ThreadUse(
-                            int(running) / 1e9, int(waiting) / 1e9, stat[0] == b"R", gives_way
-                        )
+        for member, tasks in family_of(leader).items():
+            for task in tasks:
+                with suppress(OSError, IndexError):
+                    stat = read_proc(f"/proc/{member}/task/{task}/stat").rpartition(b")")[2].split()
+                    running, waiting, _ = read_proc(f"/proc/{member}/task/{task}/schedstat").split()
+                    is_idle = int(stat[38]) == os.SCHED_IDLE != os.sched_getscheduler(0)
+                    gives_way = int(stat[16]) > os.nice(0) or is_idle
+                    threads[task] = ThreadUse(int(running) / 1e9, int(waiting) / 1e9, stat[0] == b"R", gives_way)
     return threads
 
 
-def cores_open_to(threads: Iterable[int]) -> int:
+def _cores_open_to(threads: Iterable[int]) -> int:
     """How many cores these threads may run on between them."""
     cores: set[int] = set()
     for thread in threads:
@@ -88,7 +85,7 @@ class CoreWaits:
             running[number] = thread.running - first.running
             if not thread.gives_way:
                 waiting[number] = thread.waiting - first.waiting + self._unfinished_waits.get(number, 0)
-        cores = cores_open_to(living) or 1
+        cores = _cores_open_to(living) or 1
         work = max(sum(running.values()), self.cpu_ms() / 1000)
         waited = sum(max(seconds - (work - running[number]) / cores, 0) for number, seconds in waiting.items())
         # Several threads may wait at the same time, and even an idle machine would have needed this long.

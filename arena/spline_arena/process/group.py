@@ -4,7 +4,6 @@ import signal
 import subprocess
 import sys
 from collections.abc import Sequence
-from contextlib import nullcontext as one_guardian
 from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any
@@ -14,7 +13,7 @@ if sys.platform == "win32":
 else:
     from .posix import Family, reserve_descriptors
 
-__all__ = ["ProcessGroup", "describe_exit", "one_guardian", "reserve_descriptors", "started_groups"]
+__all__ = ["ProcessGroup", "describe_exit", "reserve_descriptors", "started_groups"]
 
 # Windows has an exit code for each way to crash.
 _CRASHES = {

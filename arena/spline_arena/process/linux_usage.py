@@ -15,17 +15,16 @@ NANOSECONDS_PER_TICK = 10**9 // os.sysconf("SC_CLK_TCK")
 _MEMORY_LINE = re.compile(rb"\n(Rss[A-Z]\w+|VmSwap|Pss_\w+|SwapPss):\s*(\d+)")
 
 
-def family_of(leader: int, most: int = 4096) -> dict[int, int]:
-    """The number of threads of a process and of each descendant, parents first."""
-    threads: dict[int, int] = {}
+def family_of(leader: int, most: int = 4096) -> dict[int, list[int]]:
+    """The ids of the threads of a process and of each descendant, parents first."""
+    threads: dict[int, list[int]] = {}
     members = [leader]
     for member in members:
         with suppress(OSError):
-            tasks = os.listdir(f"/proc/{member}/task")
-            threads[member] = len(tasks)
+            threads[member] = list(map(int, os.listdir(f"/proc/{member}/task")))
             if len(threads) > most:
                 break
-            for task in tasks:
+            for task in threads[member]:
                 members += map(int, read_proc(f"/proc/{member}/task/{task}/children").split())
     return threads
 

@@ -189,11 +189,11 @@ def unlock(file: IO[Any]) -> None:
 
 
 def reserve_descriptors(wanted: int) -> int:
-    """Raise the limit on open files to `wanted` if the system allows it, and return how many may be open."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft == resource.RLIM_INFINITY or soft >= wanted:
-        return wanted
-    with suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-        return wanted
+    """Raise the limit on open files as near to `wanted` as the system allows, and return how many may be open."""
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    soft, allowed = (wanted if limit == resource.RLIM_INFINITY else min(limit, wanted) for limit in limits)
+    if soft < allowed:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, limits[1]))
+            return allowed
     return soft

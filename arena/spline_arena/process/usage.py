@@ -26,13 +26,9 @@ else:
                 return [process, *process.children(recursive=True)]
             return []
 
-    def family_of(leader: int, most: int = 4096) -> dict[int, int]:
-        """The number of threads of a process and of each descendant."""
-        threads = {}
-        for member in list(members_of(leader))[: most + 1]:
-            with suppress(psutil.Error):
-                threads[member.pid] = member.num_threads()
-        return threads
+    def family_of(leader: int, most: int = 4096) -> dict[int, list[int]]:
+        """A process and its descendants. Their threads are not listed, as only the sandbox caps those."""
+        return {member.pid: [] for member in members_of(leader)}
 
     def memory_in_use(members: list[int], precise_above: int) -> int:
         """Bytes that are resident."""

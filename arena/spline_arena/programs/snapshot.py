@@ -217,6 +217,7 @@ def is_output(spec: EngineSpec, path: Path) -> bool:
 
 
 def fingerprint(spec: EngineSpec) -> dict[str, str]:
+    """The digest of each of its `needed_files`."""
     return {name: digest_of(path) for name, path in needed_files(spec).items()}
 
 

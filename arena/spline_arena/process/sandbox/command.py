@@ -12,12 +12,15 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from ...model.file_names import is_a_copy, is_a_run
+from ...model.tournament import EngineSpec
 from ...support.text import printable
 from ..launch import EngineRefused, Launch, working_folder
 from .caps import IN_PLAY, MB, Caps
-from .root import NOBODY, hand_over, is_real_root, make_readable, new_user_namespace
 from .toolchains import is_in_the_system, is_on_path, may_start_any_tool, python_paths, real_tool, usual_tools
 from .view import Mounts, system_view, view_of
+
+if sys.platform == "linux":
+    from .root import NOBODY, hand_over, is_real_root, make_readable, new_user_namespace
 
 assert sys.platform == "linux"
 
@@ -57,9 +60,7 @@ class Confined(NamedTuple):
     command: list[str]
     descriptors: list[int]
     report: IO[bytes]
-    """The pipe on which init.py says how the program started and ended. The caller closes it."""
-    lent: Sequence[Path] = ()
-    """The folders that root has lent to a build. The caller takes them back when it has ended."""
+    """The pipe on which init.py says how the program started and ended."""
 
 
 def require_sandbox() -> None:
@@ -68,8 +69,11 @@ def require_sandbox() -> None:
 
 
 @contextmanager
-def confined(launch: Launch, caps: Caps, defaults: Mapping[str, str]) -> Iterator[Confined]:
-    """The command that starts a program in the sandbox, for use inside this block. Raises EngineRefused."""
+def confined(launch: Launch, caps: Caps, defaults: Mapping[str, str], clean_up: ExitStack) -> Iterator[Confined]:
+    """The command that starts a program in the sandbox, for use inside this block. Raises EngineRefused.
+
+    The caller closes `clean_up` once the program has ended.
+    """
     bubblewrap = _working_bubblewrap(os.environ.get("PATH"))
     program = Path(launch.command[0])
     tools = [*usual_tools(behind_stand_ins=launch.building or may_start_any_tool(program)), Path(sys.executable)]
@@ -85,18 +89,23 @@ def confined(launch: Launch, caps: Caps, defaults: Mapping[str, str]) -> Iterato
     mounts = view_of(launch, tools, caps.temporary_bytes)
     folder = "/tmp" if launch.spec.is_bundled else str(working_folder(launch.spec))
     command = [str(program), *launch.command[1:]]
-    with _enclosed(
-        bubblewrap, mounts, folder, caps, command, environment | launch.environment, launch.building
-    ) as made:
-        if is_real_root():
-            base = Path(launch.spec.base).absolute()
-            is_copied = launch.spec.sandbox == "folder" or is_a_copy(base) or any(map(is_a_run, base.parents))
-            if is_copied and not launch.spec.is_bundled:
-                make_readable(base)
-            made = made._replace(lent=mounts.writable)
-            for writable in made.lent:
-                hand_over(writable, 0, NOBODY)
+    if is_real_root():
+        _open_to_nobody(launch.spec, mounts.writable, clean_up)
+    environment |= launch.environment
+    with _enclosed(bubblewrap, mounts, folder, caps, command, environment, launch.building) as made:
+        clean_up.enter_context(made.report)
         yield made
+
+
+def _open_to_nobody(spec: EngineSpec, writable: Sequence[Path], clean_up: ExitStack) -> None:
+    """Lets the user nobody read a copy that the arena has made, and lends it the folders that a build writes in."""
+    base = Path(spec.base).absolute()
+    is_copied = spec.sandbox == "folder" or is_a_copy(base) or any(map(is_a_run, base.parents))
+    if is_copied and not spec.is_bundled:
+        make_readable(base)
+    for folder in writable:
+        clean_up.callback(hand_over, folder, NOBODY, 0)
+        hand_over(folder, 0, NOBODY)
 
 
 def _is_installed(program: Path, launch: Launch) -> bool:

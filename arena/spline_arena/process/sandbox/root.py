@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ..posix import interrupts_held
+if sys.platform == "linux":
+    from ..posix import interrupts_held
 
 assert sys.platform == "linux"
 

@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -84,7 +84,8 @@ def installation_of(program: Path) -> list[Path]:
         return [program]
     if prefix == home / ".local":
         return [program, *(prefix / part for part in ("lib", "libexec", "include") if (prefix / part).exists())]
-    return _parts_of(prefix)
+    is_go = (prefix / "go.env").exists()
+    return [path for part in INSTALLED_PARTS if is_go or part != "src" for path in prefix.glob(part)]
 
 
 @cache
@@ -102,21 +103,12 @@ def python_paths() -> tuple[list[Path], list[Path]]:
     return needed, list(dict.fromkeys([*(package.parent for package in packages), *sites]))
 
 
-def bundled_engines_among(folders: Iterable[Path]) -> set[Path]:
-    """Each installed copy of the bundled engines and their kernel that these folders are, or hold."""
-    return {copy for folder in folders for copy in _bundled_engines_in(folder)}
-
-
 @cache
-def _bundled_engines_in(folder: Path) -> list[Path]:
+def bundled_engines_in(folder: Path) -> list[Path]:
+    """Each installed copy of the bundled engines and their kernel that this folder is, or holds."""
     sites = (".", "python*/*-packages", "lib/python*/*-packages", "local/lib/python*/*-packages")
     copies = [folder] if folder.name == ENGINES_PACKAGE else []
     return copies + [copy for site in sites for copy in folder.glob(f"{site}/{ENGINES_PACKAGE}/")]
-
-
-def _parts_of(prefix: Path) -> list[Path]:
-    is_go = (prefix / "go.env").exists()
-    return [path for part in INSTALLED_PARTS if is_go or part != "src" for path in prefix.glob(part)]
 
 
 def _must_be_asked(program: Path) -> bool:

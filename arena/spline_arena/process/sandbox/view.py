@@ -6,14 +6,7 @@ from pathlib import Path
 
 from ...model.file_names import is_a_run
 from ..launch import EngineRefused, Launch, listed_paths, named_files, working_folder
-from .toolchains import (
-    SYSTEM_FOLDERS,
-    bundled_engines_among,
-    installation_of,
-    is_in_the_system,
-    links_from,
-    python_paths,
-)
+from .toolchains import SYSTEM_FOLDERS, bundled_engines_in, installation_of, is_in_the_system, links_from, python_paths
 
 # The rest of /etc says who the users are and how the machine is set up.
 SETTINGS = ("alternatives", "ld.so.cache", "localtime", "java*", "python3*", "mono", "php")
@@ -40,10 +33,10 @@ class Mounts:
     def shown_folders(self) -> list[Path]:
         return [Path(name) for name, is_shown in self._shown.items() if is_shown]
 
-    def show(self, path: Path, source: Path | None = None, writable: bool = False) -> None:
-        self._arguments[path] = "--bind" if writable else "--ro-bind", str(source or path), str(path)
+    def show(self, path: Path, writable: bool = False) -> None:
+        self._arguments[path] = "--bind" if writable else "--ro-bind", str(path), str(path)
         self._shown[str(path)] = True
-        self.writable += [source or path] if writable else []
+        self.writable += [path] if writable else []
 
     def show_also(self, paths: Iterable[Path]) -> None:
         """Show the paths not yet shown. So a link in a shown folder is followed in the sandbox, never outside."""
@@ -108,9 +101,9 @@ def view_of(launch: Launch, tools: Iterable[Path], temporary_bytes: int) -> Moun
     for link in (link for tool in tools for link in links_from(tool) if link != link.resolve()):
         if not is_in_the_system(link):
             mounts.link(link)
-    if launch.spec.hide_bundled:
-        for copy in bundled_engines_among(path for path in mounts.shown_folders() if not path.is_relative_to(base)):
-            if mounts.shows(copy):
+    for folder in mounts.shown_folders() if launch.spec.hide_bundled else ():
+        if not folder.is_relative_to(base):
+            for copy in filter(mounts.shows, bundled_engines_in(folder)):
                 mounts.empty(copy)
     return mounts
 
