@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .api.engines import Connection, Solution, connect
     from .api.results import EngineRating, PlayedGame, RatingTable
     from .api.runs import Run, open_run, play, resume
-    from .client.thought import Thought
+    from .client.client import Thought
     from .support.errors import ArenaError
 
 __all__ = [
@@ -32,7 +32,7 @@ _HOMES = {
     ".api.engines": ("Connection", "Solution", "connect"),
     ".api.results": ("EngineRating", "PlayedGame", "RatingTable"),
     ".api.runs": ("Run", "open_run", "play", "resume"),
-    ".client.thought": ("Thought",),
+    ".client.client": ("Thought",),
     ".support.errors": ("ArenaError",),
 }
 

@@ -9,9 +9,8 @@ from typing import Literal, NamedTuple, Self, SupportsIndex
 
 from spline_protocol import Limits
 
-from ..client.client import EngineClient
+from ..client.client import EngineClient, Thought
 from ..client.searcher import seconds_to_wait
-from ..client.thought import Thought
 from ..config.document import as_typed
 from ..support.errors import ArenaError, BadInput, as_arena_errors
 from .readiness import make_ready

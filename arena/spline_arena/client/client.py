@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
-from typing import Self
+from typing import Literal, NamedTuple, Self
 
 from spline_protocol.commands import format_command
-from spline_protocol.messages import Command, Go, GoSolve, Info, Limits, SetPosition, Solved
+from spline_protocol.messages import Command, Go, GoSolve, Info, Limits, Score, SetPosition, Solved
 from spline_rules import Game, Position, RulesError
 
 from ..model.failure import Failure
@@ -25,9 +25,21 @@ from .answers import AnsweredTwice, Answers, OnInfo
 from .diagnosis import diagnose, explain_illegal, explain_silence
 from .handshake import greet
 from .options import EngineSettings
-from .thought import Thought
 
 MAY_BE_A_REPEAT = "that was its last move too, so it may have answered one go twice"
+
+
+class Thought(NamedTuple):
+    """A legal move, as the rules write it. `depth` and `pv` go with the score, and `nodes` is the move's total."""
+
+    move: str
+    score: Score | None
+    depth: int | None
+    nodes: int | None
+    pv: tuple[str, ...]
+    seconds: float
+    bound: Literal["lower", "upper"] | None = None
+    """Set if the search gave no exact score."""
 
 
 class EngineError(ArenaError):

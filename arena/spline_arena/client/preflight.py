@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from spline_protocol.messages import Option
 
-from ..model.events import Listener, ignore
+from ..model.events import Listener
 from ..model.tournament import EngineSpec, Tournament
 from ..process.launch import EngineRefused, launch_warnings
 from ..process.sandbox import require_sandbox
@@ -22,12 +22,6 @@ class Preflight(NamedTuple):
     warnings: list[str]
     options: dict[str, dict[str, Option]]
     """What each engine declares, keyed in lower case."""
-
-
-def preflight(tournament: Tournament, listener: Listener = ignore) -> Preflight:
-    """Build and try every engine. Every build comes first, as one engine may run what another's build makes."""
-    build_engines(tournament, tournament.engines, listener)
-    return try_engines(tournament)
 
 
 def try_engines(tournament: Tournament) -> Preflight:
@@ -65,7 +59,10 @@ def problems_of(tournament: Tournament, engines: Iterable[EngineSpec]) -> list[s
 
 
 def build_engines(tournament: Tournament, engines: Sequence[EngineSpec], listener: Listener) -> None:
-    """Raises EngineRefused if a build fails. The rest are then tried, so that every problem is reported at once."""
+    """Run every build before any engine is tried, as one engine may run what another's build makes.
+
+    Raises EngineRefused if a build fails. The rest are then tried, so that every problem is reported at once.
+    """
     if any(spec.sandbox for spec in engines):
         require_sandbox()
     problems: dict[str, str] = {}

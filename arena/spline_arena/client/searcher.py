@@ -8,8 +8,7 @@ from spline_protocol.messages import Limits
 from ..model.events import Listener, Warned, ignore
 from ..model.tournament import Limit
 from ..model.variation import Variation
-from .client import EngineClient
-from .thought import Thought
+from .client import EngineClient, Thought
 
 # Nothing is rated here, so a slow engine is waited for.
 EXTRA_SECONDS = 30

@@ -36,7 +36,7 @@ MOST_BYTES_BUILT = 2 << 30
 """In the sandbox."""
 
 Follower = Callable[[CappedGroup, bytes], None]
-"""Called many times a second with a build's processes and the end of their output. Time spent in it is not theirs."""
+"""Called many times a second with a build's processes and the end of their output. The build's clock stops in it."""
 
 
 def build(spec: EngineSpec, timeouts: Timeouts, follower: Follower | None = None, listener: Listener = ignore) -> None:
@@ -99,7 +99,7 @@ def _restore(spec: EngineSpec, untouched: Path) -> None:
 
 
 def _remove_given_products(spec: EngineSpec, timeouts: Timeouts) -> None:
-    """Removes those of a revision's ignored files that its build makes by itself, as they are no data."""
+    """Removes each ignored file that the revision's build also makes in a checkout that has no ignored files."""
     if bare := without_data(base := Path(spec.base)):
         with suppress(EngineRefused):
             build(replace(spec, base=str(bare)), timeouts)

@@ -102,16 +102,7 @@ def copy_command(spec: EngineSpec, target: Path) -> Copy:
     home = working_folder(spec) if spec.dir != "." else next((path.parent for path in programs if path), None)
     runs_anywhere = spec.dir == "." and not spec.build and all(map(os.path.isabs, named))
     folder = home if home and runs_anywhere else working_folder(spec)
-    snapshot = Snapshot(spec)
-    try:
-        if whole := home if home and _is_its_own(home, spec, target) else None:
-            snapshot.add_folder(whole)
-            snapshot.add_files(named.values())
-    except TooLarge:
-        if spec.dir != ".":
-            raise
-        whole = None
-    snapshot = snapshot if whole else snapshot_of_command(spec, named)
+    snapshot = _with_its_folder(spec, named, home, target) or snapshot_of_command(spec, named)
     snapshot.leave_out_products()
 
     def into_the_copy(path: Path) -> str | None:
@@ -185,11 +176,22 @@ def _copy(snapshot: Snapshot, target: Path, with_outputs: bool) -> Copy:
     return Copy(replace(spec, files=tuple(everything)), contents, snapshot)
 
 
-def _is_its_own(home: Path, spec: EngineSpec, target: Path) -> bool:
-    """Whether to copy all of `home`. In the sandbox it must be a `dir`, as it may hold other entrants' files."""
-    if spec.dir != ".":
-        return not spec.sandbox or "." in spec.files
-    return not spec.sandbox and not target.is_relative_to(home) and not holds_home(home)
+def _with_its_folder(spec: EngineSpec, named: Mapping[str, Path], home: Path | None, target: Path) -> Snapshot | None:
+    """A command's files and all of `home`, if that is its own. Raises TooLarge only for a `dir`, which must fit."""
+    has_a_dir = spec.dir != "."
+    if spec.sandbox and not (has_a_dir and "." in spec.files):  # It may hold other entrants' files.
+        return None
+    if not home or (not has_a_dir and (target.is_relative_to(home) or holds_home(home))):
+        return None
+    snapshot = Snapshot(spec)
+    try:
+        snapshot.add_folder(home)
+        snapshot.add_files(named.values())
+    except TooLarge:
+        if has_a_dir:
+            raise
+        return None
+    return snapshot
 
 
 def _within(spec: EngineSpec, home: Path, is_moved: Callable[[Path], bool]) -> EngineSpec:

@@ -110,7 +110,7 @@ class Snapshot:
                 self.leave_out(path, BUILT)
 
     def modified(self, path: Path) -> float:
-        """The time that a copy of this file gets, so that a build trusts no product that it finds."""
+        """The time that a copy of this file gets. One that a build may have made looks stale, and is made again."""
         seconds = path.stat().st_mtime
         may_be_built = self.spec.build and (path in self._run_files or is_compiled(path))
         return LONG_AGO if may_be_built or seconds == LONG_AGO else min(max(seconds, 2 * LONG_AGO), time.time())

@@ -51,7 +51,7 @@ class ProgramCheck:
         """For each engine, its files outside the run as they were at the last look."""
 
     def changes(self, unbuilt: Collection[str], missing_counts: bool = True) -> dict[str, list[str]]:
-        """Each engine's files that are not as they were. Of one that is yet to be built, the sources count too."""
+        """Each engine's files that have changed. For one that is `unbuilt`, its build's sources count too."""
         return {
             name: [
                 file
@@ -62,7 +62,7 @@ class ProgramCheck:
         }
 
     def accept(self, changes: Mapping[str, Sequence[str]], built: Collection[str]) -> None:
-        """Record the engines that have changed or were built, as they are now. A change is told under every table."""
+        """Record the engines that have changed or were built, as they are now. Each change gets a remark."""
         for name, spec in self._specs.items():
             program = self._programs[name]
             if changes[name] or name in built or not program.fingerprint:

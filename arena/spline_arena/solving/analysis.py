@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from spline_protocol.messages import Info
 
 from ..client.bundled import start_strongest
+from ..client.client import Thought
 from ..client.searcher import Searcher
-from ..client.thought import Thought
 from ..model.events import Advanced, Listener, ignore
 from ..model.tournament import Limit
 from ..model.variation import Variation

@@ -9,8 +9,8 @@ from rich.text import Text
 
 from spline_rules import IllegalMove, MalformedMove, Outcome, Side
 
+from ..client.client import Thought
 from ..client.searcher import Searcher
-from ..client.thought import Thought
 from ..model.tournament import Limit
 from ..model.variation import Variation, read_variation
 from ..support.text import plural, printable, shorten, suggestion

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from distributed import Status, get_worker
 
-from ....client.preflight import Preflight, preflight
+from ....client.preflight import Preflight, build_engines, try_engines
+from ....model.events import ignore
 from ....model.failure import Failure
 from ....model.records import Batch, GameRecord
 from ....model.tournament import EngineSpec, Tournament
@@ -69,7 +70,8 @@ def set_up(run_key: str, tournament: Tournament, files: list[ShippedFile], log: 
     deployment = _deployments[run_key] = Deployment(replace(tournament, engines=engines), folder, log)
     try:
         with deployment.working(_still_wanted()):
-            return preflight(deployment.tournament)
+            build_engines(deployment.tournament, engines, ignore)
+            return try_engines(deployment.tournament)
     except EngineRefused as error:
         tear_down(run_key)
         return f"{error}\nA worker is sent only an engine's own folder and the files that its config names."
