@@ -22,10 +22,9 @@ from spline_arena.formats.league import LeagueFormat
 from spline_arena.model.records import GameRecord, GameTask
 from spline_arena.model.tournament import SprtSettings
 from spline_arena.ratings.evidence import Sample, pairs_between
-from spline_arena.ratings.fit import Fit
+from spline_arena.ratings.fit import NOISE, Fit
 from spline_arena.ratings.marking import mark
 from spline_arena.ratings.pair_statistics import expected_score
-from spline_arena.ratings.skills import NOISE
 from spline_arena.ratings.sprt import SequentialTest
 from spline_arena.ratings.table import rate
 from spline_arena.ratings.tally import WON, Tally, tally

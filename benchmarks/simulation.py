@@ -15,7 +15,7 @@ from spline_arena.model.events import ignore
 from spline_arena.model.records import GameRecord, GameTask, Match, Opening
 from spline_arena.model.tournament import EngineSpec, Tournament
 from spline_arena.model.variation import read_variation
-from spline_arena.ratings.skills import NOISE
+from spline_arena.ratings.fit import NOISE
 from spline_arena.running.executors.backlog import Backlog
 from spline_arena.running.executors.base import Executor
 from spline_arena.running.runner import Runner

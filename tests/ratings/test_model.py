@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 
 import spline_arena
 from spline_arena.model.engine_record import EngineRecord
-from spline_arena.ratings.fit import Fit
+from spline_arena.ratings.fit import NOISE, Fit
 from spline_arena.ratings.pair_statistics import head_to_head
-from spline_arena.ratings.skills import NOISE
 from spline_arena.ratings.tally import DRAWN, GAME, LOST, WON, Tally, tally
 from spline_arena.store import RunReader
 

@@ -109,7 +109,7 @@ def _refuse_idle_options(names: tuple[str, ...], when: str) -> None:
 
 @contextmanager
 def _new_file(path: Path | None) -> Iterator[TextIO | None]:
-    """Made before the mining, so that a bad path costs no time, and removed if nothing goes into it."""
+    """The output file. It is made first, so that a bad path costs no time, and removed if nothing goes into it."""
     if path is None:
         yield None
         return

@@ -43,7 +43,7 @@ def command(typed: str, names: tuple[str, ...], **flags: Any) -> None:
 
 
 def _names_a_config(typed: str) -> bool:
-    """As with `run`, the ending may be left off, unless the rest is also the name of a folder or a file."""
+    """Whether this is a config and not an ENGINE. Its ending may be left off, unless a path has that name."""
     from ..config.loader import find_config
 
     if typed.lower().endswith((".yaml", ".yml")):

@@ -36,7 +36,8 @@ class SectionReader:
     """
 
     def __init__(self, document: Document, trusted: bool) -> None:
-        self._document, self._blame, self._trusted = document, document.blame, trusted
+        self._document, self._trusted = document, trusted
+        self._blame = document.blame
 
     def read(self, fewest_engines: int) -> Section:
         """The tournament's section. Its `engines` are sections too, as the loader fills in their defaults."""

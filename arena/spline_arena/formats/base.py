@@ -34,11 +34,11 @@ class Format(ABC):
     usual_games: ClassVar[int] = Tournament.games
     exact_engines: ClassVar[int | None] = None
     verdicts: ClassVar[tuple[str, ...]] = ()
-    """Those that its conclusion may reach."""
+    """The hypotheses that it may accept, which `--require` can name."""
     can_be_lengthened: ClassVar[bool] = False
     has_fixed_pairings: ClassVar[bool] = False
     has_an_end: ClassVar[bool] = True
-    """A run without one is never short of games, and is started and played by commands of its own."""
+    """False for a league, which is never short of games, and has commands of its own to make and play it."""
     plans_ahead: ClassVar[bool] = False
     """Whether to ask for more matches as soon as a core is free, rather than when all the games are stored."""
 
@@ -49,7 +49,7 @@ class Format(ABC):
 
     @classmethod
     def settle(cls, tournament: Tournament, declared: Mapping[str, Mapping[str, Option]]) -> Tournament:
-        """The last word before a run is made, given the options that each engine declares. May raise BadInput."""
+        """The tournament to store, once the options that each engine declares are known. May raise BadInput."""
         return tournament
 
     def __init__(self, run: RunReader) -> None:

@@ -6,14 +6,18 @@ from functools import cached_property
 from itertools import combinations, pairwise
 
 from ..model.records import Match
-from ..ratings.evidence import REPLAYS_TO_TELL, TOO_REPETITIVE, Sample
+from ..ratings.evidence import REPLAYS_TO_TELL, TOO_REPETITIVE, Sample, pairs_between
 from ..ratings.notes import SURE
+from ..ratings.pair_statistics import HeadToHead
 from ..ratings.results import Ratings
+from ..store import RunReader
 from ..store.results import played_pairs
 from ..support.bundled import is_bundled_book
 from ..support.text import plural
 from .base import Format, new_match
-from .conclusion import Conclusion, Findings
+from .conclusion import Conclusion, Findings, Verdict
+
+SAME_MOVES = "the same moves"
 
 
 class RoundRobin(Format):
@@ -90,3 +94,31 @@ class Gauntlet(RoundRobin):
     def pairings(self) -> Iterable[tuple[str, str]]:
         challenger, *others = self.tournament.names
         return [(challenger, other) for other in others]
+
+
+def verdict_of_a_match(runs: Sequence[RunReader], ratings: Ratings) -> Verdict | None:
+    """The verdict on two engines. One is stronger if the Elo interval says so, with and without forfeited pairs."""
+    if not (match := ratings.match):
+        return None
+    first, second, stronger = match.first, match.second, _stronger(match)
+    if all(pair.has_the_same_moves for pair in pairs_between(runs, first, second)):
+        return Verdict(f"{first} played {SAME_MOVES} as {second}.", SAME_MOVES)
+    if forfeiters := [row for row in ratings.standings if row.forfeits]:
+        played_out = (pair for pair in pairs_between(runs, first, second) if not pair.forfeited_by)
+        on_the_board = Sample(played_out).head_to_head(first, second)
+        if not on_the_board or stronger not in (None, _stronger(on_the_board)):
+            return verdict_of_forfeits(max(forfeiters, key=lambda row: row.forfeits).name)
+    if not stronger:
+        return Verdict(f"Too close to call: these games cannot separate {first} from {second}.", "too close to call")
+    sentence = f"{first} is {'stronger' if stronger == first else 'weaker'} than {second}."
+    return Verdict(sentence, f"{stronger} wins", winner=stronger)
+
+
+def _stronger(match: HeadToHead | None) -> str | None:
+    if match and (match.elo_low or 0) > 0:
+        return match.first
+    return match.second if match and (match.elo_high or 0) < 0 else None
+
+
+def verdict_of_forfeits(engine: str) -> Verdict:
+    return Verdict(f"{engine} forfeits, so these games cannot show which is stronger.", f"{engine} forfeits")

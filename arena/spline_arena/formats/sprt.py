@@ -14,9 +14,8 @@ from ..ratings.sprt import CAUTION, SequentialTest, Stop
 from ..store.results import played_pairs
 from ..support.bundled import has_fresh_openings
 from ..support.text import plural
-from .conclusion import Conclusion, Curve, Findings
-from .fixed import RoundRobin
-from .verdicts import SAME_MOVES, verdict_of_a_test
+from .conclusion import Conclusion, Curve, Findings, Verdict
+from .fixed import SAME_MOVES, RoundRobin, verdict_of_forfeits
 
 
 class Sprt(RoundRobin):
@@ -61,7 +60,7 @@ class Sprt(RoundRobin):
 
     def conclusion(self) -> Conclusion:
         test, settings, players = self.test, self.tournament.sprt, " against ".join(self.tournament.names)
-        verdict = verdict_of_a_test(test, self.tournament, self.run.finished)
+        verdict = _verdict(test, self.tournament, self.run.finished)
         h0, h1 = f"{settings.elo0:g} Elo", f"{settings.elo1:g} Elo"
         heading = f"SPRT of {players}: {plural(2 * test.pairs, 'game')}"
         bounds = {f"H1: {h1}": test.upper, f"H0: {h0}": test.lower}
@@ -79,6 +78,43 @@ class Sprt(RoundRobin):
             if test.stop or pair.first_id != 2 * test.pairs + 1:
                 return
             test.add(pair)
+
+
+def _verdict(test: SequentialTest, tournament: Tournament, finished: bool) -> Verdict:
+    first, second = tournament.names
+    if test.verdict:
+        brief, sentence = _finding(test, first, second)
+        return Verdict(f"{test.verdict} accepted: {sentence}.", f"{test.verdict}, {brief}", test.verdict)
+    if not (test.stop or finished):
+        return Verdict("No verdict yet.", "no verdict yet")
+    # A stored test can have ended at a bound that only the second engine's forfeits had brought it to.
+    if test.has_many_forfeits or (test.forfeits[1] and not test.stop and 2 * test.pairs < tournament.games):
+        return verdict_of_forfeits(first if test.forfeits[0] > test.forfeits[1] else second)
+    if test.has_the_same_moves:
+        doubt = "but from too few openings to rule out a difference"
+        return Verdict(f"No verdict: {first} played {SAME_MOVES} as {second}, {doubt}.", f"no verdict, {SAME_MOVES}")
+    if test.stop is Stop.ONLY_REPEATS:
+        advice = "the engines only repeat their earlier games or results. Use more openings."
+        return Verdict(f"No verdict: {advice}", "no verdict, only repeats")
+    if test.all_split:
+        cause = "every pair was split, so the openings do not separate these engines."
+        return Verdict(f"No verdict: {cause}", "no verdict, all split")
+    return Verdict(f"No verdict within the limit of {plural(tournament.games, 'game')}.", "no verdict")
+
+
+def _finding(test: SequentialTest, first: str, second: str) -> tuple[str, str]:
+    """A word or two, and then a sentence. If the Elo interval says more than the hypothesis does, they say that."""
+    elo0, elo1, estimate = test.settings.elo0, test.settings.elo1, test.elo
+    assert estimate
+    if test.has_the_same_moves:
+        return SAME_MOVES, f"{first} plays {SAME_MOVES} as {second}"
+    if test.verdict == Stop.H1:
+        if elo0 < 0 and (estimate.low or 0) <= 0:
+            return "not weaker", f"{first} is not {-elo0:g} Elo or more weaker than {second}"
+        return "stronger", f"{first} is stronger than {second}{f' by more than {elo0:g} Elo' if elo0 > 0 else ''}"
+    if elo1 > 0 and (estimate.high or 0) >= 0:
+        return "not stronger", f"{first} is not {elo1:g} Elo or more stronger than {second}"
+    return "weaker", f"{first} is weaker than {second}{f' by more than {-elo1:g} Elo' if elo1 < 0 else ''}"
 
 
 def _evidence(sprt: Sprt) -> list[str]:

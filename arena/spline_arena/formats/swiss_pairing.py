@@ -36,7 +36,7 @@ def pair_round(table: list[Player], total_rounds: int, in_blocks: bool = True) -
 
 
 def _cost(table: list[Player], on_points: Counter[float], upper: int, lower: int) -> int:
-    """Each fault outweighs any amount of those after it."""
+    """How bad it is to pair these two places. Each fault outweighs any amount of those after it."""
     if lower == len(table):
         faults = [table[upper].met[None], len(table) - upper, 0, 0]
     else:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..formats import FORMATS, Format, format_of
 from ..formats.conclusion import Conclusion, Headline, Verdict
-from ..formats.verdicts import verdict_of_a_match
+from ..formats.fixed import verdict_of_a_match
 from ..ratings.notes import SURE
 from ..ratings.results import Ratings
 from ..running.search_stats import SearchStats

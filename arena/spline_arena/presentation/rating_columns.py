@@ -4,7 +4,7 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
-from ..ratings.pair_statistics import SPLIT, EloEstimate, HeadToHead, describe_elo
+from ..ratings.pair_statistics import SPLIT, HeadToHead
 from ..ratings.results import Ratings, Standing
 from .figures import chance, decimals_for, percent
 
@@ -88,7 +88,7 @@ def describe_pairs(match: HeadToHead) -> list[str]:
     sentences = [f"{score}. Pairs: {won:,} won, {split:,} split, {lost:,} lost."]
     if match.effective_pairs < SHARE_WORTH_A_MENTION * sum(counts):
         sentences.append(f"Pairs from one opening ended alike, so they count as {match.effective_pairs:,.0f}.")
-    return [*sentences, f"Elo difference: {describe_elo(EloEstimate(match.elo, match.elo_low, match.elo_high))}."]
+    return [*sentences, f"Elo difference: {_elo(match)}."]
 
 
 def describe_head_to_head(match: HeadToHead) -> list[str]:
@@ -103,3 +103,13 @@ def _normalised(match: HeadToHead) -> str:
     nelo = "none, as all pairs were alike" if match.nelo is None else f"{match.nelo:+.0f} ± {match.nelo_error:.0f}"
     los = ">99.9%" if match.los > 0.999 else "<0.1%" if match.los < 0.001 else f"{match.los:.1%}"
     return f"Normalised Elo: {nelo}. Likelihood of superiority (LOS): {los}."
+
+
+def _elo(match: HeadToHead) -> str:
+    if match.elo_low is None and match.elo_high is None:
+        return "unknown, as there are too few games from different openings"
+    if match.elo_low is None:
+        return f"at most {match.elo_high:+.0f} (95% interval, with no lower end)"
+    if match.elo_high is None:
+        return f"at least {match.elo_low:+.0f} (95% interval, with no upper end)"
+    return f"{match.elo:+.0f} (95% interval {match.elo_low:+.0f} to {match.elo_high:+.0f})"

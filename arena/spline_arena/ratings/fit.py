@@ -4,14 +4,18 @@ A game compares two skills, each with noise, and is drawn if they come within a 
 skills, less 25, and then the margin, all in units of the noise of a game.
 """
 
+from contextlib import suppress
 from math import erfc, pi, sqrt
+from statistics import NormalDist
 from typing import NamedTuple
 
 from .evidence import widening
 from .libraries import Floats, Integers, np, trueskill
-from .skills import NOISE, Skills
+from .results import Rating
 from .tally import DRAWN, LOST, Tally
 
+NOISE: float = sqrt(2) * trueskill.BETA
+"""The deviation of the luck in one game."""
 SKILL_VARIANCE: float = (1.5 * trueskill.SIGMA / NOISE) ** 2
 """Of the prior. With TrueSkill's own, the gaps of a wide field would shrink by more than their errors allow."""
 TOLERANCE = 0.01
@@ -19,6 +23,32 @@ TOLERANCE = 0.01
 MOST_STEPS = 100
 WIDEST_LEAD = 25
 """Beyond this, the chance of an upset would underflow."""
+
+
+class Skills(NamedTuple):
+    """Estimates of skill with their joint errors, in the order of a tally's engines."""
+
+    mean: Floats
+    covariance: Floats
+
+    def ratings(self, anchors: list[int]) -> list[Rating]:
+        """Measured from the mean of any `anchors`, which is put at 25, as games tell nothing but differences."""
+        mean, variances = self.mean, self.covariance.diagonal()
+        if anchors:
+            shared = self.covariance[anchors].mean(axis=0)
+            mean, variances = (
+                mean - mean[anchors].mean() + trueskill.MU,
+                variances - 2 * shared + shared[anchors].mean(),
+            )
+        return list(map(Rating, mean.tolist(), np.sqrt(np.maximum(variances, 0)).tolist()))
+
+    def gap(self, one: int, other: int) -> Rating:
+        variance = self.covariance[one, one] + self.covariance[other, other] - 2 * self.covariance[one, other]
+        return Rating(float(self.mean[one] - self.mean[other]), sqrt(variance))
+
+    def chance_better(self, one: int, other: int) -> float:
+        return 1 - NormalDist(*self.gap(one, other)).cdf(0)
+
 
 _latest: dict[object, Skills] = {}
 
@@ -50,7 +80,7 @@ class Fit:
         self.peak = self._variables[:-1]
 
     def skills(self) -> Skills:
-        """The errors are a sandwich estimate whose unit is the opening. With only one, they are the model's own."""
+        """The skills, with errors from a sandwich estimate by opening or, if there is only one, from the model."""
         slopes = self._slopes(self._variables)
         information = self._information(slopes)
         covariance = np.linalg.inv(self._prior + information)
@@ -73,7 +103,7 @@ class Fit:
         return np.asarray(pulls @ pulls.T + _along_leads(np.maximum(unseen, 0)))
 
     def _prior_precision(self) -> Floats:
-        """A late arrival is expected near the earlier engines that it played, and anybody else near 25.
+        """The prior, which expects a late arrival near the earlier engines that it played, and anybody else near 25.
 
         Were all expected near one value, each strong arrival would drag the ladder beneath it down towards that value.
         """
@@ -96,7 +126,7 @@ class Fit:
         return variables
 
     def _slopes(self, variables: Floats) -> _Slopes:
-        """The winner's bad luck was below `upper`. In a draw it was also above `lower`."""
+        """The slopes here. The noise against a winner lies below `upper`; in a draw it lies above `lower` too."""
         lead, margin = (
             np.clip(variables[self._winner] - variables[self._loser], -WIDEST_LEAD, WIDEST_LEAD),
             variables[-1],
@@ -135,12 +165,27 @@ class Fit:
 
 
 def fitted_skills(tally: Tally) -> Skills:
-    """The skills that a tally gives. The latest are kept, as the end of a play asks for them three times."""
+    """The skills that a tally gives. The latest are kept, as the end of a play asks for them several times."""
     key = tally.games.tobytes(), *(engine.arrived for engine in tally.engines)
     if (skills := _latest.get(key)) is None:
         _latest.clear()
         skills = _latest[key] = Fit(tally).skills()
     return skills
+
+
+def fit_sequentially(tally: Tally) -> Skills:
+    """The trueskill library's own update, one game at a time in schedule order."""
+    games = tally.games[["white", "black", "result"]].tolist()
+    model = trueskill.TrueSkill(draw_probability=sum(game[2] == DRAWN for game in games) / (len(games) + 1))
+    ratings = [model.create_rating() for _ in tally.engines]
+    for white, black, result in games:
+        first, second = (black, white) if result == LOST else (white, black)
+        # The library raises on a gap too wide for its arithmetic; the ratings then stay as they are.
+        with suppress(FloatingPointError):
+            ratings[first], ratings[second] = trueskill.rate_1vs1(
+                ratings[first], ratings[second], drawn=result == DRAWN, env=model
+            )
+    return Skills(np.array([rating.mu for rating in ratings]), np.diag([rating.sigma**2 for rating in ratings]))
 
 
 def _along_leads(by_pairing: Floats) -> Floats:

@@ -14,10 +14,9 @@ from ..model.records import GameRecord
 from ..store import RunReader
 from ..store.results import WHITE_HALF_POINTS
 from .evidence import TOO_REPETITIVE
-from .fit import SKILL_VARIANCE, Fit, cdf, fitted_skills, pdf
+from .fit import NOISE, SKILL_VARIANCE, Fit, cdf, fitted_skills, pdf
 from .libraries import Flags, Floats, Integers, np
 from .results import Pairing, Placement
-from .skills import NOISE
 from .table import ranks_of, standings_of
 from .tally import WON, Tally, tally
 

@@ -51,16 +51,6 @@ class HeadToHead(NamedTuple):
     """The number of pairs from different openings that would tell as much. The figures rest on this."""
 
 
-def describe_elo(estimate: EloEstimate) -> str:
-    if estimate.low is None and estimate.high is None:
-        return "unknown, as there are too few games from different openings"
-    if estimate.low is None:
-        return f"at most {estimate.high:+.0f} (95% interval, with no lower end)"
-    if estimate.high is None:
-        return f"at least {estimate.low:+.0f} (95% interval, with no upper end)"
-    return f"{estimate.elo:+.0f} (95% interval {estimate.low:+.0f} to {estimate.high:+.0f})"
-
-
 def expected_score(elo: float) -> float:
     odds = 10 ** (min(max(elo, -3000), 3000) / 400)
     return odds / (1 + odds)
@@ -107,7 +97,7 @@ def _best_tilt(terms: list[tuple[float, float]], low: float, high: float) -> flo
 
 
 def estimate_elo(counts: Sequence[float], caution: float = 1) -> EloEstimate | None:
-    """The interval is the score's normal one, as in fastchess, with its variance multiplied by `caution`.
+    """The Elo of these pairs, with the score's normal interval as in fastchess, its variance multiplied by `caution`.
 
     Where that has no width or passes a score of 0 or 1, it also holds the scores that the likelihood does not reject.
     """

@@ -42,7 +42,7 @@ class Results:
 
 @dataclass(frozen=True)
 class Standing:
-    """The counts are raw: they include duplicates. An engine with no games has no `rank`, and is listed last.
+    """An engine's row, whose counts include duplicates. One with no games has no `rank`, and is listed last.
 
     `rank` is its place among all the rows. The one to show is in `Ratings.ranks`.
 

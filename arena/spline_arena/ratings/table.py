@@ -12,11 +12,10 @@ from ..store.reader import LAST_ID
 from ..support.errors import BadInput
 from ..support.text import suggestion
 from .evidence import Sample, pairs_between
-from .fit import fitted_skills
+from .fit import NOISE, Skills, fit_sequentially, fitted_skills
 from .libraries import np
 from .notes import notes_on
 from .results import Rating, Ratings, Results, Standing, entrants_ranks
-from .skills import NOISE, Skills, fit_sequentially
 from .tally import DRAWN, LOST, WON, Tally, tally
 
 

@@ -1,14 +1,13 @@
 """The configs and books that ship with the arena."""
 
+from importlib import import_module
 from pathlib import Path
 
 from spline_rules import Game
 
 
 def configs_folder() -> Path:
-    from importlib.resources import files
-
-    return Path(str(files("spline_configs")))
+    return Path(import_module("spline_configs").__path__[0])
 
 
 def bundled_books() -> dict[str, Path]:

@@ -92,7 +92,7 @@ class Tuning(Format):
         return conclusion_of(self.run, self._search, self._checked)
 
     def _check(self) -> list[Match]:
-        """A match for each pass through its openings, or one that goes on to fresh ones. None if nothing moved."""
+        """The check, unless no value moved: a match for each pass through its openings, or one on fresh ones."""
         games, (tuned, start) = self.tournament.check, self.tournament.names
         sides = self._search.tuned(), self._search.start
         if sides[0] == sides[1]:
