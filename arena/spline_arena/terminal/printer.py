@@ -3,13 +3,15 @@
 import sys
 from contextlib import ExitStack
 from time import monotonic
-
-from rich import progress
+from typing import TYPE_CHECKING
 
 from ..model.events import Advanced, Building, Event, Noted, Warned
 from ..process.transcript import EchoedTranscript
 from ..support.text import printable
 from .console import messages, note, warn
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 FIRST_LINE_SECONDS = 5
 LONGEST_GAP_SECONDS = 60
@@ -21,7 +23,7 @@ class Printer(ExitStack):
     def __init__(self) -> None:
         super().__init__()
         self._started: float | None = None
-        self._display: progress.Progress | None = None
+        self._display: Progress | None = None
         self._next_line: float = FIRST_LINE_SECONDS
 
     def showing_stderr(self, engine: str) -> EchoedTranscript:
@@ -57,8 +59,10 @@ class Printer(ExitStack):
             note(f"{clock} {done:,}/{total:,} {activity}" if total else f"{clock} {activity}")
 
 
-def _live_display(done: int, total: int | None) -> progress.Progress:
+def _live_display(done: int, total: int | None) -> "Progress":
     """A bar with an ETA towards `total`, or a spinner if there is none."""
+    from rich import progress  # It is slow to load, and most commands show no progress.
+
     text = progress.TextColumn("{task.description}", markup=False)
     bar = progress.BarColumn(24), progress.MofNCompleteColumn(), text, " ETA", progress.TimeRemainingColumn()
     parts = (progress.SpinnerColumn("line"), text) if total is None else bar
