@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import spline_arena
 from spline_arena.config.loader import load_config
 from spline_arena.formats import format_of
+from spline_arena.model.records import Match
 from spline_arena.model.tournament import TunedOption
 from spline_arena.store import RunReader, RunWriter
 from spline_arena.support.errors import BadInput
@@ -121,6 +122,15 @@ def test_only_values_that_the_check_bears_out_are_advised(tmp_path, skill, advis
     aim = {"tuned": result["tuning"]["values"]["Aim"], "start": 15}
     assert aim["tuned"] > 15 and result["options"] == {"Aim": aim[advised]}
     assert re.findall("options: .*", arena("ratings", tmp_path).stdout) == [f"options: {{Aim: {aim[advised]}}}"]
+
+
+def test_tunings_that_checked_different_values_are_not_pooled(tmp_path):
+    tournament = tournament_of(["tuned", "start"], format="tuning", games=2, check=2, tune=(AIM,))
+    for aim in ("60", "80"):
+        with RunWriter.create(tmp_path / aim, tournament, [()]) as run:
+            run.add_matches([Match(2, "tuned", "start", 1, 2, 0, (("Aim", aim),), (("Aim", "15"),))])
+    error = arena("ratings", tmp_path / "60", tmp_path / "80", code=2).stderr
+    assert "tuned had different options" in error and "start had" not in error
 
 
 def test_openbench_s_lines_are_followed_and_crashing_values_are_named(tmp_path):

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from ..model.engine_record import Program
+from ..model.records import OptionValues
 from ..model.tournament import EngineSpec
 from ..store import RunReader
 from ..support.errors import BadInput
@@ -46,7 +48,7 @@ def _changed_engines(runs: Sequence[RunReader]) -> Iterator[str]:
     appearances: dict[str, list[_Appearance]] = defaultdict(list)
     for run in runs:
         programs = run.programs
-        for spec in run.tournament.engines:
+        for spec in _as_played(run):
             appearances[spec.name].append(_Appearance(run.folder, spec, programs[spec.name]))
     for name, seen in appearances.items():
         limits = _distinct(seen, lambda one, other: one.spec.limit == other.spec.limit)
@@ -58,6 +60,14 @@ def _changed_engines(runs: Sequence[RunReader]) -> Iterator[str]:
         for aspect, places in aspects.items():
             if len(places) > 1:
                 yield f"{name} had different {aspect}: {'; '.join(places)}"
+
+
+def _as_played(run: RunReader) -> list[EngineSpec]:
+    """A run's engines. Those of a tuning have the values that its last check gave them."""
+    values: dict[str, OptionValues] = {}
+    for match in run.matches() if run.tournament.tune else ():
+        values |= {match.first: match.first_options, match.second: match.second_options}
+    return [replace(spec, options=spec.options | dict(values.get(spec.name, ()))) for spec in run.tournament.engines]
 
 
 def _have_one_program(one: _Appearance, other: _Appearance) -> bool:
