@@ -9,6 +9,7 @@ from support.data import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 CHANGELOG = ROOT / "CHANGELOG.md"
+CONTRIBUTORS_PAGES = "architecture", "kernel", "measurements"
 
 
 def anchors(page):
@@ -27,6 +28,14 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"](docs/{page.name}) |" not in readme] == []
+
+
+def test_the_source_files_that_the_contributors_pages_name_exist():
+    sources = [path for top in ("arena", "engine", "protocol", "benchmarks") for path in (ROOT / top).rglob("*.py")]
+    pages = "".join((ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8") for name in CONTRIBUTORS_PAGES)
+    names = re.findall(r"`([\w/]+\.py)\b", pages)
+    assert len(names) > 20
+    assert [name for name in names if not any(path.match(name) for path in (*sources, ROOT / "setup.py"))] == []
 
 
 def spellings(command, words):

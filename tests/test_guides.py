@@ -102,8 +102,7 @@ def test_hosting(tmp_path):
     (tmp_path / "bot.zip").write_bytes(zipped(bot_files()))
     init, host, links, *hand_in, new_link = commands_of("hosting")
     run_line(init, tmp_path)
-    # The host listens on loopback here, in place of the page's address.
-    assert shlex.split(host, comments=True) == ["arena", "league", "host", "contest", "--host", "0.0.0.0"]
+    assert shlex.split(host, comments=True) == ["arena", "league", "host", "contest"]
     with hosting(tmp_path / "contest") as server:
         run_line(links.replace("https://example.org/ai/", server.url), tmp_path)
         [person] = csv.DictReader((tmp_path / "links.csv").read_text(encoding="utf-8-sig").splitlines())
