@@ -98,7 +98,7 @@ def built_without_a_compiler(tmp_path_factory):
 
 @pytest.fixture
 def source(built_without_a_compiler, tmp_path):
-    return shutil.copytree(built_without_a_compiler, tmp_path / "source")
+    return shutil.copytree(built_without_a_compiler, tmp_path / "source", ignore=shutil.ignore_patterns("lib"))
 
 
 def append(path, text):
@@ -132,7 +132,8 @@ def test_a_mistake_fails_any_build_at_its_own_line(source, mistake, message):
 
 def test_a_c_error_fails_a_developers_build_at_the_line_that_it_came_from(source):
     append(source / KERNEL / "native.h", "#define lowest(cells) no_such_name\n")
-    done = set_up(source, "build_ext", "--parallel", "1", SPLINE_REQUIRE_KERNEL="1", CFLAGS="-w -Wfatal-errors")
+    flags = "-w -Wfatal-errors -fsyntax-only"
+    done = set_up(source, "build_ext", "--parallel", "1", SPLINE_REQUIRE_KERNEL="1", CFLAGS=flags)
     assert done.returncode
     path, line = re.search(rf"({KERNEL}/\w+\.py):(\d+)", done.stderr).groups()
     assert "lowest(" in (source / path).read_text().splitlines()[int(line) - 1]

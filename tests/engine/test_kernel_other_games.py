@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spline_engine import kernel
+from spline_engine.tables.options import DEFAULTS
 from spline_rules import get_game, perft
 from spline_rules.geometry import indices
 from support.data import load
@@ -142,3 +143,17 @@ def test_playouts_are_uniformly_random(name):
     expected = sum(wins_by_listing_moves(root) for _ in range(2000)) / 2000
     assert 0.05 < expected < 0.95
     assert root.random_wins(20_000, game_kernel.dice(1)) / 20_000 == pytest.approx(expected, abs=0.035)
+
+
+@pytest.mark.parametrize("name", ["pylos", "spire", "spargo"])
+def test_every_weight_among_the_options_changes_the_evaluation(name):
+    game, random = get_game(name), Random(1)
+    positions = [position for _ in range(40) for position in random_game(game, random)[:-1]]
+
+    def worths(settings):
+        heuristics = kernel_for(game).heuristics(settings)
+        return [heuristics.evaluate(kernel_for(game).root(position)) for position in positions]
+
+    usual, weights = worths(DEFAULTS), [option for option in DEFAULTS if option.startswith(game.title)]
+    assert len(weights) >= 7
+    assert [weight for weight in weights if worths({**DEFAULTS, weight: 1}) == usual] == []

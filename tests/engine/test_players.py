@@ -17,11 +17,10 @@ from support.data import load
 from support.positions import BOARDS, OTHER_BOARDS
 
 SEARCHERS = ["mcts", "alphabeta", "perfect"]
-ENGINES_AND_BOARDS = [
-    (name, *board) for name in PLAYERS for board in BOARDS if name != "perfect" or board in BOARDS[:2]
-]
-ENGINES_AND_BOARDS += [(name, *board) for name in PLAYERS for board in OTHER_BOARDS[:3] if name != "perfect"]
-ENGINES_AND_BOARDS += [("alphabeta", "spargo", 6), ("perfect", "spire", 4)]
+BOARDS_OF = dict.fromkeys(PLAYERS, BOARDS + OTHER_BOARDS[:3]) | {
+    "alphabeta": [*BOARDS, *OTHER_BOARDS[:3], ("spargo", 6)],
+    "perfect": [*BOARDS[:2], ("spire", 4)],
+}
 LIMITS = ["nodes 1", "nodes 300", "depth 1", "depth 2", "movetime 1", "p1time 1 p2time 1", "nodes 0", "depth 0"]
 
 
@@ -40,19 +39,22 @@ def field(info, name):
     return words[words.index(name) + 1]
 
 
-@pytest.mark.parametrize(("name", "game", "size"), ENGINES_AND_BOARDS)
-def test_whole_games_are_legal_and_repeat_with_the_seed(start, name, game, size):
-    engine, rules = start(name, game, size), get_game(game, size)
+@pytest.mark.parametrize("name", PLAYERS)
+def test_whole_games_are_legal_and_repeat_with_the_seed(start, name):
+    engine, chooser = start(name), random.Random(1)
 
     def steady(position):
         return "nodes 500" if position.ply % 3 else "depth 2"
 
-    first = play_game(engine, engine, rules, steady)[1]
-    engine.send("setoption name Seed value 2")
-    chooser = random.Random(1)
-    play_game(engine, engine, rules, lambda _: chooser.choice(LIMITS))
-    engine.send("setoption name Seed value 1")
-    assert play_game(engine, engine, rules, steady)[1] == first
+    def moves_of(game, seed, limits):
+        settings = {"Game": game.name, "Size": game.size, "Seed": seed}
+        engine.send(*(f"setoption name {option} value {value}" for option, value in settings.items()))
+        return play_game(engine, engine, game, limits)[1]
+
+    for game in (get_game(*board) for board in BOARDS_OF[name]):
+        first = moves_of(game, 1, steady)
+        moves_of(game, 2, lambda _: chooser.choice(LIMITS))
+        assert moves_of(game, 1, steady) == first, (game.name, game.size)
 
 
 @pytest.mark.parametrize("name", PLAYERS)
@@ -76,14 +78,14 @@ def test_searchers_report_and_keep_to_their_limits(start, name):
     assert field(engine.go(["1a1"], "depth 3")[-2], "depth") == "3"
 
 
-@pytest.mark.parametrize("command", ["go infinite", "go depth 1000000", "go nodes 99999999999999999999"])
 @pytest.mark.parametrize("name", ["mcts", "alphabeta"])
-def test_stop_ends_a_search(start, name, command):
+def test_stop_ends_a_search(start, name):
     engine = start(name, size=6)
-    engine.send(command, "isready")
-    engine.read_until("readyok")
-    engine.send("stop")
-    assert engine.read_until("bestmove")[-1].split()[1] in get_game("spline", 6).start().legal_moves()
+    for command in ("go infinite", "go depth 1000000", "go nodes 99999999999999999999"):
+        engine.send(command, "isready")
+        engine.read_until("readyok")
+        engine.send("stop")
+        assert engine.read_until("bestmove")[-1].split()[1] in get_game("spline", 6).start().legal_moves()
 
 
 @pytest.mark.parametrize(("game", "size"), [("spline", 6), ("spline-plus", 4)])
@@ -94,17 +96,15 @@ def test_stop_ends_perft(start, game, size):
 
 
 @pytest.mark.parametrize("name", ["greedy", "alphabeta", "perfect"])
-@pytest.mark.parametrize(
-    ("moves", "good"),
-    [
-        pytest.param("1a1 1a4 1b1 1b4 1c1 1c4", "1d1", id="wins rather than blocks"),
-        pytest.param("1a1 1a4 1b1 1b4 1c1", "1d1", id="blocks"),
-        pytest.param("1b1 1d4 1c1 1d3 1a2 1c4 1a3 1b3 1a1", "1d1 1a4", id="blocks one of two"),
-    ],
-)
-def test_plain_tactics(start, name, moves, good):
+def test_plain_tactics(start, name):
     engine = start(name)
-    assert {engine.move(moves.split(), "depth 1") for _ in range(10)} <= set(good.split())
+
+    def answers(moves):
+        return {engine.move(moves.split(), "depth 1") for _ in range(10)}
+
+    assert answers("1a1 1a4 1b1 1b4 1c1 1c4") == {"1d1"}, "it wins rather than blocks"
+    assert answers("1a1 1a4 1b1 1b4 1c1") == {"1d1"}, "it blocks"
+    assert answers("1b1 1d4 1c1 1d3 1a2 1c4 1a3 1b3 1a1") <= {"1d1", "1a4"}, "it blocks one of two"
 
 
 def test_greedy_does_not_build_the_platform_for_a_winning_ball(start):
@@ -118,28 +118,27 @@ def test_greedy_does_not_build_the_platform_for_a_winning_ball(start):
     assert moves == set(position.legal_moves()) - {"1d2"}
 
 
-@pytest.mark.parametrize(("game", "size"), BOARDS[1:])
-@pytest.mark.parametrize(("name", "limit"), [("mcts", "nodes 2000"), ("alphabeta", "depth 3"), ("greedy", "nodes 1")])
-def test_each_engine_beats_random_play(start, name, limit, game, size):
-    engine, opponent, rules = start(name, game, size), start("random", game, size), get_game(game, size)
+def wins_of_ten(engine, opponent, game, limit):
     wins = 0
     for seed in range(5):
         opponent.send(f"setoption name Seed value {seed}")
-        wins += play_game(engine, opponent, rules, lambda _: limit)[0].outcome.winner == "white"
-        wins += play_game(opponent, engine, rules, lambda _: limit)[0].outcome.winner == "black"
-    assert wins >= 8
+        wins += play_game(engine, opponent, game, lambda _: limit)[0].outcome.winner == "white"
+        wins += play_game(opponent, engine, game, lambda _: limit)[0].outcome.winner == "black"
+    return wins
+
+
+@pytest.mark.parametrize(("game", "size"), BOARDS[1:])
+def test_each_engine_beats_random_play(start, game, size):
+    opponent = start("random", game, size)
+    for name, limit in (("mcts", "nodes 1000"), ("alphabeta", "depth 3"), ("greedy", "nodes 1")):
+        assert wins_of_ten(start(name, game, size), opponent, get_game(game, size), limit) >= 8, name
 
 
 @pytest.mark.parametrize(("game", "size"), OTHER_BOARDS[:3])
 def test_search_beats_greedy_play_in_the_other_games(start, game, size):
-    rules, opponent = get_game(game, size), start("greedy", game, size)
+    opponent = start("greedy", game, size)
     for name in ("mcts", "alphabeta"):
-        engine, wins = start(name, game, size), 0
-        for seed in range(5):
-            opponent.send(f"setoption name Seed value {seed}")
-            wins += play_game(engine, opponent, rules, lambda _: "nodes 1000")[0].outcome.winner == "white"
-            wins += play_game(opponent, engine, rules, lambda _: "nodes 1000")[0].outcome.winner == "black"
-        assert wins >= 8
+        assert wins_of_ten(start(name, game, size), opponent, get_game(game, size), "nodes 1000") >= 8, name
 
 
 def test_mcts_goes_on_when_its_tree_is_full(start):
@@ -203,28 +202,25 @@ def test_perfect_says_once_that_a_limit_holds_it_back(start, limit):
 
 
 @pytest.mark.parametrize(
-    ("name", "option", "value"),
+    ("name", "changes"),
     [
-        ("mcts", "Exploration", 0.25),
-        ("mcts", "ExpandAfter", 20),
-        ("alphabeta", "PruneMargin", 0),
-        ("alphabeta", "ReduceAfter", 1),
-        ("alphabeta", "CentreBonus", -50),
-        ("alphabeta", "LineWeight", 0.5),
+        ("mcts", {"Exploration": 0.25, "ExpandAfter": 20}),
+        ("alphabeta", {"PruneMargin": 0, "ReduceAfter": 1, "CentreBonus": -50, "LineWeight": 0.5}),
     ],
 )
 @pytest.mark.parametrize(("game", "size"), [("spline", 5), ("spline-plus", 4)])
-def test_an_option_takes_effect_between_games_and_leaves_no_trace(start, name, option, value, game, size):
+def test_an_option_takes_effect_between_games_and_leaves_no_trace(start, name, changes, game, size):
     engine = start(name, game, size)
 
-    def search_with(setting):
+    def search_with(option, setting):
         engine.send(f"setoption name {option} value {setting}", "uginewgame")
         info = engine.go(["1b2"], "nodes 3000" if name == "mcts" else "depth 6")[-2]
         return field(info, "nodes"), field(info, "cp"), info.partition(" pv ")[2]
 
-    usual = search_with(DEFAULTS[option])
-    assert search_with(value) != usual
-    assert search_with(DEFAULTS[option]) == usual
+    usual = search_with("Seed", 1)
+    for option, value in changes.items():
+        assert search_with(option, value) != usual, option
+        assert search_with(option, DEFAULTS[option]) == usual, option
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sets another process's memory limit")
@@ -249,15 +245,15 @@ def test_the_evaluation_knows_who_has_the_parity(start):
         assert (int(words[words.index("cp") + 1]) > 0) == (favourite == "white")
 
 
-@pytest.mark.parametrize("depth", [1, 2])
 @pytest.mark.parametrize("game", kernel.GAMES)
-def test_perft_gives_a_count_for_each_move(start, game, depth):
-    moves = ["1a1", "1b1", "1a2", "1b2"]
+def test_perft_gives_a_count_for_each_move(start, game):
+    engine, moves = start("random", game), ["1a1", "1b1", "1a2", "1b2"]
     position = get_game(game).start().after(moves)
-    *by_move, total = start("random", game).go(moves, f"perft {depth}")
-    expected = [f"info string {move}: {perft(position.play(move), depth - 1)}" for move in position.legal_moves()]
-    assert sorted(by_move) == sorted(expected)
-    assert total == f"nodes {sum(int(line.split()[-1]) for line in expected)}"
+    for depth in (1, 2):
+        *by_move, total = engine.go(moves, f"perft {depth}")
+        expected = [f"info string {move}: {perft(position.play(move), depth - 1)}" for move in position.legal_moves()]
+        assert sorted(by_move) == sorted(expected)
+        assert total == f"nodes {sum(int(line.split()[-1]) for line in expected)}"
 
 
 def test_alphabeta_plays_without_its_solver_when_told_to(start):
