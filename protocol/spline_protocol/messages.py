@@ -223,7 +223,6 @@ class Solved:
     """Every winning move, if they were asked for."""
 
 
-UGI_OK, UCI_OK = Ok.UGI, Ok.UCI
 NO_SCORE = "info score none"
 """Takes back the scores that a search has reported, as they are not those of its move."""
 

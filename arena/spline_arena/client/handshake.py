@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from spline_protocol.messages import UCI_OK, UGI_OK, Id, Info, Option
+from spline_protocol.messages import Id, Info, Ok, Option
 from spline_protocol.replies import parse_reply
 
 from ..process.engine_process import EngineFailure, EngineProcess, EngineSilent
@@ -26,8 +26,8 @@ def greet(process: EngineProcess, allowed_ms: int, on_info: Callable[[Info], Non
     process.ask(b"ugi\n", allowed_ms / 1000)
     name, options, said_uciok = "", dict[str, Option](), False
     try:
-        while (reply := parse_reply(process.read_line(process.deadline))) != UGI_OK:
-            said_uciok |= reply == UCI_OK
+        while (reply := parse_reply(process.read_line(process.deadline))) != Ok.UGI:
+            said_uciok |= reply == Ok.UCI
             match reply:
                 case Id("name", text):
                     name = printable(text[:200])
@@ -46,7 +46,7 @@ def answers_uci(process: EngineProcess) -> bool:
     """Whether an engine that has not answered `ugi` answers `uci`. One that now sends `ugiok` was merely slow."""
     with suppress(EngineFailure):
         process.ask(b"uci\n", SECONDS_TO_ANSWER_UCI)
-        while (reply := parse_reply(process.read_line(process.deadline))) not in (UCI_OK, UGI_OK):
+        while (reply := parse_reply(process.read_line(process.deadline))) not in (Ok.UCI, Ok.UGI):
             continue
-        return reply == UCI_OK
+        return reply == Ok.UCI
     return False
