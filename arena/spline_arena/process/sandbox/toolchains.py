@@ -77,6 +77,7 @@ def links_from(program: Path) -> Iterator[Path]:
         yield (program := Path(os.path.normpath(program.parent.resolve() / os.readlink(program))))
 
 
+@cache
 def installation_of(program: Path) -> list[Path]:
     """The folders that a program needs, or only itself if it lies among the user's other things."""
     prefix, home = program.parent.parent, Path.home()

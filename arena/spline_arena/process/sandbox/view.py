@@ -1,7 +1,7 @@
 """The files that a program in the sandbox sees. Each is at the path that it has outside."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ...model.file_names import is_a_run
@@ -45,8 +45,7 @@ class Mounts:
                 self.show(path)
 
     def link(self, path: Path) -> None:
-        if not self.shows(path):
-            self._arguments[path] = "--symlink", str(path.resolve()), str(path)
+        self._arguments[path] = "--symlink", str(path.resolve()), str(path)
 
     def empty(self, path: Path, writable_bytes: int | None = None) -> None:
         options = ("--perms", "1777", "--size", str(writable_bytes)) if writable_bytes else ()
@@ -83,7 +82,7 @@ def system_view(temporary_bytes: int) -> Mounts:
     return mounts
 
 
-def view_of(launch: Launch, tools: Iterable[Path], temporary_bytes: int) -> Mounts:
+def view_of(launch: Launch, tools: Sequence[Path], temporary_bytes: int) -> Mounts:
     mounts = system_view(temporary_bytes)
     base = Path(os.path.abspath(launch.spec.base))
     # In a container, the user's own folders are often under /usr.
@@ -98,8 +97,8 @@ def view_of(launch: Launch, tools: Iterable[Path], temporary_bytes: int) -> Moun
             mounts.show_also(installation_of(real))
         if (tool.parent.parent / "pyvenv.cfg").exists():
             mounts.show_also(installation_of(tool))
-    for link in (link for tool in tools for link in links_from(tool) if link != link.resolve()):
-        if not is_in_the_system(link):
+    for link in (link for tool in tools for link in links_from(tool)):
+        if not (mounts.shows(link) or is_in_the_system(link)) and link != link.resolve():
             mounts.link(link)
     for folder in mounts.shown_folders() if launch.spec.hide_bundled else ():
         if not folder.is_relative_to(base):
