@@ -147,7 +147,7 @@ def translate(lines: list[SourceLine]) -> str:
 
 
 def write_source(module: str, code: str) -> Path:
-    """One translation serves both widths, as only the function that Python calls to load a module needs its name."""
+    """Write the C file of one width. The two differ only in the name of the function that loads the module."""
     name = module.rpartition(".")[2]
     path = GENERATED / f"{name}.c"
     _write_if_changed(path, code.replace("PyInit__compiled", f"PyInit_{name}"))
@@ -166,7 +166,7 @@ def _own_imports(tree: ast.Module) -> list[ast.ImportFrom]:
 
 
 def _refuse_clashes(trees: dict[Path, ast.Module]) -> None:
-    """Once the modules are joined, a second meaning of a name would replace the first, but only when compiled."""
+    """Fail if two modules define one name, as in the joined file the second would replace the first."""
     first: dict[str, tuple[str, str]] = {}
     for path, tree in trees.items():
         for statement in tree.body:

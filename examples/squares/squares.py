@@ -7,6 +7,7 @@ class Squares(Game):
     name = "squares"
     sizes = (4, 5)
     has_draws = True
+    instructions = ("To win, fill a 2x2 square with your colour. To place a ball, type its cell, such as 1b2.",)
 
     def legal_moves(self, position: Position) -> list[str]:
         if position.outcome:

@@ -130,7 +130,7 @@ class _Loop:
             self._post(command)
 
     def _answer_when_ready(self) -> None:
-        """`readyok` waits for the commands before it, but never for a search to end."""
+        """Answer `isready` after the commands before it, but without waiting for a search to end."""
         with self._state_lock:
             if self._searching:
                 self._send(Ok.READY)

@@ -122,7 +122,7 @@ def _parse_score(words: Sequence[str]) -> Score | None:
 
 
 def _parse_option(words: Sequence[str]) -> Option | None:
-    """Any keyword may be part of a name or a value, so a word is a keyword only where the option's type has one."""
+    """Read a declaration. A name or value may hold a keyword, so one counts only where the type expects it."""
     types = (at for at in range(2, len(words) - 1) if words[at] == "type" and words[at + 1] in _OPTION_TYPES)
     at = next(types, None)
     if at is None or words[0] != "name":

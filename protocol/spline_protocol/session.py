@@ -197,7 +197,7 @@ class Session:
         reported_at = perf_counter()
 
         def show_life(reply: Reply) -> None:
-            """The reports are about other positions, so only their count of nodes is passed on, now and then."""
+            """Now and then, pass on a report's count of nodes. The rest of it is about another position."""
             nonlocal reported_at
             if isinstance(reply, Info) and perf_counter() - reported_at > SECONDS_BETWEEN_REPORTS:
                 reported_at = perf_counter()

@@ -42,7 +42,7 @@ def _require(truth: object, otherwise: str) -> None:
 
 
 def _check_one_game(game: Game, random: Random, moves: list[str], known: dict[str, None]) -> None:
-    """`moves` and `known`, the moves that were legal somewhere, grow as the game goes."""
+    """Check one random game. It adds its moves to `moves`, and all that were legal in it to `known`."""
     position = game.start()
     _require((position.turn, position.ply, position.outcome) == (WHITE, 0, None), "White must start, at ply 0")
     while True:

@@ -131,7 +131,7 @@ class Game(ABC):
     """
 
     def __init_subclass__(cls) -> None:
-        """A game that is derived from another takes neither its title, its solver nor its kinds of action."""
+        """Keep a game that is derived from another from inheriting its title, its solver and its kinds of action."""
         if "name" in vars(cls):
             own = {member: vars(Game)[member] for member in ("solvable", "action_kinds")}
             own["title"] = str(cls.name).replace("-", " ").title()
@@ -161,7 +161,7 @@ class Game(ABC):
         return BLACK if ply % 2 else WHITE
 
     def from_fen(self, fen: str) -> Position:
-        """A FEN has no move counter, so the ply is taken to be the number of balls."""
+        """The position of a FEN. That has no move counter, so the ply is taken to be the number of balls."""
         white, black, white_to_move = read_fen(self.geometry, fen, self.has_red)
         position = Position(self, white, black, WHITE if white_to_move else BLACK, (white | black).bit_count())
         return position._replace(outcome=self.judge(position))

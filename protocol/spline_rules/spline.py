@@ -78,7 +78,7 @@ class Spline(Game):
         return 1 << cell, self.geometry.below[cell], self.geometry.lines_through[cell]
 
     def _empty_platforms(self, key: int) -> tuple[str, ...]:
-        """`key` has the balls above the 4x4 base, and on the base the first corner of each full square."""
+        """The playable cells above a 4x4 base. `key` has the balls there, and the first corner of each full square."""
         corners = key & self.geometry.base
         filled = key | corners << 1 | corners << 4 | corners << 5
         return self.geometry.cell_names(self.geometry.playable(filled) & ~self.geometry.base)

@@ -168,7 +168,7 @@ class AlphaBeta:
 
     @inline
     def _score_child(self, child: Node, depth: Int, alpha: Int, beta: Int, side: Int, first: Flag, cut: Int) -> Int:
-        """A later move is expected to fail, so it first gets a null window, and a depth less by `cut`."""
+        """Search a move. A later one is expected to fail, so it first gets a null window and `cut` plies less."""
         upper = one_ply_later(alpha)
         if not first:
             score = one_ply_earlier(self._search(child, depth - cut, upper - 1, upper, side))

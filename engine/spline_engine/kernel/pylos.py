@@ -96,7 +96,7 @@ class PylosNode(Node):
 
     @cfunc
     def _add_takings(self, count: Int, step: Int, own: Cells) -> Int:
-        """A pair is listed with its later cell first, as only a higher ball can free another."""
+        """List a step with each ball or pair to take back. The later cell comes first, as it may free the other."""
         filled = own | self.other
         firsts = own & ~self.board.supporting(filled)
         earlier: Cells = 0

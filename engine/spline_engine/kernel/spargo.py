@@ -122,7 +122,7 @@ class SpargoNode(Node):
 
     @cfunc
     def key(self) -> Word:
-        """Of the history, it holds only what tells a ko; so a move from the table may be illegal here."""
+        """A hash of the board and of any ko. It omits older boards, so a move from the table may be illegal here."""
         ko = lowest(self.just_taken) + 1 if popcount(self.just_taken) == 1 else 0
         return scramble(hash_board(self.own, self.other) ^ ko)
 

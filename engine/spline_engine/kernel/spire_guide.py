@@ -115,7 +115,7 @@ class SpireGuide:
 
     @inline
     def _image_of_colour(self, cells: Word, squares: Word, symmetry: Int) -> Word:
-        """A ball in a square matters only while a second one there could bar a third, in the square or on it."""
+        """The image of a colour's cells, and of its squares in which a second ball could still bar a third."""
         tops = (squares & (squares_with_two(cells) | squares_with_any(cells) & cells >> NEXT_LEVEL)) << NEXT_LEVEL
         image = self._image_of_base(cells, symmetry) | self._image_above_base(cells, symmetry)
         return image | self._image_above_base(tops, symmetry) << SHIFT_OF_TOPS

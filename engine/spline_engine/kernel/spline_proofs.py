@@ -74,7 +74,7 @@ class Proof:
 
 @inline
 def key_of(shape: Cells) -> Cells:
-    """The same for all mirror images, and never FREE."""
+    """A key that is the same for all mirror images, and never FREE."""
     return shape | SYMMETRIES - 1
 
 

@@ -78,14 +78,14 @@ class SplineSolver(Solver):
 
     @inline
     def _recall(self, node: SplineNode, shape: Cells, target: Int) -> Flag:
-        """A proof names no move, so the root is always searched."""
+        """Look for a proof in the table, except at the root, which needs a move as well."""
         if node.ply == self._root_ply:
             return False
         return self._table.recall(shape, node.mine, node.theirs, target, self._proof)
 
     @cfunc
     def _search_moves(self, node: SplineNode, count: Int, target: Int) -> Void:
-        """One move that succeeds is a proof. If all fail, the proof relies on whatever any of the failures do."""
+        """Try the moves until one succeeds. If all fail, the proof relies on the lines of every failure."""
         failure: Proof = self._failures[node.ply]
         failure.set(-node.score_of_win_in(2), 0, 0)
         unknown = self._recall_moves(node, count, target, failure) if count > 1 else count

@@ -60,7 +60,7 @@ class Transpositions:
 
     @inline
     def _grow(self) -> Void:
-        """The record is copied rather than moved: the copy that is in the wrong slot is never found."""
+        """Add a slot, with a copy of the record that may now belong there. The misplaced one is never found."""
         old = self._slots.grow()
         self._write(self._slots.count - 1, self._words[2 * old], self._words[2 * old + 1])
 

@@ -18,7 +18,7 @@ DEEPEST = 48
 
 
 class Deepening:
-    """`moves` holds the root's moves, best first. The search can be taken up again after its budget has run out."""
+    """A search that can be taken up again after its budget has run out. `moves` holds the root's, best first."""
 
     def __init__(
         self, searcher: AlphaBeta, root: Node, control: SearchControl, selective: bool = True, trusts_table: bool = True

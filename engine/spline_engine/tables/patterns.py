@@ -17,7 +17,7 @@ Describe = Callable[[int, str], Terms]
 
 
 class Patterns:
-    """Pattern 0 stands for having the move."""
+    """The patterns of one board, and their terms. Pattern 0 stands for having the move."""
 
     def __init__(self, geometry: Geometry, cell_states: Describe, line_states: Describe) -> None:
         self.terms: Terms = {0: (f"size {geometry.size} turn",)}
@@ -28,7 +28,7 @@ class Patterns:
         self.first_of_line = self._add([_line_place(geometry, line) for line in geometry.lines], line_states)
 
     def worths(self, weights: Weights, centre_bonus: int, line_weight: float) -> list[int]:
-        """By pattern, then role."""
+        """The worth of every pattern, in each of its two roles."""
         worths = [0] * 2 * (max(self.terms) + 1)
         for pattern, names in self.terms.items():
             scale = line_weight if pattern >= self._first_for_lines else 1
@@ -76,7 +76,7 @@ def _ball(side: int, place: str) -> Terms:
 
 
 def _contested_line(side: int, place: str) -> Terms:
-    """A line counts for the side that has more balls in it."""
+    """The terms of a line in Spline+. It counts only for the side that has more balls in it."""
     terms: Terms = {}
     for own in range(side + 1):
         for other in range(side + 1 - own):
