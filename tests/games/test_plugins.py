@@ -132,7 +132,9 @@ def test_a_fault_in_the_rules_stops_the_run_and_blames_no_engine(env, tmp_path):
 
 
 def test_a_game_shorter_than_a_random_opening_is_still_played(env, tmp_path):
-    assert "haste 2" in run(tmp_path, env, "quick", ["random", "random"]).stdout
+    run(tmp_path, env, "quick", ["random", "random"])
+    games = arena("games", tmp_path / "run", "--format", "jsonl", env=env).stdout.splitlines()
+    assert [json.loads(game)["reason"] for game in games] == ["haste", "haste"]
 
 
 def test_an_engine_offers_plugins_without_loading_them(env):
