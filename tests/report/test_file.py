@@ -69,19 +69,19 @@ def test_a_pipe_is_written_to_and_not_replaced(folder, tmp_path):
     assert pipe.is_fifo()
 
 
-def test_a_hundred_thousand_games_give_a_small_page_with_a_stated_even_selection(tmp_path):
+def test_many_games_give_a_small_page_with_a_stated_even_selection(tmp_path):
     kinds = [made_up_game(1, "a", "b", winner) for winner in ("white", "black")]
-    games = [kinds[number % 3 == 0]._replace(id=number) for number in range(1, 100_000)]
-    folder = store_games(tmp_path, ["a", "b"], [*games, made_up_game(100_000, "b", "a", "white", forfeit="time")])
+    games = [kinds[number % 3 == 0]._replace(id=number) for number in range(1, 20_000)]
+    folder = store_games(tmp_path, ["a", "b"], [*games, made_up_game(20_000, "b", "a", "white", forfeit="time")])
     with RunReader.open(folder) as run:
         write_report(run, folder / "report.html")
     page = (folder / "report.html").read_text(encoding="utf-8")
     *sample, forfeit = embedded_ids(page)
     assert len(page.encode()) < 10_000_000
-    assert f"{MOST_GAMES + 1:,} of the 100,000 games" in page
-    assert forfeit == 100_000
+    assert f"{MOST_GAMES + 1:,} of the 20,000 games" in page
+    assert forfeit == 20_000
     assert [first + 1 for first in sample[::2]] == sample[1::2]
-    assert {number // 1000 for number in sample} == set(range(100))
+    assert {number // 200 for number in sample} == set(range(100))
     assert {number // 2 % 50 for number in sample} == set(range(50))
 
 

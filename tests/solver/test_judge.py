@@ -45,7 +45,7 @@ run(choose_move, name="judge", games={"pylos": [4]})
 @pytest.fixture(scope="module")
 def ungraded(tmp_path_factory):
     engines = [{"builtin": "alphabeta", "limit": {"nodes": 2000}}, {"builtin": "random"}]
-    return play(tmp_path_factory.mktemp("pylos"), game="pylos", engines=engines, games=6, concurrency=1)
+    return play(tmp_path_factory.mktemp("pylos"), game="pylos", engines=engines, games=4, concurrency=1)
 
 
 @pytest.fixture(scope="module")

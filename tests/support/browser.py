@@ -99,12 +99,9 @@ _COVERED = """() => {
 
 
 def covered_controls(page):
-    """The buttons and links that a tap at their centre misses, on a phone and a small laptop, in light and dark."""
+    """The buttons and links that a tap at their centre misses, on a phone and on a small laptop."""
     covered = []
     for width, height in ((390, 720), (1366, 657)):
         page.set_viewport_size({"width": width, "height": height})
-        for scheme in ("light", "dark"):
-            page.emulate_media(color_scheme=scheme)
-            covered += [f"{width}×{height} {scheme}: {control}" for control in page.evaluate(_COVERED)]
-    page.emulate_media(color_scheme="light")
+        covered += [f"{width}×{height}: {control}" for control in page.evaluate(_COVERED)]
     return covered

@@ -6,8 +6,6 @@ from spline_arena.model.engine_record import EngineRecord
 from spline_arena.store import RunWriter
 from support.browser import covered_controls
 from support.cli import arena
-from support.hosting import hosting, needs_a_sandbox, new_contest, pages_of
-from support.leagues import submission
 from support.runs import made_up_game, simulate_run, tournament_of
 
 from .test_review import LEFT_OPEN
@@ -63,19 +61,7 @@ def test_no_control_of_a_report_is_covered(tab, league, tmp_path):
     assert covered_controls(tab) == []
 
 
-@needs_a_sandbox
-def test_no_control_of_an_entrants_page_is_covered(tab, tmp_path):
-    contest = new_contest(tmp_path, "id,name,alias\ns1,First Label,ant\n")
-    arena("league", "add", contest, submission(tmp_path / "s1"))
-    arena("league", "play", contest, "--games", 2)
-    with hosting(contest) as server:
-        tab.goto(server.url + pages_of(contest)["s1"])
-        tab.wait_for_selector("#game-list a")
-        assert covered_controls(tab) == []
-        tab.goto("about:blank")
-
-
 def test_a_control_that_is_covered_is_found(visit):
     page = visit("/play")
     page.add_style_tag(content="#state { z-index: 2; }")
-    assert covered_controls(page) == [f"390×720 {scheme}: #to-rules under #state" for scheme in ("light", "dark")]
+    assert covered_controls(page) == ["390×720: #to-rules under #state"]

@@ -3,7 +3,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from support.browser import fits_its_window, troubles_of
+from support.browser import covered_controls, fits_its_window, troubles_of
 from support.cli import arena
 from support.hosting import documented_proxy_settings, hosting, links_of, needs_a_sandbox, new_contest
 from support.leagues import frozen_files, submission
@@ -54,6 +54,7 @@ def test_an_entrant_hands_in_and_follows_its_engine_on_a_phone_behind_a_proxy(ta
         with phone.expect_download() as download:
             phone.locator("#hand-in-2").get_by_role("button", name="Download").click()
         assert download.value.path().read_bytes() == starter.read_bytes()
+        assert covered_controls(phone) == []
         phone.get_by_role("link", name="The table").click()
         expect(phone.locator("#ratings")).to_contain_text("ant-v1")
         assert not any(referrers)
