@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 
 from ..client.preflight import Preflight, build_engines
@@ -100,9 +101,12 @@ def resume_run(folder: Path, games: int | None, force: bool, cluster: str | None
 def new_executor(tournament: Tournament, log: bool, cluster: str | None, listener: Listener) -> Executor:
     if cluster is None:
         return LocalExecutor(tournament, log, listener)
-    from .executors.cluster import connect
+    if not find_spec("distributed"):
+        remedy = "in a clone of spline-arena: pip install '.[cluster]'"
+        raise ArenaError(f"--cluster needs Dask, which comes with the cluster extra; {remedy}")
+    from .executors.cluster.executor import ClusterExecutor
 
-    return connect(cluster, tournament, log, listener)
+    return ClusterExecutor(cluster, tournament, log, listener)
 
 
 def _to_build(run: RunWriter, check: ProgramCheck, on_a_cluster: bool, force: bool) -> set[str]:

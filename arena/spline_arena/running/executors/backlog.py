@@ -41,20 +41,15 @@ class Backlog:
     """The games still to be handed out. `more` is asked for further matches whenever there are none."""
 
     def __init__(
-        self,
-        run: RunReader,
-        matches: Iterable[Match],
-        more: Callable[[], Sequence[Match]] | None = None,
-        field: Field | None = None,
+        self, run: RunReader, matches: Iterable[Match], more: Callable[[], Sequence[Match]] | None, field: Field
     ) -> None:
-        self.field = field or Field()
+        self.field = field
         self._run = run
         self._openings = RunOpenings(run.openings(), run.tournament)
         self._more = more
         self._waiting = deque(matches)
         self._open: dict[Match, _OpenMatch] = {}
         self._in_turn: dict[Match, _OpenMatch] = {}
-        self._returned: deque[Batch] = deque()
 
     def take(self, previous: Match | None, seconds: float, players: int, whole_pairs: bool = False) -> Batch | None:
         """Games that should take about `seconds`, for one of so many `players`.
@@ -62,8 +57,6 @@ class Backlog:
         A player stays with its previous match until that has had its turn, and joins another's only when none waits.
         """
         self._follow_the_field()
-        if self._returned:
-            return self._returned.popleft()
         if self.field.is_pausing():
             return None
         state = self._in_turn.get(previous) if previous else None
@@ -85,12 +78,9 @@ class Backlog:
             state.last_size = len(batch.tasks)
             state.seconds_per_game = seconds / len(batch.tasks)
 
-    def give_back(self, batch: Batch) -> None:
-        self._returned.append(batch)
-
     def is_empty(self) -> bool:
         self._follow_the_field()
-        return not self._returned and (self.field.is_pausing() or not (self._in_turn or self._next_waiting()))
+        return self.field.is_pausing() or not (self._in_turn or self._next_waiting())
 
     def _follow_the_field(self) -> None:
         """A newcomer's first match goes before all that are waiting."""
@@ -99,7 +89,6 @@ class Backlog:
         self.field.refresh()
         if self.field.has_grown() and self._more:
             self._waiting.extendleft(self._more())
-        self._returned = deque(batch for batch in self._returned if self.field.still_plays(batch.match))
         for match in [match for match in self._open if not self.field.still_plays(match)]:
             del self._open[match]
             self._in_turn.pop(match, None)

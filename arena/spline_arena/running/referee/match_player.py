@@ -1,6 +1,6 @@
 """Plays batches of games, one game at a time, with engines that stay alive from one to the next."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from time import sleep, time
 from typing import Self
 
@@ -8,7 +8,7 @@ from spline_rules import BrokenGame
 
 from ...client.client import EngineClient, EngineError, as_failure
 from ...model.records import Batch, GameRecord, GameTask, Match, OptionValues
-from ...model.tournament import EngineSpec, Tournament
+from ...model.tournament import Tournament
 from ...process.cores import HomeCore
 from ...process.launch import EngineRefused
 from ...process.transcript import GameLog
@@ -50,13 +50,9 @@ class MatchPlayer:
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
         self.release(politely=error_type is None)
 
-    def admit(self, specs: Iterable[EngineSpec]) -> None:
-        """Engines that have joined since the tournament began. A name never changes its meaning."""
-        self._specs |= {spec.name: spec for spec in specs}
-
     def play(self, batch: Batch) -> Iterator[GameRecord]:
         """Play a batch's games. Raises NoLongerStarts or MachineTooBusy, as neither is a reason to award a game."""
-        self.admit(batch.specs)
+        self._specs |= {spec.name: spec for spec in batch.specs}
         match = batch.match
         seats = Seat(match.first), Seat(match.second, copy=int(match.first == match.second))
         sides = [(seats[0], match.first_options), (seats[1], match.second_options)]

@@ -4,33 +4,66 @@ import asyncio
 import logging
 import re
 import warnings
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from typing import Any
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import ExitStack, suppress
+from typing import Any, TypeVar
 
 from distributed import Client
+from distributed.utils import LoopRunner
 
 from ....support.errors import ArenaError, BadInput
 
 CONNECT_SECONDS = 4
 ANSWER_SECONDS = 30
+SECONDS_TO_CLOSE = 0.5
 _NOISY = ("distributed", "asyncio", "tornado")
 
+Returned = TypeVar("Returned")
 
-@contextmanager
-def quiet_dask() -> Iterator[None]:
+
+class Connection:
+    """Dask's client, with an event loop on a thread of its own, as a notebook's thread already runs one."""
+
+    def __init__(self, address: str, cleanup: ExitStack) -> None:
+        self.address = address
+        _silence_dask(cleanup)
+        self._runner = LoopRunner()
+        self._runner.start()
+        cleanup.callback(self._stop)
+        self.client = self.run(_open_client(address))
+
+    def run(self, work: Coroutine[Any, Any, Returned]) -> Returned:
+        """Runs the work in the event loop, and waits for it. If the wait is interrupted, the work is cancelled."""
+        future = asyncio.run_coroutine_threadsafe(work, self._runner.loop.asyncio_loop)
+        try:
+            return future.result()
+        finally:
+            future.cancel()
+
+    async def ask(self, question: Callable[[Any], Awaitable[Any]]) -> Any:
+        """The answer to a call of the scheduler's. Raises ArenaError if none comes."""
+        if self.client.status == "running":
+            with suppress(OSError, RuntimeError):
+                return await asyncio.wait_for(question(self.client.scheduler), ANSWER_SECONDS)
+        raise ArenaError(f"lost the connection to the scheduler at {self.address}")
+
+    def _stop(self) -> None:
+        with suppress(TimeoutError):
+            self._runner.stop(SECONDS_TO_CLOSE)
+
+
+def _silence_dask(cleanup: ExitStack) -> None:
     """Dask logs a traceback for each lost connection; the arena says what that means for the run instead."""
-    with warnings.catch_warnings(), ExitStack() as restore:
-        warnings.filterwarnings("ignore", module="|".join(_NOISY))
-        for name in {*_NOISY, *logging.root.manager.loggerDict}:
-            if name.partition(".")[0] in _NOISY:
-                logger = logging.getLogger(name)
-                restore.callback(logger.setLevel, logger.level)
-                logger.setLevel(logging.CRITICAL + 1)
-        yield
+    cleanup.enter_context(warnings.catch_warnings())
+    warnings.filterwarnings("ignore", module="|".join(_NOISY))
+    for name in {*_NOISY, *logging.root.manager.loggerDict}:
+        if name.partition(".")[0] in _NOISY:
+            logger = logging.getLogger(name)
+            cleanup.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL + 1)
 
 
-async def open_client(address: str) -> Client:
+async def _open_client(address: str) -> Client:
     if not address.strip():
         # Given no address, Dask would start a cluster of its own.
         raise BadInput("--cluster needs the scheduler's address, such as tcp://HOST:8786")
@@ -47,20 +80,3 @@ async def open_client(address: str) -> Client:
             "Check that `dask scheduler` runs there, and that both sides have the same TLS settings."
         ) from None
     return client
-
-
-async def threads_by_worker(client: Client, address: str) -> dict[str, int]:
-    return dict(await _ask(client, address, client.nthreads))
-
-
-async def worker_names(client: Client, address: str) -> dict[str, str]:
-    scheduler: Any = client.scheduler
-    identity = await _ask(client, address, lambda: scheduler.identity(n_workers=-1))
-    return {worker: str(facts["name"]) for worker, facts in identity["workers"].items()}
-
-
-async def _ask(client: Client, address: str, question: Callable[[], Awaitable[Any]]) -> Any:
-    if client.status == "running":
-        with suppress(OSError, RuntimeError):
-            return await asyncio.wait_for(question(), ANSWER_SECONDS)
-    raise ArenaError(f"lost the connection to the scheduler at {address}")

@@ -1,11 +1,14 @@
 """One run's engines on one Dask worker: their files, and their processes from one batch to the next."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from threading import Lock, Thread
 from time import monotonic, sleep
+from typing import Any
+
+from distributed import Status, get_worker
 
 from ....model.records import Match
 from ....model.tournament import EngineSpec, Tournament
@@ -21,7 +24,7 @@ IDLE_FILES_SECONDS = 3600
 
 
 class Deployment:
-    """Once a task is no longer wanted, the arena has stopped or gone: the deployment is closed and its engines die."""
+    """It closes, and its engines die, when the arena drops one of its tasks or the worker ends."""
 
     def __init__(self, tournament: Tournament, folder: Path, log: bool) -> None:
         self.tournament = tournament
@@ -30,9 +33,10 @@ class Deployment:
         """The engines that have joined since, as they run here."""
         self.folder = folder
         self._log = log
+        self._worker = get_worker()
         self._lock = Lock()
         self._groups: set[ProcessGroup] = set()
-        self._tasks: set[Callable[[], bool]] = set()
+        self._tasks: set[Any] = set()
         self._idle: dict[MatchPlayer, float] = {}
         self._claims: dict[MatchPlayer, CoreClaim] = {}
         self._releases: list[Thread] = []
@@ -41,14 +45,16 @@ class Deployment:
         self._monitor.start()
 
     @contextmanager
-    def working(self, still_wanted: Callable[[], bool]) -> Iterator[None]:
+    def working(self) -> Iterator[None]:
+        """The Dask task that calls this may start processes, which are killed if the deployment closes."""
+        task = self._worker.state.tasks[self._worker.get_current_task()]
         token = started_groups.set(self._groups)
-        self._tasks.add(still_wanted)
+        self._tasks.add(task)
         try:
             yield
         finally:
             self._last_used = monotonic()
-            self._tasks.discard(still_wanted)
+            self._tasks.discard(task)
             started_groups.reset(token)
 
     @contextmanager
@@ -90,9 +96,10 @@ class Deployment:
         while not self.closed:
             sleep(SECONDS_BETWEEN_CHECKS)
             self._release_idle(IDLE_ENGINE_SECONDS)
-            tasks = self._tasks.copy()
-            forgotten = not tasks and monotonic() - self._last_used > IDLE_FILES_SECONDS
-            if forgotten or any(not still_wanted() and still_wanted in self._tasks for still_wanted in tasks):
+            # Dask cannot interrupt a running task, but it marks one that every client has dropped.
+            is_dropped = any(task.state == "cancelled" and task in self._tasks for task in self._tasks.copy())
+            is_forgotten = not self._tasks and monotonic() - self._last_used > IDLE_FILES_SECONDS
+            if is_dropped or is_forgotten or self._worker.status in (Status.closing, Status.closed, Status.failed):
                 self.closed = True
         while self._tasks:
             for group in self._groups.copy():

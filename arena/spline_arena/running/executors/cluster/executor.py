@@ -14,26 +14,22 @@ from time import monotonic
 from typing import Any
 from uuid import uuid4
 
-from distributed import Client
-
 from ....client.preflight import Preflight
 from ....model.events import Listener, Warned
-from ....model.records import Batch, GameRecord, Match
+from ....model.records import Batch, GameRecord
 from ....model.tournament import Tournament
 from ....process.launch import EngineRefused
 from ....support.errors import ArenaError
 from ..backlog import Backlog
 from ..base import Executor
 from ..field import Field
-from .connection import open_client, quiet_dask
-from .loop import BackgroundLoop
+from .connection import SECONDS_TO_CLOSE, Connection
 from .remote import ClusterJob, RemoteWorker
 from .shipment import pack
 from .tasks import Played, tear_down
 from .workers import REFRESH_SECONDS, Workers, describe_failure
 
 BATCH_SECONDS = 1.0
-SECONDS_TO_CLOSE = 0.5
 MOST_LOSSES_OF_A_BATCH = 10
 # A batch that has taken this long, and this many times the slowest that came back, may be on a frozen worker.
 OVERDUE_SECONDS, OVERDUE_FACTOR = 5, 3
@@ -41,7 +37,7 @@ OVERDUE_SECONDS, OVERDUE_FACTOR = 5, 3
 
 @dataclass
 class _Flight:
-    """It is `wanted` until its batch has come back, from this worker or from another."""
+    """A batch on a worker. It is `wanted` until the batch has come back, from this worker or from another."""
 
     worker: RemoteWorker
     batch: Batch
@@ -58,26 +54,22 @@ class ClusterExecutor(Executor):
             self._cleanup = cleanup.pop_all()
         self._listener = listener
         self._flights: dict[asyncio.Task[Played], _Flight] = {}
-        self._last_match: dict[RemoteWorker, Match] = {}
-        self._stranded: list[Batch] = []
-        """Those that a worker was offered and cannot play, as it lacks what one of their engines needs."""
+        self._waiting: list[Batch] = []
+        """Batches that have left the backlog and have no worker: theirs was lost, or cannot start an engine."""
         self._losses: Counter[int] = Counter()
         self._slowest_seconds = 0.0
 
     def prepare(self) -> Preflight:
-        self._cleanup.enter_context(quiet_dask())
-        self._loop = BackgroundLoop()
-        self._cleanup.callback(self._loop.close, SECONDS_TO_CLOSE)
-        client = self._loop.run(open_client(self._address))
-        self._workers = Workers(client, self._address, self._job, self._listener)
-        self._cleanup.callback(lambda: self._loop.run(self._close(client)))
-        return self._loop.run(self._first_preflight())
+        self._connection = Connection(self._address, self._cleanup)
+        self._workers = Workers(self._connection, self._job, self._listener)
+        self._cleanup.callback(lambda: self._connection.run(self._close()))
+        return self._connection.run(self._first_preflight())
 
     def play(self, backlog: Backlog) -> Generator[Sequence[GameRecord], None, None]:
-        while self._wanted_flights() or self._stranded or not backlog.is_empty():
+        while self._wanted_flights() or self._waiting or not backlog.is_empty():
             games: list[GameRecord] = []
             try:
-                self._loop.run(self._step(backlog, games))
+                self._connection.run(self._step(backlog, games))
             except ArenaError:
                 yield games
                 raise
@@ -113,7 +105,7 @@ class ClusterExecutor(Executor):
                 task.cancel()
                 del self._flights[task]
                 if flight.wanted and not self._flights_of(flight.batch):
-                    self._replay(flight.batch, backlog)
+                    self._replay(flight.batch)
 
     def _dispatch(self, backlog: Backlog) -> None:
         busy = Counter(flight.worker for flight in self._flights.values())
@@ -123,31 +115,31 @@ class ClusterExecutor(Executor):
                 batch = self._overdue(worker) or self._next_batch(worker, backlog, threads)
                 if batch is None:
                     break
-                self._last_match[worker] = batch.match
+                worker.last_match = batch.match
                 self._flights[asyncio.create_task(worker.play(batch))] = _Flight(worker, batch)
 
     def _next_batch(self, worker: RemoteWorker, backlog: Backlog, threads: int) -> Batch | None:
-        while not (batch := next(filter(worker.can_play, self._stranded), None)):
-            if len(self._stranded) >= threads:
+        while not (batch := next(filter(worker.can_play, self._waiting), None)):
+            if len(self._waiting) >= threads:
                 return None
-            if not (taken := backlog.take(self._last_match.get(worker), BATCH_SECONDS, threads, whole_pairs=True)):
+            if not (taken := backlog.take(worker.last_match, BATCH_SECONDS, threads, whole_pairs=True)):
                 return None
-            self._stranded.append(taken)
-        self._stranded.remove(batch)
+            self._waiting.append(taken)
+        self._waiting.remove(batch)
         return batch
 
     def _drop_the_withdrawn(self, field: Field) -> None:
         """A flight cannot be called back, but nothing waits for it any more."""
         if self._workers.ready and not self._workers.joining:
             self._set_aside_the_unplayable(field)
-        self._stranded = [batch for batch in self._stranded if field.still_plays(batch.match)]
+        self._waiting = [batch for batch in self._waiting if field.still_plays(batch.match)]
         for flight in self._wanted_flights():
             flight.wanted = field.still_plays(flight.batch.match)
 
     def _set_aside_the_unplayable(self, field: Field) -> None:
         """Of a batch that no worker can play, the engine that fails on the most workers is to blame."""
         ready = list(self._workers.ready)
-        for batch in self._stranded:
+        for batch in self._waiting:
             if field.still_plays(batch.match) and not any(worker.can_play(batch) for worker in ready):
                 problems = {
                     spec.name: [worker.cannot_start[spec.name] for worker in ready if spec.name in worker.cannot_start]
@@ -195,16 +187,16 @@ class ClusterExecutor(Executor):
             if played.engine not in worker.cannot_start:
                 self._listener(Warned(f"worker {worker.name} cannot play {played.engine}: {played.problem}"))
             worker.cannot_start[played.engine] = played.problem
-            self._stranded.append(rest)
+            self._waiting.append(rest)
             return
-        self._replay(rest, backlog)
+        self._replay(rest)
         if worker in self._workers.ready:
             if played.problem:
                 self._workers.set_aside(worker, str(EngineRefused(played.problem, played.engine or "")))
             else:
                 self._workers.set_up(worker)
 
-    def _replay(self, batch: Batch, backlog: Backlog) -> None:
+    def _replay(self, batch: Batch) -> None:
         first = batch.tasks[0]
         self._losses[first.id] += 1
         if self._losses[first.id] > MOST_LOSSES_OF_A_BATCH:
@@ -212,9 +204,10 @@ class ClusterExecutor(Executor):
                 f"game {first.id}, {first.white} v {first.black}, was lost with its worker {self._losses[first.id]} "
                 "times; an engine may be using up the workers' memory"
             )
-        backlog.give_back(batch)
+        self._waiting.append(batch)
 
-    async def _close(self, client: Client) -> None:
+    async def _close(self) -> None:
+        client = self._connection.client
         for task in (*self._flights, *self._workers.joining.values()):
             task.cancel()
         # Workers clean up by themselves too, so nothing here is worth a long wait or an error.

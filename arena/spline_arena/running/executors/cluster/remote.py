@@ -13,7 +13,7 @@ from distributed import Client
 from ....client.preflight import Preflight
 from ....client.signature import signature_of
 from ....model.failure import Failure
-from ....model.records import Batch
+from ....model.records import Batch, Match
 from ....model.tournament import EngineSpec, Tournament
 from ....support.errors import ArenaError
 from . import tasks
@@ -38,6 +38,7 @@ class RemoteWorker:
         self.address = address
         self.name = name
         self.threads = threads
+        self.last_match: Match | None = None
         self.cannot_start: dict[str, Failure] = {}
         """Why, for each engine of a changing field that fails here."""
         self._admissions: dict[str, asyncio.Task[Failure | None]] = {}

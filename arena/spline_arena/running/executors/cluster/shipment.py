@@ -77,9 +77,8 @@ def unpack(specs: Sequence[EngineSpec], files: list[ShippedFile], contents: Path
 
 
 def _lay_out(original: Path, folders: list[str], files: list[ShippedFile], contents: Path, root: Path) -> Path:
-    levels_up = max(
-        Path(os.path.normpath(name)).parts.count("..") for name in (".", *folders, *(f.name for f in files))
-    )
+    names = (".", *folders, *(file.name for file in files))
+    levels_up = max(Path(os.path.normpath(name)).parts.count("..") for name in names)
     # The config's folder keeps its nearest parents, so that paths such as ../bot/main.c stay inside the root.
     base = root.joinpath(*(("_",) * (levels_up + 1) + original.parts[1:])[-levels_up - 1 :])
     for folder in (".", *folders):

@@ -1,13 +1,13 @@
 """The functions that run on a Dask worker. Dask may run any of them twice, which does no harm."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 from time import monotonic
 from typing import NamedTuple
 
-from distributed import Status, get_worker
+from distributed import get_worker
 
 from ....client.preflight import Preflight, build_engines, try_engines
 from ....model.events import ignore
@@ -69,7 +69,7 @@ def set_up(run_key: str, tournament: Tournament, files: list[ShippedFile], log: 
     engines = unpack(tournament.engines, files, _folder("contents"), folder)
     deployment = _deployments[run_key] = Deployment(replace(tournament, engines=engines), folder, log)
     try:
-        with deployment.working(_still_wanted()):
+        with deployment.working():
             build_engines(deployment.tournament, engines, ignore)
             return try_engines(deployment.tournament)
     except EngineRefused as error:
@@ -83,7 +83,7 @@ def admit(run_key: str, spec: EngineSpec, files: list[ShippedFile]) -> Failure |
     if deployment is None or deployment.closed:
         return None
     try:
-        with deployment.working(_still_wanted()):
+        with deployment.working():
             [here] = unpack([spec], files, _folder("contents"), deployment.folder)
             if here.build:
                 build(here, deployment.tournament.timeouts)
@@ -95,13 +95,11 @@ def admit(run_key: str, spec: EngineSpec, files: list[ShippedFile]) -> Failure |
 
 def play(run_key: str, batch: Batch) -> Played:
     deployment = _deployments.get(run_key)
-    if deployment is None or deployment.closed:
-        return Played([])
-    if any(spec.name not in deployment.admitted for spec in batch.specs):
+    if deployment is None or deployment.closed or any(spec.name not in deployment.admitted for spec in batch.specs):
         return Played([])
     batch = batch._replace(specs=tuple(deployment.admitted[spec.name] for spec in batch.specs))
     name, started, games, problem, engine = printable(str(get_worker().name)), monotonic(), [], None, None
-    with deployment.working(_still_wanted()), deployment.player(batch.match) as player:
+    with deployment.working(), deployment.player(batch.match) as player:
         try:
             for game in player.play(batch) if player else ():
                 if deployment.closed:
@@ -124,10 +122,3 @@ def _folder(name: str) -> Path:
     folder = Path(get_worker().local_directory, "spline-arena", name)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
-
-
-def _still_wanted() -> Callable[[], bool]:
-    """Dask cannot interrupt a running task, but it marks one that every client has dropped."""
-    worker = get_worker()
-    task = worker.state.tasks[worker.get_current_task()]
-    return lambda: task.state != "cancelled" and worker.status not in (Status.closing, Status.closed, Status.failed)

@@ -5,13 +5,11 @@ from textwrap import indent
 from time import monotonic
 from typing import Any
 
-from distributed import Client
-
 from ....client.preflight import Preflight
 from ....model.events import Listener, Noted, Warned
 from ....support.errors import ArenaError
 from ....support.text import plural, shell_command
-from .connection import threads_by_worker, worker_names
+from .connection import Connection
 from .remote import ClusterJob, RemoteWorker
 
 REFRESH_SECONDS = 0.25
@@ -19,11 +17,10 @@ MINUTES_WITHOUT_WORKERS = 5
 
 
 class Workers:
-    def __init__(self, client: Client, address: str, job: ClusterJob, listener: Listener) -> None:
+    def __init__(self, connection: Connection, job: ClusterJob, listener: Listener) -> None:
         self.ready: dict[RemoteWorker, Preflight] = {}
         self.joining: dict[RemoteWorker, asyncio.Task[Preflight | str]] = {}
-        self._client = client
-        self._address = address
+        self._connection = connection
         self._job = job
         self._listener = listener
         self._known: dict[str, RemoteWorker] = {}
@@ -38,7 +35,7 @@ class Workers:
         for worker in ended:
             if task := self.joining.pop(worker, None):
                 self._admit(worker, task)
-        self._mind_the_wait()
+        self._limit_the_wait()
 
     def set_aside(self, worker: RemoteWorker, problem: str) -> None:
         self.ready.pop(worker, None)
@@ -51,7 +48,7 @@ class Workers:
         self.joining[worker] = asyncio.create_task(worker.set_up())
 
     async def _follow_the_scheduler(self) -> None:
-        threads = await threads_by_worker(self._client, self._address)
+        threads = await self._connection.ask(lambda scheduler: scheduler.ncores())
         for address in self._known.keys() - threads.keys():
             worker = self._known.pop(address)
             if task := self.joining.pop(worker, None):
@@ -59,9 +56,10 @@ class Workers:
             if self.ready.pop(worker, None):
                 self._listener(Noted(f"Worker {worker.name} has left; its unfinished games will be played again"))
         if arrivals := threads.keys() - self._known.keys():
-            names = await worker_names(self._client, self._address)
-            for address in sorted(arrivals & names.keys()):
-                self._known[address] = RemoteWorker(self._client, self._job, address, names[address], threads[address])
+            known = (await self._connection.ask(lambda scheduler: scheduler.identity(n_workers=-1)))["workers"]
+            for address in sorted(arrivals & known.keys()):
+                name = str(known[address]["name"])
+                self._known[address] = RemoteWorker(self._connection.client, self._job, address, name, threads[address])
                 self.set_up(self._known[address])
 
     def _admit(self, worker: RemoteWorker, task: asyncio.Task[Preflight | str]) -> None:
@@ -76,15 +74,15 @@ class Workers:
             for warning in outcome.warnings:
                 self._listener(Warned(f"worker {worker.name}: {warning}"))
 
-    def _mind_the_wait(self) -> None:
+    def _limit_the_wait(self) -> None:
         if self.ready or self.joining:
             self._alone_since = None
         elif self._alone_since is None:
             self._alone_since = monotonic()
-            command = shell_command("dask", "worker", self._address)
+            command = shell_command("dask", "worker", self._connection.address)
             self._listener(Noted(f"Waiting for a worker; start one with: {command}"))
         elif monotonic() - self._alone_since > MINUTES_WITHOUT_WORKERS * 60:
-            raise ArenaError(f"no worker has joined {self._address} in {MINUTES_WITHOUT_WORKERS} minutes")
+            raise ArenaError(f"no worker has joined {self._connection.address} in {MINUTES_WITHOUT_WORKERS} minutes")
 
 
 def describe_failure(task: "asyncio.Task[Any]") -> str | None:
