@@ -117,6 +117,7 @@ def test_a_revision_never_plays_the_working_tree(bot):
     commit(bot.parent)
     with pytest.raises(BadInput, match="bot@HEAD would play the working tree's"):
         read_engine("bot@HEAD")
+    assert "bot@HEAD would play the working tree's" in arena("check", "bot@HEAD", code=2).stderr
 
 
 def test_git_runs_no_program_that_a_repository_names(bot, tmp_path):

@@ -12,7 +12,7 @@ from spline_rules import Game, get_game
 
 from ..config.engine_overrides import overridden, overrides_by_engine
 from ..config.match_config import distinctly_named
-from ..config.notation import NamedEngine, open_source, read_engine
+from ..config.notation import NamedEngine, read_engine
 from ..model.events import Listener, Warned, ignore
 from ..model.file_names import COPIES_MARK
 from ..model.tournament import EngineSpec, Limit, Timeouts, Tournament
@@ -21,8 +21,7 @@ from ..programs.build import build
 from ..programs.files import remove_folder
 from ..programs.limits import SourceRefused
 from ..programs.snapshot import describe_left_out
-from ..programs.sources import Source, find_source
-from ..support.errors import ArenaError, BadInput
+from ..support.errors import ArenaError
 
 
 class ReadyEngines(NamedTuple):
@@ -68,9 +67,10 @@ def ready_as_an_entry(
     words: Sequence[str], game_name: str | None, size: int | None, listener: Listener, settings: Sequence[str] = ()
 ) -> Iterator[ReadyEngines]:
     """One engine, copied and built as a league would do it. A command that can be started is run where it lies."""
-    source, scratch = find_source(words), Path(mkdtemp(prefix="arena-"))
+    scratch = Path(mkdtemp(prefix="arena-"))
     try:
-        engine, left_out = _copied(source, scratch, settings)
+        [engine] = _with_settings([read_engine(words, scratch)], settings)
+        engine, left_out = _copied(engine, scratch)
         try:
             ready = _built([engine], game_name, size, listener)
         except EngineRefused as error:
@@ -86,12 +86,9 @@ def _with_settings(engines: Sequence[NamedEngine], settings: Sequence[str]) -> l
     return [overridden(engine, overrides[engine.spec.name]) for engine in engines]
 
 
-def _copied(source: Source, scratch: Path, settings: Sequence[str]) -> tuple[NamedEngine, str]:
-    try:
-        engine = open_source(source, scratch)
-    except (SourceRefused, OSError) as error:
-        raise BadInput(f"{source.typed} is no engine: {error}") from None
-    [engine] = _with_settings([engine], settings)
+def _copied(engine: NamedEngine, scratch: Path) -> tuple[NamedEngine, str]:
+    """The engine as it is in its copy, and a sentence about what that lacks."""
+    source = engine.source
     program = source.words[0] if len(source.words) == 1 else ""
     if not (engine.folder or (os.path.isfile(program) and not os.access(program, os.X_OK))):
         return engine, ""
@@ -108,7 +105,7 @@ def _built(engines: Sequence[NamedEngine], game_name: str | None, size: int | No
     ready = _described(engines, game_name, size, listener)
     for spec, engine in zip(ready.specs, engines, strict=True):
         if spec.build:
-            build(spec, engine.timeouts, listener=listener)
+            build(spec, engine.settings.timeouts, listener=listener)
     return ready
 
 
@@ -118,9 +115,9 @@ def _described(
     if not engines:
         return ReadyEngines([], get_game(game_name or Tournament.game, size or Tournament.size), Timeouts())
     first = next((engine for engine in engines if engine.folder), engines[0])
-    game = get_game(game_name or first.game or Tournament.game, size or first.size or Tournament.size)
+    game = get_game(game_name or first.settings.game, size or first.settings.size)
     for engine in engines:
         for warning in engine.warnings:
             listener(Warned(f"{engine.spec.name}: {warning}"))
     specs = [replace(engine.spec, limit=engine.given_limit or first.spec.limit) for engine in engines]
-    return ReadyEngines(specs, game, first.timeouts, given_limit=first.given_limit)
+    return ReadyEngines(specs, game, first.settings.timeouts, given_limit=first.given_limit)

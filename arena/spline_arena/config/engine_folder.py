@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..model.file_names import FOLDER_CONFIG
-from ..model.tournament import PYTHON, Tournament
+from ..model.tournament import PYTHON, EngineSpec, Tournament
 from ..process.launch import find_tool, locate, working_folder
 from ..programs.copies import NODE_MODULES
 from ..programs.files import archive_suffix, is_clutter, is_code, is_inside
@@ -35,10 +35,11 @@ _HOW_TO_SAY = f"add an {FOLDER_CONFIG} with the lines `engines:` and `  - comman
 
 
 class FolderEngine(NamedTuple):
-    """The engine found in a folder. `tournament` has it alone, and `warnings` tell of all that was inferred."""
+    """The engine found in a folder. `settings` are its config's, and `warnings` tell of all that was inferred."""
 
     folder: Path
-    tournament: Tournament
+    spec: EngineSpec
+    settings: Tournament
     section: dict[str, Any]
     """As it would stand in a config's `engines`."""
     defaults: dict[str, Any]
@@ -129,13 +130,12 @@ def _read_config(path: Path) -> FolderEngine:
     if path.name != FOLDER_CONFIG:  # No arena.yaml shows that the folder is its own.
         section["files"] = [*spec.files, relative_path(spec.base, working_folder(spec))]
         spec = replace(spec, files=tuple(section["files"]))
-    return FolderEngine(path.parent, replace(tournament, engines=(spec,)), section, defaults, warnings)
+    return FolderEngine(path.parent, spec, tournament, section, defaults, warnings)
 
 
 def with_a_python(found: FolderEngine, original: Path | None) -> FolderEngine:
     """Gives a revision its working folder's virtual environment, and replaces a missing Python by the arena's."""
-    [spec] = found.tournament.engines
-    spec = with_its_environment(spec, original) if original else spec
+    spec = with_its_environment(found.spec, original) if original else found.spec
     program, *arguments = spec.command
     is_here = (locate(spec, program) if has_folder(program) else find_tool(program)) or makes_its_environment(spec)
     if _PYTHON_ELSEWHERE.fullmatch(program) and not is_here:
@@ -145,7 +145,7 @@ def with_a_python(found: FolderEngine, original: Path | None) -> FolderEngine:
         )
     section = found.section | {"command": list(spec.command), "env": dict(spec.env)}
     section |= {"build": list(spec.build)} if spec.build else {}
-    return found._replace(tournament=replace(found.tournament, engines=(spec,)), section=section)
+    return found._replace(spec=spec, section=section)
 
 
 def _main_source(sources: list[Path], folder: Path) -> Path:
@@ -196,7 +196,8 @@ def _inferred(folder: Path, section: dict[str, list[str]], how: str) -> FolderEn
     warning = f"it has no {FOLDER_CONFIG}, so it is run as {how}: {' and then '.join(map(' '.join, section.values()))}"
     document = Document({"openings": "none", "engines": [section := section | {"files": [os.curdir]}]})
     document.folder = folder
-    return FolderEngine(folder, check_config(document, fewest_engines=1).tournament, section, {}, [warning])
+    tournament = check_config(document, fewest_engines=1).tournament
+    return FolderEngine(folder, tournament.engines[0], tournament, section, {}, [warning])
 
 
 def _the_only(what: str, paths: list[Path], folder: Path) -> Path:

@@ -46,7 +46,7 @@ def overridden(engine: NamedEngine, overrides: Sequence[Override]) -> NamedEngin
         engine,
         warnings=[*engine.warnings, *(f"there is no file {value}, so it is only passed as text" for value in missing)],
         spec=replace(spec, limit=engine.spec.limit),
-        timeouts=tournament.timeouts,
+        settings=tournament,
         given_limit=spec.limit if any("limit" in (place[0], *place[2:3]) for place in document.set_places) else None,
         given_files={
             name: Path(value)

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..model.file_names import FOLDER_CONFIG
 from ..model.keys import as_a_name
-from ..model.tournament import EngineSpec, Limit, Timeouts, Tournament, builtin_command
+from ..model.tournament import EngineSpec, Limit, Tournament, builtin_command
 from ..process.launch import locate, working_folder
 from ..programs.copies import Copy, add_files, copy_command, copy_folder
 from ..programs.files import digest_of, is_a_tool
@@ -28,19 +28,18 @@ from .engine_folder import FolderEngine, name_for_a_lone_file, read_folder, with
 
 @dataclass(frozen=True)
 class NamedEngine:
-    """An ENGINE that is read but not yet built. A bundled one and a command have no `folder`, `game` or `size`."""
+    """An ENGINE that is read but not yet built. A bundled one and a command have no `folder`."""
 
     source: Source
     spec: EngineSpec
     section: dict[str, Any]
     """As it would stand in a config's `engines`."""
-    defaults: dict[str, Any] = field(default_factory=dict)
-    """The game, size, limit and timeouts, as its config has them."""
     folder: Path | None = None
     """Where its files are: for a revision, an archive or a lone file, in a copy."""
-    game: str | None = None
-    size: int | None = None
-    timeouts: Timeouts = Tournament.timeouts
+    defaults: dict[str, Any] = field(default_factory=dict)
+    """The game, size, limit and timeouts, as its config has them."""
+    settings: Tournament = field(default_factory=lambda: Tournament(engines=()))
+    """The same defaults, checked and filled in."""
     warnings: Sequence[str] = ()
     original: Path | None = None
     """Of a folder, that folder; of a revision, the working tree's."""
@@ -74,11 +73,11 @@ class NamedEngine:
         return self.commit or (describe_state(copy.snapshot, self.original) if self.original else None)
 
 
-def read_engine(words: str | Sequence[str]) -> NamedEngine:
-    """The engine, where it will play. A command is given as separate words, or quoted as one. Raises BadInput."""
+def read_engine(words: str | Sequence[str], scratch: Path | None = None) -> NamedEngine:
+    """Finds and opens an ENGINE. A command is given as separate words, or quoted as one. Raises BadInput."""
     source = find_source(words)
     try:
-        engine = open_source(source)
+        engine = open_source(source, scratch)
     except (SourceRefused, OSError) as error:
         raise BadInput(f"{source.typed} is no engine: {error}") from None
     if source.commit and engine.original and (inside := _named_in(engine.spec, engine.original)):
@@ -100,20 +99,9 @@ def open_source(source: Source, scratch: Path | None = None, from_a_stranger: bo
         return NamedEngine(source, EngineSpec(name, source.words), {"command": list(source.words)})
     found, original = _Opener(scratch, from_a_stranger).read(source, source.path)
     found = with_a_python(found, original if source.commit and not from_a_stranger else None)
-    tournament = found.tournament
-    return NamedEngine(
-        source,
-        replace(tournament.engines[0], name=name),
-        found.section,
-        found.defaults,
-        found.folder,
-        tournament.game,
-        tournament.size,
-        tournament.timeouts,
-        warnings=(*source.warnings, *found.warnings),
-        original=original,
-        is_a_hand_in=from_a_stranger,
-    )
+    spec, warnings = replace(found.spec, name=name), (*source.warnings, *found.warnings)
+    engine = NamedEngine(source, spec, found.section, found.folder, found.defaults, found.settings, warnings, original)
+    return replace(engine, is_a_hand_in=from_a_stranger)
 
 
 def name_in_a_match(source: Source) -> str:
@@ -165,12 +153,8 @@ class _Opener:
 
     def _alone(self, file: Path) -> Path:
         self._allowance.add_file(file.name, file.stat().st_size)
-        name = name_for_a_lone_file(file)
-
-        def fill(target: Path) -> None:
-            shutil.copyfile(file, target / name)
-
-        return kept_folder(digest_of(file)[:16], file.suffix[1:], fill, self._scratch)
+        name, key = name_for_a_lone_file(file), digest_of(file)[:16]
+        return kept_folder(key, file.suffix[1:], lambda target: shutil.copyfile(file, target / name), self._scratch)
 
     def _at_revision(self, folder: Path, commit: str) -> tuple[FolderEngine, Path | None]:
         """Reads a checkout. Unless it is a stranger's, it has the whole repository, as a build may need more."""
@@ -184,11 +168,11 @@ class _Opener:
         if self._unpacked:
             return found, None
         original = folder / found.folder.relative_to(checkout)
-        specs = list(found.tournament.engines)
+        specs = [found.spec]
         with suppress(BadInput, OSError):  # The working tree need not hold an engine any more.
             ours, theirs = original / FOLDER_CONFIG, found.folder / FOLDER_CONFIG
             if ours.is_file() and not (theirs.is_file() and filecmp.cmp(ours, theirs, shallow=False)):
-                specs += self._read(original).tournament.engines
+                specs.append(self._read(original).spec)
         specs = [replace(spec, sandbox="folder" if self._from_a_stranger else None) for spec in specs]
         named, data = uncommitted_files(top, original, specs) if original.is_dir() else (set(), set())
         if named:

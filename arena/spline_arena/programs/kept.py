@@ -21,7 +21,7 @@ def kept_place(key: str, scratch: Path | None) -> Path:
     return (scratch or Path(os.path.abspath(user_folder("data")), *CHECKOUTS)) / key
 
 
-def kept_folder(key: str, name: str, fill: Callable[[Path], None], scratch: Path | None) -> Path:
+def kept_folder(key: str, name: str, fill: Callable[[Path], object], scratch: Path | None) -> Path:
     """The folder `name` in a kept place. It is filled if it is new, and appears whole."""
     place = kept_place(key, scratch)
     with suppress(OSError):
