@@ -262,7 +262,7 @@ def test_other_games_are_not_pooled(stored, other):
 def test_pooling_refuses_what_changed_under_one_name(tmp_path):
     def run_of(folder, engine, digest="1"):
         with RunWriter.create(tmp_path / folder, tournament_of([engine, "b"]), [()]) as run:
-            run.set_programs({"a": Program("A", {f"{folder}/bot": digest})})
+            run.set_program("a", Program("A", {f"{folder}/bot": digest}))
         return RunReader.open(tmp_path / folder)
 
     engine = EngineSpec("a", ("./bot",))

@@ -16,7 +16,7 @@ from ..model.engine_record import EngineRecord
 from ..model.league_state import Entrant
 from ..model.tournament import Limit
 from ..programs.files import SCRIPT_SUFFIXES, SOURCE_SUFFIXES, files_within
-from ..running.search_stats import HABITUAL_SHARE, measure_games
+from ..ratings.search_stats import HABITUAL_SHARE, measure_games
 from ..starters.languages import LANGUAGES
 from ..starters.project import starter_files
 from ..store import RunReader, selections

@@ -65,7 +65,7 @@ def follow_upgrades(league: League) -> None:
             continue
         if not old.program.fingerprint.get(SIGNATURE):  # It has not been measured yet.
             signed = replace(old.program, fingerprint=bundled_fingerprint(old.spec, rules, league.listener))
-            run.set_programs({old.name: signed})
+            run.set_program(old.name, signed)
         elif is_outdated(old, rules, league.listener):
             note = "after an upgrade of spline-arena"
             offer = Offer(HandIn(old.name, local_time()), old.spec, old.family or old.name, note)

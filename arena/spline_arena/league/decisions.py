@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..model.engine_record import EngineRecord
 from ..model.league_state import LeagueState
 from ..store import RunEditor, contest, selections
+from ..store.results import forfeits
 from ..support.errors import BadInput
 from .names import checked_note, entries_called
 
@@ -94,6 +95,6 @@ def void_games(run: RunEditor, ids: Sequence[range], reason: str | None) -> tupl
         wanted = sorted({game_id for span in ids for game_id in span if game_id in known})
         if reason is None:
             return run.restore_games(wanted), []
-        forfeiters = {engine for game_id, engine, _ in selections.forfeits(run) if any(game_id in span for span in ids)}
+        forfeiters = {engine for game_id, engine, *_ in forfeits(run) if any(game_id in span for span in ids)}
         changed = run.void_games(wanted, reason)
         return changed, [each.name for each in run.engine_records() if each.failure and each.name in forfeiters]

@@ -36,7 +36,7 @@ def set_aside_the_changed(league: League) -> None:
 class EntryField(Field):
     """A field of a league's entries, which are sent with their games."""
 
-    changes = True
+    can_change = True
     _entries: Mapping[str, EngineRecord]
     _unshared: frozenset[str] = frozenset()
 

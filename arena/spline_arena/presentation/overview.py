@@ -9,13 +9,13 @@ from ..formats.conclusion import Conclusion, Headline, Verdict
 from ..formats.fixed import verdict_of_a_match
 from ..ratings.notes import SURE
 from ..ratings.results import Ratings
-from ..running.search_stats import SearchStats
+from ..ratings.search_stats import SearchStats, measure_searches
 from ..store import RunReader
 from ..store.reader import LAST_ID
 from ..support.text import Private, listing, plural, shell_command
 from .entries import describe_inactive, entries_of
 from .figures import percent
-from .search_stats import measure_searches, overrun_notes
+from .search_stats import overrun_notes
 
 if TYPE_CHECKING:
     from ..ratings.tally import Tally

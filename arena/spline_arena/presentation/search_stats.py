@@ -1,22 +1,11 @@
 """How hard each engine worked, as notes, JSON and cells."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 
-from ..running.search_stats import SearchStats, measure_games
-from ..store import RunReader
-from ..store.samples import sample_of_games
+from ..ratings.search_stats import SearchStats
 from .figures import microseconds, percent, short_number
 
 MOST_OVERRUNS_NOTED = 6
-
-
-def measure_searches(runs: Iterable[RunReader], names: Sequence[str]) -> dict[str, SearchStats]:
-    """The statistics of the engines that have moved, in the order of `names`."""
-    by_engine: dict[str, SearchStats] = defaultdict(SearchStats)
-    for run in runs:
-        measure_games(sample_of_games(run), {spec.name: spec.limit for spec in run.tournament.engines}, by_engine)
-    return {name: by_engine[name] for name in names if name in by_engine}
 
 
 def overrun_notes(by_engine: Mapping[str, SearchStats]) -> list[str]:

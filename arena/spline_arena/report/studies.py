@@ -12,7 +12,8 @@ from ..ratings.table import history_of
 from ..ratings.tally import Tally
 from ..solving.grades import Grades, sum_up_grades
 from ..store import RunReader
-from ..store.selections import forfeits, spread_ids
+from ..store.results import forfeits
+from ..store.selections import spread_ids
 from .charts import Axis, logarithmic_axis
 
 MOST_GAMES = 2_000
@@ -62,7 +63,7 @@ def find_forfeits(run: RunReader, only: Container[str] | None = None) -> Forfeit
     """Count the forfeits, and choose some to report. Each engine and reason gets one report before any gets two."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     candidates = []
-    for game_id, engine, reason in forfeits(run):
+    for game_id, engine, reason, _ in forfeits(run):
         if only is not None and engine not in only:
             continue
         counts[engine][reason] += 1

@@ -17,6 +17,7 @@ from ..programs.snapshot import needed_files
 from ..store import RunWriter
 from ..support.errors import ArenaError
 from ..support.text import listing, plural
+from .executors.field import Field
 
 REMEDY = (
     "No game of the changed program is stored. Put the old one back, start a new run, or resume with --force to rate "
@@ -39,8 +40,8 @@ def present_digests(spec: EngineSpec, names: Iterable[str]) -> dict[str, str]:
     return {name: digest_of(path) for name in names if (path := Path(spec.base, name)).is_file()}
 
 
-class ProgramCheck:
-    """Compares the engines' files with the run's record of them."""
+class ProgramCheck(Field):
+    """A field whose programs must stay the same. It compares their files with the run's record of them."""
 
     def __init__(self, run: RunWriter, listener: Listener) -> None:
         self._run = run
@@ -81,7 +82,7 @@ class ProgramCheck:
             files = () if spec.is_bundled else self._files(spec, with_sources=False)
             self._stamps[name] = {file: () for file in files if os.path.isabs(file) or not is_copied}
 
-    def __call__(self, games: Sequence[GameRecord]) -> None:
+    def worth_storing(self, games: Sequence[GameRecord]) -> Sequence[GameRecord]:
         """Raises ArenaError if these games may have been played by a changed program."""
         for name in {name for game in games for name in (game.white, game.black)}:
             if before := self._stamps.get(name):
@@ -89,6 +90,7 @@ class ProgramCheck:
                 now = self._stamps[name] = {file: stamp_of(os.path.join(spec.base, file)) for file in before}
                 touched = [file for file in before if not now[file] or now[file] != before[file]]
                 refuse({name: self._changed(spec, touched)}, "while it played")
+        return games
 
     def note_what_copies_wrote(self) -> None:
         """Adds a remark for each copy that has changed. Only its own engine writes there, so the run goes on."""
@@ -104,7 +106,7 @@ class ProgramCheck:
 
     def _record(self, name: str, program: Program) -> None:
         self._programs[name] = program
-        self._run.set_programs({name: program})
+        self._run.set_program(name, program)
 
     def _files(self, spec: EngineSpec, with_sources: bool) -> list[str]:
         files = list(self._programs[spec.name].fingerprint)

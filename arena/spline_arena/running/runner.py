@@ -1,6 +1,6 @@
 """Joins a format, an executor and the store, until the run has all of its games."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from time import monotonic
 
@@ -17,19 +17,10 @@ SECONDS_BETWEEN_UPDATES = 0.2
 
 
 class Runner:
-    """Plays a run's games. `vet` sees them before they are stored, and raises ArenaError if they must not be."""
-
     def __init__(
-        self,
-        run: RunWriter,
-        schedule: Format,
-        executor: Executor,
-        listener: Listener,
-        vet: Callable[[Sequence[GameRecord]], None] | None = None,
-        field: Field | None = None,
+        self, run: RunWriter, schedule: Format, executor: Executor, listener: Listener, field: Field | None = None
     ) -> None:
         self._field = field or Field()
-        self._vet = vet
         self._warned: set[str] = set()
         self._run = run
         self._schedule = schedule
@@ -58,8 +49,6 @@ class Runner:
         backlog = Backlog(self._run, matches, self._plan if schedule.plans_ahead else None, self._field)
         with closing(self._executor.play(backlog)) as arrivals:
             for games in map(self._field.worth_storing, arrivals):
-                if self._vet:
-                    self._vet(games)
                 self._run.add(games)
                 self._pass_on_warnings(games)
                 self._stored += len(games)

@@ -9,7 +9,7 @@ from .reader import RunReader
 
 
 def alias_of(run: RunReader, person: int) -> str | None:
-    return next((alias for (alias,) in list(run.query("SELECT alias FROM people WHERE number = ?", (person,)))), None)
+    return next(iter(run.column("SELECT alias FROM people WHERE number = ?", person)), None)
 
 
 def members_of(run: RunReader, alias: str) -> list[Person]:
@@ -25,8 +25,7 @@ def save_hand_in(run: RunEditor, hand_in: HandIn) -> HandIn:
 
 
 def last_hand_in(run: RunReader) -> int:
-    [(last,)] = run.query("SELECT max(number) FROM hand_ins")
-    return int(last or 0)
+    return run.number("SELECT max(number) FROM hand_ins")
 
 
 def logs_of(run: RunReader, hand_ins: Iterable[HandIn]) -> dict[int, str]:

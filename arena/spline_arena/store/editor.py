@@ -3,11 +3,11 @@
 import json
 import os
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from ..model.contest import Decision, DecisionKind
 from ..model.engine_record import EngineRecord, Program
@@ -20,7 +20,7 @@ from .connection import connect, end_log, execute_when_free, find_database, star
 from .links import write_secrets
 from .migrations import migrate
 from .reader import RunReader
-from .rows import UNREADABLE, Record, grade_text, insert_record, record_row
+from .rows import UNREADABLE, Record, compact_json, insert_record, record_row
 
 
 class RunEditor(RunReader):
@@ -39,7 +39,7 @@ class RunEditor(RunReader):
 
     def save(self, kind: type[Record], records: Iterable[Record]) -> None:
         """Store records, each in place of any with its key."""
-        with self.changing_facts() as connection:
+        with self._changing_facts() as connection:
             connection.executemany(insert_record(kind), map(record_row, records))
 
     def add_engine(self, record: EngineRecord) -> None:
@@ -47,24 +47,20 @@ class RunEditor(RunReader):
         self.save(EngineRecord, [record])
 
     def set_failure(self, name: str, failure: Failure | None) -> None:
-        with self.changing_facts() as connection:
-            text = json.dumps(asdict(failure)) if failure else None
-            connection.execute("UPDATE engines SET failure = ? WHERE name = ?", (text, name))
+        self._update_engine(name, "failure", failure)
 
-    def set_programs(self, programs: Mapping[str, Program]) -> None:
-        rows = [(json.dumps(asdict(program)), name) for name, program in programs.items()]
-        with self.changing_facts() as connection:
-            connection.executemany("UPDATE engines SET program = ? WHERE name = ?", rows)
+    def set_program(self, name: str, program: Program) -> None:
+        self._update_engine(name, "program", program)
 
     def decide(self, kind: DecisionKind, subjects: Iterable[str], value: str | None = None) -> None:
         """Store one step's decisions."""
         with self.transaction():
-            step = self._number("SELECT max(step) FROM decisions") + 1
+            step = self.number("SELECT max(step) FROM decisions") + 1
             self.save(Decision, [Decision(step, kind, subject, value, local_time()) for subject in subjects])
 
     def undo(self, kind: DecisionKind, subjects: Collection[str]) -> list[str]:
         """Clear what the last step of this kind about any of the subjects decided of them. Returns those subjects."""
-        with self.changing_facts() as connection:
+        with self._changing_facts() as connection:
             made = [each for each in self.records(Decision, "kind = ?", kind) if each.subject in subjects]
             last = [(each.step, each.subject) for each in made if each.step == made[-1].step]
             connection.executemany("DELETE FROM decisions WHERE step = ? AND subject = ?", last)
@@ -75,17 +71,16 @@ class RunEditor(RunReader):
             self._set("summary", asdict(summary))
 
     def add_remark(self, text: str) -> None:
-        """A sentence for the notes of every later table."""
+        """Store a sentence for the notes of every later table."""
         with self.transaction() as connection:
             connection.execute("INSERT INTO remarks (text) VALUES (?)", (text,))
 
     def void_games(self, ids: Iterable[int], why: str) -> int:
         """Take games out of every count, and keep their records. Returns how many were not yet void."""
         rows = [(game_id,) for game_id in ids]
+        with_reason = [(why, *row) for row in rows]
         with self.transaction() as connection:
-            connection.executemany(
-                "INSERT INTO voided SELECT *, ? FROM games WHERE id = ?", ((why, *row) for row in rows)
-            )
+            connection.executemany("INSERT INTO voided SELECT *, ? FROM games WHERE id = ?", with_reason)
             connection.executemany("DELETE FROM grades WHERE game = ?", rows)
             return connection.executemany("DELETE FROM games WHERE id = ?", rows).rowcount
 
@@ -99,8 +94,9 @@ class RunEditor(RunReader):
 
     def add_grades(self, grades: Iterable[GameGrade]) -> None:
         """Store grades, each in place of any earlier one of its game."""
+        rows = ((grade.id, compact_json(asdict(grade))) for grade in grades)
         with self.transaction() as connection:
-            connection.executemany("REPLACE INTO grades VALUES (?, ?)", ((g.id, grade_text(g)) for g in grades))
+            connection.executemany("REPLACE INTO grades VALUES (?, ?)", rows)
 
     def flush(self) -> None:
         """Wait until all that it has stored would survive a power cut. Any thread may, and it holds up no writer."""
@@ -109,7 +105,7 @@ class RunEditor(RunReader):
 
     def edition(self) -> int:
         """A number that changes whenever another arena changes the run."""
-        return self._number("PRAGMA data_version")
+        return self.number("PRAGMA data_version")
 
     def forget_tournament(self) -> None:
         """Have `tournament` read again, as its field or its length may have changed."""
@@ -130,7 +126,7 @@ class RunEditor(RunReader):
                 yield connection
 
     @contextmanager
-    def changing_facts(self) -> Iterator[sqlite3.Connection]:
+    def _changing_facts(self) -> Iterator[sqlite3.Connection]:
         """A transaction that changes the engines, the settings or a league's facts, so that `state` is out of date."""
         with self.transaction() as connection:
             yield connection
@@ -159,6 +155,11 @@ class RunEditor(RunReader):
         if secrets:
             with writing(self.folder):
                 execute_when_free(connection, "VACUUM")  # The file's free pages would still hold the links.
+
+    def _update_engine(self, name: str, column: str, record: Any) -> None:
+        text = json.dumps(asdict(record)) if record else None
+        with self._changing_facts() as connection:
+            connection.execute(f"UPDATE engines SET {column} = ? WHERE name = ?", (text, name))
 
     def _set(self, key: str, value: object) -> None:
         with self.transaction() as connection:

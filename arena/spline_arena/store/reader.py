@@ -30,7 +30,7 @@ from .connection import connect_to_read, find_database, temporary_copy
 from .damage import check_grade, check_opening, check_record, describe_damage
 from .links import read_secrets
 from .migrations import migrate
-from .rows import COLUMNS_OF, TABLE_OF, UNREADABLE, Record, Row, checked, read_game, read_grade, read_match, read_record
+from .rows import COLUMNS_OF, TABLE_OF, UNREADABLE, Record, Row, checked, read_game, read_match, read_record
 from .schema import FORMAT_VERSION
 
 IDS_PER_QUERY = 4096
@@ -55,7 +55,7 @@ class RunReader:
         self._cursors: WeakSet[sqlite3.Cursor] = WeakSet()
         self._old_secrets: dict[str, int] = {}
         self._derived: tuple[object, LeagueState] | None = None
-        [(version,)] = self.query("PRAGMA user_version")
+        version = self.number("PRAGMA user_version")
         if version > FORMAT_VERSION:
             raise ArenaError(f"{folder} has format version {version}; upgrade spline-arena to open it")
         if version < 1:
@@ -117,7 +117,7 @@ class RunReader:
 
     def state(self) -> LeagueState:
         """What follows from the facts. It is worked out again only once one of them has changed."""
-        edition = list(self.query("SELECT value FROM meta WHERE key = 'facts'"))
+        edition = self.column("SELECT value FROM meta WHERE key = 'facts'")
         if not self._derived or self._derived[0] != edition:
             self._derived = edition, self._derive(self.facts())
         return self._derived[1]
@@ -145,28 +145,28 @@ class RunReader:
         return self._old_secrets or read_secrets(self.folder)
 
     def summary(self) -> Summary | None:
-        """The stored one, unless the run's games have changed since."""
-        rows = list(self.query("SELECT value FROM meta WHERE key = 'summary'"))
+        """The stored summary, unless the run's games have changed since."""
+        stored = self.column("SELECT value FROM meta WHERE key = 'summary'")
         with self.reading("its summary"):
-            summary = checked(Summary, json.loads(rows[0][0])) if rows else None
+            summary = checked(Summary, json.loads(stored[0])) if stored else None
         return summary if summary and summary.games == self.count() else None
 
     def remarks(self) -> list[str]:
-        return [str(text) for (text,) in self.query("SELECT text FROM remarks ORDER BY number")]
+        return list(map(str, self.column("SELECT text FROM remarks ORDER BY number")))
 
     def openings(self) -> list[Opening]:
         with self.reading("its list of openings"):
-            return [tuple(moves.split()) for (moves,) in self.query("SELECT moves FROM openings ORDER BY number")]
+            return [tuple(moves.split()) for moves in self.column("SELECT moves FROM openings ORDER BY number")]
 
     def count_openings(self) -> int:
-        return self._number("SELECT count(*) FROM openings")
+        return self.number("SELECT count(*) FROM openings")
 
     def count(self) -> int:
-        return self._number("SELECT count(*) FROM games")
+        return self.number("SELECT count(*) FROM games")
 
     def last_id(self) -> int:
         """The highest id of a stored game, or 0."""
-        return self._number("SELECT max(id) FROM games")
+        return self.number("SELECT max(id) FROM games")
 
     def games(self, after: int = 0) -> Iterator[GameRecord]:
         """The games in schedule order, from the first whose id is above `after`."""
@@ -183,7 +183,7 @@ class RunReader:
             yield from (self._game(rows[game_id]) for game_id in page if game_id in rows)
 
     def count_voided(self) -> int:
-        return self._number("SELECT count(*) FROM voided")
+        return self.number("SELECT count(*) FROM voided")
 
     def voided_games(self) -> list[GameRecord]:
         """The voided games, which are in no other query."""
@@ -218,12 +218,12 @@ class RunReader:
             return [read_match(row) for row in rows]
 
     def last_planned_id(self) -> int:
-        return self._number("SELECT (SELECT first_id + games - 1 FROM matches ORDER BY first_id DESC LIMIT 1)")
+        return self.number("SELECT (SELECT first_id + games - 1 FROM matches ORDER BY first_id DESC LIMIT 1)")
 
     def missing_ids(self, match: Match) -> Iterator[int]:
         for start in range(0, match.games, IDS_PER_QUERY):
             ids = match.ids[start : start + IDS_PER_QUERY]
-            stored = {row[0] for row in self.query(_PLAYED_IDS, (ids[0], ids[-1]) * 2)}
+            stored = set(self.column(_PLAYED_IDS, ids[0], ids[-1], ids[0], ids[-1]))
             yield from (game_id for game_id in ids if game_id not in stored)
 
     def grades(self) -> Iterator[GameGrade]:
@@ -263,6 +263,14 @@ class RunReader:
         except sqlite3.Error as error:
             raise ArenaError(f"cannot read {self.folder / DATABASE}: {error}") from None
 
+    def column(self, sql: str, *values: object) -> list[Any]:
+        """The values of a query that selects one column."""
+        return [value for (value,) in self.query(sql, values)]
+
+    def number(self, sql: str, *values: object) -> int:
+        """The one value of a query, with 0 for NULL."""
+        return int(self.column(sql, *values)[0] or 0)
+
     def _migrate(self) -> None:
         """Goes on in a migrated copy, so that the run stays as it is."""
         self._connection = temporary_copy(self._connection, self.folder, self._cleanup)
@@ -275,10 +283,6 @@ class RunReader:
         while rows := list(self.query(f"{sql} LIMIT {ROWS_PER_PAGE}", (after,))):
             yield from rows
             after = rows[-1][0]
-
-    def _number(self, sql: str) -> int:
-        [(number,)] = self.query(sql)
-        return int(number or 0)
 
     def _meta(self, key: str) -> Any:
         with self.reading(f"its {key!r} setting"):
@@ -308,7 +312,7 @@ class RunReader:
 
     def _grade(self, row: Row) -> GameGrade:
         with self.reading(f"the grade of game {row[0]}"):
-            return read_grade(row[1])
+            return checked(GameGrade, json.loads(row[1]))
 
     def _require_no_damage(self) -> None:
         self.require_playable()

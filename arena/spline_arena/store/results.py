@@ -1,4 +1,4 @@
-"""What the formats and the ratings ask of a run."""
+"""The results of a run's games, as the formats and the ratings ask for them."""
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import lru_cache, partial
@@ -66,11 +66,10 @@ def points_by_round(run: RunReader, up_to: int) -> Iterator[tuple[int, str, str,
     return run.query(_POINTS, (up_to,))
 
 
-def forfeited_colours(run: RunReader, up_to: int) -> Iterator[tuple[int, str, str]]:
-    """The id of each forfeited game, the colour at fault and the reason."""
-    loser = "CASE winner WHEN 'white' THEN 'black' ELSE 'white' END"
-    forfeited = f"reason IN {FORFEIT_REASONS}"
-    return run.query(f"SELECT id, {loser}, reason FROM games WHERE id <= ? AND {forfeited} ORDER BY id", (up_to,))
+def forfeits(run: RunReader, up_to: int = LAST_ID) -> Iterator[tuple[int, str, str, str]]:
+    """The id, the engine at fault, the reason and the winning colour of each forfeited game."""
+    columns = "id, CASE winner WHEN 'white' THEN black ELSE white END, reason, winner"
+    return run.query(f"SELECT {columns} FROM games WHERE id <= ? AND reason IN {FORFEIT_REASONS} ORDER BY id", (up_to,))
 
 
 def played_pairs(run: RunReader, after: int = 0, up_to: int = LAST_ID) -> Iterator[PlayedPair]:

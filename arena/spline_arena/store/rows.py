@@ -11,7 +11,6 @@ import msgspec
 
 from ..model.contest import Decision, HandIn, Person, Term
 from ..model.engine_record import EngineRecord
-from ..model.grades import GameGrade
 from ..model.records import Fault, GameRecord, Match
 
 UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, zlib.error)
@@ -24,7 +23,7 @@ MOST_RECORDS_REMEMBERED = 16_384
 Row = tuple[Any, ...]
 Record = TypeVar("Record")
 
-_compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def checked(kind: type[Record], value: object) -> Record:
@@ -73,7 +72,7 @@ def read_game(row: Row) -> GameRecord:
 def match_row(match: Match) -> Row:
     options = match.first_options, match.second_options
     schedule = match.first_id, match.round, match.first, match.second, match.games, match.first_opening
-    return *schedule, _compact(options) if any(options) else None
+    return *schedule, compact_json(options) if any(options) else None
 
 
 def read_match(row: Row) -> Match:
@@ -103,14 +102,6 @@ def read_record(kind: type, row: Row) -> Any:
     if values.get("spec") and values["spec"]["name"] != values["name"]:
         raise ValueError(f"{values['spec']['name']!r} is listed under another name")
     return checked(kind, values)
-
-
-def grade_text(grade: GameGrade) -> str:
-    return _compact(asdict(grade))
-
-
-def read_grade(text: str | bytes) -> GameGrade:
-    return checked(GameGrade, json.loads(text))
 
 
 def insert(table: str, values: int, verb: str = "INSERT") -> str:

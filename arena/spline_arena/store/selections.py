@@ -19,28 +19,19 @@ RESULT_CONDITIONS = {
     "forfeit": f"reason IN {FORFEIT_REASONS}",
 }
 
-_FORFEITS = """
-SELECT id, CASE winner WHEN 'white' THEN black ELSE white END, reason
-FROM games WHERE reason IN (?, ?, ?) ORDER BY id
-"""
 # Multiples of the golden ratio: any first few pairs in this order are spread evenly over the schedule and, unlike
 # every nth pair, do not keep step with the openings.
 _SPREAD = "SELECT id FROM games ORDER BY (id + 1) / 2 * 2654435769 % 4294967296, id LIMIT ?"
 
 
-def forfeits(run: RunReader) -> Iterator[tuple[int, str, str]]:
-    """The id, the engine at fault and the reason of each forfeited game."""
-    return run.query(_FORFEITS, FORFEIT_REASONS)
-
-
 def all_ids(run: RunReader) -> set[int]:
     """The id of every game, voided or not."""
-    return {game_id for (game_id,) in run.query("SELECT id FROM games UNION ALL SELECT id FROM voided")}
+    return set(run.column("SELECT id FROM games UNION ALL SELECT id FROM voided"))
 
 
 def spread_ids(run: RunReader, count: int) -> list[int]:
     """Ids of whole pairs, of which any first few are spread evenly over the run."""
-    return [game_id for (game_id,) in run.query(_SPREAD, (count,))]
+    return run.column(_SPREAD, count)
 
 
 class GameFilter(NamedTuple):
@@ -59,12 +50,10 @@ class GameFilter(NamedTuple):
 def matching_games(run: RunReader, wanted: GameFilter, with_voided: bool = False) -> Iterator[GameRecord]:
     """The games that pass the filter, in schedule order and one at a time."""
     condition, values = _condition(wanted)
-
-    def ids_in(table: str) -> set[int]:
-        return {game_id for (game_id,) in run.query(f"SELECT id FROM {table} WHERE {condition}", values)}
-
-    rated = run.games_with(sorted(ids_in("games"))) if any(wanted) else run.games()
-    void = ids_in("voided") if with_voided else set()
+    rated = run.games()
+    if any(wanted):
+        rated = run.games_with(run.column(f"SELECT id FROM games WHERE {condition} ORDER BY id", *values))
+    void = set(run.column(f"SELECT id FROM voided WHERE {condition}", *values) if with_voided else ())
     return merge(rated, (game for game in run.voided_games() if game.id in void), key=lambda game: game.id)
 
 
@@ -73,14 +62,12 @@ def count_matching(run: RunReader, wanted: GameFilter, before: int = LAST_ID) ->
     if not any(wanted) and before == LAST_ID:
         return run.count()
     condition, values = _condition(wanted)
-    [(count,)] = run.query(f"SELECT count(*) FROM games WHERE id < ? AND {condition}", (before, *values))
-    return int(count)
+    return run.number(f"SELECT count(*) FROM games WHERE id < ? AND {condition}", before, *values)
 
 
 def matching_ids(run: RunReader, wanted: GameFilter, offset: int, limit: int) -> list[int]:
     condition, values = _condition(wanted)
-    rows = run.query(f"SELECT id FROM games WHERE {condition} ORDER BY id LIMIT ? OFFSET ?", (*values, limit, offset))
-    return [game_id for (game_id,) in rows]
+    return run.column(f"SELECT id FROM games WHERE {condition} ORDER BY id LIMIT ? OFFSET ?", *values, limit, offset)
 
 
 def _condition(wanted: GameFilter) -> tuple[str, list[str]]:
@@ -95,23 +82,22 @@ def _condition(wanted: GameFilter) -> tuple[str, list[str]]:
 
 def latest_ids(run: RunReader, count: int) -> list[int]:
     """The games that ended last, newest first."""
-    return [game_id for (game_id,) in run.query("SELECT id FROM games ORDER BY ended DESC, id DESC LIMIT ?", (count,))]
+    return run.column("SELECT id FROM games ORDER BY ended DESC, id DESC LIMIT ?", count)
 
 
 def latest_ids_of(run: RunReader, engines: Collection[str], count: int) -> list[int]:
     marks = ", ".join("?" * len(engines))
     sql = f"SELECT id FROM games WHERE white IN ({marks}) OR black IN ({marks}) ORDER BY id DESC LIMIT ?"
-    return [game_id for (game_id,) in run.query(sql, (*engines, *engines, count))]
+    return run.column(sql, *engines, *engines, count)
 
 
 def ungraded_ids(run: RunReader, count: int) -> list[int]:
     """The latest games that have no grade."""
-    sql = "SELECT id FROM games WHERE id NOT IN (SELECT game FROM grades) ORDER BY id DESC LIMIT ?"
-    return [game_id for (game_id,) in run.query(sql, (count,))]
+    return run.column("SELECT id FROM games WHERE id NOT IN (SELECT game FROM grades) ORDER BY id DESC LIMIT ?", count)
 
 
-def graded_ids(run: RunReader) -> Iterator[int]:
-    return (game_id for (game_id,) in run.query("SELECT game FROM grades"))
+def graded_ids(run: RunReader) -> list[int]:
+    return run.column("SELECT game FROM grades")
 
 
 def grades_of(run: RunReader, ids: Collection[int]) -> dict[int, GameGrade]:

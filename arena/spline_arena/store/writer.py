@@ -85,13 +85,13 @@ class RunWriter(RunEditor):
             connection.executemany(insert("openings", 2), rows)
 
     def set_specs(self, specs: Iterable[EngineSpec]) -> None:
-        rows = [(json.dumps(asdict(spec)), spec.name) for spec in specs]
-        with self.changing_facts() as connection:
-            connection.executemany("UPDATE engines SET spec = ? WHERE name = ?", rows)
+        with self.transaction():
+            for spec in specs:
+                self._update_engine(spec.name, "spec", spec)
 
     def set_settings(self, tournament: Tournament) -> None:
         """Store the tournament, less its engines, which have a table of their own."""
-        with self.changing_facts():
+        with self._changing_facts():
             self._set("tournament", _settings(tournament))
 
     def set_finished(self, finished: bool) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..formats import FORMATS
 from ..presentation.exports import ratings_as_json
 from ..presentation.overview import overview_of
-from ..presentation.search_stats import measure_searches
+from ..ratings.search_stats import measure_searches
 from ..report.page import page_context
 from ..report.public import public_overview
 from ..report.replay import featured_game

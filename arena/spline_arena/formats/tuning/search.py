@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ...model.records import Match, OptionValues
 from ...ratings.libraries import Floats, np
 from ...store import RunReader
-from ...store.results import forfeited_colours, played_pairs
+from ...store.results import forfeits, played_pairs
 from ...support.text import plural
 from .space import Space, spell
 from .surface import Trial, without_effect
@@ -84,10 +84,10 @@ class Search:
     def forfeits(self) -> dict[str, str | None]:
         """A sentence for each reason for which trials were forfeited, and the option that it blames, if any."""
         failures: dict[str, dict[int, Floats]] = defaultdict(dict)
-        for game_id, colour, reason in forfeited_colours(self._run, up_to=max(self.trials, default=-1) + 1):
+        for game_id, _, reason, winner in forfeits(self._run, up_to=max(self.trials, default=-1) + 1):
             is_first_game = game_id % 2 == 1
             if trial := self.trials.get(game_id if is_first_game else game_id - 1):
-                failures[reason][game_id] = trial.first if is_first_game == (colour == "white") else trial.second
+                failures[reason][game_id] = trial.first if is_first_game == (winner == "black") else trial.second
         return dict(self._describe_forfeits(reason, points) for reason, points in failures.items())
 
     def _describe_forfeits(self, reason: str, points: dict[int, Floats]) -> tuple[str, str | None]:

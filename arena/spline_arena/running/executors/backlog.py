@@ -84,7 +84,7 @@ class Backlog:
 
     def _follow_the_field(self) -> None:
         """A newcomer's first match goes before all that are waiting."""
-        if not self.field.changes:
+        if not self.field.can_change:
             return
         self.field.refresh()
         if self.field.has_grown() and self._more:

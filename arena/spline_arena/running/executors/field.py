@@ -10,10 +10,10 @@ from ...model.tournament import EngineSpec
 class Field:
     """The engines in play: here those that the executor was prepared with. A league's field changes as it plays.
 
-    For a field that `changes`, an executor also yields when no game has ended, about once a second or more often.
+    For a field that `can_change`, an executor also yields when no game has ended, about once a second or more often.
     """
 
-    changes = False
+    can_change = False
 
     def refresh(self) -> None:
         """Learn of what other arenas have changed."""
@@ -34,10 +34,11 @@ class Field:
         return ()
 
     def set_aside(self, engine: str, failure: Failure) -> None:
-        """Go on without an engine that no longer starts. Only a field that `changes` can."""
+        """Go on without an engine that no longer starts. It is called only if the field `can_change`."""
         raise NotImplementedError
 
     def worth_storing(self, games: Sequence[GameRecord]) -> Sequence[GameRecord]:
+        """Those of these finished games that are to be stored. Raises ArenaError if the run must stop."""
         return games
 
     def observe(self, games: Sequence[GameRecord]) -> None:

@@ -80,11 +80,11 @@ class LocalExecutor(Executor):
             if not busy:
                 return
             games, failure = [], None
-            for worker in with_news(busy, SECONDS_BETWEEN_LOOKS_AT_THE_FIELD if field.changes else None):
+            for worker in with_news(busy, SECONDS_BETWEEN_LOOKS_AT_THE_FIELD if field.can_change else None):
                 for message in worker.listen():
                     if isinstance(message, GameRecord):
                         games.append(message)
-                    elif isinstance(message, NoLongerStarts) and field.changes:
+                    elif isinstance(message, NoLongerStarts) and field.can_change:
                         field.set_aside(message.engine, message.failure)
                     elif isinstance(message, ArenaError):
                         failure = message
@@ -92,7 +92,7 @@ class LocalExecutor(Executor):
                         busy.remove(worker)
                         self._stand_down(worker, backlog, seconds_taken=message)
             # The games are stored before more are asked for, so that a format that plans ahead knows of them.
-            if games or field.changes:
+            if games or field.can_change:
                 yield games
             if failure:
                 raise failure

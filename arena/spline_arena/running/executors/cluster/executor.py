@@ -73,7 +73,7 @@ class ClusterExecutor(Executor):
             except ArenaError:
                 yield games
                 raise
-            if games or backlog.field.changes:
+            if games or backlog.field.can_change:
                 yield games
 
     def close(self) -> None:
@@ -183,7 +183,7 @@ class ClusterExecutor(Executor):
         kept = played.games[:-1] if played.games and played.games[-1].id % 2 else played.games
         games += kept
         rest = batch._replace(tasks=batch.tasks[len(kept) :])
-        if played.problem and played.engine and backlog.field.changes:
+        if played.problem and played.engine and backlog.field.can_change:
             if played.engine not in worker.cannot_start:
                 self._listener(Warned(f"worker {worker.name} cannot play {played.engine}: {played.problem}"))
             worker.cannot_start[played.engine] = played.problem

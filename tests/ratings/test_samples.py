@@ -1,5 +1,5 @@
+from spline_arena.ratings.search_stats import sample_of_games
 from spline_arena.store import RunReader
-from spline_arena.store.samples import sample_of_games
 from support.runs import made_up_game, store_games
 
 

@@ -1,13 +1,19 @@
 """How hard each engine worked: its time on the clock and on the CPU, and its depth and nodes by its own word."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from ..model.records import GameRecord
 from ..model.searches import read_report
 from ..model.tournament import Limit
+from ..store import RunReader
 
+# The figures need whole games, which would be slow to take from all of a large run.
+MOST_PAIRS, FEWEST_PAIRS = 1000, 100
+MOST_MOVES = 50_000
+GAMES_TO_JUDGE_LENGTH = 20
 # An honest engine looks at its limit only now and then, and may count extensions in its depth.
 FAR_MORE = 2
 SPARE = {"nodes": 100, "depth": 1}
@@ -89,6 +95,14 @@ class SearchStats:
             self.nodes.add(nodes, times_us, limit.nodes, SPARE["nodes"])
 
 
+def measure_searches(runs: Iterable[RunReader], names: Sequence[str]) -> dict[str, SearchStats]:
+    """The statistics of the engines that have moved, in the order of `names`."""
+    by_engine: dict[str, SearchStats] = defaultdict(SearchStats)
+    for run in runs:
+        measure_games(sample_of_games(run), {spec.name: spec.limit for spec in run.tournament.engines}, by_engine)
+    return {name: by_engine[name] for name in names if name in by_engine}
+
+
 def measure_games(
     games: Iterable[GameRecord], limits: Mapping[str, Limit], so_far: dict[str, SearchStats] | None = None
 ) -> dict[str, SearchStats]:
@@ -110,3 +124,17 @@ def measure_games(
     for name in times_us:
         by_engine[name].add(times_us[name], reports[name], limits[name])
     return by_engine
+
+
+def sample_of_games(run: RunReader) -> Iterator[GameRecord]:
+    """Every game of a small run. Of a large one, pairs at even steps, and the latest so that no newcomer is missed."""
+    lengths = [len(game.times_us) for game in islice(run.games(), GAMES_TO_JUDGE_LENGTH)]
+    affordable = MOST_MOVES * len(lengths) // (2 * sum(lengths) or 1)
+    pairs = min(max(affordable, FEWEST_PAIRS), MOST_PAIRS)
+    if run.count() <= 2 * pairs:
+        yield from run.games()
+        return
+    latest = pairs // 4
+    spread, earlier = pairs - latest, run.last_id() // 2 - latest
+    yield from run.games_with(2 * (step * earlier // spread) + game for step in range(spread) for game in (1, 2))
+    yield from run.games(after=2 * earlier)
