@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from spline_arena.store import RunWriter
 from spline_rules import get_game
-from support.cli import ARENA, arena, games_of
+from support.cli import ARENA, arena, games_of, write_config
 from support.runs import HOSTILE_NAMES, made_up_game, simulate_run, store_games, tournament_of
 
 OPENING = ("1a1", "1d4", "1b3")
@@ -169,3 +169,11 @@ def test_show_replays_every_move_and_says_how_the_game_ended(plus):
     assert "Result: 1/2-1/2, drawn by repetition" in drawn
     for detail in ("b wins, as a forfeits by a crash", "exit code 3", "out of cheese", "> go nodes 1", "echo go | bot"):
         assert detail in forfeited
+
+
+def test_a_run_of_two_engines_ends_with_its_table_and_says_once_that_they_are_too_close(tmp_path):
+    engines = [{"name": name, "builtin": "random"} for name in "ab"]
+    config = write_config(tmp_path, engines=engines, games=4, concurrency=1)
+    end = arena("run", config, "--out", tmp_path / "run").stdout
+    assert end == arena("ratings", tmp_path / "run").stdout
+    assert "μ ± 2σ" in end and end.count("cannot separate") == 1

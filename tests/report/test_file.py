@@ -111,7 +111,7 @@ def test_a_public_page_shows_no_reason_and_nobody_who_failed_to_build(tmp_path):
 
 
 def test_a_public_report_holds_no_path_command_environment_or_stderr(tmp_path):
-    engines = [EngineSpec("new/a", ("/SECRET/a",), env={"KEY": "SECRET"}, options={"Net": "SECRET"}), "b"]
+    engines = [EngineSpec("new/a", ("/SECRET/a",), env={"KEY": "SECRET"}, options={"Net": "SECRET"}), "b", "c"]
     fault = Fault("b", "cannot open /CAUSE/net", "exit code 1", "STDERR", ("< DIALOGUE",), "./REPRODUCE")
     searched = made_up_game(1, "new/a", "b", "white")
     games = [

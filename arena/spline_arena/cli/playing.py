@@ -63,11 +63,11 @@ class PlayOptions(NamedTuple):
             yield f"--max-forfeits {self.most_forfeits} is not met: {listed}"
 
 
-def show(overview: Overview, output_format: str = "table") -> None:
+def show(overview: Overview, output_format: str = "table", keeps_table: bool = False) -> None:
     if output_format == "json":
         click.echo(as_json(overview), nl=False)
     else:
-        print_result(overview)
+        print_result(overview, keeps_table)
 
 
 @contextmanager
@@ -90,10 +90,10 @@ def read_flags(overrides: Sequence[str], **flags: Any) -> tuple[PlayOptions, lis
     return options, [*flags_as_overrides(**flags), *map(read_override, overrides)]
 
 
-def play_one(plan: Plan, options: PlayOptions) -> None:
+def play_one(plan: Plan, options: PlayOptions, keeps_table: bool = False) -> None:
     with commenting(Commentary(), options.output_format) as listener:
         overview = play_tournament(plan, options.out, options.log, options.cluster, listener)
-    show(overview, options.output_format)
+    show(overview, options.output_format, keeps_table)
     options.enforce(overview)
 
 

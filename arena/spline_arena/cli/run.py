@@ -35,4 +35,4 @@ def command(config: Path, engines: tuple[str, ...], **flags: Any) -> None:
     options, overrides = read_flags(**flags)
     plan = read_config(config, overrides, Printer(), engines)
     options.refuse_the_impossible(plan.tournament, remedy="add --set format=sprt")
-    play_one(plan, options)
+    play_one(plan, options, keeps_table=True)

@@ -14,7 +14,8 @@ ONE_SIDED = 0.95
 Crosstable = Mapping[tuple[str, str], Results]
 
 
-def notes_on(standings: Sequence[Standing], crosstable: Crosstable, duplicates: int) -> Iterator[str]:
+def notes_on(standings: Sequence[Standing], crosstable: Crosstable, duplicates: int, has_elo: bool) -> Iterator[str]:
+    """Where two engines have an Elo difference, that and their verdict say whether they are too close."""
     if not crosstable:
         yield "No games have finished, so nobody has a rank yet."
         return
@@ -24,7 +25,7 @@ def notes_on(standings: Sequence[Standing], crosstable: Crosstable, duplicates: 
     if len(groups) > 1:
         listed = listing([f"({listing(group)})" for group in groups])
         yield f"These groups never met, so ratings compare only within each: {listed}."
-    if neighbours := _too_close(standings, groups):
+    if not has_elo and (neighbours := _too_close(standings, groups)):
         yield f"The games cannot separate {listing(neighbours, 'or')}."
     for group in groups[:MOST_LISTED]:
         if gaps := _clean_sweeps(group, crosstable):

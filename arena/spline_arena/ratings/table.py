@@ -48,7 +48,7 @@ def rate(
         match = Sample(pairs_between(runs, first, second, up_to)).head_to_head(first, second)
     endings = zip(counts.reasons, np.bincount(counts.games["reason"]).tolist(), strict=True)
     commonest_first = dict(sorted(endings, key=lambda ending: (-ending[1], ending[0])))
-    notes = list(notes_on(standings, crosstable, duplicates))
+    notes = list(notes_on(standings, crosstable, duplicates, has_elo=match is not None))
     ranks = ranks_of(runs, standings)
     return Ratings(standings, ranks, crosstable, commonest_first, duplicates, advantage, anchor, notes, colour, match)
 

@@ -19,9 +19,10 @@ KEY = ">Next: chance of being better than the next. White, Black: score as that 
 CROSSTABLE_NAME = 16
 
 
-def print_result(overview: Overview) -> None:
-    """The end of a run. A test, a tuning or a match of two engines has its verdict in place of the rating table."""
-    if overview.is_a_match:
+def print_result(overview: Overview, keeps_table: bool) -> None:
+    """The end of a run. A test or a tuning has its verdict in place of the table, as has a match of two by default."""
+    is_a_test = overview.conclusion and overview.conclusion.verdict
+    if is_a_test or (overview.is_a_match and not keeps_table):
         print_search_stats(overview)
         print_blocks([*_grounds(overview), paragraph(overview.last_word, "bold")])
     else:
