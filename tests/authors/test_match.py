@@ -198,10 +198,11 @@ def test_a_match_of_two_ends_with_its_verdict_however_it_is_played(tmp_path):
 def test_games_that_end_after_a_verdict_are_not_rated(tmp_path):
     run = simulate_run(tmp_path / "run", {"new": 40, "old": 10}, format="sprt", games=1000)
     with RunWriter.reopen(run) as writer:
-        writer.add([made_up_game(writer.last_id() + 1, "new", "old", "black")])
+        writer.add([made_up_game(writer.last_id() + 1, "new", "old", "black", forfeit="crash")])
     table = json.loads(arena("ratings", run, "--format", "json").stdout)
     assert table["games"] == table["engines"][0]["games"] == table["sprt"]["games"] < len(games_of(run))
     assert "leave out games after the verdict" in arena("report", run, "--output", "/dev/stdout").stdout
+    assert "new forfeited 1 game" in arena("resume", run, "--max-forfeits", 0, code=3).stderr
 
 
 def test_numpy_is_not_loaded_before_the_first_game():

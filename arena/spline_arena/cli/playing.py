@@ -1,6 +1,7 @@
 """What the commands that play games share: their flags, their output, and what a script may require of a result."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,7 @@ from ..model.tournament import Tournament
 from ..presentation.exports import as_json
 from ..presentation.overview import Overview, overview_of
 from ..store import RunReader
+from ..store.results import forfeits
 from ..support.errors import ArenaError, BadInput
 from ..support.text import listing, plural, shell_command
 from ..terminal.commentary import Commentary
@@ -57,9 +59,12 @@ class PlayOptions(NamedTuple):
     def _unmet(self, overview: Overview) -> Iterator[str]:
         if self.verdict and self.verdict != (overview.verdict and overview.verdict.accepted):
             yield f"--require {self.verdict} is not met. {overview.last_word}"
-        forfeits = {standing.name: standing.forfeits for standing in overview.ratings.standings if standing.forfeits}
-        if self.most_forfeits is not None and sum(forfeits.values()) > self.most_forfeits:
-            listed = ", ".join(f"{name} forfeited {plural(count, 'game')}" for name, count in forfeits.items())
+        if self.most_forfeits is None or overview.folder is None:
+            return
+        with RunReader.open(Path(overview.folder)) as run:  # A game that is not rated can be forfeited too.
+            counts = Counter(engine for _, engine, *_ in forfeits(run))
+        if counts.total() > self.most_forfeits:
+            listed = ", ".join(f"{name} forfeited {plural(count, 'game')}" for name, count in counts.items())
             yield f"--max-forfeits {self.most_forfeits} is not met: {listed}"
 
 

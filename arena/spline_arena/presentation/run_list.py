@@ -46,7 +46,7 @@ def listing_of(name: str, folder: Path, with_result: bool = True) -> Listing:
 
 
 def summarise(run: RunReader, overview: Overview | None = None) -> Summary:
-    """It has a result only if the run's overview is given."""
+    """What a list says of a run. That includes its result only if its overview is given."""
     names, commits = run.tournament.names, commits_of([run])
     planned = overview.planned if overview else format_of(run).planned_games()
     summary = Summary(run.tournament.limits, len(names), names[:MOST_NAMED], commits, run.count(), planned)
@@ -63,7 +63,7 @@ def summarise(run: RunReader, overview: Overview | None = None) -> Summary:
 
 
 def describe_engines(run: Listing) -> str:
-    """Each with its commit. Of a larger field, only the number and those with a commit."""
+    """The engines' names with their commits or, for a larger field, their number and those that have a commit."""
     commits = {
         each["engine"]: f"{each['engine']} {each['commit'][:COMMIT_DIGITS]}{DIRTY * each['uncommitted']}"
         for each in run["commits"]

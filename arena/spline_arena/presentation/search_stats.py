@@ -1,9 +1,9 @@
-"""How hard each engine worked, as notes, JSON and cells."""
+"""How hard each engine worked, as notes and as JSON."""
 
 from collections.abc import Mapping
 
 from ..ratings.search_stats import SearchStats
-from .figures import microseconds, percent, short_number
+from .figures import microseconds, percent
 
 MOST_OVERRUNS_NOTED = 6
 
@@ -41,22 +41,3 @@ def search_stats_as_json(stats: SearchStats) -> dict[str, float | None]:
         "time_us": stats.mean_time_us,
     }
     return {"moves": stats.moves, **{key: mean and round(mean, 2) for key, mean in means.items()}}
-
-
-def search_stats_cells(by_engine: Mapping[str, SearchStats]) -> tuple[list[str], list[list[str]]]:
-    """A heading, and a row for each engine."""
-    rows = [
-        [
-            name,
-            "-" if stats.depth.mean is None else f"{stats.depth.mean:.1f}",
-            _rounded(stats.nodes.mean),
-            _rounded(stats.nodes_per_second),
-            microseconds(stats.mean_time_us),
-        ]
-        for name, stats in by_engine.items()
-    ]
-    return ["Mean of a move", "Depth", "Nodes", "Nodes/s", "Time"], rows
-
-
-def _rounded(count: float | None) -> str:
-    return "-" if count is None else short_number(float(f"{count:.3g}"))

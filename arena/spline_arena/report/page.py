@@ -47,7 +47,7 @@ def _render(run: RunReader, overview: Overview, public: bool) -> str:
     if len(games) < run.count():
         context["selection"] = (
             f"This page holds {len(games):,} of the {run.count():,} games: colour-swapped pairs spread evenly "
-            "over the run, and each game with a forfeit report. The ratings and results count them all."
+            "over the run, and each game with a forfeit report. The ratings and results are of the whole run."
         )
     ranking = [standing.name for standing in overview.ratings.standings]
     grades = grades_of(run, [game.id for game in games] if studies.grades else ())

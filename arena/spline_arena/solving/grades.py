@@ -14,10 +14,10 @@ from ..ratings.evidence import widening
 from ..ratings.pair_statistics import DEVIATIONS_95
 
 PLAIN_INACCURACY = 0.05
-"""A smaller one may be only the judge's noise, and so gives way to a shortening."""
+"""An inaccuracy that costs less may be only the judge's noise, so a shortening is a graver slip."""
 
 Evidence = Mapping[int, tuple[Hashable, float]]
-"""By a game's id, its opening and what it counts for, as in the ratings."""
+"""Each game's opening and its weight in the ratings, by the game's id."""
 
 
 @dataclass

@@ -35,7 +35,7 @@ class BestMove(NamedTuple):
 
 
 class Judge(Searcher):
-    """The strongest bundled engine, or `engine`. With no `nodes`, the latter searches to its own limit."""
+    """A search by `engine`, or else by the strongest bundled one. `nodes` replaces its limit."""
 
     def __init__(
         self,

@@ -100,7 +100,7 @@ def _table_of_moves(moves: dict[str, Verdict]) -> Block:
 
 
 def _best_first(verdict: Verdict) -> tuple[int, float]:
-    """The fastest win is best, and the slowest loss. A game too long to measure is taken to be the longest."""
+    """A sort key: the fastest win first, and the fastest loss last. An unknown length counts as the longest."""
     length = verdict.ends_at_ply or float("inf")
     return list(VERBS).index(verdict.value), length if verdict.value == "win" else -length
 

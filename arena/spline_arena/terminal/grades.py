@@ -22,7 +22,7 @@ DEFINITIONS = "A decision is a move in a won position in which some move loses. 
 
 
 def as_text(view: GradeView) -> Iterator[Block]:
-    """Mistakes and blunders each have tables of their own."""
+    """The tables of mistakes, and then those of blunders."""
     engines, judges = view.totals.engines, view.totals.judges
     moves, graded = sum(engine.moves for engine in engines), sum(engine.graded for engine in engines)
     mistakes, blunders = view.found("mistake"), view.found("blunder")

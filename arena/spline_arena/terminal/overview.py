@@ -6,10 +6,9 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from ..formats.conclusion import Bracket, Conclusion, Findings, Part, Ranking, Snippet, Tie
-from ..presentation.figures import percent
+from ..presentation.figures import microseconds, percent, short_number
 from ..presentation.overview import Advice, Overview
 from ..presentation.rating_columns import describe_endings, describe_head_to_head, describe_pairs, table_cells
-from ..presentation.search_stats import search_stats_cells
 from ..ratings.results import Ratings, Results
 from ..support.text import printable
 from .console import note, results
@@ -35,11 +34,15 @@ def print_overview(overview: Overview) -> None:
 
 def print_search_stats(overview: Overview) -> None:
     """Print each engine's depth, nodes and time on stderr, so that the same games always give the same stdout."""
-    if not overview.search_stats:
-        return
-    heading, rows = search_stats_cells(overview.search_stats)
-    table = columns(["#", *heading], ([str(overview.ratings.ranks.get(row[0], "-")), *row] for row in rows))
-    note("\n".join(["", *(line.plain for line in table), ""]))
+    rows = []
+    for name, stats in overview.search_stats.items():
+        depth = "-" if stats.depth.mean is None else f"{stats.depth.mean:.1f}"
+        counts = stats.nodes.mean, stats.nodes_per_second
+        nodes = ("-" if count is None else short_number(float(f"{count:.3g}")) for count in counts)
+        rows.append([str(overview.ratings.ranks.get(name, "-")), name, depth, *nodes, microseconds(stats.mean_time_us)])
+    if rows:
+        table = columns(["#", "Mean of a move", "Depth", "Nodes", "Nodes/s", "Time"], rows)
+        note("\n".join(["", *(line.plain for line in table), ""]))
 
 
 def _grounds(overview: Overview) -> list[Block]:

@@ -72,7 +72,7 @@ class HumanGame:
         return shorten(self._joined(typed.lower()), LONGEST_INPUT)
 
     def _joined(self, typed: str) -> str:
-        """A typed move without spaces, which may stand beside the signs between its cells or in place of them."""
+        """The move that is meant by one typed with spaces, such as `1b2 - 1c3` or `1b2 1c3`."""
         game, words = self._rules, typed.split()
         cells = game.geometry.cells_in(typed)
         alike = [move for move in self._played.position.legal_moves() if game.geometry.cells_in(move) == cells]

@@ -39,7 +39,7 @@ class Access:
         return Access(public, engines_asked_for or not public, frozenset(names))
 
     def answers_to(self, name: str, own_address: str | None) -> bool:
-        """Any other name could be one that a hostile site has pointed at this machine."""
+        """Whether a request may use this host name. A hostile site could have pointed any other at this machine."""
         return is_loopback(name) or name in self.host_names or name == own_address
 
 
@@ -108,5 +108,5 @@ class Guard:
 
 
 def _came_by_a_proxy(scope: Scope, headers: Headers) -> bool:
-    """By default nginx adds no header, but it speaks HTTP/1.0, as no browser does."""
+    """Whether a request has a proxy's header, or speaks HTTP/1.0, as nginx does by default and no browser does."""
     return scope["http_version"] == "1.0" or any(name in headers for name in _PROXY_HEADERS)

@@ -38,7 +38,7 @@ class MoveValue(NamedTuple):
 
 
 def evaluate_moves(variation: Variation, *, longer: bool) -> dict[str, Any]:
-    """The moves come with the best first. Solving and estimating each get the time."""
+    """A summary, and every move's value with the best first. The solver and the estimates each get the whole time."""
     time_ms, position = LONGER_MS if longer else USUAL_MS, variation.position
     analysis = unsolved(variation) if position.game.solvable == "no" else analyse(variation, time_ms, hash_mb=HASH_MB)
     verdicts = dict(analysis.moves)
@@ -94,7 +94,7 @@ def _proven(move: str, verdict: Verdict, ply: int) -> MoveValue:
 
 
 def _estimated(move: str, reply: Score | None) -> MoveValue:
-    """`reply` is the other side's score after the move. Only a proof is worth 0% or 100%."""
+    """A move's value from the other side's score after it. An estimate is never shown as 0% or 100%."""
     if reply is None:
         return MoveValue(move, "level", "?", "no estimate", 0.5)
     chances = 1 - expected_score(reply)

@@ -35,14 +35,11 @@ class EngineJobs:
             raise busy
         self._accepted += 1
         try:
-            try:
-                await asyncio.wait_for(self._places.acquire(), LONGEST_WAIT_SECONDS)
-            except TimeoutError:
-                raise busy from None
-            try:
+            async with asyncio.timeout(LONGEST_WAIT_SECONDS) as wait, self._places:
+                wait.reschedule(None)  # The job has its place, and from here its own limit.
                 return await self._supervise(request, work)
-            finally:
-                self._places.release()
+        except TimeoutError:
+            raise busy from None
         finally:
             self._accepted -= 1
 

@@ -74,7 +74,7 @@ def opponent_choices(rules: Game, app: AppState) -> Iterator[OpponentChoice]:
 
 
 def _which_version(spec: EngineSpec) -> str:
-    """The server copied an engine with a folder as it started. A command is started anew for each move."""
+    """Which version plays, in words: the copy of a folder that the server made as it started, or the present one."""
     if not is_a_copy(base := Path(spec.base)):
         return "" if spec.is_bundled else "as it is now"
     copied = time.localtime(base.with_name(COPIES_MARK).stat().st_mtime)
@@ -121,7 +121,7 @@ def _start_entry(spec: EngineSpec, timeouts: Timeouts, rules: Game) -> EngineCli
 
 
 def _capped(limit: Limit) -> Limit:
-    """The league's own limit, unless a person would be kept waiting."""
+    """A league's limit, with its times cut to what a person will wait for."""
     movetime, clock = limit.movetime_ms, limit.clock_ms
     return replace(
         limit,

@@ -100,7 +100,7 @@ class Playing:
 
 
 def _describe_failure(error: ArenaError) -> dict[str, str]:
-    """An engine's own error is at the end of its stderr, which is far down the whole report."""
+    """A brief `error`, which ends with the engine's last lines of stderr, and the whole `report`."""
     if not isinstance(error, EngineError | HandshakeFailed):
         return {"error": printable(str(error), keep="\n")}
     fault = error.fault

@@ -97,7 +97,7 @@ class RunFolders:
         return {name: run for name, run in runs.items() if self.shows(run)}
 
     def finals_of(self, league: str, folder: Path) -> dict[str, Path]:
-        """Each by the name LEAGUE/FINAL."""
+        """The folders of a league's finals, each by the name LEAGUE/FINAL."""
         return {f"{league}/{printable(final.name)}": final for final in finals_in(folder) if self.shows(final)}
 
     def shows(self, run: Path) -> bool:

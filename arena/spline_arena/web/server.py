@@ -153,7 +153,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def urls_of(host: str, listener: socket.socket) -> list[str]:
-    """Nobody can type "every address", so it is given as this machine knows it, and then as others may."""
+    """The URLs to print. A server on every address has one for this machine, and one for the others."""
     port = listener.getsockname()[1]
     names = {"0.0.0.0": ["127.0.0.1", socket.gethostname()], "::": ["::1", socket.gethostname()]}.get(host, [host])
     return [f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/" for name in names]

@@ -90,7 +90,7 @@ class Watching:
         return (await asyncio.to_thread(_read, run, replay_document, request.path_params["id"])).to(request)
 
     async def reveal(self, home: str, request: Request) -> Response:
-        """The page gets none of the state's data, in which the engines are ranked."""
+        """The Reveal page. It is not given the state's data, whose ranking would tell the winner."""
         state = await self._revealable(request)
         context, data = {**state.context, "home": home}, {**state.constants, "identity": state.data["identity"]}
         make = partial(self._app.page, "reveal.html", context, (*SCREEN_SCRIPTS, "reveal.js"), data)
