@@ -1,4 +1,4 @@
-// Where a game turned: a chart of each side's chances, with its mistakes and blunders (report/review.py).
+// Where a game turned: a chart of each side's chances, with its mistakes and blunders (report/replay.py).
 
 // A mistake is proved and a blunder is estimated, so they never share a sign, a colour or a count.
 // An inaccuracy or a shortening is marked only as a turning point, and is counted with neither.
