@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from ..support.errors import BadInput
-from .parameters import Megabytes, Time, engine_board_options, engine_set_option, format_option
+from .parameters import MEGABYTES, TIME, engine_board_options, engine_set_option, format_option
 
 
 @click.command()
@@ -18,13 +18,13 @@ from .parameters import Megabytes, Time, engine_board_options, engine_set_option
 @click.option(
     "--time",
     "time_ms",
-    type=Time(),
+    type=TIME,
     help="The most time to take in all.  [default: 10s; in Spire and up to 4x4 Spline, enough to solve every move]",
 )
 @click.option(
     "--hash",
     "hash_mb",
-    type=Megabytes(),
+    type=MEGABYTES,
     help="The solver's table, as in 512MB or 2GB.  [default: to suit the time, up to 4GB and a quarter of the memory]",
 )
 @click.option("--value-only", is_flag=True, help="Find only who wins, and one winning move.")

@@ -13,7 +13,7 @@ from spline_rules.catalogue import BUNDLED
 from ..model.records import Opening
 from ..support.errors import ArenaError, BadInput
 from ..support.text import plural, printable, shell_command
-from .parameters import PATH, Time, WholeNumber, game_option, size_option
+from .parameters import PATH, TIME, game_option, size_option, whole_number
 
 USUAL_COUNT = 100
 
@@ -25,11 +25,11 @@ USUAL_COUNT = 100
 @click.option(
     "--count",
     metavar="N",
-    type=WholeNumber(1, 10**6),
+    type=whole_number(1, 10**6),
     help=f"Openings to find.  [default: {USUAL_COUNT}, or all of a RUN's]",
 )
 @click.option("--seed", metavar="N", type=int, default=1, show_default=True, help="The same seed gives the same book.")
-@click.option("--time", "time_ms", type=Time(), help="With a RUN, the solver's time for each position, as in grade.")
+@click.option("--time", "time_ms", type=TIME, help="With a RUN, the solver's time for each position, as in grade.")
 @click.option("--output", metavar="FILE", type=PATH, help="A new file for the book.  [default: standard output]")
 def command(
     folder: Path | None,

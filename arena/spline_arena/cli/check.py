@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ..model.tournament import BUILTIN_ENGINES
-from .parameters import Time, engine_board_options, engine_set_option
+from .parameters import TIME, engine_board_options, engine_set_option
 
 
 class OptionsFirst(click.Command):
@@ -31,7 +31,7 @@ def _is_no_program(word: str) -> bool:
 @click.command("check", cls=OptionsFirst)
 @click.option("--strict", is_flag=True, help="Also exit 1 if an optional feature is there but wrong.")
 @engine_board_options
-@click.option("--timeout", type=Time(), default="10s", show_default=True, help="The longest wait for an answer.")
+@click.option("--timeout", type=TIME, default="10s", show_default=True, help="The longest wait for an answer.")
 @click.argument("words", metavar="ENGINE | -- COMMAND...", nargs=-1, required=True)
 @engine_set_option
 def command(

@@ -12,33 +12,27 @@ import click
 
 from ..process.machine import require_linux
 from ..support.errors import ArenaError, BadInput
+from ..support.quantities import read_bytes
 from ..support.text import plural, printable, shell_command, shorten
-from .parameters import PATH, WholeNumber, format_option, league_argument
+from .parameters import PATH, Parsed, format_option, league_argument, port_option, whole_number
 
 MOST_IDS_IN_A_RANGE = MOST_POINTS = 1_000_000
+SIZE = Parsed("size", read_bytes)
 OWNER_ALONE = 0o077
 """The umask for files that hold marks."""
 
 
-class Share(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+def _read_share(typed: str) -> tuple[str, float, float | None]:
     """NAME=SHARE[:POINTS], read as a name, a share from 0 to 1, and any points."""
-
-    name = "share"
-
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> tuple[str, float, float | None]:
-        name, _, rest = (part.strip() for part in str(value).rpartition("="))
-        text, colon, earned = (part.strip() for part in rest.replace(",", ".").partition(":"))
-        try:
-            number, points = float(text.removesuffix("%")), float(earned) if colon else None
-        except ValueError:
-            number, points = -1, None
+    name, _, rest = (part.strip() for part in typed.rpartition("="))
+    text, colon, earned = (part.strip() for part in rest.replace(",", ".").partition(":"))
+    with suppress(ValueError):
+        number, points = float(text.removesuffix("%")), float(earned) if colon else None
         share = round(number / 100 if text.endswith("%") or number > 1 else number, 10)
-        if not (name and 0 < share < 1 and 0 <= (points or 0) <= MOST_POINTS):
-            forms = "as in greedy=90%, or greedy=90%:20 for 20 points"
-            self.fail(f"write a yardstick and a share above 0% and below 100%, {forms}, not {value!r}", param, ctx)
-        return name, share, points
+        if name and 0 < share < 1 and 0 <= (points or 0) <= MOST_POINTS:
+            return name, share, points
+    forms = "as in greedy=90%, or greedy=90%:20 for 20 points"
+    raise ValueError(f"write a yardstick and a share above 0% and below 100%, {forms}, not {typed!r}")
 
 
 @click.command("roster")
@@ -96,12 +90,10 @@ def roster(folder: Path, file: Path | None, url: str | None, renewed: str | None
 
 @click.command("host")
 @league_argument
-@click.option(
-    "--port", metavar="N", type=WholeNumber(0, 65535), default=8044, show_default=True, help="0 takes any free one."
-)
+@port_option
 @click.option("--host", "address", metavar="ADDRESS", default="127.0.0.1", show_default=True, help="Where to listen.")
-@click.option("--disk", metavar="SIZE", default="2GB", show_default=True, help="For each entrant's uploads and builds.")
-def host(folder: Path, port: int, address: str, disk: str) -> None:
+@click.option("--disk", type=SIZE, default="2GB", show_default=True, help="For each entrant's uploads and builds.")
+def host(folder: Path, port: int, address: str, disk: int) -> None:
     """Run a contest unattended: take hand-ins, build, play and grade.
 
     Entrants hand in and follow their engines through private links, which `roster --links` prints. All else that is
@@ -114,18 +106,13 @@ def host(folder: Path, port: int, address: str, disk: str) -> None:
     """
     require_linux("arena league host")
     from ..contest.hosting import hosted, keep_working
-    from ..support.quantities import read_bytes
     from ..terminal.console import note
     from ..terminal.league import HostPrinter
     from ..web.host_process import serving_a_contest
 
-    try:
-        most_disk = read_bytes(disk)
-    except ValueError as error:
-        raise BadInput(f"--disk: {error}") from None
     with (
         hosted(folder, HostPrinter()) as league,
-        serving_a_contest(league.folder, address, port, most_disk) as (urls, is_served),
+        serving_a_contest(league.folder, address, port, disk) as (urls, is_served),
     ):
         click.echo("\n".join(urls))
         if len(league.run.secrets()) < len(league.run.state().people):
@@ -186,12 +173,12 @@ def choose(folder: Path, entry: str, undo: bool) -> None:
 @click.option(
     "--against",
     metavar="NAME=SHARE[:POINTS]",
-    type=Share(),
+    type=Parsed("share", _read_share),
     multiple=True,
     required=True,
     help="A yardstick, the score against it that passes, and any points for that. May be repeated.",
 )
-@click.option("--games", metavar="N", type=WholeNumber(2, 10**6), help="The most games for each mark.  [default: 600]")
+@click.option("--games", metavar="N", type=whole_number(2, 10**6), help="The most games for each mark.  [default: 600]")
 @format_option("table", "json")
 def mark(folder: Path, against: tuple[Any, ...], games: int | None, output_format: str) -> None:
     """Mark each entrant pass, fail or close against yardsticks.

@@ -6,7 +6,7 @@ import click
 
 from ..model.file_names import REPORT
 from ..support.errors import ArenaError, BadInput
-from .parameters import AT_LEAST_ONE, Time, engine_set_option, format_option, run_argument
+from .parameters import AT_LEAST_ONE, TIME, engine_set_option, format_option, run_argument
 
 
 @click.command()
@@ -15,7 +15,7 @@ from .parameters import AT_LEAST_ONE, Time, engine_set_option, format_option, ru
 @click.option(
     "--time",
     "time_ms",
-    type=Time(),
+    type=TIME,
     help="The solver's time for each position.  [default: no limit in Spire and up to 4x4 Spline, else 100ms]",
 )
 @click.option(

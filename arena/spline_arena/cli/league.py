@@ -8,13 +8,13 @@ from ..support.text import printable, shell_command
 from . import contest
 from .parameters import (
     PATH,
-    Time,
-    WholeNumber,
+    TIME,
     cluster_option,
     engine_set_option,
     format_option,
     league_argument,
     set_option,
+    whole_number,
 )
 
 
@@ -128,8 +128,8 @@ def add(
 
 @command.command("play")
 @league_argument
-@click.option("--games", metavar="N", type=WholeNumber(1), help="Play N more games.")
-@click.option("--time", "time_ms", type=Time(), help="Play for this long, such as 90s or 2h.")
+@click.option("--games", metavar="N", type=whole_number(1), help="Play N more games.")
+@click.option("--time", "time_ms", type=TIME, help="Play for this long, such as 90s or 2h.")
 @cluster_option
 def play(folder: Path, games: int | None, time_ms: int | None, cluster: str | None) -> None:
     """Play the games that teach the most, newcomers first.
@@ -192,7 +192,7 @@ for marking_command in (contest.mark, contest.void, contest.feedback, contest.gr
 @command.command("final")
 @league_argument
 @click.argument("kind", metavar="[round-robin|swiss|knockout]", default="round-robin")
-@click.option("--top", metavar="N", type=WholeNumber(2), help="Only the N that the league rates highest.")
+@click.option("--top", metavar="N", type=whole_number(2), help="Only the N that the league rates highest.")
 @click.option("--yardsticks", is_flag=True, help="Let the bundled engines take part.")
 @set_option
 @click.option("--out", type=PATH, metavar="RUN", help="Folder for the run.  [default: DIR/final]")

@@ -11,7 +11,7 @@ import click
 from spline_rules.catalogue import BUNDLED
 from spline_rules.geometry import SIZES
 
-from ..model.keys import squash, whole_number
+from ..model import keys
 from ..model.tournament import Tournament
 from ..support.quantities import read_megabytes, read_milliseconds
 
@@ -23,55 +23,45 @@ Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 
 
-class _Parsed(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+class Parsed(click.ParamType):  # type: ignore[type-arg,unused-ignore]
     """A value that `read` takes from its text, or refuses with a ValueError that says why."""
 
-    read: Callable[[str], Any]
+    def __init__(self, name: str, read: Callable[[str], Any]) -> None:
+        self.name, self._read = name, read
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         try:
-            return self.read(str(value))
+            return self._read(str(value))
         except ValueError as error:
             self.fail(str(error), param, ctx)
 
 
-class WholeNumber(_Parsed):
-    name = "n"
-
-    def __init__(self, least: int, most: int = sys.maxsize) -> None:
-        self.read = whole_number(least, most).read
+def whole_number(least: int, most: int = sys.maxsize) -> Parsed:
+    return Parsed("n", keys.whole_number(least, most).read)
 
 
-class GameName(_Parsed):
+def _read_game_name(text: str) -> str:
     """A game's name, spelled as freely as in a config. An unknown one is left for the command to refuse."""
-
-    name = "name"
-    read = staticmethod(lambda text: next((name for name in BUNDLED if squash(name) == squash(text)), text.lower()))
+    return next((name for name in BUNDLED if keys.squash(name) == keys.squash(text)), text.lower())
 
 
-class Time(_Parsed):
-    name = "time"
-
-    @staticmethod
-    def read(text: str) -> int:
-        if (milliseconds := read_milliseconds(text)) <= 0:
-            raise ValueError("it must be more than zero")
-        return milliseconds
+def _read_time(text: str) -> int:
+    if (milliseconds := read_milliseconds(text)) <= 0:
+        raise ValueError("it must be more than zero")
+    return milliseconds
 
 
-class Megabytes(_Parsed):
-    name = "size"
-    read = staticmethod(read_megabytes)
-
-
-AT_LEAST_ONE = WholeNumber(1)
+GAME_NAME = Parsed("name", _read_game_name)
+TIME = Parsed("time", _read_time)
+MEGABYTES = Parsed("size", read_megabytes)
+AT_LEAST_ONE = whole_number(1)
 run_argument = click.argument("folder", metavar="RUN", type=PATH)
 league_argument = click.argument("folder", metavar="DIR", type=PATH)
 _SIZE: dict[str, Any] = {
-    "type": WholeNumber(min(SIZES), max(SIZES)),
+    "type": whole_number(min(SIZES), max(SIZES)),
     "help": f"Holes along a side of the board, {min(SIZES)} to {max(SIZES)}.",
 }
-_GAME: dict[str, Any] = {"type": GameName(), "help": f"{', '.join(BUNDLED)}, or a plug-in's."}
+_GAME: dict[str, Any] = {"type": GAME_NAME, "help": f"{', '.join(BUNDLED)}, or a plug-in's."}
 size_option = click.option("--size", default=Tournament.size, show_default=True, **_SIZE)
 game_option = click.option("--game", "game_name", default=Tournament.game, show_default=True, **_GAME)
 
@@ -85,14 +75,14 @@ def engine_board_options(command: Decorated) -> Decorated:
 
 def limit_options(command: Decorated) -> Decorated:
     time_help = "Time for each move, as in 50ms or 2s.  [default: the engine folder's limit, or 100ms]"
-    time = click.option("--time", "movetime_ms", type=Time(), help=time_help)
+    time = click.option("--time", "movetime_ms", type=TIME, help=time_help)
     nodes = click.option("--nodes", metavar="N", type=AT_LEAST_ONE, help="Positions to search for each move.")
     depth = click.option("--depth", metavar="N", type=AT_LEAST_ONE, help="Plies to search ahead for each move.")
     return time(nodes(depth(command)))
 
 
 def flags_as_overrides(
-    movetime_ms: int | None = None, nodes: int | None = None, depth: int | None = None, **keys: object
+    movetime_ms: int | None = None, nodes: int | None = None, depth: int | None = None, **named: object
 ) -> list["Override"]:
     """The overrides for the `limit_options`, and for the flags named after config keys, that were typed."""
     from ..config.overrides import Override
@@ -100,7 +90,7 @@ def flags_as_overrides(
     limit = {"movetime": movetime_ms, "nodes": nodes, "depth": depth}
     given = ", ".join(f"{key}: {value}" for key, value in limit.items() if value)
     flags = [Override("limit", f"{{{given}}}", "the limit")] if given else []
-    for name, value in keys.items():
+    for name, value in named.items():
         if value is not None:
             key = "game" if name == "game_name" else name
             flags.append(Override(key, json.dumps(str(value), ensure_ascii=False), f"--{key} {value}"))
@@ -126,7 +116,7 @@ def requirement_options(command: Decorated) -> Decorated:
         "--max-forfeits",
         "most_forfeits",
         metavar="N",
-        type=WholeNumber(0),
+        type=whole_number(0),
         help="Exit with 3 if more games than this were forfeited.",
     )
     return verdict(forfeits(command))
@@ -155,6 +145,9 @@ engine_set_option = click.option(
 )
 out_option = click.option(
     "--out", type=PATH, metavar="RUN", help="Folder for the run.  [default: a new one under results/]"
+)
+port_option = click.option(
+    "--port", metavar="N", type=whole_number(0, 65535), default=8044, show_default=True, help="0 takes any free one."
 )
 cluster_option = click.option(
     "--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler, such as tcp://HOST:8786."

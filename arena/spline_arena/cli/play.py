@@ -1,6 +1,6 @@
 import click
 
-from .parameters import Time, engine_board_options, engine_set_option
+from .parameters import TIME, engine_board_options, engine_set_option
 
 
 @click.command("play")
@@ -13,7 +13,7 @@ from .parameters import Time, engine_board_options, engine_set_option
     help="Your colour. White moves first.",
 )
 @engine_board_options
-@click.option("--time", "movetime_ms", type=Time(), default="1s", show_default=True, help="The engine's time a move.")
+@click.option("--time", "movetime_ms", type=TIME, default="1s", show_default=True, help="The engine's time a move.")
 @click.argument("words", metavar="[ENGINE | -- COMMAND...]", nargs=-1)
 @engine_set_option
 def command(

@@ -1,10 +1,10 @@
 import click
 
-from .parameters import GameName
+from .parameters import GAME_NAME
 
 
 @click.command("rules")
-@click.argument("game_name", metavar="[GAME]", type=GameName(), required=False)
+@click.argument("game_name", metavar="[GAME]", type=GAME_NAME, required=False)
 def command(game_name: str | None) -> None:
     """Print the rules of one game, or of all, as Markdown.
 

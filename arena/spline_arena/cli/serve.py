@@ -4,16 +4,14 @@ from pathlib import Path
 import click
 
 from ..model.file_names import RESULTS_FOLDER
-from .parameters import PATH, WholeNumber, engine_set_option
+from .parameters import PATH, engine_set_option, port_option
 
 USUAL_LIMIT = "limit={movetime: 1s}"
 
 
 @click.command("serve")
 @click.argument("folder", type=PATH, required=False)
-@click.option(
-    "--port", metavar="N", type=WholeNumber(0, 65535), default=8044, show_default=True, help="0 takes any free one."
-)
+@port_option
 @click.option("--host", metavar="ADDRESS", default="127.0.0.1", show_default=True, help="Where to listen.")
 @click.option(
     "--engine",

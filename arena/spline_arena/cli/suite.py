@@ -7,7 +7,7 @@ from ..support.errors import BadInput
 from .parameters import (
     AT_LEAST_ONE,
     PATH,
-    Time,
+    TIME,
     engine_board_options,
     engine_set_option,
     flags_as_overrides,
@@ -25,7 +25,7 @@ USUAL_COUNT = 100
     "--count", metavar="N", type=AT_LEAST_ONE, help=f"Use only the first N.  [default: {USUAL_COUNT}, or all of --book]"
 )
 @engine_board_options
-@click.option("--time", "movetime_ms", type=Time(), help="The engine's time for each move.  [default: its own limit]")
+@click.option("--time", "movetime_ms", type=TIME, help="The engine's time for each move.  [default: its own limit]")
 @click.option(
     "--nodes", metavar="N", type=AT_LEAST_ONE, help="Its nodes for each move. Unlike a time, this repeats exactly."
 )
