@@ -1,4 +1,4 @@
-"""The names of the files and folders that several layers look for."""
+"""The names of the files and folders that several layers look for, and how each kind of folder is recognised."""
 
 import os
 from contextlib import suppress

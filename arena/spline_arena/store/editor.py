@@ -99,7 +99,7 @@ class RunEditor(RunReader):
             connection.executemany("REPLACE INTO grades VALUES (?, ?)", rows)
 
     def flush(self) -> None:
-        """Wait until all that it has stored would survive a power cut. Any thread may, and it holds up no writer."""
+        """Wait until all that is stored would survive a power cut. Any thread may call it, and no writer waits."""
         with writing(self.folder), open(self.folder / f"{DATABASE}-wal", "r+b") as log:
             os.fsync(log.fileno())
 

@@ -235,7 +235,7 @@ class RunReader:
         return self._grade(rows[0]) if rows else None
 
     def require_playable(self) -> None:
-        """Check its rules and openings, as a worker that met damage in these could only die of it."""
+        """Check the run's rules and openings, as damage in them would crash a worker."""
         tournament = self.tournament
         try:
             game_class(tournament.game)
@@ -272,7 +272,7 @@ class RunReader:
         return int(self.column(sql, *values)[0] or 0)
 
     def _migrate(self) -> None:
-        """Goes on in a migrated copy, so that the run stays as it is."""
+        """Reads from a migrated copy from now on, so that the run's own file is unchanged."""
         self._connection = temporary_copy(self._connection, self.folder, self._cleanup)
         with self.reading("its older format"):
             self._connection.execute("BEGIN")

@@ -32,6 +32,8 @@ class RunInUse(ArenaError):
 
 
 class RunWriter(RunEditor):
+    """A run that games are added to. Only one arena at a time can open it so."""
+
     @staticmethod
     def create(
         folder: Path,

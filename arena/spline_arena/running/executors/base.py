@@ -1,3 +1,5 @@
+"""What every executor provides."""
+
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
 from typing import Self

@@ -125,7 +125,7 @@ class LocalExecutor(Executor):
             self._concurrency = max(usable_cores() // self._threads, 1)
 
     def _claim_cores(self, each: int) -> None:
-        """Other arenas may hold some. Play fewer games at once then, or wait if there is no room for one."""
+        """Claims cores for as many games as other arenas leave room for, and waits if that is none."""
         claim = claim_cores(each)
         if claim is None:
             self._listener(Warned("other arenas hold the cores that this run needs, so it waits for them"))
@@ -157,7 +157,7 @@ class LocalExecutor(Executor):
         self._idle.append(worker)
 
     def _replace(self, worker: _Worker) -> None:
-        """Replaces a worker whose games are no longer wanted, as one that hangs could take minutes to end."""
+        """Kills a worker whose games are no longer wanted, and starts another. A hung game could take minutes."""
         worker.interrupt()
         worker.hang_up()
         worker.group.wait(SECONDS_TO_EXIT)

@@ -84,6 +84,7 @@ class MatchPlayer:
             self._log.take()
 
     def _play_fairly(self, task: GameTask, round_number: int, sides: list[Side]) -> GameRecord:
+        """Plays a game, and again after a pause for as long as the machine's load spoils it."""
         if game := self._play_one(task, round_number, sides):
             return game
         for seconds in SECONDS_BEFORE_REPLAYS:
@@ -98,7 +99,7 @@ class MatchPlayer:
         )
 
     def _play_one(self, task: GameTask, round_number: int, sides: list[Side]) -> GameRecord | None:
-        """White's side comes first. An engine that a match's own options bring down forfeits that game."""
+        """One try at a game, with White's side first. An engine that fails on the match's options forfeits it."""
         engines = []
         for (seat, options), opponent in zip(sides, ("black", "white"), strict=True):
             try:

@@ -129,7 +129,7 @@ class ClusterExecutor(Executor):
         return batch
 
     def _drop_the_withdrawn(self, field: Field) -> None:
-        """A flight cannot be called back, but nothing waits for it any more."""
+        """Drops the batches of engines that have left the field. One on a worker plays on, but is not waited for."""
         if self._workers.ready and not self._workers.joining:
             self._set_aside_the_unplayable(field)
         self._waiting = [batch for batch in self._waiting if field.still_plays(batch.match)]
@@ -137,7 +137,7 @@ class ClusterExecutor(Executor):
             flight.wanted = field.still_plays(flight.batch.match)
 
     def _set_aside_the_unplayable(self, field: Field) -> None:
-        """Of a batch that no worker can play, the engine that fails on the most workers is to blame."""
+        """For each batch that no worker can play, sets aside its engine that fails on the most workers."""
         ready = list(self._workers.ready)
         for batch in self._waiting:
             if field.still_plays(batch.match) and not any(worker.can_play(batch) for worker in ready):

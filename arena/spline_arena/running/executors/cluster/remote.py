@@ -75,10 +75,7 @@ class RemoteWorker:
         return await self._call(tasks.play, self._job.key, batch)
 
     async def _plays_otherwise(self, specs: Sequence[EngineSpec]) -> str | None:
-        """The problem, if an engine would be another program there.
-
-        A bundled one can be, at another commit of one version.
-        """
+        """Says how an engine would differ there, if it would. A bundled one may, at another commit of a version."""
         board = self._job.tournament.game, self._job.tournament.size
         for name in sorted({spec.command[-1] for spec in specs if spec.is_bundled}):
             if await self._differs(signature_of, name, *board):
