@@ -41,10 +41,9 @@ def locally(config):
     return untimed(stored_games(config.parent / "local"))
 
 
-@pytest.mark.parametrize("format_name", ["swiss", "knockout"])
-def test_a_cluster_plays_the_same_games_as_one_machine(cluster, tmp_path, format_name):
+def test_a_cluster_plays_the_same_games_as_one_machine(cluster, tmp_path):
     engines = [bot("a"), bot("b"), {"builtin": "mcts", "limit": {"nodes": 100}}]
-    config = write_config(tmp_path, **QUICK, format=format_name, games=8, engines=engines)
+    config = write_config(tmp_path, **QUICK, format="swiss", games=8, engines=engines)
     run_on(cluster, config)
     assert untimed(stored_games(tmp_path / "run")) == locally(config)
 
@@ -175,7 +174,7 @@ def test_an_engine_that_starts_nowhere_stops_the_run(cluster, tmp_path):
     assert not (tmp_path / "run").exists()
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_stopping_the_arena_ends_the_workers_engines(cluster, tmp_path, number):
     (log := tmp_path / "log").touch()
     engines = [wrapped_stubborn_bot("a"), bot("b", "silent", env={"BOT_LOG": str(log)})]

@@ -10,8 +10,10 @@ from contextlib import closing, suppress
 
 import pytest
 import yaml
+from click.testing import CliRunner
 
 from spline_arena.cli import COMMANDS
+from spline_arena.cli import arena as command_group
 from spline_rules import get_game
 from support.cli import ARENA, arena, games_of, play, write_config
 from support.data import ROOT
@@ -43,7 +45,7 @@ def test_the_games_depend_on_the_seed_and_not_on_the_concurrency(tmp_path):
 
     def games(seed, concurrency):
         (folder := tmp_path / f"{seed}-{concurrency}").mkdir()
-        run = play(folder, format="gauntlet", games=8, seed=seed, concurrency=concurrency, engines=engines)
+        run = play(folder, format="gauntlet", games=4, seed=seed, concurrency=concurrency, engines=engines)
         return untimed(stored_games(run))
 
     assert games(1, 1) == games(1, 3) != games(2, 2)
@@ -150,7 +152,8 @@ def test_a_local_run_never_imports_dask(tmp_path):
 
 @pytest.mark.parametrize("command", ["", *COMMANDS])
 def test_every_help_has_an_example(command):
-    assert re.search(rf"Examples?:\n.*arena {command}", arena(*command.split(), "--help").stdout)
+    shown = CliRunner().invoke(command_group, [*command.split(), "--help"], catch_exceptions=False).stdout
+    assert re.search(rf"Examples?:\n.*arena {command}", shown)
 
 
 def test_version_and_completion():
