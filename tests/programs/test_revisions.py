@@ -3,13 +3,15 @@
 import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 
+import spline_arena
 from spline_arena.programs.kept import LAST_USED
 from support.cli import arena
-from support.leagues import add, frozen_files, new_league
-from support.programs import MATCH, match, name_of, reading
+from support.leagues import add, frozen_files, new_league, submission
+from support.programs import MATCH, QUIET_BOT, match, name_of, reading
 from support.repositories import commit, git
 
 needs_lfs = pytest.mark.skipif(not shutil.which("git-lfs"), reason="needs Git LFS")
@@ -118,3 +120,15 @@ def test_a_revision_that_has_long_been_unused_is_removed_when_another_is_checked
     assert name_of("bot@HEAD~") == "2"
     newest = used("4")
     assert set(newest.parent.iterdir()) == {used_again, of_an_old_run, newest}
+
+
+def test_a_revision_is_kept_for_a_run_that_plays_in_its_virtual_environment(tmp_path):
+    makes_one = "mkdir -p env/bin && touch env/pyvenv.cfg && cp bot.sh env/bin/bot && chmod +x env/bin/bot"
+    files = {"bot.py": QUIET_BOT, "bot.sh": f"#!/bin/sh\nexec {sys.executable} -IS bot.py"}
+    commit(submission(tmp_path / "bot", files=files, command="env/bin/bot", build=["sh", "-c", makes_one]))
+    match("bot@HEAD", "random", out="run")
+    for mark in tmp_path.glob(f"data/*/*/*/{LAST_USED}"):
+        os.utime(mark, (0, 0))
+    commit(reading(tmp_path / "other"))
+    assert name_of("other@HEAD") == "none"
+    assert spline_arena.resume("run", games=4).ratings().games == 4

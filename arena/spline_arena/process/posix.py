@@ -40,7 +40,10 @@ class Family:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, _INTERRUPTS)
 
         with interrupts_held():
-            self._guardian = Popen(_GUARDIAN, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
+            # It has no environment, as TMOUT would make bash stop reading, and so kill the groups early.
+            self._guardian = Popen(
+                _GUARDIAN, env={}, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True
+            )
             try:
                 self.leader: Popen[bytes] = Popen(
                     command, bufsize=0, start_new_session=True, preexec_fn=before_exec, **popen_arguments

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from ..model.file_names import CHECKOUTS, kept_checkout_of
+from ..model.tournament import EngineSpec
 from ..process.disk import user_folder
 from .files import remove_folder
 
@@ -44,10 +45,11 @@ def kept_folder(key: str, name: str, fill: Callable[[Path], object], scratch: Pa
     return folder
 
 
-def keep_for_good(folder: Path) -> None:
-    """Exempts a kept folder from removal. Any other folder is left alone."""
-    if place := kept_checkout_of(folder):
-        (place / LAST_USED).unlink(missing_ok=True)
+def keep_for_good(spec: EngineSpec) -> None:
+    """Exempts from removal a kept folder that the engine plays in, or whose virtual environment its copy uses."""
+    for word in (spec.base, *spec.command, *spec.build):
+        if place := kept_checkout_of(Path(word)):
+            (place / LAST_USED).unlink(missing_ok=True)
 
 
 def renew(folder: Path, fill: Callable[[Path], object]) -> None:

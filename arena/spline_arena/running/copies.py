@@ -54,7 +54,7 @@ def copy_engines(tournament: Tournament, run: Path, on_a_cluster: bool, listener
         except (SourceRefused, OSError) as error:
             raise EngineRefused(f"it cannot be copied into the run: {error}", spec.name) from None
         assert record.spec
-        keep_for_good(Path(record.spec.base))
+        keep_for_good(record.spec)
         if spec.build and not on_a_cluster and spec not in built_first:
             unbuilt.append(record.spec)
         records.append(record)
