@@ -156,6 +156,11 @@ def test_every_help_has_an_example(command):
     assert re.search(rf"Examples?:\n.*arena {command}", shown)
 
 
+@pytest.mark.parametrize(("typed", "advice"), [("lea", "did you mean 'league'?"), ("zzz", "choose from new, check")])
+def test_a_mistyped_command_gets_advice(typed, advice):
+    assert f"No such command '{typed}'; {advice}" in arena(typed, code=2).stderr
+
+
 def test_version_and_completion():
     assert re.fullmatch(r"spline-arena, version \d+\.\d+\.\d+\n", arena("--version").stdout)
     completion = {"_ARENA_COMPLETE": "bash_complete", "COMP_WORDS": "arena res", "COMP_CWORD": "1"}

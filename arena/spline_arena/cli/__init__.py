@@ -10,7 +10,7 @@ import click
 
 from ..process.console import interruptible, prepare_streams
 from ..support.errors import ArenaError, as_arena_errors
-from ..support.text import printable
+from ..support.text import printable, suggestion
 
 JOBS = {
     "Write and improve an engine": ("new", "check", "match", "tune", "suite", "submit", "rules", "protocol"),
@@ -28,6 +28,8 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = {"analyze": "analyse"}.get(cmd_name, cmd_name)
+        if name not in COMMANDS and not ctx.resilient_parsing:  # Completion must not fail.
+            ctx.fail(f"No such command {name!r}; {suggestion(name, COMMANDS)}")
         return import_module(f"{__name__}.{name}").command if name in COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
