@@ -53,6 +53,9 @@ def test_a_run_gives_what_the_commands_print_and_every_key_is_typed():
     assert sorted(heard, key=lambda game: game.id) == games == games_of(run.folder)
     assert (table.engines[0].name, table.crosstable["a"]["b"].wins, table.sprt) == ("a", 4, None)
     assert (run.game(1).fault.engine, games[0].worker) == ("b", None)
+    assert run.game(numpy.int64(2)) == games[1]
+    with pytest.raises(spline_arena.ArenaError, match="game_id must be a whole number of at least 1, not '1'"):
+        run.game("1")
     for record in (table, table.engines[0], games[0]):
         assert record.keys() <= type(record).__annotations__.keys()
     assert (run.folder / "report.html").exists()
@@ -92,6 +95,8 @@ def test_an_error_has_the_command_line_s_message(tmp_path, change, code):
     [
         (lambda: spline_arena.play({**CONFIG, "games": 3}), "config: games: it must be even"),
         (lambda: spline_arena.open_run("nowhere"), "there is no folder nowhere"),
+        (lambda: spline_arena.resume("run", games="6"), "games must be a whole number"),
+        (lambda: spline_arena.connect("mcts", size="4"), "size must be a whole number"),
         (lambda: spline_arena.connect("mcts", game="chess"), "unknown game"),
         (lambda: spline_arena.connect("perfect", size=5), "cannot play spline on size 5"),
         (lambda: spline_arena.connect("mcts", options={"Hsah": 1}), "did you mean 'Hash'"),

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from threading import RLock
-from typing import Literal, NamedTuple, Self, SupportsIndex
+from typing import Literal, NamedTuple, Self
 
 from spline_protocol import Limits
 
 from ..client.client import EngineClient, Thought
 from ..client.searcher import seconds_to_wait
 from ..config.document import as_typed
-from ..support.errors import ArenaError, BadInput, as_arena_errors
+from ..support.errors import ArenaError, as_arena_errors, require_positive
 from .readiness import make_ready
 
 USUAL_MOVETIME_MS = 1000
@@ -54,7 +54,7 @@ class Connection:
         fen: str | None = None,
     ) -> Thought:
         """The engine's move after `moves`, which start from `fen` or the empty board. With no limit it has a second."""
-        movetime, nodes, depth = _limit("movetime", movetime), _limit("nodes", nodes), _limit("depth", depth)
+        movetime, nodes, depth = _if_given("movetime", movetime), _if_given("nodes", nodes), _if_given("depth", depth)
         if not (movetime or nodes or depth):
             movetime = USUAL_MOVETIME_MS
         limits = Limits(movetime=movetime, nodes=nodes, depth=depth)
@@ -64,7 +64,7 @@ class Connection:
     def solve(self, moves: Sequence[str] = (), *, movetime: int | None = None, fen: str | None = None) -> Solution:
         """The value and winning moves after `moves`. It is `unknown` if the engine cannot find them all in the time."""
         with self._turn() as client:
-            winning = client.winning_moves(_listed(moves), _limit("movetime", movetime), fen=fen)
+            winning = client.winning_moves(_listed(moves), _if_given("movetime", movetime), fen=fen)
         return Solution("unknown") if winning is None else Solution("win" if winning else "loss", winning)
 
     def new_game(self, seed: int = 0) -> None:
@@ -100,11 +100,8 @@ def _listed(moves: Sequence[str]) -> list[str]:
     return moves.split() if isinstance(moves, str) else list(moves)
 
 
-def _limit(name: str, limit: int | None) -> int | None:
-    """Any whole number, such as NumPy's, as an int."""
-    if limit is not None and (not isinstance(limit, SupportsIndex) or limit < 1):
-        raise BadInput(f"{name} must be a whole number of at least 1, not {limit!r}")
-    return limit and int(limit)
+def _if_given(name: str, number: int | None) -> int | None:
+    return None if number is None else require_positive(name, number)
 
 
 def connect(
@@ -120,6 +117,6 @@ def connect(
     """
     with as_arena_errors():
         words = os.fspath(engine) if isinstance(engine, str | os.PathLike) else [str(word) for word in engine]
-        ready = make_ready([words], game, size)
+        ready = make_ready([words], game, _if_given("size", size))
         spec = replace(ready.spec, options=ready.spec.options | as_typed(options or {}))
         return Connection(EngineClient(spec, ready.game, ready.timeouts))

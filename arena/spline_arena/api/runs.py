@@ -12,7 +12,7 @@ from ..presentation.game_list import game_as_json
 from ..presentation.overview import Overview, overview_of
 from ..running.events import GamesStored
 from ..store import RunReader
-from ..support.errors import BadInput, as_arena_errors
+from ..support.errors import BadInput, as_arena_errors, require_positive
 from ..support.text import plural
 from .results import PlayedGame, RatingTable
 
@@ -47,7 +47,7 @@ class Run:
 
     def game(self, game_id: int) -> PlayedGame:
         with as_arena_errors(), RunReader.open(self.folder) as run:
-            if game := run.game(game_id):
+            if game := run.game(require_positive("game_id", game_id)):
                 return PlayedGame(game_as_json(game))
             raise BadInput(f"{self.folder} has no game {game_id}; it has {plural(run.count(), 'game')}")
 
@@ -81,6 +81,7 @@ def resume(
     """Play the games that a run lacks, as `arena resume` does. `games` first lengthens each match to so many."""
     from . import jobs
 
+    games = None if games is None else require_positive("games", games)
     with as_arena_errors():
         return _run_of(jobs.play_the_rest(Path(folder), games, force, cluster, _listener(on_game)))
 

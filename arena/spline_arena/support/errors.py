@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import SupportsIndex
 
 from spline_rules import BrokenGame, RulesError
 
@@ -16,6 +17,13 @@ class BadInput(ArenaError):
     """A bad config, book or call."""
 
     exit_code = 2
+
+
+def require_positive(name: str, value: object) -> int:
+    """An argument of the Python API as an int. It may be any whole number from 1 up, such as NumPy's."""
+    if not isinstance(value, SupportsIndex) or int(value) < 1:
+        raise BadInput(f"{name} must be a whole number of at least 1, not {value!r}")
+    return int(value)
 
 
 @contextmanager
