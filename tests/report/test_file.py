@@ -16,7 +16,7 @@ from spline_arena.report.studies import MOST_GAMES, MOST_PLIES, select_games
 from spline_arena.store import RunReader, RunWriter
 from spline_arena.support.errors import ArenaError
 from spline_rules import get_game
-from support.cli import arena
+from support.cli import arena, play
 from support.runs import made_up_game, simulate_run, store_games, tournament_of
 
 
@@ -108,6 +108,17 @@ def test_a_public_page_shows_no_reason_and_nobody_who_failed_to_build(tmp_path):
     public = arena("report", tmp_path / "league", "--public", "--output", "/dev/stdout").stdout
     assert [(word in private, word in public) for word in ("NOTE", "REASON", "UNBUILT")] == [(True, False)] * 3
     assert "Set aside: b." in public and "Won 3/4." in public
+
+
+@pytest.mark.parametrize("flags", [[], ["--public"]])
+def test_a_report_that_is_written_again_is_public_only_if_it_was(tmp_path, flags):
+    engines = [{"builtin": "random"}, {"builtin": "greedy"}]
+    run = play(tmp_path, games=2, size=3, limit={"nodes": 1}, note="See /SECRET/plan.", engines=engines)
+    arena("report", run, *flags)
+    for command in (["resume", run, "--games", "4"], ["grade", run]):
+        arena(*command)
+        page = (run / "report.html").read_text(encoding="utf-8")
+        assert (embedded_ids(page), "SECRET" in page) == ([1, 2, 3, 4], not flags)
 
 
 def test_a_public_report_holds_no_path_command_environment_or_stderr(tmp_path):

@@ -85,12 +85,12 @@ def play_the_rest(folder: Path, games: int | None, force: bool, cluster: str | N
 def conclude(folder: Path, listener: Listener) -> Overview:
     """How a run stands once it has been played. Its summary is stored, and its report written."""
     from ..presentation.run_list import summarise
-    from ..report.page import write_report
+    from ..report.page import renew_report
 
     with RunReader.open(folder) as run:
         overview = overview_of([run])
         try:
-            write_report(run, folder / REPORT, overview)
+            renew_report(run, overview)
         except ArenaError as error:
             listener(Warned(f"the games are stored, but there is no new report: {error}"))
         else:

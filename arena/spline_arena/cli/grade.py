@@ -54,7 +54,7 @@ def command(
     """
     from ..api.readiness import make_ready
     from ..presentation.grades import GradeView
-    from ..report.page import write_report
+    from ..report.page import renew_report
     from ..solving.grading import update_grades
     from ..solving.judge import Judge
     from ..store import RunReader
@@ -75,7 +75,7 @@ def command(
         if (page := run.folder / REPORT).exists():
             try:
                 with RunReader.open(folder) as graded:  # If the run is playing, the first reader lacks the new grades.
-                    write_report(graded, page)
+                    renew_report(graded)
                 note(f"The grades are now marked in {page}")
             except (OSError, ArenaError) as error:
                 warn(f"the report was not refreshed: {error}")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..formats import FORMATS
+from ..model.file_names import REPORT
 from ..presentation.entries import entries_of
 from ..presentation.figures import decimals_for
 from ..presentation.overview import Overview, overview_of
@@ -36,6 +37,13 @@ def write_report(run: RunReader, path: Path, overview: Overview | None = None, *
             replace_text(Path(os.path.realpath(path)), [page])
     except OSError as error:
         raise ArenaError(f"cannot write {path}: {error.strerror}") from None
+
+
+def renew_report(run: RunReader, overview: Overview | None = None) -> None:
+    """Write the report in the run's folder. One that was public stays so, as it may be published where it lies."""
+    path = run.folder / REPORT
+    was_public = os.path.isfile(path) and os.access(path, os.R_OK) and b'"public":true' in path.read_bytes()
+    write_report(run, path, overview, public=was_public)
 
 
 def _render(run: RunReader, overview: Overview, public: bool) -> str:
