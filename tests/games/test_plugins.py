@@ -28,11 +28,23 @@ class Buggy(Squares):
     def play(self, position, move):
         return super().play(position, move) if position.ply < 6 else 1 / 0
 
+class Passing(Squares):
+    name = "passing"
+
+    def legal_moves(self, position):
+        moves = super().legal_moves(position)
+        return [*moves, "pass"] if moves else []
+
+    def play(self, position, move):
+        passed = position._replace(turn=position.turn.other, ply=position.ply + 1)
+        return passed if move == "pass" else super().play(position, move)
+
 from spline_rules import Outcome
 """
 ENTRY_POINTS = """[spline_rules.games]
 quick = faulty:Quick
 buggy = faulty:Buggy
+passing = faulty:Passing
 absent = no_such_module:Game
 misnamed = faulty:Quick
 no-game = os:getcwd
@@ -85,6 +97,10 @@ def test_one_that_lies_outside_site_packages_is_played_in_the_sandbox(env, tmp_p
 def test_analyse_says_that_there_is_no_solver_and_gives_an_estimate(env):
     output = arena("analyse", "--game", "squares", "--time", "50ms", "1a1", env=env).stdout
     assert "There is no solver for Squares" in output and "mcts would play" in output
+
+
+def test_a_person_can_play_a_move_that_is_a_word(env):
+    assert "The game: pass " in arena("play", "--game", "passing", "random", input="pass\n", env=env).stdout
 
 
 def test_a_book_of_a_plugin_s_game_can_come_only_from_a_run(env):

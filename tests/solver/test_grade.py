@@ -99,6 +99,8 @@ def test_show_marks_each_graded_mistake(tmp_path):
     marked = re.findall(r"^Ply (\d+): .* is a mistake; winning: (\w+)", shown, re.M)
     assert marked == [(str(mistake["ply"]), mistake["winning"][0]) for mistake in worst["mistakes"]] != []
     assert f"Graded: {len(marked)} mistake" in shown
+    game, many = next((g, m["winning"]) for g in grade(run)["games"] for m in g["mistakes"] if len(m["winning"]) > 3)
+    assert " ".join(many) in arena("show", run, game["id"]).stdout
 
 
 def test_mistakes_agree_with_the_solved_positions(tmp_path):

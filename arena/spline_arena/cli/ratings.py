@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from ..support.text import printable
 from .parameters import PATH, format_option
 
 
@@ -49,7 +48,9 @@ def command(
         runs, warnings = pool([stack.enter_context(RunReader.open(folder)) for folder in folders], force)
         overview = overview_of(runs, sequential=sequential, anchor=anchor, conservative=conservative)
     for warning in warnings:
-        click.secho(f"warning: {printable(warning)}", fg="yellow", err=True)
+        from ..terminal.console import warn  # It loads rich, which JSON and CSV do not need.
+
+        warn(warning)
     if output_format == "table":
         from ..terminal.overview import print_overview, print_search_stats
 

@@ -48,7 +48,7 @@ class HumanGame:
                 commands[typed]()
             elif typed and self._played.position.outcome:
                 _say("The game is over.", "yellow")
-            elif typed.isalpha():
+            elif typed.isalpha() and typed not in self._played.position.legal_moves():  # A plug-in may have `pass`.
                 _say(f"{typed!r} is not a move here; {suggestion(typed, [*commands, 'quit'])}", "yellow")
             elif typed:
                 self._play(typed)

@@ -21,6 +21,7 @@ from .layout import Block, paragraph, print_blocks
 
 SCREEN_LINES = 24
 CHART_WIDTH = 62
+WINS_IN_A_LINE = 3
 BARS = "▁▂▃▄▅▆▇█"
 _FORFEITS = {"time": "on time", "illegal": "by an illegal move", "crash": "by a crash"}
 
@@ -38,8 +39,12 @@ def print_replay(run: RunReader, game: GameRecord) -> None:
     for played in played_moves(game):
         mover = f"{game.mover(played.ply)} ({position.turn.title()})"
         effect, position = rules.effect(position, played.move), position.play(played.move)
-        slip = [_slip_line(game, slips[played.ply])] if played.ply in slips else []
-        blocks.append([*_describe_move(played, mover), *slip, board(position, effect)])
+        lines = _describe_move(played, mover)
+        if slip := slips.get(played.ply):
+            lines.append(_slip_line(game, slip))
+            if len(slip.better) > WINS_IN_A_LINE:
+                lines += paragraph(" ".join(slip.better), bullet="All that win: ")
+        blocks.append([*lines, board(position, effect)])
     blocks.append(paragraph(" ".join(game.moves) or "none", bullet="Moves: ") + _ending(game, position))
     if grade:
         blocks[-1] += paragraph(describe_grade(rules, game, grade))
@@ -111,7 +116,7 @@ def _chart(game: GameRecord, graded: Mapping[int, float], slips: Sequence[Slip])
 def _slip_line(game: GameRecord, slip: Slip) -> Text:
     start = f"Ply {slip.ply}: {slip.move} by {shorten(printable(game.mover(slip.ply)), 16)}"
     if slip.kind == "mistake":
-        return Text(shorten(f"{start} is a mistake; winning: {some_of(slip.better, 3)}", 80), "red")
+        return Text(shorten(f"{start} is a mistake; winning: {some_of(slip.better, WINS_IN_A_LINE)}", 80), "red")
     if slip.kind == "shortening":
         ends = f"loses by ply {slip.after:.0f}; {slip.better[0]} holds out until {slip.before:.0f}"
         return Text(f"{start} {ends}", "yellow")
