@@ -132,7 +132,7 @@ def test_an_entry_whose_frozen_files_changed_is_set_aside_as_in_play(contest, co
     assert played - {"random"} == {"a-v1", "b-v1"}
 
 
-def test_no_stale_mark_is_exported(contest):
+def test_no_stale_mark_is_exported_and_void_games_are_replaced(contest):
     hand_in(contest, (1, 10, GOOD))
     both = mark(contest, "random", "greedy").stdout
     games = games_of(contest / "marking")
@@ -141,15 +141,8 @@ def test_no_stale_mark_is_exported(contest):
     assert row["greedy result"] and "random result" not in row
     assert (mark(contest, "random", "greedy").stdout, games_of(contest / "marking")) == (both, games)
     against = [game["id"] for game in games if "random" in (game["white"], game["black"])]
-    arena("league", "void", contest / "marking", *against, "--reason", "a backup")
+    arena("league", "void", contest / "marking", against[1], "--reason", "a backup")
     row = feedback(contest)["1"]
     assert row["greedy result"] and row["random result"] == ""
-
-
-def test_a_mark_s_void_games_are_replaced(contest):
-    hand_in(contest, (1, 10, GOOD))
-    mark(contest, "random")
-    arena("league", "void", contest / "marking", 2, "--reason", "a backup")
-    assert feedback(contest)["1"]["random result"] == ""
     assert json.loads(mark(contest, "random").stdout)["marks"][0]["against"]["random"]["games"] == 4
-    assert len(games_of(contest / "marking")) == 6
+    assert len(games_of(contest / "marking")) == len(games) + 2

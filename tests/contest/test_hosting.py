@@ -11,7 +11,16 @@ from spline_arena.contest.inbox import MOST_AN_HOUR, MOST_AT_ONCE, Inbox, Refuse
 from spline_arena.league.league import open_league
 from spline_arena.store import RunEditor, RunReader
 from support.cli import arena
-from support.hosting import hosting, links_of, needs_a_sandbox, new_contest, outcome, pages_of, upload
+from support.hosting import (
+    hosting,
+    hosting_with_no_games,
+    links_of,
+    needs_a_sandbox,
+    new_contest,
+    outcome,
+    pages_of,
+    upload,
+)
 from support.leagues import bot_files, new_league, statuses, submission, zipped
 from support.processes import stored_count, wait_until
 from support.server import serving
@@ -51,7 +60,7 @@ def begin_an_upload(server, page, size):
 
 @pytest.fixture(scope="module")
 def contest(tmp_path_factory):
-    return new_contest(tmp_path_factory.mktemp("hosted"), ROSTER)
+    return new_contest(tmp_path_factory.mktemp("hosted"), ROSTER, openings="hard")
 
 
 @pytest.fixture(scope="module")
@@ -184,7 +193,7 @@ def test_a_receipt_survives_sigkill(tmp_path):
     assert (
         "ant has a hand-in that is not built yet" in arena("league", "feedback", contest, "--output", tmp_path).stderr
     )
-    with hosting(contest) as server:
+    with hosting_with_no_games(contest) as server:
         assert outcome(server, pages["s1"], 2)["entry"] == "ant-v1"
         assert outcome(server, pages["s1"], 1)["summary"] == "It is not built, as a newer hand-in plays."
     assert statuses(contest) == {"random": "active", "ant-v1": "active"}

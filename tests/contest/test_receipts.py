@@ -20,7 +20,7 @@ from spline_arena.store import RunEditor
 from support.cli import arena
 from support.hosting import (
     documented_proxy_settings,
-    hosting,
+    hosting_with_no_games,
     links_of,
     needs_a_sandbox,
     new_contest,
@@ -51,7 +51,7 @@ def pages(contest):
 
 @pytest.fixture(scope="module")
 def server(contest, pages):
-    with hosting(contest, "--disk", "5MB") as running:
+    with hosting_with_no_games(contest, "--disk", "5MB") as running:
         wait_until(lambda: running.ask("/api/runs").status == 200)
         yield running
 

@@ -9,7 +9,7 @@ import pytest
 from spline_arena.contest.submission import submit
 from spline_arena.model.events import ignore
 from spline_arena.support.errors import ArenaError
-from support.hosting import hosting, needs_a_sandbox, new_contest, pages_of
+from support.hosting import hosting_with_no_games, needs_a_sandbox, new_contest, pages_of
 from support.leagues import bot_files, zipped
 
 pytestmark = needs_a_sandbox
@@ -22,7 +22,7 @@ def hosted(tmp_path_factory):
     contest = new_contest(folder, "id,name\ns1,First Label\n")
     (folder / "bot.zip").write_bytes(zipped(bot_files()))
     page = pages_of(contest)["s1"]
-    with hosting(contest) as server:
+    with hosting_with_no_games(contest) as server:
         yield server.url.rstrip("/"), page, str(folder / "bot.zip")
 
 

@@ -27,7 +27,7 @@ DEADLINE = "2020-03-01T12:00:00+00:00"
 
 @pytest.fixture
 def contest(tmp_path):
-    return new_contest(tmp_path, ROSTER, sandbox=False, deadline=DEADLINE, openings="random")
+    return new_contest(tmp_path, ROSTER, sandbox=False, deadline=DEADLINE, openings="hard")
 
 
 def add(contest, files, *flags, code=0):
@@ -153,9 +153,9 @@ def test_a_trial_says_what_it_changes_and_a_stale_mark_reaches_no_gradebook(cont
 @needs_a_sandbox
 @pytest.mark.parametrize("copes", [False, True])
 def test_check_and_the_contest_agree_on_a_bot_that_writes_a_log(tmp_path, copes):
-    starter = starter_files("python", get_game())
     logs = f"import contextlib\nwith contextlib.suppress({'OSError' * copes}): open('bot.log', 'w')\n"
-    (tmp_path / "1.zip").write_bytes(zipped(starter | {"bot.py": logs + starter["bot.py"]}))
+    plays = "from spline_protocol import run\nrun(lambda position, search: position.legal_moves()[0])\n"
+    (tmp_path / "1.zip").write_bytes(zipped({"bot.py": logs + plays}))
     assert "it wrote bot.log" in arena("check", tmp_path / "1.zip", code=int(not copes)).stdout
     arena("league", "add", new_contest(tmp_path, ROSTER), tmp_path / "1.zip", code=int(not copes))
 

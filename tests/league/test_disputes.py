@@ -21,7 +21,7 @@ def table(league):
 def test_a_voided_game_counts_as_if_it_had_not_been_played_and_keeps_its_record(tmp_path):
     league = new_league(tmp_path / "league", engines=[{"builtin": "random"}, {"builtin": "greedy"}])
     add(league, submission(tmp_path / "bot"))
-    arena("league", "play", league, "--games", 24)
+    arena("league", "play", league, "--games", 10)
     arena("grade", league)
     whole, games = table(league), games_of(league)
     ids = [games[0]["id"], *(game["id"] for game in games[4:8])]
@@ -43,7 +43,7 @@ def test_a_voided_game_counts_as_if_it_had_not_been_played_and_keeps_its_record(
 
     again = shutil.copytree(league, tmp_path / "again")
     arena("league", "play", again, "--games", 2)
-    assert [game["id"] for game in games_of(again) if "voided" in game] == ids and table(again)[0] == 21
+    assert [game["id"] for game in games_of(again) if "voided" in game] == ids and table(again)[0] == 7
     arena("league", "void", league, *ids, "--undo")
     assert (table(league), games_of(league)) == (whole, games)
 

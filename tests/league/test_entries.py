@@ -142,11 +142,12 @@ BAD = {
 }
 
 
-@pytest.mark.parametrize("reason", BAD, ids=lambda reason: reason.replace(str(BOT), "absolute"))
-def test_a_bad_entry_is_listed_with_its_reason_and_stops_nobody(league, tmp_path, reason):
-    bad, good = add(league, BAD[reason](tmp_path / "bad"), submission(tmp_path / "good"))
-    assert (bad.status, good.status) == ("disqualified", "active")
-    assert reason in records(league)["bad-v1"].reason
+def test_each_bad_entry_is_listed_with_its_reason_and_stops_nobody(league, tmp_path):
+    bad = [make(tmp_path / f"bad{number}") for number, make in enumerate(BAD.values())]
+    *refused, good = add(league, *bad, submission(tmp_path / "good"))
+    for record, reason in zip(refused, BAD, strict=True):
+        assert record.status == "disqualified" and reason in records(league)[record.name].reason
+    assert good.status == "active"
     assert sorted(os.listdir(league / "entries")) == [".lock", "good-v1"]
     assert not list(tmp_path.rglob("escaped"))
 

@@ -12,7 +12,7 @@ from spline_arena.config.overrides import read_override
 from spline_arena.store import RunReader
 from spline_arena.support.errors import ArenaError, BadInput
 from support.browser import browser_tab, troubles_of
-from support.cli import ARENA
+from support.cli import arena
 from support.leagues import add, final_of, new_league, records, statuses, submission
 from support.processes import BOT, stored_games
 
@@ -68,9 +68,9 @@ def contest(tmp_path_factory):
         home / "submissions/dave", settings={"sandbox": False}, build=["sh", "-c", peek + "true"], command=command
     )
 
-    script = f'arena() {{ {shlex.join(ARENA)} "$@"; }}\n' + COMMANDS
-    done = subprocess.run(["sh", "-ec", script], cwd=home, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
+    hand_ins = shlex.join(sorted(str(path.relative_to(home)) for path in home.glob("submissions/*")))
+    for line in COMMANDS.replace("submissions/*", hand_ins).strip().splitlines():
+        arena(*shlex.split(line)[1:], cwd=home)
     return home
 
 

@@ -4,9 +4,12 @@ import csv
 import io
 import re
 import shutil
+from contextlib import contextmanager
 from urllib.parse import quote, urlsplit
 
 import pytest
+
+from spline_arena.store import RunWriter
 
 from .cli import arena, write_config
 from .data import ROOT
@@ -27,6 +30,13 @@ def new_contest(folder, roster, **settings):
 
 def hosting(contest, *arguments):
     return serving(contest, *arguments, command=("league", "host"))
+
+
+@contextmanager
+def hosting_with_no_games(contest, *arguments):
+    """A host that only builds, as it leaves the games to whoever holds the run."""
+    with RunWriter.reopen(contest), hosting(contest, *arguments) as server:
+        yield server
 
 
 def documented_proxy_settings():
