@@ -92,6 +92,7 @@ def test_the_server_lists_games_with_blunders_apart_from_those_with_mistakes(ser
         return [game["id"] for game in server.ask(f"{stored}/games?{query}").json["games"]]
 
     assert [ids("result=blunder"), ids("result=blunder&engine=bee"), ids("result=mistake")] == [[2], [], []]
+    assert [ids(f"result=blunder&engine=ant&opponent={name}") for name in ("bee", "ant")] == [[2], []]
 
 
 def test_an_unfinished_game_is_reviewed_by_estimate_and_given_no_result(server):

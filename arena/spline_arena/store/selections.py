@@ -2,13 +2,17 @@
 
 from collections.abc import Collection, Iterator
 from heapq import merge
-from itertools import permutations
 from typing import NamedTuple
 
 from ..model.grades import GameGrade
 from ..model.records import FORFEIT_REASONS, GameRecord
 from .reader import LAST_ID, RunReader
 
+# The game's grade lists an error of this kind by the engine, or by either if none is named. White has the odd plies.
+_ERRED = """id IN (
+    SELECT game FROM grades, json_each(grade, '$.{}')
+    WHERE ? IN ('', json_extract(grade, CASE json_extract(value, '$.ply') % 2 WHEN 1 THEN '$.white' ELSE '$.black' END))
+)"""
 RESULT_CONDITIONS = {
     "": "1",
     "won": "CASE winner WHEN 'white' THEN white WHEN 'black' THEN black END = ?",
@@ -17,6 +21,8 @@ RESULT_CONDITIONS = {
     "black": "winner = 'black'",
     "draw": "winner IS NULL",
     "forfeit": f"reason IN {FORFEIT_REASONS}",
+    "mistake": _ERRED.format("mistakes"),
+    "blunder": _ERRED.format("blunders"),
 }
 
 # Multiples of the golden ratio: any first few pairs in this order are spread evenly over the schedule and, unlike
@@ -40,11 +46,6 @@ class GameFilter(NamedTuple):
     engine: str = ""
     opponent: str = ""
     result: str = ""
-
-    def seats(self, white: str, black: str) -> bool:
-        return any(
-            self.engine in ("", one) and self.opponent in ("", other) for one, other in permutations((white, black))
-        )
 
 
 def matching_games(run: RunReader, wanted: GameFilter, with_voided: bool = False) -> Iterator[GameRecord]:

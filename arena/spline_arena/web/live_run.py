@@ -33,8 +33,8 @@ FEATURED_AMONG = 100
 class LiveRun:
     """The ratings follow every change. The slower studies are renewed apart, so that they never hold those up."""
 
-    def __init__(self, name: str, folder: Path, runs: RunFolders, *, public: bool) -> None:
-        self.name, self.folder, self.public = name, folder, public
+    def __init__(self, name: str, folder: Path, runs: RunFolders) -> None:
+        self.name, self.folder, self.public = name, folder, runs.public
         self._runs = runs
         self.state = LiveValue(self._make_state, self._stamp, _table_rest)
         self._identity: str | None = None

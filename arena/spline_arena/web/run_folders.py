@@ -84,7 +84,7 @@ class RunFolders:
         self.root = Path(os.path.abspath(root.parent if root.name == DATABASE else root))
         if self.root.exists() and not self.root.is_dir():
             raise BadInput(f"{root} is a file; give the folder of a run, or a folder of runs")
-        self._public = public
+        self.public = public
         self._summaries: dict[str, tuple[FileStamp, Listing]] = {}
 
     @property
@@ -101,7 +101,7 @@ class RunFolders:
         return {f"{league}/{printable(final.name)}": final for final in finals_in(folder) if self.shows(final)}
 
     def shows(self, run: Path) -> bool:
-        return os.path.isfile(run / DATABASE) and (not self._public or is_published(run))
+        return os.path.isfile(run / DATABASE) and (not self.public or is_published(run))
 
     def find(self, name: str) -> Path | None:
         league, slash, _ = name.partition("/")
@@ -133,8 +133,8 @@ class RunFolders:
         # A final has no result here, so that it can be revealed from the list.
         summary = listing_of(name, folder, with_result="/" not in name and is_published(folder))
         if "error" in summary:
-            return {**summary, "error": "it cannot be read"} if self._public else summary
-        if self._public:
+            return {**summary, "error": "it cannot be read"} if self.public else summary
+        if self.public:
             from ..report.public import without_paths
 
             summary["note"] = without_paths(summary["note"] or "") or None

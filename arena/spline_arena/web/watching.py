@@ -16,7 +16,6 @@ from ..model.file_names import is_published
 from ..report.steps import board_data, line_data
 from ..report.templates import BOARD_SCRIPTS, BROWSING_SCRIPTS
 from ..store import RunReader
-from ..store.selections import GameFilter
 from .app_state import AppState, home_of
 from .live import LIVE_SCRIPTS, LivePage, LiveValue, PageState, live_routes
 from .live_run import LiveRun
@@ -81,9 +80,7 @@ class Watching:
 
     async def game_list(self, request: Request) -> Response:
         run, asked = self._run(request), await read_query(request, ListQuery)
-        wanted = GameFilter(asked.engine, asked.opponent, asked.result)
-        make = partial(_read, run, list_document, wanted, asked.offset, asked.around)
-        return await (await run.state.latest()).answer(request, asked, make)
+        return await (await run.state.latest()).answer(request, asked, partial(_read, run, list_document, asked))
 
     async def replay(self, request: Request) -> Response:
         run = self._run(request)
@@ -116,7 +113,7 @@ class Watching:
 
     async def api_games(self, request: Request) -> Response:
         run, asked = self._run(request), await read_query(request, GamesQuery)
-        return (await asyncio.to_thread(_read, run, games_document, asked.after, asked.limit)).to(request)
+        return (await asyncio.to_thread(_read, run, games_document, asked)).to(request)
 
     async def _live_list(self, _: Request) -> LiveValue[PageState]:
         return self._list
@@ -141,7 +138,7 @@ class Watching:
             self._runs.pop(name, None)
             if not (folder := self._app.runs.find(name)):
                 raise HTTPException(404, "There is no run of that name.")
-            self._runs[name] = LiveRun(name, folder, self._app.runs, public=self._app.access.public)
+            self._runs[name] = LiveRun(name, folder, self._app.runs)
         return self._runs[name]
 
     def _list_runs(self) -> PageState:
@@ -154,6 +151,6 @@ class Watching:
         return PageState(context, constants=constants, document={"runs": summaries})
 
 
-def _read(served: LiveRun, document: Callable[..., object], *arguments: object) -> Body:
+def _read(served: LiveRun, document: Callable[..., object], asked: object) -> Body:
     with RunReader.open(served.folder) as run:
-        return Body.of_json(document(run, *arguments, public=served.public))
+        return Body.of_json(document(run, asked, public=served.public))
