@@ -14,6 +14,7 @@ from ..model.events import Advanced, Listener, Warned, ignore
 from ..model.grades import Blunder, GameGrade, Mistake, Slip
 from ..model.records import GameRecord
 from ..model.variation import Variation, variations_along
+from ..process.group import ProcessGroup, started_groups
 from ..process.machine import usable_cores
 from ..store import RunEditor, RunReader
 from ..support.errors import ArenaError
@@ -26,6 +27,7 @@ from .solver import OPPOSITE, SolverClient, Value
 Proof = Literal["no decision", "kept the win", "mistake", "unsolved"]
 
 SECONDS_BETWEEN_STORES = 2
+SECONDS_BETWEEN_KILLS = 0.05
 LEAST_INACCURACY = 0.01
 
 
@@ -97,8 +99,9 @@ def _side_by_side(
     graders: list["Grader"], work: Iterator[tuple[GameRecord, GameGrade | None]]
 ) -> Generator[GameGrade, None, None]:
     """Each grader reviews one game at a time, in a thread. That keeps a core busy, as its engines do the searching."""
-    idle, busy = [*graders], dict[Future[GameGrade], Grader]()
-    with ExitStack() as started, ThreadPoolExecutor(len(graders) or 1) as threads:
+    idle, busy, engines = [*graders], dict[Future[GameGrade], Grader](), set[ProcessGroup]()
+    threads = ThreadPoolExecutor(len(graders) or 1, initializer=started_groups.set, initargs=(engines,))
+    with ExitStack() as started, threads:
         for grader in graders:
             started.enter_context(grader)
         try:
@@ -110,10 +113,11 @@ def _side_by_side(
                 done, _ = wait(busy, return_when=FIRST_COMPLETED)
                 idle = [busy.pop(future) for future in done]
                 yield from (future.result() for future in sorted(done, key=lambda future: bool(future.exception())))
-        except BaseException:
-            for grader in graders:
-                grader.interrupt()
-            raise
+        finally:
+            # Again and again, because a grader may be just about to start an engine.
+            while wait(busy, SECONDS_BETWEEN_KILLS).not_done:
+                for engine in engines.copy():
+                    engine.send_kill()
 
 
 class Grader(ExitStack):
@@ -133,28 +137,18 @@ class Grader(ExitStack):
         self._listener = listener
         self._solver: SolverClient | None = None
         self._judge: Judge | None = None
-        self._is_interrupted = False
 
     @property
     def solver(self) -> SolverClient:
         if self._solver is None:
             self._solver = self.enter_context(SolverClient(self._rules, listener=self._listener))
-            self._require_wanted()
         return self._solver
 
     @property
     def judge(self) -> Judge:
         if self._judge is None:
             self._judge = self.enter_context(self._start_judge())
-            self._require_wanted()
         return self._judge
-
-    def interrupt(self) -> None:
-        """From another thread, make `grade` fail at once."""
-        self._is_interrupted = True
-        for engine in (self._solver, self._judge):
-            if engine:
-                engine.client.process.group.send_kill()
 
     def value(self, variation: Variation) -> Value:
         """What is proved for the side to move."""
@@ -182,10 +176,6 @@ class Grader(ExitStack):
         if blunders and blunders[-1].ply == len(unsolved[-1].moves) and self._refutes(variations, blunders[-1]):
             blunders.pop()
         return replace(grade, blunders=blunders, chances=chances, judge=str(self.judge))
-
-    def _require_wanted(self) -> None:
-        if self._is_interrupted:
-            raise ArenaError("the grading was interrupted")
 
     def _prove(self, game: GameRecord, variations: list[Variation]) -> GameGrade:
         """Work back from the end, where solving is easy and fills the table, to the first move that is too hard."""
