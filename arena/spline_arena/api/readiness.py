@@ -47,7 +47,7 @@ def make_ready(
     settings: Sequence[str] = (),
 ) -> ReadyEngines:
     """Build the engines. The first folder gives every limit, and the game and size if they were not given."""
-    return _built(_with_settings([read_engine(words) for words in typed], settings), game_name, size, listener)
+    return _built(_read(typed, settings), game_name, size, listener)
 
 
 @contextmanager
@@ -55,7 +55,7 @@ def ready_as_copies(typed: Sequence[str], listener: Listener, settings: Sequence
     """Engines that stay as they are now, as a run's do, if they have folders of their own."""
     from ..running.copies import copy_engines, in_play
 
-    ready = _described(_with_settings([read_engine(words) for words in typed], settings), None, None, listener)
+    ready = _described(_read(typed, settings), None, None, listener)
     with TemporaryDirectory(prefix="arena-") as scratch:
         records = copy_engines(Tournament(tuple(ready.specs), timeouts=ready.timeouts), Path(scratch), False, listener)
         with in_play(records):
@@ -69,8 +69,7 @@ def ready_as_an_entry(
     """One engine, copied and built as a league would do it. A command that can be started is run where it lies."""
     scratch = Path(mkdtemp(prefix="arena-"))
     try:
-        [engine] = _with_settings([read_engine(words, scratch)], settings)
-        engine, left_out = _copied(engine, scratch)
+        engine, left_out = _copied(_read([words], settings, scratch)[0], scratch)
         try:
             ready = _built([engine], game_name, size, listener)
         except EngineRefused as error:
@@ -80,8 +79,8 @@ def ready_as_an_entry(
         remove_folder(scratch)
 
 
-def _with_settings(engines: Sequence[NamedEngine], settings: Sequence[str]) -> list[NamedEngine]:
-    engines = distinctly_named(engines)
+def _read(typed: Sequence[str | Sequence[str]], settings: Sequence[str], into: Path | None = None) -> list[NamedEngine]:
+    engines = distinctly_named([read_engine(words, into) for words in typed])
     overrides = overrides_by_engine([engine.spec.name for engine in engines], settings, shared=("limit", "timeouts"))
     return [overridden(engine, overrides[engine.spec.name]) for engine in engines]
 

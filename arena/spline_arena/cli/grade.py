@@ -71,7 +71,7 @@ def command(
             if nodes and ready.given_limit:
                 raise BadInput("--nodes and --set each give the judge's limit; leave one out")
             start_judge = partial(Judge, ready.game, ready.spec if judge else None, nodes, ready.timeouts, printer)
-            grades = update_grades(run, time_ms, start_judge if judge or nodes or overrides else None, printer)
+            grades = update_grades(run, time_ms, start_judge if judge or nodes else None, printer)
         if (page := run.folder / REPORT).exists():
             try:
                 with RunReader.open(folder) as graded:  # If the run is playing, the first reader lacks the new grades.

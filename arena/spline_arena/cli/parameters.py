@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -129,20 +130,9 @@ def format_option(*formats: str) -> Callable[[Decorated], Decorated]:
     )
 
 
-set_option = click.option(
-    "--set",
-    "overrides",
-    metavar="KEY=VALUE",
-    multiple=True,
-    help="Change a setting, as in games=200, limit.nodes=1000 or bot.options.Hash=64. May be repeated.",
-)
-engine_set_option = click.option(
-    "--set",
-    "overrides",
-    metavar="KEY=VALUE",
-    multiple=True,
-    help="Change a setting of an ENGINE, as in bot.options.Hash=64. May be repeated.",
-)
+_set = partial(click.option, "--set", "overrides", metavar="KEY=VALUE", multiple=True)
+set_option = _set(help="Change a setting, as in games=200, limit.nodes=1000 or bot.options.Hash=64. May be repeated.")
+engine_set_option = _set(help="Change a setting of an ENGINE, as in bot.options.Hash=64. May be repeated.")
 out_option = click.option(
     "--out", type=PATH, metavar="RUN", help="Folder for the run.  [default: a new one under results/]"
 )

@@ -7,11 +7,11 @@ from ..support.errors import BadInput
 from .parameters import (
     AT_LEAST_ONE,
     PATH,
-    TIME,
     engine_board_options,
     engine_set_option,
     flags_as_overrides,
     format_option,
+    limit_options,
 )
 
 USUAL_COUNT = 100
@@ -25,11 +25,7 @@ USUAL_COUNT = 100
     "--count", metavar="N", type=AT_LEAST_ONE, help=f"Use only the first N.  [default: {USUAL_COUNT}, or all of --book]"
 )
 @engine_board_options
-@click.option("--time", "movetime_ms", type=TIME, help="The engine's time for each move.  [default: its own limit]")
-@click.option(
-    "--nodes", metavar="N", type=AT_LEAST_ONE, help="Its nodes for each move. Unlike a time, this repeats exactly."
-)
-@click.option("--depth", metavar="N", type=AT_LEAST_ONE, help="Its depth in plies.")
+@limit_options
 @format_option("table", "json")
 @engine_set_option
 def command(
@@ -39,16 +35,15 @@ def command(
     count: int | None,
     game_name: str | None,
     size: int | None,
-    movetime_ms: int | None,
-    nodes: int | None,
-    depth: int | None,
     output_format: str,
     overrides: tuple[str, ...],
+    **limit: int | None,
 ) -> None:
     """Count the won positions in which an engine keeps the win.
 
     The solver grades its move in each, and where there is no proof a search looks for a blunder. With a BASELINE
-    engine, it lists the positions that only ENGINE fails. This is a regression check, not a rating.
+    engine, it lists the positions that only ENGINE fails. This is a regression check, not a rating. With --nodes it
+    repeats exactly.
 
     \b
     Examples:
@@ -63,7 +58,7 @@ def command(
     from ..terminal.printer import Printer
     from ..terminal.suite_result import as_json, as_text
 
-    flags = [f"{flag.key}={flag.text}" for flag in flags_as_overrides(movetime_ms, nodes, depth)]
+    flags = [f"{flag.key}={flag.text}" for flag in flags_as_overrides(**limit)]
     typed = [word for word in (engine, baseline) if word is not None]
     ready = make_ready(typed, game_name, size, Printer(), [*flags, *overrides])
     game, specs = ready.game, ready.specs

@@ -32,8 +32,7 @@ def print_checks(subject: Subject, checks: Iterable[CheckResult]) -> list[CheckR
 def _print_result(result: CheckResult) -> None:
     label = Text.assemble("  ", (f"{result.status:8}", _STYLES[result.status]), f"{result.check.name:15}")
     first, *rest = _wrapped(result.summary, WIDEST - len(label))
-    _print(label + first)
-    _print_lines(" " * len(label) + line for line in rest)
+    _print(label + first, *(" " * len(label) + line for line in rest))
     if result.failure:
         _print_failure(result.failure)
 
@@ -49,22 +48,22 @@ def _print_verdict(outcomes: Sequence[CheckResult]) -> None:
         verdict.append(f"{', '.join(optional)}.")
     else:
         verdict = Text("Compliant: this engine can compete.", "bold green")
-    _print(Text("\n") + verdict)
+    _print("", verdict)
 
 
 def _print_failure(failure: Failed) -> None:
     if failure.exchange:
-        _print_lines(["", f"{INDENT}The exchange (> to the engine, < from it):"])
-        _print_lines(f"{INDENT}  {line}" for line in failure.exchange)
+        _print("", f"{INDENT}The exchange (> to the engine, < from it):")
+        _print(*(f"{INDENT}  {line}" for line in failure.exchange))
     if failure.stderr:
-        _print_lines([f"{INDENT}End of stderr:"])
-        _print_lines(f"{INDENT}  {line}" for line in failure.stderr.split("\n")[-SHOWN_STDERR_LINES:])
+        _print(f"{INDENT}End of stderr:")
+        _print(*(f"{INDENT}  {line}" for line in failure.stderr.split("\n")[-SHOWN_STDERR_LINES:]))
     if failure.position:
         rows = board(failure.position).split()
         margin = Text(" " * min(len(INDENT) + 2, WIDEST - max(map(len, rows))))
         state = "the game is over" if failure.position.outcome else f"{failure.position.turn.title()} to move"
-        _print(Text("\n").join([Text(f"{INDENT}The position ({state}):"), *(margin + row for row in rows)]))
-    _print_lines([*(INDENT + line for line in _wrapped(f"Hint: {failure.hint}", WIDEST - len(INDENT))), ""])
+        _print(f"{INDENT}The position ({state}):", *(margin + row for row in rows))
+    _print(*(INDENT + line for line in _wrapped(f"Hint: {failure.hint}", WIDEST - len(INDENT))), "")
 
 
 def _wrapped(text: str, width: int) -> list[str]:
@@ -72,10 +71,5 @@ def _wrapped(text: str, width: int) -> list[str]:
     return [line for part in paragraphs for line in wrap(part, width, break_long_words=False, break_on_hyphens=False)]
 
 
-def _print_lines(lines: Iterable[str]) -> None:
-    for line in lines:
-        _print(Text(line))
-
-
-def _print(text: Text) -> None:
-    results().print(text, soft_wrap=True)
+def _print(*lines: str | Text) -> None:
+    results().print(*lines, sep="\n", soft_wrap=True)

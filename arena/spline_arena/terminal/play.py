@@ -3,7 +3,6 @@
 import random
 import sys
 from collections.abc import Callable
-from textwrap import fill
 
 from rich.text import Text
 
@@ -14,8 +13,9 @@ from ..client.searcher import Searcher
 from ..model.tournament import Limit
 from ..model.variation import Variation, read_variation
 from ..support.text import plural, printable, shorten, suggestion
-from .board import WIDEST, board_after, legend
+from .board import board_after, legend
 from .console import results
+from .layout import paragraph, print_blocks
 
 LONGEST_INPUT = 40
 
@@ -164,4 +164,4 @@ class HumanGame:
 
 
 def _say(text: str, style: str = "") -> None:
-    results().print(Text(fill(printable(text), WIDEST, break_on_hyphens=False), style), soft_wrap=True)
+    print_blocks([paragraph(text, style)])

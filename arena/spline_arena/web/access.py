@@ -20,12 +20,8 @@ class Access:
 
     public: bool
     starts_engines: bool
-    host_names: frozenset[str]
+    host_names: frozenset[str] = frozenset()
     takes_hand_ins: bool = False
-
-    @staticmethod
-    def for_a_contest() -> "Access":
-        return Access(public=True, starts_engines=False, host_names=frozenset(), takes_hand_ins=True)
 
     @staticmethod
     def for_address(
@@ -76,7 +72,7 @@ class Guard:
                 MutableHeaders(scope=message).update(self._headers)
             await send(message)
 
-        refusal = self._refusal(scope) if scope["type"] == "http" else None
+        refusal = self._refusal(scope)
         app = PlainTextResponse(f"{refusal[1]}\n", refusal[0]) if refusal else self._app
         await app(scope, receive, send_with_headers)
 

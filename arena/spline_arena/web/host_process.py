@@ -40,7 +40,7 @@ def serving_a_contest(
 
 def main() -> None:
     folder, descriptor, most_disk = Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
-    app = AppState(RunFolders(folder, public=True), Access.for_a_contest())
+    app = AppState(RunFolders(folder, public=True), Access(public=True, starts_engines=False, takes_hand_ins=True))
     # A receipt may wait for the database, so all else reads through a connection of its own.
     with RunEditor.reopen(folder) as editor, RunEditor.reopen(folder) as run:
         routes = [*Uploads(app, Inbox(run, editor, most_disk)).routes(), *EntrantPages(app, run, most_disk).routes()]
