@@ -9,10 +9,9 @@ from ..model.records import FORFEIT_REASONS, GameRecord
 from .reader import LAST_ID, RunReader
 
 # The game's grade lists an error of this kind by the engine, or by either if none is named. White has the odd plies.
-_ERRED = """id IN (
-    SELECT game FROM grades, json_each(grade, '$.{}')
-    WHERE ? IN ('', json_extract(grade, CASE json_extract(value, '$.ply') % 2 WHEN 1 THEN '$.white' ELSE '$.black' END))
-)"""
+_ERRED = """EXISTS (
+    SELECT 1 FROM grades, json_each(grade, '$.{}') WHERE game = games.id
+    AND ? IN ('', CASE json_extract(value, '$.ply') % 2 WHEN 1 THEN white ELSE black END))"""
 RESULT_CONDITIONS = {
     "": "1",
     "won": "CASE winner WHEN 'white' THEN white WHEN 'black' THEN black END = ?",
