@@ -107,6 +107,13 @@ def test_a_committed_link_out_of_the_repository_leads_to_the_same_file(tmp_path)
     assert match("bot", "bot@HEAD", out="run")[1] == ["outside"] * 2
 
 
+def test_a_committed_link_that_leaves_the_repository_and_returns_leads_to_the_revision_s_file(tmp_path):
+    (folder := reading(tmp_path / "bot", files={"best.bin": "old"})).joinpath("net.bin").symlink_to("../bot/best.bin")
+    commit(folder)
+    (folder / "best.bin").write_text("new")
+    assert match("bot", "bot@HEAD", out="run")[1] == ["new", "old"]
+
+
 def test_a_revision_that_has_long_been_unused_is_removed_when_another_is_checked_out(tmp_path):
     def used(net):
         last = commit(reading(tmp_path / "bot", files={"net.bin": net}))

@@ -110,12 +110,15 @@ def check_out(
 
 
 def _mend_links(checkout: Path, top: Path) -> None:
-    """Makes each link that leads out of the repository lead where it does from the working tree."""
+    """Makes each link that leaves the repository lead where it does from the working tree, unless it comes back."""
     for link in [path for path in checkout.rglob("*") if path.is_symlink()]:
         way = os.path.normpath(link.parent.relative_to(checkout) / link.readlink())
         if Path(way).parts[:1] == (os.pardir,):
+            target = Path(os.path.normpath(top / way))
+            if target.is_relative_to(top):
+                target = Path(relative_path(checkout / target.relative_to(top), link.parent))
             link.unlink()
-            link.symlink_to(os.path.normpath(top / way))
+            link.symlink_to(target)
 
 
 def _too_large(files: Collection[Path]) -> set[Path]:
@@ -135,9 +138,9 @@ def _key(top: Path, files: Collection[Path]) -> str:
 
 
 def uncommitted_files(top: Path, folder: Path, specs: Iterable[EngineSpec]) -> tuple[set[Path], set[Path]]:
-    """What these engines have in the working folder that is no change on trial: what they name, and ignored data.
+    """The uncommitted files that a revision gets from the working folder: those that its engine names, and data.
 
-    Compiled files and the programs that they run are never data. An empty folder, or one for logs, is.
+    Data is what git ignores, less compiled files and the engine's programs. It includes empty folders, as for logs.
     """
     named, data = set[Path](), set[Path]()
     shown, tracked = unignored_files(top) or set(), list_files(top, "--cached")
