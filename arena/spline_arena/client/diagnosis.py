@@ -24,11 +24,11 @@ def explain_silence(process: EngineProcess) -> str:
         return "its last output does not end in a newline"
     if any(thread.wants_a_core for thread in threads_of(process.group.leader.pid).values()):
         return "it was still computing"
-    if process.transcript.was_last_to_speak:
-        if process.transcript.last_line.find(b"bestmove ") > 0:
-            return "its bestmove has other text before it on the line; print your own messages to stderr"
-        return f"no line that it printed begins with that word; {FLUSH_HINT}"
-    return FLUSH_HINT
+    if (reply := process.transcript.last_reply()) is None:
+        return FLUSH_HINT
+    if reply.find(b"bestmove ") > 0:
+        return "its bestmove has other text before it on the line; print your own messages to stderr"
+    return f"no line that it printed begins with that word; {FLUSH_HINT}"
 
 
 def diagnose(

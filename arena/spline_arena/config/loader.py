@@ -113,13 +113,9 @@ def _tournament(given: Section, document: Document, openings: str) -> Tournament
         defaults["name"] = as_a_name(document.path.stem, Tournament.name)
     tournament = replace(Tournament(**defaults | given), openings=printable(openings))
     specs = [_engine(section, index, tournament, document) for index, section in enumerate(given["engines"])]
-    tournament = replace(tournament, engines=tuple(replace(spec, sandbox=None) for spec in specs))
-    if not tournament.sandbox:
-        return tournament
-    confined = in_the_sandbox(tournament, with_own_config=document.engine_folders).engines
-    # An engine that says what it sees, as in a run's config.yaml, is taken at its word.
-    engines = (replace(spec, pause=True) if spec.sandbox else confined[index] for index, spec in enumerate(specs))
-    return replace(tournament, engines=tuple(engines))
+    if tournament.sandbox:
+        return replace(tournament, engines=in_the_sandbox(specs, tournament, document.engine_folders))
+    return replace(tournament, engines=tuple(replace(spec, sandbox=None) for spec in specs))
 
 
 def _engine(given: Section, index: int, tournament: Tournament, document: Document) -> EngineSpec:

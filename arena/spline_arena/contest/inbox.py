@@ -19,7 +19,7 @@ from ..league.queue import is_nearly_full
 from ..model.contest import HandIn
 from ..model.file_names import HAND_INS
 from ..model.league_state import Entrant, LeagueState
-from ..programs.build import bytes_on_disk
+from ..process.disk import bytes_on_disk
 from ..programs.files import READABLE_ARCHIVES, archive_suffix, remove_folder
 from ..programs.limits import MOST_BYTES
 from ..starters.languages import LANGUAGES

@@ -29,8 +29,8 @@ KEEPERS = 2
 # The share of a memory cap that a runtime's heap may take. Unless told, it sizes its heap by the machine.
 HEAP_SHARE = 0.6
 
-_OUT_OF_MEMORY = re.compile(r"MemoryError|out of memory|bad_alloc|allocation of \d+ bytes failed", re.IGNORECASE)
-_OUT_OF_PROCESSES = re.compile(r"Resource temporarily unavailable|can't start new thread|create native thread")
+_OUT_OF_MEMORY = re.compile(r"memoryerror|out of memory|bad_alloc|allocation of \d+ bytes failed")
+_OUT_OF_PROCESSES = re.compile(r"resource temporarily unavailable|can't start new thread|create native thread")
 
 
 class CappedGroup(ProcessGroup):
@@ -77,16 +77,16 @@ class CappedGroup(ProcessGroup):
 
     def cap_behind(self, stderr: str) -> str | None:
         """The cap that it seems to have run into, by its last words and its exit."""
-        caps = self.caps
-        if caps.file_bytes and (self._wrote_too_much or _says(stderr, "File too large", "File size limit")):
+        caps, said = self.caps, stderr.lower()
+        if caps.file_bytes and (self._wrote_too_much or "file too large" in said or "file size limit" in said):
             return f"the size of a file is capped at {megabytes(caps.file_bytes)}"
-        if caps.temporary_bytes and (self._temporary_was_full or _says(stderr, "No space left on device")):
+        if caps.temporary_bytes and (self._temporary_was_full or "no space left on device" in said):
             return f"its temporary folder is capped at {megabytes(caps.temporary_bytes)}"
-        if caps.processes and _OUT_OF_PROCESSES.search(stderr):
+        if caps.processes and _OUT_OF_PROCESSES.search(said):
             return f"it is capped at {caps.processes} processes and {caps.threads} threads"
-        if caps.memory_bytes and _OUT_OF_MEMORY.search(stderr):
+        if caps.memory_bytes and _OUT_OF_MEMORY.search(said):
             return f"its memory is capped at {megabytes(caps.memory_bytes)}"
-        if self._sandboxed and _says(stderr, "Read-only file system"):
+        if self._sandboxed and "read-only file system" in said:
             return "in the sandbox it can write only in /tmp"
         return None
 
@@ -147,10 +147,6 @@ class CappedGroup(ProcessGroup):
                     self._temporary_was_full = not folders[0].f_bavail
                     return sum(folder.f_files - folder.f_ffree for folder in folders)
         return 0
-
-
-def _says(stderr: str, *phrases: str) -> bool:
-    return any(phrase.lower() in stderr.lower() for phrase in phrases)
 
 
 def _heap_settings(launch: Launch, caps: Caps) -> dict[str, str]:

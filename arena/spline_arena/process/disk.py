@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 if sys.platform == "win32":
@@ -10,7 +11,7 @@ if sys.platform == "win32":
 else:
     from .posix import lock, unlock
 
-__all__ = ["CAN_SHARE_FILES", "bytes_taken", "lock", "make_link", "unlock", "user_folder"]
+__all__ = ["CAN_SHARE_FILES", "bytes_on_disk", "lock", "make_link", "unlock", "user_folder"]
 
 CAN_SHARE_FILES = sys.platform != "win32"
 """Whether a read-only file can be replaced or deleted, under one name of several, while it is in use."""
@@ -38,12 +39,15 @@ def make_link(link: Path, target: Path | str) -> None:
         shutil.copy2(source, link)
 
 
-def bytes_taken(path: Path) -> int:
-    """A file's room on the disk, which is none if it has just been removed."""
-    try:
-        status = path.lstat()
-    except OSError:
-        return 0
-    if sys.platform == "win32":
-        return status.st_size
-    return max(status.st_blocks * 512, 4096)
+def bytes_on_disk(folder: Path) -> int:
+    """The room that its files take. A running build may remove one while they are counted."""
+    total = 0
+    for inner, _, names in os.walk(folder):
+        for name in names:
+            with suppress(OSError):
+                status = os.lstat(Path(inner, name))
+                if sys.platform == "win32":
+                    total += status.st_size
+                else:
+                    total += max(status.st_blocks * 512, 4096)
+    return total

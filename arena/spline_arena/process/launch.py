@@ -130,7 +130,7 @@ def launch_warnings(spec: EngineSpec) -> list[str]:
     found = [f"{word} is passed as typed{hint}" for word in literal if (hint := _variable_hint(word))]
     for word in (*spec.command[1:], *spec.build[1:], *spec.options.values()):
         path = word.partition("=")[2] or word
-        if _looks_like_a_path(path) and (hint := _beside_the_config(spec, path)):
+        if (has_folder(path) or Path(path).suffix) and (hint := _beside_the_config(spec, path)):
             found.append(f"there is no file {working_folder(spec) / path}{hint}")
     return list(dict.fromkeys(found))
 
@@ -185,10 +185,6 @@ def _find_program(spec: EngineSpec, program: str) -> str:
     if not os.access(path, os.X_OK):
         raise EngineRefused(f"{path} is not executable; try chmod +x, or name its interpreter", spec.name)
     return str(path)
-
-
-def _looks_like_a_path(word: str) -> bool:
-    return has_folder(word) or bool(Path(word).suffix)
 
 
 def _beside_the_config(spec: EngineSpec, word: str) -> str:

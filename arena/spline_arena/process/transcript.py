@@ -25,14 +25,10 @@ class Transcript:
     def add_stderr(self, data: bytes) -> None:
         self._stderr = (self._stderr + data)[-STDERR_BYTES:]
 
-    @property
-    def was_last_to_speak(self) -> bool:
-        """Whether the engine has printed a line since the arena last did."""
-        return bool(self._recent) and self._recent[-1][0] == RECEIVED
-
-    @property
-    def last_line(self) -> bytes:
-        return self._recent[-1][1].strip().rpartition(b"\n")[2] if self._recent else b""
+    def last_reply(self) -> bytes | None:
+        """The engine's last line, if it has printed any since the arena last wrote to it."""
+        direction, lines = self._recent[-1] if self._recent else (SENT, b"")
+        return lines.strip().rpartition(b"\n")[2] if direction == RECEIVED else None
 
     def dialogue(self) -> tuple[str, ...]:
         lines = [(direction, line) for direction, data in self._recent for line in data.splitlines()[-RECENT_LINES:]]

@@ -18,7 +18,7 @@ from ..model.failure import Failure
 from ..model.file_names import kept_checkout_of
 from ..model.tournament import EngineSpec, Timeouts
 from ..process.capped import CappedGroup
-from ..process.disk import bytes_taken, lock
+from ..process.disk import bytes_on_disk, lock
 from ..process.launch import EngineRefused, explain_start_failure, hints_for, resolve, working_folder
 from ..process.pipes import Output
 from ..support.paths import relative_path
@@ -149,8 +149,3 @@ def _follow(
                 if bytes_on_disk(written_in) > MOST_BYTES_BUILT:
                     return output, f"its folder passed its cap of {megabytes(MOST_BYTES_BUILT)}"
     return output, f"not done in {duration(allowed_ms)}"
-
-
-def bytes_on_disk(folder: Path) -> int:
-    paths = (Path(inner, name) for inner, _, names in os.walk(folder) for name in names)
-    return sum(map(bytes_taken, paths))

@@ -70,7 +70,7 @@ def _as_built(record: EngineRecord) -> EngineRecord:
 
 
 def explain_refusal(error: EngineRefused, tournament: Tournament) -> EngineRefused:
-    """After the copies have failed to start, the error from the engines' own folders, which their author knows."""
+    """After the copies have failed to start, tries the originals, so that the error names the author's own paths."""
     folders = _folders_to_copy(tournament)
     ready = _built_where_they_lie(tournament, folders)
     if not any(spec.name in folders for spec in ready):
@@ -88,7 +88,10 @@ def _folders_to_copy(tournament: Tournament) -> dict[str, Path | None]:
 
 
 def _built_where_they_lie(tournament: Tournament, folders: Mapping[str, Path | None]) -> list[EngineSpec]:
-    """All but those that are built in their copies, as they share a folder, are stored copies or run from a cache."""
+    """The engines that are built before any is copied.
+
+    The rest are built in their copies: those that share a folder, are stored copies already, or run from a cache.
+    """
     return [
         spec
         for spec in tournament.engines

@@ -110,7 +110,7 @@ def new_executor(tournament: Tournament, log: bool, cluster: str | None, listene
 
 
 def _to_build(run: RunWriter, check: ProgramCheck, on_a_cluster: bool, force: bool) -> set[str]:
-    """The engines that a resume builds. A virtual environment in a copy may have been moved."""
+    """The engines that a resume builds. One that runs from a cache always is, as the run may have been moved."""
     changes, programs = check.changes(run.tournament.names if force else ()), run.programs
     stale = {name for name, program in programs.items() if on_a_cluster or changes[name] or not program.built_here}
     return {
