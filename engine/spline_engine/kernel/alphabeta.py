@@ -1,7 +1,7 @@
 """Depth-limited principal variation search, for any game."""
 
 from spline_engine.tables.memory import allocate
-from spline_engine.tables.options import ALPHABETA_OPTIONS, DEFAULTS, Settings
+from spline_engine.tables.options import ALPHABETA_OPTIONS, Settings
 
 from .budget import Budget
 from .heuristics import Heuristics
@@ -49,10 +49,9 @@ class AlphaBeta:
         self._memory = memory = allocate(4 * 2 * MOVE_CODES)
         self._history = ints_in(memory)
         self._settings = {}
-        self.configure(DEFAULTS)
 
     def configure(self, options: Settings) -> None:
-        """Take up the engine's options. What was learnt under other values is forgotten."""
+        """Take up the engine's options, before any search. What was learnt under other values is forgotten."""
         settings = {option.name: options[option.name] for option in ALPHABETA_OPTIONS}
         if settings != self._settings:
             self._settings = settings

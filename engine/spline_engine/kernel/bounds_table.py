@@ -3,7 +3,7 @@
 from spline_engine.tables.memory import allocate_table
 
 from .hashing import scramble
-from .native import Flag, Int, Void, Word, WordArray, cfunc, final, inline, prefetch_word, words_in
+from .native import Flag, Int, Void, Word, WordArray, cfunc, final, inline, prefetch, words_in
 from .slots import Slots
 
 KEY_WORDS = 3
@@ -59,7 +59,7 @@ class BoundsTable:
 
     @inline
     def expect(self, keys: WordArray, at: Word) -> Void:
-        prefetch_word(self._words, self._bucket(keys, at))
+        prefetch(self._words, self._bucket(keys, at))
 
     @inline
     def recall(self, keys: WordArray, at: Word, ply: Int, target: Int) -> Flag:

@@ -22,12 +22,6 @@ def hash_board(own: Cells, other: Cells) -> Word:
     return scramble(scramble(hash_cells(own) ^ low_word(other)) ^ high_word(other))
 
 
-@inline
-def scale(hashed: Word, count: Word) -> Word:
-    """Map a hash evenly onto range(count), for a count below 2**32."""
-    return (hashed >> 32) * count >> 32
-
-
 @final
 class Dice:
     state: Word
@@ -37,5 +31,6 @@ class Dice:
 
     @inline
     def roll(self, faces: Int) -> Int:
+        """A number in range(faces), from the high bits of the state."""
         self.state = (self.state * LCG_MULTIPLIER + 1) & WORD_MASK
-        return scale(self.state, faces)
+        return (self.state >> 32) * faces >> 32

@@ -31,13 +31,14 @@ def lead(own: Cells, other: Cells, within: Cells) -> Int:
 @cclass
 class Heuristics:
     board: Board
+    _prefix: str
 
-    def __init__(self, board: Board) -> None:
-        self.board = board
+    def __init__(self, board: Board, prefix: str = "") -> None:
+        self.board, self._prefix = board, prefix
 
     def weigh(self, settings: Settings) -> None:
-        """Take the evaluation's weights from the engine's options."""
-        raise NotImplementedError
+        """Take the evaluation's weights from the engine's options whose names begin with the prefix."""
+        set_weights(self, settings, self._prefix)
 
     @ccall
     def rank(self, node: Node, move: Int) -> Int:

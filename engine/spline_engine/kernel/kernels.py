@@ -35,6 +35,9 @@ class Kernel:
 
     key_holds_history = True
     """Whether a node's key covers all that earlier boards can change of a win, so that a table's wins are proofs."""
+    budget = Budget
+    dice = Dice
+    tree = Tree
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -54,15 +57,6 @@ class Kernel:
         names = self.game.geometry.names
         origin, target = divmod(move, LIFT)
         return f"{names[origin - 1]}-{names[target]}" if origin else names[target]
-
-    def budget(self, interval: int) -> Budget:
-        return Budget(interval)
-
-    def dice(self, seed: int) -> Dice:
-        return Dice(seed)
-
-    def tree(self, size: int) -> Tree:
-        return Tree(size)
 
     def alphabeta(self, size: int) -> AlphaBeta:
         return AlphaBeta(self._unweighed_heuristics(), size)
@@ -127,7 +121,7 @@ class PylosKernel(Kernel):
         return "x".join([Kernel.move_name(self, step), *cells])
 
     def _unweighed_heuristics(self) -> Heuristics:
-        return PylosHeuristics(self._board)
+        return PylosHeuristics(self._board, prefix="Pylos")
 
     def _node_for_each_ply(self) -> list[Any]:
         history = BoardHistory(len(self.game.geometry.names), LAST_PLY)
@@ -156,7 +150,7 @@ class SpireKernel(Kernel):
         return 4
 
     def _unweighed_heuristics(self) -> Heuristics:
-        return SpireHeuristics(self._board)
+        return SpireHeuristics(self._board, prefix="Spire")
 
     def _node_for_each_ply(self) -> list[Any]:
         return [SpireNode(ply) for ply in range(len(self.game.geometry.names) + 1)]
@@ -169,7 +163,7 @@ class SpargoKernel(Kernel):
         return self.game.size**2
 
     def _unweighed_heuristics(self) -> Heuristics:
-        return SpargoHeuristics(self._board)
+        return SpargoHeuristics(self._board, prefix="Spargo")
 
     def _node_for_each_ply(self) -> list[Any]:
         geometry = self.game.geometry

@@ -21,8 +21,7 @@ cdef extern from "native.h":
     Int highest(Cells members)
     Word low_word(Cells cells)
     Word high_word(Cells cells)
-    void prefetch_cells "prefetch"(Cells *array, Word index)
-    void prefetch_word "prefetch"(Word *array, Word index)
+    void prefetch(...)
     Int *ints_in "address_of"(object memory) except NULL
     Word *words_in "address_of"(object memory) except NULL
     double *floats_in "address_of"(object memory) except NULL

@@ -75,11 +75,8 @@ def high_word(cells: Cells) -> Word:
     return cells >> 64
 
 
-def prefetch_cells(array: CellsArray, index: Word) -> Void:
+def prefetch(array: CellsArray | WordArray, index: Word) -> Void:
     """Start to load an item that will soon be read."""
-
-
-prefetch_word = prefetch_cells
 
 
 def ints_in(memory: mmap | bytearray) -> IntArray:

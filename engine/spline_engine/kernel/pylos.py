@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from spline_engine.tables.options import Settings
 from spline_rules import Position
 from spline_rules.game import own_and_other
 
 from .board import Board
 from .board_history import LAST_PLY, BoardHistory, hash_of_draws, hash_of_repeat
 from .hashing import hash_board
-from .heuristics import Heuristics, lead, set_weights
+from .heuristics import Heuristics, lead
 from .native import Cells, Flag, Int, Void, Weight, Word, bit, ccall, cfunc, final, inline, lowest, popcount
 from .node import DRAWN, LIFT, LOST, MOVE_CODES, ONGOING, Node
 
@@ -164,9 +163,6 @@ class PylosHeuristics(Heuristics):
     _their_raise: Weight
     _free: Weight
     _centre: Weight
-
-    def weigh(self, settings: Settings) -> None:
-        set_weights(self, settings, prefix="Pylos")
 
     @ccall
     def rank(self, node: Node, move: Int) -> Int:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from spline_engine.tables.options import Settings
 from spline_rules import Position
 from spline_rules.game import own_and_other
 
@@ -10,7 +9,7 @@ from .board import Board
 from .board_history import BoardHistory
 from .contacts import Contacts
 from .hashing import Dice, hash_board, scramble
-from .heuristics import Heuristics, set_weights
+from .heuristics import Heuristics
 from .native import Cells, Flag, Int, Void, Weight, Word, bit, ccall, cfunc, final, inline, lowest, popcount
 from .node import DRAWN, LOST, ONGOING, WON, Node
 
@@ -162,9 +161,6 @@ class SpargoHeuristics(Heuristics):
     _group: Weight
     _height: Weight
     _centre: Weight
-
-    def weigh(self, settings: Settings) -> None:
-        set_weights(self, settings, prefix="Spargo")
 
     @ccall
     def rank(self, node: Node, move: Int) -> Int:

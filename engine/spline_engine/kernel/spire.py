@@ -8,12 +8,11 @@ everywhere. A square goes by the place of its first corner.
 from __future__ import annotations
 
 from spline_engine.tables.layout import on_grid
-from spline_engine.tables.options import Settings
 from spline_rules import Position
 from spline_rules.game import own_and_other
 
 from .hashing import scramble
-from .heuristics import Heuristics, lead, set_weights
+from .heuristics import Heuristics, lead
 from .native import Flag, Int, Void, Weight, Word, ccall, cfunc, final, inline, lowest, popcount, word_bit
 from .node import LIFT, LOST, ONGOING, Node
 
@@ -164,9 +163,6 @@ class SpireHeuristics(Heuristics):
     _safe_later: Weight
     _exposed_later: Weight
     _crowding: Weight
-
-    def weigh(self, settings: Settings) -> None:
-        set_weights(self, settings, prefix="Spire")
 
     @ccall
     def rank(self, node: Node, move: Int) -> Int:

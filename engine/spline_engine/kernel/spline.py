@@ -177,9 +177,5 @@ class SplineNode(Node):
             filled |= bit(cell)
             count -= 1
             self.moves[index] = self.moves[count]
-            opened = self.board.opened_by(cell, filled)
-            while opened:
-                self.moves[count] = lowest(opened)
-                count += 1
-                opened &= opened - 1
+            count = self.add_moves(count, 0, self.board.opened_by(cell, filled))
             result = WON - result

@@ -25,8 +25,7 @@ from .native import (
     final,
     inline,
     popcount,
-    prefetch_cells,
-    prefetch_word,
+    prefetch,
     words_in,
 )
 from .slots import Slots
@@ -119,8 +118,8 @@ class ProofTable:
     @inline
     def expect(self, shape: Cells) -> Void:
         at = self._bucket(key_of(shape))
-        prefetch_cells(self._keys, at)
-        prefetch_word(self._proofs, 2 * at)
+        prefetch(self._keys, at)
+        prefetch(self._proofs, 2 * at)
 
     @cfunc
     def recall(self, shape: Cells, mine: Lines, theirs: Lines, target: Int, proof: Proof) -> Flag:

@@ -19,8 +19,7 @@ def cells_where(geometry: Geometry, holds: Callable[[int, int, int], bool]) -> i
 
 def cells_beside(geometry: Geometry) -> list[int]:
     """For each cell, its neighbours in its own rank and file."""
-    steps = ((0, 1), (0, -1), (1, 0), (-1, 0))
-    return _cells_at_steps(geometry, [(0, *step) for step in steps])
+    return _cells_at_steps(geometry, [(0, 0, 1), (0, 0, -1), (0, 1, 0), (0, -1, 0)])
 
 
 def cells_beneath(geometry: Geometry) -> list[int]:
