@@ -46,7 +46,7 @@ JOBS = (
 
 def run_job(job: Job) -> Result:
     engine = create("alphabeta" if job.task in ("perft", "solve") else job.task)
-    position = get_game(job.game, job.size).start().after(job.moves.split())
+    position = get_game(job.game, job.size).start().after(job.moves)
     limits = {"mcts": Limits(nodes=job.amount), "alphabeta": Limits(depth=job.amount)}.get(job.task, Limits())
     options = {option.name: option.default for option in engine.options}
     reports: list[Reply] = []

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from spline_protocol import Option, Search, Solved
@@ -30,7 +29,7 @@ MOST_NODES_TO_EXPECT = 10**8
 
 class Player(KernelEngine):
     name = "alphabeta"
-    games = MappingProxyType(dict.fromkeys(kernel.GAMES, SIZES))
+    games = dict.fromkeys(kernel.GAMES, SIZES)
     options = (HASH, SOLVER, *ALPHABETA_OPTIONS)
 
     def choose(self, position: Position, search: Search) -> str:

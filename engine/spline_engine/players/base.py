@@ -78,27 +78,25 @@ class KernelEngine(Engine):
     def __init__(self) -> None:
         self.notice = None if kernel.is_compiled() else INTERPRETED
         self._kernel: Kernel | None = None
+        self._hash: object = None
         self._tables: dict[Callable[[int], Any], Any] = {}
-        self._tables_are_for: tuple[Kernel, int] | None = None
 
     def new_game(self) -> None:
         for table in self._tables.values():
             table.clear()
 
     def begin(self, position: Position, search: Search, check_interval: int = CHECK_INTERVAL) -> SearchControl:
-        """Start a search on the kernel for the position's game."""
-        if self._kernel is None or self._kernel.game is not position.game:
-            self._kernel = kernel.load(position.game)
+        """Start a search on the kernel for the position's game. A change of board or of `Hash` discards the tables."""
+        if self._kernel is None or self._kernel.game is not position.game or self._hash != search.options.get("Hash"):
+            self._kernel, self._hash = kernel.load(position.game), search.options.get("Hash")
+            if self._tables:
+                self._tables.clear()
+                # A table and the budget of its last search refer to each other.
+                gc.collect()
         return SearchControl(self._kernel, position, search, check_interval)
 
     def table(self, build: Callable[[int], _Table], size: int, control: SearchControl) -> _Table:
-        """The table that `build`, a method of the kernel, makes once. A change of board or of `Hash` discards all."""
-        wanted_for = control.kernel, hash_bytes(control.search)
-        if self._tables and self._tables_are_for != wanted_for:
-            self._tables.clear()
-            # A table and the budget of its last search refer to each other.
-            gc.collect()
-        self._tables_are_for = wanted_for
+        """The table that `build`, which is the kernel's, makes when it is first needed."""
         if build not in self._tables:
             self._tables[build] = _build_what_fits(build, size, control.search)
         table: _Table = self._tables[build]
