@@ -44,7 +44,7 @@ serve(Bot())
 TIMING_BOT = """
 from spline_protocol import run, search
 
-search.monotonic = lambda: 0.0
+search.perf_counter = lambda: 0.0
 run(lambda position, search: str(round(search.remaining_ms())))
 """
 WHITE_WINS = "1a1 1a2 1b1 1b2 1c1 1c2 1d1"
