@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from spline_rules import Position, game_names, perft
 from spline_rules.geometry import SIZES
@@ -75,7 +76,7 @@ def chosen_move(choose: Chooser, position: Position, search: Search) -> str | No
     Each yield is one more level of depth.
     """
     move: object = None
-    try:
+    with suppress(SearchOver):
         choice = choose(position, search)
         moves, depth = choice if isinstance(choice, Iterator) else iter([choice]), 0
         while not (depth and search.should_stop(nodes=depth, depth=depth)):
@@ -84,9 +85,6 @@ def chosen_move(choose: Chooser, position: Position, search: Search) -> str | No
             except StopIteration as end:
                 move = move if end.value is None else end.value
                 break
-    except SearchOver:
-        if move is None:
-            return None
     if move is None and search.should_stop(nodes=search.nodes):
         return None
     if not isinstance(move, str):

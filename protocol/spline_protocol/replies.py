@@ -56,7 +56,7 @@ def parse_reply(line: str) -> Reply | None:
             return _parse_option(words)
         case ["response", answer, *_]:
             return Response(answer)
-        case ["nodes", count, *_] if (nodes := _number(count)) is not None:
+        case ["nodes", count, *_] if isinstance(nodes := _number(count), int):
             return NodeCount(nodes)
         case ["solved", "win", move, "moves", *winning]:
             return Solved("win", move, tuple(winning))
@@ -131,7 +131,7 @@ def _parse_option(words: Sequence[str]) -> Option | None:
     word_after = dict(pairwise(rest))
     match words[at + 1]:
         case "spin":
-            default, low, high = (_spin_number(word_after.get(keyword, "")) for keyword in ("default", "min", "max"))
+            default, low, high = (_number(word_after.get(keyword, "")) for keyword in ("default", "min", "max"))
             return Option(name, "spin", 0 if default is None else default, low, high)
         case "check":
             return Option(name, "check", word_after.get("default", "").lower() == "true")
@@ -164,23 +164,17 @@ def _text(words: Sequence[str]) -> str:
     return "" if text == EMPTY else text
 
 
-def _spin_number(text: str) -> float | None:
-    """An int if it is written as one, else a float."""
-    if text.lstrip("+-").isdigit():
-        return _number(text)
+def _number(text: str) -> float | None:
+    """An int if it is written as one, else a finite float."""
     with suppress(ValueError):
+        if text.lstrip("+-").isdigit():
+            # No count needs more than 64 bits, and a number of any length could not be stored.
+            return int(text) if len(text) <= 20 else None
         return number if math.isfinite(number := float(text)) else None
     return None
 
 
 def _decimal(text: str) -> float | None:
     """A figure of a report, which a language without integers may write as 6.67 or 1e3."""
-    number = _spin_number(text)
+    number = _number(text)
     return number if number is not None and abs(number) < 10**20 else None
-
-
-def _number(text: str) -> int | None:
-    # No count needs more than 64 bits, and a number of any length could not be stored.
-    with suppress(ValueError):
-        return int(text) if len(text) <= 20 else None
-    return None

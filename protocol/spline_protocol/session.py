@@ -51,6 +51,7 @@ class Session:
         self._seed: int | None = None
         self._random = Random()
         self._setup: SetPosition | None = SetPosition()
+        """The last `position` command, or None if it was rejected."""
         self._position: Position | None = None
 
     def handle(self, command: Command) -> None:
@@ -184,8 +185,7 @@ class Session:
             return Solved("unknown")
         if position.outcome:
             return Solved("loss" if position.outcome.winner is position.turn.other else "unknown")
-        limits = Limits(movetime=command.movetime)
-        search = self._search(limits, position, stop)
+        search = self._search(Limits(movetime=command.movetime), position, stop)
         solved = self._engine.solve(position, search, command.distance)
         if not (command.all and solved.value == "win"):
             return solved

@@ -264,18 +264,6 @@ class Game(ABC):
             name = self.geometry.names[cell]
             raise IllegalMove(f"a ball on {name} would float: it needs {' '.join(self.geometry.cell_names(gaps))}")
 
-    def _longest_line(self, white: int, black: int, mover: Side) -> Outcome | None:
-        """The win that the longest full line gives, whoever owns it. A tie goes to the mover."""
-        best: tuple[int, bool, int] | None = None
-        for line in self.geometry.lines:
-            if white & line == line or black & line == line:
-                owned_by_mover = bool(white & line) == (mover is WHITE)
-                if best is None or (line.bit_count(), owned_by_mover) > best[:2]:
-                    best = line.bit_count(), owned_by_mover, line
-        if best is None:
-            return None
-        return Outcome(mover if best[1] else mover.other, "line", self.geometry.cell_names(best[2]))
-
 
 def own_and_other(position: Position) -> tuple[int, int]:
     """The balls of the side to move, and those of the other."""

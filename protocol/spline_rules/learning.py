@@ -6,6 +6,7 @@ times the number of cells, plus its cell.
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from .errors import IllegalMove
 from .game import WHITE, Game, Pick, Position, Side
@@ -22,7 +23,6 @@ class Turn:
         self.move: str | None = None
         self._kinds = position.game.action_kinds
         self._cells = len(position.game.geometry.names)
-        self._known_ways: dict[tuple[int, ...], str] | None = None
 
     @property
     def action_count(self) -> int:
@@ -31,7 +31,7 @@ class Turn:
 
     def actions(self) -> list[int]:
         """The legal actions, in order. There are none once the move is made, or in a finished game."""
-        return [] if self.move else sorted({way[len(self.taken)] for way in self._ways()})
+        return [] if self.move else sorted({way[len(self.taken)] for way in self._ways})
 
     def action_mask(self) -> list[int]:
         """For each action, 1 if it is legal and 0 if not."""
@@ -43,7 +43,7 @@ class Turn:
     def actions_for(self, move: str) -> tuple[int, ...]:
         """The actions that make a legal move, or the rest of it."""
         spelling = self.position.game.spelling(move)
-        for way, made in self._ways().items():
+        for way, made in self._ways.items():
             if made == spelling:
                 return way[len(self.taken) :]
         raise IllegalMove(f"{move} is not a legal move here")
@@ -51,11 +51,11 @@ class Turn:
     def then(self, action: int) -> "Turn":
         """The turn after a legal action. Raises IllegalMove."""
         taken = (*self.taken, int(action))
-        ways = {way: move for way, move in self._ways().items() if way[: len(taken)] == taken}
+        ways = {way: move for way, move in self._ways.items() if way[: len(taken)] == taken}
         if not ways:
             raise IllegalMove(f"action {action} is not legal here; the legal ones are {self.actions()}")
         after = Turn(self.position)
-        after.taken, after.move, after._known_ways = taken, ways.get(taken), ways
+        after.taken, after.move, after._ways = taken, ways.get(taken), ways
         return after
 
     def observation(self, side: Side | None = None) -> list[list[int]]:
@@ -73,13 +73,9 @@ class Turn:
             planes += [touched >> at * self._cells for at, kind in enumerate(self._kinds) if kind != "end"]
         return [[plane >> cell & 1 for cell in range(self._cells)] for plane in planes]
 
+    @cached_property
     def _ways(self) -> dict[tuple[int, ...], str]:
-        """Each sequence of actions that begins with those taken, and the move that it makes."""
-        if self._known_ways is None:
-            self._known_ways = self._all_ways()
-        return self._known_ways
-
-    def _all_ways(self) -> dict[tuple[int, ...], str]:
+        """Each sequence of actions that begins with those taken, and the move that it makes. `then` narrows them."""
         position, game = self.position, self.position.game
         if self._kinds == ("place",):
             return {(game.geometry.index[move],): move for move in position.legal_moves()}

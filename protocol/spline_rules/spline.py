@@ -6,7 +6,30 @@ from .game import BLACK, WHITE, Effect, Game, Outcome, Position, Side, new_tuple
 from .geometry import SIZES, Table
 
 
-class Spline(Game):
+class LineGame(Game):
+    """A game that a full line wins."""
+
+    def judge(self, position: Position) -> Outcome | None:
+        return self._longest_line(position.white, position.black, mover=position.turn.other)
+
+    @property
+    def winning_lines(self) -> tuple[int, ...]:
+        return self.geometry.lines
+
+    def _longest_line(self, white: int, black: int, mover: Side) -> Outcome | None:
+        """The win that the longest full line gives, whoever owns it. A tie goes to the mover."""
+        best: tuple[int, bool, int] | None = None
+        for line in self.geometry.lines:
+            if white & line == line or black & line == line:
+                owned_by_mover = bool(white & line) == (mover is WHITE)
+                if best is None or (line.bit_count(), owned_by_mover) > best[:2]:
+                    best = line.bit_count(), owned_by_mover, line
+        if best is None:
+            return None
+        return Outcome(mover if best[1] else mover.other, "line", self.geometry.cell_names(best[2]))
+
+
+class Spline(LineGame):
     name = "spline"
     sizes = SIZES
     has_draws = False
@@ -58,15 +81,8 @@ class Spline(Game):
                 outcome = Outcome(turn, "line", self.geometry.cell_names(line))
         return new_tuple(Position, (self, white, black, BLACK if turn is WHITE else WHITE, ply + 1, outcome, ()))
 
-    def judge(self, position: Position) -> Outcome | None:
-        return self._longest_line(position.white, position.black, mover=position.turn.other)
-
     def effect(self, position: Position, move: str) -> Effect:
         return self._effects[move, position.turn]
-
-    @property
-    def winning_lines(self) -> tuple[int, ...]:
-        return self.geometry.lines
 
     @property
     def solvable(self) -> Literal["quickly", "slowly", "partly"]:

@@ -1,12 +1,12 @@
 """Spline+: place a ball, or move one of your own and let the balls above it drop."""
 
 from .errors import IllegalMove, MalformedMove
-from .game import BLACK, WHITE, Effect, Game, Outcome, Position, drawn, new_tuple
+from .game import BLACK, WHITE, Effect, Position, drawn, new_tuple
 from .geometry import Table, indices
-from .spline import Spline
+from .spline import LineGame, Spline
 
 
-class SplinePlus(Game):
+class SplinePlus(LineGame):
     name = "spline-plus"
     sizes = (4,)
     has_draws = True
@@ -78,9 +78,6 @@ class SplinePlus(Game):
         outcome = outcome or drawn((white, black), history, ply + 1)
         return new_tuple(Position, (self, white, black, BLACK if turn is WHITE else WHITE, ply + 1, outcome, history))
 
-    def judge(self, position: Position) -> Outcome | None:
-        return self._longest_line(position.white, position.black, mover=position.turn.other)
-
     def effect(self, position: Position, move: str) -> Effect:
         geometry, (origin, target) = self.geometry, self._parts[move]
         if origin is None:
@@ -89,10 +86,6 @@ class SplinePlus(Game):
         _, _, gaps = self._lift(position, origin, target)
         drops = ((geometry.cell_names(geometry.above[gap] & filled)[0], geometry.names[gap]) for gap in indices(gaps))
         return Effect(moved=((geometry.names[origin], geometry.names[target]),), dropped=tuple(drops))
-
-    @property
-    def winning_lines(self) -> tuple[int, ...]:
-        return self.geometry.lines
 
     def _lift(self, position: Position, origin: int, target: int) -> tuple[int, int, int]:
         """White's and Black's balls once one is in the hand and those above it have settled, and where they fell."""

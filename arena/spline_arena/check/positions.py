@@ -1,11 +1,10 @@
 """The positions that an engine is shown. They are the same in every check of a game."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from random import Random
 
 from spline_rules import Game, Position, Side
-from spline_rules.geometry import indices
 
 from ..model.variation import Variation, variations_along
 from .rare_games import rare_games
@@ -85,16 +84,13 @@ def _game(game: Game, random: Random, reluctance: Reluctance) -> list[Variation]
     while not (position := samples[-1].position).outcome:
         moves = position.legal_moves()
         random.shuffle(moves)
-        samples.append(samples[-1].then(min(_rated(position, moves, reluctance), key=lambda rated: rated[0])[1]))
+        rated = {}
+        for move in moves:
+            rated[move] = reluctance(position, position.play(move))
+            if rated[move] == 0:
+                break
+        samples.append(samples[-1].then(min(rated, key=rated.__getitem__)))
     return samples
-
-
-def _rated(position: Position, moves: Sequence[str], reluctance: Reluctance) -> Iterator[tuple[int, str]]:
-    for move in moves:
-        value = reluctance(position, position.play(move))
-        yield value, move
-        if value == 0:
-            return
 
 
 def _added_ball(before: Position, after: Position) -> int:
@@ -113,7 +109,7 @@ def _completes(game: Game, line: int, owner: Side) -> Reluctance:
     for cell in reversed(range(len(game.geometry.names))):
         if (line | supports) >> cell & 1:
             supports |= game.geometry.below[cell]
-    cells = tuple(game.geometry.names[cell] for cell in indices(line))
+    cells = game.geometry.cell_names(line)
 
     def reluctance(before: Position, after: Position) -> int:
         ball = _added_ball(before, after)

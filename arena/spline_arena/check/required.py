@@ -248,7 +248,7 @@ def _play_out(engine: Conversation, sample: Variation) -> None:
     deadline = perf_counter() + SECONDS_FOR_A_CHECK / 3
     for _ in range(LONGEST_GAME):
         engine.show(sample)
-        sample = sample.then(engine.legal_move().lower())
+        sample = sample.then(engine.legal_move())
         if sample.position.outcome or perf_counter() > deadline:
             return
 

@@ -15,17 +15,12 @@ class OptionsFirst(click.Command):
         ctx.allow_interspersed_args = False
         words = self.make_parser(ctx).parse_args(list(args))[0].get("words")
         if isinstance(words, tuple) and words and not shutil.which(words[0]):
+            from ..programs.files import is_a_program
+
             folder = words[0].partition("@")[0] or os.curdir
-            ctx.allow_interspersed_args = (
-                os.path.isdir(folder) or _is_no_program(words[0]) or folder.lower() in BUILTIN_ENGINES
-            )
+            is_no_program = os.path.isfile(words[0]) and not is_a_program(Path(words[0]))
+            ctx.allow_interspersed_args = os.path.isdir(folder) or is_no_program or folder.lower() in BUILTIN_ENGINES
         return super().parse_args(ctx, args)
-
-
-def _is_no_program(word: str) -> bool:
-    from ..programs.files import is_a_program
-
-    return os.path.isfile(word) and not is_a_program(Path(word))
 
 
 @click.command("check", cls=OptionsFirst)
