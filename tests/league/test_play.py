@@ -10,6 +10,7 @@ import pytest
 
 import spline_arena
 from spline_arena.config.overrides import read_override
+from spline_arena.contest.founding import found_successor
 from spline_arena.league.playing import play_league
 from spline_arena.model.events import ignore
 from spline_arena.programs.sharing import SMALLEST_SHARED
@@ -83,6 +84,20 @@ def test_a_league_with_nobody_to_play_can_be_read(tmp_path, entries):
     assert (len(run.ratings().engines), list(run.games())) == (entries, [])
 
 
+def test_a_timed_play_waits_whenever_it_has_no_pair(tmp_path):
+    league = new_league(tmp_path / "league", limit={"movetime": "1s"})
+    with Family().arena("league", "play", league, "--time", "10m") as playing:
+        assert any("waiting for them" in line for line in playing.stderr)
+        add(league, submission(tmp_path / "a"), submission(tmp_path / "b"))
+        wait_until(lambda: stored_count(league))
+        retire(league, "b")
+        assert any("waiting for them" in line for line in playing.stderr)
+        before = stored_count(league)
+        retire(league, "b", undo=True)
+        wait_until(lambda: stored_count(league) > before)
+        playing.kill()
+
+
 def test_a_league_and_a_run_are_not_taken_for_each_other(league, tmp_path):
     with pytest.raises(spline_arena.ArenaError, match=r"arena league play .* --games 100"):
         spline_arena.resume(league, games=100)
@@ -115,9 +130,14 @@ def test_those_that_fail_in_play_are_set_aside_and_the_rest_play_on(tmp_path):
     assert played["broken-v2"] <= 8 < played["broken-v1"]
 
 
-def test_a_changed_file_outside_an_entry_sets_it_aside_and_makes_a_new_version(league, tmp_path):
+@pytest.mark.parametrize("is_carried_over", [False, True])
+def test_a_changed_file_outside_an_entry_sets_it_aside_and_makes_a_new_version(league, tmp_path, is_carried_over):
     (net := tmp_path / "net.bin").write_text("first")
-    add(league, folder := submission(tmp_path / "c", "good", net))
+    said = arena("league", "add", league, folder := submission(tmp_path / "c", "good", net)).stderr
+    assert f"{net} is outside its folder and is not frozen" in said
+    if is_carried_over:
+        found_successor(tmp_path / "slower", league, ["limit.nodes=2"], ignore)
+        league = tmp_path / "slower"
     net.write_text("second")
     play(league, games=6)
     assert records(league)["c-v1"].reason == f"its files have changed: {net}"

@@ -124,10 +124,11 @@ class Admitter:
         """Whether the entry is the same program as the candidate, or could not be read for the same reason."""
         if isinstance(candidate, Failure):
             return not record.digest and record.failure is not None and record.failure.summary == candidate.summary
-        if record.digest == candidate.digest:
-            return not check_frozen(record)
+        digests = {candidate.digest}
         if (limit := record.program.first_limit) and candidate.copy:
-            return record.digest == digest_of_engine(replace(candidate.spec, limit=limit), candidate.copy.contents)
+            digests.add(digest_of_engine(replace(candidate.spec, limit=limit), candidate.copy.contents))
+        if record.digest in digests:
+            return not check_frozen(record)
         if record.spec and record.is_bundled:
             is_alike = digest_of_engine(record.spec, {}) == digest_of_engine(candidate.spec, {})
             return is_alike and not is_outdated(record, self._settings.rules, self._listener)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from time import sleep
 
 from ..formats.league import LeagueFormat
 from ..model.events import Listener, Warned
@@ -17,15 +18,20 @@ from ..support.errors import ArenaError, BadInput
 from ..support.text import listing, shell_command
 from .adding import follow_upgrades
 from .events import NewcomersRated
-from .league import League, open_league
+from .league import League, Turn, open_league
 from .live_field import LiveField
 from .trial import stand_in
+
+SECONDS_BETWEEN_LOOKS = 0.25
 
 
 def play_league(
     folder: Path, games: int | None, seconds: float | None, cluster: str | None, listener: Listener
 ) -> Path:
-    """Play so many games, or for so long, or else until the newcomers are placed. Returns the league's folder."""
+    """Play so many games, or for so long, or else until the newcomers are placed. Returns the league's folder.
+
+    Only a play with `seconds` waits while there are too few entries for a game.
+    """
     again = shell_command("arena", "league", "play", folder, *(["--cluster", cluster] if cluster else []))
     with open_league(folder, listener) as league:
         follow_upgrades(league)
@@ -34,10 +40,10 @@ def play_league(
             field, schedule = LiveField(run, games, listener, turn.is_over), LeagueFormat(run, games, seconds)
             runner = Runner(run, schedule, executor, listener, field=field)
             try:
-                while field.has_a_pair():
+                while field.has_a_pair() or (seconds and _wait_for_a_pair(field, schedule, turn, listener)):
                     run.set_finished(False)
                     runner.play_to_the_end()
-                    if schedule.decided or not field.resume():
+                    if schedule.decided or (not field.resume() and field.has_a_pair()):
                         break
                     turn.pass_on()
             except ArenaError as error:
@@ -88,6 +94,15 @@ def warn_of_waiting_hand_ins(run: RunReader, listener: Listener) -> None:
         have = "has a hand-in that is" if len(aliases) == 1 else "have hand-ins that are"
         command = shell_command("arena", "league", "host", run.folder)
         listener(Warned(f"{listing(aliases)} {have} not built yet, and so left out; first let this finish: {command}"))
+
+
+def _wait_for_a_pair(field: LiveField, schedule: LeagueFormat, turn: Turn, listener: Listener) -> bool:
+    """Waits until two entries are active or the time is up, and says whether they are."""
+    listener(Warned("a game needs two active entries; waiting for them"))
+    while not (schedule.decided or field.has_a_pair()):
+        turn.pass_on()
+        sleep(SECONDS_BETWEEN_LOOKS)
+    return not schedule.decided
 
 
 def _newcomers(run: RunReader, schedule: LeagueFormat) -> list[Placement]:

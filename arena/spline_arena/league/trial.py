@@ -70,6 +70,8 @@ def try_out(
     outputs = (name if os.path.isabs(name) else relative_word(Path(spec.base, name), folder) for name in written)
     spec = replace(spec, outputs=(*spec.outputs, *outputs))
     files = bundled_fingerprint(spec, settings.rules, listener) if spec.is_bundled else fingerprint(spec)
+    outside = (name for name in files if os.path.isabs(name) and not _is_installed(name))
+    warnings += [f"{name} is outside its folder and is not frozen, so a change sets it aside" for name in outside]
     program = replace(program, reported_name=engine.reported_name, fingerprint=files, built_here=True)
     return Trial(spec, program, moves, warnings)
 
