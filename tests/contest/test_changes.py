@@ -132,6 +132,17 @@ def test_an_entry_whose_frozen_files_changed_is_set_aside_as_in_play(contest, co
     assert played - {"random"} == {"a-v1", "b-v1"}
 
 
+def test_a_withdrawn_member_of_a_team_gets_no_points_in_any_view(contest):
+    roster(contest, "id,name,team\n1,First,red\n2,Second,red\n")
+    hand_in(contest, (1, 10, GOOD))
+    arena("league", "retire", contest, 2)
+    command = "league", "mark", contest, "--against", "greedy=99%:7", "--games", 100
+    rows = json.loads(arena(*command, "--format", "json").stdout)["marks"]
+    assert [row["points"] for row in rows[:2]] == [0, None]
+    assert [line.split()[-1] == "0" for line in arena(*command).stdout.splitlines()[1:3]] == [True, False]
+    assert [feedback(contest)[key]["points"] for key in "12"] == ["0", ""]
+
+
 def test_no_stale_mark_is_exported_and_void_games_are_replaced(contest):
     hand_in(contest, (1, 10, GOOD))
     both = mark(contest, "random", "greedy").stdout

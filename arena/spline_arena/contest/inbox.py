@@ -127,7 +127,7 @@ class Inbox:
             hand_in = own_hand_in(entrant, number)
             if reason := why_not_chosen(state, entrant, hand_in, moment):
                 raise Refused("closed", reason)
-            self._editor.decide("prefer", [hand_in.entry or ""], str(contest.last_hand_in(self._editor)))
+            contest.prefer(self._editor, hand_in.entry or "")
         self._editor.flush()
 
     def _require_allowance(self, entrant: Entrant, size: int) -> None:

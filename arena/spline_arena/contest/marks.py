@@ -81,6 +81,10 @@ class EntrantResult:
             return None
         return round(sum(filter(None, earned)), 6)
 
+    def points_of(self, person: Person | None) -> float | None:
+        """Each member gets the entrant's points, unless they are withdrawn."""
+        return None if person and person.withdrawn else self.points
+
     def mark_on(self, term: Term) -> Mark | None:
         return next((mark for mark in self.marks if mark.term == term), None)
 

@@ -58,7 +58,7 @@ def _bring_back(run: RunEditor, record: EngineRecord) -> None:
     if record.failure:
         run.set_failure(record.name, None)
     if run.state().entries[record.name].replaced_by:
-        run.decide("prefer", [record.name], str(contest.last_hand_in(run)))
+        contest.prefer(run, record.name)
 
 
 def choose(run: RunEditor, name: str, undo: bool) -> EngineRecord | None:

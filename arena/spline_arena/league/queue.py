@@ -291,7 +291,7 @@ def store_admission(league: League, offer: Offer, admission: Admission) -> Admis
         if hand_in.known_by == "receipt" or _identity(hand_in) not in map(_identity, earlier):
             contest.save_logs(run, {contest.save_hand_in(run, hand_in).number: _log_of(admission)})
         if offer.is_preferred and run.state().entries[record.name].replaced_by:
-            run.decide("prefer", [record.name], str(contest.last_hand_in(run)))
+            contest.prefer(run, record.name)
         after = run.state().entries
     replaced = [name for name, each in before.entries.items() if each.status == "active" and after[name].replaced_by]
     return replace(admission, record=after[record.name], replaced=replaced)

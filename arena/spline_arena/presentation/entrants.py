@@ -46,7 +46,7 @@ def marks_as_json(results: Sequence[EntrantResult]) -> dict[str, Any]:
             "name": person.name if person else result.name,
             "entry": result.entrant.counting and result.entrant.counting.name,
             "against": {name_of(mark.term, result.terms): _figures_of(mark) for mark in result.marks},
-            "points": result.points,
+            "points": result.points_of(person),
         }
         for result in results
         for person in result.people
@@ -73,7 +73,7 @@ def marks_as_csv(
             for term in result.terms:
                 name = name_of(term, result.terms, as_typed=False)
                 row |= {f"{name} {key}": cell for key, cell in _mark_cells(term, result.mark_on(term)).items()}
-            row |= {"points": None if person and person.withdrawn else result.points}
+            row |= {"points": result.points_of(person)}
             rows.append(row | _newest_cells(result.entrant, state))
     return BYTE_ORDER_MARK + rows_as_csv(rows)
 

@@ -28,6 +28,11 @@ def last_hand_in(run: RunReader) -> int:
     return run.number("SELECT max(number) FROM hand_ins")
 
 
+def prefer(run: RunEditor, entry: str) -> None:
+    """Make the entry count until a newer hand-in plays."""
+    run.decide("prefer", [entry], str(last_hand_in(run)))
+
+
 def logs_of(run: RunReader, hand_ins: Iterable[HandIn]) -> dict[int, str]:
     """What their builds and trials printed, by their numbers."""
     numbers = ", ".join(str(hand_in.number) for hand_in in hand_ins)

@@ -127,8 +127,8 @@ def _unsettled(not_taken: Mapping[str, Unsettled], folder: Path) -> Block:
 def print_marks(results: Sequence[EntrantResult], terms: Sequence[Term], flags: Mapping[str, Sequence[str]]) -> None:
     rows = []
     for result in results:
-        entrant, points = result.entrant, result.points
         for person in result.people:
+            entrant, points = result.entrant, result.points_of(person)
             row = {"ID": person.id if person else "", "Name": person.name if person else result.name}
             row["Entry"] = entrant.counting.name if entrant.counting else f"({entrant.status_text})"
             row |= {f"v {name_of(term, terms)}": _mark_cell(result.mark_on(term)) for term in terms}
