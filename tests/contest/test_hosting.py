@@ -211,7 +211,8 @@ def test_a_hanging_build_holds_nobody_up_and_never_runs_beside_a_game(tmp_path):
         assert hanging["status"] == "building" and hanging["log"].endswith("started")
         builds = [each for each in psutil.Process(server.process.pid).children(True) if each.name() == "sleep"]
         with open_league(contest) as league, league.turn():
-            assert [build.status() for build in builds] == [psutil.STATUS_STOPPED] * 2
+            # A process that has been told to stop shows it only once it gets a core.
+            wait_until(lambda: [build.status() for build in builds] == [psutil.STATUS_STOPPED] * 2, 5)
         wait_until(lambda: stored_count(contest))
         arena("league", "retire", contest, "s1")
         assert "withdrawn" in upload(server, pages["s1"], b"x").json["error"]
