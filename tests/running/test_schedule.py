@@ -12,7 +12,7 @@ from spline_arena.store import RunReader, RunWriter
 from spline_rules import get_game
 from support.cli import arena, games_of, play
 from support.processes import bot
-from support.runs import MadeUpGames, by_skill, copy_of_stored_run, simulate_run, tournament_of
+from support.runs import MadeUpGames, by_skill, copy_of_stored_run, distinct_openings, simulate_run, tournament_of
 
 QUICK = {"limit": {"nodes": 1}, "concurrency": 1}
 
@@ -65,6 +65,21 @@ def test_a_lengthened_run_keeps_its_games_and_goes_on_to_new_openings(tmp_path, 
     table = json.loads(arena("ratings", run, "--format", "json").stdout)
     assert (table["run"], table["planned"], table["finished"]) == (str(run), 420, True)
     assert "nothing to play" in arena("resume", run, "--games", 140).stderr
+
+
+@pytest.mark.parametrize("is_the_same_book", [True, False])
+def test_a_run_that_has_moved_with_its_book_goes_on_in_that_book_and_no_other(tmp_path, is_the_same_book):
+    lines = [" ".join(opening) + "\n" for opening in distinct_openings(160)]
+    (project := tmp_path / "project").mkdir()
+    (project / "openings.txt").write_text("".join(lines[:80]))  # The run has a file of this name too.
+    engines = [{"name": name, "builtin": "random"} for name in "ab"]
+    run = play(project, **QUICK | {"openings": "openings.txt"}, games=2, engines=engines).relative_to(project)
+    moved = project.rename(tmp_path / "moved")
+    if not is_the_same_book:
+        (moved / "openings.txt").write_text("".join(lines[80:]))
+    said = arena("resume", moved / run, "--games", 140).stderr
+    assert ("the book cannot be read" not in said) == is_the_same_book
+    assert len({opening_of(game) for game in games_of(moved / run)}) == (70 if is_the_same_book else 65)
 
 
 def test_an_unfinished_run_of_format_1_can_be_lengthened(tmp_path):

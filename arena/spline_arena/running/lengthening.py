@@ -1,7 +1,9 @@
 """Gives a run more games a match, on further openings."""
 
+from contextlib import suppress
 from pathlib import Path
 
+from ..books.book_file import Book
 from ..books.openings import choose_openings, read_book
 from ..config.resolved import files_to_play_again
 from ..formats import FORMATS, format_of
@@ -29,7 +31,7 @@ def adds_games(run: RunReader, games: int) -> bool:
 
 def lengthen(run: RunWriter, games: int, listener: Listener) -> None:
     longer, superseded = format_of(run).lengthened(games)
-    further = _further_openings(longer, run.openings(), listener)
+    further = _further_openings(run, longer, listener)
     with run.transaction():
         voided = run.void_games(superseded, f"the run was lengthened to {games:,} games")
         run.add_openings(further)
@@ -41,22 +43,27 @@ def lengthen(run: RunWriter, games: int, listener: Listener) -> None:
         listener(Warned(f"{plural(voided, 'earlier game')} will be kept, but voided, and others played in their place"))
 
 
-def _further_openings(tournament: Tournament, present: list[Opening], listener: Listener) -> list[Opening]:
-    pairs = (tournament.games + tournament.check) // 2
+def _further_openings(run: RunReader, longer: Tournament, listener: Listener) -> list[Opening]:
+    pairs, present = (longer.games + longer.check) // 2, run.openings()
     if len(present) >= pairs:
         return []
     try:
-        book = read_book(_present_book(tournament), tournament.rules)
+        book = read_book(longer.openings, longer.rules)
     except BadInput as error:
-        listener(Warned(f"the book cannot be read, so the run's {len(present):,} openings are played again: {error}"))
-        return []
+        if not (book := _moved_book(run)):
+            again = f"the book cannot be read, so the run's {len(present):,} openings are played again"
+            listener(Warned(f"{again}: {error}"))
+            return []
     known = set(present)
-    chosen = choose_openings(book, tournament.rules, pairs, tournament.seed, tournament.openings)
+    chosen = choose_openings(book, longer.rules, pairs, longer.seed, longer.openings)
     return [line for line in chosen if line not in known]
 
 
-def _present_book(tournament: Tournament) -> str:
-    """The run's book. One that is gone from its place is looked for beside the config."""
-    book = Path(tournament.openings)
-    moved = Path(tournament.engines[0].base, book.name)
-    return str(moved) if book.is_absolute() and not book.exists() and moved.exists() else tournament.openings
+def _moved_book(run: RunReader) -> Book | None:
+    """The book, if it has moved with the run: a file of its name in a folder above, with all of the run's openings."""
+    for folder in run.folder.resolve().parents:
+        with suppress(BadInput):
+            book = Book(folder / Path(run.settings.openings).name, run.settings.rules)
+            if set(run.openings()) <= set(book):
+                return book
+    return None
