@@ -67,6 +67,7 @@ def test_another_kind_of_limit_replaces_the_config_s(load, written, overrides, l
         ("games=3", "games: it must be even"),
         ("gmes=2", "unknown key 'gmes'; did you mean 'games'?"),
         ("limit={nodes: 1", "bad YAML"),
+        ("limit={nodes: 1, nodes: 2}", "duplicate key 'nodes'; keep one"),
         ("limit.increment=1s", "limit: an increment needs a clock"),
         ("sprt.elo1=5", "sprt: it only applies with format: sprt"),
         ("b.options.Hash=1", "there is no engine 'b'; choose from a, a.1"),

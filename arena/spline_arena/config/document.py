@@ -127,8 +127,8 @@ class Document:
             elif key.value == "<<":
                 merged += value.value if isinstance(value, yaml.SequenceNode) else [value]
             elif key.value in mapping:
-                twice = f"duplicate key {shorten(key.value, 40)!r}, first on line {first_lines[key.value]}; keep one"
-                self.problems.append((line, twice))
+                first = f", first on line {first_lines[key.value]}" if line > 0 else ""
+                self.problems.append((line, f"duplicate key {shorten(key.value, 40)!r}{first}; keep one"))
             else:
                 first_lines[key.value] = self._lines.setdefault((*place, key.value), line)
                 mapping[key.value] = self._convert(value, (*place, key.value), depth)
