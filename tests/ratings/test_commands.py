@@ -118,13 +118,13 @@ def test_an_ascii_locale_and_an_empty_run(tmp_path):
     store_games(tmp_path, ["Žofie", "b"], [])
     output = arena("ratings", tmp_path, env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}).stdout
     assert "ofie" in output
-    assert "No games have finished" in output
+    assert "No games have been rated" in output
 
 
 def test_a_league_with_no_entries_has_a_table_and_a_page(tmp_path):
     store_games(tmp_path, [], [], format="league")
     for form in "table", "markdown":
-        assert "No games have finished" in arena("ratings", tmp_path, "--format", form).stdout
+        assert "No games have been rated" in arena("ratings", tmp_path, "--format", form).stdout
     arena("report", tmp_path)
     assert "No game has finished yet" in (tmp_path / "report.html").read_text()
 

@@ -145,7 +145,7 @@ def test_a_rerun_of_the_same_games_adds_no_evidence(stored):
 @pytest.mark.parametrize(
     ("names", "games", "note"),
     [
-        ("ab", [], "No games have finished"),
+        ("ab", [], "No games have been rated"),
         ("ab", sweep("a", "b", 1)[:1], "cannot separate a from b"),
         ("ab", sweep("a", "b", 150), "how wide the gap is between a and b"),
         ("abc", sweep("a", "b", 9), "no rank, for c"),

@@ -17,7 +17,7 @@ Crosstable = Mapping[tuple[str, str], Results]
 def notes_on(standings: Sequence[Standing], crosstable: Crosstable, duplicates: int, has_elo: bool) -> Iterator[str]:
     """Where two engines have an Elo difference, that and their verdict say whether they are too close."""
     if not crosstable:
-        yield "No games have finished, so nobody has a rank yet."
+        yield "No games have been rated, so nobody has a rank."
         return
     if idle := [standing.name for standing in standings if not standing.total.games]:
         yield f"No games yet, and so no rank, for {listing(idle)}."
