@@ -208,6 +208,13 @@ def test_draws_are_half_points(tmp_path):
     assert "No verdict within the limit of 4 games" in describe_sprt(sprt)[0]
 
 
+def test_a_stored_test_that_ended_short_of_a_bound_does_not_blame_its_limit(tmp_path):
+    games = [made_up_game(1, "new", "old", "white"), made_up_game(2, "old", "new", "black")]
+    with RunWriter.reopen(store_games(tmp_path, ["new", "old"], games, format="sprt", games=400)) as run:
+        run.set_finished(True)
+        assert describe_sprt(Sprt(run))[0] == "No verdict in the 2 games that the test played."
+
+
 def test_a_test_with_no_games(tmp_path):
     sprt = finished(tmp_path, stop_after=0)
     assert describe_sprt(sprt)[0] == "No verdict yet."

@@ -99,6 +99,8 @@ def _verdict(test: SequentialTest, tournament: Tournament, finished: bool) -> Ve
     if test.all_split:
         cause = "every pair was split, so the openings do not separate these engines."
         return Verdict(f"No verdict: {cause}", "no verdict, all split")
+    if 2 * test.pairs < tournament.games:
+        return Verdict(f"No verdict in the {plural(2 * test.pairs, 'game')} that the test played.", "no verdict")
     return Verdict(f"No verdict within the limit of {plural(tournament.games, 'game')}.", "no verdict")
 
 
