@@ -192,7 +192,8 @@ def print_sprt() -> None:
 def print_marks() -> None:
     print("| Mark | True score | pass | close | fail |\n|--:|--:|--:|--:|--:|")
     for share, away in product((0.5, 0.75), (-0.1, -0.05, 0.05, 0.1)):
-        results = Counter(mark(pairs, share).result for pairs in islice(matches_scoring(share + away), DRAWS))
+        verdicts = (mark(pairs, share) for pairs in islice(matches_scoring(share + away), DRAWS))
+        results = Counter(verdict.result for verdict in verdicts if verdict)
         figures = (f"{results[result] / DRAWS:.1%}" for result in ("pass", "close", "fail"))
         print(f"| {share:.0%} | {share + away:.0%} | {' | '.join(figures)} |", flush=True)
 

@@ -143,6 +143,17 @@ def test_a_withdrawn_member_of_a_team_gets_no_points_in_any_view(contest):
     assert [feedback(contest)[key]["points"] for key in "12"] == ["0", ""]
 
 
+def test_where_the_games_only_repeat_themselves_the_score_decides_the_points(contest):
+    files = {"bot.py": "from spline_protocol import run\nrun(lambda position, search: position.legal_moves()[0])\n"}
+    hand_in(contest, (1, 10, files))
+    (twin := contest.parent / "twin.zip").write_bytes(zipped(files))
+    arena("league", "add", contest, twin, "--name", "twin")
+    said = arena("league", "mark", contest, "--against", "twin=40%:1", "--against", "twin=60%:10").stdout
+    row = feedback(contest)["1"]
+    assert (row["twin-v1 40% result"], row["twin-v1 60% result"], float(row["points"])) == ("close", "close", 1)
+    assert "its score decides" in said and "then the score decides" in (contest.parent / "pages/1.html").read_text()
+
+
 def test_no_stale_mark_is_exported_and_void_games_are_replaced(contest):
     hand_in(contest, (1, 10, GOOD))
     both = mark(contest, "random", "greedy").stdout

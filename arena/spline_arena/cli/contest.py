@@ -184,7 +184,7 @@ def mark(folder: Path, against: tuple[Any, ...], games: int | None, output_forma
     """Mark each entrant pass, fail or close against yardsticks.
 
     All play the same openings, and a mark's games stop once its result is clear. After Ctrl-C, the same command goes
-    on where it stopped. The points of the marks that pass add up, with those that are close after 100 games or more.
+    on where it stopped. A mark gets its points if it passes, or is still close after --games of 100 or more.
 
     \b
     Example:

@@ -40,7 +40,7 @@ class ClassList(NamedTuple):
 
     people: list[Person]
     columns: frozenset[str]
-    """The fields of a Person for which the file has a column."""
+    """Those of HEADINGS that the file has."""
     unused_columns: list[str]
     left_out: list[str]
     """The names of those who are no students, such as staff."""
@@ -72,10 +72,8 @@ def read_class_list(path: Path) -> ClassList:
     if problems or not people:
         more = [f"... and {len(problems) - 10:,} more problems"] if len(problems) > 10 else []
         raise BadInput("\n".join([*problems[:10], *more]) or f"{path}: there is nobody below its header")
-    fields = {"id", "name", *(columns.keys() & {"team", "alias", "deadline", "email"})}
-    fields |= {"identifier"} if {"id", "login"} <= columns.keys() else set()
     unused = [heading for index, heading in enumerate(sheet.header) if heading and index not in columns.values()]
-    return ClassList([person for _, person in people.values()], frozenset(fields), unused, left_out)
+    return ClassList([person for _, person in people.values()], frozenset(columns), unused, left_out)
 
 
 def columns_of(header: list[str]) -> dict[str, int]:

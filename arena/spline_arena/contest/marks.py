@@ -35,8 +35,15 @@ class Mark:
     last_id: int
 
     @property
+    def goes_by_its_score(self) -> bool:
+        """Whether it is close only because its games repeated themselves, as on too few openings."""
+        return self.result == "close" and self.games < self.term.most_games
+
+    @property
     def points(self) -> float | None:
         """The term's points, unless it failed. A close mark gets them too, but in a trial they are left open."""
+        if self.goes_by_its_score:
+            return (self.term.points or 0) if self.score >= self.term.share else 0
         if self.result == "fail" or not self.term.points:
             return 0
         return None if self.result == "close" and self.term.most_games < FEWEST_GAMES_FOR_POINTS else self.term.points
@@ -135,11 +142,9 @@ def matches_by_pairing(run: RunReader) -> dict[Pairing, list[Match]]:
 def find_mark(run: RunReader, matches: Sequence[Match], term: Term) -> Mark | None:
     """The mark that a pairing's `matches` give, or None while it needs more games."""
     pairs = list(_pairs(run, matches))
-    found = marking.mark(pairs, term.share, term.most_games, run.count_openings())
-    if not found.finished or found.score is None:
+    if not (verdict := marking.mark(pairs, term.share, term.most_games, run.count_openings())):
         return None
-    last_id = pairs[found.games // 2 - 1].first_id + 1
-    return Mark(matches[0].first, term, found.games, found.score, found.low, found.high, found.result, last_id)
+    return Mark(matches[0].first, term, *verdict, last_id=pairs[verdict.games // 2 - 1].first_id + 1)
 
 
 def _pairs(run: RunReader, matches: Sequence[Match]) -> Iterator[PlayedPair]:

@@ -145,11 +145,6 @@ def read_league(folder: Path) -> Iterator[RunReader]:
         yield run
 
 
-def is_a_league(folder: Path) -> bool:
-    with RunReader.open(folder) as run:
-        return run.settings.format == LeagueFormat.name
-
-
 def require_a_contest(run: RunReader) -> None:
     if run.settings.roster is None:
         command = shell_command("arena", "league", "init", "NEW", "--set", "roster=class.csv")

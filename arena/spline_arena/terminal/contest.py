@@ -133,13 +133,16 @@ def print_marks(results: Sequence[EntrantResult], terms: Sequence[Term], flags: 
             row["Entry"] = entrant.counting.name if entrant.counting else f"({entrant.status_text})"
             row |= {f"v {name_of(term, terms)}": _mark_cell(result.mark_on(term)) for term in terms}
             rows.append(row | {"Points": "" if points is None else f"{points:g}"})
-    counts = Counter((mark.term, mark.result) for result in results for mark in result.marks)
+    marks = [mark for result in results for mark in result.marks]
+    counts = Counter((mark.term, mark.result) for mark in marks)
     totals: Block = []
     for term in terms:
         tallies = (f"{counts[term, result]:,} {result}" for result in ("pass", "fail", "close"))
         totals += paragraph(f"v {name_of(term, terms)}: {', '.join(tallies)}.")
     totals += paragraph("Each cell has the score, its 95% interval and the games. Close: too near the mark to tell.")
-    if any(mark.points is None for result in results for mark in result.marks):
+    if any(mark.goes_by_its_score and mark.term.points for mark in marks):
+        totals += paragraph("Where a close mark ran out of openings and stopped early, its score decides the points.")
+    if any(mark.points is None for mark in marks):
         totals += paragraph(f"With --games under {FEWEST_GAMES_FOR_POINTS}, a close mark leaves the points open.")
     print_blocks([plain_table(rows), totals, _flagged([each.entrant for each in results], flags)])
 
