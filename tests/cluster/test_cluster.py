@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -247,8 +248,10 @@ def test_the_api_plays_on_a_cluster_from_inside_an_event_loop(cluster, tmp_path,
         config = {**QUICK, "games": 2, "engines": [bot("a"), bot("b")]}
         return spline_arena.play(config, out=tmp_path / "run", cluster=cluster.address)
 
+    threads = set(threading.enumerate())
     assert {game.worker for game in asyncio.run(as_a_notebook_would()).games()} <= {"north", "south"}
     assert (stored_count(tmp_path / "run"), *capfd.readouterr()) == (2, "", "")
+    wait_until(lambda: not any("loop" in thread.name for thread in set(threading.enumerate()) - threads))
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="making a certificate needs openssl")

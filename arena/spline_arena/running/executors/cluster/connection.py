@@ -6,10 +6,10 @@ import re
 import warnings
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import ExitStack, suppress
+from threading import Thread
 from typing import Any, TypeVar
 
 from distributed import Client
-from distributed.utils import LoopRunner
 
 from ....support.errors import ArenaError, BadInput
 
@@ -27,14 +27,16 @@ class Connection:
     def __init__(self, address: str, cleanup: ExitStack) -> None:
         self.address = address
         _silence_dask(cleanup)
-        self._runner = LoopRunner()
-        self._runner.start()
+        # Dask's own LoopRunner would never stop, as an asynchronous client takes a share in it and keeps that.
+        self._loop = asyncio.new_event_loop()
+        self._thread = Thread(target=self._run_until_stopped, name="event loop", daemon=True)
+        self._thread.start()
         cleanup.callback(self._stop)
         self.client = self.run(_open_client(address))
 
     def run(self, work: Coroutine[Any, Any, Returned]) -> Returned:
         """Runs the work in the event loop, and waits for it. If the wait is interrupted, the work is cancelled."""
-        future = asyncio.run_coroutine_threadsafe(work, self._runner.loop.asyncio_loop)
+        future = asyncio.run_coroutine_threadsafe(work, self._loop)
         try:
             return future.result()
         finally:
@@ -47,9 +49,13 @@ class Connection:
                 return await asyncio.wait_for(question(self.client.scheduler), ANSWER_SECONDS)
         raise ArenaError(f"lost the connection to the scheduler at {self.address}")
 
+    def _run_until_stopped(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop):  # It cancels any tasks left, and closes the loop.
+            self._loop.run_forever()
+
     def _stop(self) -> None:
-        with suppress(TimeoutError):
-            self._runner.stop(SECONDS_TO_CLOSE)
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join(SECONDS_TO_CLOSE)
 
 
 def _silence_dask(cleanup: ExitStack) -> None:
