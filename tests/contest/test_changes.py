@@ -154,6 +154,11 @@ def test_where_the_games_only_repeat_themselves_the_score_decides_the_points(con
     assert "its score decides" in said and "then the score decides" in (contest.parent / "pages/1.html").read_text()
 
 
+def test_a_contest_that_is_carried_over_keeps_a_roster(contest):
+    said = arena("league", "init", again := contest.parent / "again", "--from", contest, "--set", "roster=null", code=2)
+    assert "keeps a roster" in said.stderr and not again.exists()
+
+
 def test_no_stale_mark_is_exported_and_void_games_are_replaced(contest):
     hand_in(contest, (1, 10, GOOD))
     both = mark(contest, "random", "greedy").stdout

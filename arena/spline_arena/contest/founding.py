@@ -52,8 +52,6 @@ def found_league(folder: Path, config: Path | None, overrides: Sequence[str], li
     """Make a league from a config, and return its settings."""
     _require_room(folder)
     settings, openings, are_chosen = _read_config(folder, config, overrides)
-    if settings.deadline and not settings.roster:
-        raise BadInput("deadline: only a contest has one; give it a roster too")
     blanks = [EngineRecord(spec.name, None, family=spec.name, version=1) for spec in settings.engines]
     people = updated_roster(Path(settings.roster), Facts(entries=blanks), listener).people if settings.roster else []
     admitter, entries = Admitter(folder, settings, openings[0], listener), []
@@ -80,6 +78,8 @@ def found_successor(folder: Path, old: Path, overrides: Sequence[str], listener:
         logs, secrets = contest.logs_of(run, facts.hand_ins), run.secrets()
     keys = {read_override(override).key.partition(".")[0] for override in overrides}
     settings, openings = _new_terms(folder, before, book, overrides, keys)
+    if facts.people and not settings.roster:
+        raise BadInput(f"--set roster: the entries of {old} belong to its people, so the new league keeps a roster")
     if "roster" in keys and settings.roster:
         if not facts.people and any(record.arrived and not record.is_bundled for record in facts.entries):
             raise BadInput(f"the entries of {old} belong to nobody on a roster; make a new league, and add them again")
@@ -111,6 +111,8 @@ def _require_room(folder: Path) -> None:
 
 def _new_folder(folder: Path, settings: Tournament, listener: Listener, is_private: bool) -> EntryFolders:
     """The place for a new league's entries, once its terms are checked."""
+    if settings.deadline and not settings.roster:
+        raise BadInput("deadline: only a contest has one; give it a roster too")
     require_a_working_sandbox(settings)
     if settings.roster and (flag := limit_flag(settings.limit)):
         advice = "only time can be enforced, so give a movetime or a clock alone"
