@@ -26,7 +26,6 @@ REWRITES = (
     (r"^(    \w+): bool$", r"\1: cython.bint"),
     (r"^(    \w+): int$", r"\1: cython.longlong"),
     (r"-> int:$", r"-> cython.longlong:"),
-    (r'"Clock"', "Clock"),
 )
 
 

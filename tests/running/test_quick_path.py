@@ -13,7 +13,7 @@ from spline_arena.model.searches import InfoLines, read_report
 from spline_arena.model.tournament import Limit, Tournament
 from spline_arena.running.referee import plies, referee
 from spline_arena.running.referee.match_player import MatchPlayer
-from spline_arena.running.referee.plies import report_in
+from spline_arena.running.referee.plies import is_a_lone_report, report_in
 from support.engines import PATIENT, scripted
 
 NUMBERS = st.integers(-9, 10**5).map(str) | st.sampled_from(["0", "-0", "007", "+3", "2.5", "1e3", "x", "٣", "9" * 19])
@@ -31,7 +31,7 @@ INFO_LINES = st.builds(
     st.sampled_from(["", "", " ", "\r"]),
 ) | st.sampled_from(["info score none", "info score none\r", "", "thinking"])
 OTHER_LINES = st.sampled_from(
-    ["info string warning: hot", "info depth 1 string warning: cold", "readyok", "my bestmove 1a3"]
+    ["info string warning: hot", "info depth 1 string warning: cold", "readyok", "my bestmove 1a3", "info readyok"]
 )
 ENDINGS = st.sampled_from(
     ["\nbestmove MOVE\n"] * 6
@@ -59,13 +59,15 @@ def parsed_with_care(lines):
 @example(["info depth 1 score cp 2 nodes 5", "info depth 2 score cp 3"])
 def test_a_kept_line_says_what_parsing_every_line_does(lines):
     report, expected = parsed_with_care(lines)
-    assert read_report(report) == read_report(report_in("\n".join(lines) + "\n")) == expected
+    assert read_report(report) == read_report(report_in(said := "\n".join(lines))) == expected
+    assert not is_a_lone_report(said) or read_report(said) == expected
 
 
 def test_the_usual_last_line_is_kept_as_it_came_and_free_text_is_not():
     last = "info depth 7 seldepth 9 score cp 35 time 20 nodes 48211 pv 1b2 1c3"
-    assert report_in(f"{last}\n") == report_in(f"info depth 6\n{last}\n") == parsed_with_care([last])[0] == last
-    assert report_in("info depth 6 string my secret\n") == "info depth 6"
+    assert report_in(last) == report_in(f"info depth 6\n{last}") == parsed_with_care([last])[0] == last
+    assert report_in(chat := "info depth 6 string my secret") == "info depth 6"
+    assert is_a_lone_report(last) and not is_a_lone_report(chat)
 
 
 @pytest.fixture(params=["interpreted", "compiled"])

@@ -26,9 +26,13 @@ cdef class Pipes:
     cdef bytes receive(self, int milliseconds):
         cdef char data[4096]
         cdef Py_ssize_t size = 0
-        with nogil:
-            if poll(self._outputs, 2, milliseconds) == 1 and self._outputs[0].revents == POLLIN:
-                size = read(self._outputs[0].fd, data, sizeof(data))
+        # A quick engine has answered already, and then no other thread needs to be let in.
+        cdef int ready = poll(self._outputs, 2, 0)
+        if not ready:
+            with nogil:
+                ready = poll(self._outputs, 2, milliseconds)
+        if ready == 1 and self._outputs[0].revents == POLLIN:
+            size = read(self._outputs[0].fd, data, sizeof(data))
         return data[:max(size, 0)]
 
 

@@ -22,7 +22,7 @@ def reproduce(run: RunReader, game: GameRecord) -> Fault | str:
     is_first = match is not None and is_white == ((game.id - match.first_id) % 2 == 0)
     plies = [ply for ply in range(game.opening_plies, len(game.moves) + 1) if (ply % 2 == 0) == is_white]
     clock, outcome = Clock(spec.limit, tournament.timeouts), "it got ready for the game"
-    clock.start(clock, clock)
+    clock.start()
     unshare(spec)
     with EngineClient(spec, tournament.rules, tournament.timeouts) as engine:
         try:

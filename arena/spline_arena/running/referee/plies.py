@@ -39,17 +39,16 @@ class LateThroughLoad(Exception):
 
 
 class Clock:
-    """One side's limits. If it is `running`, `go` has a `%d` for White's time and one for Black's.
+    """One side's limits. `go` has all of them but the clocks, which it is told only if its own is `running`.
 
     A move has `allowed_seconds`. `owed_seconds` is what other programs have taken from the clock in earlier moves.
     """
 
     running: bool
-    go: bytes
+    go: str
     allowed_seconds: float
     owed_seconds: float
     increment_ms: int
-    _limits: bytes
     _start_ms: float
     _first_seconds: float
     _margin_ms: float
@@ -58,17 +57,14 @@ class Clock:
     def __init__(self, limit: Limit, timeouts: Timeouts) -> None:
         self.running = limit.clock_ms is not None
         self.increment_ms = limit.increment_ms
-        go = Go(Limits(movetime=limit.movetime_ms, depth=limit.depth, nodes=limit.nodes))
-        self._limits = f"\n{format_command(go)}".encode()
+        self.go = format_command(Go(Limits(movetime=limit.movetime_ms, depth=limit.depth, nodes=limit.nodes)))
         # A clock that starts empty is lent its increment for the first move.
         self._start_ms = limit.clock_ms or limit.increment_ms
         self._margin_ms = timeouts.margin_ms
         allowed_ms = self._start_ms or limit.movetime_ms
         self._first_seconds = (allowed_ms + timeouts.margin_ms if allowed_ms else timeouts.move_ms) / 1000
 
-    def start(self, white: "Clock", black: "Clock") -> None:
-        times = b" p1time %%d p2time %%d p1inc %d p2inc %d" % (white.increment_ms, black.increment_ms)
-        self.go = self._limits + (times if self.running else b"") + b"\n"
+    def start(self) -> None:
         self._remaining_ms, self.allowed_seconds, self.owed_seconds = self._start_ms, self._first_seconds, 0.0
 
     def shown_ms(self) -> int:
@@ -95,6 +91,7 @@ class SeatedEngine:
     wants_legal_moves: bool
     _answers: Answers
     _pipes: Pipes
+    _play: Callable[[Position, str], Position]
     _add_to_transcript: Callable[[tuple[str, bytes]], None]
     _move_by_ending: dict[str, str]
     _is_idle: bool
@@ -107,6 +104,7 @@ class SeatedEngine:
         self.clock = Clock(engine.spec.limit, engine.timeouts)
         self._answers = engine.answers
         self._pipes = quickest(engine.process.pipes)
+        self._play = engine.game.play
         self._add_to_transcript = engine.process.transcript.add
         self._move_by_ending = {}
 
@@ -135,25 +133,31 @@ class SeatedEngine:
             is_prompt = self.seconds < SECONDS_TO_FIRST_LOOK and self.seconds < self.clock.allowed_seconds
             if not is_prompt or len(heard) > LONGEST_QUICK_ANSWER:
                 break
-            said, word, ending = heard.decode("utf-8", "replace").partition("bestmove ")
-            if word:
-                return self._take(position, heard, said, ending)
+            text = heard.decode("utf-8", "replace")
+            if (end := text.find("bestmove ")) >= 0:
+                return self._take(position, heard, text, end)
         return self._through_the_client(position, heard)
 
-    def _take(self, position: Position, heard: bytes, said: str, ending: str) -> Position:
-        """The answer is ordinary if it ends with a move that the client has accepted before, and holds nothing else."""
-        move = self._move_by_ending.get(ending)
-        if move is None or move == self._answers.last_move:
+    def _take(self, position: Position, heard: bytes, text: str, end: int) -> Position:
+        """Takes an answer whose `bestmove` begins at `end`, if it is ordinary.
+
+        That is some `info` lines, and then a new and legal move that the client has accepted before.
+        """
+        move = self._move_by_ending.get(text[end:])
+        if move is None or move == self._answers.last_move or (end and text[end - 1] != "\n"):
             return self._through_the_client(position, heard)
-        if said and (said[-1] != "\n" or "readyok" in said or "warning" in said or "bestmove" in said):
-            return self._through_the_client(position, heard)
+        report = said = text[: end - 1] if end else None
+        if said is not None and not is_a_lone_report(said):
+            if "readyok" in said or "warning" in said or "bestmove" in said:
+                return self._through_the_client(position, heard)
+            report = report_in(said)
         try:
-            after = position.game.play(position, move)
+            after = self._play(position, move)
         except RulesError:
             return self._through_the_client(position, heard)
         self._note(heard)
         self._answers.last_move, self._answers.last_position = move, position
-        self.move, self.report = move, report_in(said) if said else None
+        self.move, self.report = move, report
         return after
 
     def _send(self, request: bytes) -> bool:
@@ -194,17 +198,20 @@ class SeatedEngine:
         if clock.running and (lost := self.engine.process.seconds_lost()) > USUAL_SHARE_OF_WAITING * self.seconds:
             clock.owed_seconds += min(lost, self.seconds)
         if len(self._move_by_ending) < MOST_KNOWN_ENDINGS:
-            self._move_by_ending |= {f"{self.move}\n": self.move, f"{self.move}\r\n": self.move}
+            self._move_by_ending |= {f"bestmove {self.move}{newline}": self.move for newline in ("\n", "\r\n")}
         self._is_idle = self.engine.is_idle
         return after
 
 
+def is_a_lone_report(said: str) -> bool:
+    """Whether it is one `info` line with no free text. Such a line is kept without being parsed."""
+    return said.startswith("info ") and len(said) <= LONGEST_KEPT_LINE and "\n" not in said and "string" not in said
+
+
 def report_in(said: str) -> str | None:
-    """The report for some whole lines of an engine's. A lone `info` line is kept without being parsed."""
-    start = said.rfind("\n", 0, -1) + 1
-    last = said[start:-1]
-    is_lone = start == 0 and last.startswith("info ") and len(last) <= LONGEST_KEPT_LINE and "string" not in last
-    if is_lone or says_all(last, said[:start]):
+    """The report for some lines of an engine's."""
+    earlier, _, last = said.rpartition("\n")
+    if says_all(last, earlier):
         return last
     lines = InfoLines()
     for line in map(str.strip, said.split("\n")):
@@ -245,21 +252,21 @@ def play_out(
     # An opponent with no clock is shown as having the same as the side that has one.
     shown_white = white.clock if white.clock.running else black.clock
     shown_black = black.clock if black.clock.running else white.clock
-    white.clock.start(shown_white, shown_black)
-    black.clock.start(shown_white, shown_black)
-    played: bytes = " ".join(["position startpos moves", *moves]).encode()
-    white_to_move = Side.WHITE
+    increments = f" p1inc {shown_white.increment_ms} p2inc {shown_black.increment_ms}"
+    white.clock.start()
+    black.clock.start()
+    played: str = " ".join(["position startpos moves", *moves]) if moves else "position startpos"
+    player, opponent = (white, black) if position.turn is Side.WHITE else (black, white)
     while (outcome := position.outcome) is None:
-        player = white if position.turn is white_to_move else black
         clock = player.clock
-        go = clock.go % (shown_white.shown_ms(), shown_black.shown_ms()) if clock.running else clock.go
-        if player.wants_legal_moves:
-            go = b"%s searchmoves %s\n" % (go[:-1], " ".join(position.legal_moves()).encode())
-        position = player.play(position, (played if moves else b"position startpos") + go)
+        times = f" p1time {shown_white.shown_ms()} p2time {shown_black.shown_ms()}{increments}" if clock.running else ""
+        legal: str = " ".join([" searchmoves", *position.legal_moves()]) if player.wants_legal_moves else ""
+        position = player.play(position, f"{played}\n{clock.go}{times}{legal}\n".encode())
         if clock.running:
             clock.spend(player.seconds)
         reports.append(player.report)
-        played += b" " + player.move.encode()
+        played = f"{played} {player.move}" if moves else f"{played} moves {player.move}"
         moves.append(player.move)
         times_us.append(int(player.seconds * 1e6))
+        player, opponent = opponent, player
     return outcome
