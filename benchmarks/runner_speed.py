@@ -63,12 +63,15 @@ def all_cores(setting: Setting) -> tuple[float, float]:
     concurrency = len(os.sched_getaffinity(0))
     limit = {"clock": f"{CLOCK_MS}ms", "increment": f"{INCREMENT_MS}ms"}
     engines = both_sides(command=setting.command())
-    run = measure_run(games=setting.games, limit=limit, concurrency=concurrency, openings="none", engines=engines)
-    assert not run.forfeits
-    # It does not count plies, but the same two players make games of the same mean length. A fifth of the games is
-    # enough, as it has next to no start-up.
+    # Cute Games plays a fifth as many games before the arena and again after it, so a drift in the machine's speed
+    # cancels out. It has next to no start-up.
     games = setting.games // 10 * 2
-    return run.plies / run.seconds, run.plies / run.games * games / cute_games_seconds(setting, games, concurrency)
+    seconds = cute_games_seconds(setting, games, concurrency)
+    run = measure_run(games=setting.games, limit=limit, concurrency=concurrency, openings="none", engines=engines)
+    seconds += cute_games_seconds(setting, games, concurrency)
+    assert not run.forfeits
+    # It does not count plies, but the same two players make games of the same mean length.
+    return run.plies / run.seconds, run.plies / run.games * 2 * games / seconds
 
 
 def compiled(setting: Setting) -> tuple[float, float]:
@@ -109,7 +112,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(CASES)}; by default, all")
     parser.add_argument("--games", type=int, default=20_000)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--cutegames", type=Path)
     parser.add_argument("--info-lines", default="0,1,6")
     arguments = parser.parse_args()

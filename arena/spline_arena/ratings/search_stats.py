@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 
 from ..model.records import GameRecord
@@ -55,14 +56,23 @@ class Reported:
 
 @dataclass
 class SearchStats:
+    """An engine's figures. Its reports are parsed when `depth` or `nodes` is first asked for."""
+
     moves: int = 0
     time_us: int = 0
-    depth: Reported = field(default_factory=Reported)
-    nodes: Reported = field(default_factory=Reported)
     late_moves: int = 0
     cpu_us: int = 0
     metered_time_us: int = 0
     """Its time on the clock in the games whose CPU time is known."""
+    _searches: list[tuple[Sequence[str | None], Sequence[int], Limit]] = field(default_factory=list)
+
+    @property
+    def depth(self) -> Reported:
+        return self._reported[0]
+
+    @property
+    def nodes(self) -> Reported:
+        return self._reported[1]
 
     @property
     def mean_time_us(self) -> float:
@@ -75,10 +85,11 @@ class SearchStats:
     @property
     def overruns(self) -> list[str]:
         """The limits that the engine regularly passes."""
+        has_such_a_limit = any(limit.nodes or limit.depth for _, _, limit in self._searches)
         passed = {
             "time": self.late_moves > max(HABITUALLY_LATE * self.moves, FEWEST_LATE_MOVES),
-            "nodes": self.nodes.overruns > HABITUAL_SHARE * self.nodes.moves,
-            "depth": self.depth.overruns > HABITUAL_SHARE * self.depth.moves,
+            "nodes": has_such_a_limit and self.nodes.overruns > HABITUAL_SHARE * self.nodes.moves,
+            "depth": has_such_a_limit and self.depth.overruns > HABITUAL_SHARE * self.depth.moves,
             "share of the CPU": self.cpu_us > FAR_MORE_CPU * self.metered_time_us + SPARE_CPU_US,
         }
         return [limit for limit, is_passed in passed.items() if is_passed]
@@ -90,9 +101,16 @@ class SearchStats:
         if limit.movetime_ms:
             self.late_moves += sum(time_us > LATE_FACTOR * 1000 * limit.movetime_ms + SPARE_US for time_us in times_us)
         if any(reports):
-            _, depths, nodes, _ = zip(*map(read_report, reports), strict=True)
-            self.depth.add(depths, times_us, limit.depth, SPARE["depth"])
-            self.nodes.add(nodes, times_us, limit.nodes, SPARE["nodes"])
+            self._searches.append((reports, times_us, limit))
+
+    @cached_property
+    def _reported(self) -> tuple[Reported, Reported]:
+        depth, nodes = Reported(), Reported()
+        for reports, times_us, limit in self._searches:
+            _, depths, counts, _ = zip(*map(read_report, reports), strict=True)
+            depth.add(depths, times_us, limit.depth, SPARE["depth"])
+            nodes.add(counts, times_us, limit.nodes, SPARE["nodes"])
+        return depth, nodes
 
 
 def measure_searches(runs: Iterable[RunReader], names: Sequence[str]) -> dict[str, SearchStats]:
