@@ -12,7 +12,7 @@ from ...store import RunReader
 from ..referee import pool
 from .field import Field
 
-MOST_GAMES_IN_A_BATCH = 500
+MOST_GAMES_IN_A_BATCH = 2000
 # A few short games say little about the rest, so a batch is at most this many times the last.
 GROWTH = 8
 TURNS_OF_A_MATCH = 8
@@ -47,6 +47,7 @@ class Backlog:
         self._run = run
         self._openings = RunOpenings(run.openings(), run.tournament)
         self._more = more
+        self.plans_ahead = more is not None
         self._waiting = deque(matches)
         self._open: dict[Match, _OpenMatch] = {}
         self._in_turn: dict[Match, _OpenMatch] = {}

@@ -19,7 +19,7 @@ from ..referee.match_player import NoLongerStarts
 from .backlog import Backlog
 from .base import Executor, is_a_timed_contest
 
-BATCH_SECONDS = 0.2
+BATCH_SECONDS = 0.5
 SECONDS_TO_EXIT = 0.6
 SECONDS_BETWEEN_LOOKS_AT_THE_FIELD = 0.25
 SECONDS_BETWEEN_CLAIMS = 0.2
@@ -75,8 +75,7 @@ class LocalExecutor(Executor):
             for worker in [each for each in busy if each.batch and not field.still_plays(each.batch.match)]:
                 busy.remove(worker)
                 self._replace(worker)
-            while len(busy) < self._concurrency and (started := self._put_one_to_work(backlog)):
-                busy.append(started)
+            self._put_to_work(busy, backlog)
             if not busy:
                 return
             games, failure = [], None
@@ -91,7 +90,9 @@ class LocalExecutor(Executor):
                     else:
                         busy.remove(worker)
                         self._stand_down(worker, backlog, seconds_taken=message)
-            # The games are stored before more are asked for, so that a format that plans ahead knows of them.
+            # A worker waits for its games to be stored only if the format plans further ones from them.
+            if not (backlog.plans_ahead or failure):
+                self._put_to_work(busy, backlog)
             if games or field.can_change:
                 yield games
             if failure:
@@ -139,16 +140,17 @@ class LocalExecutor(Executor):
             self._concurrency = len(self._claims)
             self._listener(Warned(f"other arenas hold some of the cores, so concurrency is {self._concurrency}"))
 
-    def _put_one_to_work(self, backlog: Backlog) -> _Worker | None:
-        batch = backlog.take(self._idle[-1].last_match if self._idle else None, BATCH_SECONDS, self._concurrency)
-        if batch is None:
-            return None
-        for spec in batch.specs:
-            self._allow_for_threads(spec)
-        worker = self._idle.pop() if self._idle else self._add_worker()
-        worker.batch = batch
-        worker.tell(batch)
-        return worker
+    def _put_to_work(self, busy: list[_Worker], backlog: Backlog) -> None:
+        """Gives out batches, and adds their workers to the `busy` ones, until there are enough of those."""
+        while len(busy) < self._concurrency:
+            batch = backlog.take(self._idle[-1].last_match if self._idle else None, BATCH_SECONDS, self._concurrency)
+            if batch is None:
+                return
+            for spec in batch.specs:
+                self._allow_for_threads(spec)
+            busy.append(worker := self._idle.pop() if self._idle else self._add_worker())
+            worker.batch = batch
+            worker.tell(batch)
 
     def _stand_down(self, worker: _Worker, backlog: Backlog, seconds_taken: float) -> None:
         assert worker.batch
