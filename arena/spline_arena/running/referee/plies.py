@@ -256,9 +256,9 @@ def play_out(
     white.clock.start()
     black.clock.start()
     played: str = " ".join(["position startpos moves", *moves]) if moves else "position startpos"
-    player, opponent = (white, black) if position.turn is Side.WHITE else (black, white)
+    player: SeatedEngine = white if position.turn is Side.WHITE else black
     while (outcome := position.outcome) is None:
-        clock = player.clock
+        clock: Clock = player.clock
         times = f" p1time {shown_white.shown_ms()} p2time {shown_black.shown_ms()}{increments}" if clock.running else ""
         legal: str = " ".join([" searchmoves", *position.legal_moves()]) if player.wants_legal_moves else ""
         position = player.play(position, f"{played}\n{clock.go}{times}{legal}\n".encode())
@@ -268,5 +268,5 @@ def play_out(
         played = f"{played} {player.move}" if moves else f"{played} moves {player.move}"
         moves.append(player.move)
         times_us.append(int(player.seconds * 1e6))
-        player, opponent = opponent, player
+        player = black if player is white else white
     return outcome
