@@ -52,5 +52,6 @@ def test_every_command_flag_and_config_key_is_documented():
     manual = "".join(page.read_text(encoding="utf-8") for page in [*PAGES[1:], CHANGELOG])
     schema = json.loads((ROOT / "configs" / "schema.json").read_text(encoding="utf-8"))
     keys = [f"`{key}`" for section in (schema, *schema["$defs"].values()) for key in section["properties"]]
+    assert arena.get_command(click.Context(arena), "list")  # Loading it must not upset the listing of commands.
     names = [*spellings(arena, ["arena"]), *keys]
     assert [name for name in names if not re.search(rf"{re.escape(name)}(?![\w-])", manual)] == []

@@ -24,7 +24,7 @@ INTERRUPTED = 130
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return [*COMMANDS]  # Once list.py is loaded, `list` here names that module.
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = {"analyze": "analyse"}.get(cmd_name, cmd_name)
