@@ -124,7 +124,7 @@ def _essence(files: Mapping[str, str]) -> frozenset[str]:
 def _overruns(run: RunReader, record: EngineRecord) -> list[str]:
     if not record.spec:
         return []
-    games = [*filter(None, map(run.game, selections.latest_ids_of(run, [record.name], GAMES_LOOKED_AT_FOR_OVERRUNS)))]
+    games = list(run.games_with(selections.latest_ids_of(run, [record.name], GAMES_LOOKED_AT_FOR_OVERRUNS)))
     passed = measure_games(games, {record.name: record.spec.limit})[record.name].overruns
     lost = sum(game.reason == "time" and bool(game.fault and game.fault.engine == record.name) for game in games)
     passed += ["time"] if lost > max(HABITUAL_SHARE * len(games), 1) else []

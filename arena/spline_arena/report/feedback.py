@@ -86,7 +86,7 @@ class FeedbackPages:
         grades, featured = self._grades_of(run, names), self.featured(run, result)
         ids = {game.id for game in context["forfeits"].reported}.union(_with_slips(grades.values(), names))
         ids.update(selections.latest_ids_of(run, names, LATEST_GAMES), [featured] if featured else [])
-        games = [_as_seen_by(names, game) for game in map(run.game, sorted(ids)) if game]
+        games = [_as_seen_by(names, game) for game in run.games_with(sorted(ids))]
         own = {entry.record.name for entry in result.versions}
         marked = [_as_seen_by(own, game)._replace(id=MARKING_IDS + game.id) for game in games_of(run, result.marks)]
         context["marking_forfeits"] = [game for game in marked if game.fault and game.fault.engine in own]
